@@ -1,0 +1,53 @@
+"""Timing and reporting. Rivals run in turn, in one process, and each keeps its best round."""
+
+import gc
+import importlib
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from types import ModuleType
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT.parent / "shared" / "data"
+
+
+def peer(module: str) -> ModuleType | None:
+    """Import a peer, or say that it is skipped."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        print(f"  skipped {module}: {error}")
+        return None
+
+
+def race(rivals: Mapping[str, Callable[[], object]], rounds: int = 7) -> dict[str, float]:
+    """The best time of each rival, in seconds, over interleaved rounds."""
+    best = dict.fromkeys(rivals, float("inf"))
+    gc.collect()
+    for _ in range(rounds):
+        for name, run in rivals.items():
+            start = time.perf_counter()
+            run()
+            best[name] = min(best[name], time.perf_counter() - start)
+    return best
+
+
+def rate(per_second: float, unit: str) -> str:
+    """A rate as people say it: small jobs in nanoseconds each, the rest by the second."""
+    if unit == "call":
+        return f"{1e9 / per_second:,.0f} ns"
+    scale, prefix = (
+        (1e6, "M") if per_second >= 1e6 else (1e3, "k") if per_second >= 1e3 else (1, "")
+    )
+    return f"{per_second / scale:,.1f}{prefix} {unit}/s"
+
+
+def report(
+    work: str, unit: str, ours: float, name: str, theirs: float, target: float | None = None
+) -> None:
+    """Print one comparison. `ours` and `theirs` are units a second."""
+    ratio = ours / theirs
+    goal = (
+        "" if target is None else f"  target {target:g}x {'met' if ratio >= target else 'MISSED'}"
+    )
+    print(f"  {work}: {rate(ours, unit)} vs {name} {rate(theirs, unit)} = {ratio:,.2f}x{goal}")

@@ -1,0 +1,39 @@
+"""The `pieceworks` command. Each module beside this one adds its own subcommands."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from .. import PieceworksError, __version__
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="pieceworks", description="Chess and Sichuan mahjong.")
+    parser.add_argument("--version", action="version", version=f"pieceworks {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in ():
+        module.add_commands(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    args = _parser().parse_args(argv)
+    try:
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Keep Python's last flush from complaining.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (PieceworksError, OSError, ModuleNotFoundError, UnicodeError) as error:
+        print(f"pieceworks: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("pieceworks: interrupted", file=sys.stderr)
+        return 130
+    return status

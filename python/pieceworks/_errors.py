@@ -1,0 +1,73 @@
+"""The exceptions and the warning. Facts are plain attributes, so that errors pickle."""
+
+TYPE_CHECKING = False  # importing `typing` would double the import time
+if TYPE_CHECKING:
+    from ._core.chess import Verdict
+
+
+class PieceworksError(ValueError):
+    """The base of every error that pieceworks raises for bad input."""
+
+    __module__ = "pieceworks"
+
+
+class FenError(PieceworksError):
+    """A FEN or a set-up of pieces that cannot be read, or is not a valid position."""
+
+    __module__ = "pieceworks"
+
+
+class MoveError(PieceworksError):
+    """A move that cannot be read or played. `verdict` says why."""
+
+    __module__ = "pieceworks"
+    verdict: "Verdict"
+
+
+class PgnError(PieceworksError):
+    """A fault in PGN input.
+
+    `game` and `line` count from 1, `offset` is in bytes from 0, and `token` is the text at fault.
+    Each is None where it does not apply.
+    """
+
+    __module__ = "pieceworks"
+    game: int | None = None
+    line: int | None = None
+    offset: int | None = None
+    token: str | None = None
+
+
+class RulesError(PieceworksError):
+    """A strategy, piece kind or set of rules that cannot work."""
+
+    __module__ = "pieceworks"
+
+
+class TileError(PieceworksError):
+    """A mahjong tile, hand or wall that cannot exist."""
+
+    __module__ = "pieceworks"
+
+
+class ActionError(PieceworksError):
+    """An action that a table or an environment refuses, or that a layout cannot express.
+
+    From a vector environment, `index` is the game. For a chess move, `verdict` says why.
+    """
+
+    __module__ = "pieceworks"
+    index: int | None = None
+    verdict: "Verdict | None" = None
+
+
+class LimitError(PieceworksError):
+    """Input past one of the stated limits."""
+
+    __module__ = "pieceworks"
+
+
+class PieceworksWarning(UserWarning):
+    """The category of every warning that pieceworks gives."""
+
+    __module__ = "pieceworks"

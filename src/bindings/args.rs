@@ -1,0 +1,66 @@
+//! Arguments that many calls share.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use pyo3::exceptions::PyOverflowError;
+use pyo3::prelude::*;
+
+use super::errors::PieceworksError;
+use crate::parallel;
+
+/// Any Python integer. One too large for `i128` saturates, so that the range check that follows
+/// gives our own error instead of an `OverflowError`.
+#[derive(Clone, Copy)]
+pub struct Int(pub i128);
+
+impl FromPyObject<'_, '_> for Int {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let overflowed = |error: &PyErr| error.is_instance_of::<PyOverflowError>(value.py());
+        match value.extract::<i64>() {
+            Ok(small) => Ok(Self(small.into())),
+            Err(error) if !overflowed(&error) => Err(error),
+            Err(_) => match value.extract::<i128>() {
+                Err(error) if overflowed(&error) => {
+                    Ok(Self(if value.lt(0)? { i128::MIN } else { i128::MAX }))
+                }
+                other => other.map(Self),
+            },
+        }
+    }
+}
+
+impl Display for Int {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.0 {
+            i128::MIN | i128::MAX => f.write_str("a number that large"),
+            value => value.fmt(f),
+        }
+    }
+}
+
+impl Int {
+    /// The value, or a `PieceworksError` that names the argument and its range.
+    pub fn within<T>(self, name: &str, range: RangeInclusive<T>) -> PyResult<T>
+    where
+        T: TryFrom<i128> + PartialOrd + Display,
+    {
+        T::try_from(self.0).ok().filter(|value| range.contains(value)).ok_or_else(|| {
+            let (low, high) = (range.start(), range.end());
+            PieceworksError::new_err(format!("{name} must be from {low} to {high}, not {self}"))
+        })
+    }
+}
+
+/// A `threads` argument: `None` takes every core.
+pub fn threads(requested: Option<Int>) -> PyResult<usize> {
+    match requested {
+        None => Ok(parallel::default_threads()),
+        Some(Int(count @ 1..)) => Ok(count.min(parallel::MAX_THREADS as i128) as usize),
+        Some(count) => {
+            Err(PieceworksError::new_err(format!("threads must be at least 1, not {count}")))
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The only code that knows Python: conversions, errors and releasing the GIL. No rules live here.
+
+mod args;
+mod detach;
+mod errors;
+
+use pyo3::prelude::*;
+
+/// Adds `pieceworks._core.<name>`, importable like any other module.
+fn submodule(
+    core: &Bound<'_, PyModule>,
+    name: &str,
+    register: fn(&Bound<'_, PyModule>) -> PyResult<()>,
+) -> PyResult<()> {
+    let py = core.py();
+    let path = format!("pieceworks._core.{name}");
+    let module = PyModule::new(py, &path)?;
+    register(&module)?;
+    py.import("sys")?.getattr("modules")?.set_item(path, &module)?;
+    core.setattr(name, module)
+}
+
+/// The compiled core. Import from `pieceworks` and its public modules instead.
+#[pymodule]
+fn _core(core: &Bound<'_, PyModule>) -> PyResult<()> {
+    core.setattr("__version__", env!("CARGO_PKG_VERSION"))?;
+    Ok(())
+}

@@ -1,0 +1,9 @@
+//! Chess and Sichuan mahjong: the core of the `pieceworks` Python package.
+//!
+//! Dependencies point one way: `bindings` → `ml` → `pgn` → `chess`. `mahjong` stands alone.
+
+pub mod parallel;
+pub mod rng;
+
+#[cfg(feature = "python")]
+mod bindings;
