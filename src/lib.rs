@@ -2,6 +2,7 @@
 //!
 //! Dependencies point one way: `bindings` → `ml` → `pgn` → `chess`. `mahjong` stands alone.
 
+pub mod mahjong;
 pub mod parallel;
 pub mod rng;
 

@@ -1,6 +1,7 @@
 """Chess and Sichuan mahjong, on a Rust core."""
 
 from ._core import __version__ as __version__
+from ._core.mahjong import Tile
 from ._errors import (
     ActionError,
     FenError,
@@ -22,5 +23,6 @@ __all__ = [
     "PieceworksError",
     "PieceworksWarning",
     "RulesError",
+    "Tile",
     "TileError",
 ]

@@ -4,6 +4,7 @@ use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
+use crate::mahjong;
 use crate::parallel::Stopped;
 
 import_exception!(pieceworks._errors, PieceworksError);
@@ -18,5 +19,30 @@ import_exception!(pieceworks._errors, LimitError);
 impl From<Stopped> for PyErr {
     fn from(_: Stopped) -> Self {
         PyKeyboardInterrupt::new_err(())
+    }
+}
+
+impl From<mahjong::TileError> for PyErr {
+    fn from(error: mahjong::TileError) -> Self {
+        TileError::new_err(error.to_string())
+    }
+}
+
+impl From<mahjong::ActionError> for PyErr {
+    fn from(error: mahjong::ActionError) -> Self {
+        ActionError::new_err(error.to_string())
+    }
+}
+
+impl From<mahjong::LogError> for PyErr {
+    fn from(error: mahjong::LogError) -> Self {
+        use mahjong::LogError::{Action, Seat, TooLong, Wall};
+        let message = error.to_string();
+        match error {
+            TooLong(_) => LimitError::new_err(message),
+            Wall(_) => TileError::new_err(message),
+            Action { .. } | Seat { .. } => ActionError::new_err(message),
+            _ => PieceworksError::new_err(message),
+        }
     }
 }

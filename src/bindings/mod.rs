@@ -1,8 +1,11 @@
 //! The only code that knows Python: conversions, errors and releasing the GIL. No rules live here.
 
 mod args;
+mod arrays;
 mod detach;
 mod errors;
+mod mahjong;
+mod svg;
 
 use pyo3::prelude::*;
 
@@ -24,5 +27,6 @@ fn submodule(
 #[pymodule]
 fn _core(core: &Bound<'_, PyModule>) -> PyResult<()> {
     core.setattr("__version__", env!("CARGO_PKG_VERSION"))?;
+    submodule(core, "mahjong", mahjong::register)?;
     Ok(())
 }

@@ -1,0 +1,28 @@
+"""What the vector environments return."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class Step(NamedTuple):
+    """The state of every game after `reset` or `step`. Each array has one row for each game.
+
+    `planes` is what the player to act sees, `mask` its legal actions, and `player` who that is.
+    `rewards[i, player]` is what each player gained from this step. `terminated` marks a game that
+    this step ended by the rules, and `truncated` one that it cut short.
+    """
+
+    planes: NDArray[Any]
+    mask: NDArray[np.bool_]
+    player: NDArray[np.int8]
+    rewards: NDArray[np.float32]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+
+
+Step.__module__ = "pieceworks.mahjong"  # a public path, for pickles

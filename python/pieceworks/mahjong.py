@@ -1,0 +1,57 @@
+"""Sichuan mahjong: tiles, hand analysis, whole deals and a training environment."""
+
+from ._core.mahjong import (
+    Action,
+    Hand,
+    MahjongEnv,
+    Meld,
+    Table,
+    Tile,
+    greedy_action,
+    shanten,
+    tiles,
+)
+from ._mahjong_types import (
+    ActionKind,
+    Discard,
+    Mode,
+    Observation,
+    Offer,
+    Pattern,
+    Payment,
+    PaymentReason,
+    Phase,
+    Score,
+    Seat,
+    Suit,
+    TableRules,
+    Win,
+)
+from ._step import Step
+
+__all__ = [
+    "Action",
+    "ActionKind",
+    "Discard",
+    "Hand",
+    "MahjongEnv",
+    "Meld",
+    "Mode",
+    "Observation",
+    "Offer",
+    "Pattern",
+    "Payment",
+    "PaymentReason",
+    "Phase",
+    "Score",
+    "Seat",
+    "Step",
+    "Suit",
+    "Table",
+    "TableRules",
+    "Tile",
+    "Win",
+    "greedy_action",
+    "shanten",
+    "tiles",
+]

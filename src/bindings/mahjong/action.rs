@@ -1,0 +1,97 @@
+//! `Action`.
+
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+
+use super::records::class;
+use super::{Object, args};
+use crate::bindings::args::Int;
+use crate::mahjong::{Action, ActionError, Kind, Suit};
+
+/// Something that a player does, from its text, such as `"discard 5p"`, or its index.
+///
+/// It works as an integer wherever an index is wanted, as in `mask[action]`.
+#[pyclass(name = "Action", module = "pieceworks.mahjong", frozen, eq, hash)]
+#[derive(PartialEq, Eq, Hash)]
+pub struct PyAction(Action);
+
+/// Each action is made once, because lists of them are common.
+impl<'py> IntoPyObject<'py> for Action {
+    type Target = PyAction;
+    type Output = Bound<'py, PyAction>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        static ALL: PyOnceLock<Vec<Py<PyAction>>> = PyOnceLock::new();
+        let make = || Action::all().map(|action| Py::new(py, PyAction(action))).collect();
+        Ok(ALL.get_or_try_init(py, make)?[self.index()].bind(py).clone())
+    }
+}
+
+#[inline]
+pub fn from_index(index: Int) -> Result<Action, ActionError> {
+    let action = usize::try_from(index.0).ok().and_then(Action::from_index);
+    action.ok_or_else(|| ActionError::Index(index.to_string()))
+}
+
+/// An `Action`, an index, or text for `parse` to read.
+pub fn read(
+    value: &Object<'_>,
+    parse: impl FnOnce(&str) -> Result<Action, ActionError>,
+) -> PyResult<Action> {
+    if let Ok(action) = value.cast_exact::<PyAction>() {
+        return Ok(action.get().0);
+    }
+    Ok(match args::text(value) {
+        Some(text) => parse(&text)?,
+        None => from_index(args::integer(value, "an Action, its text or its index")?)?,
+    })
+}
+
+#[pymethods]
+impl PyAction {
+    #[new]
+    fn new(action: &Object<'_>) -> PyResult<Self> {
+        read(action, str::parse).map(Self)
+    }
+
+    /// What is done: discard, pung, kong, give, void, win or pass.
+    #[getter]
+    fn kind<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        class!(py, "ActionKind")?.call1((self.0.verb(),))
+    }
+
+    /// The tile that is discarded, punged, konged or given; otherwise None.
+    #[getter]
+    fn tile(&self) -> Option<Kind> {
+        self.0.kind()
+    }
+
+    /// The suit that is chosen as void; otherwise None.
+    #[getter]
+    fn suit(&self) -> Option<Suit> {
+        if let Action::Void(suit) = self.0 { Some(suit) } else { None }
+    }
+
+    /// Its place in the fixed action space, from 0 to 112.
+    #[getter]
+    fn index(&self) -> usize {
+        self.0.index()
+    }
+
+    fn __index__(&self) -> usize {
+        self.0.index()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Action('{}')", self.0)
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> (Object<'py>, (String,)) {
+        (slf.get_type().into_any(), (slf.get().__str__(),))
+    }
+}

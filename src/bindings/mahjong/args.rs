@@ -1,0 +1,183 @@
+//! Tiles, suits, melds, modes and rules, in every form that Python may give them.
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyInt, PyList, PyString};
+
+use super::Object;
+use super::records::class;
+use super::tile::{PyMeld, PyTile};
+use crate::bindings::args::Int;
+use crate::bindings::errors::PieceworksError;
+use crate::mahjong::error::excerpt;
+use crate::mahjong::notation::{parse_suit, parse_tile, parse_tiles};
+use crate::mahjong::shanten::read_counts;
+use crate::mahjong::tile::TILES;
+use crate::mahjong::{Counts, KINDS, Kind, Meld, Melds, Mode, Suit, TableRules, Tile, TileError};
+
+pub fn wrong_type(expected: &str, found: &Object<'_>) -> PyErr {
+    match found.get_type().name() {
+        Ok(name) => PyTypeError::new_err(format!("expected {expected}, not {name}")),
+        Err(error) => error,
+    }
+}
+
+/// An integer, but not `True` or `False`.
+pub fn integer(value: &Object<'_>, expected: &str) -> PyResult<Int> {
+    match value.extract() {
+        Ok(number) if !value.is_instance_of::<PyBool>() => Ok(number),
+        Err(error) if !error.is_instance_of::<PyTypeError>(value.py()) => Err(error),
+        _ => Err(wrong_type(expected, value)),
+    }
+}
+
+/// The value as text, if it is a `str`. Lone surrogates become characters that no parser takes.
+pub fn text<'a>(value: &'a Object<'_>) -> Option<std::borrow::Cow<'a, str>> {
+    value.cast::<PyString>().ok().map(|text| text.to_string_lossy())
+}
+
+pub fn tile(value: &Object<'_>) -> PyResult<Tile> {
+    if let Ok(tile) = value.cast_exact::<PyTile>() {
+        return Ok(tile.get().0);
+    }
+    if let Some(text) = text(value) {
+        return Ok(parse_tile(&text)?.tile());
+    }
+    let id = integer(value, "a Tile, a tile id or text such as '5p'")?;
+    Ok(i64::try_from(id.0).map_err(|_| TileError::Id(id.to_string())).and_then(Tile::new)?)
+}
+
+/// The items of a collection, up to `limit` and one more, so that an endless one is no danger.
+fn items<'py>(value: &Object<'py>, limit: usize, expected: &str) -> PyResult<Vec<Object<'py>>> {
+    // Bytes would be taken for ids, and a dict of counts would lose its counts.
+    let misleading = value.is_instance_of::<PyBytes>()
+        || value.is_instance_of::<PyByteArray>()
+        || value.is_instance_of::<PyDict>();
+    let items = value.try_iter().ok().filter(|_| !misleading);
+    items.ok_or_else(|| wrong_type(expected, value))?.take(limit + 1).collect()
+}
+
+const TILE_FORMS: &str = "tiles as text such as '123m456p', or a list of tiles or ids";
+
+fn tiles_of_items(items: &[Object<'_>]) -> PyResult<Vec<Tile>> {
+    let mut tiles = Vec::with_capacity(items.len());
+    for item in items {
+        match text(item) {
+            Some(text) => tiles.extend(parse_tiles(&text)?.into_iter().map(Kind::tile)),
+            None => tiles.push(tile(item)?),
+        }
+    }
+    if items.len().max(tiles.len()) > TILES { Err(TileError::TooMany.into()) } else { Ok(tiles) }
+}
+
+fn items_of_tiles<'py>(value: &Object<'py>) -> PyResult<Vec<Object<'py>>> {
+    if value.is_instance_of::<PyString>() || value.is_instance_of::<PyTile>() {
+        return Ok(vec![value.clone()]);
+    }
+    items(value, TILES, TILE_FORMS)
+}
+
+/// Tiles in order: text, or a collection of tiles, ids and text.
+pub fn tiles(value: &Object<'_>) -> PyResult<Vec<Tile>> {
+    tiles_of_items(&items_of_tiles(value)?)
+}
+
+pub fn kinds(value: &Object<'_>) -> PyResult<Vec<Kind>> {
+    Ok(tiles(value)?.into_iter().map(Tile::kind).collect())
+}
+
+/// A short list of plain, valid ids, read with no allocation. Anything else takes the long way.
+#[inline]
+fn plain_ids(value: &Object<'_>) -> Option<Counts> {
+    let list = value.cast_exact::<PyList>().ok().filter(|list| list.len() < KINDS)?;
+    let mut counts = Counts::default();
+    for item in list {
+        let id: u8 = item.cast_exact::<PyInt>().ok()?.extract().ok()?;
+        counts.add(Kind::from_index(usize::from(id / 4))?, 1).ok()?;
+    }
+    Some(counts)
+}
+
+/// Tiles in any form, or 27 counts. The two cannot be confused: counts add up to at most 108, and
+/// the ids of 27 tiles to at least 312.
+#[inline]
+pub fn counts(value: &Object<'_>) -> PyResult<Counts> {
+    if let Some(counts) = plain_ids(value) {
+        return Ok(counts);
+    }
+    let items = items_of_tiles(value)?;
+    if items.len() == KINDS {
+        let numbers: Option<Vec<i32>> = items.iter().map(|item| item.extract().ok()).collect();
+        let row = numbers.and_then(|numbers| <[i32; KINDS]>::try_from(numbers).ok());
+        if let Some(row) = row.filter(|row| row.iter().map(|&n| i64::from(n)).sum::<i64>() <= 108) {
+            return Ok(read_counts(&row)?);
+        }
+    }
+    Ok(Counts::of(tiles_of_items(&items)?.into_iter().map(Tile::kind))?)
+}
+
+/// A collection of melds, or their text.
+pub fn melds(value: &Object<'_>) -> PyResult<Melds> {
+    let single = value.is_instance_of::<PyString>() || value.is_instance_of::<PyMeld>();
+    let mut melds = Vec::new();
+    for item in if single { vec![value.clone()] } else { items(value, 4, "a list of melds")? } {
+        match item.cast_exact::<PyMeld>() {
+            Ok(meld) => melds.push(meld.get().0),
+            Err(_) if single => melds.extend(Meld::split(&kinds(&item)?)?),
+            Err(_) => melds.push(Meld::new(&kinds(&item)?, false)?),
+        }
+    }
+    Ok(Melds::of(&melds)?)
+}
+
+pub fn suit_number(number: Int) -> Result<Suit, TileError> {
+    let suit = usize::try_from(number.0).ok().and_then(|index| Suit::ALL.get(index));
+    suit.copied().ok_or_else(|| TileError::Suit(number.to_string()))
+}
+
+pub fn suit(value: &Object<'_>) -> PyResult<Suit> {
+    match text(value) {
+        Some(text) => Ok(parse_suit(&text)?),
+        None => Ok(suit_number(integer(value, "a Suit, or text such as 'm'")?)?),
+    }
+}
+
+pub fn seed(value: Int) -> PyResult<u64> {
+    value.within("seed", 0..=u64::MAX)
+}
+
+impl FromPyObject<'_, '_> for Mode {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let given = match text(&value) {
+            Some(text) => excerpt(&text).to_lowercase(),
+            None => integer(&value, "a Mode")?.to_string(),
+        };
+        match given.replace(['-', ' '], "_").as_str() {
+            "4" | "four_player" => Ok(Self::FourPlayer),
+            "3" | "three_player" => Ok(Self::ThreePlayer),
+            _ => Err(PieceworksError::new_err(format!(
+                "mode must be Mode.FOUR_PLAYER (4) or Mode.THREE_PLAYER (3), not {given}"
+            ))),
+        }
+    }
+}
+
+impl FromPyObject<'_, '_> for TableRules {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if !value.is_instance(class!(value.py(), "TableRules")?)? {
+            return Err(wrong_type("a TableRules", &value));
+        }
+        let flag = |name| value.getattr(name)?.extract::<bool>();
+        Ok(Self {
+            fan_cap: value.getattr("fan_cap")?.extract()?,
+            pass_three: flag("pass_three")?,
+            self_draw_doubles: flag("self_draw_doubles")?,
+            kong_to_winner: flag("kong_to_winner")?,
+            late_kong_paid: flag("late_kong_paid")?,
+        })
+    }
+}

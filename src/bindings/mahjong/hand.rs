@@ -1,0 +1,197 @@
+//! `Hand`.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+
+use super::tile::PyMeld;
+use super::{Object, args, picture, records};
+use crate::mahjong::score::Arrival;
+use crate::mahjong::{Counts, Hand, Kind, Melds, Mode, Suit, TableRules};
+
+/// A Sichuan mahjong hand: standing tiles, declared melds and a void suit.
+///
+/// `tiles` is text such as `"123m456p"`, a list of tiles or ids, or 27 counts. There are 13 or 14,
+/// less three for each meld. A shorter hand given without its melds answers all but questions of fan.
+/// With no `void`, every answer takes the best choice that the melds leave open.
+#[pyclass(name = "Hand", module = "pieceworks.mahjong", frozen, eq, hash)]
+#[derive(PartialEq, Eq, Hash)]
+pub struct PyHand(Hand);
+
+impl<'py> IntoPyObject<'py> for Hand {
+    type Target = PyHand;
+    type Output = Bound<'py, PyHand>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        Bound::new(py, PyHand(self))
+    }
+}
+
+fn seen_counts(seen: Option<&Object<'_>>) -> PyResult<Counts> {
+    seen.map_or(Ok(Counts::default()), args::counts)
+}
+
+#[pymethods]
+impl PyHand {
+    #[new]
+    #[pyo3(
+        signature = (tiles, *, melds = None, void = None, mode = Mode::FourPlayer),
+        text_signature = "(tiles, *, melds=(), void=None, mode=...)"
+    )]
+    fn new(
+        tiles: &Object<'_>,
+        melds: Option<&Object<'_>>,
+        void: Option<&Object<'_>>,
+        mode: Mode,
+    ) -> PyResult<Self> {
+        let counts = args::counts(tiles)?;
+        let melds = melds.map_or(Ok(Melds::default()), args::melds)?;
+        Ok(Self(Hand::new(counts, melds, void.map(args::suit).transpose()?, mode)?))
+    }
+
+    /// How many standing tiles there are of each of the 27 kinds. Melds are not counted.
+    #[getter]
+    fn counts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.counts().0)
+    }
+
+    /// The standing tiles in order, each as the first of its four copies.
+    #[getter]
+    fn tiles<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        records::tuple(py, self.0.counts().copies())
+    }
+
+    /// The declared pungs and kongs, in order of tile.
+    #[getter]
+    fn melds<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.melds().iter().copied())
+    }
+
+    /// The suit that the hand must do without, if one has been chosen.
+    #[getter]
+    fn void(&self) -> Option<Suit> {
+        self.0.void()
+    }
+
+    /// With `Mode.THREE_PLAYER` there are no characters to wait for.
+    #[getter]
+    fn mode(&self) -> Mode {
+        self.0.mode()
+    }
+
+    /// How many tiles the hand is from being ready: 0 is ready, and -1 is a win.
+    fn shanten(&self) -> i8 {
+        self.0.shanten()
+    }
+
+    /// Whether the hand is complete.
+    fn is_win(&self) -> bool {
+        self.0.shanten() < 0
+    }
+
+    /// Whether one more tile can complete the hand, after its best discard if it owes one.
+    fn is_ready(&self) -> bool {
+        self.0.shanten() == 0
+    }
+
+    /// The tiles that complete a hand of 13, in order. Copies in melds do not rule a tile out.
+    fn waits(&self) -> PyResult<Vec<Kind>> {
+        Ok(self.0.waits()?)
+    }
+
+    /// Each tile that lowers the shanten of a hand of 13, and how many copies of it are live.
+    ///
+    /// `seen` is the tiles in sight outside this hand and its melds, in any form that `Hand` takes.
+    #[pyo3(signature = (seen = None))]
+    fn useful_tiles<'py>(
+        &self,
+        py: Python<'py>,
+        seen: Option<&Object<'_>>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        pyo3::types::IntoPyDict::into_py_dict(self.0.useful(&seen_counts(seen)?)?, py)
+    }
+
+    /// The legal discards from a hand of 14, best first: lowest shanten, then most live tiles.
+    ///
+    /// `seen` is as for `useful_tiles`. While the hand holds its void suit, only that is listed.
+    #[pyo3(signature = (seen = None))]
+    fn discards<'py>(
+        &self,
+        py: Python<'py>,
+        seen: Option<&Object<'_>>,
+    ) -> PyResult<Vec<Object<'py>>> {
+        self.0.discards(&seen_counts(seen)?)?.iter().map(|d| records::discard(py, d)).collect()
+    }
+
+    /// The score when `winning_tile` completes this hand of 13.
+    ///
+    /// `after_kong` is a win on a kong's replacement if `self_draw`, and otherwise on the tile given
+    /// up straight after a kong. Raises `TileError` if the tile does not complete the hand.
+    #[pyo3(signature = (
+        winning_tile, *, self_draw = false, after_kong = false, robbed_kong = false,
+        last_tile = false, rules = None,
+    ))]
+    fn score<'py>(
+        &self,
+        winning_tile: &Object<'py>,
+        self_draw: bool,
+        after_kong: bool,
+        robbed_kong: bool,
+        last_tile: bool,
+        rules: Option<TableRules>,
+    ) -> PyResult<Object<'py>> {
+        let arrival = Arrival { self_draw, after_kong, robbed_kong, last_tile };
+        let score = self.0.score(args::tile(winning_tile)?.kind(), arrival)?;
+        records::score(winning_tile.py(), score, self_draw, rules.unwrap_or_default())
+    }
+
+    /// The most fan that any wait gives, before the cap, or None when the hand is not ready.
+    fn best_fan(&self) -> PyResult<Option<u8>> {
+        Ok(self.0.best_fan()?)
+    }
+
+    /// A picture of the hand, as SVG text.
+    #[pyo3(signature = (**options))]
+    fn svg<'py>(
+        slf: &Bound<'py, Self>,
+        options: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Object<'py>> {
+        picture("hand_svg", slf, options)
+    }
+
+    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        Self::svg(slf, None)
+    }
+
+    fn __str__(&self) -> String {
+        self.0.counts().to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        let mut arguments = vec![format!("'{}'", self.0.counts())];
+        let melds = self.0.melds();
+        if !melds.is_empty() {
+            let shortest = |meld: PyMeld| {
+                if meld.concealed() { meld.__repr__() } else { format!("'{}'", meld.0) }
+            };
+            let melds: Vec<_> = melds.iter().map(|&meld| shortest(PyMeld(meld))).collect();
+            arguments.push(format!("melds=[{}]", melds.join(", ")));
+        }
+        arguments.extend(self.0.void().map(|void| format!("void='{}'", void.letter())));
+        if self.0.mode() == Mode::ThreePlayer {
+            arguments.push("mode=Mode.THREE_PLAYER".into());
+        }
+        format!("Hand({})", arguments.join(", "))
+    }
+
+    /// Spelled out, because the default refuses keyword arguments below pickle protocol 2.
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<(Object<'py>, Bound<'py, PyTuple>)> {
+        let (py, hand) = (slf.py(), slf.get());
+        let options = PyDict::new(py);
+        options.set_item("melds", hand.melds(py)?)?;
+        options.set_item("void", hand.void().map(Suit::letter))?;
+        options.set_item("mode", hand.mode().seats())?;
+        let arguments = (slf.get_type(), (hand.__str__(),), options).into_pyobject(py)?;
+        Ok((py.import("copyreg")?.getattr("__newobj_ex__")?, arguments))
+    }
+}

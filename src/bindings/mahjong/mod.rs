@@ -1,0 +1,37 @@
+//! `pieceworks._core.mahjong`.
+
+mod action;
+mod args;
+mod env;
+mod hand;
+mod records;
+mod shanten;
+mod table;
+mod tile;
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use super::svg::forward_svg;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<action::PyAction>()?;
+    module.add_class::<env::PyEnv>()?;
+    module.add_class::<hand::PyHand>()?;
+    module.add_class::<table::PyTable>()?;
+    module.add_class::<tile::PyMeld>()?;
+    module.add_class::<tile::PyTile>()?;
+    module.add_function(wrap_pyfunction!(shanten::shanten, module)?)?;
+    module.add_function(wrap_pyfunction!(table::greedy_action, module)?)?;
+    module.add_function(wrap_pyfunction!(tile::tiles, module)?)
+}
+
+type Object<'py> = Bound<'py, PyAny>;
+
+fn picture<'py>(
+    function: &str,
+    object: &Object<'py>,
+    options: Option<&Bound<'py, PyDict>>,
+) -> PyResult<Object<'py>> {
+    forward_svg("pieceworks._svg.mahjong", function, object, options)
+}

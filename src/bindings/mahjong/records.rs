@@ -1,0 +1,119 @@
+//! The core's results as the enums and named tuples of `pieceworks._mahjong_types`.
+
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyTuple;
+
+use super::Object;
+use crate::mahjong::hand::Discard;
+use crate::mahjong::score::{Pattern, Score};
+use crate::mahjong::table::{Payment, Phase, Public, Reason, Win};
+use crate::mahjong::{Mode, Suit, Table, TableRules};
+
+/// A class of that module, which is imported on first use because it needs `typing`.
+macro_rules! class {
+    ($py:expr, $name:literal) => {{
+        static CLASS: pyo3::sync::PyOnceLock<Py<PyAny>> = pyo3::sync::PyOnceLock::new();
+        CLASS.import($py, "pieceworks._mahjong_types", $name)
+    }};
+}
+pub(super) use class;
+
+/// Converts each enum to the Python member in the same place.
+macro_rules! enums {
+    ($($rust:ty => $name:literal),*) => {$(
+        impl<'py> IntoPyObject<'py> for $rust {
+            type Target = PyAny;
+            type Output = Object<'py>;
+            type Error = PyErr;
+
+            fn into_pyobject(self, py: Python<'py>) -> PyResult<Object<'py>> {
+                static MEMBERS: PyOnceLock<Vec<Py<PyAny>>> = PyOnceLock::new();
+                let members = MEMBERS.get_or_try_init(py, || {
+                    let members = class!(py, $name)?.try_iter()?;
+                    members.map(|member| Ok(member?.unbind())).collect::<PyResult<_>>()
+                })?;
+                Ok(members[self as usize].bind(py).clone())
+            }
+        }
+    )*};
+}
+enums!(Suit => "Suit", Mode => "Mode", Pattern => "Pattern", Phase => "Phase", Reason => "PaymentReason");
+
+pub fn tuple<'py, T: IntoPyObject<'py>>(
+    py: Python<'py>,
+    items: impl IntoIterator<Item = T>,
+) -> PyResult<Bound<'py, PyTuple>> {
+    PyTuple::new(py, items.into_iter().collect::<Vec<_>>())
+}
+
+pub fn rules(py: Python<'_>, rules: TableRules) -> PyResult<Object<'_>> {
+    let TableRules { fan_cap, pass_three, self_draw_doubles, kong_to_winner, late_kong_paid } =
+        rules;
+    let options = (fan_cap, pass_three, self_draw_doubles, kong_to_winner, late_kong_paid);
+    class!(py, "TableRules")?.call1(options)
+}
+
+pub fn score(
+    py: Python<'_>,
+    score: Score,
+    self_draw: bool,
+    rules: TableRules,
+) -> PyResult<Object<'_>> {
+    let (fan, patterns) = (score.fan(), tuple(py, score.patterns())?);
+    class!(py, "Score")?.call1((fan, patterns, rules.value(fan), rules.points(fan, self_draw)))
+}
+
+pub fn discard<'py>(py: Python<'py>, discard: &Discard) -> PyResult<Object<'py>> {
+    let useful = tuple(py, discard.useful.iter().map(|&(kind, _)| kind))?;
+    class!(py, "Discard")?.call1((discard.kind, discard.shanten, discard.live(), useful))
+}
+
+pub fn payments<'py>(py: Python<'py>, payments: &[Payment]) -> PyResult<Vec<Object<'py>>> {
+    let class = class!(py, "Payment")?;
+    payments.iter().map(|p| class.call1((p.payer, p.payee, p.points, p.reason))).collect()
+}
+
+pub fn win<'py>(py: Python<'py>, win: &Win, rules: TableRules) -> PyResult<Object<'py>> {
+    let score = score(py, win.score, win.source.is_none(), rules)?;
+    class!(py, "Win")?.call1((win.seat, win.kind, win.source, score))
+}
+
+pub fn seats<'py>(py: Python<'py>, table: &Table, public: &Public) -> PyResult<Vec<Object<'py>>> {
+    let seat = |index: usize| {
+        let seat = &public.seats[index];
+        class!(py, "Seat")?.call1((
+            public.tile_count(index),
+            tuple(py, seat.melds.iter().copied())?,
+            tuple(py, table.discards(index))?,
+            seat.void,
+            seat.won_on,
+            seat.score,
+        ))
+    };
+    (0..table.seats()).map(seat).collect()
+}
+
+pub fn observation<'py>(py: Python<'py>, table: &Table, seat: usize) -> PyResult<Object<'py>> {
+    use pyo3::IntoPyObjectExt;
+    let view = table.view(seat);
+    let offer = view.public.offer.map(|offer| {
+        class!(py, "Offer")?.call1((offer.kind, offer.seat, offer.robbing, offer.after_kong))
+    });
+    let fields = [
+        view.seat.into_bound_py_any(py)?,
+        view.phase.into_bound_py_any(py)?,
+        tuple(py, view.legal.iter())?.into_any(),
+        view.hand.into_bound_py_any(py)?,
+        view.drawn.into_bound_py_any(py)?,
+        tuple(py, view.own.given.copies())?.into_any(),
+        view.own.passed_fan.into_bound_py_any(py)?,
+        offer.transpose()?.into_bound_py_any(py)?,
+        tuple(py, seats(py, table, view.public)?)?.into_any(),
+        tuple(py, view.seen().copies())?.into_any(),
+        view.public.tiles_left.into_bound_py_any(py)?,
+        view.dealer.into_bound_py_any(py)?,
+        tuple(py, payments(py, view.payments)?)?.into_any(),
+    ];
+    class!(py, "Observation")?.call1(PyTuple::new(py, fields)?)
+}

@@ -1,0 +1,187 @@
+//! `Tile`, `Meld` and `tiles`.
+
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyString, PyTuple};
+
+use super::{Object, args, picture, records};
+use crate::mahjong::meld::Form;
+use crate::mahjong::notation::parse_tile;
+use crate::mahjong::{Kind, Meld, Mode, Suit, Tile, TileError};
+
+/// One of the 108 mahjong tiles, by its id from 0 to 107.
+///
+/// Text such as `"5p"` gives the first of the four copies.
+#[pyclass(name = "Tile", module = "pieceworks.mahjong", frozen, eq, ord, hash)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PyTile(pub Tile);
+
+/// Each tile is made once, because lists of them are common.
+impl<'py> IntoPyObject<'py> for Tile {
+    type Target = PyTile;
+    type Output = Bound<'py, PyTile>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        static ALL: PyOnceLock<Vec<Py<PyTile>>> = PyOnceLock::new();
+        let make = || Tile::all().map(|tile| Py::new(py, PyTile(tile))).collect();
+        Ok(ALL.get_or_try_init(py, make)?[usize::from(self.id())].bind(py).clone())
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Kind {
+    type Target = PyTile;
+    type Output = Bound<'py, PyTile>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        self.tile().into_pyobject(py)
+    }
+}
+
+#[pymethods]
+impl PyTile {
+    #[new]
+    fn new(id: &Object<'_>) -> PyResult<Self> {
+        args::tile(id).map(Self)
+    }
+
+    /// The first copy of a tile written as `"5p"`, `"5筒"`, `"五筒"` or `"🀝"`.
+    #[staticmethod]
+    fn parse(text: &Bound<'_, PyString>) -> PyResult<Kind> {
+        Ok(parse_tile(&text.to_string_lossy())?)
+    }
+
+    /// The first copy of the tile at a position: 1 to 9, 11 to 19 or 21 to 29.
+    #[staticmethod]
+    fn from_position(n: &Object<'_>) -> PyResult<Kind> {
+        let position = args::integer(n, "an integer position")?;
+        let kind = u8::try_from(position.0).ok().and_then(Kind::from_position);
+        Ok(kind.ok_or_else(|| TileError::Position(position.to_string()))?)
+    }
+
+    /// From 0 to 107. The four copies of a tile have neighbouring ids.
+    #[getter]
+    fn id(&self) -> u8 {
+        self.0.id()
+    }
+
+    /// Bamboo, dots or characters.
+    #[getter]
+    fn suit(&self) -> Suit {
+        self.0.kind().suit()
+    }
+
+    /// From 1 to 9.
+    #[getter]
+    fn number(&self) -> u8 {
+        self.0.kind().number()
+    }
+
+    /// `10 * suit + number`, so that only tiles of one suit are neighbours.
+    #[getter]
+    fn position(&self) -> u8 {
+        self.0.kind().position()
+    }
+
+    /// From 0 to 26, the same for all four copies: the index into arrays of counts.
+    #[getter]
+    fn kind(&self) -> usize {
+        self.0.kind().index()
+    }
+
+    /// A picture of the tile, as SVG text.
+    #[pyo3(signature = (**options))]
+    fn svg<'py>(
+        slf: &Bound<'py, Self>,
+        options: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Object<'py>> {
+        picture("tile_svg", slf, options)
+    }
+
+    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        Self::svg(slf, None)
+    }
+
+    fn __str__(&self) -> String {
+        self.0.kind().to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        match self.0.kind() {
+            kind if kind.tile() == self.0 => format!("Tile('{kind}')"),
+            _ => format!("Tile({})", self.0.id()),
+        }
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> (Object<'py>, (u8,)) {
+        (slf.get_type().into_any(), (slf.get().0.id(),))
+    }
+}
+
+/// Every tile of a mode's set, in order of id: 108 for four players, and 72 for three.
+#[pyfunction]
+#[pyo3(signature = (mode = Mode::FourPlayer))]
+pub fn tiles(mode: Mode) -> Vec<Tile> {
+    mode.tiles().collect()
+}
+
+/// A declared pung or kong, such as `Meld("444p")` or `Meld("9999m", concealed=True)`.
+#[pyclass(name = "Meld", module = "pieceworks.mahjong", frozen, eq, hash)]
+#[derive(PartialEq, Eq, Hash)]
+pub struct PyMeld(pub Meld);
+
+impl<'py> IntoPyObject<'py> for Meld {
+    type Target = PyMeld;
+    type Output = Bound<'py, PyMeld>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        Bound::new(py, PyMeld(self))
+    }
+}
+
+#[pymethods]
+impl PyMeld {
+    #[new]
+    #[pyo3(signature = (tiles, concealed = false))]
+    fn new(tiles: &Object<'_>, concealed: bool) -> PyResult<Self> {
+        Ok(Self(Meld::new(&args::kinds(tiles)?, concealed)?))
+    }
+
+    /// The tile that it is made of.
+    #[getter]
+    fn tile(&self) -> Kind {
+        self.0.kind
+    }
+
+    /// That tile, three or four times.
+    #[getter]
+    fn tiles<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        records::tuple(py, std::iter::repeat_n(self.0.kind, self.0.size().into()))
+    }
+
+    /// Whether it has four tiles.
+    #[getter]
+    fn is_kong(&self) -> bool {
+        self.0.is_kong()
+    }
+
+    /// Whether it is a kong of four tiles that were all in the hand.
+    #[getter]
+    pub fn concealed(&self) -> bool {
+        self.0.form == Form::ConcealedKong
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    pub fn __repr__(&self) -> String {
+        format!("Meld('{}'{})", self.0, if self.concealed() { ", concealed=True" } else { "" })
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> (Object<'py>, (String, bool)) {
+        (slf.get_type().into_any(), (slf.get().__str__(), slf.get().concealed()))
+    }
+}

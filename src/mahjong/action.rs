@@ -1,0 +1,142 @@
+//! What a player can do, and the fixed numbering of it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::error::excerpt;
+use super::notation::{parse_suit, parse_tile};
+use super::{ActionError, KINDS, Kind, Suit};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Discard(Kind),
+    Pung(Kind),
+    /// Claimed, concealed or added: only one of those is possible at a time.
+    Kong(Kind),
+    /// One tile of the pass of three.
+    Give(Kind),
+    Void(Suit),
+    Win,
+    Pass,
+}
+
+const TILE_ACTIONS: [fn(Kind) -> Action; 4] =
+    [Action::Discard, Action::Pung, Action::Kong, Action::Give];
+const FIRST_VOID: usize = TILE_ACTIONS.len() * KINDS;
+const WIN: usize = FIRST_VOID + Suit::ALL.len();
+const PASS: usize = WIN + 1;
+
+impl Action {
+    pub const COUNT: usize = PASS + 1;
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT).filter_map(Self::from_index)
+    }
+
+    #[inline]
+    pub fn from_index(index: usize) -> Option<Self> {
+        match index {
+            ..FIRST_VOID => Kind::from_index(index % KINDS).map(TILE_ACTIONS[index / KINDS]),
+            FIRST_VOID..WIN => Some(Self::Void(Suit::ALL[index - FIRST_VOID])),
+            WIN => Some(Self::Win),
+            PASS => Some(Self::Pass),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub const fn index(self) -> usize {
+        match self {
+            Self::Discard(kind) => kind.index(),
+            Self::Pung(kind) => KINDS + kind.index(),
+            Self::Kong(kind) => 2 * KINDS + kind.index(),
+            Self::Give(kind) => 3 * KINDS + kind.index(),
+            Self::Void(suit) => FIRST_VOID + suit as usize,
+            Self::Win => WIN,
+            Self::Pass => PASS,
+        }
+    }
+
+    pub const fn verb(self) -> &'static str {
+        match self {
+            Self::Discard(_) => "discard",
+            Self::Pung(_) => "pung",
+            Self::Kong(_) => "kong",
+            Self::Give(_) => "give",
+            Self::Void(_) => "void",
+            Self::Win => "win",
+            Self::Pass => "pass",
+        }
+    }
+
+    pub const fn kind(self) -> Option<Kind> {
+        match self {
+            Self::Discard(kind) | Self::Pung(kind) | Self::Kong(kind) | Self::Give(kind) => {
+                Some(kind)
+            }
+            Self::Void(_) | Self::Win | Self::Pass => None,
+        }
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.verb())?;
+        match (self, self.kind()) {
+            (Self::Void(suit), _) => write!(f, " {}", suit.letter()),
+            (_, Some(kind)) => write!(f, " {kind}"),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl FromStr for Action {
+    type Err = ActionError;
+
+    fn from_str(text: &str) -> Result<Self, ActionError> {
+        let words = text.trim();
+        let (verb, object) = words.split_once(char::is_whitespace).unwrap_or((words, ""));
+        let named = |action: &Self| verb.eq_ignore_ascii_case(action.verb());
+        let action = if object.is_empty() {
+            [Self::Win, Self::Pass].into_iter().find(named)
+        } else if let Ok(kind) = parse_tile(object) {
+            TILE_ACTIONS.into_iter().map(|action| action(kind)).find(named)
+        } else {
+            parse_suit(object).ok().map(Self::Void).filter(named)
+        };
+        action.ok_or_else(|| ActionError::Unreadable(excerpt(text)))
+    }
+}
+
+/// A set of actions, which iterates in order of index.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ActionSet(u128);
+
+impl ActionSet {
+    #[inline]
+    pub fn insert_if(&mut self, action: Action, wanted: bool) {
+        self.0 |= u128::from(wanted) << action.index();
+    }
+
+    #[inline]
+    pub fn contains(self, action: Action) -> bool {
+        self.0 >> action.index() & 1 == 1
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn indices(self) -> impl Iterator<Item = usize> {
+        let rests = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
+        rests.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Action> {
+        self.indices().filter_map(Action::from_index)
+    }
+}

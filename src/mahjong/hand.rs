@@ -1,0 +1,215 @@
+//! A hand, and what can be asked of it.
+
+use std::cmp::Reverse;
+
+use super::notation::parse_tiles;
+use super::score::{Arrival, Score};
+use super::shanten::{Suits, is_hand_size, shanten};
+use super::{Counts, Kind, Melds, Mode, Suit, TileError};
+
+/// Standing tiles, melds and a void suit. A short hand with no melds stands for one whose melds
+/// are not known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Hand {
+    pub(super) counts: Counts,
+    /// Sorted, so that equal hands compare equal.
+    pub(super) melds: Melds,
+    pub(super) void: Option<Suit>,
+    pub(super) mode: Mode,
+}
+
+/// A kind that lowers the shanten, and how many copies may yet come.
+pub type Useful = (Kind, u8);
+
+/// A tile to discard, and the hand that it leaves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Discard {
+    pub kind: Kind,
+    pub shanten: i8,
+    pub useful: Vec<Useful>,
+}
+
+impl Discard {
+    pub fn live(&self) -> u8 {
+        self.useful.iter().map(|&(_, live)| live).sum()
+    }
+}
+
+impl Hand {
+    pub fn new(
+        counts: Counts,
+        melds: Melds,
+        void: Option<Suit>,
+        mode: Mode,
+    ) -> Result<Self, TileError> {
+        if counts.0.iter().fold(false, |any, &count| any | (count > 4)) {
+            Counts::of(counts.copies())?;
+        }
+        let mut all = counts;
+        let mut meld_suits = [false; 3];
+        for meld in melds.iter() {
+            all.add(meld.kind, meld.size())?;
+            if Some(meld.kind.suit()) == void {
+                return Err(TileError::VoidMeld(meld.kind));
+            }
+            meld_suits[meld.kind.suit() as usize] = true;
+        }
+        if meld_suits == [true; 3] {
+            return Err(TileError::ThreeSuitMelds);
+        }
+        if let Some(missing) = mode.missing_suit() {
+            if let Some(kind) = missing.kinds().find(|&kind| all[kind] > 0) {
+                return Err(TileError::NotInSet(kind));
+            }
+            if void.is_some() {
+                return Err(TileError::VoidWithThree);
+            }
+        }
+        match (counts.total(), melds.len()) {
+            (tiles, 0) if !is_hand_size(tiles) => Err(TileError::HandSize(tiles)),
+            (tiles, melds @ 1..) if !matches!(tiles + 3 * melds, 13 | 14) => {
+                Err(TileError::SizeWithMelds { tiles, melds })
+            }
+            _ => Ok(Self { counts, melds: melds.sorted(), void, mode }),
+        }
+    }
+
+    /// Reads a hand with no melds and no void suit.
+    pub fn parse(text: &str) -> Result<Self, TileError> {
+        Self::new(Counts::of(parse_tiles(text)?)?, Melds::default(), None, Mode::FourPlayer)
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.counts
+    }
+
+    pub fn melds(&self) -> Melds {
+        self.melds
+    }
+
+    pub fn void(&self) -> Option<Suit> {
+        self.void
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// With no void chosen, any choice is open that the melds have not ruled out.
+    fn suits(&self) -> Suits {
+        if let Some(void) = self.void.or(self.mode.missing_suit()) {
+            return Suits::Without(void);
+        }
+        // Melds are sorted and in at most two suits, whose numbers add up to 3 with the third's.
+        let suit = |meld: &super::Meld| meld.kind.suit();
+        match self.melds.first().map(suit).zip(self.melds.last().map(suit)) {
+            None => Suits::AnyTwo,
+            Some((first, last)) if first == last => Suits::With(first),
+            Some((first, last)) => Suits::Without(Suit::ALL[3 - first as usize - last as usize]),
+        }
+    }
+
+    /// −1 for a complete hand, and 0 for a ready one.
+    pub fn shanten(&self) -> i8 {
+        shanten(&self.counts, self.suits())
+    }
+
+    fn must_discard(&self) -> bool {
+        self.counts.total() % 3 == 2
+    }
+
+    fn check_waiting(&self) -> Result<(), TileError> {
+        if self.must_discard() { Err(TileError::MustDiscard(self.counts.total())) } else { Ok(()) }
+    }
+
+    fn without(&self, kind: Kind) -> Self {
+        Self { counts: self.counts.without(kind, 1), ..*self }
+    }
+
+    /// The kinds that would bring a waiting hand's shanten below `bound`.
+    fn kinds_below(self, bound: i8) -> impl Iterator<Item = Kind> {
+        let (counts, suits) = (self.counts, self.suits());
+        Kind::all()
+            .filter(move |&kind| counts[kind] < 4 && shanten(&counts.with(kind), suits) < bound)
+    }
+
+    pub fn waits(&self) -> Result<Vec<Kind>, TileError> {
+        self.check_waiting()?;
+        Ok(self.kinds_below(0).collect())
+    }
+
+    /// The copies of each kind that are neither in this hand nor `seen`.
+    fn live(&self, seen: &Counts) -> Result<Counts, TileError> {
+        let mut known = self.melds.added_to(self.counts);
+        for kind in seen.kinds() {
+            known.add(kind, seen[kind]).map_err(|_| TileError::SeenTooOften(kind))?;
+        }
+        Ok(Counts(known.0.map(|count| 4 - count)))
+    }
+
+    fn useful_among(&self, live: &Counts) -> Vec<Useful> {
+        self.kinds_below(self.shanten()).map(|kind| (kind, live[kind])).collect()
+    }
+
+    pub fn useful(&self, seen: &Counts) -> Result<Vec<Useful>, TileError> {
+        self.check_waiting()?;
+        Ok(self.useful_among(&self.live(seen)?))
+    }
+
+    /// The legal discards: lowest shanten first, then most live tiles, then the outermost number.
+    pub fn discards(&self, seen: &Counts) -> Result<Vec<Discard>, TileError> {
+        if !self.must_discard() {
+            return Err(TileError::MustDraw(self.counts.total()));
+        }
+        let live = self.live(seen)?;
+        let forced = self.void.filter(|&void| self.counts.in_suit(void) > 0);
+        let legal =
+            self.counts.kinds().filter(|kind| forced.is_none_or(|suit| kind.suit() == suit));
+        let mut discards: Vec<_> = legal
+            .map(|kind| {
+                let left = self.without(kind);
+                Discard { kind, shanten: left.shanten(), useful: left.useful_among(&live) }
+            })
+            .collect();
+        discards.sort_by_key(|d| (d.shanten, Reverse((d.live(), d.kind.number().abs_diff(5)))));
+        Ok(discards)
+    }
+
+    /// Scores this hand completed by `kind`. Copies in melds do not rule a kind out.
+    pub fn score(&self, kind: Kind, arrival: Arrival) -> Result<Score, TileError> {
+        let tiles = self.counts.total();
+        if self.must_discard() {
+            return Err(TileError::HoldsWinningTile(tiles));
+        }
+        if arrival.self_draw && arrival.robbed_kong {
+            return Err(TileError::RobbedSelfDraw);
+        }
+        let mut complete = self.counts;
+        complete.add(kind, 1)?;
+        if shanten(&complete, self.suits()) >= 0 {
+            return Err(TileError::NotAWin(kind));
+        }
+        if tiles + 3 * self.melds.len() < 13 {
+            return Err(TileError::UnknownMelds(tiles));
+        }
+        Ok(Score::new(&complete, &self.melds, arrival))
+    }
+
+    /// The most fan of any wait, before the cap and however the tile arrives. A hand that has to
+    /// discard first takes its best discard.
+    pub fn best_fan(&self) -> Result<Option<u8>, TileError> {
+        if self.shanten() != 0 {
+            return Ok(None);
+        }
+        let most = |best: Option<u8>, fan: Result<Option<u8>, _>| Ok(best.max(fan?));
+        if self.must_discard() {
+            return self
+                .counts
+                .kinds()
+                .map(|kind| self.without(kind).best_fan())
+                .try_fold(None, most);
+        }
+        let fan = |kind| Ok(Some(self.score(kind, Arrival::default())?.fan()));
+        self.kinds_below(0).map(fan).try_fold(None, most)
+    }
+}

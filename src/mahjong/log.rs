@@ -1,0 +1,90 @@
+//! A table as JSON: how it began, and every action since. Reading a log replays it.
+
+use serde::{Deserialize, Serialize};
+
+use super::error::excerpt;
+use super::{LogError, Mode, Table, TableRules, Tile, Wall};
+
+const FORMAT: &str = "pieceworks.mahjong.table";
+const VERSION: u64 = 1;
+/// A whole deal takes about 3 kB.
+pub const MAX_BYTES: usize = 1 << 20;
+
+/// Read first, so that a later version is named as such whatever else has changed.
+#[derive(Deserialize)]
+#[serde(expecting = "a JSON object with a format and a version")]
+struct Header {
+    format: String,
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Log {
+    format: String,
+    version: u64,
+    mode: Mode,
+    rules: TableRules,
+    dealer: usize,
+    seed: Option<u64>,
+    wall: Vec<i64>,
+    actions: Vec<(usize, String)>,
+}
+
+impl Table {
+    pub fn to_json(&self) -> String {
+        let log = Log {
+            format: FORMAT.into(),
+            version: VERSION,
+            mode: self.mode(),
+            rules: self.rules(),
+            dealer: self.dealer(),
+            seed: self.wall().seed(),
+            wall: self.wall().tiles().iter().map(|tile| tile.id().into()).collect(),
+            actions: self.history().iter().map(|&(seat, a)| (seat.into(), a.to_string())).collect(),
+        };
+        serde_json::to_string(&log).expect("numbers, text and lists always serialise")
+    }
+
+    pub fn from_json(json: &[u8]) -> Result<Self, LogError> {
+        if json.len() > MAX_BYTES {
+            return Err(LogError::TooLong(json.len()));
+        }
+        let malformed = |error: serde_json::Error| LogError::Malformed(error.to_string());
+        let Header { format, version } = serde_json::from_slice(json).map_err(malformed)?;
+        if format != FORMAT {
+            let found = excerpt(&format);
+            return Err(LogError::Malformed(format!("its format is {found:?}, not {FORMAT:?}")));
+        }
+        if version != VERSION {
+            return Err(LogError::Version(version));
+        }
+        serde_json::from_slice::<Log>(json).map_err(malformed)?.replay()
+    }
+}
+
+impl Log {
+    fn replay(self) -> Result<Table, LogError> {
+        let tiles = self.wall.into_iter().map(Tile::new).collect::<Result<_, _>>()?;
+        let mut wall = Wall::new(self.mode, tiles)?;
+        if let Some(seed) = self.seed {
+            let seeded = Wall::shuffled(self.mode, seed);
+            if seeded.tiles() != wall.tiles() {
+                return Err(LogError::Seed(seed));
+            }
+            wall = seeded;
+        }
+        if self.dealer >= self.mode.seats() {
+            return Err(LogError::Dealer(self.dealer));
+        }
+        let mut table = Table::new(wall, self.dealer, self.rules);
+        for (index, (logged, text)) in self.actions.into_iter().enumerate() {
+            if let Some(player) = table.player().filter(|&player| player != logged) {
+                return Err(LogError::Seat { index, logged, player });
+            }
+            let played = text.parse().and_then(|action| table.step(action));
+            played.map_err(|cause| LogError::Action { index, cause })?;
+        }
+        Ok(table)
+    }
+}

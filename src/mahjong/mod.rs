@@ -1,0 +1,29 @@
+//! Sichuan mahjong: tiles, hand analysis, scoring, the table and a vector environment.
+//!
+//! Copies of a tile play alike, so everything but a [`Wall`] speaks of [`Kind`]s.
+
+pub mod action;
+pub mod env;
+pub mod error;
+pub mod greedy;
+pub mod hand;
+pub mod log;
+pub mod meld;
+pub mod notation;
+pub mod planes;
+pub mod rules;
+pub mod score;
+pub mod shanten;
+mod suit_tables;
+pub mod table;
+pub mod tile;
+pub mod wall;
+
+pub use action::{Action, ActionSet};
+pub use error::{ActionError, LogError, TileError};
+pub use hand::Hand;
+pub use meld::{Meld, Melds};
+pub use rules::{Mode, TableRules};
+pub use table::Table;
+pub use tile::{Counts, KINDS, Kind, Suit, Tile};
+pub use wall::Wall;

@@ -1,0 +1,220 @@
+//! What each action does, and who decides next.
+
+use super::{Claims, Discarded, MAX_SEATS, Offer, Reason, Stage, Table, Turn, Win};
+use crate::mahjong::meld::Form;
+use crate::mahjong::score::Score;
+use crate::mahjong::{Action, ActionError, Kind, Meld, Mode, Suit};
+
+impl Table {
+    /// Takes the player's action, or refuses it and changes nothing.
+    pub fn step(&mut self, action: Action) -> Result<(), ActionError> {
+        self.check(action)?;
+        self.history.push((self.player as u8, action));
+        match (self.stage, action) {
+            (_, Action::Give(kind)) => self.give(kind),
+            (_, Action::Void(suit)) => self.choose_void(suit),
+            (Stage::Claim(claims), _) => self.answer(claims, action),
+            (Stage::Turn(turn), _) => self.take_turn(turn, action),
+            _ => unreachable!("no other action is legal"),
+        }
+        self.legal = self.list_legal();
+        Ok(())
+    }
+
+    /// Asks the next seat for its choice before play, and says whether everyone has now chosen.
+    fn all_have_chosen(&mut self) -> bool {
+        self.player = self.next_seat(self.player);
+        self.player == self.dealer
+    }
+
+    fn give(&mut self, kind: Kind) {
+        let given = &mut self.secrets[self.player].given;
+        given[kind] += 1;
+        if given.total() == 3 && self.all_have_chosen() {
+            for seat in 0..self.seats() {
+                let next = self.next_seat(seat);
+                for kind in self.secrets[seat].given.copies() {
+                    self.secrets[seat].counts[kind] -= 1;
+                    self.secrets[next].counts[kind] += 1;
+                }
+            }
+            self.begin_voids();
+        }
+    }
+
+    pub(super) fn begin_voids(&mut self) {
+        self.stage = match self.mode() {
+            Mode::FourPlayer => Stage::Void,
+            Mode::ThreePlayer => Stage::Turn(Turn::Dealt),
+        };
+    }
+
+    fn choose_void(&mut self, suit: Suit) {
+        self.secrets[self.player].void = Some(suit);
+        if self.all_have_chosen() {
+            for (seat, secret) in self.public.seats.iter_mut().zip(&self.secrets) {
+                seat.void = secret.void;
+            }
+            self.stage = Stage::Turn(Turn::Dealt);
+        }
+    }
+
+    fn take_turn(&mut self, turn: Turn, action: Action) {
+        let seat = self.player;
+        self.withheld = None;
+        let complete = self.own_score(turn).ok();
+        let (kind, robbing) = match (action, complete) {
+            (Action::Win, Some(score)) => return self.self_draw(turn, score),
+            (Action::Kong(kind), _) if self.secrets[seat].counts[kind] == 4 => {
+                self.declare(seat, Meld { kind, form: Form::ConcealedKong }, 4);
+                self.pay_kong(seat, self.others_in(seat), 2, Reason::ConcealedKong);
+                return self.draw(seat, Turn::Replaced);
+            }
+            (Action::Kong(kind), _) => (kind, true),
+            (Action::Discard(kind), _) => (kind, false),
+            _ => unreachable!("no other action is legal in a turn"),
+        };
+        // A draw has already forgiven earlier passes. A pung does so only from an incomplete hand.
+        let secret = &mut self.secrets[seat];
+        secret.passed_fan = complete.and_then(|score| secret.passed_fan.max(Some(score.fan())));
+        secret.counts[kind] -= 1;
+        self.public.shown[kind] += 1;
+        if !robbing {
+            self.river.push(Discarded { seat: seat as u8, kind, taken: false });
+        }
+        let offer = Offer { seat, kind, robbing, after_kong: turn.after_kong() };
+        (self.public.offer, self.public.holder) = (Some(offer), None);
+        self.withheld = Some(self.public);
+        let fresh = turn.drawn() == Some(kind);
+        self.ask_next(Claims { offer, fresh, wins: [None; MAX_SEATS], meld: None });
+    }
+
+    fn self_draw(&mut self, turn: Turn, score: Score) {
+        let seat = self.player;
+        // A dealer who wins at once has drawn nothing, and shows its highest tile.
+        let kind = turn.drawn().or(self.secrets[seat].counts.kinds().last()).unwrap_or_default();
+        if self.wins.is_empty() {
+            self.next_dealer = seat;
+        }
+        self.public.shown[kind] += 1;
+        self.record_win(Win { seat, kind, source: None, score });
+        self.play_on_after(seat);
+    }
+
+    fn answer(&mut self, mut claims: Claims, action: Action) {
+        let seat = self.player;
+        let win = self.may_win_on(seat, &claims.offer).ok();
+        if action == Action::Win {
+            claims.wins[seat] = win;
+        } else if let Some(score) = win {
+            self.secrets[seat].passed_fan = Some(score.fan());
+        }
+        if let Action::Pung(_) | Action::Kong(_) = action {
+            claims.meld = Some((seat, action));
+        }
+        self.ask_next(claims);
+    }
+
+    /// Everyone with a claim is asked, even one that is already outranked: to be skipped, or not,
+    /// would tell a seat what the others have answered.
+    fn ask_next(&mut self, claims: Claims) {
+        let mut seat = self.next_seat(self.player);
+        while seat != claims.offer.seat {
+            let playing = self.public.seats[seat].won_on.is_none();
+            if playing && !self.claims_open_to(seat, &claims.offer).is_empty() {
+                (self.player, self.stage) = (seat, Stage::Claim(claims));
+                return;
+            }
+            seat = self.next_seat(seat);
+        }
+        self.resolve(claims);
+    }
+
+    fn resolve(&mut self, claims: Claims) {
+        let Offer { seat: source, kind, robbing, .. } = claims.offer;
+        let won = claims.wins.iter().any(Option::is_some);
+        self.public.offer = None;
+        if won || claims.meld.is_some() {
+            self.withheld = None;
+            if let Some(discarded) = self.river.last_mut().filter(|_| !robbing) {
+                discarded.taken = true;
+            }
+        }
+        match claims.meld {
+            _ if won => self.claimed_wins(claims),
+            Some((seat, Action::Kong(_))) => {
+                self.declare(seat, Meld { kind, form: Form::Kong }, 3);
+                self.pay_kong(seat, [source], 2, Reason::ClaimedKong);
+                self.draw(seat, Turn::Replaced);
+            }
+            Some((seat, _)) => {
+                self.declare(seat, Meld { kind, form: Form::Pung }, 2);
+                self.begin_turn(seat, Turn::Punged);
+            }
+            None if robbing => {
+                self.public.seats[source].melds.extend_pung(kind);
+                let paid = claims.fresh || self.rules.late_kong_paid;
+                let payers = self.others_in(source).filter(|_| paid);
+                self.pay_kong(source, payers, 1, Reason::AddedKong);
+                self.draw(source, Turn::Replaced);
+            }
+            None => self.play_on_after(source),
+        }
+    }
+
+    fn claimed_wins(&mut self, claims: Claims) {
+        let Offer { seat: source, kind, after_kong, .. } = claims.offer;
+        let won =
+            |seat: usize| Some(Win { seat, kind, source: Some(source), score: claims.wins[seat]? });
+        let wins: Vec<Win> = self.others_in(source).filter_map(won).collect();
+        let (first, last) = (wins[0].seat, wins[wins.len() - 1].seat);
+        if self.wins.is_empty() {
+            self.next_dealer = if first == last { first } else { source };
+        }
+        if after_kong {
+            self.forfeit_last_kong(source, first);
+        }
+        for win in wins {
+            self.secrets[win.seat].counts[kind] += 1;
+            self.record_win(win);
+        }
+        self.play_on_after(last);
+    }
+
+    fn record_win(&mut self, win: Win) {
+        self.pay_win(&win);
+        self.public.seats[win.seat].won_on = Some(win.kind);
+        self.secrets[win.seat].passed_fan = None;
+        self.wins.push(win);
+    }
+
+    fn declare(&mut self, seat: usize, meld: Meld, from_hand: u8) {
+        self.secrets[seat].counts[meld.kind] -= from_hand;
+        self.public.shown[meld.kind] += from_hand;
+        let melds = &mut self.public.seats[seat].melds;
+        *melds = melds.with(meld);
+    }
+
+    fn play_on_after(&mut self, seat: usize) {
+        if self.wins.len() + 1 < self.seats() {
+            match self.others_in(seat).next() {
+                Some(next) if self.public.tiles_left > 0 => return self.draw(next, Turn::Drew),
+                _ => self.settle(),
+            }
+        }
+        (self.stage, self.withheld, self.public.holder) = (Stage::Over, None, None);
+    }
+
+    fn draw(&mut self, seat: usize, turn: fn(Kind) -> Turn) {
+        let tiles = self.wall.tiles();
+        let kind = tiles[tiles.len() - self.public.tiles_left].kind();
+        self.public.tiles_left -= 1;
+        self.secrets[seat].counts[kind] += 1;
+        self.secrets[seat].passed_fan = None;
+        self.begin_turn(seat, turn(kind));
+    }
+
+    fn begin_turn(&mut self, seat: usize, turn: Turn) {
+        (self.player, self.stage, self.public.holder) = (seat, Stage::Turn(turn), Some(seat));
+    }
+}

@@ -1,0 +1,82 @@
+//! What one seat knows. Observations, planes and the baseline player are made from this alone.
+
+use super::{Discarded, Payment, Public, Secret, Stage, Table};
+use crate::mahjong::{ActionSet, Counts, Hand, Kind, Mode};
+
+/// What a seat is being asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Give,
+    Void,
+    Turn,
+    Claim,
+    /// Nothing: someone else is deciding.
+    Wait,
+    Over,
+}
+
+pub struct View<'a> {
+    pub seat: usize,
+    pub mode: Mode,
+    pub dealer: usize,
+    pub phase: Phase,
+    pub legal: ActionSet,
+    pub hand: Hand,
+    pub own: &'a Secret,
+    /// The tile that began this seat's turn, while the turn lasts.
+    pub drawn: Option<Kind>,
+    /// That tile replaced a kong.
+    pub after_kong: bool,
+    pub public: &'a Public,
+    pub river: &'a [Discarded],
+    pub payments: &'a [Payment],
+}
+
+impl Table {
+    /// What the player is being asked.
+    pub fn phase(&self) -> Phase {
+        match self.stage {
+            Stage::Give => Phase::Give,
+            Stage::Void => Phase::Void,
+            Stage::Turn(_) => Phase::Turn,
+            Stage::Claim(_) => Phase::Claim,
+            Stage::Over => Phase::Over,
+        }
+    }
+
+    pub fn view(&self, seat: usize) -> View<'_> {
+        let waiting = self.player().is_some_and(|player| player != seat);
+        let public = self.withheld.as_ref().filter(|_| waiting).unwrap_or(&self.public);
+        let turn = match self.stage {
+            Stage::Turn(turn) if !waiting => Some(turn),
+            _ => None,
+        };
+        View {
+            seat,
+            mode: self.mode(),
+            dealer: self.dealer,
+            phase: if waiting { Phase::Wait } else { self.phase() },
+            legal: if waiting { ActionSet::default() } else { self.legal },
+            hand: self.hand(seat),
+            own: &self.secrets[seat],
+            drawn: turn.and_then(|turn| turn.drawn()),
+            after_kong: turn.is_some_and(|turn| turn.after_kong()),
+            public,
+            river: &self.river,
+            payments: &self.payments[..public.payments],
+        }
+    }
+}
+
+impl View<'_> {
+    /// The tiles in sight outside this seat's own hand and melds.
+    pub fn seen(&self) -> Counts {
+        let mut seen = self.public.shown;
+        let own = &self.public.seats[self.seat];
+        own.melds.iter().for_each(|meld| seen[meld.kind] -= meld.size());
+        if let Some(kind) = own.won_on {
+            seen[kind] -= 1;
+        }
+        seen
+    }
+}

@@ -1,0 +1,195 @@
+//! Suits, the 27 kinds and the 108 tiles.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+use super::TileError;
+
+pub const KINDS: usize = 27;
+pub const TILES: usize = 108;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Suit {
+    Bamboo,
+    Dots,
+    Characters,
+}
+
+impl Suit {
+    pub const ALL: [Self; 3] = [Self::Bamboo, Self::Dots, Self::Characters];
+
+    pub const fn letter(self) -> char {
+        ['s', 'p', 'm'][self as usize]
+    }
+
+    pub const fn name(self) -> &'static str {
+        ["bamboo", "dots", "characters"][self as usize]
+    }
+
+    /// The nine kinds, from 1 to 9.
+    pub fn kinds(self) -> impl Iterator<Item = Kind> + Clone {
+        (0..9).map(move |offset| Kind(self as u8 * 9 + offset))
+    }
+}
+
+impl fmt::Display for Suit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A suit and a number: what four tiles have in common.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Kind(u8);
+
+impl Kind {
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (0..KINDS as u8).map(Self)
+    }
+
+    pub const fn from_index(index: usize) -> Option<Self> {
+        if index < KINDS { Some(Self(index as u8)) } else { None }
+    }
+
+    pub const fn new(suit: Suit, number: u8) -> Option<Self> {
+        if matches!(number, 1..=9) { Some(Self(suit as u8 * 9 + number - 1)) } else { None }
+    }
+
+    pub fn from_position(position: u8) -> Option<Self> {
+        Self::new(*Suit::ALL.get(usize::from(position / 10))?, position % 10)
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub const fn suit(self) -> Suit {
+        Suit::ALL[self.index() / 9]
+    }
+
+    pub const fn number(self) -> u8 {
+        self.0 % 9 + 1
+    }
+
+    pub const fn position(self) -> u8 {
+        10 * self.suit() as u8 + self.number()
+    }
+
+    /// The first of the four copies.
+    pub const fn tile(self) -> Tile {
+        Tile(self.0 * 4)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.number(), self.suit().letter())
+    }
+}
+
+/// One physical tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tile(u8);
+
+impl Tile {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..TILES as u8).map(Self)
+    }
+
+    #[inline]
+    pub fn new(id: i64) -> Result<Self, TileError> {
+        match u8::try_from(id) {
+            Ok(id) if usize::from(id) < TILES => Ok(Self(id)),
+            _ => Err(TileError::Id(id.to_string())),
+        }
+    }
+
+    pub const fn id(self) -> u8 {
+        self.0
+    }
+
+    pub const fn kind(self) -> Kind {
+        Kind(self.0 / 4)
+    }
+}
+
+/// How many copies there are of each kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Counts(pub [u8; KINDS]);
+
+impl Counts {
+    /// Counts tiles, refusing a fifth copy.
+    #[inline]
+    pub fn of(kinds: impl IntoIterator<Item = Kind>) -> Result<Self, TileError> {
+        let mut counts = Self::default();
+        kinds.into_iter().try_for_each(|kind| counts.add(kind, 1))?;
+        Ok(counts)
+    }
+
+    #[inline]
+    pub fn add(&mut self, kind: Kind, copies: u8) -> Result<(), TileError> {
+        match self[kind].saturating_add(copies) {
+            sum @ 0..=4 => self[kind] = sum,
+            _ => return Err(TileError::FifthCopy(kind)),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn total(&self) -> usize {
+        self.0.iter().map(|&count| usize::from(count)).sum()
+    }
+
+    pub fn in_suit(&self, suit: Suit) -> u8 {
+        suit.kinds().map(|kind| self[kind]).sum()
+    }
+
+    /// Each kind that is present, once.
+    pub fn kinds(self) -> impl Iterator<Item = Kind> + Clone {
+        Kind::all().filter(move |&kind| self[kind] > 0)
+    }
+
+    /// Each copy, in order.
+    pub fn copies(self) -> impl Iterator<Item = Kind> {
+        Kind::all().flat_map(move |kind| std::iter::repeat_n(kind, self[kind].into()))
+    }
+
+    pub fn with(mut self, kind: Kind) -> Self {
+        self[kind] += 1;
+        self
+    }
+
+    pub fn without(mut self, kind: Kind, copies: u8) -> Self {
+        self[kind] -= copies;
+        self
+    }
+}
+
+impl Index<Kind> for Counts {
+    type Output = u8;
+
+    #[inline]
+    fn index(&self, kind: Kind) -> &u8 {
+        &self.0[kind.index()]
+    }
+}
+
+impl IndexMut<Kind> for Counts {
+    #[inline]
+    fn index_mut(&mut self, kind: Kind) -> &mut u8 {
+        &mut self.0[kind.index()]
+    }
+}
+
+/// The short form, such as `123s55m`.
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for suit in Suit::ALL.into_iter().filter(|&suit| self.in_suit(suit) > 0) {
+            for kind in self.copies().filter(|kind| kind.suit() == suit) {
+                write!(f, "{}", kind.number())?;
+            }
+            write!(f, "{}", suit.letter())?;
+        }
+        Ok(())
+    }
+}

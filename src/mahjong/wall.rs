@@ -1,0 +1,64 @@
+//! The order of the tiles in one deal.
+
+use super::tile::TILES;
+use super::{Counts, Mode, Tile, TileError};
+use crate::rng::Rng;
+
+/// Every tile of a mode's set, once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wall {
+    mode: Mode,
+    seed: Option<u64>,
+    tiles: Vec<Tile>,
+}
+
+/// Cuts random bits down to a seed that any JSON reader keeps exactly.
+pub const fn portable_seed(bits: u64) -> u64 {
+    bits >> 11
+}
+
+impl Wall {
+    pub fn shuffled(mode: Mode, seed: u64) -> Self {
+        let mut tiles = Vec::with_capacity(TILES);
+        tiles.extend(mode.tiles());
+        Rng::new(seed).shuffle(&mut tiles);
+        Self { mode, seed: Some(seed), tiles }
+    }
+
+    /// A set wall. Tiles that are all first copies only name kinds, and are numbered in order.
+    pub fn new(mode: Mode, mut tiles: Vec<Tile>) -> Result<Self, TileError> {
+        let mut kinds = tiles.iter().map(|tile| tile.kind());
+        let (expected, found) = (mode.tiles().count(), tiles.len());
+        if found != expected {
+            return Err(TileError::WallSize { expected, found });
+        }
+        if let Some(kind) = kinds.find(|kind| Some(kind.suit()) == mode.missing_suit()) {
+            return Err(TileError::NotInSet(kind));
+        }
+        let only_kinds = tiles.iter().all(|tile| *tile == tile.kind().tile());
+        let (mut counts, mut present) = (Counts::default(), [false; TILES]);
+        for tile in &mut tiles {
+            let earlier = counts[tile.kind()];
+            counts.add(tile.kind(), 1)?;
+            if only_kinds {
+                *tile = Tile::new((tile.id() + earlier).into())?;
+            }
+            if std::mem::replace(&mut present[usize::from(tile.id())], true) {
+                return Err(TileError::RepeatedId(*tile));
+            }
+        }
+        Ok(Self { mode, seed: None, tiles })
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
+    pub fn tiles(&self) -> &[Tile] {
+        &self.tiles
+    }
+}
