@@ -3,6 +3,7 @@
 //! Dependencies point one way: `bindings` → `ml` → `pgn` → `chess`. `mahjong` stands alone.
 
 pub mod mahjong;
+pub mod chess;
 pub mod parallel;
 pub mod rng;
 

@@ -1,0 +1,63 @@
+//! A position with its rules and its past.
+
+use std::sync::Arc;
+
+use super::{Judge, Move, Play, Position, Rules};
+
+#[derive(Clone, Debug)]
+pub struct Board {
+    rules: Arc<Rules>,
+    position: Position,
+    /// Each play, with the position before it.
+    history: Vec<(Position, Play)>,
+}
+
+impl Board {
+    #[inline]
+    pub fn new(rules: Arc<Rules>, position: Position) -> Self {
+        Self { rules, position, history: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn judge(&self) -> Judge<'_> {
+        Judge { rules: &self.rules, position: &self.position }
+    }
+
+    /// Each play so far, with the position before it.
+    #[inline(always)]
+    pub fn history(&self) -> &[(Position, Play)] {
+        &self.history
+    }
+
+    /// The position before the first play.
+    pub fn root(&self) -> &Position {
+        self.history.first().map_or(&self.position, |(position, _)| position)
+    }
+
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> {
+        self.history.iter().map(|(position, play)| position.to_move(&self.rules, *play))
+    }
+
+    /// Makes a play that the current position gave out as legal.
+    #[inline]
+    pub fn push(&mut self, play: Play) {
+        self.history.push((self.position, play));
+        self.position.apply(&self.rules, play);
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<Move> {
+        let play;
+        (self.position, play) = self.history.pop()?;
+        Some(self.position.to_move(&self.rules, play))
+    }
+}

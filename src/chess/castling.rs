@@ -1,0 +1,150 @@
+//! The geometry and the conditions of castling, for standard chess and Chess960 alike.
+
+use super::engine::Engine;
+use super::scene::Scene;
+use super::{Bitboard, Play, PlayKind, Square};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wing {
+    King,
+    Queen,
+}
+
+impl Wing {
+    pub const ALL: [Self; 2] = [Self::King, Self::Queen];
+
+    /// The squares of the king's rank on this side of it.
+    #[inline(always)]
+    pub fn beside(self, king: Square) -> Bitboard {
+        let below = Bitboard(king.bit().0 - 1);
+        Bitboard::rank(king.rank()) & if self == Self::King { !(below | king.bit()) } else { below }
+    }
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::King => "kingside",
+            Self::Queen => "queenside",
+        }
+    }
+
+    /// The files on which the king and the rook end.
+    const fn end_files(self) -> (u8, u8) {
+        match self {
+            Self::King => (6, 5),
+            Self::Queen => (2, 3),
+        }
+    }
+
+    /// The rook's file in standard chess.
+    pub const fn corner_file(self) -> u8 {
+        match self {
+            Self::King => 7,
+            Self::Queen => 0,
+        }
+    }
+}
+
+/// The king's file in standard chess.
+pub const KING_FILE: u8 = 4;
+
+/// The files from `a` to `b`, both included, as the bits of one rank.
+const fn span(a: u8, b: u8) -> u8 {
+    let (low, high) = if a < b { (a, b) } else { (b, a) };
+    (0xFF << low) & (0xFF >> (7 - high))
+}
+
+/// By the files of king and rook: the squares that must be empty, and those that must be safe.
+static PATHS: [[(u8, u8); 8]; 8] = {
+    let mut paths = [[(0, 0); 8]; 8];
+    let mut index = 0;
+    while index < 64 {
+        let (king, rook) = (index / 8, index % 8);
+        let (king_to, rook_to) = if rook > king { Wing::King } else { Wing::Queen }.end_files();
+        let empty = (span(king, king_to) | span(rook, rook_to)) & !(1 << king | 1 << rook);
+        paths[king as usize][rook as usize] = (empty, span(king, king_to));
+        index += 1;
+    }
+    paths
+};
+
+/// A king and a rook on one rank.
+#[derive(Clone, Copy, Debug)]
+pub struct Castle {
+    pub king: Square,
+    pub rook: Square,
+}
+
+impl Castle {
+    #[inline(always)]
+    pub fn wing(self) -> Wing {
+        if self.rook > self.king { Wing::King } else { Wing::Queen }
+    }
+
+    #[inline(always)]
+    pub fn king_to(self) -> Square {
+        Square::at(self.wing().end_files().0, self.king.rank())
+    }
+
+    #[inline(always)]
+    pub fn rook_to(self) -> Square {
+        Square::at(self.wing().end_files().1, self.king.rank())
+    }
+
+    #[inline(always)]
+    pub fn play(self) -> Play {
+        Play { from: self.king, to: self.rook, kind: PlayKind::Castle }
+    }
+
+    /// The squares that must be empty, and the king's squares from start to end.
+    #[inline(always)]
+    pub fn paths(self, rank: u8) -> (Bitboard, Bitboard) {
+        let (empty, safe) = PATHS[self.king.file() as usize][self.rook.file() as usize];
+        (Bitboard(u64::from(empty) << (8 * rank)), Bitboard(u64::from(safe) << (8 * rank)))
+    }
+
+    /// Every square that a king could touch by castling from `king`.
+    pub fn any_king_path(king: Square) -> Bitboard {
+        let [short, long] = Wing::ALL.map(|wing| span(king.file(), wing.end_files().0));
+        Bitboard(u64::from(short | long) << (8 * king.rank()))
+    }
+}
+
+/// Why a side that has the right cannot castle now.
+pub enum Obstacle {
+    Blocked(Bitboard),
+    Attacked { square: Square, by: Bitboard, stage: Stage },
+}
+
+#[derive(Clone, Copy)]
+pub enum Stage {
+    Start,
+    Crossing,
+    End,
+}
+
+impl<E: Engine> Scene<'_, E> {
+    #[inline(always)]
+    pub fn castling_obstacle(&self, castle: Castle) -> Option<Obstacle> {
+        let (king, end) = (castle.king, castle.king_to());
+        let (empty, safe) = castle.paths(king.rank());
+        let others = self.layout.occupied() ^ king.bit();
+        if (empty & others).any() {
+            return Some(Obstacle::Blocked(empty & others));
+        }
+        // In Chess960 the rook may be what shields the end square, so that is judged with it moved.
+        let castled = others & !castle.rook.bit() | castle.rook_to().bit();
+        for (squares, occupied, stage) in [
+            (king.bit(), others, Stage::Start),
+            (safe & !(king.bit() | end.bit()), others, Stage::Crossing),
+            (end.bit(), castled, Stage::End),
+        ] {
+            for square in squares {
+                let by = self.attackers(square, occupied);
+                if by.any() {
+                    return Some(Obstacle::Attacked { square, by, stage });
+                }
+            }
+        }
+        None
+    }
+}

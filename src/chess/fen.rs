@@ -1,0 +1,265 @@
+//! Reading FEN, X-FEN, Shredder-FEN and EPD, and writing X-FEN.
+
+use super::castling::Wing;
+use super::setup::{Right, Setup, SetupError, Validation};
+use super::text::{Ascii, quoted};
+use super::{Color, Letter, Piece, Position, Rules, Square};
+
+pub const STARTING_FEN: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FenFault {
+    #[error("it is empty")]
+    Empty,
+    #[error("the piece placement has {0} ranks instead of 8")]
+    RankCount(usize),
+    #[error("rank {rank} of the piece placement, {}, has {squares} squares instead of 8", quoted(.text))]
+    RankLength { rank: usize, text: String, squares: usize },
+    #[error("rank {rank} of the piece placement, {}, has two numbers in a row", quoted(.text))]
+    AdjacentNumbers { rank: usize, text: String },
+    #[error(
+        "rank {rank} of the piece placement has {symbol:?}, which is not a piece of these rules"
+    )]
+    UnknownPiece { rank: usize, symbol: char },
+    #[error("the {field} must be {expected}, not {}", quoted(.text))]
+    Field { field: &'static str, expected: &'static str, text: String },
+    #[error("unexpected {} after the last field", quoted(.0))]
+    Trailing(String),
+    #[error("{}{}", .0, if .0.is_optional() { " (validate=False admits such a set-up)" } else { "" })]
+    Setup(#[from] SetupError),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("invalid FEN {}: {fault}", quoted(.fen))]
+pub struct FenError {
+    pub fen: String,
+    pub fault: FenFault,
+}
+
+/// The longest FEN has 71 + 2 + 5 + 3 + 11 + 11 characters.
+pub type Fen = Ascii<104>;
+
+impl Position {
+    pub fn from_fen(
+        rules: &Rules,
+        fen: &str,
+        chess960: Option<bool>,
+        validation: Validation,
+    ) -> Result<Self, Box<FenError>> {
+        let built =
+            read(rules, fen).and_then(|setup| Ok(setup.build(rules, chess960, validation)?));
+        built.map_err(|fault| Box::new(FenError { fen: fen.into(), fault }))
+    }
+
+    pub fn fen(&self, rules: &Rules) -> Fen {
+        let mut fen = Fen::EMPTY;
+        for rank in (0..8).rev() {
+            let mut next_file = 0;
+            for square in self.occupied() & super::Bitboard::rank(rank) {
+                fen.push_if(square.file() > next_file, b'0' + square.file() - next_file);
+                fen.push(self.piece_at(square).map_or(b'?', Piece::symbol));
+                next_file = square.file() + 1;
+            }
+            fen.push_if(next_file < 8, b'0' + 8 - next_file);
+            fen.push(if rank > 0 { b'/' } else { b' ' });
+        }
+        fen.extend(if self.turn.is_white() { b"w " } else { b"b " });
+        if self.layout.castling.is_empty() {
+            fen.push(b'-');
+        } else {
+            Color::ALL.into_iter().for_each(|color| self.write_rights(rules, color, &mut fen));
+        }
+        fen.push(b' ');
+        match self.en_passant() {
+            Some(square) => fen.extend(&square.ascii()),
+            None => fen.push(b'-'),
+        }
+        for number in [self.halfmove_clock, self.fullmove_number] {
+            fen.push(b' ');
+            fen.push_number(number);
+        }
+        fen
+    }
+
+    /// K and Q stand for the outermost rooks. An inner one goes by its file.
+    fn write_rights(&self, rules: &Rules, color: Color, fen: &mut Fen) {
+        for (wing, outermost) in [(Wing::King, b'K'), (Wing::Queen, b'Q')] {
+            let Some(castle) = self.castling_right(color, wing) else { continue };
+            let inner = self.chess960
+                && (self.squares_of(rules, Letter::ROOK.of(color)) & wing.beside(castle.rook))
+                    .any();
+            let upper = if inner { b'A' + castle.rook.file() } else { outermost };
+            fen.push(if color.is_white() { upper } else { upper.to_ascii_lowercase() });
+        }
+    }
+}
+
+/// The fields of a FEN. Lichess's addresses have underscores for spaces.
+struct Fields<'a>(&'a str);
+
+impl<'a> Fields<'a> {
+    fn is_gap(symbol: char) -> bool {
+        symbol.is_whitespace() || matches!(symbol, '_' | '\u{feff}')
+    }
+
+    fn rest(&mut self) -> &'a str {
+        self.0 = self.0.trim_start_matches(Self::is_gap);
+        self.0
+    }
+
+    /// Stops at a semicolon, where the operations of an EPD line can begin.
+    fn next(&mut self) -> Option<&'a str> {
+        let rest = self.rest();
+        let (field, rest) =
+            rest.split_at(rest.find(|c| Self::is_gap(c) || c == ';').unwrap_or(rest.len()));
+        self.0 = rest;
+        (!field.is_empty()).then_some(field)
+    }
+}
+
+fn bad(field: &'static str, expected: &'static str, text: &str) -> FenFault {
+    FenFault::Field { field, expected, text: text.into() }
+}
+
+fn is_dash(field: &str) -> bool {
+    matches!(field, "-" | "–" | "—")
+}
+
+/// Fields may be left out from the end. They default to `w - - 0 1`.
+fn read(rules: &Rules, fen: &str) -> Result<Setup, FenFault> {
+    let (mut setup, mut fields) = (Setup::empty(), Fields(fen));
+    let text = fields.rest();
+    match read_placement(rules, text.as_bytes()) {
+        Some((pieces, length)) if text[length..].chars().next().is_none_or(Fields::is_gap) => {
+            setup.place(rules, pieces);
+            fields.0 = &text[length..];
+        }
+        _ => return Err(placement_fault(rules, text.split(Fields::is_gap).next().unwrap_or(text))),
+    }
+    setup.turn = match fields.next() {
+        None | Some("w" | "W") => Color::White,
+        Some("b" | "B") => Color::Black,
+        Some(other) => return Err(bad("side to move (turn)", "w or b", other)),
+    };
+    if let Some(field) = fields.next().filter(|field| !is_dash(field)) {
+        let expected = "- or up to two rights a side, each K, Q or a rook's file";
+        setup.rights = read_rights(field).ok_or_else(|| bad("castling field", expected, field))?;
+    }
+    if let Some(field) = fields.next().filter(|field| !is_dash(field)) {
+        let square = Square::parse(field.as_bytes());
+        setup.en_passant =
+            Some(square.ok_or_else(|| bad("en passant field", "- or a square", field))?);
+    }
+    let mut counters = [
+        ("halfmove clock", "hmvc", &mut setup.halfmove_clock),
+        ("fullmove number", "fmvn", &mut setup.fullmove_number),
+    ];
+    for (name, _, counter) in &mut counters {
+        if !are_operations(fields.rest())
+            && let Some(field) = fields.next()
+        {
+            **counter = read_counter(name, field)?;
+        }
+    }
+    match fields.rest() {
+        "" => {}
+        operations if are_operations(operations) => {
+            // Every other piece between quotes is an operand's text, and not an operation.
+            for operation in operations.split('"').step_by(2).flat_map(|plain| plain.split(';')) {
+                let (opcode, operand) = operation.trim().split_once(' ').unwrap_or_default();
+                if let Some((name, _, counter)) =
+                    counters.iter_mut().find(|counter| counter.1 == opcode)
+                {
+                    **counter = read_counter(name, operand.trim())?;
+                }
+            }
+        }
+        other => return Err(FenFault::Trailing(other.into())),
+    }
+    Ok(setup)
+}
+
+fn are_operations(text: &str) -> bool {
+    match text.as_bytes().first() {
+        Some(b';') => true,
+        Some(first) if first.is_ascii_alphabetic() => {
+            text.contains(';')
+                || ["bm ", "am ", "id ", "c0 ", "dm ", "hmvc ", "fmvn "]
+                    .iter()
+                    .any(|opcode| text.starts_with(opcode))
+        }
+        _ => false,
+    }
+}
+
+fn read_counter(name: &'static str, field: &str) -> Result<u32, FenFault> {
+    let number = field.parse().ok().filter(|_| !field.starts_with('+'));
+    number.ok_or_else(|| bad(name, "a whole number from 0 to 4294967295", field))
+}
+
+fn read_rights(field: &str) -> Option<[[Option<Right>; 2]; 2]> {
+    let mut rights = [[None; 2]; 2];
+    for symbol in field.bytes() {
+        let right = match symbol.to_ascii_lowercase() {
+            b'k' => Right::Outermost(Wing::King),
+            b'q' => Right::Outermost(Wing::Queen),
+            file @ b'a'..=b'h' => Right::File(file - b'a'),
+            _ => return None,
+        };
+        *rights[usize::from(symbol.is_ascii_uppercase())]
+            .iter_mut()
+            .find(|slot| slot.is_none())? = Some(right);
+    }
+    Some(rights)
+}
+
+/// The pieces, and the length of text that they took. Pieces and numbers alternate unpredictably,
+/// so the loop does not branch on them, and leaves it to [`placement_fault`] to say what is wrong.
+fn read_placement(rules: &Rules, text: &[u8]) -> Option<([Option<Piece>; 64], usize)> {
+    // Written in the FEN's order, with a ninth slot in each rank for the slash.
+    let mut slots = [0; 128];
+    let (mut filled, mut length, mut after_number, mut valid) = (0, 0, false, true);
+    while filled < 71 {
+        let byte = *text.get(length)?;
+        let number = byte.wrapping_sub(b'1') < 8;
+        valid &= (number & !after_number)
+            | (rules.flags[usize::from(byte)] != 0)
+            | (byte == b'/') & (filled % 9 == 8);
+        slots[filled] = byte;
+        filled += if number { usize::from(byte - b'0') } else { 1 };
+        (length, after_number) = (length + 1, number);
+    }
+    valid &= filled == 71 && (0..7).all(|row| slots[row * 9 + 8] == b'/');
+    let mut symbols = [0; 64];
+    for (rank, squares) in symbols.chunks_exact_mut(8).enumerate() {
+        squares.copy_from_slice(&slots[(7 - rank) * 9..][..8]);
+    }
+    valid.then(|| (symbols.map(Piece::from_symbol), length))
+}
+
+#[cold]
+fn placement_fault(rules: &Rules, placement: &str) -> FenFault {
+    let count = placement.split('/').count();
+    if placement.is_empty() {
+        return FenFault::Empty;
+    } else if count != 8 {
+        return FenFault::RankCount(count);
+    }
+    for (rank, text) in (1..=8).rev().zip(placement.split('/')) {
+        let (mut squares, mut after_number) = (0, false);
+        for symbol in text.chars() {
+            let number = symbol.to_digit(10).filter(|&number| number > 0);
+            if number.is_some() && after_number {
+                return FenFault::AdjacentNumbers { rank, text: text.into() };
+            } else if number.is_none() && !(symbol.is_ascii() && rules.flags[symbol as usize] != 0)
+            {
+                return FenFault::UnknownPiece { rank, symbol };
+            }
+            (squares, after_number) = (squares + number.unwrap_or(1) as usize, number.is_some());
+        }
+        if squares != 8 {
+            return FenFault::RankLength { rank, text: text.into(), squares };
+        }
+    }
+    bad("piece placement", "eight ranks of eight squares", placement)
+}

@@ -1,0 +1,168 @@
+//! The syntax of a written move: SAN, long algebraic or UCI, as people write them. No board is
+//! consulted here, and text that could mean something else is refused rather than trimmed.
+
+use super::{Bitboard, Letter, Move, Square, Wing};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    /// Both squares and no piece letter, or a pass.
+    Squares(Move),
+    Castle(Wing),
+    Piece(Pattern),
+}
+
+/// A kind of piece, where it may come from, and where it goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pattern {
+    pub letter: Letter,
+    /// Every square that fits the file and rank given.
+    pub sources: Bitboard,
+    pub to: Square,
+    pub promotion: Option<Letter>,
+    /// A second reading, for when the first does not fit the board.
+    pub doubt: Doubt,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    None,
+    /// `bc4`: the b-pawn, or a bishop in lower case.
+    PawnOrBishop,
+    /// `d4`: the pawn of that file, or a custom pawn that changes files.
+    PawnFile,
+}
+
+impl Notation {
+    #[inline(always)]
+    pub fn parse(text: &[u8]) -> Option<Self> {
+        Self::parse_plain(text).or_else(|| Self::parse_loose(text))
+    }
+
+    /// Reads SAN as the standard has it, and the forms that differ from it only by redundancy.
+    #[inline(always)]
+    pub fn parse_plain(text: &[u8]) -> Option<Self> {
+        let text = match text {
+            [body @ .., b'+' | b'#'] => body,
+            body => body,
+        };
+        match text {
+            b"O-O" => Some(Self::Castle(Wing::King)),
+            b"O-O-O" => Some(Self::Castle(Wing::Queen)),
+            [body @ .., b'=', letter] => {
+                Self::parse_squares(body, Some(Letter::from_ascii(*letter)?))
+            }
+            _ => Self::parse_squares(text, None),
+        }
+    }
+
+    /// `[piece][file][rank][x]square`
+    #[inline(always)]
+    fn parse_squares(text: &[u8], promotion: Option<Letter>) -> Option<Self> {
+        let [head @ .., file, rank] = text else { return None };
+        let to = Square::from_ascii(*file, *rank)?;
+        let (head, capture) = match head {
+            [head @ .., b'x'] => (head, true),
+            head => (head, false),
+        };
+        let pattern = |letter, sources, doubt| {
+            Some(Self::Piece(Pattern { letter, sources, to, promotion, doubt }))
+        };
+        match *head {
+            [] if capture => pattern(Letter::PAWN, Bitboard::FULL, Doubt::None),
+            [] => pattern(Letter::PAWN, Bitboard::file(to.file()), Doubt::PawnFile),
+            [upper @ b'A'..=b'Z', ref hint @ ..] => {
+                let sources = match *hint {
+                    [] => Bitboard::FULL,
+                    [file @ b'a'..=b'h'] => Bitboard::file(file - b'a'),
+                    [rank @ b'1'..=b'8'] => Bitboard::rank(rank - b'1'),
+                    [file, rank] => Square::from_ascii(file, rank)?.bit(),
+                    _ => return None,
+                };
+                pattern(Letter::from_ascii(upper)?, sources, Doubt::None)
+            }
+            [b'b'] => pattern(
+                Letter::PAWN,
+                Bitboard::file(1) & !Bitboard::file(to.file()),
+                Doubt::PawnOrBishop,
+            ),
+            // `dd4` is no pawn move: it is more likely a German queen in lower case.
+            [from @ b'a'..=b'h'] if from != *file => {
+                pattern(Letter::PAWN, Bitboard::file(from - b'a'), Doubt::None)
+            }
+            [file, rank] => {
+                Some(Self::Squares(Move::new(Square::from_ascii(file, rank)?, to, promotion)))
+            }
+            _ => None,
+        }
+    }
+
+    #[cold]
+    fn parse_loose(text: &[u8]) -> Option<Self> {
+        let spelled = spell_out(std::str::from_utf8(text).ok()?.trim())?;
+        let mut text = spelled.as_slice();
+        loop {
+            text = match text {
+                [body @ .., b'+' | b'#' | b'!' | b'?' | b' '] => body,
+                [body @ .., b'e', b'.', b'p', b'.'] | [body @ .., b'e', b'.', b'p'] => body,
+                [body @ .., b'e', b'p'] if !body.is_empty() => body,
+                _ => break,
+            };
+        }
+        if matches!(text, b"--" | b"Z0" | b"0000" | b"@@@@") {
+            return Some(Self::Squares(Move::NULL));
+        }
+        let without_dashes: Vec<u8> = text.iter().copied().filter(|&byte| byte != b'-').collect();
+        if without_dashes.iter().all(|byte| b"Oo0".contains(byte))
+            && !text.starts_with(b"-")
+            && !text.ends_with(b"-")
+        {
+            return match (without_dashes.len(), text.len()) {
+                (2, 3) => Some(Self::Castle(Wing::King)),
+                (3, 5) => Some(Self::Castle(Wing::Queen)),
+                // `00` could be a number.
+                (2, 2) if !text.contains(&b'0') => Some(Self::Castle(Wing::King)),
+                (3, 3) if !text.contains(&b'0') => Some(Self::Castle(Wing::Queen)),
+                _ => None,
+            };
+        }
+        let (body, promotion) = match text {
+            [body @ .., b'=' | b'/', letter] | [body @ .., b'(', letter, b')'] => {
+                (body, Some(letter))
+            }
+            [body @ .., letter] if letter.is_ascii_alphabetic() => (body, Some(letter)),
+            body => (body, None),
+        };
+        let promotion =
+            promotion.map_or(Some(None), |&letter| Letter::from_ascii(letter).map(Some))?;
+        let mut body = body.to_vec();
+        match body.as_slice() {
+            [_, .., b':', _, _] => *body.iter_mut().nth_back(2)? = b'x',
+            [_, .., b'-', _, _] => drop(body.remove(body.len() - 3)),
+            _ => {}
+        }
+        match *body.as_mut_slice() {
+            // Capitals are taken only for bare squares, since `Dd4` is a German queen.
+            [b'A'..=b'H', b'1'..=b'8'] | [b'A'..=b'H', b'1'..=b'8', b'A'..=b'H', b'1'..=b'8'] => {
+                body.make_ascii_lowercase();
+            }
+            [ref mut first @ (b'i'..=b'w' | b'y' | b'z'), _, _, ..] => first.make_ascii_uppercase(),
+            _ => {}
+        }
+        Self::parse_squares(&body, promotion)
+    }
+}
+
+/// The text in ASCII, with figurines as letters. `None` if it is too long or has other symbols.
+fn spell_out(text: &str) -> Option<Vec<u8>> {
+    let symbols = text.chars().filter(|symbol| !matches!(symbol, '\u{fe0e}' | '\u{fe0f}'));
+    let spelled = symbols.map(|symbol| match symbol {
+        '♔'..='♟' => Some(b"KQRBNP"[(symbol as usize - '♔' as usize) % 6]),
+        '‐'..='—' | '−' => Some(b'-'),
+        '×' => Some(b'x'),
+        '†' => Some(b'+'),
+        '‡' => Some(b'#'),
+        '\u{a0}' => Some(b' '),
+        _ => symbol.is_ascii().then_some(symbol as u8),
+    });
+    (text.len() <= 40).then(|| spelled.collect())?
+}

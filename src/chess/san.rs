@@ -1,0 +1,138 @@
+//! Matching a written move against a position, and writing SAN.
+
+use super::castling::Castle;
+use super::engine::{Engine, with_engine};
+use super::notation::{Doubt, Notation, Pattern};
+use super::text::Ascii;
+use super::{Bitboard, Letter, MoveType, Play, PlayKind, Position, Rules, Square, Wing};
+
+/// The longest is a custom pawn's, such as `a7xb8=Q#`.
+pub type San = Ascii<8>;
+
+impl Position {
+    /// The one legal play that `notation` can mean. A pass out of check counts.
+    #[inline]
+    pub fn resolve(&self, rules: &Rules, notation: Notation) -> Option<Play> {
+        with_engine!(rules, |engine| self.resolve_with(engine, notation))
+    }
+
+    /// Reads a move and makes it, in one call, for replaying games. A refusal changes nothing.
+    #[inline]
+    pub fn play_text(&mut self, rules: &Rules, text: &[u8]) -> Option<Play> {
+        with_engine!(rules, |engine| {
+            let play = self.resolve_with(engine, Notation::parse(text)?)?;
+            self.apply_with(engine, play);
+            Some(play)
+        })
+    }
+
+    #[inline(always)]
+    fn resolve_with<E: Engine>(&self, engine: E, notation: Notation) -> Option<Play> {
+        let rules = engine.rules();
+        let pattern = match notation {
+            Notation::Piece(pattern) => pattern,
+            Notation::Squares(mv) => return self.playable(rules, mv),
+            Notation::Castle(wing) => {
+                return self.legal_castle(engine, self.castling_right(self.turn, wing)?);
+            }
+        };
+        let mut candidates = self.candidates(rules, pattern);
+        if candidates.is_empty() {
+            candidates = self.candidates(rules, self.reconsider(rules, pattern));
+        }
+        let mut found = None;
+        for from in candidates {
+            if let Some(play) = self.legal_step(engine, from, pattern.to, pattern.promotion)
+                && found.replace(play).is_some()
+            {
+                return None;
+            }
+        }
+        found
+    }
+
+    /// The mover's pieces that fit the pattern and could reach its target on an empty board.
+    #[inline(always)]
+    pub(super) fn candidates(&self, rules: &Rules, pattern: Pattern) -> Bitboard {
+        let piece = pattern.letter.of(self.turn);
+        self.squares_of(rules, piece) & pattern.sources & rules.movement(piece).sources(pattern.to)
+    }
+
+    /// The second reading of a pattern that has no candidates, if that one has some.
+    #[cold]
+    pub(super) fn reconsider(&self, rules: &Rules, pattern: Pattern) -> Pattern {
+        let pawn = Letter::PAWN.of(self.turn);
+        let second = match pattern.doubt {
+            Doubt::PawnOrBishop => {
+                Pattern { letter: Letter::BISHOP, sources: Bitboard::FULL, ..pattern }
+            }
+            Doubt::PawnFile if self.piece_at(pattern.to).is_none() => {
+                let steps_there = |&from: &Square| {
+                    rules.movement(pawn).reach(from, MoveType::Move).all().contains(pattern.to)
+                };
+                Pattern {
+                    sources: self.squares_of(rules, pawn).into_iter().filter(steps_there).collect(),
+                    ..pattern
+                }
+            }
+            _ => pattern,
+        };
+        if self.candidates(rules, pattern).is_empty() && self.candidates(rules, second).any() {
+            second
+        } else {
+            pattern
+        }
+    }
+
+    /// The SAN of a legal play.
+    pub fn san(&self, rules: &Rules, play: Play) -> San {
+        with_engine!(rules, |engine| {
+            let mut san = San::EMPTY;
+            match play.kind {
+                PlayKind::Pass => return San::new(*b"--      ", 2),
+                PlayKind::Castle => {
+                    let wing = Castle { king: play.from, rook: play.to }.wing();
+                    san.extend(if wing == Wing::King { b"O-O" } else { b"O-O-O" });
+                }
+                _ => self.write_step(engine, play, &mut san),
+            }
+            let mut next = *self;
+            next.apply_with(engine, play);
+            if next.scene(engine, next.turn).checkers().any() {
+                san.push(if next.legal_move_count(rules) == 0 { b'#' } else { b'+' });
+            }
+            san
+        })
+    }
+
+    #[inline(always)]
+    fn write_step<E: Engine>(&self, engine: E, play: Play, san: &mut San) {
+        let (from, to, promotion) = (play.from, play.to, play.promotion());
+        let letter = self.piece_at(from).map_or(Letter::PAWN, |piece| piece.letter());
+        let pattern = Pattern { letter, sources: !from.bit(), to, promotion, doubt: Doubt::None };
+        let mut rivals = Bitboard::EMPTY;
+        for rival in self.candidates(engine.rules(), pattern) {
+            rivals |= rival.bit().when(self.legal_step(engine, rival, to, promotion).is_some());
+        }
+        let capture = self.captured(play).is_some();
+        let same_file = (rivals & Bitboard::file(from.file())).any();
+        let (file, rank) = if letter == Letter::PAWN {
+            // Only a custom pawn has a rival on its file, or captures along it.
+            let rank = same_file || capture && from.file() == to.file();
+            (rank || from.file() != to.file(), rank)
+        } else {
+            (
+                rivals.any() && (!same_file || (rivals & Bitboard::rank(from.rank())).any()),
+                same_file,
+            )
+        };
+        san.push_if(letter != Letter::PAWN, letter.upper());
+        san.push_if(file, from.ascii()[0]);
+        san.push_if(rank, from.ascii()[1]);
+        san.push_if(capture, b'x');
+        san.extend(&to.ascii());
+        if let Some(letter) = promotion {
+            san.extend(&[b'=', letter.upper()]);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Short texts built without allocating, and users' texts quoted in messages.
+
+use std::fmt;
+
+/// Up to `N` ASCII characters.
+#[derive(Clone, Copy)]
+pub struct Ascii<const N: usize> {
+    bytes: [u8; N],
+    len: usize,
+}
+
+impl<const N: usize> Ascii<N> {
+    pub(super) const EMPTY: Self = Self::new([0; N], 0);
+
+    #[inline(always)]
+    pub(super) const fn new(bytes: [u8; N], len: usize) -> Self {
+        Self { bytes, len }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, byte: u8) {
+        self.push_if(true, byte);
+    }
+
+    /// Pushes without a branch. There must be room for the byte either way.
+    #[inline(always)]
+    pub(super) fn push_if(&mut self, wanted: bool, byte: u8) {
+        self.bytes[self.len] = byte;
+        self.len += usize::from(wanted);
+    }
+
+    #[inline(always)]
+    pub(super) fn extend(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.push(byte));
+    }
+
+    pub(super) fn push_number(&mut self, number: u32) {
+        if number >= 10 {
+            self.push_number(number / 10);
+        }
+        self.push(b'0' + (number % 10) as u8);
+    }
+
+    #[inline(always)]
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+
+    /// The whole buffer and the length in use, for copying with a fixed size.
+    #[inline(always)]
+    pub fn padded(&self) -> (&[u8; N], usize) {
+        (&self.bytes, self.len)
+    }
+
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        std::str::from_utf8(self.as_bytes()).unwrap_or_default()
+    }
+}
+
+impl<const N: usize> fmt::Display for Ascii<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// `text` in quotes for a message, escaped, and cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 100;
+    let mut shown = String::from('\'');
+    for symbol in text.chars().take(LONGEST) {
+        match symbol {
+            '"' | '\'' | '\\' => shown.push(symbol),
+            _ => shown.extend(symbol.escape_debug()),
+        }
+    }
+    shown + if text.chars().nth(LONGEST).is_some() { "…'" } else { "'" }
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
+}
