@@ -2,8 +2,8 @@
 //!
 //! Dependencies point one way: `bindings` → `ml` → `pgn` → `chess`. `mahjong` stands alone.
 
-pub mod mahjong;
 pub mod chess;
+pub mod mahjong;
 pub mod parallel;
 pub mod rng;
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use pyo3::exceptions::PyOverflowError;
+use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 
 use super::errors::PieceworksError;
@@ -63,4 +63,22 @@ pub fn threads(requested: Option<Int>) -> PyResult<usize> {
             Err(PieceworksError::new_err(format!("threads must be at least 1, not {count}")))
         }
     }
+}
+
+/// The `TypeError` for an argument that is not what was `expected`.
+pub fn wrong_type(expected: &str, value: &Bound<'_, PyAny>) -> PyErr {
+    match value.get_type().name() {
+        Ok(name) => PyTypeError::new_err(format!("expected {expected}, not {name}")),
+        Err(error) => error,
+    }
+}
+
+/// Refuses pickled state of a version that this release does not know.
+pub fn check_version(class: &str, found: u32, known: u32) -> PyResult<()> {
+    if found == known {
+        return Ok(());
+    }
+    Err(PieceworksError::new_err(format!(
+        "this {class} was pickled in format {found}, but this release reads format {known}: upgrade pieceworks"
+    )))
 }

@@ -4,8 +4,8 @@ use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
-use crate::mahjong;
 use crate::parallel::Stopped;
+use crate::{chess, mahjong};
 
 import_exception!(pieceworks._errors, PieceworksError);
 import_exception!(pieceworks._errors, FenError);
@@ -19,6 +19,24 @@ import_exception!(pieceworks._errors, LimitError);
 impl From<Stopped> for PyErr {
     fn from(_: Stopped) -> Self {
         PyKeyboardInterrupt::new_err(())
+    }
+}
+
+impl From<Box<chess::FenError>> for PyErr {
+    fn from(error: Box<chess::FenError>) -> Self {
+        FenError::new_err(error.to_string())
+    }
+}
+
+impl From<chess::FenFault> for PyErr {
+    fn from(fault: chess::FenFault) -> Self {
+        FenError::new_err(format!("invalid position: {fault}"))
+    }
+}
+
+impl From<chess::RulesError> for PyErr {
+    fn from(error: chess::RulesError) -> Self {
+        RulesError::new_err(error.to_string())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod args;
 mod arrays;
+mod chess;
 mod detach;
 mod errors;
 mod mahjong;
@@ -27,6 +28,7 @@ fn submodule(
 #[pymodule]
 fn _core(core: &Bound<'_, PyModule>) -> PyResult<()> {
     core.setattr("__version__", env!("CARGO_PKG_VERSION"))?;
+    submodule(core, "chess", chess::register)?;
     submodule(core, "mahjong", mahjong::register)?;
     Ok(())
 }

@@ -54,6 +54,19 @@ impl Board {
         self.position.apply(&self.rules, play);
     }
 
+    /// A copy with the play made.
+    pub fn after(&self, play: Play) -> Self {
+        let mut history = Vec::with_capacity(self.history.len() + 1);
+        history.extend_from_slice(&self.history);
+        let mut next = Self { rules: self.rules.clone(), position: self.position, history };
+        next.push(play);
+        next
+    }
+
+    pub fn without_history(&self) -> Self {
+        Self::new(self.rules.clone(), self.position)
+    }
+
     #[inline]
     pub fn pop(&mut self) -> Option<Move> {
         let play;

@@ -31,7 +31,7 @@ pub struct Part {
     pub attacks: bool,
 }
 
-/// A union of parts, sorted and distinct.
+/// A union of one or more parts, sorted and distinct.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Strategy(Vec<Part>);
 
@@ -97,6 +97,22 @@ impl Strategy {
 
     pub fn parts(&self) -> &[Part] {
         &self.0
+    }
+
+    /// The first part alone, and the union of the others if there are any.
+    pub fn split(&self) -> (Self, Option<Self>) {
+        let (first, rest) = self.0.split_at(1);
+        (Self(first.to_vec()), (!rest.is_empty()).then(|| Self(rest.to_vec())))
+    }
+
+    /// For a restricted first part: a wider strategy, and the [`Self::only`] that gives it back.
+    pub fn unrestricted(&self) -> Option<(Self, MoveType)> {
+        let part = self.0[0].clone();
+        match (part.moves, part.attacks) {
+            (true, true) => None,
+            (_, false) => Some((Self(vec![Part { attacks: true, ..part }]), MoveType::Move)),
+            (false, _) => Some((Self(vec![Part { moves: true, ..part }]), MoveType::Attack)),
+        }
     }
 
     /// The strategy spelled out for one colour and one type of move.

@@ -7,14 +7,14 @@ import sys
 from collections.abc import Sequence
 
 from .. import PieceworksError, __version__
-from . import hand
+from . import hand, position
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="pieceworks", description="Chess and Sichuan mahjong.")
     parser.add_argument("--version", action="version", version=f"pieceworks {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (hand,):
+    for module in (position, hand):
         module.add_commands(commands)
     return parser
 

@@ -1,0 +1,90 @@
+//! The enums, which are real Python enums defined in `pieceworks._enums`.
+
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBool, PyString};
+
+use super::squares::PySquare;
+use crate::bindings::args::{Int, wrong_type};
+use crate::bindings::errors::PieceworksError;
+use crate::chess::{Color, MoveType, Wing};
+
+/// The member of the enum `class` that has this value.
+pub fn member<'py>(
+    py: Python<'py>,
+    class: &str,
+    value: impl IntoPyObject<'py>,
+) -> PyResult<Bound<'py, PyAny>> {
+    py.import("pieceworks._enums")?.call_method1(class, (value,))
+}
+
+impl<'py> IntoPyObject<'py> for Color {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        static MEMBERS: [PyOnceLock<Py<PyAny>>; 2] = [const { PyOnceLock::new() }; 2];
+        let cached = MEMBERS[self as usize]
+            .get_or_try_init(py, || member(py, "Color", self as u8).map(Bound::unbind))?;
+        Ok(cached.bind(py).clone())
+    }
+}
+
+/// The lower-case text of a `str` argument.
+fn word(value: &Bound<'_, PyAny>) -> Option<String> {
+    value.cast::<PyString>().ok().map(|text| text.to_string_lossy().trim().to_lowercase())
+}
+
+fn not_one_of<T>(what: &str, choices: &str, value: &Bound<'_, PyAny>) -> PyResult<T> {
+    Err(PieceworksError::new_err(format!("{what} must be {choices}, not {}", value.repr()?)))
+}
+
+impl FromPyObject<'_, '_> for Color {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let white = if let Ok(flag) = value.cast::<PyBool>() {
+            Some(flag.is_true())
+        } else if let Some(word) = word(&value) {
+            ["b", "w", "black", "white"]
+                .iter()
+                .position(|name| *name == word)
+                .map(|index| index % 2 == 1)
+        } else if !value.is_exact_instance_of::<PySquare>()
+            && let Ok(Int(number)) = value.extract()
+        {
+            (0..2).contains(&number).then_some(number == 1)
+        } else {
+            Some(value.extract().map_err(|_| wrong_type("a Color, 'white' or 'black'", &value))?)
+        };
+        white.map_or_else(
+            || not_one_of("a colour", "'white' or 'black'", &value),
+            |white| Ok(Self::from_white(white)),
+        )
+    }
+}
+
+impl FromPyObject<'_, '_> for MoveType {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        match word(&value).ok_or_else(|| wrong_type("a MoveType", &value))?.as_str() {
+            "move" => Ok(Self::Move),
+            "attack" => Ok(Self::Attack),
+            _ => not_one_of("a move type", "'move' or 'attack'", &value),
+        }
+    }
+}
+
+impl FromPyObject<'_, '_> for Wing {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        match word(&value).ok_or_else(|| wrong_type("'king' or 'queen'", &value))?.as_str() {
+            "king" | "kingside" => Ok(Self::King),
+            "queen" | "queenside" => Ok(Self::Queen),
+            _ => not_one_of("the side", "'king' or 'queen'", &value),
+        }
+    }
+}

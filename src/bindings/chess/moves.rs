@@ -1,0 +1,193 @@
+//! `Move`, and arguments that take a move or its text.
+
+use std::borrow::Cow;
+
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyList, PyString};
+
+use super::pieces::PyPieceKind;
+use super::verdict::PyVerdict;
+use super::{Reduced, reduce};
+use crate::bindings::args::wrong_type;
+use crate::chess::{Board, Letter, Move, Notation, Play, Position, Rules, Square, Verdict};
+
+/// A move from one square to another. `promotion` is a piece's letter.
+///
+/// Castling is e1g1, and king-takes-rook on a Chess960 board.
+#[pyclass(name = "Move", module = "pieceworks", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub struct PyMove(Move);
+
+#[pymethods]
+impl PyMove {
+    #[new]
+    #[pyo3(signature = (from_square, to_square, promotion=None))]
+    fn new<'py>(
+        py: Python<'py>,
+        from_square: Square,
+        to_square: Square,
+        promotion: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, Self>> {
+        let promotion = promotion.map(read_promotion).transpose()?;
+        Move::new(from_square, to_square, promotion).into_pyobject(py)
+    }
+
+    /// Reads UCI such as "e2e4", "e7e8q" or "0000". No board is asked, so the move may be illegal.
+    #[staticmethod]
+    fn from_uci(text: &Bound<'_, PyString>) -> PyResult<Move> {
+        let (py, text) = (text.py(), text.to_string_lossy());
+        Move::from_uci(text.as_bytes())
+            .ok_or_else(|| PyVerdict::alone(Verdict::not_uci(&text)).into_error(py))
+    }
+
+    /// A pass. It is never in `legal_moves`, but `push` takes it when not in check.
+    #[staticmethod]
+    fn null() -> Move {
+        Move::NULL
+    }
+
+    /// The square that the piece leaves.
+    #[getter(from_square)]
+    fn source(&self) -> Square {
+        self.0.from
+    }
+
+    /// The square that the piece goes to.
+    #[getter(to_square)]
+    fn target(&self) -> Square {
+        self.0.to
+    }
+
+    /// The lower-case letter of the piece promoted to, or None.
+    #[getter]
+    fn promotion(&self) -> Option<char> {
+        self.0.promotion.map(|letter| letter.lower().into())
+    }
+
+    /// The move in UCI, such as "e7e8q".
+    fn uci<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        PyString::from_bytes(py, self.0.uci().as_bytes())
+    }
+
+    fn __bool__(&self) -> bool {
+        !self.0.is_null()
+    }
+
+    fn __str__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        self.uci(py)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Move.from_uci('{}')", self.0)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        let (class, arguments) = reduce::<Self>(py, (self.uci(py)?,))?;
+        Ok((class.getattr("from_uci")?, arguments))
+    }
+}
+
+fn read_promotion(value: &Bound<'_, PyAny>) -> PyResult<Letter> {
+    if let Ok(kind) = value.cast::<PyPieceKind>() {
+        return Ok(kind.get().0.letter);
+    }
+    let text = value
+        .cast::<PyString>()
+        .map_err(|_| wrong_type("a piece's letter", value))?
+        .to_string_lossy();
+    Letter::parse(&text).ok_or_else(|| {
+        PyVerdict::alone(Verdict::unreadable(&text, "is not the letter of a piece to promote to"))
+            .into_error(value.py())
+    })
+}
+
+/// Making an object costs seven times as much as handing out one that exists, so moves are interned.
+impl<'py> IntoPyObject<'py> for Move {
+    type Target = PyMove;
+    type Output = Bound<'py, PyMove>;
+    type Error = PyErr;
+
+    #[inline(always)]
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        static OBJECTS: [PyOnceLock<Py<PyMove>>; 64 * 64] = [const { PyOnceLock::new() }; 64 * 64];
+        if self.promotion.is_some() || self.is_null() {
+            return Bound::new(py, PyMove(self));
+        }
+        let slot = &OBJECTS[self.from.index() * 64 + self.to.index()];
+        Ok(slot.get_or_try_init(py, || Py::new(py, PyMove(self)))?.bind(py).clone())
+    }
+}
+
+/// Plays of one position as a list of `Move`.
+pub(super) fn move_list<'py>(
+    py: Python<'py>,
+    rules: &Rules,
+    position: &Position,
+    plays: &[Play],
+) -> PyResult<Bound<'py, PyList>> {
+    PyList::new(py, plays.iter().map(|&play| position.to_move(rules, play)))
+}
+
+/// A `Move`, or text in SAN or UCI.
+pub enum MoveArg<'a> {
+    Move(Move),
+    Text(Cow<'a, str>),
+}
+
+impl<'a> FromPyObject<'a, '_> for MoveArg<'a> {
+    type Error = PyErr;
+
+    #[inline(always)]
+    fn extract(value: Borrowed<'a, '_, PyAny>) -> PyResult<Self> {
+        if let Ok(mv) = value.cast_exact::<PyMove>() {
+            return Ok(Self::Move(mv.get().0));
+        }
+        let text = value
+            .cast::<PyString>()
+            .map_err(|_| wrong_type("a Move, or text in SAN or UCI", &value))?;
+        // Text with a lone surrogate is an unreadable move like any other.
+        Ok(Self::Text(
+            value.extract().unwrap_or_else(|_| text.to_string_lossy().into_owned().into()),
+        ))
+    }
+}
+
+impl MoveArg<'_> {
+    /// The legal play that this means, or a pass out of check.
+    #[inline(always)]
+    pub fn resolve(&self, board: &Board) -> Option<Play> {
+        match self {
+            Self::Move(mv) => board.position().playable(board.rules(), *mv),
+            Self::Text(text) => {
+                board.position().resolve(board.rules(), Notation::parse(text.as_bytes())?)
+            }
+        }
+    }
+
+    pub fn explain(&self, board: &Board) -> PyVerdict {
+        let verdict = match self {
+            Self::Move(mv) => board.judge().squares(*mv),
+            Self::Text(text) => board.judge().text(text),
+        };
+        PyVerdict::on(board, verdict)
+    }
+
+    /// As `resolve`, but with a `MoveError` that says why not.
+    #[inline(always)]
+    pub fn play(&self, py: Python<'_>, board: &Board) -> PyResult<Play> {
+        self.resolve(board).ok_or_else(|| self.explain(board).into_error(py))
+    }
+
+    /// What the move would be, legal or not, as long as it is clear which move is meant.
+    pub fn intent(&self, py: Python<'_>, board: &Board) -> PyResult<Play> {
+        if let Some(play) = self.resolve(board) {
+            return Ok(play);
+        }
+        let verdict = self.explain(board);
+        match verdict.verdict.mv {
+            Some(mv) => Ok(board.position().classify(board.rules(), mv)),
+            None => Err(verdict.into_error(py)),
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! `PieceKind` and `Piece`.
+
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyFloat, PyString};
+
+use super::strategies::{PyStrategy, movable, strategy_repr};
+use super::{Reduced, reduce};
+use crate::bindings::args::wrong_type;
+use crate::bindings::errors::{FenError, PieceworksError};
+use crate::bindings::svg::forward_svg;
+use crate::chess::text::quoted;
+use crate::chess::{Color, Letter, MoveType, Piece, PieceKind, Rules, Square, Strategy};
+
+/// A kind of piece: its name in messages, its letter in FEN and SAN, its movement and its worth.
+#[pyclass(name = "PieceKind", module = "pieceworks", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub struct PyPieceKind(pub Arc<PieceKind>);
+
+#[pymethods]
+#[allow(non_snake_case)]
+impl PyPieceKind {
+    #[classattr]
+    fn PAWN() -> Self {
+        Self::standard(0)
+    }
+
+    #[classattr]
+    fn KNIGHT() -> Self {
+        Self::standard(1)
+    }
+
+    #[classattr]
+    fn BISHOP() -> Self {
+        Self::standard(2)
+    }
+
+    #[classattr]
+    fn ROOK() -> Self {
+        Self::standard(3)
+    }
+
+    #[classattr]
+    fn QUEEN() -> Self {
+        Self::standard(4)
+    }
+
+    #[classattr]
+    fn KING() -> Self {
+        Self::standard(5)
+    }
+
+    #[new]
+    #[pyo3(signature = (name, letter, strategy, value=0.0))]
+    fn new(name: &str, letter: &str, strategy: &PyStrategy, value: f64) -> PyResult<Self> {
+        Ok(Self(Arc::new(PieceKind::new(name, letter, strategy.0.clone(), value)?)))
+    }
+
+    /// The name that verdicts use.
+    #[getter]
+    fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The letter, in lower case.
+    #[getter]
+    fn letter(&self) -> char {
+        self.0.letter.lower().into()
+    }
+
+    /// How it moves.
+    #[getter]
+    fn strategy(&self) -> Strategy {
+        self.0.strategy.clone()
+    }
+
+    /// What it adds to `Board.material`.
+    #[getter]
+    fn value(&self) -> f64 {
+        self.0.value
+    }
+
+    fn __str__(&self) -> &str {
+        &self.0.name
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        kind_repr(py, &self.0)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce::<Self>(py, (self.name(), self.letter(), self.strategy(), self.value()))
+    }
+}
+
+impl PyPieceKind {
+    fn standard(index: usize) -> Self {
+        Self(PieceKind::standard()[index].clone())
+    }
+}
+
+pub fn standard_index(kind: &Arc<PieceKind>) -> Option<usize> {
+    PieceKind::standard()
+        .iter()
+        .position(|standard| standard.letter == kind.letter && standard == kind)
+}
+
+pub fn kind_repr(py: Python<'_>, kind: &Arc<PieceKind>) -> PyResult<String> {
+    if standard_index(kind).is_some() {
+        return Ok(format!("PieceKind.{}", kind.name.to_uppercase()));
+    }
+    let (name, value) =
+        (PyString::new(py, &kind.name).repr()?, PyFloat::new(py, kind.value).repr()?);
+    Ok(format!(
+        "PieceKind({name}, '{}', {}, value={value})",
+        kind.letter,
+        strategy_repr(&kind.strategy)
+    ))
+}
+
+/// A piece of some colour: `Piece("N")` from a FEN symbol, or `Piece(kind, color)`.
+#[pyclass(name = "Piece", module = "pieceworks", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub struct PyPiece {
+    kind: Arc<PieceKind>,
+    color: Color,
+}
+
+#[pymethods]
+impl PyPiece {
+    #[new]
+    #[pyo3(signature = (kind, color=None))]
+    fn new<'py>(kind: &Bound<'py, PyAny>, color: Option<Color>) -> PyResult<Bound<'py, Self>> {
+        let py = kind.py();
+        if let Ok(kind) = kind.cast::<PyPieceKind>() {
+            let color = color.ok_or_else(|| {
+                wrong_type("a colour to go with the PieceKind", &py.None().into_bound(py))
+            })?;
+            return Self::object(py, &kind.get().0, color);
+        }
+        let text = kind
+            .cast::<PyString>()
+            .map_err(|_| wrong_type("a PieceKind or a symbol", kind))?
+            .to_string_lossy();
+        let fits = |kind: &&Arc<PieceKind>| {
+            Letter::parse(&text) == Some(kind.letter) || color.is_some() && text == kind.name
+        };
+        let Some(kind) = PieceKind::standard().iter().find(fits) else {
+            let message = format!(
+                "{} is not one of PNBRQK or pnbrqk; other pieces are made by Piece(kind, color)",
+                quoted(&text)
+            );
+            return Err(PieceworksError::new_err(message));
+        };
+        Self::object(
+            py,
+            kind,
+            color.unwrap_or(Color::from_white(text.as_bytes() == [kind.letter.upper()])),
+        )
+    }
+
+    /// Its `PieceKind`.
+    #[getter]
+    fn kind(&self) -> PyPieceKind {
+        PyPieceKind(self.kind.clone())
+    }
+
+    /// Its `Color`.
+    #[getter]
+    fn color(&self) -> Color {
+        self.color
+    }
+
+    /// The worth of its kind.
+    #[getter]
+    fn value(&self) -> f64 {
+        self.kind.value
+    }
+
+    /// The strategy of its kind, which is written from White's seat.
+    #[getter]
+    fn strategy(&self) -> Strategy {
+        self.kind.strategy.clone()
+    }
+
+    /// The FEN symbol: upper case for White.
+    fn symbol(&self) -> char {
+        self.kind.letter.of(self.color).symbol().into()
+    }
+
+    /// Whether its shape leads from `source` to `target`. Blockers and checks are the board's job.
+    #[pyo3(signature = (source, target, move_type=MoveType::Move))]
+    fn movable(
+        &self,
+        py: Python<'_>,
+        source: Square,
+        target: Square,
+        move_type: MoveType,
+    ) -> PyResult<bool> {
+        movable(py, &self.kind.strategy, self.color, source, target, move_type)
+    }
+
+    /// A picture of the piece, as SVG.
+    #[pyo3(signature = (**options))]
+    fn svg<'py>(
+        slf: &Bound<'py, Self>,
+        options: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        forward_svg("pieceworks._svg.chess", "piece_svg", slf, options)
+    }
+
+    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        Self::svg(slf, None)
+    }
+
+    fn __str__(&self) -> char {
+        self.symbol()
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        Ok(match standard_index(&self.kind) {
+            Some(_) => format!("Piece('{}')", self.symbol()),
+            None => format!("Piece({}, '{}')", kind_repr(py, &self.kind)?, self.color.lower_name()),
+        })
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        match standard_index(&self.kind) {
+            Some(_) => reduce::<Self>(py, (self.symbol(),)),
+            None => reduce::<Self>(py, (self.kind(), self.color.lower_name())),
+        }
+    }
+}
+
+impl PyPiece {
+    /// The twelve standard pieces are interned.
+    pub fn object<'py>(
+        py: Python<'py>,
+        kind: &Arc<PieceKind>,
+        color: Color,
+    ) -> PyResult<Bound<'py, Self>> {
+        static OBJECTS: [PyOnceLock<Py<PyPiece>>; 12] = [const { PyOnceLock::new() }; 12];
+        let make = || Py::new(py, Self { kind: kind.clone(), color });
+        match standard_index(kind) {
+            Some(index) => {
+                Ok(OBJECTS[2 * index + color as usize].get_or_try_init(py, make)?.bind(py).clone())
+            }
+            None => Ok(make()?.into_bound(py)),
+        }
+    }
+
+    /// A `Piece` or a symbol that is to stand on `square`, as the piece that `rules` know.
+    pub fn read(rules: &Rules, square: Square, value: &Bound<'_, PyAny>) -> PyResult<Piece> {
+        let piece = if let Ok(piece) = value.cast::<Self>() {
+            let Self { kind, color } = piece.get();
+            (rules.kind(kind.letter) == kind).then(|| kind.letter.of(*color))
+        } else {
+            let text =
+                value.cast::<PyString>().map_err(|_| wrong_type("a Piece or its symbol", value))?;
+            <[u8; 1]>::try_from(text.to_string_lossy().as_bytes())
+                .ok()
+                .and_then(|[symbol]| Piece::from_symbol(symbol))
+        };
+        match piece.filter(|piece| rules.has(piece.letter())) {
+            Some(piece) => Ok(piece),
+            None => Err(FenError::new_err(format!(
+                "{} on {square} is not a piece of these rules",
+                value.repr()?
+            ))),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! `Square` and `Direction`.
+
+use pyo3::basic::CompareOp;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBool, PyList, PyString, PyTuple};
+
+use super::{Reduced, reduce};
+use crate::bindings::args::{Int, wrong_type};
+use crate::bindings::errors::PieceworksError;
+use crate::chess::text::quoted;
+use crate::chess::{Bitboard, Direction, RulesError, Square};
+
+/// A square, made from its name or its index: `Square("e4")`, `Square(28)`.
+///
+/// It indexes, compares and hashes as its index, where a1 is 0 and h8 is 63.
+#[pyclass(name = "Square", module = "pieceworks", frozen)]
+pub struct PySquare(Square);
+
+#[pymethods]
+impl PySquare {
+    #[new]
+    fn new(py: Python<'_>, square: Square) -> PyResult<Bound<'_, Self>> {
+        square.into_pyobject(py)
+    }
+
+    /// The square on a file and a rank, each from 0 to 7.
+    #[staticmethod]
+    fn at(file: Int, rank: Int) -> PyResult<Square> {
+        Ok(Square::at(file.within("the file", 0..=7)?, rank.within("the rank", 0..=7)?))
+    }
+
+    /// The file, from 0 for a to 7 for h.
+    #[getter]
+    fn file(&self) -> u8 {
+        self.0.file()
+    }
+
+    /// The rank, from 0 to 7.
+    #[getter]
+    fn rank(&self) -> u8 {
+        self.0.rank()
+    }
+
+    /// From 0 for a1 to 63 for h8.
+    #[getter]
+    fn index(&self) -> usize {
+        self.0.index()
+    }
+
+    /// The name, such as "e4".
+    #[getter]
+    fn name(&self) -> String {
+        self.0.to_string()
+    }
+
+    /// The shortest step whose repetition leads to `other`, or None for this square itself.
+    fn direction_to(&self, other: Square) -> Option<PyDirection> {
+        self.0.direction_to(other).map(PyDirection)
+    }
+
+    /// The number of king steps to `other`.
+    fn distance_to(&self, other: Square) -> u8 {
+        self.0.distance_to(other)
+    }
+
+    fn __index__(&self) -> usize {
+        self.0.index()
+    }
+
+    fn __hash__(&self) -> usize {
+        self.0.index()
+    }
+
+    fn __richcmp__(&self, other: Int, op: CompareOp) -> bool {
+        op.matches((self.0.index() as i128).cmp(&other.0))
+    }
+
+    fn __str__(&self) -> String {
+        self.name()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Square('{}')", self.0)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce::<Self>(py, (self.name(),))
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Square {
+    type Target = PySquare;
+    type Output = Bound<'py, PySquare>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        static OBJECTS: [PyOnceLock<Py<PySquare>>; 64] = [const { PyOnceLock::new() }; 64];
+        Ok(OBJECTS[self.index()]
+            .get_or_try_init(py, || Py::new(py, PySquare(self)))?
+            .bind(py)
+            .clone())
+    }
+}
+
+/// A sorted list of squares.
+impl<'py> IntoPyObject<'py> for Bitboard {
+    type Target = PyList;
+    type Output = Bound<'py, PyList>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        PyList::new(py, self)
+    }
+}
+
+impl FromPyObject<'_, '_> for Square {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if let Ok(square) = value.cast_exact::<PySquare>() {
+            return Ok(square.get().0);
+        } else if let Ok(name) = value.cast::<PyString>() {
+            let name = name.to_string_lossy();
+            return Self::parse(name.trim().as_bytes()).ok_or_else(|| {
+                PieceworksError::new_err(format!("{} is not a square from a1 to h8", quoted(&name)))
+            });
+        }
+        match value.extract::<Int>() {
+            Ok(index) if !value.is_instance_of::<PyBool>() => {
+                index.within("a square's index", 0..=63).map(Self::new)
+            }
+            _ => Err(wrong_type("a Square, its name or its index", &value)),
+        }
+    }
+}
+
+/// A step of so many files and ranks, seen from White's seat. Black takes it turned half a circle.
+#[pyclass(name = "Direction", module = "pieceworks", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub struct PyDirection(pub Direction);
+
+#[pymethods]
+impl PyDirection {
+    #[classattr]
+    const NORTH: Self = Self(Direction::NORTH);
+    #[classattr]
+    const NORTHEAST: Self = Self(Direction::NORTHEAST);
+    #[classattr]
+    const EAST: Self = Self(Direction::EAST);
+    #[classattr]
+    const SOUTHEAST: Self = Self(Direction::SOUTHEAST);
+    #[classattr]
+    const SOUTH: Self = Self(Direction::SOUTH);
+    #[classattr]
+    const SOUTHWEST: Self = Self(Direction::SOUTHWEST);
+    #[classattr]
+    const WEST: Self = Self(Direction::WEST);
+    #[classattr]
+    const NORTHWEST: Self = Self(Direction::NORTHWEST);
+
+    #[classattr]
+    #[pyo3(name = "ORTHOGONAL")]
+    fn orthogonal(py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
+        direction_tuple(py, &Direction::ORTHOGONAL)
+    }
+
+    #[classattr]
+    #[pyo3(name = "DIAGONAL")]
+    fn diagonal(py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
+        direction_tuple(py, &Direction::DIAGONAL)
+    }
+
+    #[classattr]
+    #[pyo3(name = "KNIGHT")]
+    fn knight(py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
+        direction_tuple(py, &Direction::KNIGHT)
+    }
+
+    #[new]
+    pub fn new(files: Int, ranks: Int) -> Result<Self, RulesError> {
+        Direction::new(files.0, ranks.0).map(Self).ok_or(match (files.0, ranks.0) {
+            (0, 0) => RulesError::ZeroStep,
+            (files, ranks) => RulesError::LongStep(files, ranks),
+        })
+    }
+
+    /// Files toward the h-file.
+    #[getter]
+    fn files(&self) -> i8 {
+        self.0.files()
+    }
+
+    /// Ranks toward the eighth.
+    #[getter]
+    fn ranks(&self) -> i8 {
+        self.0.ranks()
+    }
+
+    pub fn __repr__(&self) -> String {
+        format!("Direction({}, {})", self.0.files(), self.0.ranks())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce::<Self>(py, (self.0.files(), self.0.ranks()))
+    }
+}
+
+pub fn direction_tuple<'py>(py: Python<'py>, steps: &[Direction]) -> PyResult<Bound<'py, PyTuple>> {
+    PyTuple::new(py, steps.iter().map(|&step| PyDirection(step)))
+}

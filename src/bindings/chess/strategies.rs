@@ -1,0 +1,227 @@
+//! `Strategy` and its three kinds.
+
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use super::squares::{PyDirection, direction_tuple};
+use super::verdict::PyVerdict;
+use super::{Reduced, reduce};
+use crate::bindings::args::{Int, wrong_type};
+use crate::chess::{Color, Direction, MoveType, Part, Shape, Square, Strategy, Verdict};
+
+/// How a piece moves: `Unlimited`, `Limited` or `Pawn`, or several of them joined with `|`.
+#[pyclass(name = "Strategy", module = "pieceworks", frozen, subclass, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub struct PyStrategy(pub Strategy);
+
+#[pymethods]
+impl PyStrategy {
+    /// The same shape, but only for going to an empty square.
+    fn moves_only(&self) -> Strategy {
+        self.0.only(MoveType::Move)
+    }
+
+    /// The same shape, but only for capturing and giving check.
+    fn attacks_only(&self) -> Strategy {
+        self.0.only(MoveType::Attack)
+    }
+
+    /// Whether the shape leads from `source` to `target` for White, on an empty board.
+    #[pyo3(signature = (source, target, move_type=MoveType::Move))]
+    fn movable(
+        &self,
+        py: Python<'_>,
+        source: Square,
+        target: Square,
+        move_type: MoveType,
+    ) -> PyResult<bool> {
+        movable(py, &self.0, Color::White, source, target, move_type)
+    }
+
+    fn __or__(&self, other: &Self) -> Strategy {
+        self.0.union(&other.0)
+    }
+
+    fn __repr__(&self) -> String {
+        strategy_repr(&self.0)
+    }
+
+    /// Pickles as the expression that builds it, so the stored form is the public API.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        let operator = py.import("operator")?;
+        let (first, rest) = self.0.split();
+        if let Some(rest) = rest {
+            return Ok((operator.getattr("or_")?, (first, rest).into_pyobject(py)?));
+        }
+        if let Some((wider, kept)) = first.unrestricted() {
+            let method = operator.call_method1("methodcaller", (restriction(kept),))?;
+            return Ok((method, (wider,).into_pyobject(py)?));
+        }
+        match &first.parts()[0].shape {
+            Shape::Unlimited(steps) => reduce::<Unlimited>(py, (direction_tuple(py, steps)?,)),
+            Shape::Limited(steps, limit) => {
+                reduce::<Limited>(py, (direction_tuple(py, steps)?, limit))
+            }
+            Shape::Pawn { moves, attacks, start_rank } => reduce::<Pawn>(
+                py,
+                (direction_tuple(py, moves)?, direction_tuple(py, attacks)?, start_rank),
+            ),
+        }
+    }
+}
+
+/// Repeats a step until blocked: the rook, the bishop, and with `Direction.KNIGHT` the nightrider.
+#[pyclass(module = "pieceworks", frozen, extends = PyStrategy)]
+pub struct Unlimited;
+
+#[pymethods]
+impl Unlimited {
+    #[new]
+    fn new(directions: Steps) -> PyClassInitializer<Self> {
+        base(Strategy::unlimited(&directions.0)).add_subclass(Self)
+    }
+}
+
+/// Repeats a step at most `limit` times: the king, the knight. A step longer than one square leaps.
+#[pyclass(module = "pieceworks", frozen, extends = PyStrategy)]
+pub struct Limited;
+
+#[pymethods]
+impl Limited {
+    #[new]
+    #[pyo3(signature = (directions, limit=Int(1)), text_signature = "(directions, limit=1)")]
+    fn new(directions: Steps, limit: Int) -> PyResult<PyClassInitializer<Self>> {
+        Ok(base(Strategy::limited(&directions.0, limit.0)?).add_subclass(Self))
+    }
+}
+
+/// Moves one step, or two from `start_rank` (1 to 8, or None), and attacks one step another way.
+#[pyclass(module = "pieceworks", frozen, extends = PyStrategy)]
+pub struct Pawn;
+
+#[pymethods]
+impl Pawn {
+    #[new]
+    #[pyo3(signature = (move_directions, attack_directions, start_rank))]
+    fn new(
+        move_directions: Steps,
+        attack_directions: Steps,
+        start_rank: Option<Int>,
+    ) -> PyResult<PyClassInitializer<Self>> {
+        let strategy = Strategy::pawn(
+            &move_directions.0,
+            &attack_directions.0,
+            start_rank.map(|rank| rank.0),
+        )?;
+        Ok(base(strategy).add_subclass(Self))
+    }
+}
+
+fn base(strategy: Strategy) -> PyClassInitializer<PyStrategy> {
+    PyStrategy(strategy).into()
+}
+
+/// A strategy of one whole part comes back as the class that made it.
+impl<'py> IntoPyObject<'py> for Strategy {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        let base = base(self.clone());
+        Ok(match self.parts() {
+            [Part { shape, moves: true, attacks: true }] => match shape {
+                Shape::Unlimited(_) => Bound::new(py, base.add_subclass(Unlimited))?.into_any(),
+                Shape::Limited(..) => Bound::new(py, base.add_subclass(Limited))?.into_any(),
+                Shape::Pawn { .. } => Bound::new(py, base.add_subclass(Pawn))?.into_any(),
+            },
+            _ => Bound::new(py, base)?.into_any(),
+        })
+    }
+}
+
+/// One `Direction`, or any number of them or of `(files, ranks)` pairs.
+struct Steps(Vec<Direction>);
+
+impl FromPyObject<'_, '_> for Steps {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if let Ok(step) = value.cast::<PyDirection>() {
+            return Ok(Self(vec![step.get().0]));
+        }
+        let items = value.try_iter().map_err(|_| wrong_type("a sequence of Direction", &value))?;
+        let step = |item: Bound<'_, PyAny>| match item.cast::<PyDirection>() {
+            Ok(step) => Ok(step.get().0),
+            Err(_) if item.cast::<PyTuple>().is_ok_and(|pair| pair.len() == 2) => {
+                let (files, ranks) = item.extract()?;
+                Ok(PyDirection::new(files, ranks)?.0)
+            }
+            Err(_) => Err(wrong_type("a Direction", &item)),
+        };
+        items.map(|item| step(item?)).collect::<PyResult<_>>().map(Self)
+    }
+}
+
+pub fn movable(
+    py: Python<'_>,
+    strategy: &Strategy,
+    color: Color,
+    source: Square,
+    target: Square,
+    move_type: MoveType,
+) -> PyResult<bool> {
+    if source == target {
+        return Err(PyVerdict::alone(Verdict::same_square(source)).into_error(py));
+    }
+    Ok(strategy.movable(color, source, target, move_type))
+}
+
+fn restriction(kept: MoveType) -> &'static str {
+    match kept {
+        MoveType::Move => "moves_only",
+        MoveType::Attack => "attacks_only",
+    }
+}
+
+pub fn strategy_repr(strategy: &Strategy) -> String {
+    let part = |part: &Part| {
+        let mut text = match &part.shape {
+            Shape::Unlimited(steps) => format!("Unlimited({})", steps_repr(steps)),
+            Shape::Limited(steps, 1) => format!("Limited({})", steps_repr(steps)),
+            Shape::Limited(steps, limit) => format!("Limited({}, {limit})", steps_repr(steps)),
+            Shape::Pawn { moves, attacks, start_rank } => {
+                let rank = start_rank.map_or("None".into(), |rank| rank.to_string());
+                format!("Pawn({}, {}, {rank})", steps_repr(moves), steps_repr(attacks))
+            }
+        };
+        for (lost, kept) in [(!part.attacks, MoveType::Move), (!part.moves, MoveType::Attack)] {
+            if lost {
+                text += &format!(".{}()", restriction(kept));
+            }
+        }
+        text
+    };
+    strategy.parts().iter().map(part).collect::<Vec<_>>().join(" | ")
+}
+
+/// Uses the named tuples where they fit, as a user would write it.
+fn steps_repr(steps: &[Direction]) -> String {
+    let (mut rest, mut terms) = (steps.to_vec(), Vec::new());
+    let named: [(&str, &[Direction]); 3] = [
+        ("ORTHOGONAL", &Direction::ORTHOGONAL),
+        ("DIAGONAL", &Direction::DIAGONAL),
+        ("KNIGHT", &Direction::KNIGHT),
+    ];
+    for (name, group) in named {
+        if group.iter().all(|step| rest.contains(step)) {
+            rest.retain(|step| !group.contains(step));
+            terms.push(format!("Direction.{name}"));
+        }
+    }
+    if !rest.is_empty() || terms.is_empty() {
+        let singles: Vec<String> = rest.iter().map(|&step| PyDirection(step).__repr__()).collect();
+        terms.push(format!("({}{})", singles.join(", "), if rest.len() == 1 { "," } else { "" }));
+    }
+    terms.join(" + ")
+}

@@ -1,0 +1,193 @@
+//! `Verdict` and `Outcome`.
+
+use std::hash::{Hash, Hasher};
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use super::enums::member;
+use super::{MoveArg, PyBoard, Reduced, reduce};
+use crate::bindings::args::check_version;
+use crate::bindings::errors::{MoveError, PieceworksError};
+use crate::bindings::svg::forward_svg;
+use crate::chess::{Bitboard, Board, Color, Move, Reason, Square, Verdict};
+
+const PICKLE_VERSION: u32 = 1;
+
+/// Whether a move is legal and, if not, why. True when legal; `str()` gives one plain sentence.
+#[pyclass(name = "Verdict", module = "pieceworks", frozen, eq, hash)]
+pub struct PyVerdict {
+    pub verdict: Verdict,
+    board: Option<Board>,
+}
+
+#[pymethods]
+impl PyVerdict {
+    /// Whether the move may be played.
+    #[getter]
+    fn legal(&self) -> bool {
+        self.verdict.reason.is_none()
+    }
+
+    /// The first `Reason` that applies, or None for a legal move.
+    #[getter]
+    fn reason<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.verdict.reason.map(|reason| member(py, "Reason", reason.name())).transpose()
+    }
+
+    /// The pieces to blame: the blocker, the pinner, the attackers, or the candidates if ambiguous.
+    #[getter]
+    fn squares(&self) -> Bitboard {
+        self.verdict.squares
+    }
+
+    /// The move that was judged, or None where the text does not come down to one move.
+    #[getter(r#move)]
+    fn judged(&self) -> Option<Move> {
+        self.verdict.mv
+    }
+
+    /// A copy of the position that was judged, or None where there was no board.
+    #[getter]
+    fn board(&self) -> Option<PyBoard> {
+        self.board.clone().map(PyBoard)
+    }
+
+    /// A picture that points at the pieces to blame, as SVG.
+    #[pyo3(signature = (**options))]
+    fn svg<'py>(
+        slf: &Bound<'py, Self>,
+        options: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        forward_svg("pieceworks._svg.chess", "verdict_svg", slf, options)
+    }
+
+    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        Self::svg(slf, None)
+    }
+
+    fn __bool__(&self) -> bool {
+        self.legal()
+    }
+
+    fn __str__(&self) -> &str {
+        &self.verdict.sentence
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Verdict {}: {}>", self.verdict.reason.map_or("legal", Reason::name), self.verdict)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        let Verdict { reason, squares, mv, sentence } = &self.verdict;
+        let state =
+            (PICKLE_VERSION, reason.map(Reason::name), *squares, *mv, sentence, self.board());
+        let (class, state) = reduce::<Self>(py, state)?;
+        Ok((class.getattr("_restore")?, state))
+    }
+
+    #[staticmethod]
+    fn _restore(
+        version: u32,
+        reason: Option<&str>,
+        squares: Vec<Square>,
+        mv: Option<MoveArg>,
+        sentence: String,
+        board: Option<PyRef<PyBoard>>,
+    ) -> PyResult<Self> {
+        check_version("Verdict", version, PICKLE_VERSION)?;
+        let damaged = || PieceworksError::new_err("this pickled Verdict is damaged");
+        let reason = reason.map(|name| Reason::from_name(name).ok_or_else(damaged)).transpose()?;
+        let mv = match mv {
+            None => None,
+            Some(MoveArg::Move(mv)) => Some(mv),
+            Some(MoveArg::Text(_)) => return Err(damaged()),
+        };
+        let verdict = Verdict { reason, squares: squares.into_iter().collect(), mv, sentence };
+        Ok(Self { verdict, board: board.map(|board| board.0.clone()) })
+    }
+}
+
+impl PyVerdict {
+    pub fn alone(verdict: Verdict) -> Self {
+        Self { verdict, board: None }
+    }
+
+    pub fn on(board: &Board, verdict: Verdict) -> Self {
+        Self { verdict, board: Some(board.without_history()) }
+    }
+
+    /// The `MoveError` that carries this verdict.
+    #[cold]
+    pub fn into_error(self, py: Python<'_>) -> PyErr {
+        let error = MoveError::new_err(self.verdict.sentence.clone());
+        error.value(py).setattr("verdict", self).err().unwrap_or(error)
+    }
+}
+
+impl PartialEq for PyVerdict {
+    fn eq(&self, other: &Self) -> bool {
+        self.verdict == other.verdict
+    }
+}
+
+impl Hash for PyVerdict {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.verdict.sentence.hash(state);
+    }
+}
+
+/// How a game ended.
+#[pyclass(name = "Outcome", module = "pieceworks", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub struct PyOutcome {
+    termination: String,
+    winner: Option<Color>,
+}
+
+#[pymethods]
+impl PyOutcome {
+    #[new]
+    #[pyo3(signature = (termination, winner))]
+    fn new(termination: &Bound<'_, PyAny>, winner: Option<Color>) -> PyResult<Self> {
+        let termination =
+            member(termination.py(), "Termination", termination)?.getattr("value")?.extract()?;
+        Ok(Self { termination, winner })
+    }
+
+    /// The rule that ended the game, as a `Termination`.
+    #[getter]
+    fn termination<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        member(py, "Termination", &self.termination)
+    }
+
+    /// The winner's `Color`, or None for a draw.
+    #[getter]
+    fn winner(&self) -> Option<Color> {
+        self.winner
+    }
+
+    /// "1-0", "0-1" or "1/2-1/2".
+    fn result(&self) -> &'static str {
+        match self.winner {
+            Some(Color::White) => "1-0",
+            Some(Color::Black) => "0-1",
+            None => "1/2-1/2",
+        }
+    }
+
+    fn __repr__(&self) -> String {
+        let winner = self.winner.map_or("None".into(), |color| format!("'{}'", color.lower_name()));
+        format!("Outcome('{}', winner={winner})", self.termination)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        reduce::<Self>(py, (&self.termination, self.winner.map(Color::lower_name)))
+    }
+}
+
+impl From<crate::chess::Outcome> for PyOutcome {
+    fn from(outcome: crate::chess::Outcome) -> Self {
+        Self { termination: outcome.termination.name().into(), winner: outcome.winner }
+    }
+}
