@@ -1,5 +1,6 @@
 """What several test files share."""
 
+import json
 import os
 import subprocess
 import sys
@@ -40,3 +41,39 @@ def python(*args, **options):
 
 def cli(*args, **options):
     return python("-m", "pieceworks", *args, **options)
+
+
+def cases(kind):
+    """The cases of one kind, as pytest parameters. They are model-labelled."""
+    every = json.loads((ROOT / "tests" / "cases.json").read_text(encoding="utf-8"))
+    return [pytest.param(case, id=case["id"]) for case in every if case["kind"] == kind]
+
+
+def random_game(board, rng, plies=200):
+    """Yield `board` before each of up to `plies` random moves, with the move."""
+    for _ in range(plies):
+        moves = sorted(board.legal_moves, key=str)
+        if not moves:
+            return
+        move = rng.choice(moves)
+        yield board, move
+        board.push(move)
+
+
+def stops_on_ctrl_c(setup, call):
+    """Whether a call that would run for long raises KeyboardInterrupt soon after the signal."""
+    script = f"""
+import os, signal, threading, time
+{setup}
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+start = time.monotonic()
+try:
+    {call}
+except KeyboardInterrupt:
+    print(time.monotonic() - start)
+"""
+    done = python("-c", script)
+    assert done.returncode == 0, done.stderr
+    # The timer is a Python thread, so it could not have fired unless the GIL was released.
+    return done.stdout != "" and float(done.stdout) < 5

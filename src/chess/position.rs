@@ -15,6 +15,8 @@ use super::{Bitboard, Color, Letter, Move, MoveType, Piece, Play, PlayKind, Rule
 pub struct Position {
     pub(super) layout: Layout,
     pub(super) mailbox: Mailbox,
+    /// The square that a pawn has just passed, legal capture or not: a verdict tells them apart.
+    pub(super) passed: Option<Square>,
     pub(super) turn: Color,
     pub(super) chess960: bool,
     pub(super) halfmove_clock: u32,
@@ -202,13 +204,16 @@ impl Position {
 
     /// What kind of play `mv` would be, legal or not.
     pub fn classify(&self, rules: &Rules, mv: Move) -> Play {
-        if mv.is_null() {
+        if let Some(play) = self.playable(rules, mv) {
+            return play;
+        } else if mv.is_null() {
             return Play::PASS;
         } else if let Some(castle) = self.castling_attempt(rules, mv) {
             return castle.play();
         }
         let takes_passed = self.piece_at(mv.from) == Some(Letter::PAWN.of(self.turn))
-            && (self.attacks(rules, mv.from) & self.layout.en_passant).contains(mv.to);
+            && self.passed == Some(mv.to)
+            && self.attacks(rules, mv.from).contains(mv.to);
         let kind = match mv.promotion {
             Some(letter) => PlayKind::Promotion(letter),
             None if takes_passed => PlayKind::EnPassant,
@@ -301,6 +306,7 @@ impl Position {
         self.mailbox.apply(engine.rules(), us, play);
         with_color!(us, |us| {
             self.layout = before.after(engine, us, play);
+            self.passed = self.layout.en_passant.first();
             let takers = self.scene(engine, !us).en_passant_takers();
             self.layout.en_passant = self.layout.en_passant.when(takers.any());
         });

@@ -96,14 +96,18 @@ impl<E: Engine> Scene<'_, E> {
     }
 
     /// Where our piece on `from` can go, checks aside: its plain targets, then en passant.
-    /// A pawn that could both step and capture onto the passed square captures.
+    /// A pawn that could both step and capture onto the passed square captures, if it may.
     #[inline(always)]
     pub fn targets(&self, from: Square) -> (Bitboard, Bitboard) {
         let (movement, occupied) = (self.movement(from), self.layout.occupied());
         let moves = movement.targets(self.engine, from, MoveType::Move, occupied);
         let attacks = movement.targets(self.engine, from, MoveType::Attack, occupied);
-        let passed =
+        let mut passed =
             (attacks & self.layout.en_passant).when(self.layout.with(Trait::Pawn).contains(from));
+        for to in (moves & passed).when(E::EXOTIC) {
+            passed = passed
+                .when(self.checkers_after(Play { from, to, kind: PlayKind::EnPassant }).is_empty());
+        }
         (moves & !(occupied | passed) | attacks & self.theirs(), passed)
     }
 

@@ -136,6 +136,7 @@ impl Setup {
         let mut position = Position {
             layout: self.layout,
             mailbox: self.mailbox,
+            passed: None,
             turn: self.turn,
             chess960: false,
             halfmove_clock: self.halfmove_clock,
@@ -145,7 +146,7 @@ impl Setup {
         self.grant_rights(&mut position, rules, chess960, validation)?;
         if let Some(passed) = self.en_passant {
             if position.was_just_passed(rules, passed) {
-                position.layout.en_passant = passed.bit();
+                (position.passed, position.layout.en_passant) = (Some(passed), passed.bit());
                 let takers = with_engine!(rules, |engine| position
                     .scene(engine, self.turn)
                     .en_passant_takers());

@@ -35,16 +35,16 @@ fn naive_moves(rules: &Rules, position: &Position) -> Vec<String> {
     {
         let pawn = grid[from.index()] == Some(Letter::PAWN.of(us));
         let attacks = reaches(rules, &grid, from, to, MoveType::Attack);
-        let mut next = moved(&grid, from, to);
+        let next = moved(&grid, from, to);
         let possible = match grid[to.index()] {
             Some(other) => other.color() != us && attacks,
-            None if pawn && attacks && position.en_passant() == Some(to) => {
-                next[to.before(rules.double_step.step(us)).index()] = None;
-                true
-            }
             None => reaches(rules, &grid, from, to, MoveType::Move),
         };
-        if possible && !in_check(rules, &next, us) {
+        let mut taken = next;
+        taken[to.before(rules.double_step.step(us)).index()] = None;
+        let en_passant =
+            pawn && attacks && position.passed == Some(to) && !in_check(rules, &taken, us);
+        if en_passant || possible && !in_check(rules, &next, us) {
             if pawn && to.rank() == us.rank(7) {
                 moves.extend(rules.promotions().iter().map(|&l| Move::new(from, to, Some(l))));
             } else {

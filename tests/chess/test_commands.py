@@ -1,0 +1,55 @@
+"""`pieceworks moves`, `explain` and `perft`."""
+
+import pytest
+from pieceworks import STARTING_FEN
+from support import cli
+
+
+def test_moves():
+    done = cli("moves", "7k/1P6/8/8/8/8/8/K7 w - - 0 1")
+    assert (done.returncode, len(done.stdout.splitlines())) == (0, 7)
+    assert "b7b8q b8=Q+" in done.stdout
+
+
+def test_explain():
+    assert cli("explain", STARTING_FEN, "Nf3").returncode == 0
+    done = cli("explain", STARTING_FEN, "Bc4")
+    assert done.returncode == 1
+    assert "blocked" in done.stdout and "pawn on e2" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ["3"],
+        [STARTING_FEN, "3"],
+        ["3", STARTING_FEN],
+        ["--depth", "3", "--threads", "2", "--divide"],
+    ],
+)
+def test_perft(args):
+    assert cli("perft", *args).stdout.splitlines()[-1].startswith("8902 nodes")
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        [],
+        ["moves", "8/8"],
+        ["explain", "x", "e4"],
+        ["perft"],
+        ["perft", "-1"],
+        ["perft", "1000"],
+        ["nope"],
+    ],
+)
+def test_mistakes_give_a_message_and_no_traceback(args):
+    done = cli(*args)
+    assert done.returncode in (1, 2)
+    assert "pieceworks" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("command", ["moves", "explain", "perft"])
+def test_help(command):
+    done = cli(command, "--help")
+    assert (done.returncode, done.stdout.split()[:3]) == (0, ["usage:", "pieceworks", command])
