@@ -36,14 +36,15 @@ impl Discard {
 }
 
 impl Hand {
+    #[inline]
     pub fn new(
         counts: Counts,
         melds: Melds,
         void: Option<Suit>,
         mode: Mode,
     ) -> Result<Self, TileError> {
-        if counts.0.iter().fold(false, |any, &count| any | (count > 4)) {
-            Counts::of(counts.copies())?;
+        if let Some(kind) = counts.excess() {
+            return Err(TileError::FifthCopy(kind));
         }
         let mut all = counts;
         let mut meld_suits = [false; 3];

@@ -77,6 +77,7 @@ impl Melds {
         self
     }
 
+    #[inline]
     pub fn sorted(mut self) -> Self {
         self.items[..self.len.into()].sort_unstable_by_key(|meld| meld.kind);
         self

@@ -2,7 +2,8 @@
 
 use std::ops::BitOr;
 
-use super::suit_tables::{Holding, SuitTables, TABLES};
+use super::suit_tables::{Class, Holding, Pairs, SuitTables, TABLES};
+use super::tile::total;
 use super::{Counts, KINDS, Kind, Suit, TileError};
 
 /// Which suits a winning hand may use.
@@ -24,38 +25,62 @@ pub const fn is_hand_size(tiles: usize) -> bool {
 /// The shanten of standing tiles of a hand's size, with at most four of a kind.
 #[inline]
 pub(super) fn shanten(counts: &Counts, suits: Suits) -> i8 {
-    measure(&TABLES, counts, counts.total(), suits, true)
+    let tables = &*TABLES;
+    Shape::of(tables, &counts.0, counts.total()).shanten(tables, suits, true)
 }
 
-#[inline(always)]
-fn measure(tables: &SuitTables, counts: &Counts, tiles: usize, suits: Suits, pairs: bool) -> i8 {
-    let (by_suit, _) = counts.0.as_chunks::<9>();
-    let holding = |suit: usize| tables.holding(&by_suit[suit % 3]);
-    let sets = tiles / 3;
-    let best = |class, used: &[Holding]| {
-        let paired: u8 = used.iter().map(|holding| holding.pairs()).sum();
-        let odd: u8 = used.iter().map(|holding| holding.odd()).sum();
-        let in_pairs = if pairs && sets == 4 { (2 * paired + odd).min(7 + paired) } else { 0 };
-        tables.overlap(class, sets).max(in_pairs)
-    };
-    let two = |a: Holding, b: Holding| best(tables.join(a.class(), b), &[a, b]);
-    let from = |first: usize| [holding(first), holding(first + 1), holding(first + 2)];
-    let overlap = match suits {
-        Suits::Without(void) => two(holding(void as usize + 1), holding(void as usize + 2)),
-        Suits::With(suit) => {
-            let [a, b, c] = from(suit as usize);
-            two(a, b).max(two(a, c))
-        }
-        Suits::AnyTwo => {
-            let [a, b, c] = from(0);
-            two(a, b).max(two(a, c)).max(two(b, c))
-        }
-        Suits::All => {
-            let [a, b, c] = from(0);
-            best(tables.join(tables.join(a.class(), b), c), &[a, b, c])
-        }
-    };
-    (3 * sets + 1) as i8 - overlap as i8
+/// All that shanten depends on.
+#[derive(Clone, Copy, Default)]
+struct Shape {
+    holdings: [Holding; 3],
+    sets: u8,
+}
+
+impl Shape {
+    #[inline(always)]
+    fn of(tables: &SuitTables, counts: &[u8; KINDS], tiles: usize) -> Self {
+        let (suits, _) = counts.as_chunks();
+        let holdings =
+            [tables.holding(&suits[0]), tables.holding(&suits[1]), tables.holding(&suits[2])];
+        Self { holdings, sets: tiles as u8 / 3 }
+    }
+
+    /// The most tiles that can stay in a winning hand, of some suits that `last` is joined to.
+    #[inline(always)]
+    fn overlap(
+        self,
+        tables: &SuitTables,
+        (class, pairs): (Class, Pairs),
+        last: Holding,
+        seven: bool,
+    ) -> u8 {
+        let in_pairs = (pairs + last.pairs()).overlap() * u8::from(seven && self.sets == 4);
+        tables.overlap(tables.join(class, last), self.sets.into()).max(in_pairs)
+    }
+
+    #[inline(always)]
+    fn shanten(self, tables: &SuitTables, suits: Suits, seven_pairs: bool) -> i8 {
+        let [bamboo, dots, characters] = self.holdings;
+        let best = if suits == Suits::All {
+            let first_two = (tables.join(bamboo.class(), dots), bamboo.pairs() + dots.pairs());
+            self.overlap(tables, first_two, characters, seven_pairs)
+        } else {
+            // Working out all three costs less than a mispredicted branch.
+            let without = [
+                self.overlap(tables, (dots.class(), dots.pairs()), characters, seven_pairs),
+                self.overlap(tables, (bamboo.class(), bamboo.pairs()), characters, seven_pairs),
+                self.overlap(tables, (bamboo.class(), bamboo.pairs()), dots, seven_pairs),
+            ];
+            match suits {
+                Suits::Without(void) => without[void as usize],
+                Suits::With(suit) => {
+                    without[(suit as usize + 1) % 3].max(without[(suit as usize + 2) % 3])
+                }
+                _ => without[0].max(without[1]).max(without[2]),
+            }
+        };
+        (3 * self.sets + 1) as i8 - best as i8
+    }
 }
 
 /// An integer type that counts may come in.
@@ -63,22 +88,23 @@ pub trait Count: Copy + Default + BitOr<Output = Self> + Into<i128> + Sync {}
 impl<T: Copy + Default + BitOr<Output = T> + Into<i128> + Sync> Count for T {}
 
 /// Reads a row of counts, each of which must be from 0 to 4.
-#[inline(always)]
 pub fn read_counts<T: Count>(row: &[T; KINDS]) -> Result<Counts, TileError> {
-    // Without an early exit, these passes become a few vector instructions.
-    let bits: i128 = row.iter().fold(T::default(), |bits, &count| bits | count).into();
-    let counts = Counts(std::array::from_fn(|kind| row[kind].into() as u8));
-    if (0..8).contains(&bits) && !counts.0.iter().fold(false, |any, &count| any | (count > 4)) {
-        return Ok(counts);
+    let mut counts = Kind::all().zip(row.map(Into::into));
+    match counts.find(|(_, count)| !(0..=4).contains(count)) {
+        Some((kind, count)) => Err(TileError::Count { kind, count: count.to_string() }),
+        None => Ok(Counts(row.map(|count| count.into() as u8))),
     }
-    Err(bad_count(row))
 }
 
-#[cold]
-fn bad_count<T: Count>(row: &[T; KINDS]) -> TileError {
-    let mut counts = Kind::all().zip(row.map(Into::into));
-    let (kind, count) = counts.find(|(_, count)| !(0..=4).contains(count)).unwrap_or_default();
-    TileError::Count { kind, count: count.to_string() }
+/// Copies counts into bytes, and says whether all are from 0 to 4. Over many rows at once, and with
+/// no early exit, this compiles to vector instructions.
+#[inline(never)]
+fn narrow<T: Count>(counts: &[T], bytes: &mut [u8]) -> bool {
+    let mut bits = T::default();
+    for (byte, &count) in bytes.iter_mut().zip(counts) {
+        (*byte, bits) = (count.into() as u8, bits | count);
+    }
+    (0..8).contains(&bits.into()) && bytes.iter().fold(0, |most, &byte| byte.max(most)) <= 4
 }
 
 /// Writes the shanten of each row. `first` is the number of the first row, for `suits` and errors.
@@ -89,15 +115,29 @@ pub fn shanten_rows<T: Count>(
     seven_pairs: bool,
     out: &mut [i8],
 ) -> Result<(), TileError> {
+    const BLOCK: usize = 64;
     let tables = &*TABLES;
-    for ((row, counts), out) in (first..).zip(rows).zip(out) {
-        let fail = |cause| TileError::Row { row, cause: Box::new(cause) };
-        let counts = read_counts(counts).map_err(fail)?;
-        let tiles = counts.total();
-        if !is_hand_size(tiles) {
-            return Err(fail(TileError::HandSize(tiles)));
+    let fail = |row, cause| TileError::Row { row, cause: Box::new(cause) };
+    let mut buffer = [[0; KINDS]; BLOCK];
+    let mut shapes = [Shape::default(); BLOCK];
+    for (block, (rows, out)) in rows.chunks(BLOCK).zip(out.chunks_mut(BLOCK)).enumerate() {
+        let (first, bytes) = (first + block * BLOCK, &mut buffer[..rows.len()]);
+        if !narrow(rows.as_flattened(), bytes.as_flattened_mut()) {
+            for (index, row) in rows.iter().enumerate() {
+                bytes[index] = read_counts(row).map_err(|cause| fail(first + index, cause))?.0;
+            }
         }
-        *out = measure(tables, &counts, tiles, suits(row), seven_pairs);
+        // Two short loops keep more table look-ups in flight than one long one.
+        for (index, (row, shape)) in bytes.iter().zip(&mut shapes).enumerate() {
+            let tiles = total(row);
+            if !is_hand_size(tiles) {
+                return Err(fail(first + index, TileError::HandSize(tiles)));
+            }
+            *shape = Shape::of(tables, row, tiles);
+        }
+        for (index, (out, shape)) in out.iter_mut().zip(&shapes).enumerate() {
+            *out = shape.shanten(tables, suits(first + index), seven_pairs);
+        }
     }
     Ok(())
 }

@@ -6,6 +6,7 @@
 //! and suits are combined by looking up a pair of classes.
 
 use std::collections::HashMap;
+use std::ops::Add;
 use std::sync::LazyLock;
 
 /// A holding's key has its nine counts as digits in base 5.
@@ -23,8 +24,8 @@ const fn target(sets: usize, pair: bool) -> usize {
 #[derive(Clone, Copy)]
 pub struct Class(u16);
 
-/// One suit's class in the low byte, then four bits each for its pairs and its odd tiles.
-#[derive(Clone, Copy)]
+/// One suit's class in the low byte, and its [`Pairs`] in the high one.
+#[derive(Clone, Copy, Default)]
 pub struct Holding(u16);
 
 impl Holding {
@@ -33,16 +34,32 @@ impl Holding {
         Class(self.0 & 0xFF)
     }
 
-    /// Four copies are two pairs.
     #[inline]
-    pub fn pairs(self) -> u8 {
-        (self.0 >> 8) as u8 & 0xF
+    pub fn pairs(self) -> Pairs {
+        Pairs((self.0 >> 8) as u8)
     }
+}
 
-    /// The kinds that are left with one tile when the pairs are taken out.
+/// Pairs in the low four bits (four copies are two), and the tiles left over in the high four.
+/// Those of the suits of one hand can be added.
+#[derive(Clone, Copy)]
+pub struct Pairs(u8);
+
+impl Add for Pairs {
+    type Output = Self;
+
     #[inline]
-    pub fn odd(self) -> u8 {
-        (self.0 >> 12) as u8
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Pairs {
+    /// The most tiles that can stay in a hand of seven pairs.
+    #[inline]
+    pub fn overlap(self) -> u8 {
+        let (pairs, odd) = (self.0 & 0xF, self.0 >> 4);
+        pairs + (pairs + odd).min(7)
     }
 }
 

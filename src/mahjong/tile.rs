@@ -113,6 +113,27 @@ impl Tile {
     }
 }
 
+const ONES: u64 = u64::MAX / 255;
+
+#[inline(always)]
+fn sum_bytes(word: u64) -> u8 {
+    (word.wrapping_mul(ONES) >> 56) as u8
+}
+
+/// Counts as words, to work on eight at a time. Byte loops this short compile poorly.
+#[inline(always)]
+fn words(counts: &[u8; KINDS]) -> [u64; 4] {
+    let word = |at: usize| u64::from_le_bytes(*counts[at..].first_chunk().unwrap_or(&[0; 8]));
+    [word(0), word(8), word(16), word(19) >> 40]
+}
+
+/// The sum of counts that are each at most 4.
+#[inline(always)]
+pub(super) fn total(counts: &[u8; KINDS]) -> usize {
+    let [a, b, c, d] = words(counts);
+    sum_bytes(a + b + c + d).into()
+}
+
 /// How many copies there are of each kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Counts(pub [u8; KINDS]);
@@ -135,13 +156,26 @@ impl Counts {
         Ok(())
     }
 
-    #[inline]
-    pub fn total(&self) -> usize {
-        self.0.iter().map(|&count| usize::from(count)).sum()
+    /// The first kind that has more than four copies.
+    #[inline(always)]
+    pub fn excess(&self) -> Option<Kind> {
+        // Adding 123 sets the top bit of a count of 5 or more, unless that is set already.
+        let [a, b, c, d] = words(&self.0).map(|word| word | word.wrapping_add(123 * ONES));
+        if (a | b | c | d) & (128 * ONES) == 0 {
+            return None;
+        }
+        Kind::all().find(|&kind| self[kind] > 4)
     }
 
+    #[inline]
+    pub fn total(&self) -> usize {
+        total(&self.0)
+    }
+
+    #[inline]
     pub fn in_suit(&self, suit: Suit) -> u8 {
-        suit.kinds().map(|kind| self[kind]).sum()
+        let [low @ .., top] = self.0.as_chunks::<9>().0[suit as usize];
+        sum_bytes(u64::from_le_bytes(low)) + top
     }
 
     /// Each kind that is present, once.

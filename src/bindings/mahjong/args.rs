@@ -1,8 +1,9 @@
 //! Tiles, suits, melds, modes and rules, in every form that Python may give them.
 
 use pyo3::exceptions::PyTypeError;
+use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyInt, PyList, PyString};
+use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyList, PyString};
 
 use super::Object;
 use super::records::class;
@@ -86,25 +87,38 @@ pub fn kinds(value: &Object<'_>) -> PyResult<Vec<Kind>> {
     Ok(tiles(value)?.into_iter().map(Tile::kind).collect())
 }
 
-/// A short list of plain, valid ids, read with no allocation. Anything else takes the long way.
+/// A short list of plain, valid ids: the usual way to make many hands. Anything else gives None, and
+/// takes the long way. Under the stable ABI, pyo3's safe iterator makes five calls an item to these
+/// two, and `Hand(ids)` takes a third longer with it.
 #[inline]
 fn plain_ids(value: &Object<'_>) -> Option<Counts> {
-    let list = value.cast_exact::<PyList>().ok().filter(|list| list.len() < KINDS)?;
+    let list = value.cast_exact::<PyList>().ok()?;
+    let length = Some(list.len()).filter(|&length| length < KINDS)?;
     let mut counts = Counts::default();
-    for item in list {
-        let id: u8 = item.cast_exact::<PyInt>().ok()?.extract().ok()?;
-        counts.add(Kind::from_index(usize::from(id / 4))?, 1).ok()?;
+    for index in 0..length {
+        // SAFETY: the GIL is held and neither call runs Python code, so the list keeps its length
+        // and keeps the borrowed item alive. An exact int converts without raising: overflow gives -1.
+        let id = unsafe {
+            let item = ffi::PyList_GetItem(list.as_ptr(), index as ffi::Py_ssize_t);
+            if ffi::PyLong_CheckExact(item) == 0 {
+                return None;
+            }
+            ffi::PyLong_AsLongAndOverflow(item, &mut 0)
+        };
+        counts[Kind::from_index(usize::try_from(id).ok()? / 4)?] += 1;
     }
-    Some(counts)
+    counts.excess().is_none().then_some(counts)
 }
 
 /// Tiles in any form, or 27 counts. The two cannot be confused: counts add up to at most 108, and
 /// the ids of 27 tiles to at least 312.
 #[inline]
 pub fn counts(value: &Object<'_>) -> PyResult<Counts> {
-    if let Some(counts) = plain_ids(value) {
-        return Ok(counts);
-    }
+    plain_ids(value).map_or_else(|| any_counts(value), Ok)
+}
+
+#[inline(never)]
+fn any_counts(value: &Object<'_>) -> PyResult<Counts> {
     let items = items_of_tiles(value)?;
     if items.len() == KINDS {
         let numbers: Option<Vec<i32>> = items.iter().map(|item| item.extract().ok()).collect();
