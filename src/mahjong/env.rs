@@ -7,8 +7,8 @@ use super::{Action, ActionError, KINDS, Mode, Table, TableRules, Wall};
 use crate::parallel::{self, Stop, Stopped};
 use crate::rng::Rng;
 
-/// At this size a step takes well under a second, so it need not be interruptible halfway.
-pub const MAX_GAMES: usize = 1 << 20;
+/// At this size a step takes a fraction of a second, so it need not be interruptible halfway.
+pub const MAX_GAMES: usize = 1 << 18;
 /// Enough games to be worth starting a thread for.
 const GAMES_PER_JOB: usize = 512;
 

@@ -101,6 +101,10 @@ pub enum ActionError {
     Unreadable(String),
     #[error("an action's index is from 0 to {last}, not {0}", last = Action::COUNT - 1)]
     Index(String),
+    #[error("more than one {verb} is legal: say which, as in '{0}'", verb = .0.verb())]
+    Ambiguous(Action),
+    #[error("seat {seat} has no legal {verb} now")]
+    NoneLegal { seat: usize, verb: &'static str },
     #[error("the deal is over")]
     Over,
     #[error("seat {seat} cannot {action}: {why}")]

@@ -27,13 +27,20 @@ impl Table {
         self.judge(action).map_err(|why| ActionError::Refused { seat, action, why })
     }
 
-    /// Reads an action. A bare verb, such as `pung`, will do when it fits only one legal action.
+    /// Reads an action. A bare verb will do for a claim, or when it fits only one legal action.
     pub fn parse_action(&self, text: &str) -> Result<Action, ActionError> {
         let named = |action: &Action| text.trim().eq_ignore_ascii_case(action.verb());
+        let Some(any) = Action::all().find(named) else { return text.parse() };
+        let seat = self.player().ok_or(ActionError::Over)?;
+        let offered = self.public.offer.map(|offer| offer.kind);
+        let claim = offered
+            .and_then(|kind| [Action::Pung(kind), Action::Kong(kind)].into_iter().find(named));
         let mut fitting = self.legal.iter().filter(named);
         match (fitting.next(), fitting.next()) {
             (Some(action), None) => Ok(action),
-            _ => text.parse(),
+            (Some(example), Some(_)) => Err(ActionError::Ambiguous(example)),
+            _ if matches!(any, Action::Win | Action::Pass) => Ok(any),
+            _ => claim.ok_or(ActionError::NoneLegal { seat, verb: any.verb() }),
         }
     }
 
