@@ -1,0 +1,213 @@
+"""The sheet that every picture of a board is drawn on."""
+
+from math import atan2, degrees, hypot
+
+from .. import Board, Color, Piece, PieceKind, PieceworksError, Square
+from . import markup, options, piece_art
+from .geometry import Geometry
+from .markup import INK, PAPER, Svg, label, number, placed, tag
+
+SQUARE = 100
+SIDE = 8 * SQUARE
+LIGHT, DARK = "#efe0c3", "#b48a64"
+GREEN, RED, BLUE, YELLOW = "#1b7a3d", "#d1232a", "#1f5fbf", "#f2c200"
+
+_MARGIN = 40
+_CAPTION_SIZE, _CAPTION_LEADING, _CAPTION_LINES = 30, 40, 6
+_STANDARD = (
+    PieceKind.PAWN,
+    PieceKind.KNIGHT,
+    PieceKind.BISHOP,
+    PieceKind.ROOK,
+    PieceKind.QUEEN,
+    PieceKind.KING,
+)
+
+
+def piece_name(piece: Piece) -> str:
+    return f"{'white' if piece.color else 'black'} {piece.kind.name}"
+
+
+def piece_drawing(piece: Piece, halo: bool = False) -> str:
+    draw = piece_art.figure if piece.kind in _STANDARD else piece_art.token
+    return draw(piece.symbol().lower(), bool(piece.color), halo)
+
+
+def black_below(orientation: object, flipped: object) -> bool:
+    if not isinstance(orientation, str | int):
+        raise options.wrong_type("orientation", "a colour", orientation)
+    try:
+        color = Color(orientation)  # type: ignore[arg-type]  # it reads names too
+    except ValueError:
+        raise PieceworksError(f"orientation must be white or black, not {orientation!r}") from None
+    return (color == Color.BLACK) != options.flag("flipped", flipped)
+
+
+def _paint(color: str, opacity: float) -> dict[str, str]:
+    """Fill attributes. Converters for print do not read `#rrggbbaa`, so its alpha is split off."""
+    if color.startswith("#") and len(color) == 9:
+        color, opacity = color[:7], int(color[7:], 16) / 255
+    return {"fill": color, "fill_opacity": number(opacity)}
+
+
+class Diagram:
+    """A board's picture, built up in layers from the squares to the arrows.
+
+    The board spans 0 to `SIDE` across and `-SIDE` to 0 down: SVG's y is the geometry's, negated.
+    """
+
+    def __init__(
+        self, orientation: object = "white", flipped: object = False, coordinates: object = True
+    ) -> None:
+        self.geometry = Geometry(
+            SQUARE, (SQUARE / 2, SQUARE / 2), black_below(orientation, flipped)
+        )
+        self._margin = _MARGIN if options.flag("coordinates", coordinates) else 0
+        self._layers: list[str] = []
+        self._depth = 0.0  # of what hangs below the board
+
+    def at(self, square: Square) -> tuple[float, float]:
+        """The middle of `square`, in the picture."""
+        x, y = self.geometry.center(square)
+        return x, -y
+
+    def square_at(self, x: float, y: float) -> Square | None:
+        """The square under a point of the picture."""
+        return self.geometry.square_at(x, -y)
+
+    def add(self, *drawings: str) -> None:
+        self._layers += drawings
+
+    def fill(
+        self, square: Square, color: str, role: str, opacity: float = 1, tip: str = ""
+    ) -> None:
+        x, y = self.at(square)
+        self.add(
+            tag(
+                "rect",
+                *([markup.title(tip)] if tip else []),
+                x=x - SQUARE / 2,
+                y=y - SQUARE / 2,
+                width=SQUARE,
+                height=SQUARE,
+                shape_rendering="crispEdges",
+                class_=f"pw-{role}",
+                data_square=square.name,
+                **_paint(color, opacity),
+            )
+        )
+
+    def chequer(self) -> None:
+        for square in map(Square, range(64)):
+            self.fill(square, LIGHT if (square.file + square.rank) % 2 else DARK, "square")
+
+    def _circle(self, square: Square, role: str, **style: str | float) -> None:
+        x, y = self.at(square)
+        self.add(tag("circle", cx=x, cy=y, class_=f"pw-{role}", data_square=square.name, **style))
+
+    def dot(self, square: Square, color: str, role: str) -> None:
+        self._circle(square, role, r=15, fill=color, opacity=0.75)
+
+    def ring(self, square: Square, color: str, role: str) -> None:
+        self._circle(square, role, r=45, fill="none", stroke=color, stroke_width=8, opacity=0.85)
+
+    def glow(self, square: Square) -> None:
+        """Red that fades outward, made of discs because a gradient would need an id."""
+        x, y = self.at(square)
+        discs = (tag("circle", r=radius) for radius in range(50, 28, -3))
+        glow = tag("g", *discs, fill=RED, fill_opacity=0.2)
+        self.add(placed(glow, x=x, y=y, class_="pw-check", data_square=square.name))
+
+    def pieces(self, board: Board, halo: bool = False) -> None:
+        for square, piece in sorted(board.piece_map().items()):
+            x, y = self.at(square)
+            self.add(
+                placed(
+                    markup.title(f"{piece_name(piece)} on {square.name}"),
+                    piece_drawing(piece, halo),
+                    x=x - SQUARE / 2,
+                    y=y - SQUARE / 2,
+                    class_="pw-piece",
+                    data_square=square.name,
+                    data_piece=piece.symbol(),
+                )
+            )
+
+    def turn(self, color: Color) -> None:
+        """A dot in the margin, on the side of the player to move."""
+        if self._margin:
+            near = bool(color) != self.geometry.flipped
+            self.add(
+                tag(
+                    "circle",
+                    markup.title(f"{'White' if color else 'Black'} to move"),
+                    cx=SIDE + _MARGIN / 2,
+                    cy=-14 if near else 14 - SIDE,
+                    r=10,
+                    fill="#fff" if color else INK,
+                    stroke=INK,
+                    stroke_width=2.5,
+                )
+            )
+
+    def arrow(self, tail: Square, head: Square, color: str) -> None:
+        if tail == head:
+            self.ring(head, color, "arrow")
+            return
+        (x, y), (to_x, to_y) = self.at(tail), self.at(head)
+        tip = hypot(to_x - x, to_y - y) - 10
+        neck = number(tip - 40)
+        angle = number(degrees(atan2(to_y - y, to_x - x)))
+        self.add(
+            tag(
+                "path",
+                d=f"M28 -8H{neck}V-24L{number(tip)} 0L{neck} 24V8H28z",
+                transform=f"translate({number(x)} {number(y)}) rotate({angle})",
+                class_="pw-arrow",
+                data_from=tail.name,
+                data_to=head.name,
+                **_paint(color, 0.8),
+            )
+        )
+
+    def below(self, *drawings: str, height: float) -> None:
+        """Hang `drawings`, whose top is at y = 0, under all that is there."""
+        self.add(placed(*drawings, y=self._margin + self._depth))
+        self._depth += height
+
+    def caption(self, words: object, **style: str) -> None:
+        if words is None:
+            return
+        words = options.instance("caption", words, str)
+        lines = markup.wrap(words, SIDE / _CAPTION_SIZE, _CAPTION_LINES)
+        if lines:
+            drawn = (
+                label(line, SIDE / 2, 24 + n * _CAPTION_LEADING, _CAPTION_SIZE, INK, **style)
+                for n, line in enumerate(lines)
+            )
+            self.below(markup.title(words), *drawn, height=len(lines) * _CAPTION_LEADING + 14)
+
+    def _coordinates(self) -> list[str]:
+        labels = []
+        for square in map(Square, range(0, 64, 9)):  # the long diagonal meets every file and rank
+            x, y = self.at(square)
+            labels.append(label(square.name[0], x, _MARGIN / 2 - 1, 26, INK))
+            labels.append(label(square.name[1], -_MARGIN / 2, y, 26, INK))
+        return labels
+
+    def finish(self, size: object, name: str) -> Svg:
+        margin = self._margin
+        width = SIDE + 2 * margin
+        height = width + self._depth
+        left, top = -margin, -SIDE - margin
+        return markup.document(
+            tag("rect", x=left, y=top, width=width, height=height, rx=margin / 4, fill=PAPER),
+            *(self._coordinates() if margin else []),
+            *self._layers,
+            tag("path", d=f"M0 0H{SIDE}V-{SIDE}H0z", fill="none", stroke=INK, stroke_width=2),
+            corner=(left, top),
+            width=width,
+            height=height,
+            size=size,
+            name=name,
+        )

@@ -1,0 +1,83 @@
+"""Squares to drawing coordinates, and back."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import isfinite
+
+from .. import PieceworksError, Square
+from . import options
+from .options import SquareLike
+
+
+@dataclass(frozen=True, init=False)
+class Geometry:
+    """Where a board's squares lie in a drawing whose y axis points up.
+
+    `origin` is the centre of the bottom-left square: a1, or h8 when `flipped`.
+    """
+
+    __module__ = "pieceworks.view"
+
+    square_size: float
+    origin: tuple[float, float]
+    flipped: bool
+
+    def __init__(
+        self, square_size: float = 1.0, origin: Iterable[float] = (0.0, 0.0), flipped: bool = False
+    ) -> None:
+        point = tuple(options.finite("origin", n) for n in options.several("origin", origin))
+        if len(point) != 2:
+            raise PieceworksError(f"origin must be two numbers, x and y, not {len(point)}")
+        object.__setattr__(self, "square_size", options.positive("square_size", square_size))
+        object.__setattr__(self, "origin", point)
+        object.__setattr__(self, "flipped", options.flag("flipped", flipped))
+        for start in point:
+            edges = self._edges(start)
+            apart = all(edges[n] < start + n * self.square_size < edges[n + 1] for n in range(8))
+            if not (apart and all(map(isfinite, edges))):
+                raise PieceworksError(
+                    f"a float cannot tell apart squares of size {self.square_size:g} at {start:g}"
+                )
+
+    def __reduce__(self) -> tuple[type["Geometry"], tuple[float, tuple[float, float], bool]]:
+        return type(self), (self.square_size, self.origin, self.flipped)
+
+    def center(self, square: SquareLike) -> tuple[float, float]:
+        """The `(x, y)` of the middle of `square`."""
+        square = Square(square)
+        x, y = self.origin
+        column, row = self._turned(square.file, square.rank)
+        return x + column * self.square_size, y + row * self.square_size
+
+    def square_at(self, x: float, y: float) -> Square | None:
+        """The square under a point, or None if it is off the board or NaN.
+
+        A point on a border belongs to the lower or left square, so the board holds its top and
+        right edges but not the other two.
+        """
+        # No edge is less than NaN, which therefore falls before the first.
+        column = bisect_left(self._edges(self.origin[0]), options.real("x", x)) - 1
+        row = bisect_left(self._edges(self.origin[1]), options.real("y", y)) - 1
+        if 0 <= column < 8 and 0 <= row < 8:
+            return Square.at(*self._turned(column, row))
+        return None
+
+    def _turned(self, across: int, up: int) -> tuple[int, int]:
+        return (7 - across, 7 - up) if self.flipped else (across, up)
+
+    def _edges(self, start: float) -> list[float]:
+        """The nine borders along one axis.
+
+        A caller may work out a border from the square on either side or from the origin, and
+        these round differently. Taking the highest gives each of them to the lower square.
+        """
+        size = self.square_size
+        return [
+            max(
+                start + (n - 1) * size + size / 2,
+                start + n * size - size / 2,
+                start + (n - 0.5) * size,
+            )
+            for n in range(9)
+        ]

@@ -1,0 +1,72 @@
+import random
+from collections import Counter
+from xml.etree import ElementTree
+
+import pytest
+from pieceworks import PieceworksError
+from pieceworks.mahjong import Hand, Meld, Mode, Table, TableRules, Tile, greedy_action
+
+
+def drawn(picture, role):
+    return ElementTree.fromstring(picture).findall(f".//*[@class='pw-{role}']")
+
+
+def faces(picture):
+    return [tile.get("data-tile") for tile in drawn(picture, "tile")]
+
+
+def art(tile):
+    (group,) = drawn(tile.svg(), "tile")
+    return b"".join(map(ElementTree.tostring, group[1:]))  # all but the title
+
+
+def test_each_kind_has_its_own_face_and_needs_no_font():
+    assert len({art(Tile(id)) for id in range(108)}) == 27
+    assert not any("<text" in Tile(id).svg() for id in range(108))
+
+
+@pytest.mark.parametrize("number", range(2, 10))
+def test_a_face_shows_as_many_dots_or_sticks_as_its_number(number):
+    assert art(Tile.parse(f"{number}p")).count(b":circle") == 2 * number
+    assert art(Tile.parse(f"{number}s")).count(b"rotate(") == number
+
+
+def test_a_hand():
+    hand = Hand("678m123p7s", melds=[Meld("9999m", concealed=True), "444p"], void="s")
+    picture = hand.svg(caption="<b>\0")
+    assert " ".join(faces(picture)) == "7s 1p 2p 3p 6m 7m 8m 4p 4p 4p 9m 9m"
+    assert len(drawn(picture, "back")) == 2
+    assert len(drawn(picture, "void")) == 1
+    assert "<b>␀" in ElementTree.fromstring(picture).itertext()
+    assert ElementTree.fromstring(hand.svg(size=300)).get("width") == "300"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_table_shows_every_tile_that_has_left_the_wall(seed):
+    rng = random.Random(seed)
+    mode = Mode.THREE_PLAYER if seed % 4 == 3 else Mode.FOUR_PLAYER
+    table = Table(mode, seed=seed, rules=TableRules(pass_three=seed % 4 == 2))
+    while True:
+        picture = table.svg()
+        shown = Counter(faces(picture))
+        for seat in table.seats:
+            shown.update(str(m.tile) for m in seat.melds if m.concealed for _ in range(2))
+        # Several winners on one discard each show it.
+        claims = Counter((win.tile, win.source) for win in table.wins if win.source is not None)
+        shown.subtract(str(tile) for (tile, _), n in claims.items() for _ in range(n - 1))
+        assert shown == Counter(map(str, table.wall[: len(table.wall) - table.tiles_left]))
+        if table.is_over():
+            break
+        table.step(greedy_action(table) if rng.random() < 0.9 else rng.choice(table.legal_actions))
+
+
+def test_a_seat_sees_only_its_own_tiles():
+    wall = Table(seed=1).wall
+    table, other = Table(wall=wall), Table(wall=wall)
+    assert faces(table.svg(seat=1)) == [str(tile) for tile in table.hand(1).tiles]
+    assert len(drawn(table.svg(seat=1), "back")) == 14 + 13 + 13
+    table.step("void s")
+    other.step("void m")
+    assert table.svg(seat=2) == other.svg(seat=2)
+    with pytest.raises(PieceworksError, match="seat must be from 0 to 3"):
+        table.svg(seat=4)
