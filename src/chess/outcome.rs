@@ -53,6 +53,31 @@ impl Position {
             || only(Trait::Diagonal)
                 && ((others & Bitboard::DARK).is_empty() || (others & !Bitboard::DARK).is_empty())
     }
+
+    /// The endings that need no claim, for a caller that knows whether there is a legal move and
+    /// can count how often the position has stood.
+    #[inline]
+    pub fn forced_outcome(
+        &self,
+        rules: &Rules,
+        can_move: bool,
+        occurrences: impl FnOnce() -> usize,
+    ) -> Option<Outcome> {
+        let termination = if !can_move && self.is_check(rules) {
+            return Some(Outcome { termination: Termination::Checkmate, winner: Some(!self.turn) });
+        } else if self.is_insufficient_material(rules) {
+            Termination::InsufficientMaterial
+        } else if !can_move {
+            Termination::Stalemate
+        } else if self.halfmove_clock >= 150 {
+            Termination::SeventyFiveMoves
+        } else if occurrences() >= 5 {
+            Termination::FivefoldRepetition
+        } else {
+            return None;
+        };
+        Some(Outcome { termination, winner: None })
+    }
 }
 
 impl Board {
@@ -81,31 +106,10 @@ impl Board {
     /// With `claim_draw`, a draw that the player to move may claim counts, also by announcing a move.
     pub fn outcome(&self, claim_draw: bool) -> Option<Outcome> {
         let can_move = self.position().legal_move_count(self.rules()) > 0;
-        self.forced_outcome(can_move).or_else(|| {
+        let forced = self.position().forced_outcome(self.rules(), can_move, || self.occurrences());
+        forced.or_else(|| {
             Some(Outcome { termination: claim_draw.then(|| self.claimable())??, winner: None })
         })
-    }
-
-    /// The endings that need no claim, for a caller that knows whether there is a legal move.
-    pub fn forced_outcome(&self, can_move: bool) -> Option<Outcome> {
-        let (position, rules) = (self.position(), self.rules());
-        let termination = if !can_move && position.is_check(rules) {
-            return Some(Outcome {
-                termination: Termination::Checkmate,
-                winner: Some(!position.turn),
-            });
-        } else if position.is_insufficient_material(rules) {
-            Termination::InsufficientMaterial
-        } else if !can_move {
-            Termination::Stalemate
-        } else if position.halfmove_clock >= 150 {
-            Termination::SeventyFiveMoves
-        } else if self.occurrences() >= 5 {
-            Termination::FivefoldRepetition
-        } else {
-            return None;
-        };
-        Some(Outcome { termination, winner: None })
     }
 
     fn claimable(&self) -> Option<Termination> {

@@ -49,6 +49,12 @@ impl Position {
         self.layout.en_passant.first()
     }
 
+    /// The square that a pawn has just passed over, whether or not it can be taken there.
+    #[inline(always)]
+    pub fn passed(&self) -> Option<Square> {
+        self.passed
+    }
+
     #[inline(always)]
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
         self.mailbox.get(square)
