@@ -6,7 +6,7 @@ The core finds an enum's members by their order, and fills a record's fields by 
 import operator
 from dataclasses import dataclass, fields
 from enum import Enum, IntEnum, StrEnum
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, TypeVar
 
 from ._core.mahjong import Action, Hand, Meld, Tile
 from ._errors import RulesError
@@ -41,31 +41,47 @@ class Mode(IntEnum):
 
 @_public
 class Pattern(StrEnum):
-    """A source of fan. It is its English name, and has `chinese` and `fan`."""
+    """A source of fan. As a string, it is its English name."""
 
-    chinese: str
-    fan: int
-
-    def __new__(cls, english: str, chinese: str = "", fan: int = 1) -> Self:
-        member = str.__new__(cls, english)
-        member._value_, member.chinese, member.fan = english, chinese, fan
-        return member
-
-    KONG = "kong", "杠"
-    ROOT = "root", "根"
-    ALL_PUNGS = "all pungs", "大对子"
-    GOLDEN_WAIT = "golden wait", "金钩钓"
-    FULL_FLUSH = "full flush", "清一色", 2
-    SEVEN_PAIRS = "seven pairs", "七对", 2
-    KONG_REPLACEMENT = "kong replacement", "杠上花"
-    AFTER_KONG = "after a kong", "杠上炮"
-    ROBBED_KONG = "robbing a kong", "抢杠"
-    LAST_TILE = "last tile", "海底"
+    KONG = "kong"
+    ROOT = "root"
+    ALL_PUNGS = "all pungs"
+    GOLDEN_WAIT = "golden wait"
+    FULL_FLUSH = "full flush"
+    SEVEN_PAIRS = "seven pairs"
+    KONG_REPLACEMENT = "kong replacement"
+    AFTER_KONG = "after a kong"
+    ROBBED_KONG = "robbing a kong"
+    LAST_TILE = "last tile"
 
     @property
     def english(self) -> str:
         """The English name, as a plain string."""
         return self.value
+
+    @property
+    def chinese(self) -> str:
+        """The Chinese name."""
+        return _CHINESE[self]
+
+    @property
+    def fan(self) -> int:
+        """What the pattern adds each time that it counts."""
+        return 2 if self in (Pattern.FULL_FLUSH, Pattern.SEVEN_PAIRS) else 1
+
+
+_CHINESE = {
+    Pattern.KONG: "杠",
+    Pattern.ROOT: "根",
+    Pattern.ALL_PUNGS: "大对子",
+    Pattern.GOLDEN_WAIT: "金钩钓",
+    Pattern.FULL_FLUSH: "清一色",
+    Pattern.SEVEN_PAIRS: "七对",
+    Pattern.KONG_REPLACEMENT: "杠上花",
+    Pattern.AFTER_KONG: "杠上炮",
+    Pattern.ROBBED_KONG: "抢杠",
+    Pattern.LAST_TILE: "海底",
+}
 
 
 @_public

@@ -22,7 +22,8 @@ pub fn zeros<'py, T: Element>(
     Ok(array.cast_into::<PyArrayDyn<T>>()?.try_readwrite()?)
 }
 
-/// The arrays of one result: new ones, or those of the caller's `out`, checked before any is written.
+/// The arrays of one result: new ones, or those of the caller's `out`, checked before any is
+/// written.
 pub struct Outputs<'py> {
     py: Python<'py>,
     names: &'static [&'static str],

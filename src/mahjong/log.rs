@@ -88,3 +88,29 @@ impl Log {
         Ok(table)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Rng;
+
+    #[test]
+    fn a_log_with_any_byte_changed_is_refused_or_is_another_deal() {
+        let rules = TableRules { pass_three: true, ..TableRules::default() };
+        let mut table = Table::new(Wall::shuffled(Mode::FourPlayer, 1), 2, rules);
+        let mut rng = Rng::new(0);
+        while let Some(action) = {
+            let legal = table.legal_actions();
+            legal.iter().nth(rng.below(legal.len()))
+        } {
+            table.step(action).unwrap();
+        }
+        let log = table.to_json().into_bytes();
+        assert_eq!(Table::from_json(&log).as_ref(), Ok(&table));
+        for place in 0..log.len() {
+            let mut changed = log.clone();
+            changed[place] ^= 1;
+            assert_ne!(Table::from_json(&changed).as_ref(), Ok(&table), "byte {place}");
+        }
+    }
+}

@@ -57,6 +57,7 @@ impl fmt::Display for Meld {
 
 /// Up to four melds, held inline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(align(8))] // As for `Counts`.
 pub struct Melds {
     items: [Meld; 4],
     len: u8,

@@ -1,9 +1,9 @@
 //! What one suit can give towards a winning hand, worked out once, on first use.
 //!
-//! A *target* is some number of sets, with or without the pair. For each target, a suit's tiles have
-//! a best overlap with the complete shapes of that target that use at most four copies of a kind.
-//! The 405,350 holdings of one suit have few distinct lists of overlaps, so each list is a *class*,
-//! and suits are combined by looking up a pair of classes.
+//! A *target* is some number of sets, with or without the pair. For each target, a suit's tiles
+//! have a best overlap with the complete shapes of that target that use at most four copies of a
+//! kind. The 405,350 holdings of one suit have few distinct lists of overlaps, so each list is a
+//! *class*, and suits are combined by looking up a pair of classes.
 
 use std::collections::HashMap;
 use std::ops::Add;

@@ -136,6 +136,7 @@ pub(super) fn total(counts: &[u8; KINDS]) -> usize {
 
 /// How many copies there are of each kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(align(8))] // Whole words move without stalling the loads that follow.
 pub struct Counts(pub [u8; KINDS]);
 
 impl Counts {

@@ -15,18 +15,12 @@ use crate::mahjong::{Action, ActionError, Kind, Suit};
 #[derive(PartialEq, Eq, Hash)]
 pub struct PyAction(Action);
 
-/// Each action is made once, because lists of them are common.
-impl<'py> IntoPyObject<'py> for Action {
-    type Target = PyAction;
-    type Output = Bound<'py, PyAction>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        static ALL: PyOnceLock<Vec<Py<PyAction>>> = PyOnceLock::new();
-        let make = || Action::all().map(|action| Py::new(py, PyAction(action))).collect();
-        Ok(ALL.get_or_try_init(py, make)?[self.index()].bind(py).clone())
-    }
-}
+// Each action is made once, because lists of them are common.
+returned_as!(Action => PyAction, |action, py| {
+    static ALL: PyOnceLock<Vec<Py<PyAction>>> = PyOnceLock::new();
+    let make = || Action::all().map(|action| Py::new(py, PyAction(action))).collect();
+    Ok(ALL.get_or_try_init(py, make)?[action.index()].bind(py).clone())
+});
 
 #[inline]
 pub fn from_index(index: Int) -> Result<Action, ActionError> {

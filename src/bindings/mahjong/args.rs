@@ -87,17 +87,18 @@ pub fn kinds(value: &Object<'_>) -> PyResult<Vec<Kind>> {
     Ok(tiles(value)?.into_iter().map(Tile::kind).collect())
 }
 
-/// A short list of plain, valid ids: the usual way to make many hands. Anything else gives None, and
-/// takes the long way. Under the stable ABI, pyo3's safe iterator makes five calls an item to these
-/// two, and `Hand(ids)` takes a third longer with it.
-#[inline]
+/// A short list of plain, valid ids: the usual way to make many hands. Anything else gives None,
+/// and takes the long way. Under the stable ABI, pyo3's safe iterator makes five calls an item to
+/// these two, and `Hand(ids)` takes about 40% longer with it.
+#[inline(always)]
 fn plain_ids(value: &Object<'_>) -> Option<Counts> {
     let list = value.cast_exact::<PyList>().ok()?;
     let length = Some(list.len()).filter(|&length| length < KINDS)?;
     let mut counts = Counts::default();
     for index in 0..length {
         // SAFETY: the GIL is held and neither call runs Python code, so the list keeps its length
-        // and keeps the borrowed item alive. An exact int converts without raising: overflow gives -1.
+        // and keeps the borrowed item alive. An exact int converts without raising: overflow gives
+        // -1.
         let id = unsafe {
             let item = ffi::PyList_GetItem(list.as_ptr(), index as ffi::Py_ssize_t);
             if ffi::PyLong_CheckExact(item) == 0 {
@@ -112,7 +113,7 @@ fn plain_ids(value: &Object<'_>) -> Option<Counts> {
 
 /// Tiles in any form, or 27 counts. The two cannot be confused: counts add up to at most 108, and
 /// the ids of 27 tiles to at least 312.
-#[inline]
+#[inline(always)]
 pub fn counts(value: &Object<'_>) -> PyResult<Counts> {
     plain_ids(value).map_or_else(|| any_counts(value), Ok)
 }

@@ -15,8 +15,8 @@ use crate::mahjong::{Action, ActionError, KINDS, Mode, TableRules};
 /// Many deals of mahjong, stepped together for training.
 ///
 /// Each step takes one of 113 actions in every game, for that game's `player`. A deal that ends is
-/// replaced within the same step: `terminated` and `rewards` are the old deal's, and `planes`, `mask`
-/// and `player` the new one's. The deals depend only on `seed` and the game's index.
+/// replaced within the same step: `terminated` and `rewards` are the old deal's, and `planes`,
+/// `mask` and `player` the new one's. The deals depend only on `seed` and the game's index.
 #[pyclass(name = "MahjongEnv", module = "pieceworks.mahjong")]
 pub struct PyEnv(Env);
 
@@ -43,7 +43,9 @@ impl PyEnv {
 impl PyEnv {
     #[new]
     #[pyo3(
-        signature = (num_envs, mode = Mode::FourPlayer, *, seed = Int(0), rules = None, threads = None),
+        signature = (
+            num_envs, mode = Mode::FourPlayer, *, seed = Int(0), rules = None, threads = None,
+        ),
         text_signature = "(num_envs, mode=..., *, seed=0, rules=None, threads=None)"
     )]
     fn new(
@@ -58,6 +60,8 @@ impl PyEnv {
             let message = format!("num_envs must be at most {MAX_GAMES}, not {num_envs}");
             return Err(LimitError::new_err(message));
         }
+        // The numpy crate panics if its own import of NumPy fails or is interrupted.
+        py.import("numpy")?;
         let count = num_envs.within("num_envs", 1..=MAX_GAMES)?;
         let (seed, threads) = (args::seed(seed)?, self::threads(threads)?);
         Ok(Self(py.detach(|| Env::new(count, mode, rules.unwrap_or_default(), seed, threads))))

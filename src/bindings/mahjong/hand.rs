@@ -11,21 +11,13 @@ use crate::mahjong::{Counts, Hand, Kind, Melds, Mode, Suit, TableRules};
 /// A Sichuan mahjong hand: standing tiles, declared melds and a void suit.
 ///
 /// `tiles` is text such as `"123m456p"`, a list of tiles or ids, or 27 counts. There are 13 or 14,
-/// less three for each meld. A shorter hand given without its melds answers all but questions of fan.
-/// With no `void`, every answer takes the best choice that the melds leave open.
+/// less three for each meld. A shorter hand given without its melds answers all but questions of
+/// fan. With no `void`, every answer takes the best choice that the melds leave open.
 #[pyclass(name = "Hand", module = "pieceworks.mahjong", frozen, eq, hash)]
 #[derive(PartialEq, Eq, Hash)]
 pub struct PyHand(Hand);
 
-impl<'py> IntoPyObject<'py> for Hand {
-    type Target = PyHand;
-    type Output = Bound<'py, PyHand>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        Bound::new(py, PyHand(self))
-    }
-}
+returned_as!(Hand => PyHand, |hand, py| Bound::new(py, PyHand(hand)));
 
 fn seen_counts(seen: Option<&Object<'_>>) -> PyResult<Counts> {
     seen.map_or(Ok(Counts::default()), args::counts)
@@ -125,8 +117,8 @@ impl PyHand {
 
     /// The score when `winning_tile` completes this hand of 13.
     ///
-    /// `after_kong` is a win on a kong's replacement if `self_draw`, and otherwise on the tile given
-    /// up straight after a kong. Raises `TileError` if the tile does not complete the hand.
+    /// `after_kong` is a win on a kong's replacement if `self_draw`, and otherwise on the tile
+    /// given up straight after a kong. Raises `TileError` if the tile does not complete the hand.
     #[pyo3(signature = (
         winning_tile, *, self_draw = false, after_kong = false, robbed_kong = false,
         last_tile = false, rules = None,

@@ -1,5 +1,21 @@
 //! `pieceworks._core.mahjong`.
 
+/// Lets a core value be returned as the class that wraps it.
+macro_rules! returned_as {
+    ($core:ty => $class:ty, |$value:ident, $py:ident| $make:expr) => {
+        impl<'py> IntoPyObject<'py> for $core {
+            type Target = $class;
+            type Output = Bound<'py, $class>;
+            type Error = PyErr;
+
+            fn into_pyobject(self, $py: Python<'py>) -> PyResult<Self::Output> {
+                let $value = self;
+                $make
+            }
+        }
+    };
+}
+
 mod action;
 mod args;
 mod env;

@@ -1,5 +1,6 @@
 //! The core's results as the enums and named tuples of `pieceworks._mahjong_types`.
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
@@ -38,7 +39,13 @@ macro_rules! enums {
         }
     )*};
 }
-enums!(Suit => "Suit", Mode => "Mode", Pattern => "Pattern", Phase => "Phase", Reason => "PaymentReason");
+enums! {
+    Suit => "Suit",
+    Mode => "Mode",
+    Pattern => "Pattern",
+    Phase => "Phase",
+    Reason => "PaymentReason"
+}
 
 pub fn tuple<'py, T: IntoPyObject<'py>>(
     py: Python<'py>,
@@ -95,7 +102,6 @@ pub fn seats<'py>(py: Python<'py>, table: &Table, public: &Public) -> PyResult<V
 }
 
 pub fn observation<'py>(py: Python<'py>, table: &Table, seat: usize) -> PyResult<Object<'py>> {
-    use pyo3::IntoPyObjectExt;
     let view = table.view(seat);
     let offer = view.public.offer.map(|offer| {
         class!(py, "Offer")?.call1((offer.kind, offer.seat, offer.robbing, offer.after_kong))

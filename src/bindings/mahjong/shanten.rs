@@ -99,9 +99,9 @@ impl Batch {
 
 /// The shanten of many hands: an N×27 array of counts gives N int8. -1 is a win.
 ///
-/// Each row holds the standing tiles, by `Tile.kind`: 13 or 14, less three for each meld. `void` is one
-/// suit, or one for each row; None takes the best choice. `any_suits=True` lets a winning hand use all
-/// three suits, and `seven_pairs=False` admits only four sets and a pair.
+/// Each row holds the standing tiles, by `Tile.kind`: 13 or 14, less three for each meld. `void` is
+/// one suit, or one for each row; None takes the best choice. `any_suits=True` lets a winning hand
+/// use all three suits, and `seven_pairs=False` admits only four sets and a pair.
 #[pyfunction]
 #[pyo3(signature = (counts, *, void = None, any_suits = false, seven_pairs = true, threads = None))]
 pub fn shanten<'py>(
@@ -112,7 +112,7 @@ pub fn shanten<'py>(
     threads: Option<Int>,
 ) -> PyResult<Object<'py>> {
     let py = counts.py();
-    // Where NumPy is missing, say so before the numpy crate goes looking for it.
+    // The numpy crate panics if its own import of NumPy fails or is interrupted.
     py.import("numpy")?;
     let array = plain_array(counts)?;
     let dtype = array.dtype();

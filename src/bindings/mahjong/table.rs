@@ -18,9 +18,9 @@ use crate::mahjong::{
 
 /// One deal of Sichuan mahjong, played a decision at a time.
 ///
-/// Give a `seed` (0 to 2**64 - 1) or a `wall` (every tile of the set, in order); with neither, a seed
-/// is picked. The dealer takes the first 14 tiles, each later seat the next 13, and draws follow.
-/// Only `step` changes a table. It shows everything: hand a player `observe(seat)` instead.
+/// Give a `seed` (0 to 2**64 - 1) or a `wall` (every tile of the set, in order); with neither, a
+/// seed is picked. The dealer takes the first 14 tiles, each later seat the next 13, and draws
+/// follow. Only `step` changes a table. It shows everything: hand a player `observe(seat)` instead.
 #[pyclass(name = "Table", module = "pieceworks.mahjong", eq)]
 #[derive(PartialEq)]
 pub struct PyTable(pub Table);
@@ -44,7 +44,9 @@ fn fresh_seed() -> u64 {
 impl PyTable {
     #[new]
     #[pyo3(
-        signature = (mode = Mode::FourPlayer, *, seed = None, wall = None, dealer = Int(0), rules = None),
+        signature = (
+            mode = Mode::FourPlayer, *, seed = None, wall = None, dealer = Int(0), rules = None,
+        ),
         text_signature = "(mode=..., *, seed=None, wall=None, dealer=0, rules=None)"
     )]
     fn new(
@@ -251,7 +253,8 @@ impl PyTable {
 
 /// A baseline's choice for the table's `player`, made from what that seat knows.
 ///
-/// It takes every win, melds when that helps, and discards as `Hand.discards` ranks. It never defends.
+/// It takes every win, melds when that helps, and discards as `Hand.discards` ranks. It never
+/// defends.
 #[pyfunction]
 pub fn greedy_action(table: &PyTable) -> PyResult<Action> {
     let action = table.0.player().and_then(|seat| greedy::greedy_action(&table.0.view(seat)));

@@ -16,28 +16,14 @@ use crate::mahjong::{Kind, Meld, Mode, Suit, Tile, TileError};
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PyTile(pub Tile);
 
-/// Each tile is made once, because lists of them are common.
-impl<'py> IntoPyObject<'py> for Tile {
-    type Target = PyTile;
-    type Output = Bound<'py, PyTile>;
-    type Error = PyErr;
+// Each tile is made once, because lists of them are common.
+returned_as!(Tile => PyTile, |tile, py| {
+    static ALL: PyOnceLock<Vec<Py<PyTile>>> = PyOnceLock::new();
+    let make = || Tile::all().map(|tile| Py::new(py, PyTile(tile))).collect();
+    Ok(ALL.get_or_try_init(py, make)?[usize::from(tile.id())].bind(py).clone())
+});
 
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        static ALL: PyOnceLock<Vec<Py<PyTile>>> = PyOnceLock::new();
-        let make = || Tile::all().map(|tile| Py::new(py, PyTile(tile))).collect();
-        Ok(ALL.get_or_try_init(py, make)?[usize::from(self.id())].bind(py).clone())
-    }
-}
-
-impl<'py> IntoPyObject<'py> for Kind {
-    type Target = PyTile;
-    type Output = Bound<'py, PyTile>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        self.tile().into_pyobject(py)
-    }
-}
+returned_as!(Kind => PyTile, |kind, py| kind.tile().into_pyobject(py));
 
 #[pymethods]
 impl PyTile {
@@ -131,15 +117,7 @@ pub fn tiles(mode: Mode) -> Vec<Tile> {
 #[derive(PartialEq, Eq, Hash)]
 pub struct PyMeld(pub Meld);
 
-impl<'py> IntoPyObject<'py> for Meld {
-    type Target = PyMeld;
-    type Output = Bound<'py, PyMeld>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        Bound::new(py, PyMeld(self))
-    }
-}
+returned_as!(Meld => PyMeld, |meld, py| Bound::new(py, PyMeld(meld)));
 
 #[pymethods]
 impl PyMeld {

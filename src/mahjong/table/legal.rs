@@ -1,6 +1,7 @@
 //! Which actions are legal, and why the others are not.
 //!
-//! Each rule is written once, as a check that gives a reason. The legal actions are those that pass.
+//! Each rule is written once, as a check that gives a reason. The legal actions are those that
+//! pass.
 
 use super::{Offer, Stage, Table, Turn};
 use crate::mahjong::error::Refusal;
