@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import Any, Self, SupportsIndex, TypeAlias, final
+from typing import Self, SupportsIndex, TypeAlias, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
