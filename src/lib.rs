@@ -4,6 +4,7 @@
 
 pub mod chess;
 pub mod mahjong;
+pub mod ml;
 pub mod parallel;
 pub mod rng;
 

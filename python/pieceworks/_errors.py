@@ -12,9 +12,13 @@ class PieceworksError(ValueError):
 
 
 class FenError(PieceworksError):
-    """A FEN or a set-up of pieces that cannot be read, or is not a valid position."""
+    """A FEN or a set-up of pieces that cannot be read, or is not a valid position.
+
+    Where many positions were given at once, `index` is the row, from 0.
+    """
 
     __module__ = "pieceworks"
+    index: int | None = None
 
 
 class MoveError(PieceworksError):
@@ -53,7 +57,8 @@ class TileError(PieceworksError):
 class ActionError(PieceworksError):
     """An action that a table or an environment refuses, or that a layout cannot express.
 
-    From a vector environment, `index` is the game. For a chess move, `verdict` says why.
+    `index` is the game of a vector environment, or the row of many positions. For a chess move,
+    `verdict` says why.
     """
 
     __module__ = "pieceworks"

@@ -41,7 +41,20 @@ impl Display for Int {
     }
 }
 
+impl TryFrom<Int> for usize {
+    type Error = std::num::TryFromIntError;
+
+    fn try_from(value: Int) -> Result<Self, Self::Error> {
+        value.0.try_into()
+    }
+}
+
 impl Int {
+    /// A `seed` argument.
+    pub fn seed(self) -> PyResult<u64> {
+        self.within("seed", 0..=u64::MAX)
+    }
+
     /// The value, or a `PieceworksError` that names the argument and its range.
     pub fn within<T>(self, name: &str, range: RangeInclusive<T>) -> PyResult<T>
     where

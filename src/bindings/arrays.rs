@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArrayDyn, PyReadwriteArrayDyn, PyUntypedArray, dtype};
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFrozenSet, PySet, PyString, PyTuple};
 
 use super::args::Int;
-use super::errors::{ActionError, PieceworksError};
+use super::errors::{ActionError, LimitError, PieceworksError};
 
 /// A new array. NumPy itself allocates it, so that running out of memory is a `MemoryError`.
 pub fn zeros<'py, T: Element>(
@@ -144,6 +144,25 @@ pub fn fill_step<'py, P: Element>(
         truncated: outputs.next(&[games])?.as_slice_mut()?,
     })?;
     outputs.finish(class)
+}
+
+/// A `num_envs` argument.
+pub fn game_count(num_envs: Int, most: usize) -> PyResult<usize> {
+    if num_envs.0 > most as i128 {
+        return Err(LimitError::new_err(format!(
+            "num_envs must be at most {most}, not {num_envs}"
+        )));
+    }
+    num_envs.within("num_envs", 1..=most)
+}
+
+/// One of `count` games. A negative `i` counts from the end.
+pub fn game_index(i: Int, count: usize) -> PyResult<usize> {
+    let count = count as i128;
+    if !(-count..count).contains(&i.0) {
+        return Err(PyIndexError::new_err(format!("there is no game {i} among {count}")));
+    }
+    Ok(i.0.rem_euclid(count) as usize)
 }
 
 /// An `ActionError` about one game of many, with its `index`.

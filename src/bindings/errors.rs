@@ -5,7 +5,7 @@ use pyo3::import_exception;
 use pyo3::prelude::*;
 
 use crate::parallel::Stopped;
-use crate::{chess, mahjong};
+use crate::{chess, mahjong, ml};
 
 import_exception!(pieceworks._errors, PieceworksError);
 import_exception!(pieceworks._errors, FenError);
@@ -37,6 +37,30 @@ impl From<chess::FenFault> for PyErr {
 impl From<chess::RulesError> for PyErr {
     fn from(error: chess::RulesError) -> Self {
         RulesError::new_err(error.to_string())
+    }
+}
+
+impl From<ml::Inexpressible> for PyErr {
+    fn from(error: ml::Inexpressible) -> Self {
+        ActionError::new_err(error.to_string())
+    }
+}
+
+impl From<ml::RowError> for PyErr {
+    fn from(error: ml::RowError) -> Self {
+        match error {
+            ml::RowError::Fen(error) => error.into(),
+            ml::RowError::Inexpressible(error) => error.into(),
+        }
+    }
+}
+
+impl From<ml::env::StartError> for PyErr {
+    fn from(error: ml::env::StartError) -> Self {
+        match error {
+            ml::env::StartError::Inexpressible(error) => error.into(),
+            ml::env::StartError::Over(_) => FenError::new_err(error.to_string()),
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod chess;
 mod detach;
 mod errors;
 mod mahjong;
+mod ml;
 mod svg;
 
 use pyo3::prelude::*;
@@ -30,5 +31,6 @@ fn _core(core: &Bound<'_, PyModule>) -> PyResult<()> {
     core.setattr("__version__", env!("CARGO_PKG_VERSION"))?;
     submodule(core, "chess", chess::register)?;
     submodule(core, "mahjong", mahjong::register)?;
+    submodule(core, "ml", ml::register)?;
     Ok(())
 }

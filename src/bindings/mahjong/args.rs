@@ -157,10 +157,6 @@ pub fn suit(value: &Object<'_>) -> PyResult<Suit> {
     }
 }
 
-pub fn seed(value: Int) -> PyResult<u64> {
-    value.within("seed", 0..=u64::MAX)
-}
-
 impl FromPyObject<'_, '_> for Mode {
     type Error = PyErr;
 

@@ -3,11 +3,12 @@
 use pyo3::prelude::*;
 
 use super::table::PyTable;
-use super::{Object, action, args};
+use super::{Object, action};
 use crate::bindings::args::{Int, threads};
-use crate::bindings::arrays::{StepShape, StepSlices, fill_step, game_error, read_actions, zeros};
+use crate::bindings::arrays::{
+    StepShape, StepSlices, fill_step, game_count, game_error, game_index, read_actions, zeros,
+};
 use crate::bindings::detach::interruptible;
-use crate::bindings::errors::LimitError;
 use crate::mahjong::env::{Env, MAX_GAMES, Output};
 use crate::mahjong::planes::ROWS;
 use crate::mahjong::{Action, ActionError, KINDS, Mode, TableRules};
@@ -56,14 +57,10 @@ impl PyEnv {
         rules: Option<TableRules>,
         threads: Option<Int>,
     ) -> PyResult<Self> {
-        if num_envs.0 > MAX_GAMES as i128 {
-            let message = format!("num_envs must be at most {MAX_GAMES}, not {num_envs}");
-            return Err(LimitError::new_err(message));
-        }
+        let count = game_count(num_envs, MAX_GAMES)?;
         // The numpy crate panics if its own import of NumPy fails or is interrupted.
         py.import("numpy")?;
-        let count = num_envs.within("num_envs", 1..=MAX_GAMES)?;
-        let (seed, threads) = (args::seed(seed)?, self::threads(threads)?);
+        let (seed, threads) = (seed.seed()?, self::threads(threads)?);
         Ok(Self(py.detach(|| Env::new(count, mode, rules.unwrap_or_default(), seed, threads))))
     }
 
@@ -89,7 +86,7 @@ impl PyEnv {
         seed: Option<Int>,
         out: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
-        let seed = seed.map(args::seed).transpose()?;
+        let seed = seed.map(Int::seed).transpose()?;
         self.fill(py, out, |env, output| {
             env.reset(seed, output);
             Ok(())
@@ -130,12 +127,7 @@ impl PyEnv {
 
     /// A copy of game `i`, with its history.
     fn table(&self, i: Int) -> PyResult<PyTable> {
-        let count = self.0.count() as i128;
-        if !(-count..count).contains(&i.0) {
-            let message = format!("there is no game {i} among {count}");
-            return Err(pyo3::exceptions::PyIndexError::new_err(message));
-        }
-        Ok(PyTable(self.0.table(i.0.rem_euclid(count) as usize).clone()))
+        Ok(PyTable(self.0.table(game_index(i, self.0.count())?).clone()))
     }
 
     fn __repr__(&self) -> String {

@@ -58,7 +58,7 @@ impl PyTable {
     ) -> PyResult<Self> {
         let wall = match (seed, wall) {
             (None, None) => Wall::shuffled(mode, fresh_seed()),
-            (Some(seed), None) => Wall::shuffled(mode, args::seed(seed)?),
+            (Some(seed), None) => Wall::shuffled(mode, seed.seed()?),
             (None, Some(wall)) => Wall::new(mode, args::tiles(wall)?)?,
             (Some(_), Some(_)) => {
                 return Err(PieceworksError::new_err("give a seed or a wall, not both"));

@@ -1,0 +1,51 @@
+from collections.abc import Iterable
+from typing import Any, Literal, Self, SupportsIndex, TypeAlias, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._enums import Color
+from .._step import Step
+from ..ml import Encoded
+from .chess import Board, Move
+
+__all__ = ["ChessEnv", "action_to_move", "encode", "move_to_action", "planes_seen_by"]
+
+_Planes: TypeAlias = Literal["simple", "pgx"]
+_Actions: TypeAlias = Literal["lc0", "pgx", "pettingzoo", "searchless"]
+_Position: TypeAlias = Board | str | bytes
+
+@final
+class ChessEnv:
+    def __new__(
+        cls,
+        num_envs: SupportsIndex,
+        *,
+        planes: _Planes = "simple",
+        actions: _Actions = "lc0",
+        seed: SupportsIndex = 0,
+        max_plies: SupportsIndex | None = 512,
+        start: _Position | Iterable[_Position] | None = None,
+        threads: int | None = None,
+    ) -> Self: ...
+    @property
+    def num_envs(self) -> int: ...
+    @property
+    def num_actions(self) -> int: ...
+    def reset(self, *, seed: SupportsIndex | None = None, out: Step | None = None) -> Step: ...
+    def step(self, actions: Iterable[SupportsIndex], *, out: Step | None = None) -> Step: ...
+    def sample_actions(self) -> NDArray[np.int64]: ...
+    def board(self, i: SupportsIndex) -> Board: ...
+    def finished_board(self, i: SupportsIndex) -> Board | None: ...
+
+def encode(
+    positions: Iterable[_Position],
+    *,
+    planes: _Planes = "simple",
+    actions: _Actions = "lc0",
+    out: tuple[NDArray[Any], NDArray[np.bool_]] | None = None,
+    threads: int | None = None,
+) -> Encoded: ...
+def move_to_action(board: _Position, move: Move | str, actions: _Actions = "lc0") -> int: ...
+def action_to_move(board: _Position, index: SupportsIndex, actions: _Actions = "lc0") -> Move: ...
+def planes_seen_by(board: Board, viewer: Color, planes: _Planes) -> NDArray[Any]: ...

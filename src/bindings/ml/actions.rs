@@ -1,0 +1,55 @@
+//! `move_to_action` and `action_to_move`.
+
+use pyo3::prelude::*;
+use pyo3::types::PyBool;
+
+use super::Object;
+use super::args::{PositionArg, action_layout};
+use crate::bindings::args::{Int, wrong_type};
+use crate::bindings::chess::{MoveArg, PyVerdict};
+use crate::bindings::errors::ActionError;
+use crate::chess::{Board, Move, Play, Rules};
+use crate::ml::{BadAction, check_rules};
+
+/// The `ActionError` that carries the verdict.
+#[cold]
+pub fn action_error(py: Python<'_>, bad: &BadAction) -> PyErr {
+    let error = ActionError::new_err(bad.to_string());
+    let board = Board::new(Rules::standard().clone(), bad.position);
+    let verdict = PyVerdict::on(&board, bad.verdict.clone());
+    error.value(py).setattr("verdict", verdict).err().unwrap_or(error)
+}
+
+/// The index of a legal move in the layout `actions`: "lc0", "pgx", "pettingzoo" or "searchless".
+///
+/// `board` can be a FEN, and `move` text in SAN or UCI. An illegal move raises `MoveError`, and one
+/// that the layout cannot express raises `ActionError`.
+#[pyfunction]
+#[pyo3(signature = (board, r#move, actions = "lc0"), text_signature = "(board, move, actions='lc0')")]
+pub fn move_to_action(board: &Object<'_>, r#move: MoveArg, actions: &str) -> PyResult<u16> {
+    let (py, layout, board) = (board.py(), action_layout(actions)?, PositionArg::read(board)?);
+    let board = board.board()?;
+    check_rules(board.rules())?;
+    let play = r#move.play(py, &board)?;
+    if play == Play::PASS {
+        return Err(ActionError::new_err("no layout has an index for the null move"));
+    }
+    layout.admit_play(play)?;
+    Ok(layout.index(board.position().turn(), play))
+}
+
+/// The legal move that `index` stands for in the layout `actions`. `board` can be a FEN.
+///
+/// Any other index raises `ActionError`, whose `verdict` says what is wrong with it.
+#[pyfunction]
+#[pyo3(signature = (board, index, actions = "lc0"))]
+pub fn action_to_move(board: &Object<'_>, index: &Object<'_>, actions: &str) -> PyResult<Move> {
+    let (py, layout, board) = (board.py(), action_layout(actions)?, PositionArg::read(board)?);
+    if index.is_instance_of::<PyBool>() {
+        return Err(wrong_type("an action's index", index));
+    }
+    let board = board.board()?;
+    check_rules(board.rules())?;
+    let play = layout.play(board.position(), index.extract::<Int>()?);
+    Ok(board.position().to_move(board.rules(), play.map_err(|bad| action_error(py, &bad))?))
+}

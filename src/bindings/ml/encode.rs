@@ -1,0 +1,91 @@
+//! `encode`.
+
+use numpy::PyReadwriteArrayDyn;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+
+use super::Object;
+use super::args::{Column, PositionArg, at_index, encoder, plane_layout};
+use crate::bindings::args::Int;
+use crate::bindings::arrays::Outputs;
+use crate::bindings::chess::PyBoard;
+use crate::bindings::detach::interruptible;
+use crate::chess::Color;
+use crate::ml::{Input, PlaneLayout, Planes, Tensors};
+
+/// The array of planes, whose element type depends on the layout.
+pub enum PlaneArray<'py> {
+    Simple(PyReadwriteArrayDyn<'py, u8>),
+    Pgx(PyReadwriteArrayDyn<'py, f32>),
+}
+
+impl<'py> PlaneArray<'py> {
+    /// The next field of `outputs`.
+    pub fn next(outputs: &mut Outputs<'py>, layout: PlaneLayout, rows: usize) -> PyResult<Self> {
+        match layout {
+            PlaneLayout::Simple => outputs.next(&layout.shape(rows)).map(Self::Simple),
+            PlaneLayout::Pgx => outputs.next(&layout.shape(rows)).map(Self::Pgx),
+        }
+    }
+
+    pub fn planes(&mut self) -> PyResult<Planes<'_>> {
+        Ok(match self {
+            Self::Simple(array) => Planes::Simple(array.as_slice_mut()?),
+            Self::Pgx(array) => Planes::Pgx(array.as_slice_mut()?),
+        })
+    }
+
+    fn object(&self) -> &Object<'py> {
+        match self {
+            Self::Simple(array) => array.as_any(),
+            Self::Pgx(array) => array.as_any(),
+        }
+    }
+}
+
+/// The planes and the legal-move masks of many positions, as the named tuple `(planes, mask)`.
+///
+/// `positions` are boards or FENs, in a list, a NumPy array, a pandas or Polars column or an Arrow
+/// array. `planes` is "simple" (uint8, N×19×8×8) or "pgx" (float32, N×8×8×119, which shows a board's
+/// history). `actions` is "lc0" (1858), "pgx" (4672), "pettingzoo" (4672) or "searchless" (1968).
+///
+/// `out` is an earlier result to refill. A bad position raises an error whose `index` is its row,
+/// and leaves `out` as it was.
+#[pyfunction]
+#[pyo3(signature = (positions, *, planes = "simple", actions = "lc0", out = None, threads = None))]
+pub fn encode<'py>(
+    positions: &Object<'py>,
+    planes: &str,
+    actions: &str,
+    out: Option<&Object<'py>>,
+    threads: Option<Int>,
+) -> PyResult<Object<'py>> {
+    static ENCODED: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let (py, column) = (positions.py(), Column::new(positions)?);
+    let (rows, class) = (column.len(), ENCODED.import(py, "pieceworks.ml", "Encoded")?);
+    let encoder = encoder(planes, actions, threads, rows)?;
+    let mut outputs = Outputs::new(py, out, &["planes", "mask"])?;
+    let mut planes = PlaneArray::next(&mut outputs, encoder.planes, rows)?;
+    let mut mask = outputs.next(&[rows, encoder.actions.size()])?;
+    let inputs = column.map("row", |position| match position {
+        PositionArg::Fen(fen) => Ok(Input::Fen(fen)),
+        PositionArg::Board(board) => Ok(encoder.copy_of(&board.0)?),
+    })?;
+    let tensors = Tensors { planes: planes.planes()?, mask: mask.as_slice_mut()? };
+    interruptible(py, |stop| encoder.encode(&inputs, tensors, stop))??
+        .map_err(|(row, error)| at_index(py, "row", row, error))?;
+    outputs.finish(class)
+}
+
+/// The planes of one board from either side, whoever is to move: PettingZoo asks for both.
+#[pyfunction]
+pub fn planes_seen_by<'py>(
+    board: PyRef<'py, PyBoard>,
+    viewer: Color,
+    planes: &str,
+) -> PyResult<Object<'py>> {
+    let mut outputs = Outputs::new(board.py(), None, &["planes"])?;
+    let mut array = PlaneArray::next(&mut outputs, plane_layout(planes)?, 1)?;
+    array.planes()?.write_board(&board.0, viewer)?;
+    array.object().get_item(0)
+}

@@ -1,0 +1,18 @@
+//! `pieceworks._core.ml`.
+
+mod actions;
+mod args;
+mod encode;
+mod env;
+
+use pyo3::prelude::*;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<env::PyEnv>()?;
+    module.add_function(wrap_pyfunction!(actions::action_to_move, module)?)?;
+    module.add_function(wrap_pyfunction!(actions::move_to_action, module)?)?;
+    module.add_function(wrap_pyfunction!(encode::encode, module)?)?;
+    module.add_function(wrap_pyfunction!(encode::planes_seen_by, module)?)
+}
+
+type Object<'py> = Bound<'py, PyAny>;

@@ -1,0 +1,123 @@
+//! As much of a game's past as planes and the repetition rule need, in little space.
+
+use super::placement::Placement;
+use crate::chess::{Board, Color, Position, Square, Wing};
+
+/// How many positions the pgx planes show, the present one included.
+pub const FRAMES: usize = 8;
+
+/// What the pgx planes show of a game so far.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Past {
+    /// The latest first.
+    pub placements: [Placement; FRAMES],
+    /// Whether each has stood twice by now, be the other time earlier or later.
+    pub repeated: [bool; FRAMES],
+    pub plies: u32,
+}
+
+/// One position, without the side to move: that alternates.
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    placement: Placement,
+    rights: [[bool; 2]; 2],
+    en_passant: Option<Square>,
+    /// False where pgx sees no repetition although the laws do. It takes every double step for
+    /// an en passant right. And its hash of the opening position is a constant that it no longer
+    /// computes, since JAX 0.5 changed the random numbers behind the others.
+    pgx_matches: bool,
+    pgx_repeated: bool,
+}
+
+impl Frame {
+    #[inline]
+    fn of(position: &Position) -> Self {
+        let rights = |color| Wing::ALL.map(|wing| position.castling_right(color, wing).is_some());
+        Self {
+            placement: Placement::of(position),
+            rights: Color::ALL.map(rights),
+            en_passant: position.en_passant(),
+            pgx_matches: position.passed().is_none(),
+            pgx_repeated: false,
+        }
+    }
+
+    #[inline(always)]
+    fn is(&self, other: &Self) -> bool {
+        self.placement == other.placement
+            && (self.rights, self.en_passant) == (other.rights, other.en_passant)
+    }
+}
+
+/// The latest positions of a game: at least all that can still repeat or be shown.
+#[derive(Clone, Debug)]
+pub struct History {
+    frames: Vec<Frame>,
+    /// How many of the latest frames have come since the last capture or pawn move.
+    repeatable: usize,
+    plies: u32,
+}
+
+impl History {
+    pub fn starting_at(root: &Position) -> Self {
+        let start = Position::start();
+        // A pgx game always has the opening position at the bottom, even one set up from a FEN.
+        let mut frames = vec![Frame { pgx_matches: false, ..Frame::of(&start) }];
+        if !root.repeats(&start) || (root.halfmove_clock(), root.fullmove_number()) != (0, 1) {
+            frames.push(Frame::of(root));
+        }
+        Self { frames, repeatable: 1, plies: 0 }
+    }
+
+    pub fn of(board: &Board) -> Self {
+        let played = board.history();
+        let at = |ply: usize| played.get(ply).map_or(board.position(), |(position, _)| position);
+        // Nothing matters before the last capture or pawn move that precedes every frame shown.
+        let oldest = played.len().saturating_sub(FRAMES - 1);
+        let first = oldest.saturating_sub(at(oldest).halfmove_clock() as usize);
+        let mut history = Self::starting_at(at(first));
+        history.plies = first.try_into().unwrap_or(u32::MAX);
+        for ply in first + 1..=played.len() {
+            history.push(at(ply));
+        }
+        history
+    }
+
+    /// Adds the position after the next play.
+    #[inline]
+    pub fn push(&mut self, position: &Position) {
+        if position.halfmove_clock() == 0 {
+            self.repeatable = 0;
+            if self.frames.len() >= 3 * FRAMES {
+                self.frames.drain(..self.frames.len() - FRAMES);
+            }
+        }
+        let mut frame = Frame::of(position);
+        let earlier = self.frames.iter_mut().rev().take(self.repeatable).skip(1).step_by(2);
+        // Any match before the latest one was marked when that one came.
+        if let Some(twin) = earlier.filter(|twin| twin.pgx_matches).find(|twin| twin.is(&frame)) {
+            (twin.pgx_repeated, frame.pgx_repeated) = (true, true);
+        }
+        self.frames.push(frame);
+        (self.repeatable, self.plies) = (self.repeatable + 1, self.plies.saturating_add(1));
+    }
+
+    /// How many times the latest position has stood under the laws, now included.
+    #[inline]
+    pub fn occurrences(&self) -> usize {
+        let Some(latest) = self.frames.last() else { return 0 };
+        let same_turn = self.frames.iter().rev().take(self.repeatable).step_by(2);
+        same_turn.filter(|frame| frame.is(latest)).count()
+    }
+
+    pub fn past(&self) -> Past {
+        let frame = |age| self.frames.iter().nth_back(age);
+        Past {
+            placements: std::array::from_fn(|age| {
+                frame(age).map_or(Placement::EMPTY, |f| f.placement)
+            }),
+            repeated: std::array::from_fn(|age| frame(age).is_some_and(|f| f.pgx_repeated)),
+            plies: self.plies,
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The four action layouts, version 1, each written out as the list of its moves. Trained models
+//! depend on every index, so nothing here may change.
+
+use crate::chess::{Direction, Letter, Move, Square};
+
+/// The move of each index. `None` stands for a step off the board.
+pub type Slots = Vec<Option<Move>>;
+
+/// Files and ranks.
+type Step = (i8, i8);
+
+const QUEEN: Letter = Letter::QUEEN;
+const ROOK: Letter = Letter::ROOK;
+const BISHOP: Letter = Letter::BISHOP;
+const KNIGHT: Letter = Letter::KNIGHT;
+
+fn slot(from: Square, (files, ranks): Step, promotion: Option<Letter>) -> Option<Move> {
+    let to = from.step(Direction::new(files.into(), ranks.into())?)?;
+    Some(Move::new(from, to, promotion))
+}
+
+/// The same 73 planes from each square, the squares going up each file in turn.
+fn by_planes(planes: impl Iterator<Item = (Step, Option<Letter>)> + Clone) -> Slots {
+    let sources = (0..8).flat_map(|file| (0..8).map(move |rank| Square::at(file, rank)));
+    let from_square = |from: Square| {
+        planes.clone().map(move |(step, promotion)| {
+            slot(from, step, promotion).filter(|_| promotion.is_none() || from.rank() == 6)
+        })
+    };
+    sources.flat_map(from_square).collect()
+}
+
+pub fn pgx() -> Slots {
+    let promotions = [ROOK, BISHOP, KNIGHT]
+        .into_iter()
+        .flat_map(|letter| [0, 1, -1].map(|files| ((files, 1), Some(letter))));
+    let lines = [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().flat_map(|(files, ranks)| {
+        (-7..0).chain(1..8).map(move |times| (files * times, ranks * times))
+    });
+    let jumps = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (2, -1), (2, 1), (1, -2), (1, 2)];
+    by_planes(promotions.chain(lines.chain(jumps).map(|step| (step, None))))
+}
+
+pub fn pettingzoo() -> Slots {
+    let compass = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
+    let lines =
+        (1..8).flat_map(|times| compass.map(|(files, ranks)| (files * times, ranks * times)));
+    let jumps = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
+    let promotions =
+        (-1..=1).flat_map(|files| [KNIGHT, BISHOP, ROOK].map(|letter| ((files, 1), Some(letter))));
+    by_planes(lines.chain(jumps).map(|step| (step, None)).chain(promotions))
+}
+
+/// The moves of a queen and of a knight on an empty board, each by rising target.
+fn lines_and_jumps(from: Square) -> (Vec<Move>, Vec<Move>) {
+    let gaps = |to: Square| (from.file().abs_diff(to.file()), from.rank().abs_diff(to.rank()));
+    let moves = |fits: fn(u8, u8) -> bool| {
+        let targets = Square::all().filter(|&to| to != from && fits(gaps(to).0, gaps(to).1));
+        targets.map(|to| Move::new(from, to, None)).collect()
+    };
+    (
+        moves(|files, ranks| files == ranks || files * ranks == 0),
+        moves(|files, ranks| files * ranks == 2),
+    )
+}
+
+/// Promotions from one rank: by file, then by sideways step, then by letter.
+fn promotions(rank: u8, forward: i8, sideways: [i8; 3], letters: &[Letter]) -> Vec<Move> {
+    let steps = (0..8).flat_map(|file| sideways.map(|files| (Square::at(file, rank), files)));
+    let moves = steps.flat_map(|(from, files)| {
+        letters.iter().filter_map(move |&letter| slot(from, (files, forward), Some(letter)))
+    });
+    moves.collect()
+}
+
+fn plain_moves() -> Vec<Move> {
+    Square::all().map(lines_and_jumps).flat_map(|(lines, jumps)| [lines, jumps]).flatten().collect()
+}
+
+pub fn lc0() -> Slots {
+    let mut moves = plain_moves();
+    moves.sort_by_key(|mv| (mv.from.index(), mv.to.index()));
+    moves.extend(promotions(6, 1, [-1, 0, 1], &[QUEEN, ROOK, BISHOP]));
+    moves.into_iter().map(Some).collect()
+}
+
+pub fn searchless() -> Slots {
+    let mut moves = plain_moves();
+    for (rank, forward) in [(1, -1), (6, 1)] {
+        moves.extend(promotions(rank, forward, [0, -1, 1], &[QUEEN, ROOK, BISHOP, KNIGHT]));
+    }
+    moves.into_iter().map(Some).collect()
+}

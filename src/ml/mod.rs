@@ -1,0 +1,23 @@
+//! Chess as tensors: planes, action layouts, training batches and a vector environment.
+//!
+//! Everything here is standard chess or Chess960. [`ActionLayout::admit`] is the gate.
+
+mod actions;
+mod encode;
+pub mod env;
+mod history;
+mod layouts;
+mod placement;
+mod planes;
+
+pub use actions::{ActionLayout, BadAction, Inexpressible, check_rules};
+pub use encode::{Encoder, Input, RowError, Tensors};
+pub use planes::{PlaneLayout, Planes};
+
+use crate::chess::{Color, Square};
+
+/// The square as `viewer` sees it: Black's view has the ranks mirrored and the files unchanged.
+#[inline(always)]
+fn seen_by(viewer: Color, square: Square) -> Square {
+    Square::at(square.file(), viewer.rank(square.rank()))
+}

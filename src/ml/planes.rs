@@ -1,0 +1,160 @@
+//! The two plane layouts, version 1. Trained models depend on every value, so nothing may change.
+
+use super::history::{FRAMES, History, Past};
+use super::placement::Placement;
+use super::{Inexpressible, check_rules, seen_by};
+use crate::chess::{Bitboard, Board, Color, Position, Wing};
+
+const SIMPLE_PLANES: usize = 19;
+const PGX_PLANES: usize = 119;
+/// Twelve planes of pieces, then "not repeated" and "repeated".
+const PGX_PLANES_PER_FRAME: usize = 14;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlaneLayout {
+    Simple,
+    Pgx,
+}
+
+impl PlaneLayout {
+    pub const NAMES: [&str; 2] = ["simple", "pgx"];
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Simple, Self::Pgx].into_iter().find(|layout| layout.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn shape(self, rows: usize) -> [usize; 4] {
+        match self {
+            Self::Simple => [rows, SIMPLE_PLANES, 8, 8],
+            Self::Pgx => [rows, 8, 8, PGX_PLANES],
+        }
+    }
+
+    pub fn shows_past(self) -> bool {
+        self == Self::Pgx
+    }
+
+    /// Enough rows to be worth starting a thread for.
+    pub fn rows_per_job(self) -> usize {
+        match self {
+            Self::Simple => 512,
+            Self::Pgx => 64,
+        }
+    }
+}
+
+/// The planes of some positions, one after another. They may hold old values.
+pub enum Planes<'a> {
+    Simple(&'a mut [u8]),
+    Pgx(&'a mut [f32]),
+}
+
+impl<'a> Planes<'a> {
+    /// Splits off the first `rows` positions.
+    pub fn take(&mut self, rows: usize) -> Self {
+        match self {
+            Self::Simple(values) => Self::Simple(take(values, rows * 64 * SIMPLE_PLANES)),
+            Self::Pgx(values) => Self::Pgx(take(values, rows * 64 * PGX_PLANES)),
+        }
+    }
+
+    /// Overwrites the first row with a board as either side sees it.
+    pub fn write_board(&mut self, board: &Board, viewer: Color) -> Result<(), Inexpressible> {
+        check_rules(board.rules())?;
+        self.write(0, board.position(), viewer, || History::of(board).past());
+        Ok(())
+    }
+
+    /// Overwrites one row. `past` is called only if the layout shows it.
+    #[inline]
+    pub fn write(
+        &mut self,
+        row: usize,
+        position: &Position,
+        viewer: Color,
+        past: impl FnOnce() -> Past,
+    ) {
+        match self {
+            Self::Simple(values) => {
+                simple(position, viewer, &mut values.as_chunks_mut().0.as_chunks_mut().0[row]);
+            }
+            Self::Pgx(values) => {
+                pgx(
+                    position,
+                    viewer,
+                    &past(),
+                    &mut values.as_chunks_mut().0.as_chunks_mut().0[row],
+                );
+            }
+        }
+    }
+}
+
+/// Splits off the front of a slice.
+pub(super) fn take<'a, T>(values: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+    values.split_off_mut(..count).expect("the array has a row for every position")
+}
+
+/// Eight bytes of 0 or 1 for each byte of a bitboard.
+static RANKS: [[u8; 8]; 256] = {
+    let (mut ranks, mut index) = ([[0; 8]; 256], 0);
+    while index < 256 * 8 {
+        ranks[index / 8][index % 8] = ((index / 8) >> (index % 8) & 1) as u8;
+        index += 1;
+    }
+    ranks
+};
+
+fn simple(position: &Position, viewer: Color, planes: &mut [[u8; 64]; SIMPLE_PLANES]) {
+    let draw = |plane: &mut [u8; 64], squares: Bitboard| {
+        for (rank, byte) in plane.as_chunks_mut().0.iter_mut().zip(squares.0.to_le_bytes()) {
+            *rank = RANKS[usize::from(byte)];
+        }
+    };
+    for (plane, squares) in planes.iter_mut().zip(Placement::of(position).seen_by(viewer)) {
+        draw(plane, squares);
+    }
+    let right = |color, wing| [position.castling_right(color, wing).is_some().into(); 64];
+    planes[12] = right(viewer, Wing::King);
+    planes[13] = right(viewer, Wing::Queen);
+    planes[14] = right(!viewer, Wing::King);
+    planes[15] = right(!viewer, Wing::Queen);
+    planes[16] = [0; 64];
+    if let Some(square) = position.en_passant() {
+        planes[16][seen_by(viewer, square).index()] = 1;
+    }
+    planes[17] = [(position.turn() == Color::Black).into(); 64];
+    planes[18] = [position.halfmove_clock().min(255) as u8; 64];
+}
+
+fn pgx(position: &Position, viewer: Color, past: &Past, squares: &mut [[f32; PGX_PLANES]; 64]) {
+    // Apart from the pieces, every square holds the same values.
+    let mut common = [0.0; PGX_PLANES];
+    for (age, &repeated) in past.repeated.iter().enumerate() {
+        common[age * PGX_PLANES_PER_FRAME + 12 + usize::from(repeated)] = 1.0;
+    }
+    let right = |color, wing| f32::from(position.castling_right(color, wing).is_some());
+    common[FRAMES * PGX_PLANES_PER_FRAME..].copy_from_slice(&[
+        f32::from(viewer == Color::Black),
+        past.plies as f32 / 512.0,
+        right(viewer, Wing::Queen),
+        right(viewer, Wing::King),
+        right(!viewer, Wing::Queen),
+        right(!viewer, Wing::King),
+        // XLA turns pgx's division by 100 into this product, which can differ in the last bit.
+        position.halfmove_clock() as f32 * 0.01,
+    ]);
+    squares.fill(common);
+    for (age, placement) in past.placements.iter().enumerate() {
+        for (plane, pieces) in placement.seen_by(viewer).into_iter().enumerate() {
+            // Row 0 is the far rank.
+            for square in Bitboard(pieces.0.swap_bytes()) {
+                squares[square.index()][age * PGX_PLANES_PER_FRAME + plane] = 1.0;
+            }
+        }
+    }
+}

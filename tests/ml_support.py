@@ -1,0 +1,54 @@
+"""What the tests of `pieceworks.ml` share."""
+
+import random
+
+import numpy as np
+from pieceworks import Board
+from support import random_game
+
+import chess
+
+SIZES = {"lc0": 1858, "pgx": 4672, "pettingzoo": 4672, "searchless": 1968}
+KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
+PROMOTIONS = "n1n5/PPPk2PP/8/8/8/8/p3Kppp/5N1N b - - 0 1"
+# Chess960. White may castle on both wings, and b1c1 is also a plain king move.
+SHUFFLED = "rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R w KQkq - 0 1"
+
+
+def played(moves, fen=None):
+    board = Board() if fen is None else Board(fen)
+    for move in moves.split():
+        board.push(move)
+    return board
+
+
+def sample_boards(games=6, plies=150, seed=0):
+    """Boards with their histories, along random games from starts rich in special moves."""
+    rng = random.Random(seed)
+    starts = [Board(), Board(KIWIPETE), Board(PROMOTIONS)] * (games // 3)
+    return [board.copy() for start in starts for board, _ in random_game(start.copy(), rng, plies)]
+
+
+def simple_planes(fen, chess960=False):
+    """The simple planes by their definition, from python-chess."""
+    board = chess.Board(fen, chess960=chess960)
+    view = board if board.turn else board.mirror()
+    planes = np.zeros((19, 64), np.uint8)
+    for square, piece in view.piece_map().items():
+        planes[piece.piece_type - 1 + (0 if piece.color else 6), square] = 1
+    for plane, color in ((12, chess.WHITE), (14, chess.BLACK)):
+        planes[plane] = view.has_kingside_castling_rights(color)
+        planes[plane + 1] = view.has_queenside_castling_rights(color)
+    if view.has_legal_en_passant():
+        planes[16, view.ep_square] = 1
+    planes[17] = not board.turn
+    planes[18] = min(board.halfmove_clock, 255)
+    return planes.reshape(19, 8, 8)
+
+
+def same(first, second):
+    """Whether two results hold equal arrays of equal types."""
+    return all(
+        a.dtype == b.dtype and np.array_equal(a, b, equal_nan=True)
+        for a, b in zip(first, second, strict=True)
+    )
