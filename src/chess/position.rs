@@ -86,6 +86,16 @@ impl Position {
         alike.into_iter().filter(|&square| self.piece_at(square) == Some(piece)).collect()
     }
 
+    /// The squares of PNBRQK, of both colours. Only for a position under standard rules.
+    #[inline(always)]
+    pub fn standard_kinds(&self) -> [Bitboard; 6] {
+        let with = |one| self.layout.with(one);
+        let (diagonal, orthogonal) = (with(Trait::Diagonal), with(Trait::Orthogonal));
+        let (bishops, rooks) = (diagonal & !orthogonal, orthogonal & !diagonal);
+        let queens = diagonal & orthogonal;
+        [with(Trait::Pawn), with(Trait::Jumps), bishops, rooks, queens, with(Trait::King)]
+    }
+
     #[inline(always)]
     pub fn king(&self, color: Color) -> Option<Square> {
         self.layout.kings(color).first()

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::layouts::{self, Slots};
 use super::seen_by;
 use crate::chess::{
-    Castle, Color, Judge, Letter, Move, Play, PlayKind, Position, Rules, Square, Verdict, Wing,
+    Castle, Color, Judge, Letter, Move, Play, PlayKind, Position, Rules, Verdict, Wing,
 };
 
 /// What a layout has no place for.
@@ -146,7 +146,7 @@ impl ActionLayout {
     /// The index of an admitted play, which must not be a pass.
     #[inline(always)]
     pub fn index(&self, mover: Color, play: Play) -> u16 {
-        let to: Square = match play.kind {
+        let to = match play.kind {
             PlayKind::Promotion(letter) if Some(letter) != self.implied_promotion => {
                 return self.promotion_index(Move::new(play.from, play.to, Some(letter)));
             }
@@ -155,7 +155,7 @@ impl ActionLayout {
             }
             _ => play.to,
         };
-        self.plain[mover as usize][play.from.index()][to.index()]
+        self.plain(mover)[play.from.index()][to.index()]
     }
 
     #[cold]
@@ -164,16 +164,10 @@ impl ActionLayout {
         found.expect("every layout has every standard promotion").1
     }
 
-    /// Overwrites `mask` with the legal moves of an admitted position, and shows each to `visit`.
-    #[inline]
-    pub fn write_mask(&self, position: &Position, mask: &mut [bool], mut visit: impl FnMut(u16)) {
-        mask.fill(false);
-        let mover = position.turn();
-        position.generate(Rules::standard(), &mut |play| {
-            let index = self.index(mover, play);
-            mask[usize::from(index)] = true;
-            visit(index);
-        });
+    /// The index of each plain move, by source and target.
+    #[inline(always)]
+    pub(super) fn plain(&self, mover: Color) -> &[[u16; 64]; 64] {
+        &self.plain[mover as usize]
     }
 
     /// The move that an index names in `position`, legal or not, as that board writes moves.

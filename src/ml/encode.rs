@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::history::{History, Past};
+use super::legal::Lister;
 use super::planes::take;
 use super::{ActionLayout, Inexpressible, PlaneLayout, Planes, check_rules};
 use crate::chess::{Board, FenError, Position, Rules, Validation};
@@ -12,6 +13,32 @@ use crate::parallel::{self, Stop, Stopped};
 pub struct Tensors<'a> {
     pub planes: Planes<'a>,
     pub mask: &'a mut [bool],
+}
+
+/// Fills some rows of [`Tensors`].
+pub(super) struct Writer<'a> {
+    planes: Planes<'a>,
+    mask: &'a mut [bool],
+    actions: &'static ActionLayout,
+    lister: Lister,
+}
+
+impl Writer<'_> {
+    /// Overwrites one row with an admitted position, and returns its legal actions.
+    #[inline]
+    pub fn write(
+        &mut self,
+        row: usize,
+        position: &Position,
+        past: impl FnOnce() -> Past,
+    ) -> &[u16] {
+        self.planes.write(row, position, position.turn(), past);
+        let mask = &mut self.mask[row * self.actions.size()..][..self.actions.size()];
+        mask.fill(false);
+        let legal = self.lister.list(self.actions, position);
+        legal.iter().for_each(|&action| mask[usize::from(action)] = true);
+        legal
+    }
 }
 
 /// A position, with its past if the planes show one.
@@ -50,31 +77,25 @@ impl Encoder {
         Ok(Input::Board(Box::new(Snapshot { position: *board.position(), past })))
     }
 
-    /// Splits off the first `rows` rows.
-    pub(super) fn take<'a>(&self, tensors: &mut Tensors<'a>, rows: usize) -> Tensors<'a> {
-        let mask = take(&mut tensors.mask, rows * self.actions.size());
-        Tensors { planes: tensors.planes.take(rows), mask }
-    }
-
-    /// Overwrites one row with an admitted position, and shows each legal action to `visit`.
-    #[inline]
-    pub(super) fn write(
+    /// Cuts `tensors` into shares for threads: each call gives a writer for so many more rows.
+    pub(super) fn writers<'a>(
         &self,
-        (tensors, row): (&mut Tensors, usize),
-        position: &Position,
-        past: impl FnOnce() -> Past,
-        visit: impl FnMut(u16),
-    ) {
-        let width = self.actions.size();
-        tensors.planes.write(row, position, position.turn(), past);
-        self.actions.write_mask(position, &mut tensors.mask[row * width..][..width], visit);
+        mut tensors: Tensors<'a>,
+    ) -> impl FnMut(usize) -> Writer<'a> + use<'a> {
+        let actions = self.actions;
+        move |rows| Writer {
+            planes: tensors.planes.take(rows),
+            mask: take(&mut tensors.mask, rows * actions.size()),
+            actions,
+            lister: Lister::new(),
+        }
     }
 
     /// Fills a row for each input. If any is bad, says which is the first, and writes nothing.
     pub fn encode(
         &self,
         inputs: &[Input],
-        mut out: Tensors,
+        out: Tensors,
         stop: &Stop,
     ) -> Result<Result<(), (usize, RowError)>, Stopped> {
         let job_size = self.planes.rows_per_job();
@@ -90,15 +111,15 @@ impl Encoder {
             Ok(read) => read,
             Err(error) => return Ok(Err(error)),
         };
-        let jobs =
-            inputs.chunks(job_size).zip(&read).map(|job| (self.take(&mut out, job.0.len()), job));
-        parallel::map(self.threads, stop, jobs, |(mut out, (inputs, positions))| {
+        let mut writers = self.writers(out);
+        let jobs = inputs.chunks(job_size).zip(&read).map(|job| (writers(job.0.len()), job));
+        parallel::map(self.threads, stop, jobs, |(mut writer, (inputs, positions))| {
             for (row, (input, position)) in inputs.iter().zip(positions).enumerate() {
                 let past = || match input {
                     Input::Board(board) if let Some(past) = &board.past => Past::clone(past),
                     _ => History::starting_at(position).past(),
                 };
-                self.write((&mut out, row), position, past, drop);
+                writer.write(row, position, past);
             }
         })?;
         Ok(Ok(()))

@@ -1,6 +1,8 @@
 //! Many games stepped together, each started again as soon as it ends.
 
+use super::encode::Writer;
 use super::history::History;
+use super::legal::Lister;
 use super::planes::take;
 use super::{ActionLayout, BadAction, Encoder, Inexpressible, Tensors, check_rules};
 use crate::chess::{Board, Color, Outcome, Play, Position, Rules};
@@ -11,22 +13,27 @@ use crate::rng::{Rng, mix};
 pub const MAX_GAMES: usize = 1 << 20;
 
 /// Where results go. Each slice has one equal share for each game.
-pub struct Output<'a> {
-    pub tensors: Tensors<'a>,
+pub struct Output<'a, T = Tensors<'a>> {
+    pub tensors: T,
     pub player: &'a mut [i8],
     pub rewards: &'a mut [[f32; 2]],
     pub terminated: &'a mut [bool],
     pub truncated: &'a mut [bool],
 }
 
-impl Output<'_> {
-    fn take(&mut self, encoder: &Encoder, rows: usize) -> Self {
-        Self {
-            tensors: encoder.take(&mut self.tensors, rows),
-            player: take(&mut self.player, rows),
-            rewards: take(&mut self.rewards, rows),
-            terminated: take(&mut self.terminated, rows),
-            truncated: take(&mut self.truncated, rows),
+/// One thread's part of the [`Output`].
+type Share<'a> = Output<'a, Writer<'a>>;
+
+impl<'a> Output<'a> {
+    /// Each call gives the share of so many more games.
+    fn shares(mut self, encoder: &Encoder) -> impl FnMut(usize) -> Share<'a> + use<'a> {
+        let mut writers = encoder.writers(self.tensors);
+        move |games| Output {
+            tensors: writers(games),
+            player: take(&mut self.player, games),
+            rewards: take(&mut self.rewards, games),
+            terminated: take(&mut self.terminated, games),
+            truncated: take(&mut self.truncated, games),
         }
     }
 }
@@ -54,8 +61,7 @@ impl Start {
         if let Some(outcome) = board.outcome(false) {
             return Err(StartError::Over(outcome));
         }
-        let plays = position.legal_plays(board.rules());
-        let legal = plays.into_iter().map(|play| actions.index(position.turn(), play)).collect();
+        let legal = Lister::new().list(actions, position).to_vec();
         Ok(Self { history: History::of(&board), legal, board })
     }
 }
@@ -87,16 +93,9 @@ impl Game {
         }
     }
 
-    fn show(&mut self, encoder: &Encoder, out: &mut Output, row: usize) {
-        let Self { position, history, legal, .. } = self;
-        legal.clear();
-        encoder.write(
-            (&mut out.tensors, row),
-            position,
-            || history.past(),
-            |action| legal.push(action),
-        );
-        out.player[row] = position.turn() as i8;
+    fn show(&mut self, out: &mut Share, row: usize) {
+        out.tensors.write(row, &self.position, || self.history.past()).clone_into(&mut self.legal);
+        out.player[row] = self.position.turn() as i8;
     }
 }
 
@@ -119,13 +118,13 @@ impl Settings {
         Game::new((game.record.start + self.count) % self.starts.len(), &self.starts)
     }
 
-    fn step(&self, game: &mut Game, play: Play, out: &mut Output, row: usize) {
+    fn step(&self, game: &mut Game, play: Play, out: &mut Share, row: usize) {
         let rules = Rules::standard();
         game.position.apply(rules, play);
         game.history.push(&game.position);
         game.record.plays.push(play);
         // Games seldom end, so the position is shown first and its moves are generated only once.
-        game.show(&self.encoder, out, row);
+        game.show(out, row);
         let can_move = !game.legal.is_empty();
         let outcome = game.position.forced_outcome(rules, can_move, || game.history.occurrences());
         out.rewards[row] = match outcome.and_then(|outcome| outcome.winner) {
@@ -138,7 +137,7 @@ impl Settings {
         if out.terminated[row] || out.truncated[row] {
             let ended = std::mem::replace(game, self.next_game(game));
             game.finished = Some(ended.record);
-            game.show(&self.encoder, out, row);
+            game.show(out, row);
         }
     }
 }
@@ -203,7 +202,7 @@ impl Env {
             if !keep {
                 *game = settings.next_game(game);
             }
-            game.show(&settings.encoder, out, row);
+            game.show(out, row);
             (out.rewards[row], out.terminated[row], out.truncated[row]) = ([0.0; 2], false, false);
         });
     }
@@ -228,14 +227,13 @@ impl Env {
     /// `advance` gets a game's index and the game, and fills the given row of the given output.
     fn run(
         &mut self,
-        mut out: Output,
-        advance: impl Fn(&Settings, usize, &mut Game, &mut Output, usize) + Sync,
+        out: Output,
+        advance: impl Fn(&Settings, usize, &mut Game, &mut Share, usize) + Sync,
     ) {
         self.unseen = false;
         let (settings, encoder) = (&self.settings, &self.settings.encoder);
-        let job_size = encoder.planes.rows_per_job();
-        let jobs =
-            self.games.chunks_mut(job_size).map(|games| (out.take(encoder, games.len()), games));
+        let (job_size, mut shares) = (encoder.planes.rows_per_job(), out.shares(encoder));
+        let jobs = self.games.chunks_mut(job_size).map(|games| (shares(games.len()), games));
         parallel::map(
             encoder.threads,
             &Stop::never(),

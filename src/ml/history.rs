@@ -6,6 +6,9 @@ use crate::chess::{Board, Color, Position, Square, Wing};
 /// How many positions the pgx planes show, the present one included.
 pub const FRAMES: usize = 8;
 
+/// How many plies back pgx looks for a repetition. The laws end a game long before.
+const MEMORY: usize = 512;
+
 /// What the pgx planes show of a game so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Past {
@@ -74,7 +77,7 @@ impl History {
         let at = |ply: usize| played.get(ply).map_or(board.position(), |(position, _)| position);
         // Nothing matters before the last capture or pawn move that precedes every frame shown.
         let oldest = played.len().saturating_sub(FRAMES - 1);
-        let first = oldest.saturating_sub(at(oldest).halfmove_clock() as usize);
+        let first = oldest.saturating_sub((at(oldest).halfmove_clock() as usize).min(MEMORY));
         let mut history = Self::starting_at(at(first));
         history.plies = first.try_into().unwrap_or(u32::MAX);
         for ply in first + 1..=played.len() {
@@ -86,11 +89,11 @@ impl History {
     /// Adds the position after the next play.
     #[inline]
     pub fn push(&mut self, position: &Position) {
-        if position.halfmove_clock() == 0 {
-            self.repeatable = 0;
-            if self.frames.len() >= 3 * FRAMES {
-                self.frames.drain(..self.frames.len() - FRAMES);
-            }
+        self.repeatable =
+            if position.halfmove_clock() == 0 { 0 } else { self.repeatable.min(MEMORY) };
+        let needed = self.repeatable.max(FRAMES);
+        if self.frames.len() >= 3 * needed {
+            self.frames.drain(..self.frames.len() - needed);
         }
         let mut frame = Frame::of(position);
         let earlier = self.frames.iter_mut().rev().take(self.repeatable).skip(1).step_by(2);

@@ -7,6 +7,7 @@ mod encode;
 pub mod env;
 mod history;
 mod layouts;
+mod legal;
 mod placement;
 mod planes;
 

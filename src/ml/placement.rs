@@ -1,6 +1,6 @@
 //! The pieces of a standard position in 32 bytes.
 
-use crate::chess::{Bitboard, Color, Letter, Position, Rules};
+use crate::chess::{Bitboard, Color, Position};
 
 /// White's squares, and one bitboard for each bit of a kind's number: PNBRQK are 1 to 6.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,14 +14,9 @@ impl Placement {
 
     #[inline]
     pub fn of(position: &Position) -> Self {
-        let (rules, mut bits) = (Rules::standard(), [0; 3]);
-        for (number, letter) in (1..).zip(Letter::STANDARD) {
-            let squares = |color| position.squares_of(rules, letter.of(color));
-            let both = squares(Color::White) | squares(Color::Black);
-            for (bit, set) in bits.iter_mut().enumerate() {
-                *set |= both.when(number >> bit & 1 == 1).0;
-            }
-        }
+        let [pawns, knights, bishops, rooks, queens, kings] = position.standard_kinds();
+        let bits = [pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings];
+        let bits = bits.map(|squares| squares.0);
         Self { white: position.side(Color::White).0, bits }
     }
 
