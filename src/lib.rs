@@ -6,6 +6,7 @@ pub mod chess;
 pub mod mahjong;
 pub mod ml;
 pub mod parallel;
+pub mod pgn;
 pub mod rng;
 
 #[cfg(feature = "python")]

@@ -72,6 +72,17 @@ class LimitError(PieceworksError):
     __module__ = "pieceworks"
 
 
+# Pickles name the next classes by this module's path, so they stay here for good.
+
+
+class _GameLimitError(PgnError, LimitError):
+    """A game past a limit: a bad game like any other, and a `LimitError` too."""
+
+
+class _ArchiveError(OSError, PgnError):
+    """A compressed file that is cut off or damaged: bad input, and a failed read too."""
+
+
 class PieceworksWarning(UserWarning):
     """The category of every warning that pieceworks gives."""
 

@@ -1,11 +1,11 @@
 //! The one place where the core's errors become Python exceptions.
 
-use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError};
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
 use crate::parallel::Stopped;
-use crate::{chess, mahjong, ml};
+use crate::{chess, mahjong, ml, pgn};
 
 import_exception!(pieceworks._errors, PieceworksError);
 import_exception!(pieceworks._errors, FenError);
@@ -15,6 +15,8 @@ import_exception!(pieceworks._errors, RulesError);
 import_exception!(pieceworks._errors, TileError);
 import_exception!(pieceworks._errors, ActionError);
 import_exception!(pieceworks._errors, LimitError);
+import_exception!(pieceworks._errors, _ArchiveError);
+import_exception!(pieceworks._errors, _GameLimitError);
 
 impl From<Stopped> for PyErr {
     fn from(_: Stopped) -> Self {
@@ -37,6 +39,45 @@ impl From<chess::FenFault> for PyErr {
 impl From<chess::RulesError> for PyErr {
     fn from(error: chess::RulesError) -> Self {
         RulesError::new_err(error.to_string())
+    }
+}
+
+/// The `PgnError` of a bad game, with its place as attributes.
+pub fn game_fault(py: Python<'_>, fault: &pgn::PgnError) -> PyErr {
+    let message = fault.to_string();
+    let error = if fault.cause.is_limit() {
+        _GameLimitError::new_err(message)
+    } else {
+        PgnError::new_err(message)
+    };
+    let value = error.value(py);
+    let numbers = [("game", fault.game), ("line", fault.line), ("offset", fault.offset)];
+    let placed = numbers.into_iter().try_for_each(|(name, number)| value.setattr(name, number));
+    placed.and_then(|()| value.setattr("token", &fault.token)).err().unwrap_or(error)
+}
+
+impl From<pgn::ScanError> for PyErr {
+    fn from(error: pgn::ScanError) -> Self {
+        use pgn::ScanError::*;
+        let message = error.to_string();
+        match error {
+            Game(fault) => Python::attach(|py| game_fault(py, &fault)),
+            // Given a number, `OSError` picks the subclass that fits.
+            Read { name, error } => match error.raw_os_error() {
+                Some(number) => PyOSError::new_err((number, error.kind().to_string(), name)),
+                None => error.into(),
+            },
+            Archive { .. } => _ArchiveError::new_err(message),
+            Format { .. } => PgnError::new_err(message),
+            TooWide => LimitError::new_err(message),
+            Stopped(stopped) => stopped.into(),
+        }
+    }
+}
+
+impl From<pgn::table::ColumnError> for PyErr {
+    fn from(error: pgn::table::ColumnError) -> Self {
+        PieceworksError::new_err(error.to_string())
     }
 }
 

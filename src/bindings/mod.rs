@@ -7,6 +7,7 @@ mod detach;
 mod errors;
 mod mahjong;
 mod ml;
+mod pgn;
 mod svg;
 
 use pyo3::prelude::*;
@@ -30,6 +31,7 @@ fn submodule(
 fn _core(core: &Bound<'_, PyModule>) -> PyResult<()> {
     core.setattr("__version__", env!("CARGO_PKG_VERSION"))?;
     submodule(core, "chess", chess::register)?;
+    submodule(core, "pgn", pgn::register)?;
     submodule(core, "mahjong", mahjong::register)?;
     submodule(core, "ml", ml::register)?;
     Ok(())

@@ -23,16 +23,23 @@ impl Judge<'_> {
     pub fn text(self, text: &str) -> Verdict {
         match Notation::parse(text.as_bytes()) {
             None => Verdict::unreadable(text, "cannot be read as a move in SAN or UCI"),
-            Some(Notation::Squares(mv)) => self.squares(mv),
-            Some(Notation::Castle(wing)) => self.castling(self.position.turn, wing),
-            Some(Notation::Piece(pattern)) if !self.rules.has(pattern.letter) => {
+            Some(notation) => self.notation(text, notation),
+        }
+    }
+
+    /// `notation` is what `text` was read as.
+    pub fn notation(self, text: &str, notation: Notation) -> Verdict {
+        match notation {
+            Notation::Squares(mv) => self.squares(mv),
+            Notation::Castle(wing) => self.castling(self.position.turn, wing),
+            Notation::Piece(pattern) if !self.rules.has(pattern.letter) => {
                 let letter = char::from(pattern.letter.upper());
                 Verdict::unreadable(
                     text,
                     &format!("cannot be read as a move: no piece has the letter {letter}"),
                 )
             }
-            Some(Notation::Piece(pattern)) => {
+            Notation::Piece(pattern) => {
                 self.pattern(text.trim(), self.position.reconsider(self.rules, pattern))
             }
         }

@@ -16,11 +16,18 @@ impl Position {
         with_engine!(rules, |engine| self.resolve_with(engine, notation))
     }
 
-    /// Reads a move and makes it, in one call, for replaying games. A refusal changes nothing.
+    /// Resolves a move and makes it, for replaying games, and leaves the old position in `before`.
+    /// A refusal changes neither.
     #[inline]
-    pub fn play_text(&mut self, rules: &Rules, text: &[u8]) -> Option<Play> {
+    pub fn advance(
+        &mut self,
+        rules: &Rules,
+        notation: Notation,
+        before: &mut Self,
+    ) -> Option<Play> {
         with_engine!(rules, |engine| {
-            let play = self.resolve_with(engine, Notation::parse(text)?)?;
+            let play = self.resolve_with(engine, notation)?;
+            *before = *self;
             self.apply_with(engine, play);
             Some(play)
         })

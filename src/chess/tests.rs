@@ -178,7 +178,11 @@ fn check_position(rules: &Rules, position: &Position, every_pair: bool) {
     let mut replies = 0;
     for &play in &plays {
         let san = position.san(rules, play);
-        assert_eq!({ *position }.play_text(rules, san.as_bytes()), Some(play), "{san} in {fen}");
+        assert_eq!(
+            position.resolve(rules, Notation::parse(san.as_bytes()).unwrap()),
+            Some(play),
+            "{san} in {fen}"
+        );
         assert_eq!(
             position.playable(rules, position.to_move(rules, play)),
             Some(play),

@@ -4,19 +4,24 @@ import argparse
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from .. import PieceworksError, __version__
-from . import hand, position
+from . import games, hand, position
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="pieceworks", description="Chess and Sichuan mahjong.")
     parser.add_argument("--version", action="version", version=f"pieceworks {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (position, hand):
+    for module in (games, position, hand):
         module.add_commands(commands)
     return parser
+
+
+def _show_warning(message: object, *_: object, **__: object) -> None:
+    print(f"pieceworks: warning: {message}", file=sys.stderr)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -25,7 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     args = _parser().parse_args(argv)
     try:
-        status: int = args.run(args)
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            status: int = args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has gone, as `head` does. Keep Python's last flush from complaining.

@@ -171,7 +171,9 @@ class Verdict:
     def move(self) -> Move | None: ...
     @property
     def board(self) -> Board | None: ...
-    def svg(self, *, 
+    def svg(
+        self,
+        *,
         size: float = 400,
         orientation: _Color = "white",
         flipped: bool = False,
@@ -269,7 +271,9 @@ class Board:
     def outcome(self, *, claim_draw: bool = False) -> Outcome | None: ...
     def explain(self, move: _Move) -> Verdict: ...
     def castling(self, side: str, color: _Color | None = None) -> Verdict: ...
-    def svg(self, *, 
+    def svg(
+        self,
+        *,
         size: float = 400,
         orientation: _Color = "white",
         flipped: bool = False,

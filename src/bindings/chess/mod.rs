@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 pub use board::PyBoard;
-pub use moves::MoveArg;
+pub use moves::{MoveArg, move_list};
 pub use verdict::PyVerdict;
 
 /// What `__reduce__` returns: a callable and its arguments.

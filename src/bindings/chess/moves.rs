@@ -120,7 +120,7 @@ impl<'py> IntoPyObject<'py> for Move {
 }
 
 /// Plays of one position as a list of `Move`.
-pub(super) fn move_list<'py>(
+pub fn move_list<'py>(
     py: Python<'py>,
     rules: &Rules,
     position: &Position,

@@ -1,0 +1,158 @@
+"""Lazy tables of games and of moves."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from .._core import pgn as core
+from .._errors import PieceworksError
+from .._extras import require
+from .files import replacing
+from .filter import Filter
+from .progress import Progress, progress_for
+from .reading import Errors, make_input
+from .sources import Piece, Source, pieces
+
+_ROW_GROUP = 1 << 19
+
+
+class Table:
+    """A table that is read each time it is converted. Made by `scan_games` and `scan_moves`.
+
+    It offers the Arrow C stream interface, so pyarrow, Polars and DuckDB also take it as it is.
+    """
+
+    def __init__(self, table: core.Table, parts: list[Piece], progress: bool | None) -> None:
+        self._table, self._parts, self._wants_progress = table, parts, progress
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns."""
+        return self._table.columns()
+
+    def to_arrow(self) -> Any:
+        """Read everything into a `pyarrow.Table`."""
+        return require("pyarrow", "arrow").table(self._read())
+
+    def to_pandas(self) -> Any:
+        """Read everything into a pandas DataFrame. Integer columns that can be null stay integers."""
+        require("pandas", "pandas")
+        return to_frame(require("pyarrow", "pandas").table(self._read()))
+
+    def to_polars(self) -> Any:
+        """Read everything into a Polars DataFrame."""
+        return require("polars", "polars").DataFrame(self._read())
+
+    def to_parquet(self, path: str | os.PathLike[str]) -> int:
+        """Stream the table into a Parquet file, in bounded memory, and return the number of rows.
+
+        The file appears only once it is whole.
+        """
+        arrow, parquet = require("pyarrow", "arrow"), require("pyarrow.parquet", "arrow")
+        for part in self._parts:
+            if (
+                isinstance(part.origin, str)
+                and os.path.exists(path)
+                and os.path.samefile(path, part.origin)
+            ):
+                raise PieceworksError(f"{part.name} is being read, and cannot be the output too")
+        rows = 0
+
+        def write(batches: core.Batches) -> None:
+            nonlocal rows
+            if (group := arrow.table(batches)).num_rows:
+                writer.write_table(group, row_group_size=group.num_rows)
+                rows += group.num_rows
+
+        with (
+            replacing(path) as partial,
+            open(partial, "wb") as file,
+            parquet.ParquetWriter(file, arrow.schema(self), compression="zstd") as writer,
+        ):
+            self._table.read(write, _ROW_GROUP, self._progress())
+        return rows
+
+    def __arrow_c_schema__(self) -> object:
+        return self._table.schema()
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._table.stream(self._progress())
+
+    def __repr__(self) -> str:
+        more = f" and {len(self._parts) - 1} more" if len(self._parts) > 1 else ""
+        return f"<Table of {self._parts[0].name}{more}, not yet read: {', '.join(self.columns)}>"
+
+    def _progress(self) -> Progress | None:
+        return progress_for(self._parts, self._wants_progress)
+
+    def _read(self) -> core.Batches:
+        everything: list[core.Batches] = []
+        self._table.read(everything.append, None, self._progress())
+        return everything[0]
+
+
+def to_frame(table: Any) -> Any:
+    """A DataFrame whose types depend on the columns alone, not on which values are null."""
+    arrow, pandas = require("pyarrow", "pandas"), require("pandas", "pandas")
+    frame = table.to_pandas(date_as_object=False, maps_as_pydicts="strict")
+    for name in {"white_elo", "black_elo", "eval_cp", "mate"} & {*table.column_names}:
+        frame[name] = table[name].to_pandas(types_mapper={arrow.int32(): pandas.Int32Dtype()}.get)
+    return frame
+
+
+def scan(
+    moves: bool,
+    parts: list[Piece],
+    columns: Iterable[str] | None,
+    where: Filter | None,
+    errors: Errors,
+    encoding: str | None,
+    threads: int | None,
+    progress: bool | None,
+) -> Table:
+    names = None if columns is None else [columns] if isinstance(columns, str) else list(columns)
+    table = core.Table(make_input(parts, where, errors, encoding), moves, names, threads)
+    return Table(table, parts, progress)
+
+
+def scan_games(
+    source: Source,
+    *,
+    columns: Iterable[str] | None = None,
+    where: Filter | None = None,
+    errors: Errors = "keep",
+    encoding: str | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Table:
+    """A lazy table with a row for each game. `source`, `where` and `errors` are as in `read_games`.
+
+    Default columns: game, event, site, date, white, black, result, white_elo, black_elo, eco,
+    opening, base_seconds, increment_seconds, termination, variant, plies, final_fen, error.
+    On request: moves, tags, and tag:Name for any tag.
+
+    `threads=None` takes every core, and the output is the same for any number. `progress=None`
+    shows a bar for long work on a terminal or in a notebook.
+    """
+    return scan(False, pieces(source), columns, where, errors, encoding, threads, progress)
+
+
+def scan_moves(
+    source: Source,
+    *,
+    columns: Iterable[str] | None = None,
+    where: Filter | None = None,
+    errors: Errors = "keep",
+    encoding: str | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Table:
+    """A lazy table with a row for each move of each main line. The arguments are `scan_games`'s.
+
+    Default columns: game, ply (from 1), uci, clock, eval_cp, mate. On request: san, piece,
+    captured, is_check, comment; fen, key, material and legal_move_count, of the position before
+    the move; and any column of the games table.
+    """
+    return scan(True, pieces(source), columns, where, errors, encoding, threads, progress)

@@ -1,0 +1,85 @@
+"""The tables of `pieceworks.pgn` as Dask DataFrames, with one partition for each shard."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from ._extras import require
+from ._pgn.reading import Errors
+from ._pgn.sources import Source, codec_name, pieces
+from ._pgn.tables import scan
+from .pgn import Filter, shards
+
+__all__ = ["scan_games", "scan_moves"]
+
+_SIZE = 256 << 20
+
+
+@dataclass(frozen=True)
+class _Partition:
+    """Reads one shard on a worker."""
+
+    moves: bool
+    columns: list[str] | None
+    where: Filter | None
+    errors: Errors
+    encoding: str | None
+    threads: int | None
+
+    def __call__(self, source: Source, columns: list[str] | None = None) -> Any:
+        """Dask passes `columns` when a query needs only some."""
+        options = self.where, self.errors, self.encoding, self.threads
+        wanted = self.columns if columns is None else columns or ["game"]
+        frame = scan(self.moves, pieces(source), wanted, *options, False).to_pandas()
+        return frame if columns is None else frame[columns]
+
+
+def _frame(read: _Partition, source: Source, size: int) -> Any:
+    dask, frames = require("dask", "dask"), require("dask.dataframe", "dask")
+    meta = read(b"")
+    # In an encoding such as Shift JIS, a byte that looks like a brace need not be one.
+    cuttable = codec_name(read.encoding) in (None, "utf-8", "iso8859-1", "cp1252")
+    # Dask would turn the lists of `moves` and the dicts of `tags` into text.
+    with dask.config.set({"dataframe.convert-string": False}):
+        parts = shards(source, size if cuttable else sys.maxsize)
+        return frames.from_map(read, parts, meta=meta, label="pieceworks-scan")
+
+
+def scan_games(
+    source: Source,
+    *,
+    columns: Iterable[str] | None = None,
+    where: Filter | None = None,
+    errors: Errors = "keep",
+    encoding: str | None = None,
+    threads: int | None = 1,
+    size: int = _SIZE,
+) -> Any:
+    """`pieceworks.pgn.scan_games` as a Dask DataFrame, over shards of about `size` bytes.
+
+    Every worker must see the files at the same paths. `threads` is for each partition.
+    """
+    return _frame(
+        _Partition(False, _names(columns), where, errors, encoding, threads), source, size
+    )
+
+
+def scan_moves(
+    source: Source,
+    *,
+    columns: Iterable[str] | None = None,
+    where: Filter | None = None,
+    errors: Errors = "keep",
+    encoding: str | None = None,
+    threads: int | None = 1,
+    size: int = _SIZE,
+) -> Any:
+    """`pieceworks.pgn.scan_moves` as a Dask DataFrame. The arguments are `scan_games`'s."""
+    return _frame(_Partition(True, _names(columns), where, errors, encoding, threads), source, size)
+
+
+def _names(columns: Iterable[str] | None) -> list[str] | None:
+    return None if columns is None else [columns] if isinstance(columns, str) else list(columns)

@@ -1,0 +1,26 @@
+"""PGN files of any size: checked games, and tables for pandas, Polars, DuckDB and Parquet."""
+
+from ._pgn.filter import Filter
+from ._pgn.game import Eval, Game
+from ._pgn.reading import parse_games, read_games
+from ._pgn.sources import Shard, shards
+from ._pgn.tables import Table, scan_games, scan_moves
+from ._pgn.writing import write_games
+
+__all__ = [
+    "Eval",
+    "Filter",
+    "Game",
+    "Shard",
+    "Table",
+    "parse_games",
+    "read_games",
+    "scan_games",
+    "scan_moves",
+    "shards",
+    "write_games",
+]
+
+# Pickles name the public path.
+for _class in (Eval, Filter, Game, Shard, Table):
+    _class.__module__ = __name__

@@ -1,0 +1,47 @@
+//! A scan as Python drives it: without the GIL, with progress, and with one warning at the end.
+
+use pyo3::prelude::*;
+
+use super::PyInput;
+use crate::bindings::detach::interruptible;
+use crate::pgn::{Collector, Scan};
+
+pub struct Reading {
+    /// `None` after the end or an error.
+    scan: Option<Scan>,
+    threads: usize,
+    /// Called with the bytes read so far, and with None at the end.
+    progress: Option<Py<PyAny>>,
+}
+
+impl Reading {
+    pub fn new(input: &PyInput, threads: usize, progress: Option<Py<PyAny>>) -> Self {
+        Self { scan: Some(input.scan()), threads, progress }
+    }
+
+    /// The next results, one for each chunk. Empty at the end.
+    pub fn round<C: Collector>(
+        &mut self,
+        py: Python<'_>,
+        collector: impl Fn() -> C + Sync,
+    ) -> PyResult<Vec<C::Output>> {
+        let Some(mut scan) = self.scan.take() else { return Ok(Vec::new()) };
+        let (threads, collector) = (self.threads, &collector);
+        let outputs = py
+            .check_signals()
+            .and_then(|()| interruptible(py, |stop| scan.round(threads, stop, collector)))
+            .and_then(|outputs| Ok(outputs?));
+        let goes_on = outputs.as_ref().is_ok_and(|outputs| !outputs.is_empty());
+        if let Some(progress) = &self.progress {
+            progress.call1(py, (goes_on.then(|| scan.bytes_read()),))?;
+        }
+        if goes_on {
+            self.scan = Some(scan);
+        } else if outputs.is_ok()
+            && let Some(message) = scan.warning()
+        {
+            py.import("pieceworks._warn")?.call_method1("warn", (message,))?;
+        }
+        outputs
+    }
+}

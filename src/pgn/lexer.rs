@@ -1,0 +1,284 @@
+//! Cutting a game's text into tokens. Every byte is white space, an escaped line or part of a token.
+
+use memchr::{memchr2, memchr3};
+
+use super::GameResult;
+use super::tags::Tag;
+use super::text::{count_lines, decode, is_line_end, line_end, line_start, wide_space};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Token<'t> {
+    /// A move number, or the dots of one.
+    Number,
+    /// A move, an annotation symbol or rubbish.
+    Word,
+    Comment(Comment<'t>),
+    /// A comment with no end. The lexer goes on at the next game.
+    UnclosedComment,
+    Nag(u32),
+    Open,
+    Close,
+    Result(GameResult),
+    /// The beginning of a tag, which is not consumed.
+    Tag,
+    /// Bytes that are no text at all, such as the end-of-file mark of DOS.
+    Stray,
+    End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Comment<'t> {
+    pub text: &'t [u8],
+    /// After a semicolon, rather than in braces.
+    pub rest_of_line: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Lexer<'t> {
+    pub text: &'t [u8],
+    /// Where the last token began.
+    pub start: usize,
+    /// Where the next one is looked for.
+    pub at: usize,
+    /// How far a search has looked ahead.
+    pub horizon: usize,
+}
+
+const fn ends_word(byte: u8) -> bool {
+    byte <= b' ' || matches!(byte, b'{' | b'}' | b'(' | b')' | b'[' | b';' | b'$' | b'*')
+}
+
+/// The number of bytes before the first that is a space or a control character, up to 8.
+#[inline(always)]
+fn run_before_space(bytes: [u8; 8]) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    let word = u64::from_le_bytes(bytes);
+    (word.wrapping_sub(ONES * 0x21) & !word & (ONES * 0x80)).trailing_zeros() as usize / 8
+}
+
+impl<'t> Lexer<'t> {
+    pub fn new(text: &'t [u8]) -> Self {
+        Self { text, start: 0, at: 0, horizon: 0 }
+    }
+
+    /// The text of the last token.
+    pub fn token(&self) -> &'t [u8] {
+        &self.text[self.start..self.at]
+    }
+
+    #[inline(always)]
+    fn byte(&self, at: usize) -> u8 {
+        self.text.get(at).copied().unwrap_or(0)
+    }
+
+    /// Whether only blanks or a byte-order mark precede `at` on its line.
+    pub fn begins_line(&self, at: usize) -> bool {
+        let before = &self.text[..at];
+        let before = before.strip_suffix(b"\xEF\xBB\xBF").unwrap_or(before);
+        before
+            .iter()
+            .rev()
+            .find(|&&byte| byte != b' ' && byte != b'\t')
+            .is_none_or(|&byte| is_line_end(byte))
+    }
+
+    /// Whether an empty line comes right before `at`.
+    pub fn follows_empty_line(&self, at: usize) -> bool {
+        count_lines(&self.text[self.text[..at].trim_ascii_end().len()..at]) > 1
+    }
+
+    /// Whether `1.` stands at `at`, as opposed to `1...` or `12.`.
+    pub fn is_first_move(&self, at: usize) -> bool {
+        self.text[at..].strip_prefix(b"1.").is_some_and(|rest| {
+            let rest = rest.trim_ascii_start();
+            !rest.starts_with(b".") && !rest.starts_with("…".as_bytes())
+        })
+    }
+
+    /// The short word that begins at the next byte and ends at white space, not yet consumed. Most
+    /// moves are taken this way, without a loop whose length the processor would mispredict.
+    #[inline(always)]
+    pub fn short_word(&self) -> Option<&'t [u8]> {
+        let bytes = self.text.get(self.at..)?.first_chunk::<8>()?;
+        let length = run_before_space(*bytes);
+        (bytes[0].is_ascii_alphabetic() && length < 8).then(|| &bytes[..length])
+    }
+
+    /// Consumes a word that [`Self::short_word`] found, and one space.
+    #[inline(always)]
+    pub fn consume(&mut self, length: usize) {
+        self.at += length;
+        self.skip_one_space();
+    }
+
+    #[inline(always)]
+    pub fn skip_one_space(&mut self) {
+        self.at += usize::from(self.byte(self.at) == b' ');
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self) -> Token<'t> {
+        loop {
+            self.start = self.at;
+            let Some(&byte) = self.text.get(self.at) else { return Token::End };
+            self.at += 1;
+            match byte {
+                b'{' => return self.comment(),
+                b'1'..=b'9' => {
+                    while self.byte(self.at).is_ascii_digit() {
+                        self.at += 1;
+                    }
+                    if self.byte(self.at) == b'.' {
+                        while self.byte(self.at) == b'.' {
+                            self.at += 1;
+                        }
+                        return Token::Number;
+                    }
+                }
+                b' ' | b'\t'..=b'\r' => continue,
+                b'[' if self.is_tag(self.start) => {
+                    self.at = self.start;
+                    return Token::Tag;
+                }
+                _ => {}
+            }
+            if let Some(token) = self.rare(byte) {
+                return token;
+            }
+        }
+    }
+
+    /// `None` for white space.
+    #[inline(never)]
+    fn rare(&mut self, byte: u8) -> Option<Token<'t>> {
+        let rest = &self.text[self.start..];
+        let run =
+            |wanted: fn(u8) -> bool| rest.iter().skip(1).take_while(|&&byte| wanted(byte)).count();
+        Some(match byte {
+            b'(' => Token::Open,
+            b')' => Token::Close,
+            b'*' => Token::Result(GameResult::Unknown),
+            b';' => {
+                self.at = line_end(self.text, self.start);
+                Token::Comment(Comment { text: &self.token()[1..], rest_of_line: true })
+            }
+            b'%' if self.begins_line(self.start) => {
+                self.at = line_end(self.text, self.start);
+                return None;
+            }
+            b'$' => {
+                self.at += run(|byte| byte.is_ascii_digit());
+                decode(&self.token()[1..]).parse().map_or(Token::Word, Token::Nag)
+            }
+            b'.' => {
+                self.at += run(|byte| byte == b'.');
+                Token::Number
+            }
+            _ if byte < b' '
+                || byte == 0xFF
+                    && rest.get(1).is_none_or(|&next| next == 0xFF || ends_word(next)) =>
+            {
+                self.at += run(|byte| byte == 0xFF || byte < b' ' && !byte.is_ascii_whitespace());
+                Token::Stray
+            }
+            _ if let Some(length) = wide_space(rest) => {
+                self.at = self.start + length;
+                return None;
+            }
+            _ => self.word(),
+        })
+    }
+
+    fn word(&mut self) -> Token<'t> {
+        let digits =
+            self.text[self.start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        for ellipsis in ["…".as_bytes(), b"\x85"] {
+            if self.text[self.start + digits..].starts_with(ellipsis) {
+                self.at = self.start + digits + ellipsis.len();
+                return Token::Number;
+            }
+        }
+        while !ends_word(self.byte(self.at)) && !self.is_wide_space_in_word() {
+            self.at += 1;
+        }
+        // The parentheses of `e8(Q)` open no variation.
+        if let ([.., b'1' | b'8'], [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..]) =
+            (self.token(), &self.text[self.at..])
+        {
+            self.at += 3;
+        }
+        match self.token() {
+            [b'1'..=b'9', ..] if digits == self.token().len() => Token::Number,
+            [b'A'..=b'z', ..] => Token::Word,
+            token => GameResult::parse(&decode(token)).map_or(Token::Word, Token::Result),
+        }
+    }
+
+    /// A lone A0 is Latin-1's no-break space, unless it continues a character in UTF-8.
+    fn is_wide_space_in_word(&self) -> bool {
+        let byte = self.byte(self.at);
+        byte >= 0xA0
+            && wide_space(&self.text[self.at..]).is_some()
+            && (byte != 0xA0 || self.byte(self.at - 1).is_ascii())
+    }
+
+    /// Something that sets out to be a tag, whether or not it turns out well formed.
+    #[inline]
+    fn is_tag(&self, at: usize) -> bool {
+        self.byte(at + 1).is_ascii_alphabetic() && self.begins_line(at)
+            || Tag::opening(self.text, at).is_some()
+    }
+
+    #[inline(always)]
+    fn comment(&mut self) -> Token<'t> {
+        let rest = &self.text[self.at..];
+        match memchr3(b'}', b'\n', b'\r', rest) {
+            Some(length) if rest[length] == b'}' => self.close_comment(self.at + length),
+            _ => self.long_comment(),
+        }
+    }
+
+    #[inline(always)]
+    fn close_comment(&mut self, brace: usize) -> Token<'t> {
+        self.at = brace + 1;
+        Token::Comment(Comment { text: &self.text[self.start + 1..brace], rest_of_line: false })
+    }
+
+    /// A comment may hold lines that look like tags. It is taken as unclosed, and those lines as the
+    /// next game, only if the `}` that would end it is missing or plainly belongs to something else.
+    #[inline(never)]
+    fn long_comment(&mut self) -> Token<'t> {
+        let text = self.text;
+        let (mut at, mut next_game) = (self.at, None);
+        while let Some(length) = memchr3(b'}', b'\n', b'\r', &text[at..]) {
+            if text[at + length] == b'}' {
+                return self.close_comment(at + length);
+            }
+            at = text.len() - text[at + length..].trim_ascii_start().len();
+            if self.is_first_move(at) && self.follows_empty_line(at) {
+                next_game.get_or_insert(at);
+            } else if tag_line(text, at).is_some() {
+                let brace =
+                    memchr2(b'{', b'}', &text[at..]).map_or(text.len(), |length| at + length);
+                let in_tag = |brace| {
+                    let line = &text[line_start(text, brace)..line_end(text, brace)];
+                    tag_line(line, 0).is_some_and(|end| line_start(text, brace) + end > brace)
+                };
+                self.horizon = line_end(text, brace);
+                if self.byte(brace) == b'}' && !in_tag(brace) {
+                    return self.close_comment(brace);
+                }
+                self.at = next_game.unwrap_or(at);
+                return Token::UnclosedComment;
+            }
+        }
+        (self.at, self.horizon) = (next_game.unwrap_or(text.len()), text.len());
+        Token::UnclosedComment
+    }
+}
+
+/// The end of the well-formed tag that begins the line at `at`, if there is one.
+pub fn tag_line(text: &[u8], at: usize) -> Option<usize> {
+    let rest = text[at..].strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&text[at..]).trim_ascii_start();
+    rest.starts_with(b"[").then(|| Tag::parse(text, text.len() - rest.len()))?.map(|(_, end)| end)
+}
