@@ -9,13 +9,15 @@ use super::lexer::{Lexer, Token};
 use super::replay::{Event, Fault, Replay, start_position};
 use super::tags::Tag;
 use super::text::{count_lines, decode, is_line_end, line_end};
-use super::{Cause, Filter, Game, GameResult, MAX_GAME_BYTES, MAX_TAGS, PgnError, Tags};
+use super::{Cause, Filter, Game, GameResult, MAX_GAME_BYTES, MAX_TAGS, PgnError, Share, Tags};
 use crate::chess::{Notation, Position};
 
 pub struct Parser<'t> {
     text: &'t [u8],
     /// Moves are checked in the games that pass. `None` only finds where games end.
     filter: Option<&'t Filter>,
+    /// Other games count as filtered out.
+    pub share: Share,
     /// Bytes that are not UTF-8 are a fault, rather than Windows-1252.
     strict: bool,
     lexer: Lexer<'t>,
@@ -49,6 +51,7 @@ impl<'t> Parser<'t> {
         Self {
             text,
             filter,
+            share: Share::ALL,
             strict,
             lexer,
             replay,
@@ -99,7 +102,9 @@ impl<'t> Parser<'t> {
             || !self.game.tags.0.is_empty()
             || self.game.error.is_some()
             || self.has_comment();
-        self.wanted = exists && self.filter.is_some_and(|filter| filter.accepts(&self.game.tags));
+        self.wanted = exists
+            && self.share.holds(self.game.number)
+            && self.filter.is_some_and(|filter| filter.accepts(&self.game.tags));
         self.live &= self.wanted;
         if self.wanted {
             match start_position(&self.game.tags) {

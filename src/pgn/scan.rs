@@ -8,7 +8,7 @@ use super::chunks::{Buffer, CHUNK_BYTES, Chunk, Chunker};
 use super::parser::Parser;
 use super::source::failure;
 use super::text::count_lines;
-use super::{Encoding, Filter, Game, Part, PgnError, ScanError, Source};
+use super::{Encoding, Filter, Game, Part, PgnError, ScanError, Share, Source};
 use crate::parallel::{self, Stop, lock};
 
 /// The id of a game is its number in its file, from 1, plus this for each file before.
@@ -124,11 +124,13 @@ struct Feed {
     sources: VecDeque<Source>,
     open: Option<OpenSource>,
     chunk_bytes: usize,
+    share: Share,
     progress: Arc<AtomicU64>,
 }
 
 struct Job {
     chunk: Chunk,
+    share: Share,
     strict: bool,
     /// Set for the first chunk of a source.
     origin: Option<Origin>,
@@ -152,6 +154,7 @@ impl Feed {
                     open.offset += chunk.buffer.text().len() as u64;
                     return Ok(Some(Job {
                         chunk,
+                        share: self.share.next_chunk(),
                         strict: open.strict,
                         origin: open.origin.take(),
                     }));
@@ -207,6 +210,7 @@ impl Scan {
             sources: sources.into(),
             open: None,
             chunk_bytes: CHUNK_BYTES,
+            share: Share::ALL,
             progress: Arc::default(),
         };
         Self {
@@ -222,6 +226,12 @@ impl Scan {
     /// Small chunks put many cuts into a small text, for tests.
     pub fn with_chunk_bytes(mut self, bytes: usize) -> Self {
         self.feed.chunk_bytes = bytes.max(1);
+        self
+    }
+
+    /// Reads only some of the games. Scans of the same sources with each share read every game once.
+    pub fn with_share(mut self, share: Share) -> Self {
+        self.feed.share = share;
         self
     }
 
@@ -307,6 +317,7 @@ fn parse<C: Collector>(job: &Job, options: &Options, mut collector: C) -> Parsed
         options.filter.as_ref(),
         job.strict,
     );
+    parser.share = job.share;
     loop {
         let exists = parser.next_game();
         if parser.wanted || !exists {
