@@ -1,0 +1,190 @@
+"""Encoding, self-play and training batches, beside tensor-chess, open_spiel and pgx."""
+
+import os
+import random
+from contextlib import contextmanager
+
+import numpy as np
+from harness import DATA, peer, race, rate, report
+from pieceworks.ml import ChessEnv, batches, encode
+
+FENS, GAMES = 1024, 256
+
+
+def show(best, counts, unit, name, targets):
+    """Report each of our rivals, against the peer if it ran. `counts` are the units in a round."""
+    for work, target in targets.items():
+        speed = counts[0] / best[work]
+        if name in best:
+            report(work, unit, speed, name, counts[1] / best[name], target)
+        else:
+            print(f"  {work}: {rate(speed, unit)}")
+
+
+def played_fens():
+    """Distinct positions from the first 80 plies of random games."""
+    env, fens = ChessEnv(FENS // 16), []
+    for ply in range(1, 81):
+        env.step(env.sample_actions())
+        if ply % 5 == 0:
+            fens += [env.board(game).fen() for game in range(env.num_envs)]
+    return fens
+
+
+def bench_encode():
+    fens, tensor_chess = played_fens(), peer("tensor_chess")
+    out = encode(fens)
+    rivals = {
+        "encode FENs, out=": lambda: encode(fens, out=out, threads=1),
+        "encode FENs, new arrays": lambda: encode(fens, threads=1),
+        "encode FENs, out=, two threads": lambda: encode(fens, out=out, threads=2),
+    }
+    targets = dict.fromkeys(rivals) | {"encode FENs, out=": 10}
+    if tensor_chess:
+        planes, mask = np.zeros((FENS, 15 * 64), np.uint8), np.zeros((FENS, 64 * 64), bool)
+        position = tensor_chess.Position()
+
+        def loop():
+            """Its 15 planes, and the simplest mask there is: source by target."""
+            mask.fill(False)
+            for fen, row, legal in zip(fens, planes, mask, strict=True):
+                position.set_fen(fen)
+                position.to_tensor(row)
+                for move in position.generate_legal_moves():
+                    legal[move[0] * 64 + move[1]] = True
+
+        rivals["tensor-chess"] = loop
+    show(race(rivals, rounds=50), (FENS, FENS), "positions", "tensor-chess", targets)
+
+
+def self_play(steps, games=GAMES, reuse=False, **options):
+    """Random play in games that are at all stages already."""
+    env = ChessEnv(games, **options)
+    out = env.reset()
+    for _ in range(700):
+        env.step(env.sample_actions(), out=out)
+
+    def play():
+        for _ in range(steps):
+            env.step(env.sample_actions(), out=out if reuse else None)
+
+    return play
+
+
+def bench_simple_env():
+    steps, peer_steps, pyspiel = 128, 4000, peer("pyspiel")
+    many = 16 * GAMES
+    rivals = {
+        "ChessEnv, simple planes": self_play(steps, threads=1),
+        "ChessEnv, simple planes, out=": self_play(steps, reuse=True, threads=1),
+        f"ChessEnv, simple planes, out=, {many} games": self_play(
+            steps // 16, many, reuse=True, threads=1
+        ),
+        f"ChessEnv, simple planes, out=, {many} games, two threads": self_play(
+            steps // 16, many, reuse=True, threads=2
+        ),
+    }
+    targets = dict.fromkeys(rivals) | {"ChessEnv, simple planes": 10}
+    if pyspiel:
+        from open_spiel.python.observation import make_observation
+
+        game, rng = pyspiel.load_game("chess"), random.Random(0)
+        observation, mask = make_observation(game), np.zeros(game.num_distinct_actions(), bool)
+
+        def play():
+            """Through its observer, which fills an array in place and is its fastest way."""
+            state = game.new_initial_state()
+            for _ in range(peer_steps):
+                observation.set_from(state, state.current_player())
+                legal = state.legal_actions()
+                mask.fill(False)
+                mask[legal] = True
+                state.apply_action(rng.choice(legal))
+                if state.is_terminal():
+                    state = game.new_initial_state()
+
+        rivals["open_spiel"] = play
+    show(race(rivals, rounds=25), (GAMES * steps, peer_steps), "steps", "open_spiel", targets)
+
+
+@contextmanager
+def one_core():
+    """XLA sizes its thread pool by the cores that it may use, and its threads stay on them."""
+    if not hasattr(os, "sched_setaffinity"):
+        print("  pgx is not held to one core on this system")
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def pgx_play(pgx, steps):
+    import jax
+    from pgx.experimental import act_randomly, auto_reset
+
+    game, key = pgx.make("chess"), jax.random.PRNGKey(0)
+    state = jax.vmap(game.init)(jax.random.split(key, GAMES))
+
+    @jax.jit
+    def step(state, key):
+        key, choice, reset = jax.random.split(key, 3)
+        actions = act_randomly(choice, state.legal_action_mask)
+        advance = jax.vmap(auto_reset(game.step, game.init))
+        return advance(state, actions, jax.random.split(reset, GAMES)), key
+
+    def play():
+        nonlocal state, key
+        for _ in range(steps):
+            state, key = step(state, key)
+        jax.block_until_ready(state)
+
+    play()
+    play()
+    return play
+
+
+def bench_pgx_env():
+    steps, peer_steps, layouts = 32, 2, {"planes": "pgx", "actions": "pgx"}
+    rivals = {
+        "ChessEnv, pgx planes": self_play(steps, threads=1, **layouts),
+        "ChessEnv, pgx planes, out=": self_play(steps, reuse=True, threads=1, **layouts),
+        "ChessEnv, pgx planes, out=, two threads": self_play(
+            steps, reuse=True, threads=2, **layouts
+        ),
+    }
+    targets = dict.fromkeys(rivals) | {"ChessEnv, pgx planes": 20}
+    os.environ.setdefault("JAX_PLATFORMS", "cpu")
+    with one_core():
+        if pgx := peer("pgx"):
+            rivals["pgx"] = pgx_play(pgx, peer_steps)
+    show(race(rivals, rounds=15), (GAMES * steps, GAMES * peer_steps), "steps", "pgx", targets)
+
+
+def bench_batches():
+    path = DATA / "pgn" / "lichess_db_2025-05_clk_eval.pgn"
+    if not path.exists():
+        print(f"  skipped batches: there is no {path}")
+        return
+    for planes, copies in [("simple", 16), ("pgx", 4)]:
+        pgn = path.read_bytes() * copies
+
+        def read(threads, pgn=pgn, planes=planes):
+            stream = batches(pgn, 1024, planes=planes, shuffle=100_000, threads=threads)
+            return sum(len(batch["action"]) for batch in stream)
+
+        positions = read(1)
+        best = race({"one thread": lambda: read(1), "two threads": lambda: read(2)})
+        for threads, seconds in best.items():
+            speed = rate(positions / seconds, "positions")
+            print(f"  batches of 1,024, {planes} planes, shuffled, {threads}: {speed}")
+
+
+def main():
+    bench_encode()
+    bench_simple_env()
+    bench_batches()
+    bench_pgx_env()
