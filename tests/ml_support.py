@@ -2,6 +2,7 @@
 
 import random
 
+import chess.pgn
 import numpy as np
 from pieceworks import Board
 from support import random_game
@@ -52,3 +53,29 @@ def same(first, second):
         a.dtype == b.dtype and np.array_equal(a, b, equal_nan=True)
         for a, b in zip(first, second, strict=True)
     )
+
+
+def joined(stream):
+    """Batches as one dict of arrays."""
+    every = list(stream)
+    return {name: np.concatenate([batch[name] for batch in every]) for name in every[0]}
+
+
+def random_pgn(games, plies=80):
+    """Random games written by python-chess, with every result and with some ratings missing."""
+    rng, texts = random.Random(0), []
+    for number in range(games):
+        board = chess.Board([chess.STARTING_FEN, KIWIPETE, PROMOTIONS][number % 3])
+        while len(board.move_stack) < plies and (moves := list(board.legal_moves)):
+            board.push(rng.choice(moves))
+        game = chess.pgn.Game.from_board(board)
+        game.headers["Result"] = ["1-0", "0-1", "1/2-1/2", "*"][number % 4]
+        game.headers["WhiteElo"] = str(1000 + 30 * number)
+        game.headers["BlackElo"] = str(2500 - number) if number % 5 else "?"
+        texts.append(f"{game}\n\n")
+    return "".join(texts).encode()
+
+
+def in_file_order(rows):
+    order = np.lexsort((rows["ply"], rows["game"]))
+    return [array[order] for array in rows.values()]

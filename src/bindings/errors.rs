@@ -1,6 +1,6 @@
 //! The one place where the core's errors become Python exceptions.
 
-use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError};
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
@@ -78,6 +78,16 @@ impl From<pgn::ScanError> for PyErr {
 impl From<pgn::table::ColumnError> for PyErr {
     fn from(error: pgn::table::ColumnError) -> Self {
         PieceworksError::new_err(error.to_string())
+    }
+}
+
+impl From<ml::BatchError> for PyErr {
+    fn from(error: ml::BatchError) -> Self {
+        match error {
+            ml::BatchError::Scan(error) => error.into(),
+            ml::BatchError::Memory(_) => PyMemoryError::new_err(error.to_string()),
+            ml::BatchError::Stopped(stopped) => stopped.into(),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::history::{History, Past};
 use super::legal::Lister;
 use super::planes::take;
-use super::{ActionLayout, Inexpressible, PlaneLayout, Planes, check_rules};
+use super::{ActionLayout, Inexpressible, PlaneLayout, Planes, Sample, check_rules};
 use crate::chess::{Board, FenError, Position, Rules, Validation};
 use crate::parallel::{self, Stop, Stopped};
 
@@ -45,6 +45,11 @@ impl Writer<'_> {
 pub struct Snapshot {
     position: Position,
     past: Option<Box<Past>>,
+}
+
+/// The past that is known, or else that of a game that starts with `position`.
+fn past_of(past: Option<&Past>, position: &Position) -> Past {
+    past.map_or_else(|| History::starting_at(position).past(), Past::clone)
 }
 
 pub enum Input<'a> {
@@ -115,14 +120,32 @@ impl Encoder {
         let jobs = inputs.chunks(job_size).zip(&read).map(|job| (writers(job.0.len()), job));
         parallel::map(self.threads, stop, jobs, |(mut writer, (inputs, positions))| {
             for (row, (input, position)) in inputs.iter().zip(positions).enumerate() {
-                let past = || match input {
-                    Input::Board(board) if let Some(past) = &board.past => Past::clone(past),
-                    _ => History::starting_at(position).past(),
+                let past = match input {
+                    Input::Board(board) => board.past.as_deref(),
+                    Input::Fen(_) => None,
                 };
-                writer.write(row, position, past);
+                writer.write(row, position, || past_of(past, position));
             }
         })?;
         Ok(Ok(()))
+    }
+
+    /// Fills a row for each sample. They must have been made for this encoder.
+    pub fn encode_samples(
+        &self,
+        samples: &[Sample],
+        out: Tensors,
+        stop: &Stop,
+    ) -> Result<(), Stopped> {
+        let mut writers = self.writers(out);
+        let jobs = samples.chunks(self.planes.rows_per_job()).map(|job| (writers(job.len()), job));
+        parallel::map(self.threads, stop, jobs, |(mut writer, samples)| {
+            for (row, Sample { position, past, .. }) in samples.iter().enumerate() {
+                let position = position.unpack();
+                writer.write(row, &position, || past_of(past.as_deref(), &position));
+            }
+        })
+        .map(drop)
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! The two plane layouts, version 1. Trained models depend on every value, so nothing may change.
 
 use super::history::{FRAMES, History, Past};
-use super::placement::Placement;
+use super::placement::{Placement, bytes};
 use super::{Inexpressible, check_rules, seen_by};
 use crate::chess::{Bitboard, Board, Color, Position, Wing};
 
@@ -99,24 +99,9 @@ pub(super) fn take<'a, T>(values: &mut &'a mut [T], count: usize) -> &'a mut [T]
     values.split_off_mut(..count).expect("the array has a row for every position")
 }
 
-/// Eight bytes of 0 or 1 for each byte of a bitboard.
-static RANKS: [[u8; 8]; 256] = {
-    let (mut ranks, mut index) = ([[0; 8]; 256], 0);
-    while index < 256 * 8 {
-        ranks[index / 8][index % 8] = ((index / 8) >> (index % 8) & 1) as u8;
-        index += 1;
-    }
-    ranks
-};
-
 fn simple(position: &Position, viewer: Color, planes: &mut [[u8; 64]; SIMPLE_PLANES]) {
-    let draw = |plane: &mut [u8; 64], squares: Bitboard| {
-        for (rank, byte) in plane.as_chunks_mut().0.iter_mut().zip(squares.0.to_le_bytes()) {
-            *rank = RANKS[usize::from(byte)];
-        }
-    };
     for (plane, squares) in planes.iter_mut().zip(Placement::of(position).seen_by(viewer)) {
-        draw(plane, squares);
+        *plane = bytes(squares);
     }
     let right = |color, wing| [position.castling_right(color, wing).is_some().into(); 64];
     planes[12] = right(viewer, Wing::King);

@@ -8,12 +8,28 @@ from .._enums import Color
 from .._step import Step
 from ..ml import Encoded
 from .chess import Board, Move
+from .pgn import Input
 
-__all__ = ["ChessEnv", "action_to_move", "encode", "move_to_action", "planes_seen_by"]
+__all__ = ["Batcher", "ChessEnv", "action_to_move", "encode", "move_to_action", "planes_seen_by"]
 
 _Planes: TypeAlias = Literal["simple", "pgx"]
 _Actions: TypeAlias = Literal["lc0", "pgx", "pettingzoo", "searchless"]
 _Position: TypeAlias = Board | str | bytes
+
+@final
+class Batcher:
+    def __new__(
+        cls,
+        input: Input,
+        batch_size: int,
+        layouts: tuple[_Planes, _Actions],
+        shuffle: int,
+        seed: int,
+        worker: tuple[int, int],
+        threads: int | None,
+    ) -> Self: ...
+    def batch(self) -> dict[str, NDArray[Any]] | None: ...
+    def warning(self) -> str | None: ...
 
 @final
 class ChessEnv:

@@ -35,7 +35,7 @@ impl<'py> PlaneArray<'py> {
         })
     }
 
-    fn object(&self) -> &Object<'py> {
+    pub fn object(&self) -> &Object<'py> {
         match self {
             Self::Simple(array) => array.as_any(),
             Self::Pgx(array) => array.as_any(),

@@ -2,12 +2,14 @@
 
 mod actions;
 mod args;
+mod batches;
 mod encode;
 mod env;
 
 use pyo3::prelude::*;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<batches::Batcher>()?;
     module.add_class::<env::PyEnv>()?;
     module.add_function(wrap_pyfunction!(actions::action_to_move, module)?)?;
     module.add_function(wrap_pyfunction!(actions::move_to_action, module)?)?;

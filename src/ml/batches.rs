@@ -1,0 +1,113 @@
+//! A PGN source as a stream of training samples.
+//!
+//! Threads parse the games and fill the arrays. What lies between, replaying and shuffling, is
+//! cheap and runs on one thread, which is why no thread count changes the order.
+
+use std::collections::{TryReserveError, VecDeque};
+
+use super::games::{Gatherer, Omissions, Played, Replay};
+use super::shuffle::Shuffler;
+use super::{Encoder, Sample};
+use crate::parallel::{Stop, Stopped};
+use crate::pgn::{Scan, ScanError};
+use crate::rng::Rng;
+
+/// How many samples are made between two looks at the `Stop`.
+const SAMPLES_PER_CHECK: usize = 4096;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BatchError {
+    #[error(transparent)]
+    Scan(#[from] ScanError),
+    #[error("there is not enough memory for this shuffle and batch_size")]
+    Memory(#[from] TryReserveError),
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
+}
+
+pub struct Batches {
+    scan: Scan,
+    encoder: Encoder,
+    waiting: VecDeque<Played>,
+    replay: Option<Replay>,
+    shuffler: Shuffler<Sample>,
+    omissions: Omissions,
+    /// Set once the scan has ended: to its error, until the samples before that are all out.
+    ended: Option<Result<(), ScanError>>,
+}
+
+impl Batches {
+    /// The scan should skip bad games.
+    pub fn new(scan: Scan, encoder: Encoder, shuffle: usize, rng: Rng) -> Self {
+        let (waiting, shuffler) = (VecDeque::new(), Shuffler::new(shuffle, rng));
+        Self {
+            scan,
+            encoder,
+            waiting,
+            replay: None,
+            shuffler,
+            omissions: Omissions::default(),
+            ended: None,
+        }
+    }
+
+    pub fn encoder(&self) -> Encoder {
+        self.encoder
+    }
+
+    /// The next `size` samples. Only the last batch is shorter, and after it they are empty.
+    pub fn next(&mut self, size: usize, stop: &Stop) -> Result<Vec<Sample>, BatchError> {
+        let mut batch = Vec::new();
+        for turn in 0.. {
+            if batch.len() == size {
+                break;
+            } else if turn % SAMPLES_PER_CHECK == 0 {
+                stop.check()?;
+            }
+            let sample = match self.in_file_order(stop)? {
+                Some(sample) => self.shuffler.exchange(sample)?,
+                None if let Some(left) = self.shuffler.pop() => Some(left),
+                None => break,
+            };
+            batch.try_reserve(1)?;
+            batch.extend(sample);
+        }
+        if batch.is_empty() {
+            self.ended.replace(Ok(())).transpose()?;
+        }
+        Ok(batch)
+    }
+
+    #[inline]
+    fn in_file_order(&mut self, stop: &Stop) -> Result<Option<Sample>, Stopped> {
+        loop {
+            if let Some(replay) = &mut self.replay
+                && let Some(sample) = replay.next(&self.encoder, &mut self.omissions)
+            {
+                return Ok(Some(sample));
+            } else if let Some(game) = self.waiting.pop_front() {
+                self.replay = Replay::new(game, &self.encoder, &mut self.omissions);
+            } else if self.ended.is_some() {
+                return Ok(None);
+            } else {
+                match self.scan.round(self.encoder.threads, stop, Gatherer::default) {
+                    Ok(chunks) if chunks.is_empty() => self.ended = Some(Ok(())),
+                    Ok(chunks) => self.waiting.extend(chunks.into_iter().flatten()),
+                    Err(error) => self.ended = Some(Err(error)),
+                }
+                stop.check()?;
+            }
+        }
+    }
+
+    /// The error that will follow the samples still held.
+    pub fn failure(&self) -> Option<&ScanError> {
+        self.ended.as_ref()?.as_ref().err()
+    }
+
+    /// What to tell the user at the end, if anything.
+    pub fn warning(&self) -> Option<String> {
+        let warnings = self.scan.warning().into_iter().chain(self.omissions.warnings());
+        warnings.reduce(|first, second| format!("{first}\nAlso {second}"))
+    }
+}
