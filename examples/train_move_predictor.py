@@ -1,0 +1,114 @@
+"""Train a small network to guess the move that was played, with NumPy alone.
+
+    python examples/train_move_predictor.py games.pgn
+
+It trains for about a minute, then prints its accuracy on games that it has never seen, beside that
+of a random legal move. Any source will do, a compressed Lichess dump of a whole month included.
+"""
+
+import argparse
+import itertools
+import sys
+import time
+import warnings
+
+import numpy as np
+from pieceworks import PieceworksError
+from pieceworks.ml import batches
+
+BATCH_SIZE = 256
+HIDDEN = 256
+# Every tenth game is held out. A split by position would leak: neighbours are nearly the same.
+HELD_OUT = 10
+TEST_BATCHES = 200
+
+
+def features(batch):
+    """All planes but the last, the halfmove clock, which is not 0 or 1."""
+    return batch["planes"][:, :-1].reshape(len(batch["planes"]), -1).astype(np.float32)
+
+
+class Network:
+    """One hidden layer and a softmax over the legal moves, trained by momentum."""
+
+    def __init__(self, inputs, outputs, rng):
+        self.weights = [
+            rng.standard_normal((inputs, HIDDEN), np.float32) * 0.05,
+            np.zeros((HIDDEN, outputs), np.float32),
+            np.zeros(outputs, np.float32),
+        ]
+        self.velocities = [np.zeros_like(weight) for weight in self.weights]
+
+    def forward(self, inputs, mask):
+        first, second, bias = self.weights
+        hidden = np.maximum(inputs @ first, 0)
+        return hidden, np.where(mask, hidden @ second + bias, -np.inf)
+
+    def learn(self, batch, rate):
+        inputs = features(batch)
+        hidden, scores = self.forward(inputs, batch["mask"])
+        # The gradient of cross-entropy: the predicted chances, less one for the move played.
+        error = np.exp(scores - scores.max(axis=1, keepdims=True))
+        error /= error.sum(axis=1, keepdims=True)
+        error[np.arange(len(error)), batch["action"]] -= 1
+        error *= rate / BATCH_SIZE
+        hidden_error = (error @ self.weights[1].T) * (hidden > 0)
+        steps = [inputs.T @ hidden_error, hidden.T @ error, error.sum(axis=0)]
+        for weight, velocity, step in zip(self.weights, self.velocities, steps, strict=True):
+            velocity *= 0.9
+            velocity += step
+            weight -= velocity
+
+
+def split(source, held_out, **options):
+    """The batches of the held-out games, or of all the others."""
+    for batch in batches(source, BATCH_SIZE * (HELD_OUT if held_out else 1), **options):
+        keep = (batch["game"] % HELD_OUT == 0) == held_out
+        if keep.any():
+            yield {name: array[keep] for name, array in batch.items()}
+
+
+def train(network, source, seconds, epochs, seed):
+    """Stop when the time or the epochs run out. Returns the number of positions seen."""
+    start, seen = time.monotonic(), 0
+    for epoch in range(epochs):
+        for batch in split(source, held_out=False, shuffle=200_000, seed=seed + epoch):
+            progress = max((time.monotonic() - start) / seconds, epoch / epochs)
+            if progress >= 1:
+                return seen
+            network.learn(batch, rate=0.2 * (1 - progress))
+            seen += len(batch["action"])
+    return seen
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("source", help="a PGN file, plain or compressed, or a glob of them")
+    parser.add_argument("--seconds", type=float, default=55, help="the most time to train for")
+    parser.add_argument("--epochs", type=int, default=8, help="the most passes over the games")
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    if args.seconds <= 0:
+        parser.error("--seconds must be above 0")
+    warnings.simplefilter("once")  # every pass meets the same bad games
+
+    test = list(itertools.islice(split(args.source, held_out=True), TEST_BATCHES))
+    if not test:
+        sys.exit(f"{args.source} has too few games: every {HELD_OUT}th is needed for testing")
+    shape = features(test[0]).shape[1], test[0]["mask"].shape[1]
+    network = Network(*shape, np.random.default_rng(args.seed))
+    seen = train(network, args.source, args.seconds, args.epochs, args.seed)
+
+    guesses = [network.forward(features(b), b["mask"])[1].argmax(axis=1) for b in test]
+    right = np.concatenate(guesses) == np.concatenate([b["action"] for b in test])
+    choices = np.concatenate([b["mask"].sum(axis=1) for b in test])
+    print(f"Trained on {seen:,} positions, tested on {len(right):,} from held-out games.")
+    print(f"model accuracy:    {right.mean():.1%}")
+    print(f"random legal move: {(1 / choices).mean():.1%}")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (OSError, PieceworksError) as error:
+        sys.exit(str(error))
