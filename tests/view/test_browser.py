@@ -11,8 +11,9 @@ def expect(lab):
 
     lab.run(
         "from pieceworks import *\n"
-        "from pieceworks.view import BoardWidget, heatmap\n"
-        "from pieceworks.mahjong import Hand, Table"
+        "from pieceworks.view import *\n"
+        "from pieceworks.mahjong import Hand, Table\n"
+        "from pieceworks.pgn import Game, parse_games"
     )
     return expect
 
@@ -90,6 +91,33 @@ def test_names_stay_text(lab, expect):
     expect(widget.locator("img, b")).to_have_count(0)
 
 
+def test_stepping_through_a_game(lab, expect):
+    text = f'[White "{MARKUP}"]\n\n1. e4 {{ {MARKUP} [%clk 0:03:00] }} e5 (1... c5) 2. Nf3! Nc6 *'
+    lab.run(f"(game,) = parse_games({text!r})")
+    widget = show(lab, "GameWidget(game)")
+    current = widget.locator(".pw-current")
+    expect(widget.locator(".pw-moves")).to_have_text(f"1. e4 {MARKUP} 1… e5 (1… c5) 2. Nf3! Nc6")
+    expect(widget.locator(".pw-players")).to_contain_text(MARKUP)
+    expect(widget.locator("img, b")).to_have_count(0)
+
+    widget.get_by_role("button", name="Next move").click()
+    expect(current).to_have_text("1. e4")
+    expect(widget.get_by_role("status")).to_contain_text("0:03:00")
+    for key in ["ArrowRight"] * 5 + ["ArrowLeft"]:  # past the end, and without waiting
+        lab.page.keyboard.press(key)
+    assert lab.value("widget.ply, widget.board == game.board(3)") == "3 True"
+    expect(current).to_have_text("2. Nf3!")
+
+    widget.get_by_text("1… e5").click()
+    expect(piece(widget, "g1")).to_be_visible()
+    lab.page.keyboard.press("ArrowDown")
+    expect(piece(widget, "c6")).to_be_visible()
+    widget.get_by_role("button", name="Start").click()
+    expect(current).to_have_count(0)
+    lab.run("widget.ply = 2")
+    expect(current).to_have_text("1… e5")
+
+
 @pytest.mark.parametrize(
     "expression",
     [
@@ -97,6 +125,7 @@ def test_names_stay_text(lab, expect):
         "Board().svg(flipped=True)",
         "Piece('n')",
         "Board().explain('Ra3')",
+        "Game.from_board(Board())",
         "heatmap(range(64))",
         "Tile(0)",
         "Hand('123456789m1122p')",

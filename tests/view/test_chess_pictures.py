@@ -20,6 +20,7 @@ from pieceworks import (
     Rules,
     Square,
 )
+from pieceworks.pgn import parse_games
 from pieceworks.view import heatmap
 
 import chess
@@ -316,3 +317,16 @@ def test_bad_heatmaps(values, options, error, cause):
 )
 def test_heatmap_labels(values, labels):
     assert texts(heatmap(dict(enumerate(values)), coordinates=False))[:-3] == labels
+
+
+def test_a_game():
+    (game,) = parse_games(
+        '[White "<b>&\x01"]\n[Black "?"]\n[Event "Club"]\n[Date "1999.??.??"]\n\n'
+        "1. e4 { [%cal Gg1f3,Rd2d4] } e5 2. Qh5 1-0"
+    )
+    assert texts(game.svg(coordinates=False)) == ["<b>&␁ – Black", "1-0 · Club · 1999"]
+    assert squares(game._repr_svg_(), "lastmove") == ["d1", "h5"]
+    assert arrows(game.svg(ply=1)) == ["g1f3", "d2d4"]
+    assert game.svg(ply=0, caption=None).partition("</title>")[2] in Board().svg()
+    with pytest.raises(PieceworksError, match="ply"):
+        game.svg(ply=4)

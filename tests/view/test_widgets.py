@@ -2,10 +2,13 @@
 
 import json
 import re
+from collections import Counter
+from itertools import islice
 
 import pytest
-from pieceworks import Board, Direction, Limited, PieceKind, Rules, view
-from support import python
+from pieceworks import Board, Direction, Limited, PgnError, PieceKind, PieceworksError, Rules, view
+from pieceworks.pgn import Game, parse_games, read_games
+from support import python, shared
 
 
 @pytest.fixture(autouse=True)
@@ -25,6 +28,11 @@ def click(widget, *squares):
         x, y = map(float, re.search(place, widget._view["picture"]).groups())
         shown = send(widget, "click", x=x + 99, y=y + 1)
     return shown
+
+
+def game(text):
+    (parsed,) = parse_games(text)
+    return parsed
 
 
 def test_without_anywidget_only_making_a_widget_fails():
@@ -104,3 +112,62 @@ def test_assigning_a_board():
 def test_a_still_picture_is_saved_with_the_widget():
     data, _ = view.BoardWidget()._repr_mimebundle_()
     assert data["image/svg+xml"] == Board().svg()
+
+
+def test_the_move_list():
+    widget = view.GameWidget(
+        game(
+            '[FEN "4k3/8/8/8/8/8/4P3/4K3 b - - 0 40"]\n\n'
+            "{Start} 40... Kd7 $6 {[%clk 1:01:05] slow [%x y]} 41. e4 $200 "
+            "(41. e3 {or} (41. Kd2) Kd6) Ke6 *"
+        )
+    )
+    assert widget._score["entries"] == [
+        ["comment", "Start"],
+        ["move", "40… Kd7?!"],
+        ["comment", "slow [%x y]"],
+        ["move", "41. e4 $200"],
+        ["variation", "(41. e3 or (41. Kd2) 41… Kd6)"],
+        ["move", "41… Ke6"],
+    ]
+    assert send(widget, "step", by=-1)["ply"] == 0
+    assert send(widget, "step", by=1)["status"] == "Ply 1 of 3, clock 1:01:05"
+
+
+def test_a_bad_ply_changes_nothing():
+    widget = view.GameWidget(game("1. e4 e5 *"), ply=1)
+    for ply, error in [(3, PieceworksError), (-1, PieceworksError), ("1", TypeError)]:
+        with pytest.raises(error, match="ply"):
+            widget.ply = ply
+    assert widget.board == Board().after("e4")
+
+
+def test_a_faulty_game_shows_its_fault():
+    with pytest.warns(UserWarning):
+        faulty = game("1. e4 e5 2. Ke3 *")
+    assert view.GameWidget(faulty)._score["entries"][-1] == ["error", str(faulty.error)]
+    assert "Ke3" in faulty.svg()
+
+
+def test_a_game_with_no_board_raises_its_fault():
+    with pytest.warns(UserWarning):
+        atomic = game('[Variant "Atomic"]\n\n1. e4 *')
+    with pytest.raises(PgnError, match="Atomic"):
+        view.GameWidget(atomic)
+
+
+@pytest.mark.parametrize(
+    "name", ["annotated_linares2002", "chesscom_daily", "cutechess_chess960", "null_move_z0"]
+)
+def test_real_games(name):
+    for real in islice(read_games(shared(f"pgn/{name}.pgn")), 5):
+        widget = view.GameWidget(real)
+        kinds = Counter(kind for kind, _ in widget._score["entries"])
+        assert kinds["move"] == len(real.moves)
+        assert kinds["variation"] == sum(map(len, real.variations))
+        assert real.board().fen() in send(widget, "go", ply=len(real.moves))["picture"]
+
+
+def test_a_game_with_no_moves():
+    widget = view.GameWidget(Game.from_board(Board()))
+    assert send(widget, "step", by=1)["status"] == "Ply 0 of 0"

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .. import Board, Move, Piece, PieceworksError, Square, Verdict
 from . import markup, options
+from .annotations import drawn_marks, headline
 from .diagram import BLUE, GREEN, RED, SQUARE, YELLOW, Diagram, piece_drawing, piece_name
 from .markup import Svg
+
+if TYPE_CHECKING:
+    from ..pgn import Game
 
 SIZE = 400
 
@@ -121,3 +125,23 @@ def verdict_svg(verdict: Verdict, *, size: object = SIZE, **marks: object) -> Sv
     diagram = board_diagram(verdict.board, **defaults | marks)
     blame(diagram, verdict)
     return diagram.finish(size, str(verdict))
+
+
+def game_diagram(game: Game, ply: int, **marks: object) -> Diagram:
+    """The position after `ply` plies, with the arrows that its comment asks for."""
+    comment = game.comments[ply - 1] if ply else game.initial_comment
+    defaults: dict[str, object] = {"arrows": drawn_marks(comment)}
+    return board_diagram(game.board(ply), **defaults | marks)
+
+
+def game_svg(game: Game, *, ply: object = None, size: object = SIZE, **marks: object) -> Svg:
+    plies = len(game.moves)
+    players, occasion = headline(game)
+    diagram = game_diagram(
+        game, plies if ply is None else options.whole("ply", ply, plies), **marks
+    )
+    if "caption" not in marks:
+        diagram.caption(players, font_weight="bold")
+        diagram.caption(occasion)
+        diagram.caption(None if game.error is None else str(game.error), font_style="italic")
+    return diagram.finish(size, players)

@@ -7,12 +7,13 @@ from .._svg.geometry import Geometry
 from ._heatmap import heatmap
 from ._selection import Selection
 
-__all__ = ["BoardWidget", "Geometry", "Selection", "heatmap"]
+__all__ = ["BoardWidget", "GameWidget", "Geometry", "Selection", "heatmap"]
 
 if TYPE_CHECKING:
     from ._board_widget import BoardWidget
+    from ._game_widget import GameWidget
 else:
-    _WIDGETS = {"BoardWidget": "_board_widget"}
+    _WIDGETS = {"BoardWidget": "_board_widget", "GameWidget": "_game_widget"}
 
     def __getattr__(name: str) -> type:
         """Load the widgets on first use, since anywidget is optional and slow to import."""
