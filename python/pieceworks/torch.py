@@ -12,14 +12,13 @@ from ._pgn.sources import pieces
 from .ml import batches
 
 if TYPE_CHECKING:
-    from torch import Tensor  # type: ignore[import-not-found, unused-ignore]
-    from torch.utils.data import IterableDataset  # type: ignore[import-not-found, unused-ignore]
+    import torch as _torch  # type: ignore[import-not-found, unused-ignore]
 
     from ._core.ml import _Actions, _Planes
     from ._pgn.filter import Filter
     from ._pgn.sources import Source
 
-    _Dataset: TypeAlias = IterableDataset[dict[str, Tensor]]
+    _Dataset: TypeAlias = _torch.utils.data.IterableDataset[dict[str, _torch.Tensor]]
 else:
     try:
         from torch.utils.data import IterableDataset as _Dataset
@@ -89,7 +88,7 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
             raise PieceworksError(f"epoch must be at least 0, not {epoch}")
         self._epoch = operator.index(epoch)
 
-    def __iter__(self) -> Iterator[dict[str, Tensor]]:
+    def __iter__(self) -> Iterator[dict[str, _torch.Tensor]]:
         torch, arguments = require("torch", "torch"), self._arguments.copy()
         arguments["seed"] = (
             operator.index(arguments["seed"]) + self._epoch * _EPOCH_STRIDE
