@@ -20,6 +20,10 @@ def peer(module: str) -> ModuleType | None:
         return None
 
 
+class Elapsed(float):
+    """Seconds that a rival measured itself."""
+
+
 def race(rivals: Mapping[str, Callable[[], object]], rounds: int = 7) -> dict[str, float]:
     """The best time of each rival, in seconds, over interleaved rounds."""
     best = dict.fromkeys(rivals, float("inf"))
@@ -27,8 +31,10 @@ def race(rivals: Mapping[str, Callable[[], object]], rounds: int = 7) -> dict[st
     for _ in range(rounds):
         for name, run in rivals.items():
             start = time.perf_counter()
-            run()
-            best[name] = min(best[name], time.perf_counter() - start)
+            result = run()
+            seconds = result if isinstance(result, Elapsed) else time.perf_counter() - start
+            del result
+            best[name] = min(best[name], seconds)
     return best
 
 

@@ -1,0 +1,31 @@
+"""The Rust peers of `native/`, built for this very processor."""
+
+import functools
+import os
+import subprocess
+from pathlib import Path
+
+from harness import Elapsed
+
+_CRATE = Path(__file__).parent / "native"
+
+
+@functools.cache
+def available() -> bool:
+    """Build the peers, or say why they are skipped."""
+    flags = os.environ | {"RUSTFLAGS": "-C target-cpu=native"}
+    command = ["cargo", "build", "--quiet", "--release", "--target-dir", "target"]
+    try:
+        subprocess.run(command, cwd=_CRATE, env=flags, check=True)
+    except (OSError, subprocess.CalledProcessError) as error:
+        print(f"  skipped the crates cozy-chess and pgn-reader: {error}")
+        return False
+    return True
+
+
+def run(expected: int, *args: object) -> Elapsed:
+    """The time of one job by the peer's own clock, so that starting a process does not count."""
+    command = [str(_CRATE / "target" / "release" / "native-peers"), *map(str, args)]
+    answer, seconds = subprocess.check_output(command, text=True).split()
+    assert int(answer) == expected, (answer, expected)
+    return Elapsed(seconds)
