@@ -2,6 +2,7 @@
 //!
 //! Dependencies point one way: `bindings` → `ml` → `pgn` → `chess`. `mahjong` stands alone.
 
+mod bytes;
 pub mod chess;
 pub mod mahjong;
 pub mod ml;

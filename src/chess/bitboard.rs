@@ -70,6 +70,12 @@ impl Bitboard {
         if self.several() { None } else { self.first() }
     }
 
+    /// Everything that `each` gives for any of the squares.
+    #[inline(always)]
+    pub fn union_of(self, each: impl Fn(Square) -> Self) -> Self {
+        self.into_iter().fold(Self::EMPTY, |all, square| all | each(square))
+    }
+
     /// Every square moved by one step. Those that leave the board are gone.
     #[inline(always)]
     pub const fn shift(self, step: Direction) -> Self {

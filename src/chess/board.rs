@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::engine::with_engine;
 use super::{Judge, Move, Play, Position, Rules};
 
 #[derive(Clone, Debug)]
@@ -52,6 +53,17 @@ impl Board {
     pub fn push(&mut self, play: Play) {
         self.history.push((self.position, play));
         self.position.apply(&self.rules, play);
+    }
+
+    /// Makes a legal move or a pass out of check. A refusal changes nothing.
+    #[inline]
+    pub fn try_push(&mut self, mv: Move) -> Option<Play> {
+        with_engine!(&self.rules, |engine| {
+            let play = self.position.playable_with(engine, mv)?;
+            self.history.push((self.position, play));
+            self.position.apply_with(engine, play);
+            Some(play)
+        })
     }
 
     /// A copy with the play made.

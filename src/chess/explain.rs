@@ -284,7 +284,7 @@ impl Judge<'_> {
     /// Tries each piece that fits the text, and reports on the one that gets furthest.
     fn pattern(self, text: &str, pattern: Pattern) -> Verdict {
         let (position, us) = (self.position, self.position.turn);
-        let pieces = position.squares_of(self.rules, pattern.letter.of(us)) & pattern.sources;
+        let pieces = position.squares_of(pattern.letter.of(us)) & pattern.sources;
         let reaching = position.candidates(self.rules, pattern);
         let attempt = |from| Move::new(from, pattern.to, pattern.promotion);
         let tried = if reaching.any() { reaching } else { pieces };

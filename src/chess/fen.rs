@@ -1,9 +1,11 @@
 //! Reading FEN, X-FEN, Shredder-FEN and EPD, and writing X-FEN.
 
 use super::castling::Wing;
+use super::layout::Mailbox;
 use super::setup::{Right, Setup, SetupError, Validation};
 use super::text::{Ascii, quoted};
 use super::{Color, Letter, Piece, Position, Rules, Square};
+use crate::bytes::{Bytes, mask};
 
 pub const STARTING_FEN: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
@@ -46,12 +48,13 @@ impl Position {
         chess960: Option<bool>,
         validation: Validation,
     ) -> Result<Self, Box<FenError>> {
-        let built =
-            read(rules, fen).and_then(|setup| Ok(setup.build(rules, chess960, validation)?));
-        built.map_err(|fault| Box::new(FenError { fen: fen.into(), fault }))
+        let (mut setup, invalid) =
+            (Setup::empty(), |fault| Box::new(FenError { fen: fen.into(), fault }));
+        read(rules, fen, &mut setup).map_err(invalid)?;
+        setup.build(rules, chess960, validation).map_err(|fault| invalid(fault.into()))
     }
 
-    pub fn fen(&self, rules: &Rules) -> Fen {
+    pub fn fen(&self) -> Fen {
         let mut fen = Fen::EMPTY;
         for rank in (0..8).rev() {
             let mut next_file = 0;
@@ -67,7 +70,7 @@ impl Position {
         if self.layout.castling.is_empty() {
             fen.push(b'-');
         } else {
-            Color::ALL.into_iter().for_each(|color| self.write_rights(rules, color, &mut fen));
+            Color::ALL.into_iter().for_each(|color| self.write_rights(color, &mut fen));
         }
         fen.push(b' ');
         match self.en_passant() {
@@ -82,12 +85,11 @@ impl Position {
     }
 
     /// K and Q stand for the outermost rooks. An inner one goes by its file.
-    fn write_rights(&self, rules: &Rules, color: Color, fen: &mut Fen) {
+    fn write_rights(&self, color: Color, fen: &mut Fen) {
         for (wing, outermost) in [(Wing::King, b'K'), (Wing::Queen, b'Q')] {
             let Some(castle) = self.castling_right(color, wing) else { continue };
             let inner = self.chess960
-                && (self.squares_of(rules, Letter::ROOK.of(color)) & wing.beside(castle.rook))
-                    .any();
+                && (self.squares_of(Letter::ROOK.of(color)) & wing.beside(castle.rook)).any();
             let upper = if inner { b'A' + castle.rook.file() } else { outermost };
             fen.push(if color.is_white() { upper } else { upper.to_ascii_lowercase() });
         }
@@ -98,22 +100,30 @@ impl Position {
 struct Fields<'a>(&'a str);
 
 impl<'a> Fields<'a> {
-    fn is_gap(symbol: char) -> bool {
-        symbol.is_whitespace() || matches!(symbol, '_' | '\u{feff}')
+    #[inline(always)]
+    fn is_gap(byte: u8) -> bool {
+        matches!(byte, b' ' | b'\t'..=b'\r' | b'_')
     }
 
+    #[inline(always)]
+    fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a str {
+        let taken;
+        (taken, self.0) = self.0.split_at(self.0.bytes().take_while(|&byte| wanted(byte)).count());
+        taken
+    }
+
+    #[inline(always)]
     fn rest(&mut self) -> &'a str {
-        self.0 = self.0.trim_start_matches(Self::is_gap);
+        self.take_while(Self::is_gap);
         self.0
     }
 
     /// Stops at a semicolon, where the operations of an EPD line can begin.
+    #[inline(always)]
     fn next(&mut self) -> Option<&'a str> {
-        let rest = self.rest();
-        let (field, rest) =
-            rest.split_at(rest.find(|c| Self::is_gap(c) || c == ';').unwrap_or(rest.len()));
-        self.0 = rest;
-        (!field.is_empty()).then_some(field)
+        self.rest();
+        Some(self.take_while(|byte| !Self::is_gap(byte) && byte != b';'))
+            .filter(|field| !field.is_empty())
     }
 }
 
@@ -126,15 +136,19 @@ fn is_dash(field: &str) -> bool {
 }
 
 /// Fields may be left out from the end. They default to `w - - 0 1`.
-fn read(rules: &Rules, fen: &str) -> Result<Setup, FenFault> {
-    let (mut setup, mut fields) = (Setup::empty(), Fields(fen));
+fn read(rules: &Rules, fen: &str, setup: &mut Setup) -> Result<(), FenFault> {
+    let is_wide_space =
+        |symbol: char| !symbol.is_ascii() && symbol.is_whitespace() || symbol == '\u{feff}';
+    if !fen.is_ascii() && fen.contains(is_wide_space) {
+        return read(rules, &fen.replace(is_wide_space, " "), setup);
+    }
+    let mut fields = Fields(fen);
     let text = fields.rest();
-    match read_placement(rules, text.as_bytes()) {
-        Some((pieces, length)) if text[length..].chars().next().is_none_or(Fields::is_gap) => {
-            setup.place(rules, pieces);
-            fields.0 = &text[length..];
+    match read_placement(rules, text.as_bytes(), setup) {
+        Some(length) if text.as_bytes().get(length).is_none_or(|&byte| Fields::is_gap(byte)) => {
+            fields.0 = &text[length..]
         }
-        _ => return Err(placement_fault(rules, text.split(Fields::is_gap).next().unwrap_or(text))),
+        _ => return Err(placement_fault(rules, fields.take_while(|byte| !Fields::is_gap(byte)))),
     }
     setup.turn = match fields.next() {
         None | Some("w" | "W") => Color::White,
@@ -176,7 +190,7 @@ fn read(rules: &Rules, fen: &str) -> Result<Setup, FenFault> {
         }
         other => return Err(FenFault::Trailing(other.into())),
     }
-    Ok(setup)
+    Ok(())
 }
 
 fn are_operations(text: &str) -> bool {
@@ -213,28 +227,52 @@ fn read_rights(field: &str) -> Option<[[Option<Right>; 2]; 2]> {
     Some(rights)
 }
 
-/// The pieces, and the length of text that they took. Pieces and numbers alternate unpredictably,
-/// so the loop does not branch on them, and leaves it to [`placement_fault`] to say what is wrong.
-fn read_placement(rules: &Rules, text: &[u8]) -> Option<([Option<Piece>; 64], usize)> {
-    // Written in the FEN's order, with a ninth slot in each rank for the slash.
-    let mut slots = [0; 128];
-    let (mut filled, mut length, mut after_number, mut valid) = (0, 0, false, true);
-    while filled < 71 {
-        let byte = *text.get(length)?;
-        let number = byte.wrapping_sub(b'1') < 8;
-        valid &= (number & !after_number)
-            | (rules.flags[usize::from(byte)] != 0)
-            | (byte == b'/') & (filled % 9 == 8);
-        slots[filled] = byte;
-        filled += if number { usize::from(byte - b'0') } else { 1 };
-        (length, after_number) = (length + 1, number);
+/// Places the pieces, and returns the length of text that they took. Pieces and numbers alternate
+/// unpredictably, so nothing here branches on them, and [`placement_fault`] says what is wrong.
+#[inline(always)]
+fn read_placement(rules: &Rules, text: &[u8], setup: &mut Setup) -> Option<usize> {
+    let mut padded = [0; 80];
+    let kept = text.len().min(72);
+    padded[..kept].copy_from_slice(&text[..kept]);
+    let (mut numbers, mut letters, mut slashes) = (0, 0, 0);
+    for (index, bytes) in padded.as_chunks::<16>().0.iter().map(Bytes::new).enumerate() {
+        numbers |= u128::from(bytes.between(b'1', b'8')) << (16 * index);
+        letters |=
+            u128::from(bytes.between(b'a', b'z') | bytes.between(b'A', b'Z')) << (16 * index);
+        slashes |= u128::from(bytes.equal(b'/')) << (16 * index);
     }
-    valid &= filled == 71 && (0..7).all(|row| slots[row * 9 + 8] == b'/');
+    let length = (numbers | letters | slashes).trailing_ones() as usize;
+    let within = (1 << length) - 1;
+
+    // Each byte goes where the widths before it add up to, in a row of nine with the slash.
+    let widths = padded.map(|byte| if matches!(byte, b'1'..=b'8') { byte - b'0' } else { 1 });
+    let (mut slots, mut filled) = ([0; 128 + 256], 0);
+    for (bytes, widths) in
+        padded.as_chunks::<8>().0.iter().zip(widths.as_chunks::<8>().0).take(length / 8 + 1)
+    {
+        let (bytes, sums) =
+            (u64::from_le_bytes(*bytes), u64::from_le_bytes(*widths).wrapping_mul(u64::MAX / 255));
+        let row = slots.get_mut(filled..filled + 256)?;
+        for shift in (0..64).step_by(8) {
+            row[usize::from((sums << 8 >> shift) as u8)] = (bytes >> shift) as u8;
+        }
+        filled += (sums >> 56) as usize;
+    }
+    let total: u16 =
+        (0..80).map(|at| u16::from(widths[usize::from(at)]) * u16::from(at < length as u8)).sum();
+
     let mut symbols = [0; 64];
-    for (rank, squares) in symbols.chunks_exact_mut(8).enumerate() {
+    for (rank, squares) in symbols.as_chunks_mut::<8>().0.iter_mut().enumerate() {
         squares.copy_from_slice(&slots[(7 - rank) * 9..][..8]);
     }
-    valid.then(|| (symbols.map(Piece::from_symbol), length))
+    let placed =
+        setup.place_symbols(rules, Mailbox(symbols.map(|byte| if byte < b'A' { 0 } else { byte })));
+    let valid = total == 71
+        && (0..7).all(|row| slots[row * 9 + 8] == b'/')
+        && mask(&symbols, |bytes| bytes.equal(b'/')) == 0
+        && mask(&symbols, |bytes| bytes.between(b'A', b'z')) == placed.0
+        && numbers & numbers >> 1 & within == 0;
+    valid.then_some(length)
 }
 
 #[cold]
@@ -251,7 +289,11 @@ fn placement_fault(rules: &Rules, placement: &str) -> FenFault {
             let number = symbol.to_digit(10).filter(|&number| number > 0);
             if number.is_some() && after_number {
                 return FenFault::AdjacentNumbers { rank, text: text.into() };
-            } else if number.is_none() && !(symbol.is_ascii() && rules.flags[symbol as usize] != 0)
+            } else if number.is_none()
+                && !u8::try_from(symbol)
+                    .ok()
+                    .and_then(Letter::from_ascii)
+                    .is_some_and(|letter| rules.has(letter))
             {
                 return FenFault::UnknownPiece { rank, symbol };
             }

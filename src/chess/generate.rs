@@ -7,6 +7,7 @@ use super::castling::Castle;
 use super::engine::Engine;
 use super::layout::{Layout, Mailbox, Trait};
 use super::piece::pawn;
+use super::rules::ExoticThreats;
 use super::scene::{Scene, pawn_attacks};
 use super::{Bitboard, Color, Direction, Letter, MoveType, Play, PlayKind, Square};
 
@@ -118,11 +119,16 @@ impl<E: Engine> Scene<'_, E> {
         }
     }
 
+    #[inline(always)]
+    fn exotic_threats(&self, king: Square) -> &ExoticThreats {
+        &self.engine.rules().exotic_threats[self.us as usize][king.index()]
+    }
+
     /// `None` if a rider is aimed at the king.
     #[inline(always)]
     fn restraints(&self, king: Square) -> Option<Restraints> {
         let (layout, tables, theirs) = (self.layout, self.engine.tables(), self.theirs());
-        let diagonals = tables.diagonal[king.index()].rays;
+        let diagonals = tables.bishop[king.index()];
         let mut leapers = theirs
             & (tables.knight[king.index()] & layout.with(Trait::Jumps)
                 | tables.pawn_attacks[self.us as usize][king.index()]
@@ -130,8 +136,8 @@ impl<E: Engine> Scene<'_, E> {
                 | tables.king[king.index()] & layout.usual::<E>(Trait::King));
         let mut sliders = theirs
             & (diagonals & layout.with(Trait::Diagonal)
-                | tables.orthogonal[king.index()].rays & layout.with(Trait::Orthogonal));
-        for from in layout.exotic::<E>() & theirs {
+                | tables.rook[king.index()] & layout.with(Trait::Orthogonal));
+        for from in layout.exotic::<E>() & theirs & self.exotic_threats(king).king {
             let reach = self.movement(from).reach(from, MoveType::Attack);
             if reach.all().contains(king) {
                 if reach.rides.contains(king) {
@@ -216,8 +222,11 @@ impl<E: Engine> Scene<'_, E> {
         for from in layout.with(Trait::Orthogonal) & theirs & (near.orthogonal | everywhere) {
             danger |= engine.orthogonal(from, occupied);
         }
-        for from in layout.exotic::<E>() & theirs {
-            danger |= self.movement(from).targets(engine, from, MoveType::Attack, occupied);
+        for from in layout.exotic::<E>()
+            & theirs
+            & (self.exotic_threats(king).zones[usize::from(castling)] | everywhere)
+        {
+            danger |= self.movement(from).targets(engine, from, occupied).1;
         }
         danger
     }
@@ -245,7 +254,13 @@ impl<E: Engine> Scene<'_, E> {
         for from in layout.with(Trait::Orthogonal) & ours & orthogonal_pins {
             sink.piece(from, engine.orthogonal(from, occupied) & allowed & orthogonal_pins);
         }
-        for from in layout.exotic::<E>() & ours & !king.bit() {
+        let exotic = layout.exotic::<E>() & ours & !king.bit();
+        let plain = exotic & free & !layout.with(Trait::Pawn);
+        for from in plain {
+            let (moves, attacks) = self.movement(from).targets(engine, from, occupied);
+            sink.piece(from, (moves & !occupied | attacks & self.theirs()) & answers);
+        }
+        for from in exotic ^ plain {
             let mut targets = self.targets(from).0 & answers;
             if restraints.pins().contains(from) {
                 // A leaper could reach another pin line, so it is held to its own.

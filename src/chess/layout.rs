@@ -1,11 +1,13 @@
 //! Where the pieces stand: as bitboards for the generator, and by square for everything else.
 
+use std::mem::take;
 use std::ops::BitOr;
 
 use super::castling::Castle;
 use super::engine::Engine;
 use super::piece::pawn;
 use super::{Bitboard, Color, Direction, Letter, Piece, Play, PlayKind, Rules, Square};
+use crate::bytes::mask;
 
 /// What the generator needs to know of a piece. It never asks what the piece is called: a queen is
 /// `Diagonal` and `Orthogonal`, and so is any other kind that moves like one.
@@ -37,11 +39,6 @@ impl Traits {
     #[inline(always)]
     pub const fn has(self, one: Trait) -> bool {
         self.has_index(one as usize)
-    }
-
-    /// The traits in the low bits, then one bit for each colour.
-    pub const fn flags(self, color: Color) -> u8 {
-        self.0 | 1 << (TRAIT_COUNT + color as usize)
     }
 
     #[inline(always)]
@@ -76,24 +73,18 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// The bitboards of `mailbox`, with no castling rights and no en passant square.
-    #[inline]
+    /// The bitboards of the pieces that the rules have, with no rights and no en passant square.
+    #[inline(always)]
     pub fn of(rules: &Rules, mailbox: &Mailbox) -> Self {
-        // One byte of flags for each square, transposed eight squares at a time by a multiplication.
-        let flags = mailbox.0.map(|piece| rules.flags[piece.map_or(0, Piece::symbol) as usize]);
-        let set = |flag: usize| {
-            let ranks = std::array::from_fn(|rank| {
-                let bytes = u64::from_le_bytes(std::array::from_fn(|file| flags[rank * 8 + file]));
-                ((bytes >> flag & Bitboard::file(0).0).wrapping_mul(0x0102_0408_1020_4080) >> 56)
-                    as u8
-            });
-            Bitboard(u64::from_le_bytes(ranks))
-        };
-        Self {
-            colors: [set(TRAIT_COUNT), set(TRAIT_COUNT + 1)],
-            traits: std::array::from_fn(set),
-            ..Self::default()
+        let (mut layout, mut occupied) = (Self::default(), Bitboard::EMPTY);
+        let lower = mailbox.0.map(|symbol| symbol | 32);
+        for &letter in rules.letters() {
+            let squares = Bitboard(mask(&lower, |bytes| bytes.equal(letter.lower())));
+            occupied |= squares;
+            layout.put(squares, Color::White, rules.traits(letter));
         }
+        let white = Bitboard(mask(&mailbox.0, |bytes| bytes.between(b'A', b'Z')));
+        Self { colors: [occupied & !white, occupied & white], ..layout }
     }
 
     #[inline(always)]
@@ -109,16 +100,6 @@ impl Layout {
     #[inline(always)]
     pub fn with(&self, one: Trait) -> Bitboard {
         self.traits[one as usize]
-    }
-
-    /// The pieces that have these traits and no others.
-    #[inline(always)]
-    pub fn with_exactly(&self, traits: Traits) -> Bitboard {
-        let mut differing = Bitboard::EMPTY;
-        for index in 0..TRAIT_COUNT {
-            differing |= self.traits[index] ^ Bitboard::FULL.when(traits.has_index(index));
-        }
-        !differing
     }
 
     #[inline(always)]
@@ -221,35 +202,41 @@ pub fn en_passant_victim(rules: &Rules, us: Color, passed: Square) -> Square {
     passed.before(rules.double_step.step(us))
 }
 
-/// The piece on each square.
+/// The FEN symbol of the piece on each square, or zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mailbox(pub [Option<Piece>; 64]);
+pub struct Mailbox(pub [u8; 64]);
 
 impl Mailbox {
-    pub const EMPTY: Self = Self([None; 64]);
+    pub const EMPTY: Self = Self([0; 64]);
 
     #[inline(always)]
     pub fn get(&self, square: Square) -> Option<Piece> {
-        self.0[square.index()]
+        Piece::stored(self.0[square.index()])
+    }
+
+    #[inline(always)]
+    pub fn squares_of(&self, piece: Piece) -> Bitboard {
+        Bitboard(mask(&self.0, |bytes| bytes.equal(piece.symbol())))
     }
 
     #[inline(always)]
     pub fn apply(&mut self, rules: &Rules, us: Color, play: Play) {
         let (from, to) = (play.from.index(), play.to.index());
-        let moved = self.0[from].take();
+        let moved = take(&mut self.0[from]);
         if matches!(play.kind, PlayKind::Plain) {
             self.0[to] = moved;
             return;
         }
+        std::hint::cold_path();
         match play.kind {
-            PlayKind::Promotion(letter) => self.0[to] = Some(letter.of(us)),
+            PlayKind::Promotion(letter) => self.0[to] = letter.of(us).symbol(),
             PlayKind::EnPassant => {
-                self.0[en_passant_victim(rules, us, play.to).index()] = None;
+                self.0[en_passant_victim(rules, us, play.to).index()] = 0;
                 self.0[to] = moved;
             }
             PlayKind::Castle => {
                 let castle = Castle { king: play.from, rook: play.to };
-                self.0[castle.rook_to().index()] = self.0[to].take();
+                self.0[castle.rook_to().index()] = take(&mut self.0[to]);
                 self.0[castle.king_to().index()] = moved;
             }
             PlayKind::Plain | PlayKind::Pass => self.0[from] = moved,

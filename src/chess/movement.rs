@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::engine::Engine;
 use super::strategy::{Ray, reach};
-use super::{Bitboard, Color, MoveType, Square, Strategy};
+use super::{Bitboard, Color, Direction, MoveType, Square, Strategy};
 
 /// Where a piece can go from one square of an empty board, split by what can stop it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,6 +31,9 @@ pub struct Movement {
     /// The squares from which each square can be reached on an empty board.
     sources: [Bitboard; 64],
     riders: [Vec<Ray>; 2],
+    slides_orthogonally: bool,
+    slides_diagonally: bool,
+    rides: bool,
 }
 
 impl Movement {
@@ -54,7 +57,16 @@ impl Movement {
                 Reach { leaps, slides, rides }
             })
         });
-        Self { reach, sources, riders }
+        let slides =
+            |steps: [Direction; 4]| sliders.iter().flatten().any(|ray| steps.contains(&ray.step));
+        Self {
+            reach,
+            sources,
+            slides_orthogonally: slides(Direction::ORTHOGONAL),
+            slides_diagonally: slides(Direction::DIAGONAL),
+            rides: riders.iter().any(|rays| !rays.is_empty()),
+            riders,
+        }
     }
 
     /// Whether this does exactly what `parts` do together.
@@ -82,25 +94,51 @@ impl Movement {
         self.sources[to.index()]
     }
 
-    /// Where the piece gets to among `occupied`, first blockers included.
+    /// Whether the piece gets to one square among `occupied`.
+    #[inline(always)]
+    pub fn reaches<E: Engine>(
+        &self,
+        engine: E,
+        from: Square,
+        to: Square,
+        move_type: MoveType,
+        occupied: Bitboard,
+    ) -> bool {
+        let Reach { leaps, slides, rides } = *self.reach(from, move_type);
+        (leaps | slides.when((engine.tables().between(from, to) & occupied).is_empty()))
+            .contains(to)
+            || E::EXOTIC && rides.contains(to) && self.ride(from, move_type, occupied).contains(to)
+    }
+
+    /// Where the piece gets to among `occupied`, first blockers included, by moving and by attacking.
     #[inline(always)]
     pub fn targets<E: Engine>(
         &self,
         engine: E,
         from: Square,
-        move_type: MoveType,
         occupied: Bitboard,
-    ) -> Bitboard {
-        let Reach { leaps, slides, rides } = *self.reach(from, move_type);
-        let mut targets = leaps;
-        // In standard chess the look-up is cheaper than a branch on the kind of piece.
-        if !E::EXOTIC || slides.any() {
-            targets |=
-                slides & (engine.orthogonal(from, occupied) | engine.diagonal(from, occupied));
+    ) -> (Bitboard, Bitboard) {
+        let [moving, attacking] = &self.reach[from.index()];
+        let (mut moves, mut attacks) = (moving.leaps, attacking.leaps);
+        if self.slides_orthogonally | self.slides_diagonally {
+            let mut sight = Bitboard::EMPTY;
+            if self.slides_orthogonally {
+                sight |= engine.orthogonal(from, occupied);
+            }
+            if self.slides_diagonally {
+                sight |= engine.diagonal(from, occupied);
+            }
+            (moves, attacks) = (moves | moving.slides & sight, attacks | attacking.slides & sight);
         }
-        if E::EXOTIC && rides.any() {
-            targets |= reach(&self.riders[move_type as usize], from, occupied);
+        if self.rides {
+            moves |= self.ride(from, MoveType::Move, occupied);
+            attacks |= self.ride(from, MoveType::Attack, occupied);
         }
-        targets
+        (moves, attacks)
+    }
+
+    #[inline(never)]
+    fn ride(&self, from: Square, move_type: MoveType, occupied: Bitboard) -> Bitboard {
+        reach(&self.riders[move_type as usize], from, occupied)
     }
 }

@@ -1,6 +1,8 @@
 //! The syntax of a written move: SAN, long algebraic or UCI, as people write them. No board is
 //! consulted here, and text that could mean something else is refused rather than trimmed.
 
+use std::hint::select_unpredictable;
+
 use super::{Bitboard, Letter, Move, Square, Wing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,14 +34,59 @@ pub enum Doubt {
     PawnFile,
 }
 
+/// The squares that a file letter or a rank digit stands for. Zero stands for all of them.
+static HINTS: [Bitboard; 256] = {
+    let (mut hints, mut index) = ([Bitboard::EMPTY; 256], 0);
+    while index < 8 {
+        hints[(b'a' + index) as usize] = Bitboard::file(index);
+        hints[(b'1' + index) as usize] = Bitboard::rank(index);
+        index += 1;
+    }
+    hints[0] = Bitboard::FULL;
+    hints
+};
+
+impl Pattern {
+    /// The shapes that make up nearly all SAN: `e4`, `exd5`, `Nf3`, `Nxf3`, `Nbd2` and `N1xd2`,
+    /// with or without a check. They follow each other unpredictably, so this does not branch on them.
+    #[inline(always)]
+    pub fn parse_common(text: &[u8]) -> Option<Self> {
+        let (&first, &last) = (text.first()?, text.last()?);
+        let target = text.len().checked_sub(2 + usize::from((last == b'+') | (last == b'#')))?;
+        let to = Square::from_ascii(text[target], text[target + 1])?;
+        let (piece, capture) = (first.is_ascii_uppercase(), text[target.saturating_sub(1)] == b'x');
+        let hints = target.wrapping_sub(usize::from(piece) + usize::from(capture));
+        let hint = select_unpredictable(piece & (hints == 0), 0, text[usize::from(piece)]);
+        let pawn_fits = (hints == usize::from(capture))
+            & (first >= b'a')
+            & (capture != (first == text[target]));
+        let sources = HINTS[usize::from(hint)];
+        if !(select_unpredictable(piece, (hints <= 1) & (text[1] != 0), pawn_fits) & sources.any())
+        {
+            return None;
+        }
+        let pawn_doubt = select_unpredictable(first == b'b', Doubt::PawnOrBishop, Doubt::None);
+        let doubt = select_unpredictable(
+            piece,
+            Doubt::None,
+            select_unpredictable(capture, pawn_doubt, Doubt::PawnFile),
+        );
+        let letter = Letter::from_ascii(select_unpredictable(piece, first, b'p'))?;
+        Some(Self { letter, sources, to, promotion: None, doubt })
+    }
+}
+
 impl Notation {
     #[inline(always)]
     pub fn parse(text: &[u8]) -> Option<Self> {
-        Self::parse_plain(text).or_else(|| Self::parse_loose(text))
+        Pattern::parse_common(text)
+            .map(Self::Piece)
+            .or_else(|| Self::parse_plain(text))
+            .or_else(|| Self::parse_loose(text))
     }
 
     /// Reads SAN as the standard has it, and the forms that differ from it only by redundancy.
-    #[inline(always)]
+    #[inline(never)]
     pub fn parse_plain(text: &[u8]) -> Option<Self> {
         let text = match text {
             [body @ .., b'+' | b'#'] => body,
@@ -165,4 +212,32 @@ fn spell_out(text: &str) -> Option<Vec<u8>> {
         _ => symbol.is_ascii().then_some(symbol as u8),
     });
     (text.len() <= 40).then(|| spelled.collect())?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_common_shapes_are_read_as_the_general_parser_reads_them() {
+        const SYMBOLS: &[u8] = b"abx18NBO-=+\0";
+        let mut accepted = 0;
+        for length in 1..=6 {
+            for number in 0..SYMBOLS.len().pow(length) {
+                let text: Vec<u8> = (0..length)
+                    .map(|place| SYMBOLS[number / SYMBOLS.len().pow(place) % SYMBOLS.len()])
+                    .collect();
+                if let Some(pattern) = Pattern::parse_common(&text) {
+                    assert_eq!(
+                        Some(Notation::Piece(pattern)),
+                        Notation::parse_plain(&text),
+                        "{text:?}"
+                    );
+                    accepted += 1;
+                }
+            }
+        }
+        // Four targets, with and without a check: two pawn moves, and three pieces in ten ways.
+        assert_eq!(accepted, 4 * 2 * (2 + 3 * 10));
+    }
 }

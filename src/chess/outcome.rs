@@ -1,6 +1,6 @@
 //! How games end.
 
-use super::layout::{Trait, Traits};
+use super::layout::Trait;
 use super::{Bitboard, Board, Color, Letter, Position, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,9 +48,9 @@ impl Position {
         {
             return false;
         }
-        let only = |one| layout.with_exactly(Traits::of(one)) == others;
-        only(Trait::Jumps) && !others.several()
-            || only(Trait::Diagonal)
+        let only = |one, other| layout.with(one) == others && layout.with(other).is_empty();
+        only(Trait::Jumps, Trait::Diagonal) && !others.several()
+            || only(Trait::Diagonal, Trait::Jumps)
                 && ((others & Bitboard::DARK).is_empty() || (others & !Bitboard::DARK).is_empty())
     }
 

@@ -1,9 +1,10 @@
 //! Counting the leaves of the move tree: the standard test of a generator, and of its speed.
 
+use super::cpu::Pext;
 use super::engine::{Engine, with_color, with_engine};
 use super::generate::Count;
 use super::scene::Scene;
-use super::{Color, Play, Position, Rules};
+use super::{Play, Position, Rules};
 use crate::parallel::{self, Stop, Stopped};
 
 /// Far beyond any count that ends, and shallow enough for any thread's stack.
@@ -17,6 +18,8 @@ impl Position {
         threads: usize,
         stop: &Stop,
     ) -> Result<u64, Stopped> {
+        // A small count is over before the table could be built.
+        let pext = if depth > 3 { Pext::of(rules.tables) } else { None };
         // Split near the root, into enough subtrees that the threads finish together.
         let (mut roots, mut depth) = (vec![*self], depth);
         while threads > 1 && depth > 3 && roots.len() < 32 * threads {
@@ -27,7 +30,7 @@ impl Position {
             depth -= 1;
         }
         let counts = parallel::map(threads, stop, roots.iter(), |root| {
-            Search { rules, stop, plays: Vec::with_capacity(1024) }.leaves(root, depth)
+            Search { rules, pext, stop, plays: Vec::with_capacity(1024) }.leaves(root, depth)
         })?;
         counts.into_iter().sum()
     }
@@ -35,6 +38,7 @@ impl Position {
 
 struct Search<'a> {
     rules: &'a Rules,
+    pext: Option<Pext>,
     stop: &'a Stop<'a>,
     /// The move lists of all open plies, one after another.
     plays: Vec<Play>,
@@ -49,17 +53,19 @@ impl Search<'_> {
             2 | 3 => {}
             _ => self.stop.check()?,
         }
+        if depth == 2 {
+            let plays = &mut self.plays;
+            return Ok(match self.pext {
+                Some(cpu) => {
+                    with_engine!(rules, on cpu, |engine| two_plies(engine, position, plays))
+                }
+                None => with_engine!(rules, |engine| two_plies(engine, position, plays)),
+            });
+        }
         position.generate(rules, &mut |play| self.plays.push(play));
         let mut total = 0;
-        if depth == 2 {
-            let plays = &self.plays[start..];
-            total = with_engine!(rules, |engine| with_color!(position.turn, |us| replies(
-                engine, position, us, plays
-            )));
-        } else {
-            for index in start..self.plays.len() {
-                total += self.leaves(&position.after(rules, self.plays[index]), depth - 1)?;
-            }
+        for index in start..self.plays.len() {
+            total += self.leaves(&position.after(rules, self.plays[index]), depth - 1)?;
         }
         self.plays.truncate(start);
         Ok(total)
@@ -68,13 +74,24 @@ impl Search<'_> {
 
 /// Makes each play and counts the answers to it, leaving out the clocks, which no answer depends on.
 #[inline(always)]
-fn replies<E: Engine>(engine: E, position: &Position, us: Color, plays: &[Play]) -> u64 {
-    let mut count = Count(0);
-    for &play in plays {
-        let layout = position.layout.after(engine, us, play);
-        let mut mailbox = position.mailbox;
-        mailbox.apply(engine.rules(), us, play);
-        Scene { engine, layout: &layout, mailbox: &mailbox, us: !us }.generate(&mut count);
-    }
+fn two_plies<E: Engine>(engine: E, position: &Position, plays: &mut Vec<Play>) -> u64 {
+    let (start, mut count) = (plays.len(), Count(0));
+    with_color!(position.turn, |us| {
+        position.scene(engine, us).generate(&mut |play| plays.push(play));
+        for &play in &plays[start..] {
+            let layout = position.layout.after(engine, us, play);
+            let mut changed;
+            // Without exotic pieces, the generator reads the mailbox only on an irregular board.
+            let mailbox = if !E::EXOTIC && layout.kings(!us).single().is_some() {
+                &position.mailbox
+            } else {
+                changed = position.mailbox;
+                changed.apply(engine.rules(), us, play);
+                &changed
+            };
+            Scene { engine, layout: &layout, mailbox, us: !us }.generate(&mut count);
+        }
+    });
+    plays.truncate(start);
     count.0
 }

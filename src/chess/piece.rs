@@ -80,6 +80,12 @@ impl Piece {
         }
     }
 
+    /// From a byte that is known to be a symbol, or zero.
+    #[inline(always)]
+    pub(super) fn stored(symbol: u8) -> Option<Self> {
+        NonZeroU8::new(symbol).map(Self)
+    }
+
     #[inline(always)]
     pub const fn symbol(self) -> u8 {
         self.0.get()

@@ -1,5 +1,7 @@
 //! A position: a small `Copy` value. Every question takes `&self`, so asking cannot change it.
 
+use std::hint::select_unpredictable;
+
 use super::castling::{Castle, KING_FILE, Wing};
 use super::engine::{Engine, with_color, with_engine};
 use super::generate::{Count, Sink};
@@ -77,13 +79,8 @@ impl Position {
 
     /// The squares of every such piece.
     #[inline(always)]
-    pub fn squares_of(&self, rules: &Rules, piece: Piece) -> Bitboard {
-        let alike =
-            self.layout.with_exactly(rules.traits(piece.letter())) & self.side(piece.color());
-        if rules.is_standard() {
-            return alike;
-        }
-        alike.into_iter().filter(|&square| self.piece_at(square) == Some(piece)).collect()
+    pub fn squares_of(&self, piece: Piece) -> Bitboard {
+        self.mailbox.squares_of(piece)
     }
 
     /// The squares of PNBRQK, of both colours. Only for a position under standard rules.
@@ -129,7 +126,7 @@ impl Position {
     pub fn attacks(&self, rules: &Rules, from: Square) -> Bitboard {
         self.piece_at(from).map_or(Bitboard::EMPTY, |piece| {
             let (movement, occupied) = (rules.movement(piece), self.occupied());
-            with_engine!(rules, |engine| movement.targets(engine, from, MoveType::Attack, occupied))
+            with_engine!(rules, |engine| movement.targets(engine, from, occupied).1)
         })
     }
 
@@ -285,23 +282,28 @@ impl Position {
         promotion: Option<Letter>,
     ) -> Option<Play> {
         let scene = self.scene(engine, self.turn);
-        let (plain, passed) = scene.targets(from);
-        let promotes =
-            self.layout.with(Trait::Pawn).contains(from) & scene.last_rank().contains(to);
+        let (movement, occupied) = (scene.movement(from), self.occupied());
+        let pawn_to = to.bit().when(self.layout.with(Trait::Pawn).contains(from));
+        if (pawn_to & self.layout.en_passant).any()
+            && promotion.is_none()
+            && scene.en_passant_takers().contains(from)
+        {
+            return Some(Play { from, to, kind: PlayKind::EnPassant });
+        }
+        let promotes = (pawn_to & scene.last_rank()).any();
         let kind = match promotion {
-            None if plain.contains(to) & !promotes => PlayKind::Plain,
-            None if passed.contains(to) => PlayKind::EnPassant,
-            Some(letter)
-                if plain.contains(to)
-                    && promotes
-                    && engine.rules().promotions().contains(&letter) =>
-            {
+            None if !promotes => PlayKind::Plain,
+            Some(letter) if promotes && engine.rules().promotions().contains(&letter) => {
                 PlayKind::Promotion(letter)
             }
             _ => return None,
         };
-        let play = Play { from, to, kind };
-        scene.checkers_after(play).is_empty().then_some(play)
+        let move_type =
+            select_unpredictable(occupied.contains(to), MoveType::Attack, MoveType::Move);
+        let legal = !scene.ours().contains(to)
+            & movement.reaches(engine, from, to, move_type, occupied)
+            & scene.checkers_if(from.bit(), to.bit(), Bitboard::EMPTY).is_empty();
+        legal.then_some(Play { from, to, kind })
     }
 
     /// Makes a play that this position gave out as legal.
@@ -316,7 +318,8 @@ impl Position {
         let irreversible =
             (before.with(Trait::Pawn) & play.from.bit() | before.side(!us) & play.to.bit()).any()
                 & !matches!(play.kind, PlayKind::Pass);
-        self.halfmove_clock = if irreversible { 0 } else { self.halfmove_clock.saturating_add(1) };
+        self.halfmove_clock =
+            select_unpredictable(irreversible, 0, self.halfmove_clock.saturating_add(1));
         self.fullmove_number = self.fullmove_number.saturating_add(u32::from(!us.is_white()));
         self.turn = !us;
         self.mailbox.apply(engine.rules(), us, play);

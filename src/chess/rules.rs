@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::layout::{Trait, Traits};
 use super::movement::Movement;
-use super::tables::{TABLES, Tables};
+use super::tables::{TABLES, Tables, king_zone};
 use super::{Bitboard, Color, Direction, Letter, MoveType, Piece, PieceKind, Square, Strategy};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -121,18 +121,40 @@ impl DoubleStep {
     }
 }
 
+/// For a king on one square: from where some exotic enemy could reach it, or each [`king_zone`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct ExoticThreats {
+    pub king: Bitboard,
+    pub zones: [Bitboard; 2],
+}
+
+impl ExoticThreats {
+    fn against(color: Color, exotic: &[&Arc<Compiled>]) -> [Self; 64] {
+        let sources = |to| {
+            exotic
+                .iter()
+                .fold(Bitboard::EMPTY, |all, kind| all | kind.movement[!color as usize].sources(to))
+        };
+        std::array::from_fn(|from| Self {
+            king: sources(Square::new(from as u8)),
+            zones: [false, true]
+                .map(|castling| king_zone(&TABLES.king, from, castling).union_of(sources)),
+        })
+    }
+}
+
 /// Standard chess with kinds added or replaced. `k` is royal, `r` castles with it, `p` promotes.
 #[derive(Debug)]
 pub struct Rules {
     /// By [`Letter::index`]. Unused letters hold a piece that cannot move, and have no traits.
     compiled: [Arc<Compiled>; 32],
     traits: [Traits; 32],
-    /// [`Traits::flags`] by FEN symbol, and zero for every other byte.
-    pub(super) flags: [u8; 256],
     letters: Vec<Letter>,
     promotions: Vec<Letter>,
     pub(super) double_step: DoubleStep,
     pub(super) tables: &'static Tables,
+    /// By the king's colour.
+    pub(super) exotic_threats: [[ExoticThreats; 64]; 2],
     exotic: bool,
     standard: bool,
     king_steps_twice: bool,
@@ -182,20 +204,25 @@ impl Rules {
             }
         }
         letters[Letter::STANDARD.len()..].sort();
-        let (mut traits, mut flags) = ([Traits::NONE; 32], [0; 256]);
+        let mut traits = [Traits::NONE; 32];
         for letter in &letters {
             traits[letter.index()] = compiled[letter.index()].traits();
-            for color in Color::ALL {
-                flags[usize::from(letter.of(color).symbol())] = traits[letter.index()].flags(color);
-            }
         }
         let promotions = read_promotions(promotions, &letters)?;
         let moves_as_usual =
             |usual: &Arc<Compiled>| traits[usual.kind.letter.index()] == usual.traits();
+        let exotic: Vec<_> = compiled
+            .iter()
+            .zip(traits)
+            .filter(|(_, traits)| traits.has(Trait::Exotic))
+            .map(|(kind, _)| kind)
+            .collect();
         let king = &compiled[Letter::KING.index()].movement;
         Ok(Self {
             double_step: DoubleStep::of(&compiled[Letter::PAWN.index()].kind)?,
-            exotic: traits.iter().any(|traits| traits.has(Trait::Exotic)),
+            exotic_threats: [Color::Black, Color::White]
+                .map(|color| ExoticThreats::against(color, &exotic)),
+            exotic: !exotic.is_empty(),
             standard: letters.len() == 6
                 && promotions.len() == 4
                 && STANDARD_KINDS.iter().all(moves_as_usual),
@@ -208,7 +235,6 @@ impl Rules {
             tables: &TABLES,
             compiled,
             traits,
-            flags,
             letters,
             promotions,
         })
@@ -217,6 +243,11 @@ impl Rules {
     /// The standard letters in the order PNBRQK, then the added ones by the alphabet.
     pub fn kinds(&self) -> impl ExactSizeIterator<Item = &Arc<PieceKind>> {
         self.letters.iter().map(|&letter| self.kind(letter))
+    }
+
+    #[inline(always)]
+    pub(super) fn letters(&self) -> &[Letter] {
+        &self.letters
     }
 
     #[inline(always)]

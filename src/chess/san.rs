@@ -9,6 +9,14 @@ use super::{Bitboard, Letter, MoveType, Play, PlayKind, Position, Rules, Square,
 /// The longest is a custom pawn's, such as `a7xb8=Q#`.
 pub type San = Ascii<8>;
 
+/// A supply of written moves, for [`Position::follow`].
+pub trait Script {
+    fn next(&mut self) -> Option<Notation>;
+
+    /// The move from the last `next` was legal, and has been made.
+    fn made(&mut self, play: Play);
+}
+
 impl Position {
     /// The one legal play that `notation` can mean. A pass out of check counts.
     #[inline]
@@ -16,21 +24,19 @@ impl Position {
         with_engine!(rules, |engine| self.resolve_with(engine, notation))
     }
 
-    /// Resolves a move and makes it, for replaying games, and leaves the old position in `before`.
-    /// A refusal changes neither.
+    /// Makes moves for as long as `script` has them and they are legal. `before` is left with the
+    /// position before the last one made. One call for many moves spares each the choice of engine.
     #[inline]
-    pub fn advance(
-        &mut self,
-        rules: &Rules,
-        notation: Notation,
-        before: &mut Self,
-    ) -> Option<Play> {
+    pub fn follow(&mut self, rules: &Rules, before: &mut Self, script: &mut impl Script) {
         with_engine!(rules, |engine| {
-            let play = self.resolve_with(engine, notation)?;
-            *before = *self;
-            self.apply_with(engine, play);
-            Some(play)
-        })
+            while let Some(notation) = script.next()
+                && let Some(play) = self.resolve_with(engine, notation)
+            {
+                *before = *self;
+                self.apply_with(engine, play);
+                script.made(play);
+            }
+        });
     }
 
     #[inline(always)]
@@ -62,7 +68,7 @@ impl Position {
     #[inline(always)]
     pub(super) fn candidates(&self, rules: &Rules, pattern: Pattern) -> Bitboard {
         let piece = pattern.letter.of(self.turn);
-        self.squares_of(rules, piece) & pattern.sources & rules.movement(piece).sources(pattern.to)
+        self.squares_of(piece) & pattern.sources & rules.movement(piece).sources(pattern.to)
     }
 
     /// The second reading of a pattern that has no candidates, if that one has some.
@@ -78,7 +84,7 @@ impl Position {
                     rules.movement(pawn).reach(from, MoveType::Move).all().contains(pattern.to)
                 };
                 Pattern {
-                    sources: self.squares_of(rules, pawn).into_iter().filter(steps_there).collect(),
+                    sources: self.squares_of(pawn).into_iter().filter(steps_there).collect(),
                     ..pattern
                 }
             }

@@ -57,12 +57,9 @@ impl<E: Engine> Scene<'_, E> {
             | engine.diagonal(square, occupied) & layout.with(Trait::Diagonal)
             | engine.orthogonal(square, occupied) & layout.with(Trait::Orthogonal);
         for from in layout.exotic::<E>() & self.theirs() {
-            let movement = self.movement(from);
-            if movement.reach(from, MoveType::Attack).all().contains(square) {
-                let hits =
-                    movement.targets(engine, from, MoveType::Attack, occupied).contains(square);
-                attackers |= from.bit().when(hits);
-            }
+            let hits =
+                self.movement(from).reaches(engine, from, square, MoveType::Attack, occupied);
+            attackers |= from.bit().when(hits);
         }
         attackers & self.theirs()
     }
@@ -99,9 +96,8 @@ impl<E: Engine> Scene<'_, E> {
     /// A pawn that could both step and capture onto the passed square captures, if it may.
     #[inline(always)]
     pub fn targets(&self, from: Square) -> (Bitboard, Bitboard) {
-        let (movement, occupied) = (self.movement(from), self.layout.occupied());
-        let moves = movement.targets(self.engine, from, MoveType::Move, occupied);
-        let attacks = movement.targets(self.engine, from, MoveType::Attack, occupied);
+        let occupied = self.layout.occupied();
+        let (moves, attacks) = self.movement(from).targets(self.engine, from, occupied);
         let mut passed =
             (attacks & self.layout.en_passant).when(self.layout.with(Trait::Pawn).contains(from));
         for to in (moves & passed).when(E::EXOTIC) {

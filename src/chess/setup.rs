@@ -83,10 +83,15 @@ impl Setup {
     }
 
     /// The pieces on each square. The rules must have all their letters.
-    #[inline]
     pub fn place(&mut self, rules: &Rules, pieces: [Option<Piece>; 64]) {
-        self.mailbox = Mailbox(pieces);
-        self.layout = Layout::of(rules, &self.mailbox);
+        self.place_symbols(rules, Mailbox(pieces.map(|piece| piece.map_or(0, Piece::symbol))));
+    }
+
+    /// Returns the squares of the symbols that the rules have.
+    #[inline(always)]
+    pub(super) fn place_symbols(&mut self, rules: &Rules, mailbox: Mailbox) -> Bitboard {
+        (self.mailbox, self.layout) = (mailbox, Layout::of(rules, &mailbox));
+        self.layout.occupied()
     }
 
     /// Start position `number` of Chess960, from 0 to 959, in Scharnagl's numbering.
@@ -127,6 +132,7 @@ impl Setup {
     }
 
     /// `chess960: None` detects it from the castling rights.
+    #[inline(always)]
     pub fn build(
         &self,
         rules: &Rules,
@@ -143,7 +149,7 @@ impl Setup {
             fullmove_number: self.fullmove_number.max(1),
         };
         position.validate(rules, validation)?;
-        self.grant_rights(&mut position, rules, chess960, validation)?;
+        self.grant_rights(&mut position, chess960, validation)?;
         if let Some(passed) = self.en_passant {
             if position.was_just_passed(rules, passed) {
                 (position.passed, position.layout.en_passant) = (Some(passed), passed.bit());
@@ -161,7 +167,6 @@ impl Setup {
     fn grant_rights(
         &self,
         position: &mut Position,
-        rules: &Rules,
         chess960: Option<bool>,
         validation: Validation,
     ) -> Result<(), SetupError> {
@@ -169,14 +174,18 @@ impl Setup {
         let (mut standard, mut shuffled) = (Bitboard::EMPTY, Bitboard::EMPTY);
         let (mut all_standard, mut all_shuffled, mut named) = (true, true, None);
         for color in Color::ALL {
+            if self.rights[color as usize][0].is_none() && self.rights[color as usize][1].is_none()
+            {
+                continue;
+            }
             let rights = self.rights[color as usize].into_iter().flatten();
             let home = Bitboard::rank(color.rank(0));
             let Some(king) = self.layout.kings(color).single().filter(|&king| home.contains(king))
             else {
-                all_shuffled &= rights.count() == 0;
+                all_shuffled = false;
                 continue;
             };
-            let rooks = position.squares_of(rules, Letter::ROOK.of(color)) & home;
+            let rooks = position.squares_of(Letter::ROOK.of(color)) & home;
             for right in rights {
                 let (wing, rook) = match right {
                     Right::Outermost(wing @ Wing::King) => {
@@ -262,15 +271,17 @@ impl Position {
                 return Err(SetupError::TooManyPieces(color, side.len()));
             }
         }
-        if let Some(checker) = self.checkers_of(rules, !self.turn).first() {
+        let (on_them, on_us) = with_engine!(rules, |engine| (
+            self.scene(engine, !self.turn).checkers(),
+            self.scene(engine, self.turn).checkers()
+        ));
+        if let Some(checker) = on_them.first() {
             return Err(SetupError::OpponentInCheck(!self.turn, checker));
         }
-        match self.checkers_of(rules, self.turn) {
-            checkers if counted && checkers.several() && self.is_impossible(rules, checkers) => {
-                Err(SetupError::ImpossibleCheck(self.turn, checkers.len()))
-            }
-            _ => Ok(()),
+        if counted && on_us.several() && self.is_impossible(rules, on_us) {
+            return Err(SetupError::ImpossibleCheck(self.turn, on_us.len()));
         }
+        Ok(())
     }
 
     /// A double check is two pieces on different lines, of which one was uncovered.

@@ -8,6 +8,10 @@ use crate::rng::Rng;
 
 type Grid = [Option<Piece>; 64];
 
+fn grid_of(position: &Position) -> Grid {
+    position.mailbox.0.map(Piece::from_symbol)
+}
+
 fn reaches(rules: &Rules, grid: &Grid, from: Square, to: Square, move_type: MoveType) -> bool {
     let Some(piece) = grid[from.index()] else { return false };
     rules.kind(piece.letter()).strategy.rays(piece.color(), move_type).iter().any(|ray| {
@@ -29,7 +33,7 @@ fn moved(grid: &Grid, from: Square, to: Square) -> Grid {
 }
 
 fn naive_moves(rules: &Rules, position: &Position) -> Vec<String> {
-    let (grid, us) = (position.mailbox.0, position.turn);
+    let (grid, us) = (grid_of(position), position.turn);
     let mut moves = Vec::new();
     for (from, to) in position.side(us).into_iter().flat_map(|f| Square::all().map(move |t| (f, t)))
     {
@@ -156,7 +160,7 @@ fn random_position(rng: &mut Rng, rules: &Rules) -> Position {
 }
 
 fn check_position(rules: &Rules, position: &Position, every_pair: bool) {
-    let fen = position.fen(rules);
+    let fen = position.fen();
     let plays = position.legal_plays(rules);
     let moves = sorted(plays.iter().map(|&play| position.to_move(rules, play)));
     assert_eq!(
@@ -167,7 +171,7 @@ fn check_position(rules: &Rules, position: &Position, every_pair: bool) {
     );
     assert_eq!(
         position.is_check(rules),
-        in_check(rules, &position.mailbox.0, position.turn),
+        in_check(rules, &grid_of(position), position.turn),
         "{fen}"
     );
     let reread =

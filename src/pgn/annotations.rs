@@ -9,7 +9,7 @@ pub enum Eval {
 
 /// The operand of the first `[%name operand]`. A line may break after the name.
 #[inline]
-fn operand<'c>(comment: &'c [u8], name: &[u8]) -> Option<&'c [u8]> {
+fn operand<'c, const N: usize>(comment: &'c [u8], name: &[u8; N]) -> Option<&'c [u8]> {
     memchr::memchr_iter(b'%', comment).find_map(|at| {
         let rest =
             comment[at + 1..].strip_prefix(name).filter(|_| comment[..at].ends_with(b"["))?;
@@ -58,24 +58,30 @@ fn lichess_clock(comment: &[u8]) -> Option<f64> {
 }
 
 /// Seconds left, from `h:mm:ss` or `m:ss`, with or without a fraction.
-#[inline]
+#[inline(always)]
 pub fn clock(comment: &[u8]) -> Option<f64> {
-    lichess_clock(comment).or_else(|| {
-        let (sign, text) = signed(operand(comment, b"clk")?);
-        let mut fields = text.rsplitn(3, |&byte| byte == b':');
-        let (seconds, minutes) = (millionths(fields.next()?)?, whole(fields.next()?)?);
-        let hours = fields.next().map_or(Some(0), whole)?;
-        let total = i128::from(seconds) + i128::from(minutes + hours * 60) * 60_000_000;
-        Some((i128::from(sign) * total) as f64 / 1e6)
-    })
+    lichess_clock(comment).or_else(|| any_clock(comment))
+}
+
+#[inline(never)]
+fn any_clock(comment: &[u8]) -> Option<f64> {
+    let (sign, text) = signed(operand(comment, b"clk")?);
+    let mut fields = text.rsplitn(3, |&byte| byte == b':');
+    let (seconds, minutes) = (millionths(fields.next()?)?, whole(fields.next()?)?);
+    let hours = fields.next().map_or(Some(0), whole)?;
+    let total = i128::from(seconds) + i128::from(minutes + hours * 60) * 60_000_000;
+    Some((i128::from(sign) * total) as f64 / 1e6)
 }
 
 /// `0.17` and `0.17,23` are pawns. `17,23`, with a depth but no point, is centipawns. `#-3` is mate.
-#[inline]
+#[inline(always)]
 pub fn eval(comment: &[u8]) -> Option<Eval> {
-    if comment.len() == 16 && comment.starts_with(b" [%clk ") {
-        return None;
-    }
+    // Too short to hold both a clock and an evaluation.
+    if comment.len() == 16 && comment.starts_with(b" [%clk ") { None } else { any_eval(comment) }
+}
+
+#[inline(never)]
+fn any_eval(comment: &[u8]) -> Option<Eval> {
     let mut fields = operand(comment, b"eval")?.splitn(2, |&byte| byte == b',');
     let ((sign, score), depth) = (signed(fields.next()?), fields.next());
     if let Some((inner_sign, moves)) = score.strip_prefix(b"#").map(signed) {

@@ -1,6 +1,5 @@
 //! One game as the parser hands it over.
 
-use super::annotations::{self, Eval};
 use super::lexer::Comment;
 use super::text::decode;
 use super::{PgnError, Tags};
@@ -73,23 +72,11 @@ impl<'t> Game<'t> {
         })
     }
 
-    /// The index of a play and a value found in a comment on it, from the last comment to the first.
-    #[inline]
-    fn found<T>(&self, find: impl Fn(&[u8]) -> Option<T>) -> impl Iterator<Item = (usize, T)> {
-        self.comments
-            .iter()
-            .rev()
-            .filter_map(move |(plays, comment)| Some((plays.checked_sub(1)?, find(comment.text)?)))
-    }
-
-    #[inline]
-    pub fn clocks(&self) -> impl Iterator<Item = (usize, f64)> {
-        self.found(annotations::clock)
-    }
-
-    #[inline]
-    pub fn evals(&self) -> impl Iterator<Item = (usize, Eval)> {
-        self.found(annotations::eval)
+    /// Each comment on a play of the main line, with that play's index.
+    #[inline(always)]
+    pub(super) fn raw_comments(&self) -> impl DoubleEndedIterator<Item = (usize, &'t [u8])> {
+        let opening = self.comments.iter().take_while(|(plays, _)| *plays == 0).count();
+        self.comments[opening..].iter().map(|(plays, comment)| (plays - 1, comment.text()))
     }
 
     /// The text on each play of the main line: empty where there is none.
@@ -106,8 +93,8 @@ impl<'t> Game<'t> {
 /// Several comments on one move as one text. A run of semicolon comments keeps its lines.
 pub(super) fn join_comments<'t>(comments: impl Iterator<Item = Comment<'t>>) -> String {
     let (mut joined, mut after_line) = (String::new(), false);
-    for Comment { text, rest_of_line } in comments {
-        let text = decode(text);
+    for comment in comments {
+        let (text, rest_of_line) = (decode(comment.text()), comment.is_rest_of_line());
         let text =
             if rest_of_line { text.strip_prefix(' ').unwrap_or(&text) } else { text.trim_ascii() };
         if rest_of_line && after_line {

@@ -5,6 +5,7 @@ use memchr::{memchr2, memchr3};
 use super::GameResult;
 use super::tags::Tag;
 use super::text::{count_lines, decode, is_line_end, line_end, line_start, wide_space};
+use crate::bytes::{Bytes, find_soon};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'t> {
@@ -26,11 +27,20 @@ pub enum Token<'t> {
     End,
 }
 
+/// With its opening brace or semicolon.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Comment<'t> {
-    pub text: &'t [u8],
+pub struct Comment<'t>(&'t [u8]);
+
+impl<'t> Comment<'t> {
+    #[inline(always)]
+    pub fn text(self) -> &'t [u8] {
+        &self.0[1..]
+    }
+
     /// After a semicolon, rather than in braces.
-    pub rest_of_line: bool,
+    pub fn is_rest_of_line(self) -> bool {
+        self.0[0] == b';'
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -46,14 +56,6 @@ pub struct Lexer<'t> {
 
 const fn ends_word(byte: u8) -> bool {
     byte <= b' ' || matches!(byte, b'{' | b'}' | b'(' | b')' | b'[' | b';' | b'$' | b'*')
-}
-
-/// The number of bytes before the first that is a space or a control character, up to 8.
-#[inline(always)]
-fn run_before_space(bytes: [u8; 8]) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    let word = u64::from_le_bytes(bytes);
-    (word.wrapping_sub(ONES * 0x21) & !word & (ONES * 0x80)).trailing_zeros() as usize / 8
 }
 
 impl<'t> Lexer<'t> {
@@ -95,25 +97,47 @@ impl<'t> Lexer<'t> {
         })
     }
 
-    /// The short word that begins at the next byte and ends at white space, not yet consumed. Most
-    /// moves are taken this way, without a loop whose length the processor would mispredict.
+    // The next four take the commonest tokens when white space follows them, without a loop whose
+    // length the processor would mispredict. What they decline is left for `next`.
+
+    /// The word that begins at the next byte, not yet consumed.
     #[inline(always)]
     pub fn short_word(&self) -> Option<&'t [u8]> {
-        let bytes = self.text.get(self.at..)?.first_chunk::<8>()?;
-        let length = run_before_space(*bytes);
-        (bytes[0].is_ascii_alphabetic() && length < 8).then(|| &bytes[..length])
+        let bytes = self.text.get(self.at..)?.first_chunk::<16>()?;
+        let length = Bytes::new(bytes).between(0, b' ').trailing_zeros() as usize;
+        bytes.get(..length).filter(|_| bytes[0] >= b'A')
     }
 
-    /// Consumes a word that [`Self::short_word`] found, and one space.
+    /// Consumes `length` bytes and one space or LF.
     #[inline(always)]
     pub fn consume(&mut self, length: usize) {
         self.at += length;
-        self.skip_one_space();
+        if matches!(self.byte(self.at), b' ' | b'\n') {
+            self.at += 1;
+        }
     }
 
     #[inline(always)]
-    pub fn skip_one_space(&mut self) {
-        self.at += usize::from(self.byte(self.at) == b' ');
+    pub fn short_comment(&mut self) -> Option<Comment<'t>> {
+        let rest = self.text.get(self.at..).filter(|rest| rest.first() == Some(&b'{'))?;
+        let length = find_soon(rest, b'}').filter(|&at| rest[at] == b'}')?;
+        self.consume(length + 1);
+        Some(Comment(&rest[..length]))
+    }
+
+    /// Consumes digits and dots, but not a `1.`, which may begin another game.
+    #[inline(always)]
+    pub fn later_move_number(&mut self) {
+        let Some(bytes @ [b'1'..=b'9', ..]) =
+            self.text.get(self.at..).and_then(<[u8]>::first_chunk::<16>)
+        else {
+            return;
+        };
+        let digits = Bytes::new(bytes).between(b'0', b'9').trailing_ones();
+        let dots = (Bytes::new(bytes).equal(b'.') >> digits).trailing_ones();
+        if (dots > 0) & (digits + dots < 16) & !((bytes[0] == b'1') & (digits + dots == 2)) {
+            self.consume((digits + dots) as usize);
+        }
     }
 
     #[inline(always)]
@@ -160,7 +184,7 @@ impl<'t> Lexer<'t> {
             b'*' => Token::Result(GameResult::Unknown),
             b';' => {
                 self.at = line_end(self.text, self.start);
-                Token::Comment(Comment { text: &self.token()[1..], rest_of_line: true })
+                Token::Comment(Comment(self.token()))
             }
             b'%' if self.begins_line(self.start) => {
                 self.at = line_end(self.text, self.start);
@@ -232,7 +256,7 @@ impl<'t> Lexer<'t> {
     #[inline(always)]
     fn comment(&mut self) -> Token<'t> {
         let rest = &self.text[self.at..];
-        match memchr3(b'}', b'\n', b'\r', rest) {
+        match find_soon(rest, b'}') {
             Some(length) if rest[length] == b'}' => self.close_comment(self.at + length),
             _ => self.long_comment(),
         }
@@ -241,7 +265,7 @@ impl<'t> Lexer<'t> {
     #[inline(always)]
     fn close_comment(&mut self, brace: usize) -> Token<'t> {
         self.at = brace + 1;
-        Token::Comment(Comment { text: &self.text[self.start + 1..brace], rest_of_line: false })
+        Token::Comment(Comment(&self.text[self.start..brace]))
     }
 
     /// A comment may hold lines that look like tags. It is taken as unclosed, and those lines as the

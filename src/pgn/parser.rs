@@ -10,7 +10,7 @@ use super::replay::{Event, Fault, Replay, start_position};
 use super::tags::Tag;
 use super::text::{count_lines, decode, is_line_end, line_end};
 use super::{Cause, Filter, Game, GameResult, MAX_GAME_BYTES, MAX_TAGS, PgnError, Share, Tags};
-use crate::chess::{Notation, Position};
+use crate::chess::Position;
 
 pub struct Parser<'t> {
     text: &'t [u8],
@@ -65,9 +65,9 @@ impl<'t> Parser<'t> {
     /// Parses the one game in `text`, and returns its start and everything in its movetext.
     pub fn events(text: &[u8]) -> (Option<Position>, Vec<Event<'_>>) {
         let mut parser = Parser::new(text, Some(Filter::EVERYTHING), false);
-        parser.replay.events = Some(Vec::new());
+        parser.replay.line.events = Some(Vec::new());
         parser.next_game();
-        (parser.game.start, parser.replay.events.unwrap_or_default())
+        (parser.game.start, parser.replay.line.events.unwrap_or_default())
     }
 
     /// Parses only the tags of the one game in `text`.
@@ -155,8 +155,8 @@ impl<'t> Parser<'t> {
         }
         self.wanted &= self.filter.is_some_and(|filter| filter.accepts_result(self.game.result));
         self.game.end = self.replay.position;
-        swap(&mut self.game.plays, &mut self.replay.main_line);
-        swap(&mut self.game.comments, &mut self.replay.main_comments);
+        swap(&mut self.game.plays, &mut self.replay.line.main_line);
+        swap(&mut self.game.comments, &mut self.replay.line.main_comments);
     }
 
     #[cold]
@@ -217,7 +217,7 @@ impl<'t> Parser<'t> {
                     continue;
                 }
                 Token::Comment(comment) => {
-                    self.replay.comment(comment);
+                    self.replay.line.comment(comment);
                     after_comment = true;
                     continue;
                 }
@@ -274,7 +274,7 @@ impl<'t> Parser<'t> {
             let at = self.lexer.start;
             let mut checked = Ok(());
             match token {
-                Token::Comment(comment) if self.live => self.replay.comment(comment),
+                Token::Comment(comment) if self.live => self.replay.line.comment(comment),
                 // Games with no result between them would otherwise run together.
                 Token::Number
                     if self.lexer.at == at + 2
@@ -310,7 +310,7 @@ impl<'t> Parser<'t> {
                     if depth > 0 && self.peek_past_comments().0 == Token::Close =>
                 {
                     if self.live {
-                        self.replay.record(Event::Result(result));
+                        self.replay.line.record(Event::Result(result));
                     }
                 }
                 Token::Result(result) => {
@@ -327,13 +327,9 @@ impl<'t> Parser<'t> {
             if let Err(fault) = checked {
                 self.fail(fault);
             }
-            self.lexer.skip_one_space();
-            while self.live
-                && let Some(word) = self.lexer.short_word()
-                && Notation::parse_plain(word).is_some_and(|notation| self.replay.play(notation))
-            {
-                self.lexer.consume(word.len());
-                moved = true;
+            if self.live {
+                self.lexer.consume(0);
+                moved |= self.replay.skim(&mut self.lexer);
             }
             token = self.lexer.next();
         }
@@ -366,7 +362,7 @@ impl<'t> Parser<'t> {
                 Token::Comment(_) if untagged_follows && self.lexer.follows_empty_line(at) => {
                     return self.lexer.at = at;
                 }
-                Token::Comment(comment) if self.live => self.replay.comment(comment),
+                Token::Comment(comment) if self.live => self.replay.line.comment(comment),
                 _ => {}
             }
         }

@@ -1,11 +1,12 @@
 //! Checking the moves of a game and of its variations, one token at a time.
 
-use super::lexer::Comment;
+use super::lexer::{Comment, Lexer};
 use super::text::decode;
 use super::words::Word;
 use super::{Cause, GameResult, MAX_NESTING, Tags};
 use crate::chess::{
-    FenFault, Judge, Notation, Play, PlayKind, Position, Reason, Rules, STARTING_FEN, Validation,
+    FenFault, Judge, Notation, Pattern, Play, PlayKind, Position, Reason, Rules, STARTING_FEN,
+    Script, Validation,
 };
 
 /// What a game holds beyond its main line, in the order written.
@@ -36,6 +37,12 @@ pub struct Replay<'t> {
     pub position: Position,
     /// The position before the last play of the current line.
     before: Position,
+    pub line: Progress<'t>,
+}
+
+/// Where in the tree of variations a replay is, and what it has kept.
+#[derive(Default)]
+pub struct Progress<'t> {
     last: Option<Play>,
     /// From the start of the game, along the current line.
     plies: usize,
@@ -46,6 +53,59 @@ pub struct Replay<'t> {
     pub main_comments: Vec<(usize, Comment<'t>)>,
     /// Kept only on request.
     pub events: Option<Vec<Event<'t>>>,
+}
+
+impl<'t> Progress<'t> {
+    #[inline(always)]
+    pub fn record(&mut self, event: Event<'t>) {
+        if let Some(events) = &mut self.events {
+            events.push(event);
+        }
+    }
+
+    #[inline(always)]
+    fn made(&mut self, play: Play) {
+        if self.suspended.is_empty() {
+            self.main_line.push(play);
+        }
+        (self.last, self.plies, self.early_nag) = (Some(play), self.plies + 1, None);
+        self.record(Event::Play(play));
+    }
+
+    #[inline(always)]
+    pub fn comment(&mut self, comment: Comment<'t>) {
+        if self.suspended.is_empty() {
+            self.main_comments.push((self.plies, comment));
+        }
+        self.record(Event::Comment(comment));
+    }
+}
+
+/// The tokens that [`Replay::skim`] takes.
+struct Plain<'a, 't> {
+    lexer: Lexer<'t>,
+    line: &'a mut Progress<'t>,
+    /// Of the move that is on offer.
+    length: usize,
+}
+
+impl Script for Plain<'_, '_> {
+    #[inline(always)]
+    fn next(&mut self) -> Option<Notation> {
+        while let Some(comment) = self.lexer.short_comment() {
+            self.line.comment(comment);
+        }
+        self.lexer.later_move_number();
+        let word = self.lexer.short_word()?;
+        self.length = word.len();
+        Pattern::parse_common(word).map(Notation::Piece).or_else(|| Notation::parse_plain(word))
+    }
+
+    #[inline(always)]
+    fn made(&mut self, play: Play) {
+        self.lexer.consume(self.length);
+        self.line.made(play);
+    }
 }
 
 /// Where a fault is, and what.
@@ -84,62 +144,46 @@ impl<'t> Replay<'t> {
             rules: Rules::standard(),
             position: Position::start(),
             before: Position::start(),
-            last: None,
-            plies: 0,
-            early_nag: None,
-            suspended: Vec::new(),
-            main_line: Vec::new(),
-            main_comments: Vec::new(),
-            events: None,
+            line: Progress::default(),
         }
     }
 
     pub fn reset(&mut self) {
-        (self.last, self.plies, self.early_nag) = (None, 0, None);
-        self.suspended.clear();
-        self.main_line.clear();
-        self.main_comments.clear();
-    }
-
-    #[inline(always)]
-    pub fn record(&mut self, event: Event<'t>) {
-        if let Some(events) = &mut self.events {
-            events.push(event);
-        }
+        (self.line.last, self.line.plies, self.line.early_nag) = (None, 0, None);
+        self.line.suspended.clear();
+        self.line.main_line.clear();
+        self.line.main_comments.clear();
     }
 
     /// False, with nothing changed, unless the move is legal.
-    #[inline(always)]
-    pub fn play(&mut self, notation: Notation) -> bool {
-        let Some(play) = self.position.advance(self.rules, notation, &mut self.before) else {
-            return false;
-        };
-        if self.suspended.is_empty() {
-            self.main_line.push(play);
-        }
-        (self.last, self.plies, self.early_nag) = (Some(play), self.plies + 1, None);
-        self.record(Event::Play(play));
+    fn play(&mut self, notation: Notation) -> bool {
+        let Some(play) = self.position.resolve(self.rules, notation) else { return false };
+        self.before = self.position;
+        self.position.apply(self.rules, play);
+        self.line.made(play);
         true
     }
 
-    #[inline(always)]
-    pub fn comment(&mut self, comment: Comment<'t>) {
-        if self.suspended.is_empty() {
-            self.main_comments.push((self.plies, comment));
-        }
-        self.record(Event::Comment(comment));
+    /// Takes plain moves, move numbers and short comments for as long as nothing else comes, which
+    /// in most files is up to the result. True if a move was made.
+    pub fn skim(&mut self, lexer: &mut Lexer<'t>) -> bool {
+        let (plies, mut script) =
+            (self.line.plies, Plain { lexer: lexer.clone(), line: &mut self.line, length: 0 });
+        self.position.follow(self.rules, &mut self.before, &mut script);
+        lexer.at = script.lexer.at;
+        self.line.plies != plies
     }
 
     pub fn nag(&mut self, at: usize, nag: u32) {
-        self.early_nag = self.last.is_none().then_some(at);
-        self.record(Event::Nag(nag));
+        self.line.early_nag = self.line.last.is_none().then_some(at);
+        self.line.record(Event::Nag(nag));
     }
 
     pub fn word(&mut self, at: usize, word: &[u8]) -> Result<(), Fault> {
         if Notation::parse_plain(word).is_some_and(|notation| self.play(notation)) {
             return Ok(());
         }
-        match (Word::parse(&decode(word)).ok_or((at, Cause::Unrecognised))?, self.last) {
+        match (Word::parse(&decode(word)).ok_or((at, Cause::Unrecognised))?, self.line.last) {
             (Word::Annotated(Some(notation), _), _) if !self.play(notation) => {
                 Err((at, self.refusal(word, notation)))
             }
@@ -159,8 +203,8 @@ impl<'t> Replay<'t> {
         match verdict.reason {
             Some(Reason::Unreadable) => Cause::Unrecognised,
             reason => Cause::Move {
-                ply: self.plies + 1,
-                in_variation: !self.suspended.is_empty(),
+                ply: self.line.plies + 1,
+                in_variation: !self.line.suspended.is_empty(),
                 ambiguous: reason == Some(Reason::Ambiguous),
                 sentence: verdict.sentence,
             },
@@ -168,41 +212,41 @@ impl<'t> Replay<'t> {
     }
 
     pub fn open(&mut self, at: usize) -> Result<(), Fault> {
-        let last = self.last.ok_or((at, Cause::NoMove))?;
-        if self.suspended.len() == MAX_NESTING {
+        let last = self.line.last.ok_or((at, Cause::NoMove))?;
+        if self.line.suspended.len() == MAX_NESTING {
             return Err((at, Cause::TooDeep));
         }
-        self.suspended.push(Suspended {
+        self.line.suspended.push(Suspended {
             before: self.before,
             last,
-            plies: self.plies,
+            plies: self.line.plies,
             opened_at: at,
         });
-        (self.position, self.last, self.plies) = (self.before, None, self.plies - 1);
-        self.record(Event::Open);
+        (self.position, self.line.last, self.line.plies) = (self.before, None, self.line.plies - 1);
+        self.line.record(Event::Open);
         Ok(())
     }
 
     pub fn close(&mut self, at: usize) -> Result<(), Fault> {
         self.end_line()?;
-        let line = self.suspended.pop().ok_or((at, Cause::UnopenedVariation))?;
+        let line = self.line.suspended.pop().ok_or((at, Cause::UnopenedVariation))?;
         self.resume(line);
-        self.record(Event::Close);
+        self.line.record(Event::Close);
         Ok(())
     }
 
     fn end_line(&self) -> Result<(), Fault> {
-        self.early_nag.map_or(Ok(()), |at| Err((at, Cause::NoMove)))
+        self.line.early_nag.map_or(Ok(()), |at| Err((at, Cause::NoMove)))
     }
 
     fn resume(&mut self, line: Suspended) {
-        (self.before, self.last, self.plies) = (line.before, Some(line.last), line.plies);
+        (self.before, self.line.last, self.line.plies) = (line.before, Some(line.last), line.plies);
         self.position = line.before.after(self.rules, line.last);
     }
 
     /// Returns to the end of the main line, which is a fault if a variation was still open.
     pub fn finish(&mut self) -> Result<(), Fault> {
-        let Some(main_line) = self.suspended.drain(..).next() else { return self.end_line() };
+        let Some(main_line) = self.line.suspended.drain(..).next() else { return self.end_line() };
         let at = main_line.opened_at;
         self.resume(main_line);
         Err((at, Cause::UnclosedVariation))

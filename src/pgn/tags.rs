@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::GameResult;
 use super::text::{decode, is_line_end, line_end};
+use crate::bytes::{Bytes, find_soon};
 
 /// One `[Name "value"]`, with the value still escaped.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +28,14 @@ impl<'t> Tag<'t> {
     /// For `[Name "` at `at`: the name, and where the value begins.
     #[inline]
     pub fn opening(text: &'t [u8], at: usize) -> Option<(&'t [u8], usize)> {
+        if let Some(bytes @ [b'[', ..]) = text[at..].first_chunk::<16>() {
+            let letters =
+                Bytes::new(bytes).between(b'a', b'z') | Bytes::new(bytes).between(b'A', b'Z');
+            let end = (letters | 1).trailing_ones() as usize;
+            if end > 1 && text[at + end..].starts_with(b" \"") {
+                return Some((&bytes[1..end], at + end + 2));
+            }
+        }
         let start = skip_blanks(text, at + 1);
         let in_name = |byte: &&u8| **byte > b'%' && !matches!(byte, b'[' | b']' | b'{' | b'}');
         let length = text.get(start..)?.iter().take(255).take_while(in_name).count();
@@ -42,6 +51,15 @@ impl<'t> Tag<'t> {
     #[inline]
     pub fn parse(text: &'t [u8], at: usize) -> Option<(Self, usize)> {
         let (name, start) = Self::opening(text, at)?;
+        if let Some(length) = find_soon(&text[start..], b'"')
+            && let [before, b'"', b']', ..] = text[start + length - 1..]
+            && before != b'\\'
+        {
+            return Some((
+                Self { name, raw: &text[start..start + length], at },
+                start + length + 2,
+            ));
+        }
         let (mut next, mut escaped_end) = (start, None);
         while let Some(length) = memchr::memchr3(b'"', b'\n', b'\r', &text[next..]) {
             let quote = next + length;

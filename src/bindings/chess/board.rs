@@ -99,7 +99,7 @@ impl PyBoard {
 
     /// The position as X-FEN, with an en passant square only when the capture is legal.
     fn fen<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
-        PyString::from_bytes(py, self.position().fen(self.0.rules()).as_bytes())
+        PyString::from_bytes(py, self.position().fen().as_bytes())
     }
 
     /// The side to move.
@@ -222,6 +222,11 @@ impl PyBoard {
 
     /// Plays a `Move`, SAN or UCI and returns the `Move`, or raises `MoveError`.
     fn push(&mut self, py: Python<'_>, r#move: MoveArg) -> PyResult<Move> {
+        if let MoveArg::Move(mv) = r#move
+            && let Some(play) = self.0.try_push(mv)
+        {
+            return Ok(self.position().to_move(self.0.rules(), play));
+        }
         Ok(self.make(r#move.play(py, &self.0)?))
     }
 
@@ -413,7 +418,7 @@ impl PyBoard {
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let (rules, position) = (self.0.rules(), self.position());
-        let mut text = format!("Board('{}'", position.fen(rules));
+        let mut text = format!("Board('{}'", position.fen());
         if let Some(rules) = PyRules::unless_standard(rules) {
             text += &format!(", rules={}", rules.__repr__(py)?);
         }
@@ -447,7 +452,7 @@ impl PyBoard {
         let moves = self.0.moves().map(|mv| mv.to_string()).collect::<Vec<_>>().join(" ");
         let state = (
             PICKLE_VERSION,
-            root.fen(rules).to_string(),
+            root.fen().to_string(),
             root.is_chess960(),
             PyRules::unless_standard(rules),
             moves,

@@ -4,40 +4,49 @@
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, ArrowPrimitiveType, PrimitiveArray, StringArray};
-use arrow_buffer::{BooleanBufferBuilder, NullBuffer, OffsetBuffer};
+use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 
+use crate::bytes::mask;
 use crate::chess::Move;
+use crate::pgn::Game;
 
 /// Numbers that are null unless set.
 pub struct Sparse<T: ArrowPrimitiveType> {
     values: Vec<T::Native>,
-    valid: BooleanBufferBuilder,
+    valid: Vec<bool>,
 }
 
 impl<T: ArrowPrimitiveType> Default for Sparse<T> {
     fn default() -> Self {
-        Self { values: Vec::new(), valid: BooleanBufferBuilder::new(0) }
+        Self { values: Vec::new(), valid: Vec::new() }
     }
 }
 
 impl<T: ArrowPrimitiveType> Sparse<T> {
-    /// Adds `count` rows. Of two values for one row the later stays.
+    /// Adds a row for each play, from the first of its comments in which `find` finds something.
     #[inline]
-    pub fn add(&mut self, count: usize, values: impl Iterator<Item = (usize, Option<T::Native>)>) {
+    pub fn add(&mut self, game: &Game, find: impl Fn(&[u8]) -> Option<Option<T::Native>>) {
         let start = self.values.len();
-        self.values.resize(start + count, Default::default());
-        self.valid.append_n(count, false);
-        for (index, value) in values {
-            self.values[start + index] = value.unwrap_or_default();
-            self.valid.set_bit(start + index, value.is_some());
+        self.values.resize(start + game.plays.len(), Default::default());
+        self.valid.resize(start + game.plays.len(), false);
+        let (values, valid) = (&mut self.values[start..], &mut self.valid[start..]);
+        for (index, comment) in game.raw_comments().rev() {
+            if let Some(value) = find(comment) {
+                (values[index], valid[index]) = (value.unwrap_or_default(), value.is_some());
+            }
         }
     }
 
     pub fn finish(mut self) -> ArrayRef {
-        Arc::new(PrimitiveArray::<T>::new(
-            self.values.into(),
-            Some(NullBuffer::new(self.valid.finish())),
-        ))
+        self.valid.resize(self.values.len().next_multiple_of(64), false);
+        let words = self
+            .valid
+            .as_chunks::<64>()
+            .0
+            .iter()
+            .map(|flags| mask(&flags.map(u8::from), |bytes| bytes.equal(1)).to_le());
+        let valid = BooleanBuffer::new(words.collect::<Vec<u64>>().into(), 0, self.values.len());
+        Arc::new(PrimitiveArray::<T>::new(self.values.into(), Some(NullBuffer::new(valid))))
     }
 }
 

@@ -13,7 +13,7 @@ use arrow_array::{ArrayRef, ArrowPrimitiveType, Int32Array, Int64Array, StringAr
 use super::Kind;
 use super::builders::{Sparse, Ucis};
 use crate::chess::{Color, Move, Piece, Play, Position, Rules};
-use crate::pgn::{Eval, Game, Origin, PgnError};
+use crate::pgn::{Eval, Game, Origin, PgnError, clock, eval};
 
 const GAME_DEFAULTS: [&str; 18] = [
     "game",
@@ -163,9 +163,7 @@ fn by_position<B: ArrayBuilder + Extend<Option<T>>, T: 'static>(
 fn by_eval(pick: fn(Eval) -> Option<i32>) -> Box<dyn Column> {
     custom(
         Sparse::<Int32Type>::default(),
-        move |column, rows| {
-            column.add(rows.count, rows.game.evals().map(|(index, eval)| (index, pick(eval))))
-        },
+        move |column, rows| column.add(rows.game, |comment| eval(comment).map(pick)),
         |column, _| column.finish(),
     )
 }
@@ -216,9 +214,9 @@ fn game_column(name: &str) -> Option<Box<dyn Column>> {
             game_number::<Float64Type>(|game| Some(game.tags.time_control()?.increment))
         }
         "plies" => game_number::<Int32Type>(|game| Some(game.plays.len() as i32)),
-        "final_fen" => game_text(|game| {
-            game.start.map(|_| game.end.fen(Rules::standard()).as_str().to_owned().into())
-        }),
+        "final_fen" => {
+            game_text(|game| game.start.map(|_| game.end.fen().as_str().to_owned().into()))
+        }
         "error" => custom(
             Vec::<(Option<Box<PgnError>>, usize)>::new(),
             |runs, rows| {
@@ -283,10 +281,7 @@ fn move_column(name: &str) -> Option<Box<dyn Column>> {
         ),
         "clock" => custom(
             Sparse::<Float64Type>::default(),
-            |column, rows| {
-                column
-                    .add(rows.count, rows.game.clocks().map(|(index, clock)| (index, Some(clock))))
-            },
+            |column, rows| column.add(rows.game, |comment| clock(comment).map(Some)),
             |column, _| column.finish(),
         ),
         "eval_cp" => {
@@ -301,7 +296,7 @@ fn move_column(name: &str) -> Option<Box<dyn Column>> {
             finish_builder,
         ),
         "san" => by_position(strings(), |rules, position, play| Some(position.san(rules, play))),
-        "fen" => by_position(strings(), |rules, position, _| Some(position.fen(rules))),
+        "fen" => by_position(strings(), |_, position, _| Some(position.fen())),
         "key" => by_position(PrimitiveBuilder::<UInt64Type>::with_capacity(0), |_, position, _| {
             Some(position.key())
         }),
