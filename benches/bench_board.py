@@ -7,11 +7,12 @@ from collections.abc import Callable
 from typing import Any
 
 from harness import peer, race, report
-
 from pieceworks import Board, Direction, Limited, PieceKind, Rules, Unlimited
 
 Loop = Callable[[], object]
-COUNT = 2000
+COUNT = 500
+PASSES = 8
+CALLS = COUNT * PASSES
 
 
 def sample(start: Board) -> list[tuple[str, str, str]]:
@@ -30,35 +31,47 @@ def loop(statement: str, rows: list[tuple[Any, ...]], **names: Any) -> Loop:
     """`statement` for each row `b, m, fen, san`, with no wrapper's call in the way."""
     exec(
         f"def run(rows=rows):\n for b, m, fen, san in rows:\n  {statement}",
-        scope := {"rows": rows, **names},
+        scope := {"rows": rows * PASSES, **names},
     )
     return scope["run"]
 
 
-# For each library: how to make a board and a move, then the statement for each kind of work.
+_USUAL = {"FEN read": "make(fen)", "FEN write": "b.fen()"}
+_LIKE_PYTHON_CHESS = {"SAN read": "b.parse_san(san)", "SAN write": "b.san(m)"}
+_STACK = _USUAL | _LIKE_PYTHON_CHESS | {"push and pop": "b.push(m); b.pop()"}
+_BULLET = {
+    "push and pop": "b.apply(m); b.undo()",
+    "SAN read": "from_san(san, b)",
+    "SAN write": "m.san(b)",
+}
+
+# For each library: how to make a board and a move, to list the legal moves, and to do the rest.
 LIBRARIES = {
-    "pieceworks": ("lib.Board", "b.parse_uci(uci)", {
-        "legal_moves": "b.legal_moves", "push and pop": "b.push(m); b.pop()", "FEN read": "make(fen)",
-        "FEN write": "b.fen()", "SAN read": "b.parse_san(san)", "SAN write": "b.san(m)"}),
-    "chess": ("lib.Board", "b.parse_uci(uci)", {
-        "legal_moves": "list(b.legal_moves)", "push and pop": "b.push(m); b.pop()", "FEN read": "make(fen)",
-        "FEN write": "b.fen()", "SAN read": "b.parse_san(san)", "SAN write": "b.san(m)"}),
-    "bulletchess": ("lib.Board.from_fen", "lib.Move.from_uci(uci)", {
-        "legal_moves": "b.legal_moves()", "push and pop": "b.apply(m); b.undo()", "FEN read": "make(fen)",
-        "FEN write": "b.fen()", "SAN read": "from_san(san, b)", "SAN write": "m.san(b)"}),
-    "cozy_chess": ("lib.Board.from_fen", "None", {"legal_moves": "b.generate_moves()", "FEN read": "make(fen)", "FEN write": "b.fen()"}),
-    "tensor_chess": ("lib.Position", "None", {"legal_moves": "b.generate_legal_moves()", "FEN read": "make(fen)", "FEN write": "b.fen()"}),
-    "fastchess": ("lib.Board", "None", {"legal_moves": "b.legal_moves_uci()", "FEN read": "make(fen)", "FEN write": "b.fen()"}),
-    "esca": ("lib.Position.from_fen", "b.parse_uci(uci)", {
-        "legal_moves": "b.legal_moves()", "FEN read": "make(fen)", "SAN read": "b.parse_san(san)", "SAN write": "b.san(m)"}),
-}  # fmt: skip
+    "pieceworks": ("lib.Board", "b.parse_uci(uci)", "b.legal_moves", _STACK),
+    "chess": ("lib.Board", "b.parse_uci(uci)", "list(b.legal_moves)", _STACK),
+    "bulletchess": (
+        "lib.Board.from_fen",
+        "lib.Move.from_uci(uci)",
+        "b.legal_moves()",
+        _USUAL | _BULLET,
+    ),
+    "cozy_chess": ("lib.Board.from_fen", "None", "b.generate_moves()", _USUAL),
+    "tensor_chess": ("lib.Position", "None", "b.generate_legal_moves()", _USUAL),
+    "fastchess": ("lib.Board", "None", "b.legal_moves_uci()", _USUAL),
+    "esca": (
+        "lib.Position.from_fen",
+        "b.parse_uci(uci)",
+        "b.legal_moves()",
+        {"FEN read": "make(fen)"} | _LIKE_PYTHON_CHESS,
+    ),
+}
 TARGETS = {"legal_moves": 4, "push and pop": 1}
 
 
 def standard() -> None:
     positions = sample(Board())
     loops: dict[str, dict[str, Loop]] = {}
-    for name, (maker, mover, statements) in LIBRARIES.items():
+    for name, (maker, mover, listing, statements) in LIBRARIES.items():
         if (lib := peer(name)) is None:
             continue
         make, rows = eval(maker, {"lib": lib}), []
@@ -66,16 +79,16 @@ def standard() -> None:
             board = make(fen)
             rows.append((board, eval(mover, {"lib": lib, "b": board, "uci": uci}), fen, san))
         from_san = lib.Move.from_san if name == "bulletchess" else None
-        for work, statement in statements.items():
+        for work, statement in ({"legal_moves": listing} | statements).items():
             loops.setdefault(work, {})[name] = loop(statement, rows, make=make, from_san=from_san)
     for work, rivals in loops.items():
-        times = race(rivals, rounds=15)
-        ours = COUNT / times.pop("pieceworks")
+        times = race(rivals, rounds=9)
+        ours = CALLS / times.pop("pieceworks")
         if times:
             best = min(times, key=times.__getitem__)
-            report(work, "call", ours, best, COUNT / times[best], TARGETS.get(work, 1.2))
+            report(work, "call", ours, best, CALLS / times[best], TARGETS.get(work, 1.2))
         if "chess" in times:
-            report(work, "call", ours, "python-chess", COUNT / times["chess"])
+            report(work, "call", ours, "python-chess", CALLS / times["chess"])
 
 
 def custom() -> None:
@@ -88,9 +101,8 @@ def custom() -> None:
         PieceKind(letter, letter, queen | Unlimited(Direction.KNIGHT))
         for letter in "acdefghijlmostuv"
     ]
-    print(
-        f"  building Rules of 16 new kinds: {race({'': lambda: Rules(*many)})[''] * 1e3:.2f} ms  target 5 ms"
-    )
+    seconds = race({"build": lambda: Rules(*many)})["build"]
+    print(f"  building Rules of 16 new kinds: {seconds * 1e3:.2f} ms  target 5 ms")
     if (fish := peer("pyffish")) is None:
         return
     for variant, kind in kinds.items():
@@ -100,15 +112,15 @@ def custom() -> None:
         times = race(
             {
                 "ours": loop("b.legal_moves", rows),
-                "fish": loop("legal(m, fen, [])", rows[::40], legal=fish.legal_moves),
+                "fish": loop("legal(m, fen, [])", rows[::100], legal=fish.legal_moves),
             }
         )
         report(
             f"legal_moves, {variant}",
             "call",
-            COUNT / times["ours"],
+            CALLS / times["ours"],
             "pyffish",
-            COUNT / 40 / times["fish"],
+            CALLS / 100 / times["fish"],
             500,
         )
 

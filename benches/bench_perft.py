@@ -1,10 +1,9 @@
-"""Perft with no hash table, leaves counted in bulk: standard chess, two threads and custom pieces."""
+"""Perft with no hash table, and leaves counted in bulk."""
 
 from functools import partial
 
 import native_peers
 from harness import race, report
-
 from pieceworks import STARTING_FEN, Board, Direction, Limited, PieceKind, Rules, Unlimited
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"

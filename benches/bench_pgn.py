@@ -8,7 +8,6 @@ from pathlib import Path
 
 import native_peers
 from harness import DATA, peer, race, report
-
 from pieceworks.pgn import read_games, scan_games, scan_moves
 
 EXCERPT = DATA / "pgn" / "lichess_db_2025-05_clk_eval.pgn"
@@ -46,7 +45,7 @@ def speed(plain: Path) -> None:
             zstandard.ZstdCompressor(compression_params=settings).compress(plain.read_bytes())
         )
         rivals |= {"zst": partial(to_arrow, packed, 1), "zst two": partial(to_arrow, packed, 2)}
-    rates = {name: games / seconds for name, seconds in race(rivals, rounds=5).items()}
+    rates = {name: games / seconds for name, seconds in race(rivals, rounds=3).items()}
     for work, ours, name, theirs, target in [
         ("scan_moves", "one", "rust-pgn-reader-python-binding", "binding", 3),
         ("scan_moves", "one", "the pgn-reader crate", "crate", 1),
@@ -91,6 +90,6 @@ def main() -> None:
             for table in ("games", "moves"):
                 low, high = peak_megabytes(small, table), peak_megabytes(large, table)
                 print(
-                    f"  convert to {table}: peak {high:.0f} MB for 1 GB, {high / low:.2f}x that for 100 MB"
-                    "  targets 400 MB and 1.2x"
+                    f"  convert to {table}: peak {high:.0f} MB for 1 GB, "
+                    f"{high / low:.2f}x that for 100 MB  targets 400 MB and 1.2x"
                 )

@@ -18,7 +18,6 @@ from ._core.chess import (
     Verdict,
 )
 from ._core.mahjong import Tile
-from ._enums import Color, MoveType, Reason, Termination
 from ._errors import (
     ActionError,
     FenError,
@@ -30,6 +29,10 @@ from ._errors import (
     RulesError,
     TileError,
 )
+
+TYPE_CHECKING = False  # importing `typing` would take longer than all the rest
+if TYPE_CHECKING:
+    from ._enums import Color, MoveType, Reason, Termination
 
 __all__ = [
     "STARTING_FEN",
@@ -61,3 +64,20 @@ __all__ = [
     "Unlimited",
     "Verdict",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The enums and the submodules load on first use, which halves the time to import."""
+    if name in ("Color", "MoveType", "Reason", "Termination"):
+        from . import _enums
+
+        globals().update({key: value for key, value in vars(_enums).items() if key in __all__})
+    elif name in ("dask", "mahjong", "ml", "pettingzoo", "pgn", "torch", "view"):
+        __import__(f"{__name__}.{name}")
+    else:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,6 +1,6 @@
 """The enums of chess. The compiled core hands out their members."""
 
-from enum import IntEnum, StrEnum, auto
+from enum import IntEnum, StrEnum
 
 
 class Color(IntEnum):
@@ -38,42 +38,42 @@ class MoveType(_Word):
     """Going to an empty square, or attacking one."""
 
     __module__ = "pieceworks"
-    MOVE = auto()
-    ATTACK = auto()
+    MOVE = "move"
+    ATTACK = "attack"
 
 
 class Reason(_Word):
     """Why a move is illegal. A verdict gives the first that applies."""
 
     __module__ = "pieceworks"
-    UNREADABLE = auto()
-    AMBIGUOUS = auto()
-    NO_PIECE = auto()
-    WRONG_TURN = auto()
-    SAME_SQUARE = auto()
-    OWN_PIECE = auto()
-    WRONG_SHAPE = auto()
-    BLOCKED = auto()
-    PROMOTION_MISSING = auto()
-    PROMOTION_INVALID = auto()
-    INTO_CHECK = auto()
-    PINNED = auto()
-    STILL_IN_CHECK = auto()
-    NO_CASTLING_RIGHT = auto()
-    CASTLING_BLOCKED = auto()
-    CASTLING_OUT_OF_CHECK = auto()
-    CASTLING_THROUGH_CHECK = auto()
-    CASTLING_INTO_CHECK = auto()
+    UNREADABLE = "unreadable"
+    AMBIGUOUS = "ambiguous"
+    NO_PIECE = "no_piece"
+    WRONG_TURN = "wrong_turn"
+    SAME_SQUARE = "same_square"
+    OWN_PIECE = "own_piece"
+    WRONG_SHAPE = "wrong_shape"
+    BLOCKED = "blocked"
+    PROMOTION_MISSING = "promotion_missing"
+    PROMOTION_INVALID = "promotion_invalid"
+    INTO_CHECK = "into_check"
+    PINNED = "pinned"
+    STILL_IN_CHECK = "still_in_check"
+    NO_CASTLING_RIGHT = "no_castling_right"
+    CASTLING_BLOCKED = "castling_blocked"
+    CASTLING_OUT_OF_CHECK = "castling_out_of_check"
+    CASTLING_THROUGH_CHECK = "castling_through_check"
+    CASTLING_INTO_CHECK = "castling_into_check"
 
 
 class Termination(_Word):
     """The rule that ended a game."""
 
     __module__ = "pieceworks"
-    CHECKMATE = auto()
-    STALEMATE = auto()
-    INSUFFICIENT_MATERIAL = auto()
-    SEVENTYFIVE_MOVES = auto()
-    FIVEFOLD_REPETITION = auto()
-    FIFTY_MOVES = auto()
-    THREEFOLD_REPETITION = auto()
+    CHECKMATE = "checkmate"
+    STALEMATE = "stalemate"
+    INSUFFICIENT_MATERIAL = "insufficient_material"
+    SEVENTYFIVE_MOVES = "seventyfive_moves"
+    FIVEFOLD_REPETITION = "fivefold_repetition"
+    FIFTY_MOVES = "fifty_moves"
+    THREEFOLD_REPETITION = "threefold_repetition"

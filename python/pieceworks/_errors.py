@@ -27,6 +27,11 @@ class MoveError(PieceworksError):
     __module__ = "pieceworks"
     verdict: "Verdict"
 
+    def __init__(self, message: str = "", verdict: "Verdict | None" = None) -> None:
+        super().__init__(message)
+        if verdict is not None:
+            self.verdict = verdict
+
 
 class PgnError(PieceworksError):
     """A fault in PGN input.

@@ -4,15 +4,15 @@ from ._pgn.filter import Filter
 from ._pgn.game import Eval, Game
 from ._pgn.reading import parse_games, read_games
 from ._pgn.sources import Shard, shards
-from ._pgn.tables import Table, scan_games, scan_moves
+from ._pgn.tables import LazyTable, scan_games, scan_moves
 from ._pgn.writing import write_games
 
 __all__ = [
     "Eval",
     "Filter",
     "Game",
+    "LazyTable",
     "Shard",
-    "Table",
     "parse_games",
     "read_games",
     "scan_games",
@@ -22,5 +22,5 @@ __all__ = [
 ]
 
 # Pickles name the public path.
-for _class in (Eval, Filter, Game, Shard, Table):
+for _class in (Eval, Filter, Game, Shard, LazyTable):
     _class.__module__ = __name__

@@ -85,6 +85,20 @@ macro_rules! with_engine {
     };
 }
 
+/// Evaluates `$body` with the best instructions that this processor has.
+macro_rules! with_best_cpu {
+    ($rules:expr, $body:expr) => {
+        match $crate::chess::cpu::Fast::of($rules.tables) {
+            Some(cpu) => $crate::chess::cpu::Cpu::enter(
+                cpu,
+                #[inline(always)]
+                || $body,
+            ),
+            None => $body,
+        }
+    };
+}
+
 /// Evaluates `$body` with `$name` bound to `$color` as a constant, which shifts and ranks fold into.
 macro_rules! with_color {
     ($color:expr, |$name:ident| $body:expr) => {
@@ -101,4 +115,4 @@ macro_rules! with_color {
     };
 }
 
-pub(super) use {with_color, with_engine};
+pub(super) use {with_best_cpu, with_color, with_engine};

@@ -1,6 +1,7 @@
 //! Reading FEN, X-FEN, Shredder-FEN and EPD, and writing X-FEN.
 
 use super::castling::Wing;
+use super::engine::with_best_cpu;
 use super::layout::Mailbox;
 use super::setup::{Right, Setup, SetupError, Validation};
 use super::text::{Ascii, quoted};
@@ -42,6 +43,7 @@ pub struct FenError {
 pub type Fen = Ascii<104>;
 
 impl Position {
+    #[inline]
     pub fn from_fen(
         rules: &Rules,
         fen: &str,
@@ -144,11 +146,14 @@ fn read(rules: &Rules, fen: &str, setup: &mut Setup) -> Result<(), FenFault> {
     }
     let mut fields = Fields(fen);
     let text = fields.rest();
-    match read_placement(rules, text.as_bytes(), setup) {
+    match with_best_cpu!(rules, read_placement(rules, text.as_bytes(), setup)) {
         Some(length) if text.as_bytes().get(length).is_none_or(|&byte| Fields::is_gap(byte)) => {
             fields.0 = &text[length..]
         }
         _ => return Err(placement_fault(rules, fields.take_while(|byte| !Fields::is_gap(byte)))),
+    }
+    if read_usual_tail(fields.0.as_bytes(), setup).is_some() {
+        return Ok(());
     }
     setup.turn = match fields.next() {
         None | Some("w" | "W") => Color::White,
@@ -157,7 +162,8 @@ fn read(rules: &Rules, fen: &str, setup: &mut Setup) -> Result<(), FenFault> {
     };
     if let Some(field) = fields.next().filter(|field| !is_dash(field)) {
         let expected = "- or up to two rights a side, each K, Q or a rook's file";
-        setup.rights = read_rights(field).ok_or_else(|| bad("castling field", expected, field))?;
+        setup.rights =
+            read_rights(field.as_bytes()).ok_or_else(|| bad("castling field", expected, field))?;
     }
     if let Some(field) = fields.next().filter(|field| !is_dash(field)) {
         let square = Square::parse(field.as_bytes());
@@ -180,7 +186,8 @@ fn read(rules: &Rules, fen: &str, setup: &mut Setup) -> Result<(), FenFault> {
         operations if are_operations(operations) => {
             // Every other piece between quotes is an operand's text, and not an operation.
             for operation in operations.split('"').step_by(2).flat_map(|plain| plain.split(';')) {
-                let (opcode, operand) = operation.trim().split_once(' ').unwrap_or_default();
+                let (opcode, operand) =
+                    operation.trim().split_once(char::is_whitespace).unwrap_or_default();
                 if let Some((name, _, counter)) =
                     counters.iter_mut().find(|counter| counter.1 == opcode)
                 {
@@ -191,6 +198,36 @@ fn read(rules: &Rules, fen: &str, setup: &mut Setup) -> Result<(), FenFault> {
         other => return Err(FenFault::Trailing(other.into())),
     }
     Ok(())
+}
+
+/// The last five fields exactly as programs write them, for a fraction of the cost.
+#[inline(always)]
+fn read_usual_tail(text: &[u8], setup: &mut Setup) -> Option<()> {
+    let [b' ', turn @ (b'w' | b'b'), b' ', rest @ ..] = text else { return None };
+    let (rights, rest) = match rest {
+        [b'-', rest @ ..] => ([[None; 2]; 2], rest),
+        [b'K', b'Q', b'k', b'q', rest @ ..] => {
+            ([Wing::ALL.map(|wing| Some(Right::Outermost(wing))); 2], rest)
+        }
+        _ => {
+            let (field, rest) = rest
+                .split_at(rest.iter().position(|&byte| byte == b' ').filter(|&length| length > 0)?);
+            (read_rights(field)?, rest)
+        }
+    };
+    let counter = |text: &[u8]| match *text {
+        [b' ', tens @ b'0'..=b'9', units @ b'0'..=b'9', ..] => {
+            Some((10 * (tens - b'0') + (units - b'0'), 3))
+        }
+        [b' ', units @ b'0'..=b'9', ..] => Some((units - b'0', 2)),
+        _ => None,
+    };
+    let rest = rest.strip_prefix(b" -")?;
+    let (halfmove, length) = counter(rest)?;
+    let (fullmove, _) = counter(&rest[length..]).filter(|(_, last)| length + last == rest.len())?;
+    (setup.turn, setup.rights) = (Color::from_white(*turn == b'w'), rights);
+    (setup.halfmove_clock, setup.fullmove_number) = (halfmove.into(), fullmove.into());
+    Some(())
 }
 
 fn are_operations(text: &str) -> bool {
@@ -211,9 +248,9 @@ fn read_counter(name: &'static str, field: &str) -> Result<u32, FenFault> {
     number.ok_or_else(|| bad(name, "a whole number from 0 to 4294967295", field))
 }
 
-fn read_rights(field: &str) -> Option<[[Option<Right>; 2]; 2]> {
+fn read_rights(field: &[u8]) -> Option<[[Option<Right>; 2]; 2]> {
     let mut rights = [[None; 2]; 2];
-    for symbol in field.bytes() {
+    for symbol in field {
         let right = match symbol.to_ascii_lowercase() {
             b'k' => Right::Outermost(Wing::King),
             b'q' => Right::Outermost(Wing::Queen),
@@ -246,20 +283,19 @@ fn read_placement(rules: &Rules, text: &[u8], setup: &mut Setup) -> Option<usize
 
     // Each byte goes where the widths before it add up to, in a row of nine with the slash.
     let widths = padded.map(|byte| if matches!(byte, b'1'..=b'8') { byte - b'0' } else { 1 });
-    let (mut slots, mut filled) = ([0; 128 + 256], 0);
+    let (mut slots, mut filled, mut total) = ([0; 72 + 128], 0, 0);
     for (bytes, widths) in
         padded.as_chunks::<8>().0.iter().zip(widths.as_chunks::<8>().0).take(length / 8 + 1)
     {
         let (bytes, sums) =
             (u64::from_le_bytes(*bytes), u64::from_le_bytes(*widths).wrapping_mul(u64::MAX / 255));
-        let row = slots.get_mut(filled..filled + 256)?;
+        let row = slots.get_mut(filled..filled + 128)?;
         for shift in (0..64).step_by(8) {
-            row[usize::from((sums << 8 >> shift) as u8)] = (bytes >> shift) as u8;
+            row[(sums << 8 >> shift) as usize % 128] = (bytes >> shift) as u8;
         }
+        total = filled + usize::from((sums << 8 >> (8 * (length % 8))) as u8);
         filled += (sums >> 56) as usize;
     }
-    let total: u16 =
-        (0..80).map(|at| u16::from(widths[usize::from(at)]) * u16::from(at < length as u8)).sum();
 
     let mut symbols = [0; 64];
     for (rank, squares) in symbols.as_chunks_mut::<8>().0.iter_mut().enumerate() {

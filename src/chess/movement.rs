@@ -105,8 +105,9 @@ impl Movement {
         occupied: Bitboard,
     ) -> bool {
         let Reach { leaps, slides, rides } = *self.reach(from, move_type);
-        (leaps | slides.when((engine.tables().between(from, to) & occupied).is_empty()))
-            .contains(to)
+        // Two tests joined without a branch, since leapers and sliders come in no order.
+        leaps.contains(to)
+            | (engine.tables().between(from, to) & occupied | to.bit() & !slides).is_empty()
             || E::EXOTIC && rides.contains(to) && self.ride(from, move_type, occupied).contains(to)
     }
 

@@ -43,9 +43,12 @@ fn millionths(text: &[u8]) -> Option<i64> {
     Some(units * 1_000_000 + fraction * 10i64.pow(6 - kept.len() as u32))
 }
 
-/// The seconds of a comment that is exactly as Lichess writes a clock, which most comments are.
+/// The seconds of a comment that is exactly as Lichess writes one, which most comments are.
 #[inline(always)]
-fn lichess_clock(comment: &[u8]) -> Option<f64> {
+fn lichess_clock(mut comment: &[u8]) -> Option<f64> {
+    if (17..=32).contains(&comment.len()) && comment.starts_with(b" [%eval ") {
+        comment = &comment[comment.len() - 16..];
+    }
     let &[h, b':', m1, m2, b':', s1, s2, b']', b' '] = comment.strip_prefix(b" [%clk ")? else {
         return None;
     };

@@ -30,6 +30,7 @@ pub struct Chunk {
     pub buffer: Buffer,
     /// The remainder of a game that is past the size limit, to be counted but not parsed.
     pub discarded: bool,
+    pub ends_source: bool,
 }
 
 pub struct Chunker {
@@ -70,7 +71,8 @@ impl Chunker {
         spare.bytes.resize(spare.bytes.len().max(rest.len()), 0);
         spare.bytes[..rest.len()].copy_from_slice(rest);
         (spare.len, self.buffer.len) = (rest.len(), length);
-        Chunk { buffer: std::mem::replace(&mut self.buffer, spare), discarded }
+        let ends_source = self.ended.is_some() && spare.len == 0;
+        Chunk { buffer: std::mem::replace(&mut self.buffer, spare), discarded, ends_source }
     }
 
     /// After a failed read, the games that were surely complete still come before the error.
@@ -130,11 +132,7 @@ fn next_tag_section(text: &[u8]) -> Option<usize> {
 /// The start of a game near the end of `text`, found without parsing: a tag after a line that
 /// ends with a result, where no comment can be open.
 fn quick_cut(text: &[u8]) -> Option<usize> {
-    let after_result = |&at: &usize| {
-        let before = text[..at].trim_ascii_end();
-        GameResult::ALL.iter().any(|result| before.ends_with(result.as_str().as_bytes()))
-            && tag_line(text, at).is_some()
-    };
+    let after_result = |&at: &usize| GameResult::ends(&text[..at]) && tag_line(text, at).is_some();
     let at = bracket_lines(text).rev().find(after_result)?;
     let before = text[..at].trim_ascii_end();
     let line = before[line_start(before, before.len())..].trim_ascii_start();

@@ -3,6 +3,7 @@
 use std::{fmt, io};
 
 use super::{MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS};
+use crate::chess::Color;
 use crate::chess::text::quoted;
 use crate::parallel::Stopped;
 
@@ -28,6 +29,8 @@ pub enum Cause {
     NoMove,
     #[error("is a move number other than 1 at the start of a game without tags")]
     LateStart,
+    #[error("numbers a move of {other}'s, but {0} is to move: a move is missing or extra", other = !*.0)]
+    WrongSide(Color),
     #[error("has bytes that are not valid in the encoding")]
     Encoding,
     #[error("begins a game longer than the limit of {} MiB", MAX_GAME_BYTES >> 20)]
@@ -39,6 +42,10 @@ pub enum Cause {
     // The rest are only warned about: the game is whole without them.
     #[error("is not text, and was passed over")]
     Stray,
+    #[error("is not the number of this move, which follows from the moves before it as {0}")]
+    OtherNumber(u64),
+    #[error("ends the input in the middle of a game, which may have been cut off")]
+    Unfinished,
     #[error("repeats a tag with another value, and the last is kept")]
     RepeatedTag,
     #[error("contradicts the Result tag, which is kept")]

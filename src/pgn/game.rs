@@ -26,6 +26,11 @@ impl GameResult {
         }
     }
 
+    /// Whether `text` ends with a result as the standard writes it.
+    pub(super) fn ends(text: &[u8]) -> bool {
+        Self::ALL.iter().any(|result| text.trim_ascii_end().ends_with(result.as_str().as_bytes()))
+    }
+
     pub const fn as_str(self) -> &'static str {
         match self {
             Self::WhiteWins => "1-0",

@@ -37,6 +37,11 @@ impl<'t> Comment<'t> {
         &self.0[1..]
     }
 
+    /// A result inside a variation, which is kept as a comment. `at` is past the start of the text.
+    pub fn of_token(text: &'t [u8], at: usize, end: usize) -> Self {
+        Self(&text[at - 1..end])
+    }
+
     /// After a semicolon, rather than in braces.
     pub fn is_rest_of_line(self) -> bool {
         self.0[0] == b';'
@@ -120,24 +125,49 @@ impl<'t> Lexer<'t> {
     #[inline(always)]
     pub fn short_comment(&mut self) -> Option<Comment<'t>> {
         let rest = self.text.get(self.at..).filter(|rest| rest.first() == Some(&b'{'))?;
+        // A branch on the length of Lichess's clocks lets the processor run on before it has searched.
+        if let Some([b'{', inside @ .., b'}']) = rest.first_chunk::<18>()
+            && Bytes::new(inside).equal(b'}') | Bytes::new(inside).between(0, b'\r') == 0
+        {
+            self.consume(18);
+            return Some(Comment(&rest[..17]));
+        }
         let length = find_soon(rest, b'}').filter(|&at| rest[at] == b'}')?;
         self.consume(length + 1);
         Some(Comment(&rest[..length]))
     }
 
-    /// Consumes digits and dots, but not a `1.`, which may begin another game.
+    /// Consumes a move number if it is that of `ply`, counted from 0, but never `1.`, which may
+    /// begin another game.
     #[inline(always)]
-    pub fn later_move_number(&mut self) {
-        let Some(bytes @ [b'1'..=b'9', ..]) =
-            self.text.get(self.at..).and_then(<[u8]>::first_chunk::<16>)
-        else {
-            return;
+    pub fn expected_number(&mut self, ply: u64) {
+        let digit = |byte: &u8| u64::from(byte - b'0');
+        let (number, rest, length) = match self.text.get(self.at..).unwrap_or_default() {
+            [tens @ b'1'..=b'9', units @ b'0'..=b'9', b'.', rest @ ..] => {
+                (10 * digit(tens) + digit(units), rest, 3)
+            }
+            [units @ b'1'..=b'9', b'.', rest @ ..] => (digit(units), rest, 2),
+            _ => return,
         };
-        let digits = Bytes::new(bytes).between(b'0', b'9').trailing_ones();
-        let dots = (Bytes::new(bytes).equal(b'.') >> digits).trailing_ones();
-        if (dots > 0) & (digits + dots < 16) & !((bytes[0] == b'1') & (digits + dots == 2)) {
-            self.consume((digits + dots) as usize);
+        let (black, length) = match rest {
+            [b' ', b'A'..=b'z', ..] => (0, length + 1),
+            [b'.', b'.', b' ', ..] => (1, length + 3),
+            [b'A'..=b'z', ..] => (0, length),
+            _ => return,
+        };
+        if 2 * (number - 1) + black == ply && ply != 0 {
+            self.at += length;
         }
+    }
+
+    /// For the last token, if it has digits: the move number, and whether dots mark it as Black's.
+    pub fn number(&self) -> Option<(u64, bool)> {
+        let digits = self.token().iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let after = &self.text[self.start + digits..];
+        let after = after.strip_prefix(b".").unwrap_or(after).trim_ascii_start();
+        let black =
+            [".".as_bytes(), "…".as_bytes(), b"\x85"].iter().any(|dots| after.starts_with(dots));
+        Some((decode(&self.token()[..digits]).parse::<u32>().ok()?.into(), black))
     }
 
     #[inline(always)]
@@ -179,6 +209,12 @@ impl<'t> Lexer<'t> {
         let run =
             |wanted: fn(u8) -> bool| rest.iter().skip(1).take_while(|&&byte| wanted(byte)).count();
         Some(match byte {
+            // A draw offer, and en passant as some magazines write it.
+            b'(' if rest.starts_with(b"(=)") => self.close_comment(self.start + 2),
+            b'(' if rest.starts_with(b"(e.p.)") => {
+                self.at += 5;
+                Token::Word
+            }
             b'(' => Token::Open,
             b')' => Token::Close,
             b'*' => Token::Result(GameResult::Unknown),
@@ -225,6 +261,15 @@ impl<'t> Lexer<'t> {
         while !ends_word(self.byte(self.at)) && !self.is_wide_space_in_word() {
             self.at += 1;
         }
+        if let [_, .., b'#' | b'+', b'1', b'-', b'0'] | [_, .., b'#' | b'+', b'0', b'-', b'1'] =
+            self.token()
+        {
+            self.at -= 3;
+        }
+        if self.token() == b"1/2" && self.text[self.at..].starts_with(b" - 1/2") {
+            self.at += 6;
+            return Token::Result(GameResult::Draw);
+        }
         // The parentheses of `e8(Q)` open no variation.
         if let ([.., b'1' | b'8'], [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..]) =
             (self.token(), &self.text[self.at..])
@@ -268,35 +313,34 @@ impl<'t> Lexer<'t> {
         Token::Comment(Comment(&self.text[self.start..brace]))
     }
 
-    /// A comment may hold lines that look like tags. It is taken as unclosed, and those lines as the
+    /// A comment may hold lines that look like the start of a game. It is taken as unclosed, and those lines as the
     /// next game, only if the `}` that would end it is missing or plainly belongs to something else.
     #[inline(never)]
     fn long_comment(&mut self) -> Token<'t> {
         let text = self.text;
-        let (mut at, mut next_game) = (self.at, None);
+        let mut at = self.at;
         while let Some(length) = memchr3(b'}', b'\n', b'\r', &text[at..]) {
             if text[at + length] == b'}' {
                 return self.close_comment(at + length);
             }
             at = text.len() - text[at + length..].trim_ascii_start().len();
-            if self.is_first_move(at) && self.follows_empty_line(at) {
-                next_game.get_or_insert(at);
-            } else if tag_line(text, at).is_some() {
+            if self.is_first_move(at) && self.follows_empty_line(at) || tag_line(text, at).is_some()
+            {
                 let brace =
                     memchr2(b'{', b'}', &text[at..]).map_or(text.len(), |length| at + length);
-                let in_tag = |brace| {
+                let in_tag = || {
                     let line = &text[line_start(text, brace)..line_end(text, brace)];
                     tag_line(line, 0).is_some_and(|end| line_start(text, brace) + end > brace)
                 };
-                self.horizon = line_end(text, brace);
-                if self.byte(brace) == b'}' && !in_tag(brace) {
+                self.horizon = self.horizon.max(line_end(text, brace));
+                if self.byte(brace) == b'}' && !in_tag() {
                     return self.close_comment(brace);
                 }
-                self.at = next_game.unwrap_or(at);
+                self.at = at;
                 return Token::UnclosedComment;
             }
         }
-        (self.at, self.horizon) = (next_game.unwrap_or(text.len()), text.len());
+        (self.at, self.horizon) = (text.len(), text.len());
         Token::UnclosedComment
     }
 }

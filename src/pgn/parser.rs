@@ -5,7 +5,7 @@
 
 use std::mem::swap;
 
-use super::lexer::{Lexer, Token};
+use super::lexer::{Comment, Lexer, Token};
 use super::replay::{Event, Fault, Replay, start_position};
 use super::tags::Tag;
 use super::text::{count_lines, decode, is_line_end, line_end};
@@ -20,6 +20,8 @@ pub struct Parser<'t> {
     pub share: Share,
     /// Bytes that are not UTF-8 are a fault, rather than Windows-1252.
     strict: bool,
+    /// Whether the source ends with this text.
+    pub ends_source: bool,
     lexer: Lexer<'t>,
     replay: Replay<'t>,
     /// Whether moves are still being checked.
@@ -53,6 +55,7 @@ impl<'t> Parser<'t> {
             filter,
             share: Share::ALL,
             strict,
+            ends_source: false,
             lexer,
             replay,
             live: false,
@@ -108,7 +111,10 @@ impl<'t> Parser<'t> {
         self.live &= self.wanted;
         if self.wanted {
             match start_position(&self.game.tags) {
-                Ok(start) => (self.game.start, self.replay.position) = (Some(start), start),
+                Ok(start) => {
+                    self.game.start = Some(start);
+                    self.replay.begin(start);
+                }
                 Err(fault) => self.fail(fault),
             }
         }
@@ -208,55 +214,81 @@ impl<'t> Parser<'t> {
     /// if the next game begins first.
     fn read_tags(&mut self) -> Option<Token<'t>> {
         // One bit for each name's hash, to spare most tags the search for a twin.
-        let (mut seen, mut after_comment) = (0u128, false);
+        let (mut seen, mut last_end) = (0u128, 0);
+        // The index and place of the last tag after a break, while only plain tags have followed.
+        let (mut section, mut interrupted) = (None, false);
         loop {
-            match self.lexer.next() {
-                Token::Tag => {}
-                Token::Stray => {
-                    self.notice(self.lexer.start, Cause::Stray);
-                    continue;
+            let token = self.lexer.next();
+            let (text, at) = (self.lexer.text, self.lexer.start);
+            let parsed = if token == Token::Tag { Tag::parse(text, at) } else { None };
+            let Some((tag, end)) = parsed else {
+                match token {
+                    Token::Stray => self.notice(at, Cause::Stray),
+                    Token::Comment(comment) => self.replay.line.comment(comment),
+                    Token::Tag | Token::Word if token == Token::Tag || self.is_among_tags() => {
+                        self.fail((at, Cause::Tag));
+                        self.lexer.at = line_end(text, at);
+                    }
+                    other => return Some(other),
                 }
-                Token::Comment(comment) => {
-                    self.replay.line.comment(comment);
-                    after_comment = true;
-                    continue;
-                }
-                other => return Some(other),
-            }
-            let (text, at) = (self.lexer.text, self.lexer.at);
-            let Some((tag, end)) = Tag::parse(text, at) else {
-                self.fail((at, Cause::Tag));
-                self.lexer.at = line_end(text, at);
+                (section, interrupted) = (None, matches!(token, Token::Comment(_)));
                 continue;
             };
+            if interrupted || at > last_end + 1 && self.lexer.follows_empty_line(at) {
+                section = Some((self.game.tags.0.len(), at));
+            }
             let bit = 1
                 << ((tag.name.len() * 11
                     + usize::from(tag.name[0]) * 5
                     + usize::from(tag.name[tag.name.len() - 1]))
                     % 128);
             let tags = &mut self.game.tags.0;
-            match if seen & bit == 0 {
+            let twin = if seen & bit == 0 {
                 None
             } else {
                 tags.iter().position(|other| other.name == tag.name)
-            } {
-                Some(twin)
-                    if twin == 0
-                        || tag.name == b"Event"
-                        || after_comment
-                        || self.lexer.follows_empty_line(at) =>
-                {
+            };
+            match (twin, section) {
+                // A name from before the break: this game had tags only, and the break ended it.
+                (Some(twin), Some((first, begins))) if twin < first => {
+                    tags.truncate(first);
+                    (self.lexer.at, self.lexer.horizon) = (begins, end);
                     return None;
                 }
-                Some(twin) if std::mem::replace(&mut tags[twin], tag).value() != tag.value() => {
-                    self.notice(at, Cause::RepeatedTag)
+                (Some(twin), _) if twin + 1 == tags.len() && tags[twin].value() == tag.value() => {}
+                (Some(twin), _) if twin == 0 || tag.name == b"Event" => return None,
+                (Some(twin), _) => {
+                    if std::mem::replace(&mut tags[twin], tag).value() != tag.value() {
+                        self.notice(at, Cause::RepeatedTag);
+                    }
+                    section = None;
                 }
-                Some(_) => {}
-                None if tags.len() == MAX_TAGS => self.fail((at, Cause::TooManyTags)),
-                None => tags.push(tag),
+                (None, _) if tags.len() == MAX_TAGS => {
+                    self.fail((at, Cause::TooManyTags));
+                    section = None;
+                }
+                (None, _) => tags.push(tag),
             }
-            (self.lexer.at, seen, after_comment) = (end, seen | bit, false);
+            (self.lexer.at, last_end, seen, interrupted) = (end, end, seen | bit, false);
         }
+    }
+
+    /// Whether the last word is rubbish in a tag section: the very next line has one more tag.
+    fn is_among_tags(&mut self) -> bool {
+        if self.game.tags.0.is_empty() {
+            return false;
+        }
+        let (text, end) = (self.lexer.text, line_end(self.lexer.text, self.lexer.at));
+        let (line, next) =
+            (&text[self.lexer.start..end], text.len() - text[end..].trim_ascii_start().len());
+        self.lexer.horizon = next;
+        let is_new =
+            |name: &[u8]| name != b"Event" && self.game.tags.0.iter().all(|tag| tag.name != name);
+        !line.contains(&b'{')
+            && !GameResult::ends(line)
+            && next < text.len()
+            && !self.lexer.follows_empty_line(next)
+            && Tag::opening(text, next).is_some_and(|(name, _)| is_new(name))
     }
 
     /// Reads up to the next game. Returns the result that ended the movetext, and its place.
@@ -285,7 +317,9 @@ impl<'t> Parser<'t> {
                     self.lexer.at = at;
                     return None;
                 }
+                Token::Number if self.live => self.check_number(),
                 Token::Number | Token::Comment(_) => {}
+                Token::Word if self.is_odd_result() => {}
                 Token::Word => {
                     moved = true;
                     if self.live {
@@ -306,20 +340,32 @@ impl<'t> Parser<'t> {
                         checked = self.replay.close(at);
                     }
                 }
-                Token::Result(result)
-                    if depth > 0 && self.peek_past_comments().0 == Token::Close =>
-                {
+                Token::Result(_) if depth > 0 && self.peek_past_comments().0 == Token::Close => {
                     if self.live {
-                        self.replay.line.record(Event::Result(result));
+                        self.replay.line.comment(Comment::of_token(
+                            self.lexer.text,
+                            at,
+                            self.lexer.at,
+                        ));
                     }
                 }
                 Token::Result(result) => {
-                    self.read_trailer();
+                    self.read_trailer(result);
                     return Some((at, result));
                 }
                 Token::Stray => self.notice(at, Cause::Stray),
                 Token::UnclosedComment => {
                     self.fail((at, Cause::UnclosedComment));
+                    return None;
+                }
+                Token::Tag if Tag::opening(self.lexer.text, at).is_none() => {
+                    self.fail((at, Cause::Tag));
+                    self.lexer.at = line_end(self.lexer.text, at);
+                }
+                Token::End if moved && self.seems_cut_off() => {
+                    let last_word =
+                        self.lexer.text.trim_ascii_end().iter().rposition(u8::is_ascii_whitespace);
+                    self.notice(last_word.map_or(0, |space| space + 1), Cause::Unfinished);
                     return None;
                 }
                 Token::Tag | Token::End => return None,
@@ -333,6 +379,37 @@ impl<'t> Parser<'t> {
             }
             token = self.lexer.next();
         }
+    }
+
+    fn check_number(&mut self) {
+        let Some((number, black)) = self.lexer.number() else { return };
+        match self.replay.number(number, black) {
+            // A number before the result numbers nothing.
+            Err(_) if !self.move_follows() => {}
+            Err(cause @ Cause::WrongSide(_)) => self.fail((self.lexer.start, cause)),
+            Err(cause) => self.notice(self.lexer.start, cause),
+            Ok(()) => {}
+        }
+    }
+
+    fn move_follows(&mut self) -> bool {
+        let (token, at) = self.peek_past_comments();
+        token == Token::Word || token == Token::Number && !self.lexer.text[at].is_ascii_digit()
+    }
+
+    /// Whether the last word ends the game as its Result tag says, such as `0-0` for a double forfeit.
+    fn is_odd_result(&mut self) -> bool {
+        let word = self.lexer.token();
+        !word[0].is_ascii_alphabetic()
+            && self.game.tags.get("Result").is_some_and(|result| result.as_bytes() == word)
+            && matches!(self.peek_past_comments().0, Token::Tag | Token::End)
+    }
+
+    /// At the end of the text: the tags promise a result, and the last line stops short of it.
+    fn seems_cut_off(&self) -> bool {
+        self.ends_source
+            && self.lexer.text.last().is_some_and(|&byte| !is_line_end(byte))
+            && self.game.tags.result().is_some_and(|result| result != GameResult::Unknown)
     }
 
     #[inline]
@@ -352,7 +429,15 @@ impl<'t> Parser<'t> {
 
     /// Comments after the result belong to this game, unless an empty line sets them apart as the
     /// opening words of a game without tags.
-    fn read_trailer(&mut self) {
+    fn read_trailer(&mut self, result: GameResult) {
+        // A result written twice is no second game.
+        if let Some(twice) = self.lexer.text[self.lexer.at..]
+            .strip_prefix(b" ")
+            .and_then(|rest| rest.strip_prefix(result.as_str().as_bytes()))
+            && result != GameResult::Unknown
+        {
+            self.lexer.at = self.lexer.text.len() - twice.len();
+        }
         let (following, end) = self.peek_past_comments();
         let untagged_follows = !matches!(following, Token::Tag | Token::End);
         while self.lexer.at < end {

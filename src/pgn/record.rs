@@ -26,7 +26,6 @@ pub struct Line {
     /// The one before the first play, then one for each play.
     pub comments: Vec<String>,
     pub nags: Vec<Vec<u32>>,
-    pub result: Option<GameResult>,
 }
 
 impl Record {
@@ -83,7 +82,6 @@ impl<'t> Builder<'t> {
             plays: Vec::new(),
             comments: Vec::new(),
             nags: Vec::new(),
-            result: None,
         });
     }
 
@@ -106,7 +104,6 @@ impl<'t> Builder<'t> {
             }
             Event::Comment(comment) => open.comments.push(comment),
             Event::Nag(nag) => open.nags.push(nag),
-            Event::Result(result) => line.result = Some(result),
             Event::Open => {
                 let (parent, start) =
                     ((open.index, line.plays.len().saturating_sub(1)), open.before);

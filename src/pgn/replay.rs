@@ -3,7 +3,7 @@
 use super::lexer::{Comment, Lexer};
 use super::text::decode;
 use super::words::Word;
-use super::{Cause, GameResult, MAX_NESTING, Tags};
+use super::{Cause, MAX_NESTING, Tags};
 use crate::chess::{
     FenFault, Judge, Notation, Pattern, Play, PlayKind, Position, Reason, Rules, STARTING_FEN,
     Script, Validation,
@@ -18,8 +18,6 @@ pub enum Event<'t> {
     /// A variation on the last play.
     Open,
     Close,
-    /// Inside a variation.
-    Result(GameResult),
 }
 
 /// A line that is waiting for one of its variations to end.
@@ -28,6 +26,7 @@ struct Suspended {
     before: Position,
     last: Play,
     plies: usize,
+    first_ply: u64,
     /// Where the variation's `(` is.
     opened_at: usize,
 }
@@ -46,6 +45,8 @@ pub struct Progress<'t> {
     last: Option<Play>,
     /// From the start of the game, along the current line.
     plies: usize,
+    /// What the game's move numbers make its first ply, counted from 0.
+    first_ply: u64,
     /// Where a NAG stands that is still waiting for the first move of its line.
     early_nag: Option<usize>,
     suspended: Vec<Suspended>,
@@ -95,7 +96,7 @@ impl Script for Plain<'_, '_> {
         while let Some(comment) = self.lexer.short_comment() {
             self.line.comment(comment);
         }
-        self.lexer.later_move_number();
+        self.lexer.expected_number(self.line.first_ply.wrapping_add(self.line.plies as u64));
         let word = self.lexer.short_word()?;
         self.length = word.len();
         Pattern::parse_common(word).map(Notation::Piece).or_else(|| Notation::parse_plain(word))
@@ -174,6 +175,34 @@ impl<'t> Replay<'t> {
         self.line.plies != plies
     }
 
+    pub fn begin(&mut self, start: Position) {
+        self.position = start;
+        self.line.first_ply =
+            2 * (u64::from(start.fullmove_number()) - 1) + u64::from(!start.turn().is_white());
+    }
+
+    /// Checks the number on a move, and goes on counting from it. The first may be any number, as
+    /// a FEN's own often means nothing, and annotators often misnumber a variation.
+    pub fn number(&mut self, number: u64, black: bool) -> Result<(), Cause> {
+        let ply = self.line.first_ply.wrapping_add(self.line.plies as u64);
+        let (expected, turn) = (ply / 2 + 1, self.position.turn());
+        // Some write Black's moves with one dot, so only the number of the next move is suspect.
+        if if turn.is_white() {
+            black
+        } else {
+            !black && number == expected + 1 && self.line.plies > 0
+        } {
+            return Err(Cause::WrongSide(turn));
+        }
+        self.line.first_ply =
+            self.line.first_ply.wrapping_add(number.wrapping_sub(expected).wrapping_mul(2));
+        if number == expected || self.line.plies == 0 || !self.line.suspended.is_empty() {
+            Ok(())
+        } else {
+            Err(Cause::OtherNumber(expected))
+        }
+    }
+
     pub fn nag(&mut self, at: usize, nag: u32) {
         self.line.early_nag = self.line.last.is_none().then_some(at);
         self.line.record(Event::Nag(nag));
@@ -220,6 +249,7 @@ impl<'t> Replay<'t> {
             before: self.before,
             last,
             plies: self.line.plies,
+            first_ply: self.line.first_ply,
             opened_at: at,
         });
         (self.position, self.line.last, self.line.plies) = (self.before, None, self.line.plies - 1);
@@ -241,6 +271,7 @@ impl<'t> Replay<'t> {
 
     fn resume(&mut self, line: Suspended) {
         (self.before, self.line.last, self.line.plies) = (line.before, Some(line.last), line.plies);
+        self.line.first_ply = line.first_ply;
         self.position = line.before.after(self.rules, line.last);
     }
 

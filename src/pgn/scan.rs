@@ -318,6 +318,7 @@ fn parse<C: Collector>(job: &Job, options: &Options, mut collector: C) -> Parsed
         job.strict,
     );
     parser.share = job.share;
+    parser.ends_source = job.chunk.ends_source;
     loop {
         let exists = parser.next_game();
         if parser.wanted || !exists {

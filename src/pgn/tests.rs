@@ -33,7 +33,10 @@ fn read(sources: Vec<Source>, chunk_bytes: usize, threads: usize) -> Vec<String>
 }
 
 fn messy_text(rng: &mut Rng) -> Vec<u8> {
-    const PIECES: [&str; 30] = [
+    const PIECES: [&str; 33] = [
+        "[Result \"1-0\"]\n",
+        "0-0",
+        "2. ",
         "[Event \"a\"]\n[Site \"b\"]\n\n1. e4 e5 2. Nf3 1-0\n\n",
         "[Event \"a\"]\r\n\r\n1. d4 {[%clk 0:01:00]} (1. c4 *) d5 $1 *\r\n",
         "[Event \"a\"]\n",

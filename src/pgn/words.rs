@@ -55,7 +55,7 @@ impl Word {
     pub fn parse(text: &str) -> Option<Self> {
         match text {
             "+" | "++" | "#" => return Some(Self::CheckMark),
-            _ if matches!(text.trim_end_matches(['+', '#']), "e.p." | "e.p" | "ep") => {
+            _ if matches!(text.trim_end_matches(['+', '#']), "e.p." | "e.p" | "ep" | "(e.p.)") => {
                 return Some(Self::EnPassantMark);
             }
             _ if text.len() > 40 => return None,
@@ -65,7 +65,9 @@ impl Word {
         let longest = |rest: &str| {
             SYMBOLS
                 .iter()
-                .filter(|(symbol, _)| rest.ends_with(symbol))
+                .filter(|(symbol, _)| {
+                    rest.as_bytes().last() == symbol.as_bytes().last() && rest.ends_with(symbol)
+                })
                 .max_by_key(|(symbol, _)| symbol.len())
         };
         while let Some((symbol, nag)) = longest(rest) {

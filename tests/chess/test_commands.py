@@ -13,6 +13,7 @@ def test_moves():
 
 def test_explain():
     assert cli("explain", STARTING_FEN, "Nf3").returncode == 0
+    assert "cannot pass" in cli("explain", "start", "--", "--").stdout
     done = cli("explain", STARTING_FEN, "Bc4")
     assert done.returncode == 1
     assert "blocked" in done.stdout and "pawn on e2" in done.stdout

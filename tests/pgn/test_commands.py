@@ -42,6 +42,7 @@ def test_convert(tmp_path):
         ["replay", "missing.pgn"],
         ["replay", SAMPLE, "--encoding", "nope"],
         ["convert", SAMPLE, "other.pgn"],
+        ["convert", SAMPLE, "-"],
         ["convert", SAMPLE, "no/such/folder.parquet"],
         ["convert", SAMPLE, "out.parquet", "--columns", "nope"],
         ["convert", SAMPLE, "out.parquet", "--since", "yesterday"],
@@ -50,3 +51,8 @@ def test_convert(tmp_path):
 def test_mistakes_give_a_message_and_leave_nothing(args, tmp_path):
     done = cli(*args, cwd=tmp_path)
     assert (done.returncode, done.stderr[:12], list(tmp_path.iterdir())) == (1, "pieceworks: ", [])
+
+
+def test_convert_never_takes_an_input_for_its_output(tmp_path):
+    (other := tmp_path / "games.txt").write_text("1. e4 *")
+    assert (cli("convert", SAMPLE, other).returncode, other.read_text()) == (1, "1. e4 *")

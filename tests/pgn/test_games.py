@@ -7,10 +7,9 @@ import random
 
 import chess.pgn
 import pytest
-from support import random_game, shared
-
 from pieceworks import Board, Move, MoveError, PgnError, PieceworksError, PieceworksWarning, Rules
 from pieceworks.pgn import Game, parse_games, read_games, write_games
+from support import random_game, shared
 
 ANNOTATED = (
     "{start} 1. e4!? $14 {one} {two} ({why not} 1. d4 d5 (1... f5 --) *) (1. c4) e5 ; late\n1-0"
@@ -40,6 +39,7 @@ def test_annotations():
     assert (first.initial_comment, second.moves) == ("why not", [Move("c2", "c4")])
     [inner] = first.variations[1]
     assert inner.moves == [Move("f7", "f5"), Move.null()]
+    assert first.comments == ["", "*"]
     assert inner.board(0) == first.board(1)
     assert (game.result, game.headers, game.board(0), game.board().move_stack) == (
         "1-0",
@@ -175,6 +175,8 @@ def test_a_bad_game_pickles_with_its_error():
     with pytest.warns(PieceworksWarning):
         [game] = parse_games('[Variant "Atomic"]\n1. e4 *')
     twin = pickle.loads(pickle.dumps(game))
+    with pytest.warns(PieceworksWarning, match="only up to its fault"):
+        twin.pgn()
     with pytest.raises(PgnError, match="Atomic"):
         twin.board()
 

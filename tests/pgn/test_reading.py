@@ -8,10 +8,9 @@ import warnings
 from itertools import groupby
 
 import pytest
-from support import cases, rows, shared
-
 from pieceworks import LimitError, PgnError, PieceworksWarning
 from pieceworks.pgn import Eval, parse_games, read_games
+from support import cases, rows, shared
 
 BEFORE = '[Event "Before"]\n\n1. d4 d5 1-0\n\n'
 AFTER = '\n\n[Event "After"]\n\n1. c4 {fine} c5 0-1\n\n[Event "Last"]\n\n1. g3 *\n'
@@ -87,6 +86,11 @@ def test_public_files_that_python_chess_misreads(name, good, bad, warning):
         ("1. e4 e5 1-0 1. d4 0-1 *", ["e2e4 e7e5", "d2d4", ""]),
         ("1. e4 e5\n\n1. d4 d5", ["e2e4 e7e5", "d2d4 d7d5"]),
         ("1. e4 e5\n1. d4 d5", ["e2e4 e7e5", "d2d4 d7d5"]),
+        ("1. f3 e5 2. g4 Qh4#0-1 0-1", ["f2f3 e7e5 g2g4 d8h4"]),
+        ("1. e4 (=) 1. e5 2. 1/2 - 1/2", ["e2e4 e7e5"]),
+        ('[Result "0-0"]\n1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 0-0', ["e2e4 e7e5 g1f3 g8f6 f1e2 f8e7"]),
+        ('[Event "a"]\n[Event "a"]\n1. e4', ["e2e4"]),
+        ('[FEN "7k/8/8/8/8/8/8/K7 b - - 0 1"]\n40. Kg8 41. Kb2', ["h8g8 a1b2"]),
         ("1. e4\n\n1... e5", ["e2e4 e7e5"]),
         ('[Event "a"] 1. e4 1-0[Event "b"]1. d4\ufeff[Event "c"]', ["e2e4", "d2d4", ""]),
         ('[White "a"]\n[Black "b"]\n[White "c"]\n[Black "d"]\n1. e4', ["", "e2e4"]),
@@ -133,6 +137,9 @@ FAULTS = [
     ("1. e4 e5 2. N f3 *", "N", 2, "not a move"),
     ("1. e4 e5 2. ♘ f3 *", "♘", 2, "not a move"),
     ("1. e4 resigns 1-0", "resigns", 1, "not a move"),
+    ("1. e4 d5 2. Nf3 3. d4 *", "3.", 3, "Black is to move"),
+    ("1. e4 d5 2. a3 (2... d4) *", "2...", 3, "White is to move"),
+    ('[Site "x"],\n[Result "1-0"]\n\n1. e4 1-0', ",", 0, "not a tag"),
     ("1. e4 } e5 *", "}", 1, "not a move"),
     ("1. e4 $ e5 *", "$", 1, "not a move"),
     ("1. e4 [%clk 0:01:00] e5 *", "[%clk", 1, "not a move"),
@@ -185,6 +192,29 @@ def test_games_after_an_unclosed_comment_survive_whatever_they_hold(later):
     ]
 
 
+def test_a_jump_in_the_move_numbers_is_warned_about_once():
+    [game], [warned] = read("1. e4 e5 3. Nf3 Nc6 4. Bb5 *")
+    assert len(game.moves) == 5 and warned.startswith("1 minor fault") and "'3.'" in warned
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('[Event "a"]\n\n1. e4 e5\n[Diagram]\n2. Nf3 1-0', [(True, 2)]),
+        ("1. e4 {oops e5 1-0\n\n1. d4 {x} d5 0-1\n\n1. c4 *", [(True, 1), (False, 2), (False, 1)]),
+        ("1. e4 {\n\n" * 50_000, [(True, 1)] * 50_000),
+    ],
+    ids=["bracket", "untagged", "many"],
+)
+def test_faults_neither_split_nor_join_games(text, expected):
+    assert [(bool(game.error), len(game.moves)) for game in read(text)[0]] == expected
+
+
+def test_a_game_of_tags_alone_ends_at_the_empty_line():
+    games, _ = read('[White "a"]\n\n[Event "b"]\n[White "c"]\n\n1. e4 *')
+    assert [game.headers for game in games] == [{"White": "a"}, {"Event": "b", "White": "c"}]
+
+
 def test_text_between_games_is_reported():
     games, _ = read(BEFORE + "Round two\n" + BEFORE + "2. Nf3 *")
     assert [game.error and game.error.token for game in games] == [None, "Round", None, "2."]
@@ -196,6 +226,7 @@ def test_text_between_games_is_reported():
         ('[Event "a"]\n[Site "b"]\n[Site "c"]\n1. e4 *', "repeats a tag"),
         ('[Result "1-0"]\n1. e4 0-1', "contradicts"),
         ("1. e4 1-0\x1a", "not text"),
+        ('[Result "1-0"]\n1. e4', "cut off"),
     ],
 )
 def test_oddities_that_cost_no_game_are_warned_about(text, warning):

@@ -4,16 +4,17 @@ import gzip
 import pickle
 
 import pandas as pd
+import pieceworks.dask
 import pyarrow as pa
 import pytest
 from dask.distributed import Client, LocalCluster
-from support import ROOT
-
-import pieceworks.dask
 from pieceworks import PieceworksError
 from pieceworks.pgn import Filter, read_games, scan_games, scan_moves, shards
+from support import ROOT
 
-TRAPS = b"""[Event "Quoting"]\r\n\r\n1. e4 {see 1-0\r\n\r\n[Event "Inner"]\r\n[Site "x"]\r\n\r\n1. d4 *\r\n\r\n} e5 *\r\n
+TRAPS = b"""[Event "Quoting"]\r\n\r\n1. e4 {see 1-0\r
+\r
+[Event "Inner"]\r\n[Site "x"]\r\n\r\n1. d4 *\r\n\r\n} e5 *\r\n
 [Event "Tags only"]\n[WhiteElo "2000"]\n
 [Event "Unclosed"]\n\n1. e4 {oops *\n
 [Event "Illegal"]\n\n1. e5 {x} *\n

@@ -10,7 +10,6 @@ import threading
 
 import pytest
 import zstandard
-
 from pieceworks import PgnError, PieceworksError
 from pieceworks.pgn import parse_games, read_games, scan_games
 

@@ -13,23 +13,22 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from support import ROOT, python, shared, stops_on_ctrl_c
-
 from pieceworks import Board, LimitError, PgnError, PieceworksError, PieceworksWarning
 from pieceworks.pgn import Filter, read_games, scan_games, scan_moves
+from support import ROOT, python, shared, stops_on_ctrl_c
 
 SAMPLE = ROOT / "python" / "pieceworks" / "sample.pgn"
-MIXED = b"""[Event "A"] [Date "2024.02.29"] [White "Ann"] [Black "Bo"] [WhiteElo "2100"] [BlackElo "1900"]
-[TimeControl "10+0.05"] [ECO "B90"] [Result "1-0"]
+MIXED = b"""[Event "A"] [Date "2024.02.29"] [White "Ann"] [Black "Bo"]
+[WhiteElo "2100"] [BlackElo "1900"] [TimeControl "10+0.05"] [ECO "B90"] [Result "1-0"]
 1. e4 {[%eval 0.3] [%clk 0:00:09.5]} d5 {[%eval #-2]} 2. exd5 -- 1-0
 
-[Event "B"] [Date "2023.??.??"] [White "Bo"] [WhiteElo "?"] [BlackElo "2500"] [TimeControl "-"] [ECO "C20"]
-1. d4 0-1
+[Event "B"] [Date "2023.??.??"] [White "Bo"] [WhiteElo "?"] [BlackElo "2500"]
+[TimeControl "-"] [ECO "C20"] 1. d4 0-1
 
-[Event "C"] [UTCDate "2013.01.05"] [WhiteElo "1500"] [BlackElo "1500"] [TimeControl "40/5400+30:1800"]
-1. c4 c4 *
+[Event "C"] [UTCDate "2013.01.05"] [WhiteElo "1500"] [BlackElo "1500"]
+[TimeControl "40/5400+30:1800"] 1. c4 c4 *
 """
-pytestmark = pytest.mark.filterwarnings("ignore:1 bad game")
+pytestmark = pytest.mark.filterwarnings("ignore:.* bad game")
 
 
 def test_games_columns_are_typed_and_unknowns_are_null():
@@ -266,7 +265,8 @@ def test_a_forked_child_after_threaded_work():
 )
 def test_ctrl_c(call, tmp_path):
     (tmp_path / "a.pgn").write_bytes(SAMPLE.read_bytes() * 3000)
-    setup = f"import pyarrow.parquet; from pieceworks.pgn import *; many = [{str(tmp_path / 'a.pgn')!r}] * 5000"
+    setup = "import pyarrow.parquet; from pieceworks.pgn import *\n"
+    setup += f"many = [{str(tmp_path / 'a.pgn')!r}] * 5000"
     assert stops_on_ctrl_c(setup, call)
 
 
@@ -278,5 +278,6 @@ def test_progress(capsys):
 
 
 def test_a_missing_extra_is_named():
-    script = "import sys; sys.modules['polars'] = None; import pieceworks.pgn as p; p.scan_games(b'').to_polars()"
+    script = "import sys; sys.modules['polars'] = None\n"
+    script += "import pieceworks.pgn as p; p.scan_games(b'').to_polars()"
     assert "pip install 'pieceworks[polars]'" in python("-c", script).stderr

@@ -115,12 +115,21 @@ def _replay(args: argparse.Namespace) -> int:
     return 1 if bad else 0
 
 
+def _may_write(name: str) -> bool:
+    """With the output forgotten, the last input would be taken for it."""
+    path = Path(name)
+    if path.suffix.lower() == ".parquet":
+        return True
+    if path.is_file():
+        with path.open("rb") as file:
+            return file.read(4) in (b"PAR1", b"")
+    return name != "-" and ".pgn" not in map(str.lower, path.suffixes)
+
+
 def _convert(args: argparse.Namespace) -> int:
     from ..pgn import Filter, scan_games, scan_moves
 
-    if ".pgn" in (
-        suffix.lower() for suffix in Path(args.out).suffixes[-2:]
-    ) and not args.out.lower().endswith(".parquet"):
+    if not _may_write(args.out):
         raise PieceworksError(f"the last argument is the Parquet file to write, not {args.out}")
     tags: dict[str, list[str]] = {}
     for condition in args.tag:

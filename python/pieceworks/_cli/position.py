@@ -65,7 +65,8 @@ def _moves(args: argparse.Namespace) -> int:
 
 
 def _explain(args: argparse.Namespace) -> int:
-    verdict = _board(args.fen, args).explain(args.move)
+    # argparse swallows the null move.
+    verdict = _board(args.fen, args).explain("--" if args.move == [] else args.move)
     print(f"legal: {verdict}" if verdict else f"illegal ({verdict.reason}): {verdict}")
     return 0 if verdict else 1
 

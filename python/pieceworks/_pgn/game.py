@@ -16,9 +16,9 @@ from .versions import check_version
 _PICKLE_VERSION = 1
 
 # The main line or a variation: the line and move that it branches from, its start, its moves, the
-# comment before them and on each, the NAGs of each, and the result that ends it.
+# comment before them and on each, and the NAGs of each.
 Line: TypeAlias = tuple[
-    tuple[int, int] | None, Board | None, list[Move], list[str], list[list[int]], str | None
+    tuple[int, int] | None, Board | None, list[Move], list[str], list[list[int]]
 ]
 
 
@@ -58,11 +58,11 @@ class Game:
         return game
 
     @classmethod
-    def _new(cls, start: Board | None, moves: list[Move], ending: str | None) -> Game:
+    def _new(cls, start: Board | None, moves: list[Move]) -> Game:
         game = cls.__new__(cls)
         notes = _Notes("", [""] * len(moves), [[] for _ in moves], [[] for _ in moves])
         vars(game).update(headers={}, moves=moves, error=None)
-        vars(game).update(_start=start, _notes=notes, _ending=ending)
+        vars(game).update(_start=start, _notes=notes, _ending="*")
         return game
 
     @classmethod
@@ -73,11 +73,13 @@ class Game:
         start, outcome = board.copy(), board.outcome()
         for _ in board.move_stack:
             start.pop()
-        game = cls._new(start, board.move_stack, "*")
+        game = cls._new(start, board.move_stack)
         game.headers.update(Event="?", Site="?", Date="????.??.??", Round="?", White="?", Black="?")
         game.headers["Result"] = outcome.result() if outcome else "*"
         game.headers.update(setup_tags(start))
         for name, value in dict(headers or {}).items():
+            if not isinstance(name, str):
+                raise TypeError(f"the name of a tag must be a str, not {type(name).__name__}")
             if (
                 name.lower() == "fen"
                 and Board(str(value), rules=start.rules, validate=False) != start
@@ -85,7 +87,7 @@ class Game:
                 raise PieceworksError(
                     f"the FEN tag is not the position where the game starts: {value}"
                 )
-            game.headers[name] = str(value)
+            game.headers[name] = "?" if value is None else str(value)
         return game
 
     @cached_property
@@ -97,7 +99,7 @@ class Game:
     def result(self) -> str:
         """The Result tag, or else the end of the movetext: "1-0", "0-1", "1/2-1/2" or "*"."""
         tagged = self.headers.get("Result")
-        return tagged if tagged is not None and tagged in RESULTS[:3] else self._ending or "*"
+        return tagged if tagged is not None and tagged in RESULTS[:3] else self._ending
 
     @cached_property
     def moves(self) -> list[Move]:
@@ -128,7 +130,7 @@ class Game:
 
     @cached_property
     def variations(self) -> list[list[Game]]:
-        """The alternatives to each move. Each is a `Game` that starts from the position before it."""
+        """The alternatives to each move. Each is a `Game` from the position before it."""
         return self._notes.variations
 
     @cached_property
@@ -157,7 +159,10 @@ class Game:
         return board
 
     def pgn(self) -> str:
-        """The game as PGN text, which reads back as the same game."""
+        """The game as PGN text, which reads back as the same game.
+
+        A bad game is written up to its fault, with a warning.
+        """
         from .writing import write_game
 
         return write_game(self)
@@ -176,13 +181,10 @@ class Game:
         return self._record.start()
 
     @cached_property
-    def _ending(self) -> str | None:
-        """The result where no tag gives one. A variation usually has none."""
-        return (
-            self._record.result()
-            if self._record.headers().get("Result") not in RESULTS[:3]
-            else "*"
-        )
+    def _ending(self) -> str:
+        """The result for as long as no tag gives one."""
+        tagged = self._record.headers().get("Result") in RESULTS[:3]
+        return "*" if tagged else self._record.result()
 
     @cached_property
     def _notes(self) -> _Notes:
@@ -193,7 +195,7 @@ class Game:
         queue: list[tuple[tuple[int, int] | None, Game]] = [(None, self)]
         for index, (parent, line) in enumerate(queue):
             comments = [line.initial_comment, *line.comments]
-            yield parent, line._start, line.moves, comments, line.nags, line._ending
+            yield parent, line._start, line.moves, comments, line.nags
             for ply, variations in enumerate(line.variations):
                 queue.extend(((index, ply), variation) for variation in variations)
 
@@ -201,8 +203,7 @@ class Game:
         if not isinstance(other, Game):
             return NotImplemented
         mine, theirs = (
-            [(game.headers, game.result, str(game.error))] + [line[:5] for line in game._lines()]
-            for game in (self, other)
+            (game.headers, game.result, str(game.error), *game._lines()) for game in (self, other)
         )
         return mine == theirs
 
@@ -216,17 +217,25 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         lines = [(a, b, " ".join(map(str, moves)), *rest) for a, b, moves, *rest in self._lines()]
-        return Game._restore, (_PICKLE_VERSION, self.headers, self.error, lines)
+        return Game._restore, (_PICKLE_VERSION, self.headers, self._ending, self.error, lines)
 
     @classmethod
     def _restore(
-        cls, version: int, headers: dict[str, str], error: PgnError | None, lines: list[Any]
+        cls,
+        version: int,
+        headers: dict[str, str],
+        ending: str,
+        error: PgnError | None,
+        lines: list[Any],
     ) -> Game:
         check_version("Game", version, _PICKLE_VERSION)
         game = _assemble(
-            [(a, b, [*map(Move.from_uci, ucis.split())], *rest) for a, b, ucis, *rest in lines]
+            [
+                (parent, start, [*map(Move.from_uci, ucis.split())], comments, nags)
+                for parent, start, ucis, comments, nags in lines
+            ]
         )
-        vars(game).update(headers=dict(headers), error=error)
+        vars(game).update(headers=dict(headers), _ending=ending, error=error)
         return game
 
 
@@ -237,8 +246,8 @@ class _PlyError(PieceworksError, IndexError):
 def _assemble(lines: list[Line]) -> Game:
     """The tree whose lines these are."""
     games: list[Game] = []
-    for parent, start, moves, comments, nags, ending in lines:
-        game = Game._new(start, moves, ending)
+    for parent, start, moves, comments, nags in lines:
+        game = Game._new(start, moves)
         game._notes = game._notes._replace(
             initial_comment=comments[0], comments=comments[1:], nags=nags
         )

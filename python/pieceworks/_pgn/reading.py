@@ -11,7 +11,7 @@ from .filter import Filter
 from .game import Game
 from .sources import Piece, Source, codec_name, pieces
 
-Errors: TypeAlias = Literal["keep", "skip", "raise"]
+Errors: TypeAlias = Literal["keep"] | Literal["skip"] | Literal["raise"]
 
 
 def make_input(

@@ -82,8 +82,8 @@ class _Place(NamedTuple):
     file_size: int
 
 
-_Single: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | Readable | Shard"
-Source: TypeAlias = "_Single | Iterable[_Single]"
+_Single: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | Readable | Shard
+Source: TypeAlias = _Single | Iterable[_Single]
 
 
 def shards(source: Source, size: int = 256 << 20) -> list[Shard]:
@@ -197,9 +197,17 @@ class _Stream:
                 position = self._tell()
             if data is None:
                 raise BlockingIOError(errno.EAGAIN, "a non-blocking file object cannot be read")
-            return data.encode("utf-8", "surrogatepass") if isinstance(data, str) else bytes(data)
+            return _utf8(data) if isinstance(data, str) else bytes(data)
 
         return read
+
+
+def _utf8(text: str) -> bytes:
+    """Bytes that `surrogateescape` could not decode get another chance, as Windows-1252."""
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:
+        return text.encode("utf-8", "backslashreplace")
 
 
 def codec_name(encoding: str | None) -> str | None:

@@ -18,7 +18,7 @@ from .sources import Piece, Source, pieces
 _ROW_GROUP = 1 << 19
 
 
-class Table:
+class LazyTable:
     """A table that is read each time it is converted. Made by `scan_games` and `scan_moves`.
 
     It offers the Arrow C stream interface, so pyarrow, Polars and DuckDB also take it as it is.
@@ -37,7 +37,7 @@ class Table:
         return require("pyarrow", "arrow").table(self._read())
 
     def to_pandas(self) -> Any:
-        """Read everything into a pandas DataFrame. Integer columns that can be null stay integers."""
+        """Read everything into a pandas DataFrame. Integers that can be null stay integers."""
         require("pandas", "pandas")
         return to_frame(require("pyarrow", "pandas").table(self._read()))
 
@@ -82,7 +82,9 @@ class Table:
 
     def __repr__(self) -> str:
         more = f" and {len(self._parts) - 1} more" if len(self._parts) > 1 else ""
-        return f"<Table of {self._parts[0].name}{more}, not yet read: {', '.join(self.columns)}>"
+        return (
+            f"<LazyTable of {self._parts[0].name}{more}, not yet read: {', '.join(self.columns)}>"
+        )
 
     def _progress(self) -> Progress | None:
         return progress_for(self._parts, self._wants_progress)
@@ -111,10 +113,10 @@ def scan(
     encoding: str | None,
     threads: int | None,
     progress: bool | None,
-) -> Table:
+) -> LazyTable:
     names = None if columns is None else [columns] if isinstance(columns, str) else list(columns)
     table = core.Table(make_input(parts, where, errors, encoding), moves, names, threads)
-    return Table(table, parts, progress)
+    return LazyTable(table, parts, progress)
 
 
 def scan_games(
@@ -126,7 +128,7 @@ def scan_games(
     encoding: str | None = None,
     threads: int | None = None,
     progress: bool | None = None,
-) -> Table:
+) -> LazyTable:
     """A lazy table with a row for each game. `source`, `where` and `errors` are as in `read_games`.
 
     Default columns: game, event, site, date, white, black, result, white_elo, black_elo, eco,
@@ -148,7 +150,7 @@ def scan_moves(
     encoding: str | None = None,
     threads: int | None = None,
     progress: bool | None = None,
-) -> Table:
+) -> LazyTable:
     """A lazy table with a row for each move of each main line. The arguments are `scan_games`'s.
 
     Default columns: game, ply (from 1), uci, clock, eval_cp, mate. On request: san, piece,

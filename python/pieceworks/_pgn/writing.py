@@ -25,8 +25,7 @@ _TAG_NAME = re.compile(r"[^\x00-%\[\]{}]{1,255}")
 def write_games(path: str | os.PathLike[str] | IO[str], games: Game | Iterable[Game]) -> int:
     """Write games to a file in UTF-8, or to a text file object, and return how many.
 
-    A name that ends in `.gz` or `.bz2` is compressed. The file appears only once it is whole, so
-    `games` may be streamed from the very file that it replaces.
+    A name that ends in `.gz` or `.bz2` is compressed. The file appears only once it is whole.
     """
     with ExitStack() as stack:
         file: Any = path
@@ -47,6 +46,8 @@ def write_games(path: str | os.PathLike[str] | IO[str], games: Game | Iterable[G
 
 
 def write_game(game: Game) -> str:
+    if game.error is not None:
+        warn(f"a bad game is written only up to its fault: {game.error}")
     headers = game.headers
     if game._start is not None and not any(name.lower() in ("fen", "variant") for name in headers):
         headers = headers | setup_tags(game._start)
@@ -64,11 +65,12 @@ def _tag(name: str, value: str) -> str:
 
 
 def _comment(text: str) -> list[str]:
-    """Braces cannot hold a `}`, and a `{` after a line like a tag would read as the next game's."""
+    """Braces cannot hold a `}`, and a `{` after what looks like a game would seem its own."""
     if not text:
         return []
     lines = re.split(r"\r\n|[\r\n]", text)
-    if "}" in text or ("{" in text and len(lines) > 1):
+    like_a_game = any(line.lstrip("\ufeff \t\f").startswith(("[", "1.")) for line in lines[1:])
+    if "}" in text or ("{" in text and like_a_game):
         return [f"; {line}\n" for line in lines]
     return ["{ " + "\n".join(lines) + " }"]
 
@@ -101,7 +103,7 @@ def _line(line: Game, start: Board) -> Iterator[Any]:
         numbered = not comment
         for variation in next(variations, ()):
             before = Board(board.fen(), rules=board.rules, chess960=board.chess960, validate=False)
-            yield from ("(", _line(variation, before), *filter(None, [variation._ending]), ")")
+            yield from ("(", _line(variation, before), ")")
             numbered = False
         board.push(move)
 

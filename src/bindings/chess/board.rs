@@ -104,8 +104,9 @@ impl PyBoard {
 
     /// The side to move.
     #[getter]
-    fn turn(&self) -> Color {
-        self.position().turn()
+    fn turn(slf: &Bound<'_, Self>) -> PyResult<Color> {
+        // The first `Color` imports a module, which lets other threads run: the borrow ends before that.
+        Ok(slf.try_borrow()?.position().turn())
     }
 
     /// Plies since the last capture or pawn move.
@@ -200,44 +201,45 @@ impl PyBoard {
     }
 
     /// Whether the move takes a piece, en passant included.
-    fn is_capture(&self, py: Python<'_>, r#move: MoveArg) -> PyResult<bool> {
-        Ok(self.position().captured(r#move.intent(py, &self.0)?).is_some())
+    fn is_capture(&self, r#move: MoveArg) -> PyResult<bool> {
+        Ok(self.position().captured(r#move.intent(&self.0)?).is_some())
     }
 
     /// Whether the move is castling.
-    fn is_castling(&self, py: Python<'_>, r#move: MoveArg) -> PyResult<bool> {
-        Ok(r#move.intent(py, &self.0)?.kind == PlayKind::Castle)
+    fn is_castling(&self, r#move: MoveArg) -> PyResult<bool> {
+        Ok(r#move.intent(&self.0)?.kind == PlayKind::Castle)
     }
 
     /// Whether the move takes en passant.
-    fn is_en_passant(&self, py: Python<'_>, r#move: MoveArg) -> PyResult<bool> {
-        Ok(r#move.intent(py, &self.0)?.kind == PlayKind::EnPassant)
+    fn is_en_passant(&self, r#move: MoveArg) -> PyResult<bool> {
+        Ok(r#move.intent(&self.0)?.kind == PlayKind::EnPassant)
     }
 
     /// Whether a legal move gives check.
-    fn gives_check(&self, py: Python<'_>, r#move: MoveArg) -> PyResult<bool> {
+    fn gives_check(&self, r#move: MoveArg) -> PyResult<bool> {
         let rules = self.0.rules();
-        Ok(self.position().after(rules, r#move.play(py, &self.0)?).is_check(rules))
+        Ok(self.position().after(rules, r#move.play(&self.0)?).is_check(rules))
     }
 
     /// Plays a `Move`, SAN or UCI and returns the `Move`, or raises `MoveError`.
-    fn push(&mut self, py: Python<'_>, r#move: MoveArg) -> PyResult<Move> {
+    #[inline(always)]
+    fn push(&mut self, r#move: MoveArg) -> PyResult<Move> {
         if let MoveArg::Move(mv) = r#move
             && let Some(play) = self.0.try_push(mv)
         {
             return Ok(self.position().to_move(self.0.rules(), play));
         }
-        Ok(self.make(r#move.play(py, &self.0)?))
+        Ok(self.make(r#move.play(&self.0)?))
     }
 
     /// Plays a move in SAN and returns it, or raises `MoveError`.
-    fn push_san(&mut self, py: Python<'_>, text: &Bound<'_, PyString>) -> PyResult<Move> {
-        self.push(py, MoveArg::Text(text.to_string_lossy()))
+    fn push_san(&mut self, text: &Bound<'_, PyString>) -> PyResult<Move> {
+        self.push(MoveArg::Text(text.to_string_lossy()))
     }
 
     /// Plays a move in UCI and returns it, or raises `MoveError`.
     fn push_uci(&mut self, text: &Bound<'_, PyString>) -> PyResult<Move> {
-        Ok(self.make(self.read_uci(text.py(), &text.to_string_lossy())?))
+        Ok(self.make(self.read_uci(&text.to_string_lossy())?))
     }
 
     /// Takes back the last move and returns it.
@@ -246,8 +248,8 @@ impl PyBoard {
     }
 
     /// A new board with the move played.
-    fn after(&self, py: Python<'_>, r#move: MoveArg) -> PyResult<Self> {
-        Ok(Self(self.0.after(r#move.play(py, &self.0)?)))
+    fn after(&self, r#move: MoveArg) -> PyResult<Self> {
+        Ok(Self(self.0.after(r#move.play(&self.0)?)))
     }
 
     /// The number of move sequences of `depth` plies. Releases the GIL, and stops on Ctrl-C.
@@ -270,8 +272,8 @@ impl PyBoard {
     /// The legal move that the text means. `strict` accepts only what `san` writes.
     #[pyo3(signature = (text, *, strict=false))]
     fn parse_san(&self, text: &Bound<'_, PyString>, strict: bool) -> PyResult<Move> {
-        let (py, text, rules) = (text.py(), text.to_string_lossy(), self.0.rules());
-        let play = MoveArg::Text(text.as_ref().into()).play(py, &self.0)?;
+        let (text, rules) = (text.to_string_lossy(), self.0.rules());
+        let play = MoveArg::Text(text.as_ref().into()).play(&self.0)?;
         let mv = self.position().to_move(rules, play);
         if strict
             && let san = self.position().san(rules, play)
@@ -281,23 +283,21 @@ impl PyBoard {
                 &text,
                 &format!("is not strict SAN, which writes this move as {san}"),
             );
-            return Err(PyVerdict::on(&self.0, Verdict { mv: Some(mv), ..verdict }).into_error(py));
+            return Err(PyVerdict::on(&self.0, Verdict { mv: Some(mv), ..verdict }).into_error());
         }
         Ok(mv)
     }
 
     /// The legal move that the UCI text means.
     fn parse_uci(&self, text: &Bound<'_, PyString>) -> PyResult<Move> {
-        Ok(self
-            .position()
-            .to_move(self.0.rules(), self.read_uci(text.py(), &text.to_string_lossy())?))
+        Ok(self.position().to_move(self.0.rules(), self.read_uci(&text.to_string_lossy())?))
     }
 
     /// A legal move in standard algebraic notation.
     fn san<'py>(&self, py: Python<'py>, r#move: MoveArg) -> PyResult<Bound<'py, PyString>> {
         PyString::from_bytes(
             py,
-            self.position().san(self.0.rules(), r#move.play(py, &self.0)?).as_bytes(),
+            self.position().san(self.0.rules(), r#move.play(&self.0)?).as_bytes(),
         )
     }
 
@@ -313,7 +313,7 @@ impl PyBoard {
 
     /// The pieces that give check.
     fn checkers(&self) -> Bitboard {
-        self.position().checkers_of(self.0.rules(), self.turn())
+        self.position().checkers_of(self.0.rules(), self.position().turn())
     }
 
     /// Whether any piece of `color` attacks a square.
@@ -329,10 +329,10 @@ impl PyBoard {
     /// Whether the king of the piece on `source` would be attacked if just that piece stood on `target`.
     ///
     /// It never castles, and moves nothing.
-    fn would_be_in_check(&self, py: Python<'_>, source: Square, target: Square) -> PyResult<bool> {
+    fn would_be_in_check(&self, source: Square, target: Square) -> PyResult<bool> {
         let Some(piece) = self.position().piece_at(source) else {
             return Err(PyVerdict::on(&self.0, Verdict::no_piece(Move::new(source, target, None)))
-                .into_error(py));
+                .into_error());
         };
         Ok(self
             .position()
@@ -389,7 +389,10 @@ impl PyBoard {
     /// A `Verdict` on castling to `side`, "king" or "queen", as if it were `color`'s turn.
     #[pyo3(signature = (side, color=None))]
     fn castling(&self, side: Wing, color: Option<Color>) -> PyVerdict {
-        PyVerdict::on(&self.0, self.0.judge().castling(color.unwrap_or(self.turn()), side))
+        PyVerdict::on(
+            &self.0,
+            self.0.judge().castling(color.unwrap_or(self.position().turn()), side),
+        )
     }
 
     /// A picture of the board, as SVG.
@@ -470,10 +473,9 @@ impl PyBoard {
         moves: &str,
     ) -> PyResult<Self> {
         check_version("Board", version, PICKLE_VERSION)?;
-        let py = fen.py();
         let mut board = Self::new(Some(fen), rules, Some(chess960), false)?;
         for uci in moves.split_whitespace() {
-            board.make(board.read_uci(py, uci)?);
+            board.make(board.read_uci(uci)?);
         }
         Ok(board)
     }
@@ -497,10 +499,10 @@ impl PyBoard {
         mv
     }
 
-    fn read_uci(&self, py: Python<'_>, text: &str) -> PyResult<Play> {
+    fn read_uci(&self, text: &str) -> PyResult<Play> {
         match Move::from_uci(text.as_bytes()) {
-            Some(mv) => MoveArg::Move(mv).play(py, &self.0),
-            None => Err(PyVerdict::on(&self.0, Verdict::not_uci(text)).into_error(py)),
+            Some(mv) => MoveArg::Move(mv).play(&self.0),
+            None => Err(PyVerdict::on(&self.0, Verdict::not_uci(text)).into_error()),
         }
     }
 }

@@ -10,7 +10,9 @@ use super::pieces::PyPieceKind;
 use super::verdict::PyVerdict;
 use super::{Reduced, reduce};
 use crate::bindings::args::wrong_type;
-use crate::chess::{Board, Letter, Move, Notation, Play, Position, Rules, Square, Verdict};
+use crate::chess::{
+    Board, Letter, Move, Notation, Play, PlayKind, Position, Rules, Square, Verdict,
+};
 
 /// A move from one square to another. `promotion` is a piece's letter.
 ///
@@ -36,9 +38,9 @@ impl PyMove {
     /// Reads UCI such as "e2e4", "e7e8q" or "0000". No board is asked, so the move may be illegal.
     #[staticmethod]
     fn from_uci(text: &Bound<'_, PyString>) -> PyResult<Move> {
-        let (py, text) = (text.py(), text.to_string_lossy());
+        let text = text.to_string_lossy();
         Move::from_uci(text.as_bytes())
-            .ok_or_else(|| PyVerdict::alone(Verdict::not_uci(&text)).into_error(py))
+            .ok_or_else(|| PyVerdict::alone(Verdict::not_uci(&text)).into_error())
     }
 
     /// A pass. It is never in `legal_moves`, but `push` takes it when not in check.
@@ -98,11 +100,23 @@ fn read_promotion(value: &Bound<'_, PyAny>) -> PyResult<Letter> {
         .to_string_lossy();
     Letter::parse(&text).ok_or_else(|| {
         PyVerdict::alone(Verdict::unreadable(&text, "is not the letter of a piece to promote to"))
-            .into_error(value.py())
+            .into_error()
     })
 }
 
-/// Making an object costs seven times as much as handing out one that exists, so moves are interned.
+/// Every move without a promotion. Making an object costs seven times as much as handing one out.
+#[inline(always)]
+fn interned(py: Python<'_>) -> PyResult<&'static [Py<PyMove>; 64 * 64]> {
+    static OBJECTS: PyOnceLock<Box<[Py<PyMove>; 64 * 64]>> = PyOnceLock::new();
+    let make = || {
+        let moves =
+            Square::all().flat_map(|from| Square::all().map(move |to| Move::new(from, to, None)));
+        let objects = moves.map(|mv| Py::new(py, PyMove(mv))).collect::<PyResult<Vec<_>>>()?;
+        PyResult::Ok(objects.try_into().expect("there are 64 squares"))
+    };
+    Ok(OBJECTS.get_or_try_init(py, make)?)
+}
+
 impl<'py> IntoPyObject<'py> for Move {
     type Target = PyMove;
     type Output = Bound<'py, PyMove>;
@@ -110,23 +124,36 @@ impl<'py> IntoPyObject<'py> for Move {
 
     #[inline(always)]
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        static OBJECTS: [PyOnceLock<Py<PyMove>>; 64 * 64] = [const { PyOnceLock::new() }; 64 * 64];
         if self.promotion.is_some() || self.is_null() {
             return Bound::new(py, PyMove(self));
         }
-        let slot = &OBJECTS[self.from.index() * 64 + self.to.index()];
-        Ok(slot.get_or_try_init(py, || Py::new(py, PyMove(self)))?.bind(py).clone())
+        Ok(interned(py)?[self.from.index() * 64 + self.to.index()].bind(py).clone())
     }
 }
 
 /// Plays of one position as a list of `Move`.
+#[inline]
 pub fn move_list<'py>(
     py: Python<'py>,
     rules: &Rules,
     position: &Position,
     plays: &[Play],
 ) -> PyResult<Bound<'py, PyList>> {
-    PyList::new(py, plays.iter().map(|&play| position.to_move(rules, play)))
+    // The loop that fills the list has no branch. The few plays that are not plain are mended after.
+    let (objects, mut all_plain) = (interned(py)?, true);
+    let plain = plays.iter().map(|play| {
+        all_plain &= matches!(play.kind, PlayKind::Plain);
+        objects[play.from.index() * 64 + play.to.index()].bind(py)
+    });
+    let list = PyList::new(py, plain)?;
+    if !all_plain {
+        for (index, &play) in
+            plays.iter().enumerate().filter(|(_, play)| play.kind != PlayKind::Plain)
+        {
+            list.set_item(index, position.to_move(rules, play))?;
+        }
+    }
+    Ok(list)
 }
 
 /// A `Move`, or text in SAN or UCI.
@@ -175,19 +202,19 @@ impl MoveArg<'_> {
 
     /// As `resolve`, but with a `MoveError` that says why not.
     #[inline(always)]
-    pub fn play(&self, py: Python<'_>, board: &Board) -> PyResult<Play> {
-        self.resolve(board).ok_or_else(|| self.explain(board).into_error(py))
+    pub fn play(&self, board: &Board) -> PyResult<Play> {
+        self.resolve(board).ok_or_else(|| self.explain(board).into_error())
     }
 
     /// What the move would be, legal or not, as long as it is clear which move is meant.
-    pub fn intent(&self, py: Python<'_>, board: &Board) -> PyResult<Play> {
+    pub fn intent(&self, board: &Board) -> PyResult<Play> {
         if let Some(play) = self.resolve(board) {
             return Ok(play);
         }
         let verdict = self.explain(board);
         match verdict.verdict.mv {
             Some(mv) => Ok(board.position().classify(board.rules(), mv)),
-            None => Err(verdict.into_error(py)),
+            None => Err(verdict.into_error()),
         }
     }
 }

@@ -192,14 +192,8 @@ impl PyPiece {
 
     /// Whether its shape leads from `source` to `target`. Blockers and checks are the board's job.
     #[pyo3(signature = (source, target, move_type=MoveType::Move))]
-    fn movable(
-        &self,
-        py: Python<'_>,
-        source: Square,
-        target: Square,
-        move_type: MoveType,
-    ) -> PyResult<bool> {
-        movable(py, &self.kind.strategy, self.color, source, target, move_type)
+    fn movable(&self, source: Square, target: Square, move_type: MoveType) -> PyResult<bool> {
+        movable(&self.kind.strategy, self.color, source, target, move_type)
     }
 
     /// A picture of the piece, as SVG.

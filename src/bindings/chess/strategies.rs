@@ -28,14 +28,8 @@ impl PyStrategy {
 
     /// Whether the shape leads from `source` to `target` for White, on an empty board.
     #[pyo3(signature = (source, target, move_type=MoveType::Move))]
-    fn movable(
-        &self,
-        py: Python<'_>,
-        source: Square,
-        target: Square,
-        move_type: MoveType,
-    ) -> PyResult<bool> {
-        movable(py, &self.0, Color::White, source, target, move_type)
+    fn movable(&self, source: Square, target: Square, move_type: MoveType) -> PyResult<bool> {
+        movable(&self.0, Color::White, source, target, move_type)
     }
 
     fn __or__(&self, other: &Self) -> Strategy {
@@ -164,7 +158,6 @@ impl FromPyObject<'_, '_> for Steps {
 }
 
 pub fn movable(
-    py: Python<'_>,
     strategy: &Strategy,
     color: Color,
     source: Square,
@@ -172,7 +165,7 @@ pub fn movable(
     move_type: MoveType,
 ) -> PyResult<bool> {
     if source == target {
-        return Err(PyVerdict::alone(Verdict::same_square(source)).into_error(py));
+        return Err(PyVerdict::alone(Verdict::same_square(source)).into_error());
     }
     Ok(strategy.movable(color, source, target, move_type))
 }

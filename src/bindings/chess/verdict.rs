@@ -117,11 +117,11 @@ impl PyVerdict {
         Self { verdict, board: Some(board.without_history()) }
     }
 
-    /// The `MoveError` that carries this verdict.
+    /// The `MoveError` that carries this verdict. It is made only when raised: making it lets other
+    /// threads run, which must not happen while a board is borrowed.
     #[cold]
-    pub fn into_error(self, py: Python<'_>) -> PyErr {
-        let error = MoveError::new_err(self.verdict.sentence.clone());
-        error.value(py).setattr("verdict", self).err().unwrap_or(error)
+    pub fn into_error(self) -> PyErr {
+        MoveError::new_err((self.verdict.sentence.clone(), self))
     }
 }
 

@@ -9,19 +9,13 @@ use super::Object;
 use super::records::class;
 use super::tile::{PyMeld, PyTile};
 use crate::bindings::args::Int;
+pub use crate::bindings::args::wrong_type;
 use crate::bindings::errors::PieceworksError;
 use crate::mahjong::error::excerpt;
 use crate::mahjong::notation::{parse_suit, parse_tile, parse_tiles};
 use crate::mahjong::shanten::read_counts;
 use crate::mahjong::tile::TILES;
 use crate::mahjong::{Counts, KINDS, Kind, Meld, Melds, Mode, Suit, TableRules, Tile, TileError};
-
-pub fn wrong_type(expected: &str, found: &Object<'_>) -> PyErr {
-    match found.get_type().name() {
-        Ok(name) => PyTypeError::new_err(format!("expected {expected}, not {name}")),
-        Err(error) => error,
-    }
-}
 
 /// An integer, but not `True` or `False`.
 pub fn integer(value: &Object<'_>, expected: &str) -> PyResult<Int> {

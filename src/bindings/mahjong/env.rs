@@ -127,7 +127,7 @@ impl PyEnv {
 
     /// A copy of game `i`, with its history.
     fn table(&self, i: Int) -> PyResult<PyTable> {
-        Ok(PyTable(self.0.table(game_index(i, self.0.count())?).clone()))
+        Ok(PyTable::from(self.0.table(game_index(i, self.0.count())?).clone()))
     }
 
     fn __repr__(&self) -> String {

@@ -27,10 +27,10 @@ pub fn action_error(py: Python<'_>, bad: &BadAction) -> PyErr {
 #[pyfunction]
 #[pyo3(signature = (board, r#move, actions = "lc0"), text_signature = "(board, move, actions='lc0')")]
 pub fn move_to_action(board: &Object<'_>, r#move: MoveArg, actions: &str) -> PyResult<u16> {
-    let (py, layout, board) = (board.py(), action_layout(actions)?, PositionArg::read(board)?);
+    let (layout, board) = (action_layout(actions)?, PositionArg::read(board)?);
     let board = board.board()?;
     check_rules(board.rules())?;
-    let play = r#move.play(py, &board)?;
+    let play = r#move.play(&board)?;
     if play == Play::PASS {
         return Err(ActionError::new_err("no layout has an index for the null move"));
     }
@@ -44,7 +44,7 @@ pub fn move_to_action(board: &Object<'_>, r#move: MoveArg, actions: &str) -> PyR
 #[pyfunction]
 #[pyo3(signature = (board, index, actions = "lc0"))]
 pub fn action_to_move(board: &Object<'_>, index: &Object<'_>, actions: &str) -> PyResult<Move> {
-    let (py, layout, board) = (board.py(), action_layout(actions)?, PositionArg::read(board)?);
+    let (layout, board) = (action_layout(actions)?, PositionArg::read(board)?);
     if index.is_instance_of::<PyBool>() {
         return Err(wrong_type("an action's index", index));
     }

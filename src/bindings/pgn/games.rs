@@ -50,14 +50,7 @@ impl Reader {
 #[pyclass(name = "Record", module = "pieceworks._core.pgn", frozen)]
 pub struct PyRecord(Record);
 
-type Line<'py> = (
-    Option<(usize, usize)>,
-    PyBoard,
-    Bound<'py, PyList>,
-    Vec<String>,
-    Vec<Vec<u32>>,
-    Option<&'static str>,
-);
+type Line<'py> = (Option<(usize, usize)>, PyBoard, Bound<'py, PyList>, Vec<String>, Vec<Vec<u32>>);
 
 fn board(position: Position) -> PyBoard {
     PyBoard(Board::new(Rules::standard().clone(), position))
@@ -90,18 +83,11 @@ impl PyRecord {
         )
     }
 
-    /// The main line and each variation: where it branches, start, moves, comments, NAGs and result.
+    /// The main line and each variation: where it branches, start, moves, comments and NAGs.
     fn lines<'py>(&self, py: Python<'py>) -> PyResult<Vec<Line<'py>>> {
         let line = |line: pgn::Line| {
             let moves = move_list(py, Rules::standard(), &line.start, &line.plays)?;
-            Ok((
-                line.parent,
-                board(line.start),
-                moves,
-                line.comments,
-                line.nags,
-                line.result.map(GameResult::as_str),
-            ))
+            Ok((line.parent, board(line.start), moves, line.comments, line.nags))
         };
         self.0.lines().into_iter().map(line).collect()
     }
