@@ -1,0 +1,54 @@
+#![no_main]
+
+use std::sync::LazyLock;
+
+use pieceworks::chess::Rules;
+use pieceworks::parallel::Stop;
+use pieceworks::pgn::table::{Kind, Table};
+use pieceworks::pgn::*;
+
+static TABLES: LazyLock<[Table; 2]> = LazyLock::new(|| {
+    let moves =
+        "game uci clock eval_cp mate san comment captured tags error".split(' ').map(Into::into);
+    [
+        Table::new(Kind::Games, None).unwrap(),
+        Table::new(Kind::Moves, Some(moves.collect())).unwrap(),
+    ]
+});
+
+/// Everything up to the end, or to the error that ends the scan.
+fn read<C: Collector>(
+    data: &[u8],
+    chunk_bytes: usize,
+    collector: impl Fn() -> C + Sync,
+) -> Vec<C::Output> {
+    let encoding = Encoding { name: None, codecs: |_| Err(std::io::ErrorKind::Unsupported.into()) };
+    let options =
+        Options { filter: Some(Filter::EVERYTHING.clone()), on_error: OnError::Keep, encoding };
+    let mut scan =
+        Scan::new(vec![Source::from_bytes(data.into())], options).with_chunk_bytes(chunk_bytes);
+    let next = || scan.round(1, &Stop::never(), &collector).ok().filter(|round| !round.is_empty());
+    std::iter::from_fn(next).take(100).flatten().collect()
+}
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let summary = |record: &Record| (record.plays.clone(), record.result, record.error.clone());
+    let records: Vec<Record> =
+        read(data, 1 << 14, Records::default).into_iter().flatten().collect();
+    for record in records.iter().take(20) {
+        assert_eq!(record.lines()[0].plays, record.plays);
+        record.tags().iter().for_each(drop);
+    }
+    if let Some(start) = records
+        .first()
+        .filter(|record| record.tags().get("FEN").is_some())
+        .and_then(|record| record.start)
+    {
+        pieceworks_fuzz::play(Rules::standard(), start);
+    }
+    // Small chunks must not change what is read.
+    for (cut, whole) in read(data, 16, Records::default).iter().flatten().zip(&records) {
+        assert_eq!(summary(cut), summary(whole));
+    }
+    read(data, 1 << 14, || TABLES[data.len() % 2].collector());
+});

@@ -1,0 +1,29 @@
+#![no_main]
+
+use pieceworks::chess::{Judge, Move, Notation, Play, Position, STARTING_FEN, Validation};
+use pieceworks_fuzz::{RULES, play};
+
+const FENS: [&str; 5] = [
+    STARTING_FEN,
+    "r3k2r/1P6/8/3pP3/8/2p5/1P1B4/R3K2R w KQkq d6 0 2",
+    "1r3kr1/8/2q1q3/8/2q5/8/p6p/1R3KR1 b GBgb - 0 1",
+    "P6k/8/8/1N1N4/8/1N1N4/8/KK2r2p w - - 0 1",
+    "8/8/8/8/8/3B4/1P6/8 w - - 0 1",
+];
+
+// The first byte picks a position.
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let Some((&choice, bytes)) = data.split_first() else { return };
+    let (rules, fen) =
+        (&RULES[usize::from(choice) % 2], FENS[usize::from(choice) / 2 % FENS.len()]);
+    let position = Position::from_fen(rules, fen, None, Validation::None).unwrap();
+    Move::from_uci(bytes);
+    let found = Notation::parse(bytes).and_then(|notation| position.resolve(rules, notation));
+    let verdict = Judge { rules, position: &position }.text(&String::from_utf8_lossy(bytes));
+    let legal =
+        found.filter(|&found| found != Play::PASS).map(|found| position.to_move(rules, found));
+    assert_eq!(verdict.mv.filter(|_| verdict.reason.is_none()), legal);
+    if let Some(found) = found {
+        play(rules, position.after(rules, found));
+    }
+});
