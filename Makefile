@@ -1,0 +1,69 @@
+# Every target sets up what it needs, in a virtual environment inside the checkout.
+PYTHON ?= python3
+# Two of the peers need Python 3.13. With an older one, the benchmarks name them as skipped.
+BENCH_PYTHON ?= $(shell for python in python3.13 $$HOME/.pyenv/versions/3.13*/bin/python $(PYTHON); \
+	do $$python -c "" 2>/dev/null && echo $$python && break; done)
+
+BIN := .venv/bin
+SOURCES := Cargo.toml Cargo.lock pyproject.toml \
+	$(shell find src python -type f -not -name '*.pyc' -not -name '*.so')
+
+.PHONY: demo test test-slow lint bench fuzz clean
+
+demo: .venv/wheel
+	$(BIN)/pieceworks replay --sample
+
+# The second pass takes the path of processors without AVX2 and BMI2.
+test: .venv/wheel .venv/group-test
+	cargo test --locked
+	$(BIN)/pytest
+	PIECEWORKS_PORTABLE=1 cargo test --locked --quiet
+	PIECEWORKS_PORTABLE=1 $(BIN)/pytest --quiet tests/chess tests/pgn/test_reading.py tests/ml/test_encode.py
+
+test-slow: .venv/wheel .venv/group-test .venv/group-slow
+	$(BIN)/pytest -m slow
+
+lint: .venv/wheel .venv/group-test
+	for crate in . fuzz benches/native; do cargo fmt --check --manifest-path $$crate/Cargo.toml || exit; done
+	cargo clippy --locked --all-targets --all-features -- -D warnings
+	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
+	cargo clippy --locked --manifest-path benches/native/Cargo.toml --target-dir target -- -D warnings
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest pieceworks
+
+# `make bench AREAS="perft pgn"` runs some of them.
+bench: .venv/wheel .venv-bench/peers
+	.venv-bench/bin/pip install --quiet --force-reinstall --no-deps dist/*.whl
+	.venv-bench/bin/python benches/run.py $(AREAS)
+
+SECONDS_EACH ?= 600
+fuzz: .venv/wheel
+	for target in fen san pgn hand log; do fuzz/run.sh $$target $(SECONDS_EACH) || exit; done
+	$(BIN)/python fuzz/pickles.py $(SECONDS_EACH)
+
+clean:
+	rm -rf .venv .venv-bench dist target fuzz/target benches/native/target
+
+$(BIN)/maturin:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet 'pip>=25.1' 'maturin>=1.9.4,<2'
+
+# Tests and benchmarks use the very wheel that users would get.
+.venv/wheel: $(BIN)/maturin $(SOURCES)
+	rm -rf dist
+	$(BIN)/maturin build --release --locked --interpreter $(BIN)/python --out dist
+	$(BIN)/pip install --quiet --force-reinstall --no-deps dist/*.whl
+	$(BIN)/pip install --quiet dist/*.whl
+	touch $@
+
+.venv/group-%: $(BIN)/maturin pyproject.toml
+	$(BIN)/pip install --quiet --no-compile --group $*
+	touch $@
+
+.venv-bench/peers: benches/peers.txt
+	$(BENCH_PYTHON) -m venv .venv-bench
+	grep -v '^#' $< | while read -r peer; do \
+		.venv-bench/bin/pip install --quiet "$$peer" || echo "could not install $$peer"; done
+	touch $@
