@@ -222,13 +222,7 @@ impl PyBoard {
     }
 
     /// Plays a `Move`, SAN or UCI and returns the `Move`, or raises `MoveError`.
-    #[inline(always)]
     fn push(&mut self, r#move: MoveArg) -> PyResult<Move> {
-        if let MoveArg::Move(mv) = r#move
-            && let Some(play) = self.0.try_push(mv)
-        {
-            return Ok(self.position().to_move(self.0.rules(), play));
-        }
         Ok(self.make(r#move.play(&self.0)?))
     }
 

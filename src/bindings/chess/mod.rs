@@ -5,6 +5,7 @@ mod enums;
 mod moves;
 mod pieces;
 mod rules;
+mod shortcuts;
 mod squares;
 mod strategies;
 mod verdict;
@@ -41,5 +42,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<rules::PyRules>()?;
     module.add_class::<PyVerdict>()?;
     module.add_class::<verdict::PyOutcome>()?;
-    module.add_class::<PyBoard>()
+    module.add_class::<PyBoard>()?;
+    shortcuts::install(module.py())
 }

@@ -19,7 +19,7 @@ use crate::chess::{
 /// Castling is e1g1, and king-takes-rook on a Chess960 board.
 #[pyclass(name = "Move", module = "pieceworks", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
-pub struct PyMove(Move);
+pub struct PyMove(pub Move);
 
 #[pymethods]
 impl PyMove {
@@ -104,10 +104,17 @@ fn read_promotion(value: &Bound<'_, PyAny>) -> PyResult<Letter> {
     })
 }
 
+static OBJECTS: PyOnceLock<Box<[Py<PyMove>; 64 * 64]>> = PyOnceLock::new();
+
+/// The object for a plain play, unless making it would take more than a look-up.
+#[inline(always)]
+pub fn already_interned(py: Python<'_>, play: Play) -> Option<Bound<'_, PyMove>> {
+    Some(OBJECTS.get(py)?[play.from.index() * 64 + play.to.index()].bind(py).clone())
+}
+
 /// Every move without a promotion. Making an object costs seven times as much as handing one out.
 #[inline(always)]
 fn interned(py: Python<'_>) -> PyResult<&'static [Py<PyMove>; 64 * 64]> {
-    static OBJECTS: PyOnceLock<Box<[Py<PyMove>; 64 * 64]>> = PyOnceLock::new();
     let make = || {
         let moves =
             Square::all().flat_map(|from| Square::all().map(move |to| Move::new(from, to, None)));

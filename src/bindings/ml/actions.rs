@@ -44,7 +44,7 @@ pub fn move_to_action(board: &Object<'_>, r#move: MoveArg, actions: &str) -> PyR
 #[pyfunction]
 #[pyo3(signature = (board, index, actions = "lc0"))]
 pub fn action_to_move(board: &Object<'_>, index: &Object<'_>, actions: &str) -> PyResult<Move> {
-    let (layout, board) = (action_layout(actions)?, PositionArg::read(board)?);
+    let (py, layout, board) = (board.py(), action_layout(actions)?, PositionArg::read(board)?);
     if index.is_instance_of::<PyBool>() {
         return Err(wrong_type("an action's index", index));
     }
