@@ -1,6 +1,7 @@
 """Shanten and environment steps, on one thread, beside riichienv."""
 
 import random
+from typing import Any
 
 import numpy as np
 from harness import peer, race, rate, report
@@ -11,7 +12,7 @@ GAMES, STEPS = 1024, 100
 PEER_STEPS = 2000
 
 
-def bench_shanten(riichienv):
+def bench_shanten(riichienv: Any) -> None:
     rng = np.random.default_rng(0)
     ids = rng.permuted(np.tile(np.arange(108), (HANDS, 1)), axis=1)[:, :14]
     counts = (ids[:, :, None] // 4 == np.arange(27)).sum(axis=1)
@@ -38,15 +39,15 @@ def bench_shanten(riichienv):
             print(f"  {work}: {rate(HANDS / best[work], 'call')}")
 
 
-def bench_env(riichienv):
+def bench_env(riichienv: Any) -> None:
     env = MahjongEnv(GAMES, threads=1)
     result = env.reset()
 
-    def play(out):
+    def play(out: Any) -> None:
         for _ in range(STEPS):
             env.step(env.sample_actions(), out=out)
 
-    def play_peer():
+    def play_peer() -> None:
         """Random play for so many decisions, each with its observation encoded and its mask."""
         rng, decisions = random.Random(0), 0
         game = riichienv.RiichiEnv(seed=0)
@@ -72,7 +73,7 @@ def bench_env(riichienv):
             print(f"  {work}: {rate(speed, 'steps')}")
 
 
-def main():
+def main() -> None:
     riichienv = peer("riichienv")
     bench_shanten(riichienv)
     bench_env(riichienv)

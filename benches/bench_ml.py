@@ -2,7 +2,9 @@
 
 import os
 import random
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from harness import DATA, peer, race, rate, report
@@ -11,7 +13,13 @@ from pieceworks.ml import ChessEnv, batches, encode
 FENS, GAMES = 1024, 256
 
 
-def show(best, counts, unit, name, targets):
+def show(
+    best: dict[str, float],
+    counts: tuple[int, int],
+    unit: str,
+    name: str,
+    targets: dict[str, float | None],
+) -> None:
     """Report each of our rivals, against the peer if it ran. `counts` are the units in a round."""
     for work, target in targets.items():
         speed = counts[0] / best[work]
@@ -21,7 +29,7 @@ def show(best, counts, unit, name, targets):
             print(f"  {work}: {rate(speed, unit)}")
 
 
-def played_fens():
+def played_fens() -> list[str]:
     """Distinct positions from the first 80 plies of random games."""
     env, fens = ChessEnv(FENS // 16), []
     for ply in range(1, 81):
@@ -31,7 +39,7 @@ def played_fens():
     return fens
 
 
-def bench_encode():
+def bench_encode() -> None:
     fens, tensor_chess = played_fens(), peer("tensor_chess")
     out = encode(fens)
     rivals = {
@@ -44,7 +52,7 @@ def bench_encode():
         planes, mask = np.zeros((FENS, 15 * 64), np.uint8), np.zeros((FENS, 64 * 64), bool)
         position = tensor_chess.Position()
 
-        def loop():
+        def loop() -> None:
             """Its 15 planes, and the simplest mask there is: source by target."""
             mask.fill(False)
             for fen, row, legal in zip(fens, planes, mask, strict=True):
@@ -57,21 +65,23 @@ def bench_encode():
     show(race(rivals, rounds=50), (FENS, FENS), "positions", "tensor-chess", targets)
 
 
-def self_play(steps, games=GAMES, reuse=False, **options):
+def self_play(
+    steps: int, games: int = GAMES, reuse: bool = False, **options: Any
+) -> Callable[[], None]:
     """Random play in games that are at all stages already."""
     env = ChessEnv(games, **options)
     out = env.reset()
     for _ in range(700):
         env.step(env.sample_actions(), out=out)
 
-    def play():
+    def play() -> None:
         for _ in range(steps):
             env.step(env.sample_actions(), out=out if reuse else None)
 
     return play
 
 
-def bench_simple_env():
+def bench_simple_env() -> None:
     steps, peer_steps, pyspiel = 128, 4000, peer("pyspiel")
     many = 16 * GAMES
     rivals = {
@@ -91,7 +101,7 @@ def bench_simple_env():
         game, rng = pyspiel.load_game("chess"), random.Random(0)
         observation, mask = make_observation(game), np.zeros(game.num_distinct_actions(), bool)
 
-        def play():
+        def play() -> None:
             """Through its observer, which fills an array in place and is its fastest way."""
             state = game.new_initial_state()
             for _ in range(peer_steps):
@@ -108,7 +118,7 @@ def bench_simple_env():
 
 
 @contextmanager
-def one_core():
+def one_core() -> Iterator[None]:
     """XLA sizes its thread pool by the cores that it may use, and its threads stay on them."""
     if not hasattr(os, "sched_setaffinity"):
         print("  pgx is not held to one core on this system")
@@ -122,7 +132,7 @@ def one_core():
         os.sched_setaffinity(0, cores)
 
 
-def pgx_play(pgx, steps):
+def pgx_play(pgx: Any, steps: int) -> Callable[[], None]:
     import jax
     from pgx.experimental import act_randomly, auto_reset
 
@@ -130,13 +140,13 @@ def pgx_play(pgx, steps):
     state = jax.vmap(game.init)(jax.random.split(key, GAMES))
 
     @jax.jit
-    def step(state, key):
+    def step(state: Any, key: Any) -> tuple[Any, Any]:
         key, choice, reset = jax.random.split(key, 3)
         actions = act_randomly(choice, state.legal_action_mask)
         advance = jax.vmap(auto_reset(game.step, game.init))
         return advance(state, actions, jax.random.split(reset, GAMES)), key
 
-    def play():
+    def play() -> None:
         nonlocal state, key
         for _ in range(steps):
             state, key = step(state, key)
@@ -147,7 +157,7 @@ def pgx_play(pgx, steps):
     return play
 
 
-def bench_pgx_env():
+def bench_pgx_env() -> None:
     steps, peer_steps, layouts = 32, 2, {"planes": "pgx", "actions": "pgx"}
     rivals = {
         "ChessEnv, pgx planes": self_play(steps, threads=1, **layouts),
@@ -164,7 +174,7 @@ def bench_pgx_env():
     show(race(rivals, rounds=15), (GAMES * steps, GAMES * peer_steps), "steps", "pgx", targets)
 
 
-def bench_batches():
+def bench_batches() -> None:
     path = DATA / "pgn" / "lichess_db_2025-05_clk_eval.pgn"
     if not path.exists():
         print(f"  skipped batches: there is no {path}")
@@ -172,7 +182,7 @@ def bench_batches():
     for planes, copies in [("simple", 16), ("pgx", 4)]:
         pgn = path.read_bytes() * copies
 
-        def read(threads, pgn=pgn, planes=planes):
+        def read(threads: int, pgn: bytes = pgn, planes: str = planes) -> int:
             stream = batches(pgn, 1024, planes=planes, shuffle=100_000, threads=threads)
             return sum(len(batch["action"]) for batch in stream)
 
@@ -183,7 +193,7 @@ def bench_batches():
             print(f"  batches of 1,024, {planes} planes, shuffled, {threads}: {speed}")
 
 
-def main():
+def main() -> None:
     bench_encode()
     bench_simple_env()
     bench_batches()

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import platform
 import subprocess
 from pathlib import Path
 
@@ -15,6 +16,8 @@ def available() -> bool:
     """Build the peers, or say why they are skipped."""
     flags = os.environ | {"RUSTFLAGS": "-C target-cpu=native"}
     command = ["cargo", "build", "--quiet", "--release", "--target-dir", "target"]
+    if platform.machine() in ("x86_64", "AMD64"):
+        command += ["--features", "pext"]
     try:
         subprocess.run(command, cwd=_CRATE, env=flags, check=True)
     except (OSError, subprocess.CalledProcessError) as error:

@@ -11,10 +11,13 @@ import itertools
 import sys
 import time
 import warnings
+from collections.abc import Iterator
 
 import numpy as np
 from pieceworks import PieceworksError
 from pieceworks.ml import batches
+
+Batch = dict[str, np.ndarray]
 
 BATCH_SIZE = 256
 HIDDEN = 256
@@ -23,7 +26,7 @@ HELD_OUT = 10
 TEST_BATCHES = 200
 
 
-def features(batch):
+def features(batch: Batch) -> np.ndarray:
     """All planes but the last, the halfmove clock, which is not 0 or 1."""
     return batch["planes"][:, :-1].reshape(len(batch["planes"]), -1).astype(np.float32)
 
@@ -31,7 +34,7 @@ def features(batch):
 class Network:
     """One hidden layer and a softmax over the legal moves, trained by momentum."""
 
-    def __init__(self, inputs, outputs, rng):
+    def __init__(self, inputs: int, outputs: int, rng: np.random.Generator) -> None:
         self.weights = [
             rng.standard_normal((inputs, HIDDEN), np.float32) * 0.05,
             np.zeros((HIDDEN, outputs), np.float32),
@@ -39,12 +42,12 @@ class Network:
         ]
         self.velocities = [np.zeros_like(weight) for weight in self.weights]
 
-    def forward(self, inputs, mask):
+    def forward(self, inputs: np.ndarray, mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         first, second, bias = self.weights
         hidden = np.maximum(inputs @ first, 0)
         return hidden, np.where(mask, hidden @ second + bias, -np.inf)
 
-    def learn(self, batch, rate):
+    def learn(self, batch: Batch, rate: float) -> None:
         inputs = features(batch)
         hidden, scores = self.forward(inputs, batch["mask"])
         # The gradient of cross-entropy: the predicted chances, less one for the move played.
@@ -60,7 +63,7 @@ class Network:
             weight -= velocity
 
 
-def split(source, held_out, **options):
+def split(source: str, held_out: bool, **options: int) -> Iterator[Batch]:
     """The batches of the held-out games, or of all the others."""
     for batch in batches(source, BATCH_SIZE * (HELD_OUT if held_out else 1), **options):
         keep = (batch["game"] % HELD_OUT == 0) == held_out
@@ -68,7 +71,7 @@ def split(source, held_out, **options):
             yield {name: array[keep] for name, array in batch.items()}
 
 
-def train(network, source, seconds, epochs, seed):
+def train(network: Network, source: str, seconds: float, epochs: int, seed: int) -> int:
     """Stop when the time or the epochs run out. Returns the number of positions seen."""
     start, seen = time.monotonic(), 0
     for epoch in range(epochs):
@@ -81,7 +84,7 @@ def train(network, source, seconds, epochs, seed):
     return seen
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("source", help="a PGN file, plain or compressed, or a glob of them")
     parser.add_argument("--seconds", type=float, default=55, help="the most time to train for")

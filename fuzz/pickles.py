@@ -39,7 +39,7 @@ SYMBOLS = 'kKpPrRqnx18/ -wbaehms059,"[]{}:\x00é'
 
 
 def originals() -> list[Any]:
-    moves = pw.Unlimited(pw.Direction.KNIGHT).attacks_only() | pw.Pawn([(0, 1)], [(1, 1)], 3)
+    moves = pw.Unlimited([(2, 1)]).attacks_only() | pw.Pawn([(0, 1)], [(1, 1)], 3)
     kind = pw.PieceKind("odd", "p", moves)
     rules = pw.Rules(kind, promotions="qn")
     [game] = pgn.parse_games('[Event "a"] {b} 1. e4 $1 {[%clk 0:01:00]} (1. d4 d5 (1... --)) e5 *')

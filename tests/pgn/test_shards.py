@@ -57,6 +57,13 @@ def test_a_changed_file_is_noticed(tmp_path):
         read_games(part)
 
 
+def test_a_damaged_shard_is_refused(files):
+    restore, state = shards(files, size=1)[1].__reduce__()
+    with pytest.raises(TypeError) as caught:
+        read_games(restore(*state[:7], 2**64 - 1, *state[8:]))
+    assert "shard's place" in str(caught.value.__cause__)
+
+
 def test_only_files_can_be_cut():
     with pytest.raises(TypeError, match="files on disk"):
         shards(TRAPS)

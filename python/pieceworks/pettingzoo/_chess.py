@@ -38,7 +38,7 @@ def chess_env(
 class _ChessCycle(Cycle):
     def __init__(
         self, planes: _Planes, actions: _Actions, max_plies: int | None, render_mode: str | None
-    ):
+    ) -> None:
         if max_plies is not None and operator.index(max_plies) < 1:
             raise PieceworksError(f"max_plies must be at least 1, not {max_plies}")
         self.board = Board()

@@ -28,7 +28,7 @@ class Cycle(AECEnv[str, dict[str, Any], int | None], ABC):  # type: ignore[misc,
 
     def __init__(
         self, game: str, *, seats: int, num_actions: int, highest: float, render_mode: str | None
-    ):
+    ) -> None:
         super().__init__()
         if render_mode not in (None, *_RENDER_MODES):
             raise PieceworksError(f"render_mode must be 'ansi', 'human' or None: {render_mode!r}")

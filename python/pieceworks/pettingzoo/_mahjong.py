@@ -27,7 +27,9 @@ def mahjong_env(
 
 
 class _MahjongCycle(Cycle):
-    def __init__(self, mode: Mode | int | str, rules: TableRules | None, render_mode: str | None):
+    def __init__(
+        self, mode: Mode | int | str, rules: TableRules | None, render_mode: str | None
+    ) -> None:
         self.table = Table(mode, rules=rules)
         self._seeds = random.Random()
         super().__init__(

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use crate::bindings::args::threads;
+use crate::bindings::args::{Int, threads};
 use crate::bindings::detach::interruptible;
 use crate::bindings::errors::PieceworksError;
 use crate::chess::text::quoted;
@@ -25,10 +25,18 @@ struct Piece {
     is_one_of_many: bool,
     is_text: bool,
     /// The bytes, games and lines before it.
+    #[pyo3(from_py_with = counts)]
     before: (u64, u64, u64),
     length: Option<u64>,
     #[pyo3(from_py_with = Origin::read)]
     origin: Origin,
+}
+
+/// A damaged shard could hold numbers that overflow when counted on from.
+fn counts(value: &Bound<'_, PyAny>) -> PyResult<(u64, u64, u64)> {
+    let (offset, games, lines): (Int, Int, Int) = value.extract()?;
+    let checked = |count: Int| count.within("a shard's place", 0..=1 << 60);
+    Ok((checked(offset)?, checked(games)?, checked(lines)?))
 }
 
 /// A file's name need not be valid Unicode.
