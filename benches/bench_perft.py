@@ -1,9 +1,13 @@
 """Perft with no hash table, and leaves counted in bulk."""
 
+import os
+import subprocess
+import sys
+from collections.abc import Callable
 from functools import partial
 
 import native_peers
-from harness import race, report
+from harness import Elapsed, race, report
 from pieceworks import STARTING_FEN, Board, Direction, Limited, PieceKind, Rules, Unlimited
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
@@ -31,22 +35,45 @@ CUSTOM = {
 }
 
 
+def portable(fen: str, depth: int) -> Elapsed:
+    """On the path of processors without AVX2 and BMI2, which is chosen at import."""
+    script = f"import pieceworks, timeit; b = pieceworks.Board({fen!r})\n"
+    script += f"print(timeit.timeit(lambda: b.perft({depth}), number=1))"
+    environment = os.environ | {"PIECEWORKS_PORTABLE": "1"}
+    return Elapsed(subprocess.check_output([sys.executable, "-c", script], env=environment))
+
+
+def in_small_counts(board: Board, depth: int) -> Callable[[], int]:
+    """The same tree in counts of depth 3, which slide by arithmetic as `legal_moves` does."""
+    boards = [board]
+    for _ in range(depth - 3):
+        boards = [parent.after(move) for parent in boards for move in parent.legal_moves]
+    return lambda: sum(board.perft(3) for board in boards)
+
+
 def main() -> None:
     for name, fen, depth, leaves in POSITIONS:
         board = Board(fen)
         assert board.perft(depth) == leaves
-        custom = {label: Board(fen, rules=rules, validate=False) for label, rules in CUSTOM.items()}
         rivals = {"one": partial(board.perft, depth), "two": partial(board.perft, depth, threads=2)}
-        rivals |= {label: partial(other.perft, depth) for label, other in custom.items()}
         if native_peers.available():
             rivals["cozy"] = partial(native_peers.run, leaves, "perft", fen, depth)
-        times = race(rivals)
+        # The other paths: how many leaves each has, and its target against standard chess.
+        others: dict[str, tuple[int, float | None]] = dict.fromkeys(
+            ["portable", "no PEXT table"], (leaves, None)
+        )
+        rivals["portable"] = partial(portable, fen, depth)
+        rivals["no PEXT table"] = in_small_counts(board, depth)
+        for label, rules in CUSTOM.items():
+            rider = label == "nightrider"
+            rivals[label] = partial(Board(fen, rules=rules, validate=False).perft, depth - rider)
+            others[label] = rivals[label](), None if rider else 0.4
+        times = race(rivals, rounds=9)
         ours = leaves / times["one"]
         if "cozy" in times:
             report(
                 f"{name}, depth {depth}", "nodes", ours, "cozy-chess", leaves / times["cozy"], 1.5
             )
         report(f"{name}, two threads", "nodes", leaves / times["two"], "one", ours, 1.8)
-        for label, other in custom.items():
-            rate, target = other.perft(depth) / times[label], None if label == "nightrider" else 0.4
-            report(f"{name}, {label}", "nodes", rate, "standard", ours, target)
+        for label, (count, target) in others.items():
+            report(f"{name}, {label}", "nodes", count / times[label], "standard", ours, target)

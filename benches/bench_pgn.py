@@ -45,7 +45,7 @@ def speed(plain: Path) -> None:
             zstandard.ZstdCompressor(compression_params=settings).compress(plain.read_bytes())
         )
         rivals |= {"zst": partial(to_arrow, packed, 1), "zst two": partial(to_arrow, packed, 2)}
-    rates = {name: games / seconds for name, seconds in race(rivals, rounds=3).items()}
+    rates = {name: games / seconds for name, seconds in race(rivals, rounds=7).items()}
     for work, ours, name, theirs, target in [
         ("scan_moves", "one", "rust-pgn-reader-python-binding", "binding", 3),
         ("scan_moves", "one", "the pgn-reader crate", "crate", 1),

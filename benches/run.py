@@ -12,6 +12,7 @@ def main(areas: list[str]) -> None:
     )
     if unknown := set(areas) - set(known):
         sys.exit(f"no benchmark {', '.join(sorted(unknown))}; there are: {', '.join(known)}")
+    sys.stdout.reconfigure(line_buffering=True)
     print(f"Python {platform.python_version()} on {platform.machine()}")
     for area in areas or known:
         print(area, flush=True)

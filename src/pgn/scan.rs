@@ -278,7 +278,7 @@ impl Scan {
         let Self { feed, options, spares, failure, .. } = self;
         let games = AtomicU64::new(0);
         // Threads idle at the end of a round, so it has to be many chunks long.
-        let chunks = if threads == 1 { 1 } else { (4 * threads).max(24) };
+        let chunks = if threads == 1 { 1 } else { (4 * threads).max(48) };
         let jobs = std::iter::from_fn(|| {
             (games.load(Relaxed) < GAMES_PER_ROUND).then_some(())?;
             feed.next(&options.encoding, spares, stop)

@@ -153,15 +153,15 @@ def test_every_consumer_gets_the_same_rows(scan, tmp_path):
 
 
 def test_output_is_identical_for_any_thread_count():
-    data = (SAMPLE.read_bytes() * 100 + MIXED) * 160
+    data = (SAMPLE.read_bytes() * 100 + MIXED) * 260
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         tables = [scan_moves(data, threads=threads).to_arrow() for threads in (1, 2, 7)]
     assert tables[0].equals(tables[1]) and tables[0].equals(tables[2])
-    assert tables[0]["game"].num_chunks > 30
-    assert [str(warning.message)[:23] for warning in caught] == ["160 bad games of 64480,"] * 3
+    assert tables[0]["game"].num_chunks > 48
+    assert [str(warning.message)[:24] for warning in caught] == ["260 bad games of 104780,"] * 3
     errors = scan_games(data, columns=["error"]).to_arrow()["error"].drop_null()
-    assert errors[-1].as_py().startswith(f"game 64480, line {len(data.splitlines())}:")
+    assert errors[-1].as_py().startswith(f"game 104780, line {len(data.splitlines())}:")
 
 
 def test_ids_rise_across_files_and_survive_filters():

@@ -106,10 +106,25 @@ fn read_promotion(value: &Bound<'_, PyAny>) -> PyResult<Letter> {
 
 static OBJECTS: PyOnceLock<Box<[Py<PyMove>; 64 * 64]>> = PyOnceLock::new();
 
+/// A new reference. `clone` calls into Python for it, which was an eighth of `legal_moves`.
+#[inline(always)]
+pub fn share<'py>(object: &Bound<'py, PyMove>) -> Bound<'py, PyMove> {
+    // Builds without the GIL, and those that trace references, have a longer header.
+    if size_of::<pyo3::ffi::PyObject>() != 2 * size_of::<usize>() {
+        return object.clone();
+    }
+    // SAFETY: the GIL is held, and the first word of this header is the reference count. Adding one
+    // in place is what `Py_INCREF` does in the stable ABI of 3.11, which later versions keep valid.
+    unsafe {
+        *object.as_ptr().cast::<isize>() += 1;
+        std::ptr::read(object)
+    }
+}
+
 /// The object for a plain play, unless making it would take more than a look-up.
 #[inline(always)]
 pub fn already_interned(py: Python<'_>, play: Play) -> Option<Bound<'_, PyMove>> {
-    Some(OBJECTS.get(py)?[play.from.index() * 64 + play.to.index()].bind(py).clone())
+    Some(share(OBJECTS.get(py)?[play.from.index() * 64 + play.to.index()].bind(py)))
 }
 
 /// Every move without a promotion. Making an object costs seven times as much as handing one out.
@@ -150,7 +165,7 @@ pub fn move_list<'py>(
     let (objects, mut all_plain) = (interned(py)?, true);
     let plain = plays.iter().map(|play| {
         all_plain &= matches!(play.kind, PlayKind::Plain);
-        objects[play.from.index() * 64 + play.to.index()].bind(py)
+        share(objects[play.from.index() * 64 + play.to.index()].bind(py))
     });
     let list = PyList::new(py, plain)?;
     if !all_plain {

@@ -14,7 +14,7 @@ use pyo3::ffi::{self, PyCFunction, PyCFunctionFastWithKeywords, PyMethodDefPoint
 use pyo3::prelude::*;
 
 use super::PyBoard;
-use super::moves::{PyMove, already_interned};
+use super::moves::{PyMove, already_interned, share};
 use crate::chess::{Board, PlayKind, Position, Rules};
 
 struct Ordinary {
@@ -27,13 +27,14 @@ static ORDINARY: OnceLock<Ordinary> = OnceLock::new();
 
 #[inline(always)]
 fn quick_push(board: &Bound<'_, PyBoard>, argument: &Bound<'_, PyAny>) -> Option<*mut PyObject> {
-    let mv = argument.cast_exact::<PyMove>().ok()?.get().0;
+    let object = argument.cast_exact::<PyMove>().ok()?;
+    let mv = object.get().0;
     let board = &mut PyClassGuardMut::try_from(board).ok()?.0;
     // Castling has two spellings, and `push` returns the usual one.
     if board.position().castling_attempt(board.rules(), mv).is_some() {
         return None;
     }
-    board.try_push(mv).map(|_| argument.clone().into_ptr())
+    board.try_push(mv).map(|_| share(object).into_ptr())
 }
 
 #[inline(always)]
