@@ -15,7 +15,7 @@ from .progress import Progress, progress_for
 from .reading import Errors, make_input
 from .sources import Piece, Source, pieces
 
-_ROW_GROUP = 1 << 19
+_ROW_GROUP_BYTES = 8 << 20
 
 
 class LazyTable:
@@ -71,7 +71,7 @@ class LazyTable:
             open(partial, "wb") as file,
             parquet.ParquetWriter(file, arrow.schema(self), compression="zstd") as writer,
         ):
-            self._table.read(write, _ROW_GROUP, self._progress())
+            self._table.read(write, _ROW_GROUP_BYTES, self._progress())
         return rows
 
     def __arrow_c_schema__(self) -> object:

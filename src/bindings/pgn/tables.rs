@@ -76,24 +76,24 @@ impl PyTable {
         export(py, self.table.schema(), batches)
     }
 
-    /// Reads now, and gives `sink` each run of at least `rows` rows, or of 64 MiB, then the rest.
-    /// With no number of rows, `sink` is called once with everything.
+    /// Reads now, and gives `sink` each run of at least `size` bytes, then the rest. With no size,
+    /// `sink` is called once with everything.
     fn read(
         &self,
         sink: &Bound<'_, PyAny>,
-        rows: Option<usize>,
+        size: Option<usize>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<()> {
         let (mut source, mut run) = (self.rows(progress), Vec::new());
-        let (mut count, mut bytes) = (0, 0);
+        let mut bytes = 0;
         let hand_over =
             |batches| sink.call1((Batches { schema: self.table.schema().clone(), batches },));
         while let Some(batch) = source.next(sink.py())? {
-            (count, bytes) = (count + batch.num_rows(), bytes + batch.get_array_memory_size());
+            bytes += batch.get_array_memory_size();
             run.push(batch);
-            if rows.is_some_and(|rows| count >= rows || bytes >= 64 << 20) {
+            if size.is_some_and(|size| bytes >= size) {
                 hand_over(std::mem::take(&mut run))?;
-                (count, bytes) = (0, 0);
+                bytes = 0;
             }
         }
         hand_over(run).map(drop)
