@@ -51,9 +51,12 @@ $(BIN)/maturin:
 	$(BIN)/pip install --quiet 'pip>=25.1' 'maturin>=1.9.4,<2'
 
 # Tests and benchmarks use the very wheel that users would get.
-.venv/wheel: $(BIN)/maturin $(SOURCES)
+.venv/built: $(BIN)/maturin $(SOURCES)
 	rm -rf dist
 	$(BIN)/maturin build --release --locked --interpreter $(BIN)/python --out dist
+	touch $@
+
+.venv/wheel: .venv/built
 	$(BIN)/pip install --quiet --force-reinstall --no-deps dist/*.whl
 	$(BIN)/pip install --quiet dist/*.whl
 	touch $@
