@@ -5,7 +5,13 @@ import re
 import pytest
 from support import ROOT
 
-MAY_USE = {"chess": set(), "mahjong": set(), "pgn": {"chess"}, "ml": {"chess", "pgn"}}
+MAY_USE = {
+    "chess": set(),
+    "mahjong": set(),
+    "pgn": {"chess"},
+    "frame": {"chess", "pgn"},
+    "ml": {"chess", "pgn"},
+}
 
 
 @pytest.mark.parametrize("part", MAY_USE)

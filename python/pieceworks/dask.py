@@ -9,7 +9,7 @@ from typing import Any
 
 from ._extras import require
 from ._pgn.reading import Errors
-from ._pgn.sources import Source, codec_name, pieces
+from ._pgn.sources import Source, codec_name, segments
 from ._pgn.tables import scan
 from .pgn import Filter, shards
 
@@ -33,7 +33,7 @@ class _Partition:
         """Dask passes `columns` when a query needs only some."""
         options = self.where, self.errors, self.encoding, self.threads
         wanted = self.columns if columns is None else columns or ["game"]
-        frame = scan(self.moves, pieces(source), wanted, *options, False).to_pandas()
+        frame = scan(self.moves, segments(source), wanted, *options, False).to_pandas()
         return frame if columns is None else frame[columns]
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ._core.ml import Batcher, ChessEnv, action_to_move, encode, move_to_action
 from ._pgn.reading import make_input
-from ._pgn.sources import pieces
+from ._pgn.sources import segments
 from ._step import Step
 from ._warn import warn
 
@@ -61,7 +61,7 @@ def batches(
         index, count = worker
     except (TypeError, ValueError):
         raise TypeError(f"worker must be a pair (index, count), not {worker!r}") from None
-    games = make_input(pieces(source), where, "skip", encoding)
+    games = make_input(segments(source), where, "skip", encoding)
     buffer = _USUAL_SHUFFLE if shuffle is True else shuffle
     return _stream(
         Batcher(games, batch_size, (planes, actions), buffer, seed, (index, count), threads)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._errors import PieceworksError
 from ._extras import require
-from ._pgn.sources import pieces
+from ._pgn.sources import segments
 from .ml import batches
 
 if TYPE_CHECKING:
@@ -60,10 +60,10 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
         require("torch", "torch")
         is_one_pass = isinstance(source, Iterator) and not hasattr(source, "read")
         source = list(source) if is_one_pass else source  # type: ignore[arg-type]
-        for piece in pieces(source):
-            if piece.size is None:
+        for segment in segments(source):
+            if segment.size is None:
                 raise TypeError(
-                    f"every epoch and worker reads the source from its start, which {piece.name} "
+                    f"every epoch and worker reads the source from its start, which {segment.name} "
                     "does not allow: give a path or bytes"
                 )
         self._is_batched = batch_size is not None

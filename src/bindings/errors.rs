@@ -75,8 +75,8 @@ impl From<pgn::ScanError> for PyErr {
     }
 }
 
-impl From<pgn::table::ColumnError> for PyErr {
-    fn from(error: pgn::table::ColumnError) -> Self {
+impl From<crate::frame::ColumnError> for PyErr {
+    fn from(error: crate::frame::ColumnError) -> Self {
         PieceworksError::new_err(error.to_string())
     }
 }

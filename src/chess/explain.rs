@@ -3,11 +3,11 @@
 use super::castling::{Castle, KING_FILE, Obstacle, Stage};
 use super::engine::with_engine;
 use super::notation::{Notation, Pattern};
-use super::text::listed;
 use super::{
     Bitboard, Color, Letter, Move, MoveType, Piece, Play, PlayKind, Position, Reason, Rules,
     Square, Verdict, Wing,
 };
+use crate::text::listed;
 
 /// A reason, the pieces to blame, and the clause that follows "White cannot …: ".
 type Fault = (Reason, Bitboard, String);

@@ -4,9 +4,10 @@ use super::castling::Wing;
 use super::engine::with_best_cpu;
 use super::layout::Mailbox;
 use super::setup::{Right, Setup, SetupError, Validation};
-use super::text::{Ascii, quoted};
+use super::text::Ascii;
 use super::{Color, Letter, Piece, Position, Rules, Square};
 use crate::bytes::{Bytes, mask};
+use crate::text::quoted;
 
 pub const STARTING_FEN: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 

@@ -46,7 +46,7 @@ pub use perft::MAX_PERFT_DEPTH;
 pub use piece::{Letter, Piece, PieceKind};
 pub use position::Position;
 pub use rules::{Rules, RulesError};
-pub use san::Script;
+pub use san::MoveFeed;
 pub use setup::{Right, Setup, SetupError, Validation};
 pub use square::{Color, Direction, Square};
 pub use strategy::{MoveType, Part, Shape, Strategy};

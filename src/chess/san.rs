@@ -10,7 +10,7 @@ use super::{Bitboard, Letter, MoveType, Play, PlayKind, Position, Rules, Square,
 pub type San = Ascii<8>;
 
 /// A supply of written moves, for [`Position::follow`].
-pub trait Script {
+pub trait MoveFeed {
     fn next(&mut self) -> Option<Notation>;
 
     /// The move from the last `next` was legal, and has been made.
@@ -24,17 +24,17 @@ impl Position {
         with_engine!(rules, |engine| self.resolve_with(engine, notation))
     }
 
-    /// Makes moves for as long as `script` has them and they are legal. `before` is left with the
+    /// Makes moves for as long as `feed` has them and they are legal. `before` is left with the
     /// position before the last one made. One call for many moves spares each the choice of engine.
     #[inline]
-    pub fn follow(&mut self, rules: &Rules, before: &mut Self, script: &mut impl Script) {
+    pub fn follow(&mut self, rules: &Rules, before: &mut Self, feed: &mut impl MoveFeed) {
         with_engine!(rules, |engine| {
-            while let Some(notation) = script.next()
+            while let Some(notation) = feed.next()
                 && let Some(play) = self.resolve_with(engine, notation)
             {
                 *before = *self;
                 self.apply_with(engine, play);
-                script.made(play);
+                feed.made(play);
             }
         });
     }

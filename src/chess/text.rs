@@ -1,4 +1,4 @@
-//! Short texts built without allocating, and users' texts quoted in messages.
+//! Short texts built without allocating.
 
 use std::fmt;
 
@@ -68,24 +68,4 @@ impl<const N: usize> fmt::Display for Ascii<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.as_str())
     }
-}
-
-/// `text` in quotes for a message, escaped, and cut short if it is long.
-pub fn quoted(text: &str) -> String {
-    const LONGEST: usize = 100;
-    let mut shown = String::from('\'');
-    for symbol in text.chars().take(LONGEST) {
-        match symbol {
-            '"' | '\'' | '\\' => shown.push(symbol),
-            _ => shown.extend(symbol.escape_debug()),
-        }
-    }
-    shown + if text.chars().nth(LONGEST).is_some() { "…'" } else { "'" }
-}
-
-/// "a", "a and b", "a, b and c".
-pub fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
-    let mut items: Vec<String> = items.into_iter().collect();
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::text::quoted;
 use super::{Bitboard, Move, Square};
+use crate::text::quoted;
 
 /// In the order in which they are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::error::excerpt;
 use super::notation::{parse_suit, parse_tile};
 use super::{ActionError, KINDS, Kind, Suit};
+use crate::text::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {

@@ -4,14 +4,6 @@ use thiserror::Error;
 
 use super::{Action, Kind, Suit};
 
-/// The start of some input, short enough for a message.
-pub fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
 /// A tile, hand or wall that cannot exist. Numbers that may be of any size are kept as text.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub enum TileError {

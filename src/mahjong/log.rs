@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::error::excerpt;
 use super::{LogError, Mode, Table, TableRules, Tile, Wall};
+use crate::text::excerpt;
 
 const FORMAT: &str = "pieceworks.mahjong.table";
 const VERSION: u64 = 1;

@@ -1,8 +1,9 @@
 //! Tiles as people type them: `123m456p`, `1条 2条`, `三万`, `🀇🀈`.
 
-use super::error::{TextFault, excerpt};
+use super::error::TextFault;
 use super::tile::TILES;
 use super::{Kind, Suit, TileError};
+use crate::text::excerpt;
 
 enum Symbol {
     Number(u8),

@@ -4,8 +4,8 @@ use std::{fmt, io};
 
 use super::{MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS};
 use crate::chess::Color;
-use crate::chess::text::quoted;
 use crate::parallel::Stopped;
+use crate::text::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Cause {

@@ -79,7 +79,7 @@ impl<'t> Game<'t> {
 
     /// Each comment on a play of the main line, with that play's index.
     #[inline(always)]
-    pub(super) fn raw_comments(&self) -> impl DoubleEndedIterator<Item = (usize, &'t [u8])> {
+    pub fn raw_comments(&self) -> impl DoubleEndedIterator<Item = (usize, &'t [u8])> {
         let opening = self.comments.iter().take_while(|(plays, _)| *plays == 0).count();
         self.comments[opening..].iter().map(|(plays, comment)| (plays - 1, comment.text()))
     }

@@ -5,8 +5,8 @@ use super::text::decode;
 use super::words::Word;
 use super::{Cause, MAX_NESTING, Tags};
 use crate::chess::{
-    FenFault, Judge, Notation, Pattern, Play, PlayKind, Position, Reason, Rules, STARTING_FEN,
-    Script, Validation,
+    FenFault, Judge, MoveFeed, Notation, Pattern, Play, PlayKind, Position, Reason, Rules,
+    STARTING_FEN, Validation,
 };
 
 /// What a game holds beyond its main line, in the order written.
@@ -90,7 +90,7 @@ struct Plain<'a, 't> {
     length: usize,
 }
 
-impl Script for Plain<'_, '_> {
+impl MoveFeed for Plain<'_, '_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Notation> {
         while let Some(comment) = self.lexer.short_comment() {
@@ -168,10 +168,10 @@ impl<'t> Replay<'t> {
     /// Takes plain moves, move numbers and short comments for as long as nothing else comes, which
     /// in most files is up to the result. True if a move was made.
     pub fn skim(&mut self, lexer: &mut Lexer<'t>) -> bool {
-        let (plies, mut script) =
+        let (plies, mut feed) =
             (self.line.plies, Plain { lexer: lexer.clone(), line: &mut self.line, length: 0 });
-        self.position.follow(self.rules, &mut self.before, &mut script);
-        lexer.at = script.lexer.at;
+        self.position.follow(self.rules, &mut self.before, &mut feed);
+        lexer.at = feed.lexer.at;
         self.line.plies != plies
     }
 

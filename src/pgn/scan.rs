@@ -8,7 +8,7 @@ use super::chunks::{Buffer, CHUNK_BYTES, Chunk, Chunker};
 use super::parser::Parser;
 use super::source::failure;
 use super::text::count_lines;
-use super::{Encoding, Filter, Game, Part, PgnError, ScanError, Share, Source};
+use super::{Encoding, Filter, Game, Part, PgnError, ScanError, Source, Stride};
 use crate::parallel::{self, Stop, lock};
 
 /// The id of a game is its number in its file, from 1, plus this for each file before.
@@ -124,13 +124,13 @@ struct Feed {
     sources: VecDeque<Source>,
     open: Option<OpenSource>,
     chunk_bytes: usize,
-    share: Share,
+    stride: Stride,
     progress: Arc<AtomicU64>,
 }
 
 struct Job {
     chunk: Chunk,
-    share: Share,
+    stride: Stride,
     strict: bool,
     /// Set for the first chunk of a source.
     origin: Option<Origin>,
@@ -154,7 +154,7 @@ impl Feed {
                     open.offset += chunk.buffer.text().len() as u64;
                     return Ok(Some(Job {
                         chunk,
-                        share: self.share.next_chunk(),
+                        stride: self.stride.next_chunk(),
                         strict: open.strict,
                         origin: open.origin.take(),
                     }));
@@ -210,7 +210,7 @@ impl Scan {
             sources: sources.into(),
             open: None,
             chunk_bytes: CHUNK_BYTES,
-            share: Share::ALL,
+            stride: Stride::ALL,
             progress: Arc::default(),
         };
         Self {
@@ -229,9 +229,9 @@ impl Scan {
         self
     }
 
-    /// Reads only some of the games. Scans of the same sources with each share read every game once.
-    pub fn with_share(mut self, share: Share) -> Self {
-        self.feed.share = share;
+    /// Reads only some of the games. Scans of the same sources with each stride read every game once.
+    pub fn with_stride(mut self, stride: Stride) -> Self {
+        self.feed.stride = stride;
         self
     }
 
@@ -317,7 +317,7 @@ fn parse<C: Collector>(job: &Job, options: &Options, mut collector: C) -> Parsed
         options.filter.as_ref(),
         job.strict,
     );
-    parser.share = job.share;
+    parser.stride = job.stride;
     parser.ends_source = job.chunk.ends_source;
     loop {
         let exists = parser.next_game();

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use pieceworks::chess::Rules;
+use pieceworks::frame::{Kind, Table};
 use pieceworks::parallel::Stop;
-use pieceworks::pgn::table::{Kind, Table};
 use pieceworks::pgn::*;
 
 static TABLES: LazyLock<[Table; 2]> = LazyLock::new(|| {

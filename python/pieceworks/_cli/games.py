@@ -81,11 +81,11 @@ def _replay(args: argparse.Namespace) -> int:
     from .._core.pgn import Reader
     from .._pgn.progress import progress_for
     from .._pgn.reading import make_input
-    from .._pgn.sources import pieces
+    from .._pgn.sources import segments
 
     if bool(args.files) == args.sample:
         raise PieceworksError("replay takes either a FILE or --sample")
-    parts = pieces(_SAMPLE if args.sample else _source(args.files))
+    parts = segments(_SAMPLE if args.sample else _source(args.files))
     reader = Reader(
         make_input(parts, None, "keep", args.encoding),
         args.threads,

@@ -3,7 +3,7 @@ from typing import Self, TypeAlias, final
 
 from .._pgn.filter import Conditions
 from .._pgn.game import Line
-from .._pgn.sources import Piece
+from .._pgn.sources import Segment
 from .chess import Board, Move
 
 __all__ = ["Batches", "Input", "Reader", "Record", "Table", "clocks", "evals", "find_cuts"]
@@ -13,7 +13,7 @@ _Progress: TypeAlias = Callable[[int | None], None] | None
 @final
 class Input:
     def __new__(
-        cls, pieces: list[Piece], conditions: Conditions, errors: str, encoding: str | None
+        cls, segments: list[Segment], conditions: Conditions, errors: str, encoding: str | None
     ) -> Self: ...
 
 @final
@@ -49,4 +49,4 @@ class Table:
 
 def clocks(comments: list[str]) -> list[float | None]: ...
 def evals(comments: list[str]) -> list[tuple[int | None, int | None] | None]: ...
-def find_cuts(piece: Piece, size: int) -> list[tuple[int, int, int]]: ...
+def find_cuts(segment: Segment, size: int) -> list[tuple[int, int, int]]: ...

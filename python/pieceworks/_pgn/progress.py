@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from .._extras import require
-from .sources import Piece
+from .sources import Segment
 
 # Work shorter than this shows nothing unless a bar was asked for.
 _DELAY_SECONDS = 1.5
@@ -14,7 +14,7 @@ _DELAY_SECONDS = 1.5
 class Progress:
     """Called by the core with the bytes read so far, and with None at the end."""
 
-    def __init__(self, parts: list[Piece], asked: bool) -> None:
+    def __init__(self, parts: list[Segment], asked: bool) -> None:
         sizes = [part.size for part in parts if part.size is not None]
         self._total = sum(sizes) if len(sizes) == len(parts) else None
         self._tqdm = require("tqdm.auto", "progress").tqdm if asked else None
@@ -39,7 +39,7 @@ class Progress:
             self._bar = tqdm(total=self._total, initial=done, unit="B", unit_scale=True)
 
 
-def progress_for(parts: list[Piece], wanted: bool | None) -> Progress | None:
+def progress_for(parts: list[Segment], wanted: bool | None) -> Progress | None:
     """`wanted=None` shows a bar for long work on a terminal or in a notebook."""
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     return Progress(parts, bool(wanted)) if wanted or (wanted is None and watched) else None

@@ -9,13 +9,13 @@ from typing import Literal, TypeAlias
 from .._core.pgn import Input, Reader
 from .filter import Filter
 from .game import Game
-from .sources import Piece, Source, codec_name, pieces
+from .sources import Segment, Source, codec_name, segments
 
 Errors: TypeAlias = Literal["keep"] | Literal["skip"] | Literal["raise"]
 
 
 def make_input(
-    parts: list[Piece], where: Filter | None, errors: str, encoding: str | None
+    parts: list[Segment], where: Filter | None, errors: str, encoding: str | None
 ) -> Input:
     if not isinstance(where, Filter | None):
         raise TypeError(f"where must be a Filter, not {type(where).__name__}")
@@ -37,7 +37,7 @@ def read_games(
     `errors="keep"` gives a bad game its moves up to the fault and its `error`, and `"skip"` drops
     it. Both end with one `PieceworksWarning` that counts them. `"raise"` raises `PgnError`.
     """
-    return _games(Reader(make_input(pieces(source), where, errors, encoding), 1, None))
+    return _games(Reader(make_input(segments(source), where, errors, encoding), 1, None))
 
 
 def parse_games(

@@ -25,7 +25,7 @@ class Readable(Protocol):
     def read(self, size: int, /) -> bytes | str: ...
 
 
-class Piece(NamedTuple):
+class Segment(NamedTuple):
     """One file, stream or byte range, as the core reads it."""
 
     name: str
@@ -62,12 +62,12 @@ class Shard:
         check_version("Shard", version, _SHARD_VERSION)
         return cls(path, start, end, _Place(*place))
 
-    def _piece(self) -> Piece:
+    def _segment(self) -> Segment:
         name, file, is_one_of_many, games, lines, file_size = self._place
         if os.stat(self.path).st_size != file_size:
             raise PieceworksError(f"{self.path} has changed since it was cut into shards")
         length, before = self.end - self.start, (self.start, games, lines)
-        return Piece(name, self.path, length, file, is_one_of_many, False, before, length)
+        return Segment(name, self.path, length, file, is_one_of_many, False, before, length)
 
 
 _SHARD_VERSION = 1
@@ -95,26 +95,28 @@ def shards(source: Source, size: int = 256 << 20) -> list[Shard]:
     if operator.index(size) < 1:
         raise PieceworksError(f"size must be at least 1, not {size}")
     found = []
-    for single, piece in _pieces(source):
+    for single, segment in _segments(source):
         if isinstance(single, Shard):
             found.append(single)
             continue
-        if not isinstance(piece.origin, str) or piece.size is None:
-            raise TypeError(f"only files on disk can be cut into shards, not {piece.name}")
-        starts = [(0, 0, 0), *(find_cuts(piece, size) if piece.size > size else [])]
-        ends = [start for start, _, _ in starts[1:]] + [piece.size]
+        if not isinstance(segment.origin, str) or segment.size is None:
+            raise TypeError(f"only files on disk can be cut into shards, not {segment.name}")
+        starts = [(0, 0, 0), *(find_cuts(segment, size) if segment.size > size else [])]
+        ends = [start for start, _, _ in starts[1:]] + [segment.size]
         for (start, games, lines), end in zip(starts, ends, strict=True):
-            place = _Place(piece.name, piece.file, piece.is_one_of_many, games, lines, piece.size)
-            found.append(Shard(piece.origin, start, end, place))
+            place = _Place(
+                segment.name, segment.file, segment.is_one_of_many, games, lines, segment.size
+            )
+            found.append(Shard(segment.origin, start, end, place))
     return found
 
 
-def pieces(source: Source) -> list[Piece]:
+def segments(source: Source) -> list[Segment]:
     """Everything that `source` stands for, in order. A missing file is an error now."""
-    return [piece for _, piece in _pieces(source)]
+    return [segment for _, segment in _segments(source)]
 
 
-def _pieces(source: Any) -> Iterator[tuple[object, Piece]]:
+def _segments(source: Any) -> Iterator[tuple[object, Segment]]:
     is_single = isinstance(source, str | os.PathLike | bytes | bytearray | memoryview | Shard)
     if is_single or hasattr(source, "read") or not isinstance(source, Iterable):
         source = [source]
@@ -126,11 +128,11 @@ def _pieces(source: Any) -> Iterator[tuple[object, Piece]]:
     next_file = 0
     for single in singles:
         if isinstance(single, Shard):
-            piece = single._piece()
+            segment = single._segment()
         else:
-            piece = _piece(single)._replace(file=next_file, is_one_of_many=len(singles) > 1)
-        next_file = max(next_file, piece.file + 1)
-        yield single, piece
+            segment = _segment(single)._replace(file=next_file, is_one_of_many=len(singles) > 1)
+        next_file = max(next_file, segment.file + 1)
+        yield single, segment
 
 
 def _expand(item: object) -> list[Any]:
@@ -148,19 +150,19 @@ def _expand(item: object) -> list[Any]:
     raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
 
 
-def _piece(single: Any) -> Piece:
+def _segment(single: Any) -> Segment:
     if isinstance(single, str):
         status = os.stat(single)
         if stat.S_ISDIR(status.st_mode):
             raise IsADirectoryError(errno.EISDIR, "Is a directory; try a glob like *.pgn", single)
         size = status.st_size if stat.S_ISREG(status.st_mode) else None
-        return Piece(single, os.path.abspath(single), size)
+        return Segment(single, os.path.abspath(single), size)
     if isinstance(single, bytes | bytearray | memoryview):
         data = bytes(single)
-        return Piece("the bytes given", lambda: io.BytesIO(data).read, len(data))
+        return Segment("the bytes given", lambda: io.BytesIO(data).read, len(data))
     if hasattr(single, "read"):
         name = str(getattr(single, "name", "the file object"))
-        return Piece(name, _Stream(single).open, None, is_text=isinstance(single.read(0), str))
+        return Segment(name, _Stream(single).open, None, is_text=isinstance(single.read(0), str))
     raise TypeError(
         "a source is a path, a list or glob of paths, bytes, a file object or a Shard, "
         f"not {type(single).__name__}"

@@ -13,7 +13,7 @@ from .files import replacing
 from .filter import Filter
 from .progress import Progress, progress_for
 from .reading import Errors, make_input
-from .sources import Piece, Source, pieces
+from .sources import Segment, Source, segments
 
 _ROW_GROUP_BYTES = 8 << 20
 
@@ -24,7 +24,7 @@ class LazyTable:
     It offers the Arrow C stream interface, so pyarrow, Polars and DuckDB also take it as it is.
     """
 
-    def __init__(self, table: core.Table, parts: list[Piece], progress: bool | None) -> None:
+    def __init__(self, table: core.Table, parts: list[Segment], progress: bool | None) -> None:
         self._table, self._parts, self._wants_progress = table, parts, progress
 
     @property
@@ -106,7 +106,7 @@ def to_frame(table: Any) -> Any:
 
 def scan(
     moves: bool,
-    parts: list[Piece],
+    parts: list[Segment],
     columns: Iterable[str] | None,
     where: Filter | None,
     errors: Errors,
@@ -138,7 +138,7 @@ def scan_games(
     `threads=None` takes every core, and the output is the same for any number. `progress=None`
     shows a bar for long work on a terminal or in a notebook.
     """
-    return scan(False, pieces(source), columns, where, errors, encoding, threads, progress)
+    return scan(False, segments(source), columns, where, errors, encoding, threads, progress)
 
 
 def scan_moves(
@@ -157,4 +157,4 @@ def scan_moves(
     captured, is_check, comment; fen, key, material and legal_move_count, of the position before
     the move; and any column of the games table.
     """
-    return scan(True, pieces(source), columns, where, errors, encoding, threads, progress)
+    return scan(True, segments(source), columns, where, errors, encoding, threads, progress)

@@ -11,8 +11,8 @@ use super::{Reduced, reduce};
 use crate::bindings::args::wrong_type;
 use crate::bindings::errors::{FenError, PieceworksError};
 use crate::bindings::svg::forward_svg;
-use crate::chess::text::quoted;
 use crate::chess::{Color, Letter, MoveType, Piece, PieceKind, Rules, Square, Strategy};
+use crate::text::quoted;
 
 /// A kind of piece: its name in messages, its letter in FEN and SAN, its movement and its worth.
 #[pyclass(name = "PieceKind", module = "pieceworks", frozen, eq, hash)]

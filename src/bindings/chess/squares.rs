@@ -8,8 +8,8 @@ use pyo3::types::{PyBool, PyList, PyString, PyTuple};
 use super::{Reduced, reduce};
 use crate::bindings::args::{Int, wrong_type};
 use crate::bindings::errors::PieceworksError;
-use crate::chess::text::quoted;
 use crate::chess::{Bitboard, Direction, RulesError, Square};
+use crate::text::quoted;
 
 /// A square, made from its name or its index: `Square("e4")`, `Square(28)`.
 ///

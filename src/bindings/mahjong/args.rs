@@ -11,11 +11,11 @@ use super::tile::{PyMeld, PyTile};
 use crate::bindings::args::Int;
 pub use crate::bindings::args::wrong_type;
 use crate::bindings::errors::PieceworksError;
-use crate::mahjong::error::excerpt;
 use crate::mahjong::notation::{parse_suit, parse_tile, parse_tiles};
 use crate::mahjong::shanten::read_counts;
 use crate::mahjong::tile::TILES;
 use crate::mahjong::{Counts, KINDS, Kind, Meld, Melds, Mode, Suit, TableRules, Tile, TileError};
+use crate::text::excerpt;
 
 /// An integer, but not `True` or `False`.
 pub fn integer(value: &Object<'_>, expected: &str) -> PyResult<Int> {

@@ -12,9 +12,9 @@ use super::Object;
 use crate::bindings::args::{self, Int, wrong_type};
 use crate::bindings::chess::PyBoard;
 use crate::bindings::errors::{FenError, PieceworksError};
-use crate::chess::text::{listed, quoted};
 use crate::chess::{Board, Position, Rules, Validation};
 use crate::ml::{ActionLayout, Encoder, PlaneLayout};
+use crate::text::{listed, quoted};
 
 fn unknown(argument: &str, name: &str, known: &[&str]) -> PyErr {
     let known = listed(known.iter().map(|name| quoted(name)), "or");

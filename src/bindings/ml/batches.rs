@@ -16,7 +16,7 @@ use crate::bindings::detach::interruptible;
 use crate::bindings::pgn::PyInput;
 use crate::ml::{Batches, Encoder, Label, Sample, Tensors};
 use crate::parallel::lock;
-use crate::pgn::{ScanError, Share};
+use crate::pgn::{ScanError, Stride};
 use crate::rng::Rng;
 
 /// One pass over an `Input`, as training batches.
@@ -84,7 +84,7 @@ impl Batcher {
         let count = worker.1.within("the number of workers", 1..=u64::MAX)?;
         let index = worker.0.within("the worker's index", 0..=count - 1)?;
         let encoder = encoder(&layouts.0, &layouts.1, threads, usize::MAX)?;
-        let scan = input.scan().with_share(Share { index, count });
+        let scan = input.scan().with_stride(Stride { index, count });
         let rng = Rng::stream(seed.seed()?, index);
         Ok(Self { batches: Batches::new(scan, encoder, shuffle, rng).into(), size })
     }

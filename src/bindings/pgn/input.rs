@@ -11,14 +11,14 @@ use pyo3::pybacked::PyBackedBytes;
 use crate::bindings::args::{Int, threads};
 use crate::bindings::detach::interruptible;
 use crate::bindings::errors::PieceworksError;
-use crate::chess::text::quoted;
 use crate::pgn::{
     self, Date, Decoder, Encoding, Filter, GameResult, OnError, Options, Part, Scan, Source, Speed,
 };
+use crate::text::quoted;
 
-/// A `Piece` of `pieceworks._pgn.sources`.
+/// A `Segment` of `pieceworks._pgn.sources`.
 #[derive(Clone, FromPyObject)]
-struct Piece {
+struct Segment {
     #[pyo3(from_py_with = lossy)]
     name: String,
     file: u64,
@@ -61,7 +61,7 @@ impl Origin {
     }
 }
 
-impl Piece {
+impl Segment {
     fn source(&self) -> Source {
         let (offset, games, lines) = self.before;
         let (origin, length) = (self.origin.clone(), self.length.unwrap_or(u64::MAX));
@@ -161,7 +161,7 @@ impl From<Conditions> for Filter {
 /// Sources and options, from which any number of scans can start.
 #[pyclass(name = "Input", module = "pieceworks._core.pgn", frozen)]
 pub struct PyInput {
-    pieces: Vec<Piece>,
+    segments: Vec<Segment>,
     options: Options,
 }
 
@@ -169,7 +169,7 @@ pub struct PyInput {
 impl PyInput {
     #[new]
     fn new(
-        pieces: Vec<Piece>,
+        segments: Vec<Segment>,
         conditions: Conditions,
         errors: &str,
         encoding: Option<String>,
@@ -187,7 +187,7 @@ impl PyInput {
         };
         let encoding = Encoding { name: encoding, codecs: python_codec };
         Ok(Self {
-            pieces,
+            segments,
             options: Options { filter: Some(conditions.into()), on_error, encoding },
         })
     }
@@ -196,17 +196,17 @@ impl PyInput {
 impl PyInput {
     /// Nothing is opened until the scan's first round.
     pub fn scan(&self) -> Scan {
-        Scan::new(self.pieces.iter().map(Piece::source).collect(), self.options.clone())
+        Scan::new(self.segments.iter().map(Segment::source).collect(), self.options.clone())
     }
 }
 
 /// The bytes, games and lines before each part of a file but the first.
 #[pyfunction]
-pub fn find_cuts(piece: &Bound<'_, PyAny>, size: u64) -> PyResult<Vec<(u64, u64, u64)>> {
-    let (py, piece, threads) = (piece.py(), piece.extract::<Piece>()?, threads(None)?);
+pub fn find_cuts(segment: &Bound<'_, PyAny>, size: u64) -> PyResult<Vec<(u64, u64, u64)>> {
+    let (py, segment, threads) = (segment.py(), segment.extract::<Segment>()?, threads(None)?);
     let encoding = Encoding { name: None, codecs: python_codec };
     let cuts = interruptible(py, |stop| {
-        pgn::find_cuts(|| piece.source(), size, encoding, threads, stop)
+        pgn::find_cuts(|| segment.source(), size, encoding, threads, stop)
     })??;
     Ok(cuts.into_iter().map(|part| (part.offset, part.games, part.lines)).collect())
 }

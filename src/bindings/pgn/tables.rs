@@ -14,7 +14,7 @@ use pyo3::types::PyCapsule;
 use super::{PyInput, Reading};
 use crate::bindings::args::{self, Int};
 use crate::bindings::errors::PieceworksError;
-use crate::pgn::table::{Kind, Table};
+use crate::frame::{Kind, Table};
 
 /// A table that has not been read yet.
 #[pyclass(name = "Table", module = "pieceworks._core.pgn", frozen)]

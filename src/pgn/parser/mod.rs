@@ -12,7 +12,7 @@ use super::lexer::{Lexer, Token};
 use super::replay::{Event, Fault, Replay, start_position};
 use super::tags::Tag;
 use super::text::{count_lines, decode, is_line_end, line_end};
-use super::{Cause, Filter, Game, GameResult, MAX_GAME_BYTES, PgnError, Share, Tags};
+use super::{Cause, Filter, Game, GameResult, MAX_GAME_BYTES, PgnError, Stride, Tags};
 use crate::chess::Position;
 
 pub struct Parser<'t> {
@@ -20,7 +20,7 @@ pub struct Parser<'t> {
     /// Moves are checked in the games that pass. `None` only finds where games end.
     filter: Option<&'t Filter>,
     /// Other games count as filtered out.
-    pub share: Share,
+    pub stride: Stride,
     /// Bytes that are not UTF-8 are a fault, rather than Windows-1252.
     strict: bool,
     /// Whether the source ends with this text.
@@ -56,7 +56,7 @@ impl<'t> Parser<'t> {
         Self {
             text,
             filter,
-            share: Share::ALL,
+            stride: Stride::ALL,
             strict,
             ends_source: false,
             lexer,
@@ -109,7 +109,7 @@ impl<'t> Parser<'t> {
             || self.game.error.is_some()
             || self.has_comment();
         self.wanted = exists
-            && self.share.holds(self.game.number)
+            && self.stride.holds(self.game.number)
             && self.filter.is_some_and(|filter| filter.accepts(&self.game.tags));
         self.live &= self.wanted;
         if self.wanted {

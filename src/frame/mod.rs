@@ -8,9 +8,9 @@ use std::sync::Arc;
 use arrow_array::{RecordBatch, RecordBatchOptions};
 use arrow_schema::{Field, Schema, SchemaRef};
 
-use super::{Collector, Game, Origin, ScanError};
-use crate::chess::text::quoted;
 use crate::chess::{Play, Position};
+use crate::pgn::{Collector, Game, Origin, ScanError};
+use crate::text::quoted;
 use columns::{Column, Rows};
 
 /// Stored in the schema's metadata, and so in Parquet files. The meaning of a column never changes
