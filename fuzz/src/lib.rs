@@ -24,7 +24,7 @@ pub fn play(rules: &Arc<Rules>, position: Position) {
     let (mut board, mut rng) = (Board::new(rules.clone(), position), Rng::new(position.key()));
     for _ in 0..4 {
         let position = *board.position();
-        let (fen, chess960) = (position.fen(), Some(position.is_chess960()));
+        let (fen, chess960) = (position.fen(rules), Some(position.is_chess960()));
         let reread = Position::from_fen(rules, fen.as_str(), chess960, Validation::None).unwrap();
         assert!(reread.repeats(&position), "{fen}");
         let plays = position.legal_plays(rules);

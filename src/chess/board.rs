@@ -39,9 +39,28 @@ impl Board {
         &self.history
     }
 
+    /// The number of plays so far.
+    pub fn plies(&self) -> usize {
+        self.history.len()
+    }
+
+    /// Each play so far with the position before it, the latest first.
+    pub fn earlier(&self) -> impl Iterator<Item = (Position, Play)> {
+        self.history.iter().rev().copied()
+    }
+
+    /// The plays so far, in order.
+    pub fn plays(&self) -> Vec<Play> {
+        self.history.iter().map(|&(_, play)| play).collect()
+    }
+
     /// The position before the first play.
-    pub fn root(&self) -> &Position {
-        self.history.first().map_or(&self.position, |(position, _)| position)
+    pub fn root(&self) -> Position {
+        self.history.first().map_or(self.position, |&(position, _)| position)
+    }
+
+    pub fn key(&self) -> u64 {
+        self.position.key()
     }
 
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> {

@@ -57,7 +57,7 @@ impl Position {
         setup.build(rules, chess960, validation).map_err(|fault| invalid(fault.into()))
     }
 
-    pub fn fen(&self) -> Fen {
+    pub fn fen(&self, _rules: &Rules) -> Fen {
         let mut fen = Fen::EMPTY;
         for rank in (0..8).rev() {
             let mut next_file = 0;

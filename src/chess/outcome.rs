@@ -34,7 +34,33 @@ pub struct Outcome {
     pub winner: Option<Color>,
 }
 
+impl Outcome {
+    /// As PGN writes it.
+    pub const fn result(self) -> &'static str {
+        match self.winner {
+            Some(Color::White) => "1-0",
+            Some(Color::Black) => "0-1",
+            None => "1/2-1/2",
+        }
+    }
+}
+
 impl Position {
+    /// The key, given that of any `other` position. The more alike they are, the quicker.
+    pub fn key_from(&self, _other: &Self, _key: u64) -> u64 {
+        self.key()
+    }
+
+    /// How many times this position has stood, now included, given the `earlier` keys, latest first.
+    pub fn occurrences(&self, _: &Rules, key: u64, earlier: impl Iterator<Item = u64>) -> usize {
+        let earlier = earlier.take(self.halfmove_clock as usize);
+        1 + earlier.skip(1).step_by(2).filter(|&other| other == key).count()
+    }
+
+    pub fn is_checkmate(&self, rules: &Rules) -> bool {
+        self.is_check(rules) && self.legal_move_count(rules) == 0
+    }
+
     /// True only where it is certain that no sequence of moves can mate.
     #[inline]
     pub fn is_insufficient_material(&self, rules: &Rules) -> bool {

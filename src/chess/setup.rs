@@ -226,6 +226,17 @@ impl Setup {
     }
 }
 
+impl Rules {
+    /// The position in which a game begins.
+    pub fn start(&self) -> Position {
+        let fen = super::STARTING_FEN;
+        if self.is_standard() {
+            return Position::start();
+        }
+        Position::from_fen(self, fen, None, Validation::None).expect("all rules have these pieces")
+    }
+}
+
 impl Position {
     pub fn start() -> Self {
         static START: std::sync::LazyLock<Position> = std::sync::LazyLock::new(|| {

@@ -160,7 +160,7 @@ fn random_position(rng: &mut Rng, rules: &Rules) -> Position {
 }
 
 fn check_position(rules: &Rules, position: &Position, every_pair: bool) {
-    let fen = position.fen();
+    let fen = position.fen(rules);
     let plays = position.legal_plays(rules);
     let moves = sorted(plays.iter().map(|&play| position.to_move(rules, play)));
     assert_eq!(

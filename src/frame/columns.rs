@@ -214,9 +214,9 @@ fn game_column(name: &str) -> Option<Box<dyn Column>> {
             game_number::<Float64Type>(|game| Some(game.tags.time_control()?.increment))
         }
         "plies" => game_number::<Int32Type>(|game| Some(game.plays.len() as i32)),
-        "final_fen" => {
-            game_text(|game| game.start.map(|_| game.end.fen().as_str().to_owned().into()))
-        }
+        "final_fen" => game_text(|game| {
+            game.start.map(|_| game.end.fen(Rules::standard()).as_str().to_owned().into())
+        }),
         "error" => custom(
             Vec::<(Option<Box<PgnError>>, usize)>::new(),
             |runs, rows| {
@@ -296,7 +296,7 @@ fn move_column(name: &str) -> Option<Box<dyn Column>> {
             finish_builder,
         ),
         "san" => by_position(strings(), |rules, position, play| Some(position.san(rules, play))),
-        "fen" => by_position(strings(), |_, position, _| Some(position.fen())),
+        "fen" => by_position(strings(), |_, position, _| Some(position.fen(Rules::standard()))),
         "key" => by_position(PrimitiveBuilder::<UInt64Type>::with_capacity(0), |_, position, _| {
             Some(position.key())
         }),

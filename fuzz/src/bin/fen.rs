@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             match Position::from_fen(rules, text, chess960, validation) {
                 Ok(position) => {
                     // The placement has one spelling, so what was read is what was written.
-                    let fen = position.fen();
+                    let fen = position.fen(rules);
                     assert!(text.contains(fen.as_str().split(' ').next().unwrap()));
                     play(rules, position);
                 }

@@ -99,7 +99,7 @@ impl PyBoard {
 
     /// The position as X-FEN, with an en passant square only when the capture is legal.
     fn fen<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
-        PyString::from_bytes(py, self.position().fen().as_bytes())
+        PyString::from_bytes(py, self.position().fen(self.0.rules()).as_bytes())
     }
 
     /// The side to move.
@@ -415,7 +415,7 @@ impl PyBoard {
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let (rules, position) = (self.0.rules(), self.position());
-        let mut text = format!("Board('{}'", position.fen());
+        let mut text = format!("Board('{}'", position.fen(rules));
         if let Some(rules) = PyRules::unless_standard(rules) {
             text += &format!(", rules={}", rules.__repr__(py)?);
         }
@@ -449,7 +449,7 @@ impl PyBoard {
         let moves = self.0.moves().map(|mv| mv.to_string()).collect::<Vec<_>>().join(" ");
         let state = (
             PICKLE_VERSION,
-            root.fen().to_string(),
+            root.fen(rules).to_string(),
             root.is_chess960(),
             PyRules::unless_standard(rules),
             moves,
@@ -480,7 +480,19 @@ fn given_text<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PySt
     Ok(Some(value.cast::<PyString>()?.clone()))
 }
 
+impl From<Board> for PyBoard {
+    fn from(board: Board) -> Self {
+        Self(board)
+    }
+}
+
 impl PyBoard {
+    /// The board as it stands now.
+    #[allow(dead_code)]
+    pub fn snapshot(&self) -> Board {
+        self.0.clone()
+    }
+
     #[inline(always)]
     fn position(&self) -> &Position {
         self.0.position()

@@ -15,6 +15,8 @@ use pyo3::types::PyTuple;
 
 pub use board::PyBoard;
 pub use moves::{MoveArg, move_list};
+#[allow(unused_imports)]
+pub use rules::{PyRules, RulesArg};
 pub use verdict::PyVerdict;
 
 /// What `__reduce__` returns: a callable and its arguments.

@@ -74,3 +74,16 @@ impl PyRules {
         (rules != Rules::standard()).then(|| Self(rules.clone()))
     }
 }
+
+/// A `rules` argument.
+#[allow(dead_code)]
+pub struct RulesArg(pub Arc<Rules>);
+
+impl FromPyObject<'_, '_> for RulesArg {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let rules = value.cast::<PyRules>().map_err(|_| wrong_type("Rules", &value))?;
+        Ok(Self(rules.get().0.clone()))
+    }
+}
