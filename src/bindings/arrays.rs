@@ -10,6 +10,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFrozenSet, PySet, PyString, PyTuple};
 
 use super::args::Int;
+use super::detach::survive_exit;
 use super::errors::{ActionError, LimitError, PieceworksError};
 
 /// A new array. NumPy itself allocates it, so that running out of memory is a `MemoryError`.
@@ -18,6 +19,7 @@ pub fn zeros<'py, T: Element>(
     shape: &[usize],
 ) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
     static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    survive_exit();
     let array = ZEROS.import(py, "numpy", "zeros")?.call1((shape, dtype::<T>(py)))?;
     Ok(array.cast_into::<PyArrayDyn<T>>()?.try_readwrite()?)
 }
@@ -178,6 +180,7 @@ pub fn read_actions<A>(
     games: usize,
     convert: impl Fn(usize, Int) -> PyResult<A>,
 ) -> PyResult<Vec<A>> {
+    survive_exit();
     let miscounted = |found: String| {
         ActionError::new_err(format!("expected one action for each of {games} games, not {found}"))
     };

@@ -10,5 +10,6 @@ pub fn forward_svg<'py>(
     object: &Bound<'py, PyAny>,
     options: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
+    super::detach::survive_exit();
     object.py().import(module)?.call_method(function, (object,), options)
 }

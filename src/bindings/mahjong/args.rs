@@ -10,6 +10,7 @@ use super::records::class;
 use super::tile::{PyMeld, PyTile};
 use crate::bindings::args::Int;
 pub use crate::bindings::args::wrong_type;
+use crate::bindings::detach::survive_exit;
 use crate::bindings::errors::PieceworksError;
 use crate::mahjong::notation::{parse_suit, parse_tile, parse_tiles};
 use crate::mahjong::shanten::read_counts;
@@ -48,6 +49,7 @@ fn items<'py>(value: &Object<'py>, limit: usize, expected: &str) -> PyResult<Vec
     let misleading = value.is_instance_of::<PyBytes>()
         || value.is_instance_of::<PyByteArray>()
         || value.is_instance_of::<PyDict>();
+    survive_exit();
     let items = value.try_iter().ok().filter(|_| !misleading);
     items.ok_or_else(|| wrong_type(expected, value))?.take(limit + 1).collect()
 }

@@ -15,6 +15,7 @@ use crate::mahjong::{Mode, Suit, Table, TableRules};
 macro_rules! class {
     ($py:expr, $name:literal) => {{
         static CLASS: pyo3::sync::PyOnceLock<Py<PyAny>> = pyo3::sync::PyOnceLock::new();
+        crate::bindings::detach::survive_exit();
         CLASS.import($py, "pieceworks._mahjong_types", $name)
     }};
 }

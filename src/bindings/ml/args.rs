@@ -11,6 +11,7 @@ use pyo3::types::{
 use super::Object;
 use crate::bindings::args::{self, Int, wrong_type};
 use crate::bindings::chess::PyBoard;
+use crate::bindings::detach::survive_exit;
 use crate::bindings::errors::{FenError, PieceworksError};
 use crate::chess::{Board, Position, Rules, Validation};
 use crate::ml::{ActionLayout, Encoder, PlaneLayout};
@@ -101,6 +102,7 @@ impl<'py> Column<'py> {
     /// Takes any ordered iterable, and the arrays of NumPy, pandas, Polars and Arrow.
     pub fn new(positions: &Object<'py>) -> PyResult<Self> {
         const EXPECTED: &str = "a list, an array or a column of boards or FENs";
+        survive_exit();
         if positions.is_exact_instance_of::<PyList>() || positions.is_exact_instance_of::<PyTuple>()
         {
             return Self::of(positions, false);

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::bindings::args::{Int, threads};
-use crate::bindings::detach::interruptible;
+use crate::bindings::detach::{attached, interruptible};
 use crate::bindings::errors::PieceworksError;
 use crate::pgn::{
     self, Date, Decoder, Encoding, Filter, GameResult, OnError, Options, Part, Scan, Source, Speed,
@@ -75,7 +75,7 @@ impl Segment {
                     Ok(Box::new(file.take(length)))
                 }
                 Origin::Opener(opener) => {
-                    let read = Python::attach(|py| opener.call0(py))?;
+                    let read = attached(|py| opener.call0(py))?;
                     Ok(Box::new(PythonReader { read, pending: None }))
                 }
             }
@@ -105,7 +105,7 @@ impl Read for PythonReader {
             return Ok(count);
         }
         // Large pieces, since each takes the GIL.
-        let bytes = Python::attach(|py| {
+        let bytes = attached(|py| {
             self.read.bind(py).call1((1 << 20,))?.extract().map_err(PyErr::from)
         })?;
         self.pending.insert(io::Cursor::new(bytes)).read(buffer)
@@ -114,11 +114,11 @@ impl Read for PythonReader {
 
 /// Any codec that Python has.
 fn python_codec(name: &str) -> io::Result<Decoder> {
-    let decode = Python::attach(|py| {
+    let decode = attached(|py| {
         py.import("pieceworks._pgn.sources")?.call_method1("decoder", (name,)).map(Bound::unbind)
     })?;
     Ok(Box::new(move |bytes| {
-        Ok(Python::attach(|py| decode.bind(py).call1((bytes,))?.extract::<Vec<u8>>())?)
+        attached(|py| decode.bind(py).call1((bytes,))?.extract::<Vec<u8>>())
     }))
 }
 
