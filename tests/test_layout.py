@@ -10,7 +10,7 @@ MAY_USE = {
     "mahjong": set(),
     "pgn": {"chess"},
     "frame": {"chess", "pgn"},
-    "ml": {"chess", "pgn"},
+    "ml": {"chess", "mahjong", "pgn"},
 }
 
 

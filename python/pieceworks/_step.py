@@ -1,4 +1,4 @@
-"""What the vector environments return."""
+"""What `encode` and the vector environments return."""
 
 from __future__ import annotations
 
@@ -7,6 +7,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+
+class Encoded(NamedTuple):
+    """What `encode` returns. Each array has one row for each position.
+
+    `planes` is what the side to move sees, and `mask` is true at the index of each legal move.
+    """
+
+    planes: NDArray[Any]
+    mask: NDArray[np.bool_]
 
 
 class Step(NamedTuple):
@@ -25,4 +35,6 @@ class Step(NamedTuple):
     truncated: NDArray[np.bool_]
 
 
-Step.__module__ = "pieceworks.mahjong"  # a public path, for pickles
+# Public paths, for pickles.
+Encoded.__module__ = "pieceworks.ml"
+Step.__module__ = "pieceworks.mahjong"

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ._core.ml import Batcher, ChessEnv, action_to_move, encode, move_to_action
 from ._pgn.reading import make_input
 from ._pgn.sources import segments
-from ._step import Step
+from ._step import Encoded, Step
 from ._warn import warn
 
 if TYPE_CHECKING:
@@ -22,16 +21,6 @@ if TYPE_CHECKING:
 __all__ = ["ChessEnv", "Encoded", "Step", "action_to_move", "batches", "encode", "move_to_action"]
 
 _USUAL_SHUFFLE = 100_000
-
-
-class Encoded(NamedTuple):
-    """What `encode` returns. Each array has one row for each position.
-
-    `planes` is what the side to move sees, and `mask` is true at the index of each legal move.
-    """
-
-    planes: NDArray[Any]
-    mask: NDArray[np.bool_]
 
 
 def batches(

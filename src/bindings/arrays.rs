@@ -1,17 +1,17 @@
-//! NumPy arrays that calls fill, and the arguments and results of vector environments.
+//! NumPy arrays that calls fill.
 
 use std::ops::Range;
 
 use numpy::prelude::*;
-use numpy::{Element, PyArray1, PyArrayDyn, PyReadwriteArrayDyn, PyUntypedArray, dtype};
-use pyo3::exceptions::{PyIndexError, PyTypeError};
+use numpy::{Element, PyArrayDyn, PyReadwriteArrayDyn, PyUntypedArray, dtype};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFrozenSet, PySet, PyString, PyTuple};
+use pyo3::types::PyTuple;
 
-use super::args::Int;
 use super::detach::survive_exit;
-use super::errors::{ActionError, LimitError, PieceworksError};
+use super::errors::PieceworksError;
+use crate::ml::{self, Planes, Shape, Tensors};
 
 /// A new array. NumPy itself allocates it, so that running out of memory is a `MemoryError`.
 pub fn zeros<'py, T: Element>(
@@ -42,6 +42,7 @@ impl<'py> Outputs<'py> {
         out: Option<&Bound<'py, PyAny>>,
         names: &'static [&'static str],
     ) -> PyResult<Self> {
+        survive_exit();
         let fields = |out: &Bound<'py, PyAny>| match out.cast::<PyTuple>() {
             Ok(tuple) if tuple.len() == names.len() => Ok(tuple.clone()),
             _ => Err(PyTypeError::new_err(format!(
@@ -98,6 +99,11 @@ impl<'py> Outputs<'py> {
         })
     }
 
+    /// Each field so far, with its name.
+    pub fn named(&self) -> impl Iterator<Item = (&'static str, &Bound<'py, PyAny>)> {
+        self.names.iter().copied().zip(&self.arrays)
+    }
+
     /// The result, as an instance of a named tuple's `class`: `out` itself if it is one.
     pub fn finish(self, class: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         match self.out {
@@ -107,118 +113,55 @@ impl<'py> Outputs<'py> {
     }
 }
 
-/// The slices behind a `Step`, with planes of element `P`. Each must be overwritten in full.
-pub struct StepSlices<'a, P> {
-    pub planes: &'a mut [P],
-    pub mask: &'a mut [bool],
-    pub player: &'a mut [i8],
-    pub rewards: &'a mut [f32],
-    pub terminated: &'a mut [bool],
-    pub truncated: &'a mut [bool],
+/// An array of planes, whose element type depends on the layout.
+pub enum PlaneArray<'py> {
+    Bytes(PyReadwriteArrayDyn<'py, u8>),
+    Floats(PyReadwriteArrayDyn<'py, f32>),
 }
 
-/// The sizes of an environment's results.
-pub struct StepShape<'a> {
-    /// The first dimension is the number of games.
-    pub planes: &'a [usize],
-    pub actions: usize,
-    pub players: usize,
-}
-
-/// Makes a `Step`, or checks `out`, and lets `fill` write it.
-pub fn fill_step<'py, P: Element>(
-    py: Python<'py>,
-    shape: &StepShape,
-    out: Option<&Bound<'py, PyAny>>,
-    fill: impl FnOnce(StepSlices<P>) -> PyResult<()>,
-) -> PyResult<Bound<'py, PyAny>> {
-    static STEP: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    const FIELDS: &[&str] = &["planes", "mask", "player", "rewards", "terminated", "truncated"];
-    let class = STEP.import(py, "pieceworks._step", "Step")?;
-    let games = shape.planes[0];
-    let mut outputs = Outputs::new(py, out, FIELDS)?;
-    fill(StepSlices {
-        planes: outputs.next(shape.planes)?.as_slice_mut()?,
-        mask: outputs.next(&[games, shape.actions])?.as_slice_mut()?,
-        player: outputs.next(&[games])?.as_slice_mut()?,
-        rewards: outputs.next(&[games, shape.players])?.as_slice_mut()?,
-        terminated: outputs.next(&[games])?.as_slice_mut()?,
-        truncated: outputs.next(&[games])?.as_slice_mut()?,
-    })?;
-    outputs.finish(class)
-}
-
-/// A `num_envs` argument.
-pub fn game_count(num_envs: Int, most: usize) -> PyResult<usize> {
-    if num_envs.0 > most as i128 {
-        return Err(LimitError::new_err(format!(
-            "num_envs must be at most {most}, not {num_envs}"
-        )));
-    }
-    num_envs.within("num_envs", 1..=most)
-}
-
-/// One of `count` games. A negative `i` counts from the end.
-pub fn game_index(i: Int, count: usize) -> PyResult<usize> {
-    let count = count as i128;
-    if !(-count..count).contains(&i.0) {
-        return Err(PyIndexError::new_err(format!("there is no game {i} among {count}")));
-    }
-    Ok(i.0.rem_euclid(count) as usize)
-}
-
-/// An `ActionError` about one game of many, with its `index`.
-pub fn game_error(py: Python<'_>, index: usize, cause: impl std::fmt::Display) -> PyErr {
-    let error = ActionError::new_err(format!("game {index}: {cause}"));
-    error.value(py).setattr("index", index).err().unwrap_or(error)
-}
-
-/// Reads one whole number for each game, from an array or any ordered iterable. `convert` gets the
-/// game's index and its number. Nothing stays borrowed, so `actions` may share memory with `out`.
-pub fn read_actions<A>(
-    actions: &Bound<'_, PyAny>,
-    games: usize,
-    convert: impl Fn(usize, Int) -> PyResult<A>,
-) -> PyResult<Vec<A>> {
-    survive_exit();
-    let miscounted = |found: String| {
-        ActionError::new_err(format!("expected one action for each of {games} games, not {found}"))
-    };
-    if let Ok(array) = actions.cast::<PyUntypedArray>() {
-        if array.shape() != [games] {
-            return Err(miscounted(format!("an array of shape {}", actions.getattr("shape")?)));
-        }
-        // Any integer type but uint64 widens to int64 without loss.
-        if matches!((array.dtype().kind(), array.dtype().itemsize()), (b'i', _) | (b'u', ..8)) {
-            let wide = match actions.cast::<PyArray1<i64>>() {
-                Ok(wide) if wide.is_contiguous() && wide.is_aligned() => wide.clone(),
-                _ => actions.call_method1("astype", ("int64", "C"))?.cast_into()?,
-            };
-            let numbers = wide.try_readonly()?;
-            let numbers = numbers.as_slice()?.iter().enumerate();
-            return numbers.map(|(index, &number)| convert(index, Int(number.into()))).collect();
+impl<'py> PlaneArray<'py> {
+    /// The next field of `outputs`.
+    pub fn next(
+        outputs: &mut Outputs<'py>,
+        shape: &[usize],
+        element: ml::Element,
+    ) -> PyResult<Self> {
+        match element {
+            ml::Element::Byte => outputs.next(shape).map(Self::Bytes),
+            ml::Element::Float => outputs.next(shape).map(Self::Floats),
         }
     }
-    let not_numbers = |found: &Bound<'_, PyAny>| {
-        let found = found.get_type().name()?;
-        Err(PyTypeError::new_err(format!("actions must be a sequence of integers, not {found}")))
-    };
-    let is_text = actions.is_instance_of::<PyString>()
-        || actions.is_instance_of::<PyBytes>()
-        || actions.is_instance_of::<PyByteArray>();
-    let is_unordered = actions.is_instance_of::<PyDict>()
-        || actions.is_instance_of::<PySet>()
-        || actions.is_instance_of::<PyFrozenSet>();
-    let Some(items) = actions.try_iter().ok().filter(|_| !is_text && !is_unordered) else {
-        return not_numbers(actions);
-    };
-    let items = items.take(games + 1).collect::<PyResult<Vec<_>>>()?;
-    if items.len() != games {
-        let more = items.len() > games;
-        return Err(miscounted(if more { "more".into() } else { items.len().to_string() }));
+
+    pub fn planes(&mut self) -> PyResult<Planes<'_>> {
+        Ok(match self {
+            Self::Bytes(array) => Planes::Bytes(array.as_slice_mut()?),
+            Self::Floats(array) => Planes::Floats(array.as_slice_mut()?),
+        })
     }
-    if let Some(flag) = items.iter().find(|item| item.is_instance_of::<PyBool>()) {
-        return not_numbers(flag);
+
+    pub fn object(&self) -> &Bound<'py, PyAny> {
+        match self {
+            Self::Bytes(array) => array.as_any(),
+            Self::Floats(array) => array.as_any(),
+        }
     }
-    items.iter().enumerate().map(|(index, item)| convert(index, item.extract()?)).collect()
+}
+
+/// The arrays behind [`Tensors`].
+pub struct TensorArrays<'py> {
+    shape: Shape,
+    planes: PlaneArray<'py>,
+    mask: PyReadwriteArrayDyn<'py, bool>,
+}
+
+impl<'py> TensorArrays<'py> {
+    /// The next two fields of `outputs`.
+    pub fn next(outputs: &mut Outputs<'py>, shape: Shape, rows: usize) -> PyResult<Self> {
+        let planes = PlaneArray::next(outputs, &[&[rows], shape.planes].concat(), shape.element)?;
+        Ok(Self { shape, planes, mask: outputs.next(&[rows, shape.actions])? })
+    }
+
+    pub fn tensors(&mut self) -> PyResult<Tensors<'_>> {
+        Ok(Tensors::new(self.shape, self.planes.planes()?, self.mask.as_slice_mut()?))
+    }
 }

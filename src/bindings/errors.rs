@@ -18,6 +18,15 @@ import_exception!(pieceworks._errors, LimitError);
 import_exception!(pieceworks._errors, _ArchiveError);
 import_exception!(pieceworks._errors, _GameLimitError);
 
+/// The same error, led by its place among many, which also becomes its `index`.
+#[cold]
+pub fn at_index(py: Python<'_>, noun: &str, index: usize, error: impl Into<PyErr>) -> PyErr {
+    let error = error.into();
+    let value = error.value(py);
+    let placed = value.setattr("args", (format!("{noun} {index}: {value}"),));
+    placed.and_then(|()| value.setattr("index", index)).err().unwrap_or(error)
+}
+
 impl From<Stopped> for PyErr {
     fn from(_: Stopped) -> Self {
         PyKeyboardInterrupt::new_err(())
@@ -81,36 +90,36 @@ impl From<crate::frame::ColumnError> for PyErr {
     }
 }
 
-impl From<ml::BatchError> for PyErr {
-    fn from(error: ml::BatchError) -> Self {
+impl From<ml::chess::BatchError> for PyErr {
+    fn from(error: ml::chess::BatchError) -> Self {
         match error {
-            ml::BatchError::Scan(error) => error.into(),
-            ml::BatchError::Memory(_) => PyMemoryError::new_err(error.to_string()),
-            ml::BatchError::Stopped(stopped) => stopped.into(),
+            ml::chess::BatchError::Scan(error) => error.into(),
+            ml::chess::BatchError::Memory(_) => PyMemoryError::new_err(error.to_string()),
+            ml::chess::BatchError::Stopped(stopped) => stopped.into(),
         }
     }
 }
 
-impl From<ml::Inexpressible> for PyErr {
-    fn from(error: ml::Inexpressible) -> Self {
+impl From<ml::chess::Inexpressible> for PyErr {
+    fn from(error: ml::chess::Inexpressible) -> Self {
         ActionError::new_err(error.to_string())
     }
 }
 
-impl From<ml::RowError> for PyErr {
-    fn from(error: ml::RowError) -> Self {
+impl From<ml::chess::RowError> for PyErr {
+    fn from(error: ml::chess::RowError) -> Self {
         match error {
-            ml::RowError::Fen(error) => error.into(),
-            ml::RowError::Inexpressible(error) => error.into(),
+            ml::chess::RowError::Fen(error) => error.into(),
+            ml::chess::RowError::Inexpressible(error) => error.into(),
         }
     }
 }
 
-impl From<ml::env::StartError> for PyErr {
-    fn from(error: ml::env::StartError) -> Self {
+impl From<ml::chess::StartError> for PyErr {
+    fn from(error: ml::chess::StartError) -> Self {
         match error {
-            ml::env::StartError::Inexpressible(error) => error.into(),
-            ml::env::StartError::Over(_) => FenError::new_err(error.to_string()),
+            ml::chess::StartError::Inexpressible(error) => error.into(),
+            ml::chess::StartError::Over(_) => FenError::new_err(error.to_string()),
         }
     }
 }

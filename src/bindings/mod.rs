@@ -4,6 +4,7 @@ mod args;
 mod arrays;
 mod chess;
 mod detach;
+mod env;
 mod errors;
 mod mahjong;
 mod ml;

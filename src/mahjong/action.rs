@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::notation::{parse_suit, parse_tile};
-use super::{ActionError, KINDS, Kind, Suit};
+use super::{KINDS, Kind, Suit};
 use crate::text::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -139,4 +139,60 @@ impl ActionSet {
     pub fn iter(self) -> impl Iterator<Item = Action> {
         self.indices().filter_map(Action::from_index)
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ActionError {
+    #[error(
+        "cannot read the action {0:?}: actions look like 'discard 5p', 'pung 5p', 'kong 5p', \
+         'give 5p', 'void m', 'win' and 'pass'"
+    )]
+    Unreadable(String),
+    #[error("an action's index is from 0 to {last}, not {0}", last = Action::COUNT - 1)]
+    Index(String),
+    #[error("more than one {verb} is legal: say which, as in '{0}'", verb = .0.verb())]
+    Ambiguous(Action),
+    #[error("seat {seat} has no legal {verb} now")]
+    NoneLegal { seat: usize, verb: &'static str },
+    #[error("the deal is over")]
+    Over,
+    #[error("seat {seat} cannot {action}: {why}")]
+    Refused { seat: usize, action: Action, why: Refusal },
+}
+
+/// Why an action is not legal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("it has to give three tiles first")]
+    MustGive,
+    #[error("it has to choose a void suit first")]
+    MustChooseVoid,
+    #[error("it has to claim the {0} on offer, or pass")]
+    MustAnswer(Kind),
+    #[error("tiles are given only before play, and only with the pass_three option")]
+    NoGiving,
+    #[error("a void suit is chosen once, before play, and only with four players")]
+    NoVoidChoice,
+    #[error("it is its own turn, and no tile is on offer")]
+    NothingOffered,
+    #[error("it holds {held} of that tile, and needs {needed}")]
+    TooFew { held: u8, needed: u8 },
+    #[error("the three tiles must be of one suit, and it began with {0}")]
+    OtherSuit(Suit),
+    #[error("it holds fewer than three tiles of that suit")]
+    ShortSuit,
+    #[error("it still holds {0}, its void suit, which must be discarded first")]
+    HoldsVoid(Suit),
+    #[error("{0} is its void suit")]
+    VoidSuit(Suit),
+    #[error("there is no kong straight after a pung")]
+    KongAfterPung,
+    #[error("there is no kong when the wall is empty")]
+    WallEmpty,
+    #[error("after a pung it has to discard")]
+    WinAfterPung,
+    #[error("its hand is not complete")]
+    Incomplete,
+    #[error("it passed up a win of {passed} fan, and this one is worth no more")]
+    PassedWin { passed: u8 },
 }

@@ -1,8 +1,8 @@
-//! What can be wrong with tiles, actions and logs.
+//! What can be wrong with tiles, hands and walls.
 
 use thiserror::Error;
 
-use super::{Action, Kind, Suit};
+use super::tile::{Kind, Tile};
 
 /// A tile, hand or wall that cannot exist. Numbers that may be of any size are kept as text.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
@@ -63,9 +63,18 @@ pub enum TileError {
     #[error("wrong tile count: the wall has {expected} tiles in this mode, not {found}")]
     WallSize { expected: usize, found: usize },
     #[error("the wall has tile id {} ({}) twice", .0.id(), .0.kind())]
-    RepeatedId(super::Tile),
+    RepeatedId(Tile),
     #[error("row {row}: {cause}")]
     Row { row: usize, cause: Box<TileError> },
+}
+
+impl TryFrom<i64> for Tile {
+    type Error = TileError;
+
+    #[inline]
+    fn try_from(id: i64) -> Result<Self, TileError> {
+        Self::from_id(id).ok_or_else(|| TileError::Id(id.to_string()))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
@@ -82,80 +91,4 @@ pub enum TextFault {
     NoNumber(char),
     #[error("{0:?} is not a number, a suit (s, p or m) or a tile")]
     Unknown(char),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Error)]
-pub enum ActionError {
-    #[error(
-        "cannot read the action {0:?}: actions look like 'discard 5p', 'pung 5p', 'kong 5p', \
-         'give 5p', 'void m', 'win' and 'pass'"
-    )]
-    Unreadable(String),
-    #[error("an action's index is from 0 to {last}, not {0}", last = Action::COUNT - 1)]
-    Index(String),
-    #[error("more than one {verb} is legal: say which, as in '{0}'", verb = .0.verb())]
-    Ambiguous(Action),
-    #[error("seat {seat} has no legal {verb} now")]
-    NoneLegal { seat: usize, verb: &'static str },
-    #[error("the deal is over")]
-    Over,
-    #[error("seat {seat} cannot {action}: {why}")]
-    Refused { seat: usize, action: Action, why: Refusal },
-}
-
-/// Why an action is not legal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
-pub enum Refusal {
-    #[error("it has to give three tiles first")]
-    MustGive,
-    #[error("it has to choose a void suit first")]
-    MustChooseVoid,
-    #[error("it has to claim the {0} on offer, or pass")]
-    MustAnswer(Kind),
-    #[error("tiles are given only before play, and only with the pass_three option")]
-    NoGiving,
-    #[error("a void suit is chosen once, before play, and only with four players")]
-    NoVoidChoice,
-    #[error("it is its own turn, and no tile is on offer")]
-    NothingOffered,
-    #[error("it holds {held} of that tile, and needs {needed}")]
-    TooFew { held: u8, needed: u8 },
-    #[error("the three tiles must be of one suit, and it began with {0}")]
-    OtherSuit(Suit),
-    #[error("it holds fewer than three tiles of that suit")]
-    ShortSuit,
-    #[error("it still holds {0}, its void suit, which must be discarded first")]
-    HoldsVoid(Suit),
-    #[error("{0} is its void suit")]
-    VoidSuit(Suit),
-    #[error("there is no kong straight after a pung")]
-    KongAfterPung,
-    #[error("there is no kong when the wall is empty")]
-    WallEmpty,
-    #[error("after a pung it has to discard")]
-    WinAfterPung,
-    #[error("its hand is not complete")]
-    Incomplete,
-    #[error("it passed up a win of {passed} fan, and this one is worth no more")]
-    PassedWin { passed: u8 },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Error)]
-pub enum LogError {
-    #[error("a table log has at most {limit} bytes, not {0}", limit = super::log::MAX_BYTES)]
-    TooLong(usize),
-    #[error("not a table log: {0}")]
-    Malformed(String),
-    #[error("this log has version {0}, but this release reads version 1")]
-    Version(u64),
-    #[error("in the log's wall: {0}")]
-    Wall(#[from] TileError),
-    #[error("the log's wall is not the one that its seed, {0}, deals")]
-    Seed(u64),
-    #[error("the log's dealer, {0}, is not a seat in its mode")]
-    Dealer(usize),
-    #[error("the log's actions[{index}] is by seat {logged}, but seat {player} is to act")]
-    Seat { index: usize, logged: usize, player: usize },
-    #[error("the log's actions[{index}]: {cause}")]
-    Action { index: usize, cause: ActionError },
 }

@@ -36,7 +36,7 @@ impl Discard {
 }
 
 impl Hand {
-    #[inline(always)]
+    #[inline]
     pub fn new(
         counts: Counts,
         melds: Melds,
@@ -76,6 +76,13 @@ impl Hand {
     }
 
     /// Reads a hand with no melds and no void suit.
+    ///
+    /// ```
+    /// let hand = pieceworks::mahjong::Hand::parse("123456789m1123p").unwrap();
+    /// let waits: Vec<_> = hand.waits().unwrap().iter().map(ToString::to_string).collect();
+    /// assert_eq!(hand.shanten(), 0);
+    /// assert_eq!(waits, ["1p", "4p"]);
+    /// ```
     pub fn parse(text: &str) -> Result<Self, TileError> {
         Self::new(Counts::of(parse_tiles(text)?)?, Melds::default(), None, Mode::FourPlayer)
     }

@@ -2,13 +2,33 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LogError, Mode, Table, TableRules, Tile, Wall};
+use super::{ActionError, Mode, Table, TableRules, Tile, TileError, Wall};
 use crate::text::excerpt;
 
 const FORMAT: &str = "pieceworks.mahjong.table";
 const VERSION: u64 = 1;
 /// A whole deal takes about 3 kB.
 pub const MAX_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LogError {
+    #[error("a table log has at most {limit} bytes, not {0}", limit = MAX_BYTES)]
+    TooLong(usize),
+    #[error("not a table log: {0}")]
+    Malformed(String),
+    #[error("this log has version {0}, but this release reads version 1")]
+    Version(u64),
+    #[error("in the log's wall: {0}")]
+    Wall(#[from] TileError),
+    #[error("the log's wall is not the one that its seed, {0}, deals")]
+    Seed(u64),
+    #[error("the log's dealer, {0}, is not a seat in its mode")]
+    Dealer(usize),
+    #[error("the log's actions[{index}] is by seat {logged}, but seat {player} is to act")]
+    Seat { index: usize, logged: usize, player: usize },
+    #[error("the log's actions[{index}]: {cause}")]
+    Action { index: usize, cause: ActionError },
+}
 
 /// Read first, so that a later version is named as such whatever else has changed.
 #[derive(Deserialize)]
@@ -65,7 +85,7 @@ impl Table {
 
 impl Log {
     fn replay(self) -> Result<Table, LogError> {
-        let tiles = self.wall.into_iter().map(Tile::new).collect::<Result<_, _>>()?;
+        let tiles = self.wall.into_iter().map(Tile::try_from).collect::<Result<_, _>>()?;
         let mut wall = Wall::new(self.mode, tiles)?;
         if let Some(seed) = self.seed {
             let seeded = Wall::shuffled(self.mode, seed);

@@ -1,9 +1,9 @@
-//! Sichuan mahjong: tiles, hand analysis, scoring, the table and a vector environment.
+//! Sichuan mahjong: tiles, hand analysis, scoring and the table.
 //!
 //! Copies of a tile play alike, so everything but a [`Wall`] speaks of [`Kind`]s.
 
 pub mod action;
-pub mod env;
+mod counts;
 pub mod error;
 pub mod greedy;
 pub mod hand;
@@ -19,11 +19,13 @@ pub mod table;
 pub mod tile;
 pub mod wall;
 
-pub use action::{Action, ActionSet};
-pub use error::{ActionError, LogError, TileError};
+pub use action::{Action, ActionError, ActionSet};
+pub use counts::Counts;
+pub use error::TileError;
 pub use hand::Hand;
+pub use log::LogError;
 pub use meld::{Meld, Melds};
 pub use rules::{Mode, TableRules};
 pub use table::Table;
-pub use tile::{Counts, KINDS, Kind, Suit, Tile};
+pub use tile::{KINDS, Kind, Suit, Tile};
 pub use wall::Wall;

@@ -51,6 +51,13 @@ fn read_symbol(symbol: char) -> Result<Symbol, TextFault> {
 }
 
 /// Reads up to 108 tiles, in the order written. Numbers take the next suit that follows them.
+///
+/// ```
+/// use pieceworks::mahjong::notation::parse_tiles;
+///
+/// assert_eq!(parse_tiles("55p"), parse_tiles("五筒 5筒"));
+/// assert!(parse_tiles("1z").is_err());
+/// ```
 pub fn parse_tiles(text: &str) -> Result<Vec<Kind>, TileError> {
     let fail = |index: usize, fault| TileError::Text { text: excerpt(text), at: index + 1, fault };
     let mut kinds = Vec::with_capacity(14);

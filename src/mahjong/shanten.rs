@@ -2,8 +2,8 @@
 
 use std::ops::BitOr;
 
+use super::counts::total;
 use super::suit_tables::{Class, Holding, Pairs, SuitTables, TABLES};
-use super::tile::total;
 use super::{Counts, KINDS, Kind, Suit, TileError};
 
 /// Which suits a winning hand may use.
@@ -37,7 +37,7 @@ struct Shape {
 }
 
 impl Shape {
-    #[inline(always)]
+    #[inline]
     fn of(tables: &SuitTables, counts: &[u8; KINDS], tiles: usize) -> Self {
         let (suits, _) = counts.as_chunks();
         let holdings =
@@ -46,7 +46,7 @@ impl Shape {
     }
 
     /// The most tiles that can stay in a winning hand, of some suits that `last` is joined to.
-    #[inline(always)]
+    #[inline]
     fn overlap(
         self,
         tables: &SuitTables,
@@ -58,7 +58,7 @@ impl Shape {
         tables.overlap(tables.join(class, last), self.sets.into()).max(in_pairs)
     }
 
-    #[inline(always)]
+    #[inline]
     fn shanten(self, tables: &SuitTables, suits: Suits, seven_pairs: bool) -> i8 {
         let [bamboo, dots, characters] = self.holdings;
         let best = if suits == Suits::All {

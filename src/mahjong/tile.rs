@@ -1,9 +1,6 @@
 //! Suits, the 27 kinds and the 108 tiles.
 
 use std::fmt;
-use std::ops::{Index, IndexMut};
-
-use super::TileError;
 
 pub const KINDS: usize = 27;
 pub const TILES: usize = 108;
@@ -97,11 +94,8 @@ impl Tile {
     }
 
     #[inline]
-    pub fn new(id: i64) -> Result<Self, TileError> {
-        match u8::try_from(id) {
-            Ok(id) if usize::from(id) < TILES => Ok(Self(id)),
-            _ => Err(TileError::Id(id.to_string())),
-        }
+    pub fn from_id(id: i64) -> Option<Self> {
+        u8::try_from(id).ok().filter(|&id| usize::from(id) < TILES).map(Self)
     }
 
     pub const fn id(self) -> u8 {
@@ -110,121 +104,5 @@ impl Tile {
 
     pub const fn kind(self) -> Kind {
         Kind(self.0 / 4)
-    }
-}
-
-const ONES: u64 = u64::MAX / 255;
-
-#[inline(always)]
-fn sum_bytes(word: u64) -> u8 {
-    (word.wrapping_mul(ONES) >> 56) as u8
-}
-
-/// Counts as words, to work on eight at a time. Byte loops this short compile poorly.
-#[inline(always)]
-fn words(counts: &[u8; KINDS]) -> [u64; 4] {
-    let word = |at: usize| u64::from_le_bytes(*counts[at..].first_chunk().unwrap_or(&[0; 8]));
-    [word(0), word(8), word(16), word(19) >> 40]
-}
-
-/// The sum of counts that are each at most 4.
-#[inline(always)]
-pub(super) fn total(counts: &[u8; KINDS]) -> usize {
-    let [a, b, c, d] = words(counts);
-    sum_bytes(a + b + c + d).into()
-}
-
-/// How many copies there are of each kind.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[repr(align(8))] // Whole words move without stalling the loads that follow.
-pub struct Counts(pub [u8; KINDS]);
-
-impl Counts {
-    /// Counts tiles, refusing a fifth copy.
-    #[inline]
-    pub fn of(kinds: impl IntoIterator<Item = Kind>) -> Result<Self, TileError> {
-        let mut counts = Self::default();
-        kinds.into_iter().try_for_each(|kind| counts.add(kind, 1))?;
-        Ok(counts)
-    }
-
-    #[inline]
-    pub fn add(&mut self, kind: Kind, copies: u8) -> Result<(), TileError> {
-        match self[kind].saturating_add(copies) {
-            sum @ 0..=4 => self[kind] = sum,
-            _ => return Err(TileError::FifthCopy(kind)),
-        }
-        Ok(())
-    }
-
-    /// The first kind that has more than four copies.
-    #[inline(always)]
-    pub fn excess(&self) -> Option<Kind> {
-        // Adding 123 sets the top bit of a count of 5 or more, unless that is set already.
-        let [a, b, c, d] = words(&self.0).map(|word| word | word.wrapping_add(123 * ONES));
-        if (a | b | c | d) & (128 * ONES) == 0 {
-            return None;
-        }
-        Kind::all().find(|&kind| self[kind] > 4)
-    }
-
-    #[inline]
-    pub fn total(&self) -> usize {
-        total(&self.0)
-    }
-
-    #[inline]
-    pub fn in_suit(&self, suit: Suit) -> u8 {
-        let [low @ .., top] = self.0.as_chunks::<9>().0[suit as usize];
-        sum_bytes(u64::from_le_bytes(low)) + top
-    }
-
-    /// Each kind that is present, once.
-    pub fn kinds(self) -> impl Iterator<Item = Kind> + Clone {
-        Kind::all().filter(move |&kind| self[kind] > 0)
-    }
-
-    /// Each copy, in order.
-    pub fn copies(self) -> impl Iterator<Item = Kind> {
-        Kind::all().flat_map(move |kind| std::iter::repeat_n(kind, self[kind].into()))
-    }
-
-    pub fn with(mut self, kind: Kind) -> Self {
-        self[kind] += 1;
-        self
-    }
-
-    pub fn without(mut self, kind: Kind, copies: u8) -> Self {
-        self[kind] -= copies;
-        self
-    }
-}
-
-impl Index<Kind> for Counts {
-    type Output = u8;
-
-    #[inline]
-    fn index(&self, kind: Kind) -> &u8 {
-        &self.0[kind.index()]
-    }
-}
-
-impl IndexMut<Kind> for Counts {
-    #[inline]
-    fn index_mut(&mut self, kind: Kind) -> &mut u8 {
-        &mut self.0[kind.index()]
-    }
-}
-
-/// The short form, such as `123s55m`.
-impl fmt::Display for Counts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for suit in Suit::ALL.into_iter().filter(|&suit| self.in_suit(suit) > 0) {
-            for kind in self.copies().filter(|kind| kind.suit() == suit) {
-                write!(f, "{}", kind.number())?;
-            }
-            write!(f, "{}", suit.letter())?;
-        }
-        Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! The order of the tiles in one deal.
 
+use arrayvec::ArrayVec;
+
 use super::tile::TILES;
 use super::{Counts, Mode, Tile, TileError};
 use crate::rng::Rng;
@@ -9,7 +11,7 @@ use crate::rng::Rng;
 pub struct Wall {
     mode: Mode,
     seed: Option<u64>,
-    tiles: Vec<Tile>,
+    tiles: ArrayVec<Tile, TILES>,
 }
 
 /// Cuts random bits down to a seed that any JSON reader keeps exactly.
@@ -19,8 +21,7 @@ pub const fn portable_seed(bits: u64) -> u64 {
 
 impl Wall {
     pub fn shuffled(mode: Mode, seed: u64) -> Self {
-        let mut tiles = Vec::with_capacity(TILES);
-        tiles.extend(mode.tiles());
+        let mut tiles = ArrayVec::from_iter(mode.tiles());
         Rng::new(seed).shuffle(&mut tiles);
         Self { mode, seed: Some(seed), tiles }
     }
@@ -41,13 +42,13 @@ impl Wall {
             let earlier = counts[tile.kind()];
             counts.add(tile.kind(), 1)?;
             if only_kinds {
-                *tile = Tile::new((tile.id() + earlier).into())?;
+                *tile = Tile::try_from(i64::from(tile.id() + earlier))?;
             }
             if std::mem::replace(&mut present[usize::from(tile.id())], true) {
                 return Err(TileError::RepeatedId(*tile));
             }
         }
-        Ok(Self { mode, seed: None, tiles })
+        Ok(Self { mode, seed: None, tiles: ArrayVec::from_iter(tiles) })
     }
 
     pub fn mode(&self) -> Mode {

@@ -5,12 +5,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._enums import Color
-from .._step import Step
-from ..ml import Encoded
+from .._step import Encoded, Step
 from .chess import Board, Move
 from .pgn import Input
 
-__all__ = ["Batcher", "ChessEnv", "action_to_move", "encode", "move_to_action", "planes_seen_by"]
+__all__ = ["Batcher", "ChessEnv", "action_to_move", "encode", "move_to_action", "planes_seen_by", "rewards"]
 
 _Planes: TypeAlias = Literal["simple", "pgx"]
 _Actions: TypeAlias = Literal["lc0", "pgx", "pettingzoo", "searchless"]
@@ -65,3 +64,4 @@ def encode(
 def move_to_action(board: _Position, move: Move | str, actions: _Actions = "lc0") -> int: ...
 def action_to_move(board: _Position, index: SupportsIndex, actions: _Actions = "lc0") -> Move: ...
 def planes_seen_by(board: Board, viewer: Color, planes: _Planes) -> NDArray[Any]: ...
+def rewards(board: Board) -> list[float]: ...

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import Board, Color, PieceworksError
-from .._core.ml import planes_seen_by
+from .._core.ml import planes_seen_by, rewards
 from ..ml import action_to_move, encode
 from ._cycle import Cycle, Env
 
@@ -68,11 +68,9 @@ class _ChessCycle(Cycle):
         return np.flatnonzero(encode([self.board], actions=self._action_layout).mask)
 
     def _play(self, action: int) -> list[float]:
-        mover = self.board.turn
         self.board.push(action_to_move(self.board, action, self._action_layout))
-        if not self.board.is_checkmate():
-            return [0.0, 0.0]
-        return [1.0 if color == mover else -1.0 for color in _SEATS]
+        gains = rewards(self.board)
+        return [gains[color] for color in _SEATS]
 
     def _text(self) -> str:
         return str(self.board)

@@ -6,8 +6,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyList, PyString};
 
 use super::Object;
+use super::classes::{PyMeld, PyTile};
 use super::records::class;
-use super::tile::{PyMeld, PyTile};
 use crate::bindings::args::Int;
 pub use crate::bindings::args::wrong_type;
 use crate::bindings::detach::survive_exit;
@@ -40,7 +40,7 @@ pub fn tile(value: &Object<'_>) -> PyResult<Tile> {
         return Ok(parse_tile(&text)?.tile());
     }
     let id = integer(value, "a Tile, a tile id or text such as '5p'")?;
-    Ok(i64::try_from(id.0).map_err(|_| TileError::Id(id.to_string())).and_then(Tile::new)?)
+    Ok(i64::try_from(id.0).map_err(|_| TileError::Id(id.to_string())).and_then(Tile::try_from)?)
 }
 
 /// The items of a collection, up to `limit` and one more, so that an endless one is no danger.
@@ -86,7 +86,7 @@ pub fn kinds(value: &Object<'_>) -> PyResult<Vec<Kind>> {
 /// A short list of plain, valid ids: the usual way to make many hands. Anything else gives None,
 /// and takes the long way. Under the stable ABI, pyo3's safe iterator makes five calls an item to
 /// these two, and `Hand(ids)` takes about 40% longer with it.
-#[inline(always)]
+#[inline]
 fn plain_ids(value: &Object<'_>) -> Option<Counts> {
     let list = value.cast_exact::<PyList>().ok()?;
     let length = Some(list.len()).filter(|&length| length < KINDS)?;
@@ -109,7 +109,7 @@ fn plain_ids(value: &Object<'_>) -> Option<Counts> {
 
 /// Tiles in any form, or 27 counts. The two cannot be confused: counts add up to at most 108, and
 /// the ids of 27 tiles to at least 312.
-#[inline(always)]
+#[inline]
 pub fn counts(value: &Object<'_>) -> PyResult<Counts> {
     plain_ids(value).map_or_else(|| any_counts(value), Ok)
 }

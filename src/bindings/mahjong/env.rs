@@ -2,16 +2,15 @@
 
 use pyo3::prelude::*;
 
+use super::Object;
 use super::table::PyTable;
-use super::{Object, action};
 use crate::bindings::args::{Int, threads};
-use crate::bindings::arrays::{
-    StepShape, StepSlices, fill_step, game_count, game_error, game_index, read_actions, zeros,
-};
-use crate::bindings::detach::interruptible;
-use crate::mahjong::env::{Env, MAX_GAMES, Output};
-use crate::mahjong::planes::ROWS;
-use crate::mahjong::{Action, ActionError, KINDS, Mode, TableRules};
+use crate::bindings::arrays::zeros;
+use crate::bindings::detach::{interruptible, survive_exit};
+use crate::bindings::env;
+use crate::mahjong::{Action, Mode, TableRules};
+use crate::ml::mahjong::{Deal, Mahjong};
+use crate::ml::{Env, Game};
 
 /// Many deals of mahjong, stepped together for training.
 ///
@@ -19,26 +18,7 @@ use crate::mahjong::{Action, ActionError, KINDS, Mode, TableRules};
 /// replaced within the same step: `terminated` and `rewards` are the old deal's, and `planes`,
 /// `mask` and `player` the new one's. The deals depend only on `seed` and the game's index.
 #[pyclass(name = "MahjongEnv", module = "pieceworks.mahjong")]
-pub struct PyEnv(Env);
-
-impl PyEnv {
-    /// Runs `work` without the GIL, on the arrays of a new result or of `out`.
-    fn fill<'py>(
-        &mut self,
-        py: Python<'py>,
-        out: Option<&Object<'py>>,
-        work: impl FnOnce(&mut Env, Output) -> Result<(), (usize, ActionError)> + Send,
-    ) -> PyResult<Object<'py>> {
-        let (planes, players) = (&[self.0.count(), ROWS, KINDS], self.0.table(0).seats());
-        fill_step(py, &StepShape { planes, actions: Action::COUNT, players }, out, |slices| {
-            let StepSlices { planes, mask, player, rewards, terminated, truncated } = slices;
-            py.detach(|| work(&mut self.0, Output { planes, mask, player, rewards, terminated }))
-                .map_err(|(index, cause)| game_error(py, index, cause))?;
-            truncated.fill(false);
-            Ok(())
-        })
-    }
-}
+pub struct PyEnv(Env<Mahjong>);
 
 #[pymethods]
 impl PyEnv {
@@ -57,11 +37,13 @@ impl PyEnv {
         rules: Option<TableRules>,
         threads: Option<Int>,
     ) -> PyResult<Self> {
-        let count = game_count(num_envs, MAX_GAMES)?;
+        let count = env::game_count::<Mahjong>(num_envs)?;
+        survive_exit();
         // The numpy crate panics if its own import of NumPy fails or is interrupted.
         py.import("numpy")?;
         let (seed, threads) = (seed.seed()?, self::threads(threads)?);
-        Ok(Self(py.detach(|| Env::new(count, mode, rules.unwrap_or_default(), seed, threads))))
+        let game = Mahjong { mode, rules: rules.unwrap_or_default() };
+        Ok(Self(py.detach(|| Env::new(game, count, seed, threads))))
     }
 
     /// The number of games.
@@ -86,11 +68,7 @@ impl PyEnv {
         seed: Option<Int>,
         out: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
-        let seed = seed.map(Int::seed).transpose()?;
-        self.fill(py, out, |env, output| {
-            env.reset(seed, output);
-            Ok(())
-        })
+        env::reset(py, &mut self.0, seed, out)
     }
 
     /// Plays one action index in each game. `rewards[i, seat]` is the seat's gain from this step.
@@ -103,34 +81,28 @@ impl PyEnv {
         actions: &Object<'py>,
         out: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
-        let py = actions.py();
-        let actions = read_actions(actions, self.0.count(), |index, number| {
-            action::from_index(number).map_err(|cause| game_error(py, index, cause))
-        })?;
-        self.fill(py, out, |env, output| env.step(&actions, output))
+        env::step(&mut self.0, actions, out)
     }
 
     /// A random legal action for each game, as int64. The deals do not depend on these calls.
     fn sample_actions<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let mut actions = zeros(py, &[self.0.count()])?;
-        self.0.sample_actions(actions.as_slice_mut()?);
-        Ok(actions.as_any().clone())
+        env::sample_actions(py, &mut self.0)
     }
 
     /// The choice of `greedy_action` in each game, as int64.
     fn greedy_actions<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         let mut actions = zeros(py, &[self.0.count()])?;
         let slice = actions.as_slice_mut()?;
-        interruptible(py, |stop| self.0.greedy_actions(slice, stop))??;
+        interruptible(py, |stop| self.0.choose_actions(Deal::greedy_action, slice, stop))??;
         Ok(actions.as_any().clone())
     }
 
     /// A copy of game `i`, with its history.
     fn table(&self, i: Int) -> PyResult<PyTable> {
-        Ok(PyTable::from(self.0.table(game_index(i, self.0.count())?).clone()))
+        Ok(PyTable::from(env::state(&self.0, i)?.table.clone()))
     }
 
     fn __repr__(&self) -> String {
-        format!("<MahjongEnv of {} games for {} players>", self.0.count(), self.0.table(0).seats())
+        format!("<MahjongEnv of {} games for {} players>", self.0.count(), self.0.game().players())
     }
 }

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-use super::tile::PyMeld;
+use super::classes::PyMeld;
 use super::{Object, args, picture, records};
 use crate::mahjong::score::Arrival;
 use crate::mahjong::{Counts, Hand, Kind, Melds, Mode, Suit, TableRules};

@@ -18,6 +18,7 @@ macro_rules! returned_as {
 
 mod action;
 mod args;
+mod classes;
 mod env;
 mod hand;
 mod records;
@@ -35,8 +36,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<env::PyEnv>()?;
     module.add_class::<hand::PyHand>()?;
     module.add_class::<table::PyTable>()?;
-    module.add_class::<tile::PyMeld>()?;
-    module.add_class::<tile::PyTile>()?;
+    module.add_class::<classes::PyMeld>()?;
+    module.add_class::<classes::PyTile>()?;
     module.add_function(wrap_pyfunction!(shanten::shanten, module)?)?;
     module.add_function(wrap_pyfunction!(table::greedy_action, module)?)?;
     module.add_function(wrap_pyfunction!(tile::tiles, module)?)

@@ -9,13 +9,13 @@ use pyo3::types::PyString;
 use super::{Object, args};
 use crate::bindings::args::{Int, threads};
 use crate::bindings::arrays::zeros;
-use crate::bindings::detach::interruptible;
+use crate::bindings::detach::{interruptible, survive_exit};
 use crate::bindings::errors::{self, PieceworksError};
 use crate::mahjong::shanten::{Count, Suits, shanten_rows};
 use crate::mahjong::{KINDS, TileError};
 use crate::parallel;
 
-/// Enough rows to be worth starting a thread for.
+/// Enough rows to be worth waking a thread for.
 const ROWS_PER_JOB: usize = 1 << 14;
 
 enum Voids {
@@ -112,6 +112,7 @@ pub fn shanten<'py>(
     threads: Option<Int>,
 ) -> PyResult<Object<'py>> {
     let py = counts.py();
+    survive_exit();
     // The numpy crate panics if its own import of NumPy fails or is interrupted.
     py.import("numpy")?;
     let array = plain_array(counts)?;

@@ -4,20 +4,21 @@ use pyo3::prelude::*;
 use pyo3::types::PyBool;
 
 use super::Object;
-use super::args::{PositionArg, action_layout};
+use super::args::{PositionArg, action_layout, default_rules};
 use crate::bindings::args::{Int, wrong_type};
 use crate::bindings::chess::{MoveArg, PyVerdict};
 use crate::bindings::errors::ActionError;
-use crate::chess::{Board, Move, Play, Rules};
-use crate::ml::{BadAction, check_rules};
+use crate::chess::{Move, Play};
+use crate::ml::chess::{BadAction, check_rules};
 
-/// The `ActionError` that carries the verdict.
-#[cold]
-pub fn action_error(py: Python<'_>, bad: &BadAction) -> PyErr {
-    let error = ActionError::new_err(bad.to_string());
-    let board = Board::new(Rules::standard().clone(), bad.position);
-    let verdict = PyVerdict::on(&board, bad.verdict.clone());
-    error.value(py).setattr("verdict", verdict).err().unwrap_or(error)
+/// An `ActionError` that carries the verdict.
+impl From<Box<BadAction>> for PyErr {
+    #[cold]
+    fn from(bad: Box<BadAction>) -> Self {
+        let error = ActionError::new_err(bad.to_string());
+        let verdict = PyVerdict::on(&bad.board, bad.verdict);
+        Python::attach(|py| error.value(py).setattr("verdict", verdict)).err().unwrap_or(error)
+    }
 }
 
 /// The index of a legal move in the layout `actions`: "lc0", "pgx", "pettingzoo" or "searchless".
@@ -28,7 +29,7 @@ pub fn action_error(py: Python<'_>, bad: &BadAction) -> PyErr {
 #[pyo3(signature = (board, r#move, actions = "lc0"), text_signature = "(board, move, actions='lc0')")]
 pub fn move_to_action(board: &Object<'_>, r#move: MoveArg, actions: &str) -> PyResult<u16> {
     let (layout, board) = (action_layout(actions)?, PositionArg::read(board)?);
-    let board = board.board()?;
+    let board = board.board(default_rules())?;
     check_rules(board.rules())?;
     let play = r#move.play(&board)?;
     if play == Play::PASS {
@@ -44,12 +45,12 @@ pub fn move_to_action(board: &Object<'_>, r#move: MoveArg, actions: &str) -> PyR
 #[pyfunction]
 #[pyo3(signature = (board, index, actions = "lc0"))]
 pub fn action_to_move(board: &Object<'_>, index: &Object<'_>, actions: &str) -> PyResult<Move> {
-    let (py, layout, board) = (board.py(), action_layout(actions)?, PositionArg::read(board)?);
+    let (layout, board) = (action_layout(actions)?, PositionArg::read(board)?);
     if index.is_instance_of::<PyBool>() {
         return Err(wrong_type("an action's index", index));
     }
-    let board = board.board()?;
+    let board = board.board(default_rules())?;
     check_rules(board.rules())?;
-    let play = layout.play(board.position(), index.extract::<Int>()?);
-    Ok(board.position().to_move(board.rules(), play.map_err(|bad| action_error(py, &bad))?))
+    let play = layout.play(board.rules(), board.position(), index.extract::<Int>()?)?;
+    Ok(board.position().to_move(board.rules(), play))
 }

@@ -1,6 +1,7 @@
 //! Layout names, and positions alone or in columns.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -12,10 +13,15 @@ use super::Object;
 use crate::bindings::args::{self, Int, wrong_type};
 use crate::bindings::chess::PyBoard;
 use crate::bindings::detach::survive_exit;
-use crate::bindings::errors::{FenError, PieceworksError};
+use crate::bindings::errors::{FenError, PieceworksError, at_index};
 use crate::chess::{Board, Position, Rules, Validation};
-use crate::ml::{ActionLayout, Encoder, PlaneLayout};
+use crate::ml::chess::{ActionLayout, Encoder, PlaneLayout};
 use crate::text::{listed, quoted};
+
+/// The rules of FENs and of games that come with none.
+pub fn default_rules() -> &'static Arc<Rules> {
+    Rules::standard()
+}
 
 fn unknown(argument: &str, name: &str, known: &[&str]) -> PyErr {
     let known = listed(known.iter().map(|name| quoted(name)), "or");
@@ -40,16 +46,12 @@ pub fn encoder(
     let (planes, actions) = (plane_layout(planes)?, action_layout(actions)?);
     // Counting the cores costs more than a small batch does.
     let threads = threads.or((rows <= planes.rows_per_job()).then_some(Int(1)));
-    Ok(Encoder { planes, actions, threads: args::threads(threads)? })
-}
-
-/// The same error, led by its place among many, which also becomes its `index`.
-#[cold]
-pub fn at_index(py: Python<'_>, noun: &str, index: usize, error: impl Into<PyErr>) -> PyErr {
-    let error = error.into();
-    let value = error.value(py);
-    let placed = value.setattr("args", (format!("{noun} {index}: {value}"),));
-    placed.and_then(|()| value.setattr("index", index)).err().unwrap_or(error)
+    Ok(Encoder {
+        rules: default_rules().clone(),
+        planes,
+        actions,
+        threads: args::threads(threads)?,
+    })
 }
 
 /// A `Board`, or a FEN as text or bytes.
@@ -73,11 +75,11 @@ impl<'a, 'py> PositionArg<'a, 'py> {
         }
     }
 
-    pub fn board(&self) -> PyResult<Cow<'_, Board>> {
+    /// A FEN is read under `rules`.
+    pub fn board(&self, rules: &Arc<Rules>) -> PyResult<Cow<'_, Board>> {
         match self {
             Self::Board(board) => Ok(Cow::Borrowed(&board.0)),
             Self::Fen(fen) => {
-                let rules = Rules::standard();
                 let position = Position::from_fen(rules, fen, None, Validation::Reachable)?;
                 Ok(Cow::Owned(Board::new(rules.clone(), position)))
             }
@@ -129,7 +131,17 @@ impl<'py> Column<'py> {
         }
         let items = positions.try_iter().map_err(|_| wrong_type(EXPECTED, positions))?;
         // Python gathers them, so that an endless iterator ends in a `MemoryError`.
-        Self::of(&positions.py().get_type::<PyList>().call1((items,))?, false)
+        let (py, gathered) = (positions.py(), PyList::empty(positions.py()));
+        for item in items {
+            // An iterator may go on to change the board that it has just given.
+            let item = item?;
+            match item.cast::<PyBoard>() {
+                Ok(board) => gathered.append(PyBoard(board.try_borrow()?.0.clone()))?,
+                Err(_) => gathered.append(item)?,
+            }
+            py.check_signals()?;
+        }
+        Self::of(&gathered, false)
     }
 
     fn of(items: &Object<'py>, nullable: bool) -> PyResult<Self> {

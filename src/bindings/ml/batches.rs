@@ -5,16 +5,15 @@ use std::sync::Mutex;
 use numpy::Element;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{IntoPyDict, PyDict};
 
 use super::Object;
 use super::args::encoder;
-use super::encode::PlaneArray;
 use crate::bindings::args::Int;
-use crate::bindings::arrays::{Outputs, zeros};
+use crate::bindings::arrays::{Outputs, TensorArrays, zeros};
 use crate::bindings::detach::interruptible;
 use crate::bindings::pgn::PyInput;
-use crate::ml::{Batches, Encoder, Label, Sample, Tensors};
+use crate::ml::chess::{Batches, Encoder, Label, Sample};
 use crate::parallel::lock;
 use crate::pgn::{ScanError, Stride};
 use crate::rng::Rng;
@@ -40,17 +39,14 @@ fn column<'py, T: Element>(
 
 fn arrays<'py>(
     py: Python<'py>,
-    encoder: Encoder,
+    encoder: &Encoder,
     samples: &[Sample],
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (rows, mut outputs) = (samples.len(), Outputs::new(py, None, &["planes"])?);
-    let mut planes = PlaneArray::next(&mut outputs, encoder.planes, rows)?;
-    let mut mask = zeros(py, &[rows, encoder.actions.size()])?;
-    let tensors = Tensors { planes: planes.planes()?, mask: mask.as_slice_mut()? };
+    let mut outputs = Outputs::new(py, None, &["planes", "mask"])?;
+    let mut arrays = TensorArrays::next(&mut outputs, encoder.shape(), samples.len())?;
+    let tensors = arrays.tensors()?;
     interruptible(py, |stop| encoder.encode_samples(samples, tensors, stop))??;
-    let batch = PyDict::new(py);
-    batch.set_item("planes", planes.object())?;
-    batch.set_item("mask", mask.as_any())?;
+    let batch = outputs.named().into_py_dict(py)?;
     batch.set_item("action", column(py, samples, |label| i64::from(label.action))?)?;
     batch.set_item("value", column(py, samples, |label| label.value)?)?;
     batch.set_item("elo", column(py, samples, |label| label.elo)?)?;

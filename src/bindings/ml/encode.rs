@@ -1,47 +1,17 @@
 //! `encode`.
 
-use numpy::PyReadwriteArrayDyn;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
 use super::Object;
-use super::args::{Column, PositionArg, at_index, encoder, plane_layout};
+use super::args::{Column, PositionArg, encoder, plane_layout};
 use crate::bindings::args::Int;
-use crate::bindings::arrays::Outputs;
+use crate::bindings::arrays::{Outputs, PlaneArray, TensorArrays};
 use crate::bindings::chess::PyBoard;
 use crate::bindings::detach::interruptible;
+use crate::bindings::errors::at_index;
 use crate::chess::Color;
-use crate::ml::{Input, PlaneLayout, Planes, Tensors};
-
-/// The array of planes, whose element type depends on the layout.
-pub enum PlaneArray<'py> {
-    Simple(PyReadwriteArrayDyn<'py, u8>),
-    Pgx(PyReadwriteArrayDyn<'py, f32>),
-}
-
-impl<'py> PlaneArray<'py> {
-    /// The next field of `outputs`.
-    pub fn next(outputs: &mut Outputs<'py>, layout: PlaneLayout, rows: usize) -> PyResult<Self> {
-        match layout {
-            PlaneLayout::Simple => outputs.next(&layout.shape(rows)).map(Self::Simple),
-            PlaneLayout::Pgx => outputs.next(&layout.shape(rows)).map(Self::Pgx),
-        }
-    }
-
-    pub fn planes(&mut self) -> PyResult<Planes<'_>> {
-        Ok(match self {
-            Self::Simple(array) => Planes::Simple(array.as_slice_mut()?),
-            Self::Pgx(array) => Planes::Pgx(array.as_slice_mut()?),
-        })
-    }
-
-    pub fn object(&self) -> &Object<'py> {
-        match self {
-            Self::Simple(array) => array.as_any(),
-            Self::Pgx(array) => array.as_any(),
-        }
-    }
-}
+use crate::ml::chess::Input;
 
 /// The planes and the legal-move masks of many positions, as the named tuple `(planes, mask)`.
 ///
@@ -62,16 +32,15 @@ pub fn encode<'py>(
 ) -> PyResult<Object<'py>> {
     static ENCODED: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let (py, column) = (positions.py(), Column::new(positions)?);
-    let (rows, class) = (column.len(), ENCODED.import(py, "pieceworks.ml", "Encoded")?);
+    let (rows, class) = (column.len(), ENCODED.import(py, "pieceworks._step", "Encoded")?);
     let encoder = encoder(planes, actions, threads, rows)?;
     let mut outputs = Outputs::new(py, out, &["planes", "mask"])?;
-    let mut planes = PlaneArray::next(&mut outputs, encoder.planes, rows)?;
-    let mut mask = outputs.next(&[rows, encoder.actions.size()])?;
+    let mut arrays = TensorArrays::next(&mut outputs, encoder.shape(), rows)?;
     let inputs = column.map("row", |position| match position {
         PositionArg::Fen(fen) => Ok(Input::Fen(fen)),
         PositionArg::Board(board) => Ok(encoder.copy_of(&board.0)?),
     })?;
-    let tensors = Tensors { planes: planes.planes()?, mask: mask.as_slice_mut()? };
+    let tensors = arrays.tensors()?;
     interruptible(py, |stop| encoder.encode(&inputs, tensors, stop))??
         .map_err(|(row, error)| at_index(py, "row", row, error))?;
     outputs.finish(class)
@@ -85,7 +54,9 @@ pub fn planes_seen_by<'py>(
     planes: &str,
 ) -> PyResult<Object<'py>> {
     let mut outputs = Outputs::new(board.py(), None, &["planes"])?;
-    let mut array = PlaneArray::next(&mut outputs, plane_layout(planes)?, 1)?;
-    array.planes()?.write_board(&board.0, viewer)?;
-    array.object().get_item(0)
+    let layout = plane_layout(planes)?;
+    let (shape, element) = layout.shape();
+    let mut array = PlaneArray::next(&mut outputs, shape, element)?;
+    layout.write_board(array.planes()?, &board.0, viewer)?;
+    Ok(array.object().clone())
 }

@@ -3,17 +3,14 @@
 use pyo3::prelude::*;
 
 use super::Object;
-use super::actions::action_error;
-use super::args::{Column, PositionArg, at_index, encoder, is_one_position};
+use super::args::{Column, PositionArg, encoder, is_one_position};
 use crate::bindings::args::Int;
-use crate::bindings::arrays::{
-    StepShape, StepSlices, fill_step, game_count, game_index, read_actions, zeros,
-};
 use crate::bindings::chess::PyBoard;
+use crate::bindings::env;
 use crate::bindings::errors::PieceworksError;
 use crate::chess::STARTING_FEN;
-use crate::ml::env::{Env, MAX_GAMES, Output, Start};
-use crate::ml::{ActionLayout, PlaneLayout, Planes, Tensors};
+use crate::ml::Env;
+use crate::ml::chess::{self, Chess, Encoder, Start};
 
 /// Many games of chess, stepped together for self-play. `planes` and `actions` are as for `encode`.
 ///
@@ -25,16 +22,12 @@ use crate::ml::{ActionLayout, PlaneLayout, Planes, Tensors};
 /// `start` is a board or a FEN, or many: game `i` then takes starts `i`, `i + num_envs` and so on,
 /// round and round. `seed` is for `sample_actions`.
 #[pyclass(name = "ChessEnv", module = "pieceworks.ml")]
-pub struct PyEnv(Env);
+pub struct PyEnv(Env<Chess>);
 
-fn output<'a, P>(slices: StepSlices<'a, P>, wrap: fn(&'a mut [P]) -> Planes<'a>) -> Output<'a> {
-    let StepSlices { planes, mask, player, rewards, terminated, truncated } = slices;
-    let (tensors, rewards) = (Tensors { planes: wrap(planes), mask }, rewards.as_chunks_mut().0);
-    Output { tensors, player, rewards, terminated, truncated }
-}
-
-fn read_starts(start: Option<&Object<'_>>, actions: &ActionLayout) -> PyResult<Vec<Start>> {
-    let read = |position: PositionArg| Ok(Start::new(position.board()?.into_owned(), actions)?);
+fn read_starts(start: Option<&Object<'_>>, encoder: &Encoder) -> PyResult<Vec<Start>> {
+    let read = |position: PositionArg| {
+        Ok(Start::new(position.board(&encoder.rules)?.into_owned(), encoder)?)
+    };
     let starts = match start {
         None => vec![read(PositionArg::Fen(STARTING_FEN.into()))?],
         Some(one) if is_one_position(one) => vec![read(PositionArg::read(one)?)?],
@@ -44,30 +37,6 @@ fn read_starts(start: Option<&Object<'_>>, actions: &ActionLayout) -> PyResult<V
         return Err(PieceworksError::new_err("start must hold at least one position"));
     }
     Ok(starts)
-}
-
-impl PyEnv {
-    /// Runs `work` without the GIL, on the arrays of a new result or of `out`.
-    fn fill<'py>(
-        &mut self,
-        py: Python<'py>,
-        out: Option<&Object<'py>>,
-        work: impl FnOnce(&mut Env, Output) + Send,
-    ) -> PyResult<Object<'py>> {
-        let encoder = self.0.encoder();
-        let planes = &encoder.planes.shape(self.0.count());
-        let shape = &StepShape { planes, actions: encoder.actions.size(), players: 2 };
-        let run = |output: Output| {
-            py.detach(|| work(&mut self.0, output));
-            Ok(())
-        };
-        match encoder.planes {
-            PlaneLayout::Simple => {
-                fill_step(py, shape, out, |step| run(output(step, Planes::Simple)))
-            }
-            PlaneLayout::Pgx => fill_step(py, shape, out, |step| run(output(step, Planes::Pgx))),
-        }
-    }
 }
 
 #[pymethods]
@@ -86,12 +55,13 @@ impl PyEnv {
         start: Option<&Object<'_>>,
         threads: Option<Int>,
     ) -> PyResult<Self> {
-        let count = game_count(num_envs, MAX_GAMES)?;
+        let count = env::game_count::<Chess>(num_envs)?;
         let encoder = encoder(planes, actions, threads, count)?;
         let max_plies =
             max_plies.map_or(Ok(usize::MAX), |max| max.within("max_plies", 1..=usize::MAX))?;
-        let (starts, seed) = (read_starts(start, encoder.actions)?, seed.seed()?);
-        Ok(Self(Env::new(count, encoder, starts, max_plies, seed)))
+        let (starts, seed) = (read_starts(start, &encoder)?, seed.seed()?);
+        let threads = encoder.threads;
+        Ok(Self(Env::new(Chess { encoder, starts, max_plies }, count, seed, threads)))
     }
 
     /// The number of games.
@@ -103,7 +73,7 @@ impl PyEnv {
     /// The size of the action layout.
     #[getter]
     fn num_actions(&self) -> usize {
-        self.0.encoder().actions.size()
+        self.0.game().encoder.actions.size()
     }
 
     /// Starts every game anew. With a `seed`, starts over as if made with that seed.
@@ -116,8 +86,7 @@ impl PyEnv {
         seed: Option<Int>,
         out: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
-        let seed = seed.map(Int::seed).transpose()?;
-        self.fill(py, out, |env, output| env.reset(seed, output))
+        env::reset(py, &mut self.0, seed, out)
     }
 
     /// Plays one action index in each game. `rewards[i, color]` is 1 for a mate given, -1 for one
@@ -131,35 +100,33 @@ impl PyEnv {
         actions: &Object<'py>,
         out: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
-        let py = actions.py();
-        let plays = read_actions(actions, self.0.count(), |index, action| {
-            self.0
-                .play(index, action)
-                .map_err(|bad| at_index(py, "game", index, action_error(py, &bad)))
-        })?;
-        self.fill(py, out, |env, output| env.step(&plays, output))
+        env::step(&mut self.0, actions, out)
     }
 
     /// A random legal action for each game, as int64.
     fn sample_actions<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let mut actions = zeros(py, &[self.0.count()])?;
-        self.0.sample_actions(actions.as_slice_mut()?);
-        Ok(actions.as_any().clone())
+        env::sample_actions(py, &mut self.0)
     }
 
     /// A copy of game `i`, with its history.
     fn board(&self, i: Int) -> PyResult<PyBoard> {
-        Ok(PyBoard(self.0.board(game_index(i, self.0.count())?)))
+        Ok(PyBoard(self.0.game().board(env::state(&self.0, i)?)))
     }
 
     /// The game that last ended in place `i`, with its history. None if none has since `reset`.
     fn finished_board(&self, i: Int) -> PyResult<Option<PyBoard>> {
-        Ok(self.0.finished_board(game_index(i, self.0.count())?).map(PyBoard))
+        Ok(self.0.game().finished_board(env::state(&self.0, i)?).map(PyBoard))
     }
 
     fn __repr__(&self) -> String {
-        let (count, encoder) = (self.0.count(), self.0.encoder());
+        let (count, encoder) = (self.0.count(), &self.0.game().encoder);
         let (planes, actions) = (encoder.planes.name(), encoder.actions.name());
         format!("<ChessEnv of {count} games with {planes} planes and {actions} actions>")
     }
+}
+
+/// What `ChessEnv` gives each colour for reaching this board. Black is first.
+#[pyfunction]
+pub fn rewards(board: PyRef<'_, PyBoard>) -> [f32; 2] {
+    chess::rewards(board.0.outcome(false))
 }

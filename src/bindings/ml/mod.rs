@@ -13,6 +13,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<env::PyEnv>()?;
     module.add_function(wrap_pyfunction!(actions::action_to_move, module)?)?;
     module.add_function(wrap_pyfunction!(actions::move_to_action, module)?)?;
+    module.add_function(wrap_pyfunction!(env::rewards, module)?)?;
     module.add_function(wrap_pyfunction!(encode::encode, module)?)?;
     module.add_function(wrap_pyfunction!(encode::planes_seen_by, module)?)
 }

@@ -105,9 +105,8 @@ impl Read for PythonReader {
             return Ok(count);
         }
         // Large pieces, since each takes the GIL.
-        let bytes = attached(|py| {
-            self.read.bind(py).call1((1 << 20,))?.extract().map_err(PyErr::from)
-        })?;
+        let bytes =
+            attached(|py| self.read.bind(py).call1((1 << 20,))?.extract().map_err(PyErr::from))?;
         self.pending.insert(io::Cursor::new(bytes)).read(buffer)
     }
 }
@@ -117,9 +116,7 @@ fn python_codec(name: &str) -> io::Result<Decoder> {
     let decode = attached(|py| {
         py.import("pieceworks._pgn.sources")?.call_method1("decoder", (name,)).map(Bound::unbind)
     })?;
-    Ok(Box::new(move |bytes| {
-        attached(|py| decode.bind(py).call1((bytes,))?.extract::<Vec<u8>>())
-    }))
+    Ok(Box::new(move |bytes| attached(|py| decode.bind(py).call1((bytes,))?.extract::<Vec<u8>>())))
 }
 
 /// The `Conditions` of `pieceworks._pgn.filter`, which has checked them.

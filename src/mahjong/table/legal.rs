@@ -4,7 +4,7 @@
 //! pass.
 
 use super::{Offer, Stage, Table, Turn};
-use crate::mahjong::error::Refusal;
+use crate::mahjong::action::Refusal;
 use crate::mahjong::score::{Arrival, Score};
 use crate::mahjong::shanten::{Suits, shanten};
 use crate::mahjong::{Action, ActionError, ActionSet, Counts, Kind, Suit};

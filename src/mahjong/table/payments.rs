@@ -1,38 +1,15 @@
 //! Who pays whom.
 
-use super::{MAX_SEATS, Table, Win};
+use arrayvec::ArrayVec;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
-    ClaimedKong,
-    ConcealedKong,
-    AddedKong,
-    /// A win on the payer's discard, or by robbing the payer's kong.
-    Win,
-    SelfDraw,
-    /// Someone won straight after the kong.
-    KongReturned,
-    /// The same, under the `kong_to_winner` option.
-    KongTransferred,
-    /// The wall ran out, and the kong's owner was not ready.
-    KongRefunded,
-    NotReady,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Payment {
-    pub payer: usize,
-    pub payee: usize,
-    pub points: i32,
-    pub reason: Reason,
-}
+use super::{MAX_SEATS, Payment, Reason, Table, Win};
 
 impl Table {
     fn pay(&mut self, payer: usize, payee: usize, points: i32, reason: Reason) {
         if points > 0 {
             self.public.seats[payer].score -= points;
             self.public.seats[payee].score += points;
-            self.payments.push(Payment { payer, payee, points, reason });
+            self.payments.push(Payment { payer: payer as u8, payee: payee as u8, points, reason });
             self.public.payments = self.payments.len();
         }
     }
@@ -79,7 +56,7 @@ impl Table {
     pub(super) fn settle(&mut self) {
         // A hand at a table knows its melds, so asking for its fan cannot fail.
         let best_fan = |seat| self.hand(seat).best_fan().ok().flatten();
-        let ready: Vec<_> = (0..self.seats()).map(best_fan).collect();
+        let ready: ArrayVec<_, MAX_SEATS> = (0..self.seats()).map(best_fan).collect();
         for seat in 0..self.seats() {
             if self.public.seats[seat].won_on.is_some() || ready[seat].is_some() {
                 continue;

@@ -1,5 +1,7 @@
 //! What each action does, and who decides next.
 
+use arrayvec::ArrayVec;
+
 use super::{Claims, Discarded, MAX_SEATS, Offer, Reason, Stage, Table, Turn, Win};
 use crate::mahjong::meld::Form;
 use crate::mahjong::score::Score;
@@ -166,7 +168,7 @@ impl Table {
         let Offer { seat: source, kind, after_kong, .. } = claims.offer;
         let won =
             |seat: usize| Some(Win { seat, kind, source: Some(source), score: claims.wins[seat]? });
-        let wins: Vec<Win> = self.others_in(source).filter_map(won).collect();
+        let wins: ArrayVec<Win, MAX_SEATS> = self.others_in(source).filter_map(won).collect();
         let (first, last) = (wins[0].seat, wins[wins.len() - 1].seat);
         if self.wins.is_empty() {
             self.next_dealer = if first == last { first } else { source };

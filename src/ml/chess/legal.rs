@@ -1,6 +1,6 @@
 //! The legal moves of a position, as action indices.
 
-use super::ActionLayout;
+use super::actions::ActionLayout;
 use crate::chess::{Bitboard, Color, Direction, Play, Position, Rules, Sink, Square};
 
 /// Even on an unvalidated board, at most 16 pieces reach one square, and promotions add 66 moves.
@@ -12,23 +12,26 @@ const STRIDE: usize = 8;
 /// Room for the actions of one position at a time.
 pub struct Lister([u16; MOST_MOVES + STRIDE]);
 
-impl Lister {
-    pub fn new() -> Self {
+impl Default for Lister {
+    fn default() -> Self {
         Self([0; _])
     }
+}
 
+impl Lister {
     /// The actions of a position that the layout has admitted, in no particular order.
     #[inline]
-    pub fn list(&mut self, layout: &ActionLayout, position: &Position) -> &[u16] {
+    pub fn list(&mut self, layout: &ActionLayout, rules: &Rules, position: &Position) -> &[u16] {
         let mover = position.turn();
         let mut sink =
             Listing { layout, mover, plain: layout.plain(mover), actions: &mut self.0, len: 0 };
-        position.generate(Rules::standard(), &mut sink);
+        position.generate(rules, &mut sink);
         let len = sink.len;
         &self.0[..len]
     }
 }
 
+/// Its methods are forced inline, so that they are compiled for the generator's processor.
 struct Listing<'a> {
     layout: &'a ActionLayout,
     mover: Color,

@@ -51,8 +51,8 @@ impl Packed {
     }
 
     #[inline]
-    pub fn unpack(&self) -> Position {
-        let (rules, mut setup) = (Rules::standard(), Setup::empty());
+    pub fn unpack(&self, rules: &Rules) -> Position {
+        let mut setup = Setup::empty();
         setup.place(rules, self.placement.pieces());
         (setup.turn, setup.rights) = (self.turn, self.rights);
         (setup.en_passant, setup.halfmove_clock) = (self.en_passant, self.halfmove_clock);
@@ -78,7 +78,7 @@ mod tests {
             let mut position = setup.build(rules, None, Validation::Reachable).unwrap();
             for _ in 0..200 {
                 let (unpacked, plays) =
-                    (Packed::of(&position).unpack(), position.legal_plays(rules));
+                    (Packed::of(&position).unpack(rules), position.legal_plays(rules));
                 assert!(unpacked.repeats(&position));
                 assert_eq!(unpacked.is_chess960(), position.is_chess960());
                 assert_eq!(unpacked.halfmove_clock(), position.halfmove_clock());

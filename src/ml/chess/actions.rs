@@ -1,12 +1,12 @@
 //! Moves to action indices and back.
 
 use std::fmt::Display;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::layouts::{self, Slots};
-use super::seen_by;
+use super::placement::seen_by;
 use crate::chess::{
-    Castle, Color, Judge, Letter, Move, Play, PlayKind, Position, Rules, Verdict, Wing,
+    Board, Castle, Color, Judge, Letter, Move, Play, PlayKind, Position, Rules, Verdict, Wing,
 };
 
 /// What a layout has no place for.
@@ -27,15 +27,27 @@ pub fn check_rules(rules: &Rules) -> Result<(), Inexpressible> {
     if rules.is_standard() { Ok(()) } else { Err(Inexpressible::CustomRules) }
 }
 
-/// An index that stands for no legal move of `position`.
+/// An index that stands for no legal move of `board`.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("action {action} is illegal: {verdict}")]
 pub struct BadAction {
     pub action: String,
     pub verdict: Verdict,
-    pub position: Position,
+    /// The position, with no history.
+    pub board: Board,
 }
 
+/// A numbering of moves.
+///
+/// ```
+/// use pieceworks::chess::{Color, Position, Rules};
+/// use pieceworks::ml::chess::ActionLayout;
+///
+/// let (lc0, rules) = (ActionLayout::named("lc0").unwrap(), Rules::standard());
+/// let play = lc0.play(rules, &Position::start(), 322).unwrap();
+/// assert_eq!(format!("{}{}", play.from, play.to), "e2e4");
+/// assert_eq!(lc0.index(Color::White, play), 322);
+/// ```
 pub struct ActionLayout {
     name: &'static str,
     slots: Slots,
@@ -127,11 +139,11 @@ impl ActionLayout {
 
     /// Checks that every legal move of `position` has an index.
     #[inline]
-    pub fn admit(&self, position: &Position) -> Result<(), Inexpressible> {
+    pub fn admit(&self, rules: &Rules, position: &Position) -> Result<(), Inexpressible> {
         if !position.is_chess960() || self.admit_game(position).is_ok() {
             return Ok(());
         }
-        let plays = position.legal_plays(Rules::standard());
+        let plays = position.legal_plays(rules);
         plays.into_iter().try_for_each(|play| self.admit_play(play))
     }
 
@@ -144,7 +156,7 @@ impl ActionLayout {
     }
 
     /// The index of an admitted play, which must not be a pass.
-    #[inline(always)]
+    #[inline]
     pub fn index(&self, mover: Color, play: Play) -> u16 {
         let to = match play.kind {
             PlayKind::Promotion(letter) if Some(letter) != self.implied_promotion => {
@@ -165,7 +177,7 @@ impl ActionLayout {
     }
 
     /// The index of each plain move, by source and target.
-    #[inline(always)]
+    #[inline]
     pub(super) fn plain(&self, mover: Color) -> &[[u16; 64]; 64] {
         &self.plain[mover as usize]
     }
@@ -192,18 +204,23 @@ impl ActionLayout {
 
     /// The legal play that an action stands for. It can be any number that a user gave.
     #[inline]
-    pub fn play<A>(&self, position: &Position, action: A) -> Result<Play, Box<BadAction>>
+    pub fn play<A>(
+        &self,
+        rules: &Arc<Rules>,
+        position: &Position,
+        action: A,
+    ) -> Result<Play, Box<BadAction>>
     where
         A: TryInto<usize> + Display + Copy,
     {
         let index = action.try_into().ok().filter(|&index| index < self.size());
-        let play = index.and_then(|index| self.legal_play(position, index));
-        play.ok_or_else(|| self.refusal(position, action.to_string(), index))
+        let play = index.and_then(|index| self.legal_play(rules, position, index));
+        play.ok_or_else(|| self.refusal(rules, position, action.to_string(), index))
     }
 
     #[inline]
-    fn legal_play(&self, position: &Position, index: usize) -> Option<Play> {
-        let play = position.playable(Rules::standard(), self.meaning(position, index)?)?;
+    fn legal_play(&self, rules: &Rules, position: &Position, index: usize) -> Option<Play> {
+        let play = position.playable(rules, self.meaning(position, index)?)?;
         // A board reads both spellings of castling, but only one of them is the action.
         let exact = play.kind != PlayKind::Castle
             || self.admit_play(play).is_ok()
@@ -212,8 +229,14 @@ impl ActionLayout {
     }
 
     #[cold]
-    fn refusal(&self, position: &Position, action: String, index: Option<usize>) -> Box<BadAction> {
-        let (name, rules) = (self.name, Rules::standard());
+    fn refusal(
+        &self,
+        rules: &Arc<Rules>,
+        position: &Position,
+        action: String,
+        index: Option<usize>,
+    ) -> Box<BadAction> {
+        let name = self.name;
         let unreadable = |why: String| Verdict::unreadable(&action, &why);
         let verdict = match index.map(|index| self.meaning(position, index)) {
             None => unreadable(format!("is outside the {name} layout, 0 to {}", self.size() - 1)),
@@ -229,7 +252,7 @@ impl ActionLayout {
                 }),
             },
         };
-        Box::new(BadAction { action, verdict, position: *position })
+        Box::new(BadAction { action, verdict, board: Board::new(rules.clone(), *position) })
     }
 }
 

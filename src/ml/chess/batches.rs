@@ -5,9 +5,10 @@
 
 use std::collections::{TryReserveError, VecDeque};
 
-use super::games::{Gatherer, Omissions, Played, Replay};
-use super::shuffle::Shuffler;
-use super::{Encoder, Sample};
+use super::encode::Encoder;
+use super::replay::{Gatherer, Omissions, Played, Replay};
+use super::sample::Sample;
+use crate::ml::shuffle::Shuffler;
 use crate::parallel::{Stop, Stopped};
 use crate::pgn::{Scan, ScanError};
 use crate::rng::Rng;
@@ -51,8 +52,8 @@ impl Batches {
         }
     }
 
-    pub fn encoder(&self) -> Encoder {
-        self.encoder
+    pub fn encoder(&self) -> &Encoder {
+        &self.encoder
     }
 
     /// The next `size` samples. Only the last batch is shorter, and after it they are empty.

@@ -1,7 +1,7 @@
 //! As much of a game's past as planes and the repetition rule need, in little space.
 
 use super::placement::Placement;
-use crate::chess::{Board, Color, Position, Square, Wing};
+use crate::chess::{Board, Color, Position, Rules, Square, Wing};
 
 /// How many positions the pgx planes show, the present one included.
 pub const FRAMES: usize = 8;
@@ -45,7 +45,7 @@ impl Frame {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn is(&self, other: &Self) -> bool {
         self.placement == other.placement
             && (self.rights, self.en_passant) == (other.rights, other.en_passant)
@@ -62,8 +62,8 @@ pub struct History {
 }
 
 impl History {
-    pub fn starting_at(root: &Position) -> Self {
-        let start = Position::start();
+    pub fn starting_at(rules: &Rules, root: &Position) -> Self {
+        let start = start(rules);
         // A pgx game always has the opening position at the bottom, even one set up from a FEN.
         let mut frames = vec![Frame { pgx_matches: false, ..Frame::of(&start) }];
         if !root.repeats(&start) || (root.halfmove_clock(), root.fullmove_number()) != (0, 1) {
@@ -78,7 +78,7 @@ impl History {
         // Nothing matters before the last capture or pawn move that precedes every frame shown.
         let oldest = played.len().saturating_sub(FRAMES - 1);
         let first = oldest.saturating_sub((at(oldest).halfmove_clock() as usize).min(MEMORY));
-        let mut history = Self::starting_at(at(first));
+        let mut history = Self::starting_at(board.rules(), at(first));
         history.plies = first.try_into().unwrap_or(u32::MAX);
         for ply in first + 1..=played.len() {
             history.push(at(ply));
@@ -123,4 +123,8 @@ impl History {
             plies: self.plies,
         }
     }
+}
+
+fn start(_: &Rules) -> Position {
+    Position::start()
 }

@@ -1,9 +1,10 @@
 //! The two plane layouts, version 1. Trained models depend on every value, so nothing may change.
 
+use super::actions::{Inexpressible, check_rules};
 use super::history::{FRAMES, History, Past};
-use super::placement::{Placement, bytes};
-use super::{Inexpressible, check_rules, seen_by};
+use super::placement::{Placement, bytes, seen_by};
 use crate::chess::{Bitboard, Board, Color, Position, Wing};
+use crate::ml::tensors::{Element, Planes};
 
 const SIMPLE_PLANES: usize = 19;
 const PGX_PLANES: usize = 119;
@@ -27,10 +28,11 @@ impl PlaneLayout {
         Self::NAMES[self as usize]
     }
 
-    pub fn shape(self, rows: usize) -> [usize; 4] {
+    /// The dimensions of one position's planes, and the type of their values.
+    pub fn shape(self) -> (&'static [usize], Element) {
         match self {
-            Self::Simple => [rows, SIMPLE_PLANES, 8, 8],
-            Self::Pgx => [rows, 8, 8, PGX_PLANES],
+            Self::Simple => (&[SIMPLE_PLANES, 8, 8], Element::Byte),
+            Self::Pgx => (&[8, 8, PGX_PLANES], Element::Float),
         }
     }
 
@@ -38,65 +40,40 @@ impl PlaneLayout {
         self == Self::Pgx
     }
 
-    /// Enough rows to be worth starting a thread for.
+    /// Enough rows to be worth waking a thread for.
     pub fn rows_per_job(self) -> usize {
         match self {
             Self::Simple => 512,
             Self::Pgx => 64,
         }
     }
-}
 
-/// The planes of some positions, one after another. They may hold old values.
-pub enum Planes<'a> {
-    Simple(&'a mut [u8]),
-    Pgx(&'a mut [f32]),
-}
-
-impl<'a> Planes<'a> {
-    /// Splits off the first `rows` positions.
-    pub fn take(&mut self, rows: usize) -> Self {
-        match self {
-            Self::Simple(values) => Self::Simple(take(values, rows * 64 * SIMPLE_PLANES)),
-            Self::Pgx(values) => Self::Pgx(take(values, rows * 64 * PGX_PLANES)),
-        }
-    }
-
-    /// Overwrites the first row with a board as either side sees it.
-    pub fn write_board(&mut self, board: &Board, viewer: Color) -> Result<(), Inexpressible> {
+    /// Overwrites one row with a board as either side sees it.
+    pub fn write_board(
+        self,
+        row: Planes,
+        board: &Board,
+        viewer: Color,
+    ) -> Result<(), Inexpressible> {
         check_rules(board.rules())?;
-        self.write(0, board.position(), viewer, || History::of(board).past());
+        self.write(row, board.position(), viewer, || History::of(board).past());
         Ok(())
     }
 
     /// Overwrites one row. `past` is called only if the layout shows it.
     #[inline]
-    pub fn write(
-        &mut self,
-        row: usize,
+    pub(super) fn write(
+        self,
+        row: Planes,
         position: &Position,
         viewer: Color,
         past: impl FnOnce() -> Past,
     ) {
         match self {
-            Self::Simple(values) => {
-                simple(position, viewer, &mut values.as_chunks_mut().0.as_chunks_mut().0[row]);
-            }
-            Self::Pgx(values) => {
-                pgx(
-                    position,
-                    viewer,
-                    &past(),
-                    &mut values.as_chunks_mut().0.as_chunks_mut().0[row],
-                );
-            }
+            Self::Simple => simple(position, viewer, row.bytes()),
+            Self::Pgx => pgx(position, viewer, &past(), row.floats()),
         }
     }
-}
-
-/// Splits off the front of a slice.
-pub(super) fn take<'a, T>(values: &mut &'a mut [T], count: usize) -> &'a mut [T] {
-    values.split_off_mut(..count).expect("the array has a row for every position")
 }
 
 fn simple(position: &Position, viewer: Color, planes: &mut [[u8; 64]; SIMPLE_PLANES]) {

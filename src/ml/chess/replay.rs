@@ -1,9 +1,10 @@
 //! Parsed games, and the samples that they give.
 
+use super::actions::Inexpressible;
+use super::encode::Encoder;
 use super::history::History;
 use super::sample::{Label, Packed, Sample};
-use super::{Encoder, Inexpressible};
-use crate::chess::{Color, Play, Position, Rules};
+use crate::chess::{Color, Play, Position};
 use crate::pgn::{Collector, Game, GameResult, Origin};
 
 /// What training needs of a game.
@@ -82,7 +83,8 @@ impl Replay {
             omissions.first_game.get_or_insert((game.id, cause));
             return None;
         }
-        let history = encoder.planes.shows_past().then(|| History::starting_at(&game.start));
+        let history =
+            encoder.planes.shows_past().then(|| History::starting_at(&encoder.rules, &game.start));
         Some(Self { position: game.start, game, history, ply: 0 })
     }
 
@@ -92,7 +94,7 @@ impl Replay {
             let play = *self.game.plays.get(self.ply)?;
             self.ply += 1;
             let sample = (play != Play::PASS).then(|| self.sample(encoder, play));
-            self.position.apply(Rules::standard(), play);
+            self.position.apply(&encoder.rules, play);
             if let Some(history) = &mut self.history {
                 history.push(&self.position);
             }

@@ -1,6 +1,12 @@
 //! The pieces of a standard position in 32 bytes.
 
-use crate::chess::{Bitboard, Color, Piece, Position};
+use crate::chess::{Bitboard, Color, Piece, Position, Square};
+
+/// The square as `viewer` sees it: Black's view has the ranks mirrored and the files unchanged.
+#[inline]
+pub fn seen_by(viewer: Color, square: Square) -> Square {
+    Square::at(square.file(), viewer.rank(square.rank()))
+}
 
 /// Eight bytes of 0 or 1 for each byte of a bitboard.
 static RANKS: [[u8; 8]; 256] = {
@@ -13,7 +19,7 @@ static RANKS: [[u8; 8]; 256] = {
 };
 
 /// A byte of 0 or 1 for each square.
-#[inline(always)]
+#[inline]
 pub fn bytes(squares: Bitboard) -> [u8; 64] {
     let mut bytes = [0; 64];
     for (rank, bits) in bytes.as_chunks_mut().0.iter_mut().zip(squares.0.to_le_bytes()) {
@@ -51,7 +57,7 @@ impl Placement {
     }
 
     /// The viewer's PNBRQK and then the opponent's, with the viewer's first rank in the low byte.
-    #[inline(always)]
+    #[inline]
     pub fn seen_by(&self, viewer: Color) -> [Bitboard; 12] {
         let (own, bits) = match viewer {
             Color::White => (self.white, self.bits),

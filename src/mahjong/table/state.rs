@@ -1,0 +1,309 @@
+//! What a table holds, and what can be read from it.
+
+use arrayvec::ArrayVec;
+
+use crate::mahjong::score::Score;
+use crate::mahjong::{Action, ActionSet, Counts, Hand, Kind, Melds, Mode, Suit, TableRules, Wall};
+
+pub const MAX_SEATS: usize = 4;
+const MAX_MELDS: usize = 4 * MAX_SEATS;
+/// A turn begins with the deal, with one of at most 55 draws, or with a pung.
+const MAX_TURNS: usize = 1 + 55 + MAX_MELDS;
+/// Each seat gives three tiles and chooses a void suit. Then all may answer each turn.
+const MAX_ACTIONS: usize = (4 + MAX_TURNS) * MAX_SEATS;
+/// Each other seat pays for a kong, for a win and for a kong that is forfeited by it, and at the
+/// end gets a refund and a payment for being ready.
+const MAX_PAYMENTS: usize = (MAX_MELDS + 4 * MAX_SEATS) * (MAX_SEATS - 1);
+
+/// What everyone can see of one seat, apart from its discards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Seat {
+    pub melds: Melds,
+    /// None until everyone has chosen.
+    pub void: Option<Suit>,
+    pub won_on: Option<Kind>,
+    pub score: i32,
+    /// What each seat has paid for this one's kongs, and may yet get back.
+    pub kong_income: [u8; MAX_SEATS],
+}
+
+/// A tile that others may claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Offer {
+    pub seat: usize,
+    pub kind: Kind,
+    /// It is being added to a pung, not discarded.
+    pub robbing: bool,
+    pub after_kong: bool,
+}
+
+/// What everyone can see, apart from the lists of discards and payments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Public {
+    pub seats: [Seat; MAX_SEATS],
+    pub tiles_left: usize,
+    pub offer: Option<Offer>,
+    /// Every tile that lies face up: discards, melds, the offer and winning tiles.
+    pub(super) shown: Counts,
+    /// The seat that holds a tile more than it can keep.
+    pub(super) holder: Option<usize>,
+    pub(super) payments: usize,
+}
+
+impl Public {
+    /// How many standing tiles a seat has.
+    pub fn tile_count(&self, seat: usize) -> usize {
+        let Seat { melds, won_on, .. } = &self.seats[seat];
+        13 - 3 * melds.len() + usize::from(self.holder == Some(seat) || won_on.is_some())
+    }
+}
+
+/// What only one seat knows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Secret {
+    pub counts: Counts,
+    pub void: Option<Suit>,
+    /// Its choice for the pass of three.
+    pub given: Counts,
+    /// The most fan that it has passed up: only a better win may be claimed.
+    pub passed_fan: Option<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Discarded {
+    pub seat: u8,
+    pub kind: Kind,
+    /// It was claimed, and no longer lies on the table.
+    pub taken: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Win {
+    pub seat: usize,
+    pub kind: Kind,
+    /// Who gave the tile up; None for a self-draw.
+    pub source: Option<usize>,
+    pub score: Score,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    ClaimedKong,
+    ConcealedKong,
+    AddedKong,
+    /// A win on the payer's discard, or by robbing the payer's kong.
+    Win,
+    SelfDraw,
+    /// Someone won straight after the kong.
+    KongReturned,
+    /// The same, under the `kong_to_winner` option.
+    KongTransferred,
+    /// The wall ran out, and the kong's owner was not ready.
+    KongRefunded,
+    NotReady,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Payment {
+    pub payer: u8,
+    pub payee: u8,
+    pub points: i32,
+    pub reason: Reason,
+}
+
+/// How a turn began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Turn {
+    Dealt,
+    Drew(Kind),
+    Replaced(Kind),
+    Punged,
+}
+
+impl Turn {
+    pub(super) fn drawn(self) -> Option<Kind> {
+        match self {
+            Self::Drew(kind) | Self::Replaced(kind) => Some(kind),
+            Self::Dealt | Self::Punged => None,
+        }
+    }
+
+    pub(super) fn after_kong(self) -> bool {
+        matches!(self, Self::Replaced(_))
+    }
+}
+
+/// An offer and the answers so far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Claims {
+    pub(super) offer: Offer,
+    /// The offered tile is the one that its holder had just drawn.
+    pub(super) fresh: bool,
+    pub(super) wins: [Option<Score>; MAX_SEATS],
+    pub(super) meld: Option<(usize, Action)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stage {
+    Give,
+    Void,
+    Turn(Turn),
+    Claim(Claims),
+    Over,
+}
+
+/// A deal. It owns no memory elsewhere, so a copy allocates nothing.
+///
+/// ```
+/// use pieceworks::mahjong::greedy::greedy_action;
+/// use pieceworks::mahjong::{Mode, Table, TableRules, Wall};
+///
+/// let mut table = Table::new(Wall::shuffled(Mode::FourPlayer, 7), 0, TableRules::default());
+/// while let Some(seat) = table.player() {
+///     table.step(greedy_action(&table.view(seat)).unwrap()).unwrap();
+/// }
+/// assert_eq!(table.public().seats.iter().map(|seat| seat.score).sum::<i32>(), 0);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Table {
+    pub(super) wall: Wall,
+    pub(super) rules: TableRules,
+    pub(super) dealer: usize,
+    pub(super) next_dealer: usize,
+    pub(super) stage: Stage,
+    pub(super) player: usize,
+    pub(super) legal: ActionSet,
+    pub(super) public: Public,
+    /// The table as it was at the latest offer, until someone is seen to act. Those who wait are
+    /// shown this, so that they cannot tell whether a claim is being weighed.
+    pub(super) withheld: Option<Public>,
+    pub(super) secrets: [Secret; MAX_SEATS],
+    /// What each seat paid for the latest kong.
+    pub(super) last_kong: [u8; MAX_SEATS],
+    pub(super) river: ArrayVec<Discarded, MAX_TURNS>,
+    pub(super) payments: ArrayVec<Payment, MAX_PAYMENTS>,
+    pub(super) wins: ArrayVec<Win, { MAX_SEATS - 1 }>,
+    pub(super) history: ArrayVec<(u8, Action), MAX_ACTIONS>,
+}
+
+impl Table {
+    /// Deals the first 14 tiles to `dealer`, which must be a seat, and 13 to each seat after it.
+    pub fn new(wall: Wall, dealer: usize, rules: TableRules) -> Self {
+        let seats = wall.mode().seats();
+        assert!(dealer < seats, "the dealer must be a seat");
+        let mut secrets = [Secret::default(); MAX_SEATS];
+        let (dealt, rest) = wall.tiles().split_at(13 * seats + 1);
+        for (index, tile) in dealt.iter().enumerate() {
+            secrets[(dealer + index.saturating_sub(1) / 13) % seats].counts[tile.kind()] += 1;
+        }
+        let mut table = Self {
+            public: Public { tiles_left: rest.len(), holder: Some(dealer), ..Public::default() },
+            wall,
+            rules,
+            dealer,
+            next_dealer: dealer,
+            stage: Stage::Give,
+            player: dealer,
+            legal: ActionSet::default(),
+            withheld: None,
+            secrets,
+            last_kong: [0; MAX_SEATS],
+            river: ArrayVec::new(),
+            payments: ArrayVec::new(),
+            wins: ArrayVec::new(),
+            history: ArrayVec::new(),
+        };
+        if !rules.pass_three {
+            table.begin_voids();
+        }
+        table.legal = table.list_legal();
+        table
+    }
+
+    pub fn wall(&self) -> &Wall {
+        &self.wall
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.wall.mode()
+    }
+
+    pub fn seats(&self) -> usize {
+        self.mode().seats()
+    }
+
+    pub fn rules(&self) -> TableRules {
+        self.rules
+    }
+
+    pub fn dealer(&self) -> usize {
+        self.dealer
+    }
+
+    pub fn is_over(&self) -> bool {
+        matches!(self.stage, Stage::Over)
+    }
+
+    /// The seat that has to decide.
+    pub fn player(&self) -> Option<usize> {
+        (!self.is_over()).then_some(self.player)
+    }
+
+    pub fn legal_actions(&self) -> ActionSet {
+        self.legal
+    }
+
+    pub fn public(&self) -> &Public {
+        &self.public
+    }
+
+    pub fn payments(&self) -> &[Payment] {
+        &self.payments
+    }
+
+    pub fn wins(&self) -> &[Win] {
+        &self.wins
+    }
+
+    /// Every action so far, with the seat that took it.
+    pub fn history(&self) -> &[(u8, Action)] {
+        &self.history
+    }
+
+    /// The tiles that a seat has discarded and nobody has claimed, oldest first.
+    pub fn discards(&self, seat: usize) -> impl Iterator<Item = Kind> {
+        let lying = move |tile: &&Discarded| usize::from(tile.seat) == seat && !tile.taken;
+        self.river.iter().filter(lying).map(|tile| tile.kind)
+    }
+
+    /// A winner's hand includes the winning tile, even one that it shares with another winner.
+    pub fn hand(&self, seat: usize) -> Hand {
+        let Secret { counts, void, .. } = self.secrets[seat];
+        Hand { counts, melds: self.public.seats[seat].melds.sorted(), void, mode: self.mode() }
+    }
+
+    /// Who deals next, as things stand.
+    pub fn next_dealer(&self) -> usize {
+        self.next_dealer
+    }
+
+    pub(super) fn next_seat(&self, seat: usize) -> usize {
+        if seat + 1 == self.seats() { 0 } else { seat + 1 }
+    }
+
+    /// The other seats that have not won, in order of play from `seat`.
+    pub(super) fn others_in(&self, seat: usize) -> impl Iterator<Item = usize> + use<> {
+        let (seats, playing) = (self.seats(), self.public.seats.map(|seat| seat.won_on.is_none()));
+        (seat + 1..seats).chain(0..seat).filter(move |&other| playing[other])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_is_one_small_block() {
+        assert!(size_of::<Table>() < 3000, "{}", size_of::<Table>());
+    }
+}

@@ -1,0 +1,159 @@
+//! Many positions to planes and masks.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::actions::{ActionLayout, Inexpressible, check_rules};
+use super::history::{History, Past};
+use super::legal::Lister;
+use super::planes::PlaneLayout;
+use super::sample::Sample;
+use crate::chess::{Board, FenError, Position, Rules, Validation};
+use crate::ml::tensors::{Shape, Tensors};
+use crate::parallel::{self, Stop, Stopped};
+
+/// A position, with its past if the planes show one.
+pub struct Snapshot {
+    position: Position,
+    past: Option<Box<Past>>,
+}
+
+pub enum Input<'a> {
+    Fen(Cow<'a, str>),
+    /// Boxed, so that a list of FENs stays small.
+    Board(Box<Snapshot>),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RowError {
+    #[error(transparent)]
+    Fen(#[from] Box<FenError>),
+    #[error(transparent)]
+    Inexpressible(#[from] Inexpressible),
+}
+
+/// Rules, a choice of layouts, and the threads that fill them.
+///
+/// ```
+/// use pieceworks::chess::{Rules, STARTING_FEN};
+/// use pieceworks::ml::chess::{ActionLayout, Encoder, Input, PlaneLayout};
+/// use pieceworks::ml::{Planes, Tensors};
+/// use pieceworks::parallel::Stop;
+///
+/// let (rules, actions) = (Rules::standard().clone(), ActionLayout::named("lc0").unwrap());
+/// let encoder = Encoder { rules, planes: PlaneLayout::Simple, actions, threads: 1 };
+/// let (mut planes, mut mask) = ([0; 19 * 64], [false; 1858]);
+/// let out = Tensors::new(encoder.shape(), Planes::Bytes(&mut planes), &mut mask);
+/// encoder.encode(&[Input::Fen(STARTING_FEN.into())], out, &Stop::never()).unwrap().unwrap();
+/// assert_eq!(mask.iter().filter(|&&legal| legal).count(), 20);
+/// ```
+#[derive(Clone)]
+pub struct Encoder {
+    pub rules: Arc<Rules>,
+    pub planes: PlaneLayout,
+    pub actions: &'static ActionLayout,
+    pub threads: usize,
+}
+
+impl Encoder {
+    /// Takes what is needed of a board, so that the board is free to change afterwards.
+    pub fn copy_of(&self, board: &Board) -> Result<Input<'static>, Inexpressible> {
+        check_rules(board.rules())?;
+        let past = self.planes.shows_past().then(|| Box::new(History::of(board).past()));
+        Ok(Input::Board(Box::new(Snapshot { position: *board.position(), past })))
+    }
+
+    pub fn shape(&self) -> Shape {
+        let (planes, element) = self.planes.shape();
+        Shape { planes, element, actions: self.actions.size() }
+    }
+
+    /// Overwrites the next row of `out` with a position and its legal actions.
+    #[inline]
+    pub(super) fn write(
+        &self,
+        out: &mut Tensors,
+        position: &Position,
+        legal: &[u16],
+        past: impl FnOnce() -> Past,
+    ) {
+        let row = out.next_row(legal.iter().map(|&action| action.into()));
+        self.planes.write(row, position, position.turn(), past);
+    }
+
+    /// The same for an admitted position. With no `past`, it is the start of a game.
+    #[inline]
+    fn list_and_write(
+        &self,
+        out: &mut Tensors,
+        position: &Position,
+        past: Option<&Past>,
+        lister: &mut Lister,
+    ) {
+        self.write(out, position, lister.list(self.actions, &self.rules, position), || {
+            past.map_or_else(|| History::starting_at(&self.rules, position).past(), Past::clone)
+        });
+    }
+
+    /// Fills a row for each input. If any is bad, says which is the first, and writes nothing.
+    pub fn encode(
+        &self,
+        inputs: &[Input],
+        mut out: Tensors,
+        stop: &Stop,
+    ) -> Result<Result<(), (usize, RowError)>, Stopped> {
+        let job_size = self.planes.rows_per_job();
+        let jobs = inputs.chunks(job_size).enumerate();
+        let read = parallel::map(self.threads, stop, jobs, |(job, inputs)| {
+            let mut positions = Vec::with_capacity(inputs.len());
+            for (row, input) in (job * job_size..).zip(inputs) {
+                positions.push(self.read(input).map_err(|error| (row, error))?);
+            }
+            Ok(positions)
+        })?;
+        let read: Vec<Vec<Position>> = match read.into_iter().collect() {
+            Ok(read) => read,
+            Err(error) => return Ok(Err(error)),
+        };
+        let jobs = inputs.chunks(job_size).zip(&read).map(|job| (out.take(job.0.len()), job));
+        parallel::map(self.threads, stop, jobs, |(mut out, (inputs, positions))| {
+            let mut lister = Lister::default();
+            for (input, position) in inputs.iter().zip(positions) {
+                let past = match input {
+                    Input::Board(board) => board.past.as_deref(),
+                    Input::Fen(_) => None,
+                };
+                self.list_and_write(&mut out, position, past, &mut lister);
+            }
+        })?;
+        Ok(Ok(()))
+    }
+
+    /// Fills a row for each sample. They must have been made for this encoder.
+    pub fn encode_samples(
+        &self,
+        samples: &[Sample],
+        mut out: Tensors,
+        stop: &Stop,
+    ) -> Result<(), Stopped> {
+        let jobs = samples.chunks(self.planes.rows_per_job()).map(|job| (out.take(job.len()), job));
+        parallel::map(self.threads, stop, jobs, |(mut out, samples)| {
+            let mut lister = Lister::default();
+            for Sample { position, past, .. } in samples {
+                let position = position.unpack(&self.rules);
+                self.list_and_write(&mut out, &position, past.as_deref(), &mut lister);
+            }
+        })
+        .map(drop)
+    }
+
+    #[inline]
+    fn read(&self, input: &Input) -> Result<Position, RowError> {
+        let position = match input {
+            Input::Board(board) => board.position,
+            Input::Fen(fen) => Position::from_fen(&self.rules, fen, None, Validation::Reachable)?,
+        };
+        self.actions.admit(&self.rules, &position)?;
+        Ok(position)
+    }
+}
