@@ -33,8 +33,7 @@ def bench_shanten(riichienv: Any) -> None:
     best = race(ours | theirs, rounds=15)
     for work in ours:
         if riichienv:
-            target = 8 if work.startswith("batch") else 1
-            report(work, "call", HANDS / best[work], "riichienv", HANDS / best["peer"], target)
+            report(work, "call", HANDS / best[work], "riichienv", HANDS / best["peer"])
         else:
             print(f"  {work}: {rate(HANDS / best[work], 'call')}")
 
@@ -68,7 +67,7 @@ def bench_env(riichienv: Any) -> None:
     for work in ours:
         speed = GAMES * STEPS / best[work]
         if riichienv:
-            report(work, "steps", speed, "riichienv", PEER_STEPS / best["peer"], 20)
+            report(work, "steps", speed, "riichienv", PEER_STEPS / best["peer"])
         else:
             print(f"  {work}: {rate(speed, 'steps')}")
 

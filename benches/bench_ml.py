@@ -15,16 +15,14 @@ FENS, GAMES = 1024, 256
 
 def show(
     best: dict[str, float],
-    counts: tuple[int, int],
-    unit: str,
-    name: str,
-    targets: dict[str, float | None],
+    counts: tuple[int, int], unit: str,
+    name: str
 ) -> None:
     """Report each of our rivals, against the peer if it ran. `counts` are the units in a round."""
-    for work, target in targets.items():
+    for work in (work for work in best if work != name):
         speed = counts[0] / best[work]
         if name in best:
-            report(work, unit, speed, name, counts[1] / best[name], target)
+            report(work, unit, speed, name, counts[1] / best[name])
         else:
             print(f"  {work}: {rate(speed, unit)}")
 
@@ -47,7 +45,6 @@ def bench_encode() -> None:
         "encode FENs, new arrays": lambda: encode(fens, threads=1),
         "encode FENs, out=, two threads": lambda: encode(fens, out=out, threads=2),
     }
-    targets = dict.fromkeys(rivals) | {"encode FENs, out=": 10}
     if tensor_chess:
         planes, mask = np.zeros((FENS, 15 * 64), np.uint8), np.zeros((FENS, 64 * 64), bool)
         position = tensor_chess.Position()
@@ -62,7 +59,7 @@ def bench_encode() -> None:
                     legal[move[0] * 64 + move[1]] = True
 
         rivals["tensor-chess"] = loop
-    show(race(rivals, rounds=50), (FENS, FENS), "positions", "tensor-chess", targets)
+    show(race(rivals, rounds=50), (FENS, FENS), "positions", "tensor-chess")
 
 
 def self_play(
@@ -94,7 +91,6 @@ def bench_simple_env() -> None:
             steps // 16, many, reuse=True, threads=2
         ),
     }
-    targets = dict.fromkeys(rivals) | {"ChessEnv, simple planes": 10}
     if pyspiel:
         from open_spiel.python.observation import make_observation
 
@@ -114,7 +110,7 @@ def bench_simple_env() -> None:
                     state = game.new_initial_state()
 
         rivals["open_spiel"] = play
-    show(race(rivals, rounds=25), (GAMES * steps, peer_steps), "steps", "open_spiel", targets)
+    show(race(rivals, rounds=25), (GAMES * steps, peer_steps), "steps", "open_spiel")
 
 
 @contextmanager
@@ -166,12 +162,11 @@ def bench_pgx_env() -> None:
             steps, reuse=True, threads=2, **layouts
         ),
     }
-    targets = dict.fromkeys(rivals) | {"ChessEnv, pgx planes": 20}
     os.environ.setdefault("JAX_PLATFORMS", "cpu")
     with one_core():
         if pgx := peer("pgx"):
             rivals["pgx"] = pgx_play(pgx, peer_steps)
-    show(race(rivals, rounds=15), (GAMES * steps, GAMES * peer_steps), "steps", "pgx", targets)
+    show(race(rivals, rounds=15), (GAMES * steps, GAMES * peer_steps), "steps", "pgx")
 
 
 def bench_batches() -> None:

@@ -9,13 +9,11 @@ from typing import Any
 
 from ._extras import require
 from ._pgn.reading import Errors
-from ._pgn.sources import Source, codec_name, segments
-from ._pgn.tables import scan
+from ._pgn.sources import SHARD_BYTES, Source, codec_name, segments
+from ._pgn.tables import LazyTable, column_names, scan
 from .pgn import Filter, shards
 
 __all__ = ["scan_games", "scan_moves"]
-
-_SIZE = 256 << 20
 
 
 @dataclass(frozen=True)
@@ -29,17 +27,23 @@ class _Partition:
     encoding: str | None
     threads: int | None
 
+    def table(self, source: Source, columns: list[str] | None) -> LazyTable:
+        options = self.where, self.errors, self.encoding, self.threads
+        return scan(self.moves, segments(source), columns, *options, False)
+
     def __call__(self, source: Source, columns: list[str] | None = None) -> Any:
         """Dask passes `columns` when a query needs only some."""
-        options = self.where, self.errors, self.encoding, self.threads
         wanted = self.columns if columns is None else columns or ["game"]
-        frame = scan(self.moves, segments(source), wanted, *options, False).to_pandas()
+        frame = self.table(source, wanted).to_pandas()
         return frame if columns is None else frame[columns]
 
 
 def _frame(read: _Partition, source: Source, size: int) -> Any:
     dask, frames = require("dask", "dask"), require("dask.dataframe", "dask")
-    meta = read(b"")
+    from ._pgn.dask_meta import with_types  # needs Dask
+
+    empty = read.table(b"", read.columns)
+    meta = with_types(empty.to_pandas(), require("pyarrow", "dask").schema(empty))
     # In an encoding such as Shift JIS, a byte that looks like a brace need not be one.
     cuttable = codec_name(read.encoding) in (None, "utf-8", "iso8859-1", "cp1252")
     # Dask would turn the lists of `moves` and the dicts of `tags` into text.
@@ -56,14 +60,14 @@ def scan_games(
     errors: Errors = "keep",
     encoding: str | None = None,
     threads: int | None = 1,
-    size: int = _SIZE,
+    size: int = SHARD_BYTES,
 ) -> Any:
     """`pieceworks.pgn.scan_games` as a Dask DataFrame, over shards of about `size` bytes.
 
     Every worker must see the files at the same paths. `threads` is for each partition.
     """
     return _frame(
-        _Partition(False, _names(columns), where, errors, encoding, threads), source, size
+        _Partition(False, column_names(columns), where, errors, encoding, threads), source, size
     )
 
 
@@ -75,11 +79,7 @@ def scan_moves(
     errors: Errors = "keep",
     encoding: str | None = None,
     threads: int | None = 1,
-    size: int = _SIZE,
+    size: int = SHARD_BYTES,
 ) -> Any:
     """`pieceworks.pgn.scan_moves` as a Dask DataFrame. The arguments are `scan_games`'s."""
-    return _frame(_Partition(True, _names(columns), where, errors, encoding, threads), source, size)
-
-
-def _names(columns: Iterable[str] | None) -> list[str] | None:
-    return None if columns is None else [columns] if isinstance(columns, str) else list(columns)
+    return _frame(_Partition(True, column_names(columns), where, errors, encoding, threads), source, size)

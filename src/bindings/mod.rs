@@ -6,6 +6,7 @@ mod chess;
 mod detach;
 mod env;
 mod errors;
+mod frame;
 mod mahjong;
 mod ml;
 mod pgn;
@@ -33,6 +34,7 @@ fn _core(core: &Bound<'_, PyModule>) -> PyResult<()> {
     core.setattr("__version__", env!("CARGO_PKG_VERSION"))?;
     submodule(core, "chess", chess::register)?;
     submodule(core, "pgn", pgn::register)?;
+    submodule(core, "frame", frame::register)?;
     submodule(core, "mahjong", mahjong::register)?;
     submodule(core, "ml", ml::register)?;
     Ok(())

@@ -1,5 +1,6 @@
 //! The games table and the moves table, as Arrow record batches.
 
+mod batches;
 mod builders;
 mod columns;
 
@@ -11,6 +12,7 @@ use arrow_schema::{Field, Schema, SchemaRef};
 use crate::chess::{Play, Position};
 use crate::pgn::{Collector, Game, Origin, ScanError};
 use crate::text::quoted;
+pub use batches::{Merger, maps_as_lists};
 use columns::{Column, Rows};
 
 /// Stored in the schema's metadata, and so in Parquet files. The meaning of a column never changes

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pytest
 from ml_support import KIWIPETE, SHUFFLED, SIZES, played, same, sample_boards, simple_planes
 from pieceworks import STARTING_FEN, Board, FenError, PieceworksError
-from pieceworks.ml import Encoded, encode
+from pieceworks.ml import ChessEnv, Encoded, encode
 
 BOARDS = sample_boards()
 FENS = [board.fen() for board in BOARDS]
@@ -176,3 +176,18 @@ def test_bad_options():
 def test_results_pickle():
     result = encode(FENS[:2])
     assert same(pickle.loads(pickle.dumps(result)), result)
+
+
+def test_a_generator_that_changes_its_board():
+    def positions():
+        board = Board()
+        for move in ["e4", "e5", "Nf3"]:
+            board.push(move)
+            yield board
+
+    copies = [board.copy() for board in positions()]
+    for planes in ["simple", "pgx"]:
+        found, expected = encode(positions(), planes=planes), encode(copies, planes=planes)
+        assert all(map(np.array_equal, found, expected))
+    env = ChessEnv(3, start=positions())
+    assert [env.board(i).move_stack for i in range(3)] == [board.move_stack for board in copies]

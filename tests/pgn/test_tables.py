@@ -4,7 +4,9 @@ import datetime
 import gzip
 import io
 import multiprocessing
+import threading
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import chess.pgn
 import duckdb
@@ -129,8 +131,9 @@ def test_moves_agree_with_python_chess(name):
                 board.push(move)
     table = scan_moves(path, columns=list(expected[0])).to_arrow()
     for found, wanted in zip(table[: len(expected)].to_pylist(), expected, strict=True):
-        # python-chess invents an evaluation for a mate on the board.
-        assert found == wanted or wanted["mate"] == 0
+        if wanted["mate"] == 0 and "%eval" not in wanted["comment"]:
+            wanted["mate"] = None  # python-chess invents an evaluation for a mate on the board
+        assert found == wanted
 
 
 @pytest.mark.parametrize("scan", [scan_games, scan_moves])
@@ -162,6 +165,18 @@ def test_output_is_identical_for_any_thread_count():
     assert [str(warning.message)[:24] for warning in caught] == ["260 bad games of 104780,"] * 3
     errors = scan_games(data, columns=["error"]).to_arrow()["error"].drop_null()
     assert errors[-1].as_py().startswith(f"game 104780, line {len(data.splitlines())}:")
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("scan", [scan_games, scan_moves])
+def test_many_small_files_make_few_batches(scan):
+    lazy = scan([MIXED] * 2000, columns=["game", "white", "date", "moves", "tags", "error"])
+    table, one = lazy.to_arrow(), scan(MIXED, columns=lazy.columns).to_arrow()
+    table.validate(full=True)
+    assert table["game"].num_chunks < 20
+    assert table.equals(pa.table(lazy))
+    same = ["white", "date", "moves", "tags"]
+    assert table.select(same).to_pylist() == one.select(same).to_pylist() * 2000
 
 
 def test_ids_rise_across_files_and_survive_filters():
@@ -281,3 +296,22 @@ def test_a_missing_extra_is_named():
     script = "import sys; sys.modules['polars'] = None\n"
     script += "import pieceworks.pgn as p; p.scan_games(b'').to_polars()"
     assert "pip install 'pieceworks[polars]'" in python("-c", script).stderr
+
+
+def test_a_stalled_source_holds_up_no_other_thread():
+    waiting, go_on = threading.Semaphore(0), threading.Event()
+
+    class Stalled(io.BytesIO):
+        def read(self, size):
+            if size:
+                waiting.release()
+                assert go_on.wait(60)
+                count_moves(None)  # threaded work within threaded work
+            return super().read(size)
+
+    with ThreadPoolExecutor(2) as pool:
+        stalled = [pool.submit(scan_games(Stalled(MIXED), threads=4).to_arrow) for _ in range(2)]
+        assert waiting.acquire(timeout=60) and waiting.acquire(timeout=60)
+        assert count_moves(None) == 207 * 2000
+        go_on.set()
+        assert [future.result(60).num_rows for future in stalled] == [3, 3]

@@ -18,6 +18,8 @@ from .._core.pgn import find_cuts
 from .._errors import PieceworksError
 from .versions import check_version
 
+SHARD_BYTES = 256 << 20
+
 Read: TypeAlias = Callable[[int], bytes]
 
 
@@ -86,7 +88,7 @@ _Single: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | R
 Source: TypeAlias = _Single | Iterable[_Single]
 
 
-def shards(source: Source, size: int = 256 << 20) -> list[Shard]:
+def shards(source: Source, size: int = SHARD_BYTES) -> list[Shard]:
     """Cut files into shards of about `size` bytes, which together read exactly as the files do.
 
     A compressed or UTF-16 file is one shard. A plain file larger than `size` is passed over once,

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterable
 from typing import Any
 
-from .._core import pgn as core
+from .._core import frame as core
 from .._errors import PieceworksError
 from .._extras import require
+from .consumers import cast_stream, for_polars, is_old_polars, to_pandas
 from .files import replacing
 from .filter import Filter
 from .progress import Progress, progress_for
@@ -39,11 +41,12 @@ class LazyTable:
     def to_pandas(self) -> Any:
         """Read everything into a pandas DataFrame. Integers that can be null stay integers."""
         require("pandas", "pandas")
-        return to_frame(require("pyarrow", "pandas").table(self._read()))
+        require("pyarrow", "pandas")
+        return to_pandas(self._read())
 
     def to_polars(self) -> Any:
         """Read everything into a Polars DataFrame."""
-        return require("polars", "polars").DataFrame(self._read())
+        return require("polars", "polars").DataFrame(for_polars(self._read()))
 
     def to_parquet(self, path: str | os.PathLike[str]) -> int:
         """Stream the table into a Parquet file, in bounded memory, and return the number of rows.
@@ -78,7 +81,10 @@ class LazyTable:
         return self._table.schema()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._table.stream(self._progress())
+        if is_old_polars(sys._getframe().f_back):
+            return for_polars(self._read()).__arrow_c_stream__()
+        stream = self._table.stream(self._progress())
+        return stream if requested_schema is None else cast_stream(stream, requested_schema)
 
     def __repr__(self) -> str:
         more = f" and {len(self._parts) - 1} more" if len(self._parts) > 1 else ""
@@ -95,13 +101,9 @@ class LazyTable:
         return everything[0]
 
 
-def to_frame(table: Any) -> Any:
-    """A DataFrame whose types depend on the columns alone, not on which values are null."""
-    arrow, pandas = require("pyarrow", "pandas"), require("pandas", "pandas")
-    frame = table.to_pandas(date_as_object=False, maps_as_pydicts="strict")
-    for name in {"white_elo", "black_elo", "eval_cp", "mate"} & {*table.column_names}:
-        frame[name] = table[name].to_pandas(types_mapper={arrow.int32(): pandas.Int32Dtype()}.get)
-    return frame
+def column_names(columns: Iterable[str] | None) -> list[str] | None:
+    """A `columns` argument."""
+    return None if columns is None else [columns] if isinstance(columns, str) else list(columns)
 
 
 def scan(
@@ -114,8 +116,8 @@ def scan(
     threads: int | None,
     progress: bool | None,
 ) -> LazyTable:
-    names = None if columns is None else [columns] if isinstance(columns, str) else list(columns)
-    table = core.Table(make_input(parts, where, errors, encoding), moves, names, threads)
+    games = make_input(parts, where, errors, encoding)
+    table = core.games_table(games, moves, column_names(columns), threads)
     return LazyTable(table, parts, progress)
 
 

@@ -55,18 +55,18 @@ pub fn encoder(
 }
 
 /// A `Board`, or a FEN as text or bytes.
-pub enum PositionArg<'a, 'py> {
-    Board(PyRef<'py, PyBoard>),
+pub enum PositionArg<'a> {
+    Board(Board),
     Fen(Cow<'a, str>),
 }
 
-impl<'a, 'py> PositionArg<'a, 'py> {
+impl<'a> PositionArg<'a> {
     #[inline]
-    pub fn read(value: &'a Object<'py>) -> PyResult<Self> {
+    pub fn read(value: &'a Object<'_>) -> PyResult<Self> {
         if let Ok(text) = value.cast::<PyString>() {
             Ok(Self::Fen(text.to_str().map_or_else(|_| text.to_string_lossy(), Cow::Borrowed)))
         } else if let Ok(board) = value.cast::<PyBoard>() {
-            Ok(Self::Board(board.try_borrow()?))
+            Ok(Self::Board(board.try_borrow()?.snapshot()))
         } else if let Ok(bytes) = value.cast::<PyBytes>() {
             Ok(Self::Fen(String::from_utf8_lossy(bytes.as_bytes())))
         } else {
@@ -76,12 +76,12 @@ impl<'a, 'py> PositionArg<'a, 'py> {
     }
 
     /// A FEN is read under `rules`.
-    pub fn board(&self, rules: &Arc<Rules>) -> PyResult<Cow<'_, Board>> {
+    pub fn board(self, rules: &Arc<Rules>) -> PyResult<Board> {
         match self {
-            Self::Board(board) => Ok(Cow::Borrowed(&board.0)),
+            Self::Board(board) => Ok(board),
             Self::Fen(fen) => {
-                let position = Position::from_fen(rules, fen, None, Validation::Reachable)?;
-                Ok(Cow::Owned(Board::new(rules.clone(), position)))
+                let position = Position::from_fen(rules, &fen, None, Validation::Reachable)?;
+                Ok(Board::new(rules.clone(), position))
             }
         }
     }
@@ -136,7 +136,7 @@ impl<'py> Column<'py> {
             // An iterator may go on to change the board that it has just given.
             let item = item?;
             match item.cast::<PyBoard>() {
-                Ok(board) => gathered.append(PyBoard(board.try_borrow()?.0.clone()))?,
+                Ok(board) => gathered.append(PyBoard::from(board.try_borrow()?.snapshot()))?,
                 Err(_) => gathered.append(item)?,
             }
             py.check_signals()?;
@@ -157,7 +157,7 @@ impl<'py> Column<'py> {
     pub fn map<'a, T>(
         &'a self,
         noun: &str,
-        convert: impl Fn(PositionArg<'a, 'py>) -> PyResult<T>,
+        convert: impl Fn(PositionArg<'a>) -> PyResult<T>,
     ) -> PyResult<Vec<T>> {
         let mut converted = Vec::with_capacity(self.len());
         for (index, item) in self.items.iter().enumerate() {

@@ -38,7 +38,7 @@ pub fn encode<'py>(
     let mut arrays = TensorArrays::next(&mut outputs, encoder.shape(), rows)?;
     let inputs = column.map("row", |position| match position {
         PositionArg::Fen(fen) => Ok(Input::Fen(fen)),
-        PositionArg::Board(board) => Ok(encoder.copy_of(&board.0)?),
+        PositionArg::Board(board) => Ok(encoder.copy_of(&board)?),
     })?;
     let tensors = arrays.tensors()?;
     interruptible(py, |stop| encoder.encode(&inputs, tensors, stop))??
@@ -57,6 +57,6 @@ pub fn planes_seen_by<'py>(
     let layout = plane_layout(planes)?;
     let (shape, element) = layout.shape();
     let mut array = PlaneArray::next(&mut outputs, shape, element)?;
-    layout.write_board(array.planes()?, &board.0, viewer)?;
+    layout.write_board(array.planes()?, &board.snapshot(), viewer)?;
     Ok(array.object().clone())
 }

@@ -8,7 +8,7 @@ use crate::bindings::args::Int;
 use crate::bindings::chess::PyBoard;
 use crate::bindings::env;
 use crate::bindings::errors::PieceworksError;
-use crate::chess::STARTING_FEN;
+use crate::chess::Board;
 use crate::ml::Env;
 use crate::ml::chess::{self, Chess, Encoder, Start};
 
@@ -25,11 +25,12 @@ use crate::ml::chess::{self, Chess, Encoder, Start};
 pub struct PyEnv(Env<Chess>);
 
 fn read_starts(start: Option<&Object<'_>>, encoder: &Encoder) -> PyResult<Vec<Start>> {
+    let rules = &encoder.rules;
     let read = |position: PositionArg| {
-        Ok(Start::new(position.board(&encoder.rules)?.into_owned(), encoder)?)
+        Ok(Start::new(position.board(rules)?, encoder)?)
     };
     let starts = match start {
-        None => vec![read(PositionArg::Fen(STARTING_FEN.into()))?],
+        None => vec![read(PositionArg::Board(Board::new(rules.clone(), rules.start())))?],
         Some(one) if is_one_position(one) => vec![read(PositionArg::read(one)?)?],
         Some(many) => Column::new(many)?.map("start", read)?,
     };
@@ -110,12 +111,12 @@ impl PyEnv {
 
     /// A copy of game `i`, with its history.
     fn board(&self, i: Int) -> PyResult<PyBoard> {
-        Ok(PyBoard(self.0.game().board(env::state(&self.0, i)?)))
+        Ok(PyBoard::from(self.0.game().board(env::state(&self.0, i)?)))
     }
 
     /// The game that last ended in place `i`, with its history. None if none has since `reset`.
     fn finished_board(&self, i: Int) -> PyResult<Option<PyBoard>> {
-        Ok(self.0.game().finished_board(env::state(&self.0, i)?).map(PyBoard))
+        Ok(self.0.game().finished_board(env::state(&self.0, i)?).map(PyBoard::from))
     }
 
     fn __repr__(&self) -> String {
@@ -128,5 +129,5 @@ impl PyEnv {
 /// What `ChessEnv` gives each colour for reaching this board. Black is first.
 #[pyfunction]
 pub fn rewards(board: PyRef<'_, PyBoard>) -> [f32; 2] {
-    chess::rewards(board.0.outcome(false))
+    chess::rewards(board.snapshot().outcome(false))
 }

@@ -3,7 +3,6 @@
 mod games;
 mod input;
 mod reading;
-mod tables;
 
 use pyo3::prelude::*;
 
@@ -14,8 +13,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyInput>()?;
     module.add_class::<games::PyRecord>()?;
     module.add_class::<games::Reader>()?;
-    module.add_class::<tables::PyTable>()?;
-    module.add_class::<tables::Batches>()?;
     module.add_function(wrap_pyfunction!(games::clocks, module)?)?;
     module.add_function(wrap_pyfunction!(games::evals, module)?)?;
     module.add_function(wrap_pyfunction!(input::find_cuts, module)?)

@@ -40,11 +40,11 @@ pub struct BadAction {
 /// A numbering of moves.
 ///
 /// ```
-/// use pieceworks::chess::{Color, Position, Rules};
+/// use pieceworks::chess::{Color, Rules};
 /// use pieceworks::ml::chess::ActionLayout;
 ///
 /// let (lc0, rules) = (ActionLayout::named("lc0").unwrap(), Rules::standard());
-/// let play = lc0.play(rules, &Position::start(), 322).unwrap();
+/// let play = lc0.play(rules, &rules.start(), 322).unwrap();
 /// assert_eq!(format!("{}{}", play.from, play.to), "e2e4");
 /// assert_eq!(lc0.index(Color::White, play), 322);
 /// ```

@@ -63,7 +63,7 @@ pub struct History {
 
 impl History {
     pub fn starting_at(rules: &Rules, root: &Position) -> Self {
-        let start = start(rules);
+        let start = rules.start();
         // A pgx game always has the opening position at the bottom, even one set up from a FEN.
         let mut frames = vec![Frame { pgx_matches: false, ..Frame::of(&start) }];
         if !root.repeats(&start) || (root.halfmove_clock(), root.fullmove_number()) != (0, 1) {
@@ -123,8 +123,4 @@ impl History {
             plies: self.plies,
         }
     }
-}
-
-fn start(_: &Rules) -> Position {
-    Position::start()
 }

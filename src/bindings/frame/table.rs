@@ -1,6 +1,5 @@
 //! Tables, handed over through the Arrow C stream interface.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
@@ -11,38 +10,59 @@ use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
-use super::{PyInput, Reading};
-use crate::bindings::args::{self, Int};
+use crate::bindings::args::Int;
+use crate::bindings::detach::{attached, survive_exit};
 use crate::bindings::errors::PieceworksError;
-use crate::frame::{Kind, Table};
+use crate::frame::{Merger, maps_as_lists};
+
+/// One pass over whatever a table is made from.
+pub trait Rounds: Send {
+    /// Gives `out` the next batches, perhaps none. False at the end.
+    fn round(&mut self, py: Python<'_>, out: &mut dyn FnMut(RecordBatch)) -> PyResult<bool>;
+}
+
+/// Begins a pass, which reports to a progress bar if it is given one.
+type Opener = dyn Fn(Python<'_>, Option<Py<PyAny>>) -> PyResult<Box<dyn Rounds>> + Send + Sync;
 
 /// A table that has not been read yet.
-#[pyclass(name = "Table", module = "pieceworks._core.pgn", frozen)]
+#[pyclass(name = "Table", module = "pieceworks._core.frame", frozen)]
 pub struct PyTable {
-    input: Py<PyInput>,
-    table: Arc<Table>,
-    threads: usize,
+    schema: SchemaRef,
+    open: Arc<Opener>,
+    most_rows: usize,
+}
+
+impl PyTable {
+    pub fn new(
+        schema: SchemaRef,
+        open: impl Fn(Python<'_>, Option<Py<PyAny>>) -> PyResult<Box<dyn Rounds>>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        Self { schema, open: Arc::new(open), most_rows: usize::MAX }
+    }
+
+    fn rows(&self, py: Python<'_>, progress: Option<Py<PyAny>>) -> PyResult<Rows> {
+        survive_exit();
+        let rounds = (self.most_rows > 0).then(|| (self.open)(py, progress)).transpose()?;
+        Ok(Rows { rounds, wanted: self.most_rows, ready: Merger::default(), failure: None })
+    }
 }
 
 #[pymethods]
 impl PyTable {
-    #[new]
-    fn new(
-        input: Py<PyInput>,
-        moves: bool,
-        columns: Option<Vec<String>>,
-        threads: Option<Int>,
-    ) -> PyResult<Self> {
-        let table = Table::new(if moves { Kind::Moves } else { Kind::Games }, columns)?;
-        Ok(Self { input, table: Arc::new(table), threads: args::threads(threads)? })
+    fn head(&self, n: Int) -> PyResult<Self> {
+        let most_rows = Int(n.0.min(self.most_rows as i128)).within("n", 0..=usize::MAX)?;
+        Ok(Self { schema: self.schema.clone(), open: self.open.clone(), most_rows })
     }
 
     fn columns(&self) -> Vec<String> {
-        self.table.schema().fields().iter().map(|field| field.name().clone()).collect()
+        self.schema.fields().iter().map(|field| field.name().clone()).collect()
     }
 
     fn schema<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
-        let schema = FFI_ArrowSchema::try_from(self.table.schema().as_ref());
+        let schema = FFI_ArrowSchema::try_from(self.schema.as_ref());
         PyCapsule::new_with_value(
             py,
             schema.map_err(|error| PieceworksError::new_err(error.to_string()))?,
@@ -56,8 +76,8 @@ impl PyTable {
         py: Python<'py>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Bound<'py, PyCapsule>> {
-        let mut rows = self.rows(progress);
-        let pull = move |py: Python<'_>| {
+        let mut rows = self.rows(py, progress)?;
+        let mut pull = move |py: Python<'_>| {
             rows.next(py).map_err(|error| {
                 if error.is_instance_of::<PyKeyboardInterrupt>(py) {
                     // Raised again once the consumer has returned to Python.
@@ -69,11 +89,10 @@ impl PyTable {
                 ArrowError::ExternalError(error.to_string().replace('\0', "\\0").into())
             })
         };
-        let mut pull = Box::new(pull);
         let batches = std::iter::from_fn(move || {
-            Python::try_attach(&mut pull).unwrap_or_else(|| Err(shut_down())).transpose()
+            attached(|py| Ok(pull(py))).unwrap_or_else(|error| Err(error.into())).transpose()
         });
-        export(py, self.table.schema(), batches)
+        export(py, &self.schema, batches)
     }
 
     /// Reads now, and gives `sink` each run of at least `size` bytes, then the rest. With no size,
@@ -84,10 +103,9 @@ impl PyTable {
         size: Option<usize>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<()> {
-        let (mut source, mut run) = (self.rows(progress), Vec::new());
+        let (mut source, mut run) = (self.rows(sink.py(), progress)?, Vec::new());
         let mut bytes = 0;
-        let hand_over =
-            |batches| sink.call1((Batches { schema: self.table.schema().clone(), batches },));
+        let hand_over = |batches| sink.call1((Batches { schema: self.schema.clone(), batches },));
         while let Some(batch) = source.next(sink.py())? {
             bytes += batch.get_array_memory_size();
             run.push(batch);
@@ -100,40 +118,40 @@ impl PyTable {
     }
 }
 
-fn shut_down() -> ArrowError {
-    ArrowError::ExternalError("the interpreter is shutting down".into())
-}
-
-impl PyTable {
-    fn rows(&self, progress: Option<Py<PyAny>>) -> Rows {
-        let reading = Reading::new(self.input.get(), self.threads, progress);
-        Rows { reading, table: self.table.clone(), ready: VecDeque::new() }
-    }
-}
-
 struct Rows {
-    reading: Reading,
-    table: Arc<Table>,
-    ready: VecDeque<Result<RecordBatch, crate::pgn::ScanError>>,
+    /// `None` after the end or an error.
+    rounds: Option<Box<dyn Rounds>>,
+    wanted: usize,
+    ready: Merger,
+    /// To be raised once the rows before it are out.
+    failure: Option<PyErr>,
 }
 
 impl Rows {
-    /// The next batch that has rows.
+    /// The next batch, which has rows.
     fn next(&mut self, py: Python<'_>) -> PyResult<Option<RecordBatch>> {
         loop {
-            if self.ready.is_empty() {
-                self.ready = self.reading.round(py, || self.table.collector())?.into();
+            if let Some(batch) = self.ready.pop() {
+                return Ok(Some(batch));
             }
-            match self.ready.pop_front().transpose()? {
-                Some(batch) if batch.num_rows() == 0 => {}
-                other => return Ok(other),
+            let Some(rounds) = &mut self.rounds else {
+                return self.failure.take().map_or(Ok(None), Err);
+            };
+            let goes_on = rounds.round(py, &mut |batch| {
+                let rows = batch.num_rows().min(self.wanted);
+                self.wanted -= rows;
+                self.ready.push(batch.slice(0, rows));
+            });
+            if self.wanted == 0 || !matches!(goes_on, Ok(true)) {
+                (self.rounds, self.failure) = (None, goes_on.err().filter(|_| self.wanted > 0));
+                self.ready.flush();
             }
         }
     }
 }
 
 /// Rows that are in memory.
-#[pyclass(module = "pieceworks._core.pgn", frozen)]
+#[pyclass(module = "pieceworks._core.frame", frozen)]
 pub struct Batches {
     schema: SchemaRef,
     batches: Vec<RecordBatch>,
@@ -141,13 +159,18 @@ pub struct Batches {
 
 #[pymethods]
 impl Batches {
+    fn maps_as_lists(&self) -> Self {
+        let schema = maps_as_lists(&RecordBatch::new_empty(self.schema.clone())).schema();
+        Self { schema, batches: self.batches.iter().map(maps_as_lists).collect() }
+    }
+
     #[pyo3(signature = (requested_schema=None))]
     fn __arrow_c_stream__<'py>(
         &self,
         py: Python<'py>,
         requested_schema: Option<Py<PyAny>>,
     ) -> PyResult<Bound<'py, PyCapsule>> {
-        // The protocol leaves casting to the consumer.
+        // Only our own conversions see this class, and they request nothing.
         drop(requested_schema);
         export(py, &self.schema, self.batches.clone().into_iter().map(Ok))
     }

@@ -1,0 +1,68 @@
+"""What the libraries that take our tables need of them."""
+
+from __future__ import annotations
+
+from types import FrameType
+from typing import Any
+
+from .._core.frame import Batches
+from .._errors import PieceworksError
+from .._extras import require
+
+# The integer columns that are null for some games or moves.
+_NULLABLE = {"white_elo", "black_elo", "eval_cp", "mate"}
+
+
+def to_pandas(batches: Batches) -> Any:
+    """A DataFrame whose types depend on the columns alone, not on which values are null."""
+    arrow, pandas = require("pyarrow", "pandas"), require("pandas", "pandas")
+    table = arrow.table(batches)
+    frame = table.to_pandas(date_as_object=False, maps_as_pydicts="strict")
+    for name in _NULLABLE & {*table.column_names}:
+        frame[name] = table[name].to_pandas(types_mapper={arrow.int32(): pandas.Int32Dtype()}.get)
+    return frame
+
+
+def for_polars(batches: Batches) -> Batches:
+    """Polars without a type for maps reads them as lists, but many versions panic in doing so."""
+    return batches if hasattr(require("polars", "polars"), "Map") else batches.maps_as_lists()
+
+
+def is_old_polars(caller: FrameType | None) -> bool:
+    """Whether Polars 1 is about to read a whole stream. It panics if the stream fails."""
+    module = "" if caller is None else caller.f_globals.get("__name__", "")
+    if not module.startswith("polars.") or module.startswith("polars.io."):
+        return False
+    return bool(require("polars", "polars").__version__.startswith("1."))
+
+
+class _Capsules:
+    """Arrow's capsules, as the object that pyarrow takes them from."""
+
+    def __init__(self, capsule: object) -> None:
+        self._capsule = capsule
+
+    def __arrow_c_schema__(self) -> object:
+        return self._capsule
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._capsule
+
+
+def cast_stream(stream: object, requested_schema: object) -> object:
+    """The stream with the types requested. A value that does not fit its type is an error."""
+    arrow = require("pyarrow", "arrow")
+    schema = arrow.schema(_Capsules(requested_schema))
+    reader = arrow.RecordBatchReader.from_stream(_Capsules(stream))
+    if schema.names != reader.schema.names:
+        raise PieceworksError(
+            f"the requested schema has the columns {schema.names}, but the table has "
+            f"{reader.schema.names}: choose them with columns="
+        )
+    try:
+        reader.schema.empty_table().cast(schema)
+    except arrow.ArrowException as error:
+        raise PieceworksError(f"the table cannot have the requested schema: {error}") from None
+    tables = (arrow.Table.from_batches([batch]).cast(schema) for batch in reader)
+    batches = (batch for table in tables for batch in table.to_batches())
+    return arrow.RecordBatchReader.from_batches(schema, batches).__arrow_c_stream__()

@@ -1,0 +1,43 @@
+//! The tables of games and of moves.
+
+use std::sync::Arc;
+
+use arrow_array::RecordBatch;
+use pyo3::prelude::*;
+
+use super::table::{PyTable, Rounds};
+use crate::bindings::args::{self, Int};
+use crate::bindings::pgn::{PyInput, Reading};
+use crate::frame::{Kind, Table};
+
+struct Scanning {
+    reading: Reading,
+    table: Arc<Table>,
+}
+
+impl Rounds for Scanning {
+    fn round(&mut self, py: Python<'_>, out: &mut dyn FnMut(RecordBatch)) -> PyResult<bool> {
+        let batches = self.reading.round(py, || self.table.collector())?;
+        let goes_on = !batches.is_empty();
+        for batch in batches {
+            out(batch?);
+        }
+        Ok(goes_on)
+    }
+}
+
+/// A table with a row for each game of `input`, or for each of their moves.
+#[pyfunction]
+pub fn games_table(
+    input: Py<PyInput>,
+    moves: bool,
+    columns: Option<Vec<String>>,
+    threads: Option<Int>,
+) -> PyResult<PyTable> {
+    let table = Arc::new(Table::new(if moves { Kind::Moves } else { Kind::Games }, columns)?);
+    let threads = args::threads(threads)?;
+    Ok(PyTable::new(table.schema().clone(), move |_, progress| {
+        let reading = Reading::new(input.get(), threads, progress);
+        Ok(Box::new(Scanning { reading, table: table.clone() }))
+    }))
+}

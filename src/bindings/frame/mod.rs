@@ -1,0 +1,12 @@
+//! `pieceworks._core.frame`: tables in and out, through Arrow's C interface.
+
+mod games;
+mod table;
+
+use pyo3::prelude::*;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<table::Batches>()?;
+    module.add_class::<table::PyTable>()?;
+    module.add_function(wrap_pyfunction!(games::games_table, module)?)
+}
