@@ -13,11 +13,7 @@ from pieceworks.ml import ChessEnv, batches, encode
 FENS, GAMES = 1024, 256
 
 
-def show(
-    best: dict[str, float],
-    counts: tuple[int, int], unit: str,
-    name: str
-) -> None:
+def show(best: dict[str, float], counts: tuple[int, int], unit: str, name: str) -> None:
     """Report each of our rivals, against the peer if it ran. `counts` are the units in a round."""
     for work in (work for work in best if work != name):
         speed = counts[0] / best[work]

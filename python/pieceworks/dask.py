@@ -82,4 +82,6 @@ def scan_moves(
     size: int = SHARD_BYTES,
 ) -> Any:
     """`pieceworks.pgn.scan_moves` as a Dask DataFrame. The arguments are `scan_games`'s."""
-    return _frame(_Partition(True, column_names(columns), where, errors, encoding, threads), source, size)
+    return _frame(
+        _Partition(True, column_names(columns), where, errors, encoding, threads), source, size
+    )

@@ -9,7 +9,15 @@ from .._step import Encoded, Step
 from .chess import Board, Move
 from .pgn import Input
 
-__all__ = ["Batcher", "ChessEnv", "action_to_move", "encode", "move_to_action", "planes_seen_by", "rewards"]
+__all__ = [
+    "Batcher",
+    "ChessEnv",
+    "action_to_move",
+    "encode",
+    "move_to_action",
+    "planes_seen_by",
+    "rewards",
+]
 
 _Planes: TypeAlias = Literal["simple", "pgx"]
 _Actions: TypeAlias = Literal["lc0", "pgx", "pettingzoo", "searchless"]

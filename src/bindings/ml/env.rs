@@ -26,9 +26,7 @@ pub struct PyEnv(Env<Chess>);
 
 fn read_starts(start: Option<&Object<'_>>, encoder: &Encoder) -> PyResult<Vec<Start>> {
     let rules = &encoder.rules;
-    let read = |position: PositionArg| {
-        Ok(Start::new(position.board(rules)?, encoder)?)
-    };
+    let read = |position: PositionArg| Ok(Start::new(position.board(rules)?, encoder)?);
     let starts = match start {
         None => vec![read(PositionArg::Board(Board::new(rules.clone(), rules.start())))?],
         Some(one) if is_one_position(one) => vec![read(PositionArg::read(one)?)?],

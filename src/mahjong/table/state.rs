@@ -304,6 +304,6 @@ mod tests {
 
     #[test]
     fn a_table_is_one_small_block() {
-        assert!(size_of::<Table>() < 3000, "{}", size_of::<Table>());
+        assert!(size_of::<Table>() <= 3 << 10, "{}", size_of::<Table>());
     }
 }

@@ -68,20 +68,23 @@ impl Encoder {
         Shape { planes, element, actions: self.actions.size() }
     }
 
-    /// Overwrites the next row of `out` with a position and its legal actions.
+    /// Overwrites the next row of `out` with a position and its legal actions. With no `past`, it is
+    /// the start of a game.
     #[inline]
     pub(super) fn write(
         &self,
         out: &mut Tensors,
         position: &Position,
         legal: &[u16],
-        past: impl FnOnce() -> Past,
+        past: impl FnOnce() -> Option<Past>,
     ) {
         let row = out.next_row(legal.iter().map(|&action| action.into()));
-        self.planes.write(row, position, position.turn(), past);
+        self.planes.write(row, position, position.turn(), || {
+            past().unwrap_or_else(|| History::starting_at(&self.rules, position).past())
+        });
     }
 
-    /// The same for an admitted position. With no `past`, it is the start of a game.
+    /// The same for an admitted position.
     #[inline]
     fn list_and_write(
         &self,
@@ -91,7 +94,7 @@ impl Encoder {
         lister: &mut Lister,
     ) {
         self.write(out, position, lister.list(self.actions, &self.rules, position), || {
-            past.map_or_else(|| History::starting_at(&self.rules, position).past(), Past::clone)
+            past.cloned()
         });
     }
 

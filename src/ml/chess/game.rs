@@ -28,11 +28,22 @@ pub enum StartError {
     Over(Outcome),
 }
 
+/// What it takes to show a game and to play on.
+#[derive(Clone)]
+struct Now {
+    position: Position,
+    key: u64,
+    /// Those of the earlier positions, in order.
+    keys: Vec<u64>,
+    /// Kept only if the planes show it.
+    history: Option<History>,
+    legal: Vec<u16>,
+}
+
 /// A board that games can start from.
 pub struct Start {
     board: Board,
-    history: History,
-    legal: Vec<u16>,
+    now: Now,
 }
 
 impl Start {
@@ -44,7 +55,13 @@ impl Start {
             return Err(StartError::Over(outcome));
         }
         let legal = Lister::default().list(encoder.actions, board.rules(), position).to_vec();
-        Ok(Self { history: History::of(&board), legal, board })
+        let mut keys: Vec<_> = board.earlier().map(|(position, _)| position.key()).collect();
+        keys.reverse();
+        let history = encoder.planes.shows_past().then(|| History::of(&board));
+        Ok(Self {
+            now: Now { position: *position, key: position.key(), keys, history, legal },
+            board,
+        })
     }
 }
 
@@ -58,9 +75,7 @@ struct Record {
 pub struct State {
     record: Record,
     finished: Option<Record>,
-    position: Position,
-    history: History,
-    legal: Vec<u16>,
+    now: Now,
 }
 
 pub struct Chess {
@@ -111,14 +126,8 @@ impl Game for Chess {
 
     fn first(&self, _: u64, index: usize) -> State {
         let start = index % self.starts.len();
-        let Start { board, history, legal } = &self.starts[start];
-        State {
-            record: Record { start, plays: Vec::new() },
-            finished: None,
-            position: *board.position(),
-            history: history.clone(),
-            legal: legal.clone(),
-        }
+        let record = Record { start, plays: Vec::new() };
+        State { record, finished: None, now: self.starts[start].now.clone() }
     }
 
     fn restart(&self, state: &mut State, count: usize, has_ended: bool) {
@@ -127,12 +136,13 @@ impl Game for Chess {
     }
 
     fn player(&self, state: &State) -> usize {
-        state.position.turn() as usize
+        state.now.position.turn() as usize
     }
 
     #[inline]
     fn show(&self, state: &State, out: &mut Tensors) {
-        self.encoder.write(out, &state.position, &state.legal, || state.history.past());
+        let Now { position, legal, history, .. } = &state.now;
+        self.encoder.write(out, position, legal, || history.as_ref().map(History::past));
     }
 
     #[inline]
@@ -141,25 +151,30 @@ impl Game for Chess {
         state: &State,
         index: impl TryInto<usize> + Display + Copy,
     ) -> Result<Play, Box<BadAction>> {
-        self.encoder.actions.play(&self.encoder.rules, &state.position, index)
+        self.encoder.actions.play(&self.encoder.rules, &state.now.position, index)
     }
 
     fn sample(&self, state: &State, rng: &mut Rng) -> usize {
         // The lowest ticket wins, so a seed's games do not depend on the generator's order.
         let salt = rng.next_u64();
         let ticket = |&action: &u16| mix(salt ^ u64::from(action)) << 16 | u64::from(action);
-        (state.legal.iter().map(ticket).min().unwrap_or_default() & 0xFFFF) as usize
+        (state.now.legal.iter().map(ticket).min().unwrap_or_default() & 0xFFFF) as usize
     }
 
     #[inline]
     fn play(&self, state: &mut State, play: Play, out: &mut [f32], lister: &mut Lister) -> Status {
-        let State { record, position, history, legal, .. } = state;
-        let rules = &self.encoder.rules;
+        let State { record, now: Now { position, key, keys, history, legal }, .. } = state;
+        let (rules, before) = (&self.encoder.rules, *position);
         position.apply(rules, play);
-        history.push(position);
+        keys.push(*key);
+        *key = position.key_from(&before, *key);
+        if let Some(history) = history {
+            history.push(position);
+        }
         record.plays.push(play);
         lister.list(self.encoder.actions, rules, position).clone_into(legal);
-        let outcome = position.forced_outcome(rules, !legal.is_empty(), || history.occurrences());
+        let occurrences = || position.occurrences(rules, *key, keys.iter().rev().copied());
+        let outcome = position.forced_outcome(rules, !legal.is_empty(), occurrences);
         out.copy_from_slice(&rewards(outcome));
         match outcome {
             Some(_) => Status::Terminated,

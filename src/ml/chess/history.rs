@@ -1,4 +1,4 @@
-//! As much of a game's past as planes and the repetition rule need, in little space.
+//! As much of a game's past as the pgx planes show, with repetition as pgx sees it.
 
 use super::placement::Placement;
 use crate::chess::{Board, Color, Position, Rules, Square, Wing};
@@ -73,16 +73,16 @@ impl History {
     }
 
     pub fn of(board: &Board) -> Self {
-        let played = board.history();
-        let at = |ply: usize| played.get(ply).map_or(board.position(), |(position, _)| position);
         // Nothing matters before the last capture or pawn move that precedes every frame shown.
-        let oldest = played.len().saturating_sub(FRAMES - 1);
-        let first = oldest.saturating_sub((at(oldest).halfmove_clock() as usize).min(MEMORY));
-        let mut history = Self::starting_at(board.rules(), at(first));
-        history.plies = first.try_into().unwrap_or(u32::MAX);
-        for ply in first + 1..=played.len() {
-            history.push(at(ply));
-        }
+        let (mut latest, mut earlier) =
+            (vec![*board.position()], board.earlier().map(|(at, _)| at));
+        latest.extend(earlier.by_ref().take(FRAMES - 1));
+        let clock = latest.last().map_or(0, Position::halfmove_clock) as usize;
+        latest.extend(earlier.take(clock.min(MEMORY)));
+        let (first, rest) = latest.split_last().expect("it holds the present position");
+        let mut history = Self::starting_at(board.rules(), first);
+        history.plies = (board.plies() - rest.len()).try_into().unwrap_or(u32::MAX);
+        rest.iter().rev().for_each(|position| history.push(position));
         history
     }
 
@@ -103,14 +103,6 @@ impl History {
         }
         self.frames.push(frame);
         (self.repeatable, self.plies) = (self.repeatable + 1, self.plies.saturating_add(1));
-    }
-
-    /// How many times the latest position has stood under the laws, now included.
-    #[inline]
-    pub fn occurrences(&self) -> usize {
-        let Some(latest) = self.frames.last() else { return 0 };
-        let same_turn = self.frames.iter().rev().take(self.repeatable).step_by(2);
-        same_turn.filter(|frame| frame.is(latest)).count()
     }
 
     pub fn past(&self) -> Past {
