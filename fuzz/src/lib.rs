@@ -6,8 +6,9 @@ use pieceworks::chess::*;
 use pieceworks::parallel::Stop;
 use pieceworks::rng::Rng;
 
-/// Standard chess, and rules with a rider, a leaping king and a pawn that moves and takes alike.
-pub static RULES: LazyLock<[Arc<Rules>; 2]> = LazyLock::new(|| {
+/// The built-in games, and rules with a rider, a hopper, a lame leaper, a leaping king and a pawn
+/// that moves and takes alike.
+pub static RULES: LazyLock<Vec<Arc<Rules>>> = LazyLock::new(|| {
     let kind = |letter, strategy| Arc::new(PieceKind::new(letter, letter, strategy, 1.0).unwrap());
     let pawn = Strategy::pawn(&[Direction::NORTH], &Direction::DIAGONAL, Some(1)).unwrap();
     let kinds = [
@@ -15,8 +16,9 @@ pub static RULES: LazyLock<[Arc<Rules>; 2]> = LazyLock::new(|| {
         kind("k", Strategy::limited(&Direction::ORTHOGONAL, 2).unwrap()),
         kind("p", pawn.union(&Strategy::leaper(&[Direction::NORTHEAST]))),
         kind("x", Strategy::limited(&Direction::DIAGONAL, 3).unwrap()),
+        kind("b", Strategy::from_betza("nAgQ").unwrap()),
     ];
-    [Rules::standard().clone(), Arc::new(Rules::new(&kinds, "qx").unwrap())]
+    Rules::built_in().cloned().chain([Arc::new(Rules::new(&kinds, "qx").unwrap())]).collect()
 });
 
 /// Plays a few random moves, and checks that every way of asking gives the same answer.

@@ -2,13 +2,17 @@
 
 from enum import IntEnum, StrEnum
 
+from ._core.chess import _ColorComparisons
 
-class Color(IntEnum):
+
+class Color(_ColorComparisons, IntEnum):
     """A side. White is 1 and Black is 0, so `if board.turn:` asks whether White is to move."""
 
     __module__ = "pieceworks"
     WHITE = 1
     BLACK = 0
+
+    __hash__ = int.__hash__
 
     @property
     def opposite(self) -> "Color":
@@ -64,10 +68,18 @@ class Reason(_Word):
     CASTLING_OUT_OF_CHECK = "castling_out_of_check"
     CASTLING_THROUGH_CHECK = "castling_through_check"
     CASTLING_INTO_CHECK = "castling_into_check"
+    GAME_OVER = "game_over"
+    OFF_BOARD = "off_board"
+    NO_SCREEN = "no_screen"
+    MUST_CAPTURE = "must_capture"
+    GIVES_CHECK = "gives_check"
+    EXPLODES_KING = "explodes_king"
+    NOT_IN_POCKET = "not_in_pocket"
+    DROP_INVALID = "drop_invalid"
 
 
 class Termination(_Word):
-    """The rule that ended a game."""
+    """The rule that ended a game. A variant's win or loss is that of the player to move."""
 
     __module__ = "pieceworks"
     CHECKMATE = "checkmate"
@@ -77,3 +89,6 @@ class Termination(_Word):
     FIVEFOLD_REPETITION = "fivefold_repetition"
     FIFTY_MOVES = "fifty_moves"
     THREEFOLD_REPETITION = "threefold_repetition"
+    VARIANT_WIN = "variant_win"
+    VARIANT_LOSS = "variant_loss"
+    VARIANT_DRAW = "variant_draw"

@@ -29,7 +29,8 @@ fn submodule(
 }
 
 /// The compiled core. Import from `pieceworks` and its public modules instead.
-#[pymodule]
+// The count of references to a shared `Move` is raised in place, which only the GIL makes safe.
+#[pymodule(gil_used = true)]
 fn _core(core: &Bound<'_, PyModule>) -> PyResult<()> {
     core.setattr("__version__", env!("CARGO_PKG_VERSION"))?;
     submodule(core, "chess", chess::register)?;

@@ -1,53 +1,45 @@
-//! Chess, with movement as data.
+//! Chess and its variants, with movement as data.
 //!
-//! A [`Strategy`] says how a kind of piece moves. [`Rules`] compile strategies into tables. A
-//! [`Position`] answers questions under some rules, and a [`Board`] adds the history.
+//! A [`Strategy`] says how a kind of piece moves. [`Rules`] are a whole game: its pieces, compiled
+//! into tables, its board, its start and its variant. A [`Position`] answers questions under some
+//! rules, and a [`Board`] adds the history.
+//!
+//! ```
+//! use pieceworks::chess::{Board, Notation, Rules};
+//!
+//! let rules = Rules::standard();
+//! let mut board = Board::new(rules.clone(), rules.start());
+//! for text in ["f3", "e5", "g4", "Qh4#"] {
+//!     let notation = Notation::parse(text.as_bytes()).unwrap();
+//!     board.push(board.position().resolve(rules, notation).unwrap());
+//! }
+//! assert_eq!(board.outcome(false).unwrap().result(), "0-1");
+//! ```
+//!
+//! Each folder uses only those before it: `types`, `rules`, `position`, `variant`, `movegen`,
+//! `setup`, `notation`, `explain`, `game`.
 
-mod bitboard;
-mod board;
-mod castling;
-mod cpu;
-mod engine;
 mod explain;
-mod fen;
-mod generate;
-mod key;
-mod layout;
-mod movement;
-mod moves;
+mod game;
+mod movegen;
 mod notation;
-mod outcome;
-mod perft;
-mod piece;
 mod position;
 mod rules;
-mod san;
-mod scene;
 mod setup;
-mod square;
-mod strategy;
-mod tables;
-pub mod text;
-mod verdict;
+mod types;
+mod variant;
 
 #[cfg(test)]
 mod tests;
 
-pub use bitboard::Bitboard;
-pub use board::Board;
-pub use castling::{Castle, Wing};
-pub use explain::Judge;
-pub use fen::{FenError, FenFault, STARTING_FEN};
-pub use generate::Sink;
-pub use moves::{Move, Play, PlayKind};
-pub use notation::{Notation, Pattern};
-pub use outcome::{Outcome, Termination};
-pub use perft::MAX_PERFT_DEPTH;
-pub use piece::{Letter, Piece, PieceKind};
-pub use position::Position;
-pub use rules::{Rules, RulesError};
-pub use san::MoveFeed;
+pub use explain::{Judge, Reason, Verdict};
+pub use game::{Board, Changes};
+pub use movegen::{MAX_PERFT_DEPTH, Sink};
+pub use notation::{FenError, FenFault, MoveFeed, Notation, Pattern};
+pub use rules::{Component, MoveType, PieceKind, Rules, RulesError, Shape, Strategy};
 pub use setup::{Right, Setup, SetupError, Validation};
-pub use square::{Color, Direction, Square};
-pub use strategy::{MoveType, Part, Shape, Strategy};
-pub use verdict::{Reason, Verdict};
+pub use types::{
+    Bitboard, Castle, Color, Direction, Letter, Move, Outcome, Piece, Play, PlayKind, Position,
+    Refusal, Size, Square, Termination, Wing,
+};
+pub use variant::STARTING_FEN;

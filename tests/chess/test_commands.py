@@ -54,3 +54,11 @@ def test_mistakes_give_a_message_and_no_traceback(args):
 def test_help(command):
     done = cli(command, "--help")
     assert (done.returncode, done.stdout.split()[:3]) == (0, ["usage:", "pieceworks", command])
+
+
+def test_variants():
+    assert cli("perft", "start", "4", "--rules", "horde").stdout.startswith("23310 nodes")
+    over = cli("moves", "8/8/8/8/8/8/8/K7 b", "--rules", "atomic").stdout
+    assert over == "no legal moves: 1-0 by the rules of atomic\n"
+    unknown = cli("explain", "start", "e4", "--rules", "shogi")
+    assert unknown.returncode == 1 and "no variant 'shogi'" in unknown.stderr

@@ -177,7 +177,6 @@ def test_a_board_pickles_into_another_process():
         (lambda: Rules(promotions="qk"), "neither a king"),
         (lambda: Rules(promotions="qq"), "repeats"),
         (lambda: Rules(promotions=""), "empty"),
-        (lambda: rules(p=Pawn([NE, NW], [N], 2)), "en passant .* several directions"),
         (lambda: rules(p=Pawn([N], [NE], 6)), "en passant .* promotion"),
         (lambda: rules(p=Pawn([Direction.EAST], [NE], 2)), "en passant .* forward"),
     ],

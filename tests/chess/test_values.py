@@ -57,6 +57,7 @@ VALUES = [
 
 
 @pytest.mark.parametrize("value", VALUES, ids=repr)
+@pytest.mark.filterwarnings("ignore:.* never equals the text")
 def test_values_hash_pickle_and_evaluate_back(value):
     twins = [pickle.loads(pickle.dumps(value, protocol)) for protocol in range(6)]
     for twin in [*twins, eval(repr(value), vars(pieceworks)), copy.deepcopy(value)]:
@@ -78,6 +79,7 @@ def test_color():
         assert Board().king(white) == Square("e1")
 
 
+@pytest.mark.filterwarnings("ignore:.* never equals the text")
 def test_square():
     square = Square("e4")
     assert square is Square(28) is Square.at(4, 3) is Square(np.int64(28))

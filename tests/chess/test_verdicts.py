@@ -5,7 +5,7 @@ import pickle
 import random
 
 import pytest
-from pieceworks import STARTING_FEN, Board, Move, MoveError, Reason
+from pieceworks import STARTING_FEN, Board, Move, MoveError, PieceKind, Reason, Rules, Strategy
 from support import random_game
 
 ROOKS = "3rk3/8/8/8/8/8/8/R3K2R w KQ - 0 1"
@@ -60,8 +60,57 @@ def test_reasons(fen, move, reason, squares):
     assert (str(error), error.verdict, error.verdict.board) == (str(verdict), verdict, board)
 
 
+FAIRY = Rules(
+    *(
+        PieceKind(name, name[0], Strategy.from_betza(betza))
+        for name, betza in {"cannon": "mRcpR", "grasshopper": "gQ", "horse": "nN"}.items()
+    )
+)
+POCKETS = "4k3/8/8/8/8/8/8/R3K3[PN]"
+HOPS = "k7/3p4/8/3p4/3P4/8/8/K2C1G1P"
+VARIANT_REFUSALS = [
+    ("koth", "8/8/8/4k3/8/8/8/4K3", "Ke2", "game_over", "", "the game is over, and Black has won"),
+    ("3check", "4k3/8/8/8/8/8/8/4K2R w K - 3+0", "O-O", "game_over", "", "Black has won"),
+    ("gardner", "k4/5/5/5/K3R", "Rf1", "off_board", "", "f1 is not on a board of 5x5"),
+    ("shatranj", "r3k3/8/8/8/8/8/8/4K2R", "O-O", "no_castling_right", "", "have no castling"),
+    ("antichess", "8/8/8/3p4/4P3/8/8/K7", "Ka2", "must_capture", "e4", "White must capture"),
+    ("racing", "8/8/8/8/8/8/k7/6RK", "Rg2", "gives_check", "g1", "would give check"),
+    ("racing", "8/8/8/8/8/8/k2N2R1/7K", "Nf3", "gives_check", "g2", "would give check"),
+    ("atomic", "k7/8/8/8/8/8/n7/K7", "Kxa2", "explodes_king", "a1", "a king cannot capture"),
+    ("atomic", "k7/8/8/8/8/8/n6R/K7", "Rxa2", "explodes_king", "a1", "would destroy the king"),
+    ("atomic", "r6k/8/8/Nn5R/8/8/8/K7", "Rxb5", "into_check", "a8", "explosion would expose"),
+    ("zh", POCKETS, "Q@e4", "not_in_pocket", "", "none in White's pocket"),
+    ("zh", POCKETS, "N@a1", "drop_invalid", "a1", "in the way"),
+    ("zh", POCKETS, "@a8", "drop_invalid", "", "a pawn cannot be dropped on the last rank"),
+    ("zh", POCKETS, "@b1", "drop_invalid", "", "a pawn cannot be dropped on the first rank"),
+    ("zh", POCKETS, "X@b1", "unreadable", "", "no piece has the letter X"),
+    ("zh", "4r2k/8/8/8/8/8/8/4K3[N]", "N@a3", "still_in_check", "e8", "still be in check"),
+    ("chess", STARTING_FEN, Move.from_uci("N@f3"), "drop_invalid", "", "have no drops"),
+    (FAIRY, HOPS, "Cxd7", "blocked", "d4 d5", "its screen is the pawn on d4"),
+    (FAIRY, HOPS, "Gf3", "no_screen", "f1", "needs a screen to hop over"),
+    (FAIRY, HOPS, "Gb1", "no_screen", "d1", "lands just beyond its screen, the cannon on d1"),
+    (FAIRY, "k7/8/3p4/8/8/8/8/K2C4", "Cxd6", "no_screen", "d1", "needs a screen"),
+    (FAIRY, "k7/8/8/8/8/8/6P1/K5H1", "Hf3", "blocked", "g2", "leg is blocked by the pawn on g2"),
+    (FAIRY, "4k3/8/8/8/8/3h4/3R4/4K3", "Ra2", "pinned", "d3", "pinned to the king by the horse"),
+    (FAIRY, "k3c3/8/8/8/8/2N5/8/4K3", "Ne4", "into_check", "e8", "the screen for the cannon"),
+    (FAIRY, "k3c3/8/4p3/8/4N3/8/8/4K3", "Nc3", "pinned", "e8", "e8, over the pawn on e6"),
+    (FAIRY, "k3c3/8/4p3/8/8/8/8/3K4", "Ke1", "into_check", "e8", "e8, over the pawn on e6"),
+]
+
+
+@pytest.mark.parametrize(("rules", "fen", "move", "reason", "squares", "words"), VARIANT_REFUSALS)
+def test_reasons_in_other_games(rules, fen, move, reason, squares, words):
+    board = Board(fen, rules=rules, validate=False)
+    with pytest.raises(MoveError, match=words) as caught:
+        board.push(move)
+    verdict = pickle.loads(pickle.dumps(caught.value)).verdict
+    assert (verdict, verdict.board, verdict.reason) == (board.explain(move), board, reason)
+    assert [square.name for square in verdict.squares] == squares.split()
+    assert verdict.svg().startswith("<svg")
+
+
 def test_every_reason_has_a_case():
-    assert {row[2] for row in REFUSALS} == set(Reason)
+    assert {row[2] for row in REFUSALS} | {row[3] for row in VARIANT_REFUSALS} == set(Reason)
 
 
 def test_sentences():

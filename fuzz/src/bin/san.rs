@@ -11,12 +11,13 @@ const FENS: [&str; 5] = [
     "8/8/8/8/8/3B4/1P6/8 w - - 0 1",
 ];
 
-// The first byte picks a position.
+// The first byte picks rules and a position.
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&choice, bytes)) = data.split_first() else { return };
-    let (rules, fen) =
-        (&RULES[usize::from(choice) % 2], FENS[usize::from(choice) / 2 % FENS.len()]);
-    let position = Position::from_fen(rules, fen, None, Validation::None).unwrap();
+    let choice = usize::from(choice);
+    let (rules, fen) = (&RULES[choice % RULES.len()], FENS[choice / RULES.len() % FENS.len()]);
+    let fen = fen.replacen(' ', if rules.has_pockets() { "[PNpb] " } else { " " }, 1);
+    let position = Position::from_fen(rules, &fen, None, Validation::None).unwrap_or(rules.start());
     Move::from_uci(bytes);
     let found = Notation::parse(bytes).and_then(|notation| position.resolve(rules, notation));
     let verdict = Judge { rules, position: &position }.text(&String::from_utf8_lossy(bytes));

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import time
 
-from .. import STARTING_FEN, Board, PieceworksError
+from .. import Board, PieceworksError, Rules
 
 _FEN_HELP = "the position, in quotes, or 'start'"
 
@@ -43,6 +43,9 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
     for parser in (moves, explain, perft):
         parser.add_argument(
+            "--rules", metavar="NAME", default="chess", help="a variant, such as atomic"
+        )
+        parser.add_argument(
             "--chess960", action="store_true", default=None, help="default: detected from the FEN"
         )
         parser.add_argument(
@@ -51,8 +54,9 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 
 def _board(fen: str, args: argparse.Namespace) -> Board:
-    fen = STARTING_FEN if fen in ("start", "startpos") else fen
-    return Board(fen, chess960=args.chess960, validate=not args.no_validate)
+    rules = Rules.variant(args.rules)
+    fen = rules.start if fen in ("start", "startpos") else fen
+    return Board(fen, rules=rules, chess960=args.chess960, validate=not args.no_validate)
 
 
 def _moves(args: argparse.Namespace) -> int:
@@ -60,7 +64,11 @@ def _moves(args: argparse.Namespace) -> int:
     for move in sorted(board.legal_moves, key=str):
         print(f"{move!s:5} {board.san(move)}")
     if not board.legal_moves:
-        print("no legal moves:", "checkmate" if board.is_check() else "stalemate")
+        outcome = board.outcome()
+        if outcome is not None and outcome.termination.startswith("variant"):
+            print(f"no legal moves: {outcome.result()} by the rules of {board.rules.name}")
+        else:
+            print("no legal moves:", "checkmate" if board.is_check() else "stalemate")
     return 0
 
 

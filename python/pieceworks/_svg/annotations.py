@@ -1,16 +1,32 @@
 """What a game's tags and comments have to show."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
-if TYPE_CHECKING:
-    from ..pgn import Game
+from .. import Board, Move
 
 _COMMAND = re.compile(r"\[%(clk|emt|eval|cal|csl)\s([^\[\]]*)\]")
 _MARK = re.compile(r"([GRBY])([a-h][1-8])([a-h][1-8])?")
 _COLORS = {"G": "green", "R": "red", "B": "blue", "Y": "yellow"}
+
+
+class Game(Protocol):
+    """What a picture needs of a `pgn.Game`, which imports this package to draw itself."""
+
+    @property
+    def headers(self) -> Mapping[str, str]: ...
+    @property
+    def result(self) -> str: ...
+    @property
+    def moves(self) -> Sequence[Move]: ...
+    @property
+    def initial_comment(self) -> str: ...
+    @property
+    def comments(self) -> Sequence[str]: ...
+    @property
+    def error(self) -> Exception | None: ...
+    def board(self, ply: int, /) -> Board: ...
 
 
 def headline(game: Game) -> tuple[str, str]:

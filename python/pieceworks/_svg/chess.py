@@ -1,18 +1,14 @@
 """Pictures of boards, pieces, verdicts and games."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .. import Board, Move, Piece, PieceworksError, Square, Verdict
 from . import markup, options
-from .annotations import drawn_marks, headline
+from .annotations import Game, drawn_marks, headline
 from .diagram import BLUE, GREEN, RED, SQUARE, YELLOW, Diagram, piece_drawing, piece_name
 from .markup import Svg
-
-if TYPE_CHECKING:
-    from ..pgn import Game
+from .trays import draw_trays
 
 SIZE = 400
 
@@ -79,7 +75,7 @@ def board_diagram(
     caption: object = None,
 ) -> Diagram:
     """`board` with its marks, open to more."""
-    diagram = Diagram(orientation, flipped, coordinates)
+    diagram = Diagram(orientation, flipped, coordinates, board)
     diagram.chequer()
     for square in _last_move(board, lastmove):
         diagram.fill(square, "#e3d43c", "lastmove", 0.55)
@@ -94,6 +90,7 @@ def board_diagram(
         diagram.ring(Square(square), BLUE, "mark")
     diagram.pieces(board)
     diagram.turn(board.turn)
+    draw_trays(diagram, board)
     for arrow in options.several("arrows", [arrows] if isinstance(arrows, Move) else arrows):
         diagram.arrow(*_arrow(board, arrow))
     diagram.caption(caption)
@@ -114,7 +111,7 @@ def blame(diagram: Diagram, verdict: Verdict) -> None:
     for square in verdict.squares:
         diagram.ring(square, RED, "blame")
     move = verdict.move
-    if move is not None and move != Move.null():
+    if move and {move.from_square, move.to_square} <= set(diagram.squares):
         diagram.arrow(move.from_square, move.to_square, GREEN if verdict.legal else RED)
 
 

@@ -53,27 +53,40 @@ def _paint(color: str, opacity: float) -> dict[str, str]:
 class Diagram:
     """A board's picture, built up in layers from the squares to the arrows.
 
-    The board spans 0 to `SIDE` across and `-SIDE` to 0 down: SVG's y is the geometry's, negated.
+    The board spans 0 to `width` across and `-height` to 0 down: SVG's y is the geometry's, negated.
+    It has the size of `board`, or else eight files and ranks.
     """
 
     def __init__(
-        self, orientation: object = "white", flipped: object = False, coordinates: object = True
+        self,
+        orientation: object = "white",
+        flipped: object = False,
+        coordinates: object = True,
+        board: Board | None = None,
     ) -> None:
-        self.geometry = Geometry(
-            SQUARE, (SQUARE / 2, SQUARE / 2), black_below(orientation, flipped)
-        )
+        self._files, self._ranks = (8, 8) if board is None else board.rules.size
+        self.width, self.height = self._files * SQUARE, self._ranks * SQUARE
+        turned = black_below(orientation, flipped)
+        # Turned round, a small board would lie in the far corner of a full one.
+        origin = (SQUARE / 2 - turned * (SIDE - side) for side in (self.width, self.height))
+        self.geometry = Geometry(SQUARE, origin, turned)
+        self.squares = [Square.at(f, r) for r in range(self._ranks) for f in range(self._files)]
         self._margin = _MARGIN if options.flag("coordinates", coordinates) else 0
         self._layers: list[str] = []
         self._depth = 0.0  # of what hangs below the board
+        self._crown = 0.0  # the height of what stands above it
 
     def at(self, square: Square) -> tuple[float, float]:
         """The middle of `square`, in the picture."""
+        if square.file >= self._files or square.rank >= self._ranks:
+            raise PieceworksError(f"{square} is not on a board of {self._files}x{self._ranks}")
         x, y = self.geometry.center(square)
         return x, -y
 
     def square_at(self, x: float, y: float) -> Square | None:
         """The square under a point of the picture."""
-        return self.geometry.square_at(x, -y)
+        square = self.geometry.square_at(x, -y)
+        return square if square in self.squares else None
 
     def add(self, *drawings: str) -> None:
         self._layers += drawings
@@ -98,7 +111,7 @@ class Diagram:
         )
 
     def chequer(self) -> None:
-        for square in map(Square, range(64)):
+        for square in self.squares:
             self.fill(square, LIGHT if (square.file + square.rank) % 2 else DARK, "square")
 
     def _circle(self, square: Square, role: str, **style: str | float) -> None:
@@ -141,8 +154,8 @@ class Diagram:
                 tag(
                     "circle",
                     markup.title(f"{'White' if color else 'Black'} to move"),
-                    cx=SIDE + _MARGIN / 2,
-                    cy=-14 if near else 14 - SIDE,
+                    cx=self.width + _MARGIN / 2,
+                    cy=-14 if near else 14 - self.height,
                     r=10,
                     fill="#fff" if color else INK,
                     stroke=INK,
@@ -175,36 +188,48 @@ class Diagram:
         self.add(placed(*drawings, y=self._margin + self._depth))
         self._depth += height
 
+    def beside(self, color: Color, *drawings: str, height: float) -> None:
+        """Put `drawings`, whose top is at y = 0, beyond the edge where `color` sits."""
+        if bool(color) != self.geometry.flipped:
+            self.below(*drawings, height=height)
+        else:
+            self._crown += height
+            self.add(placed(*drawings, y=-self.height - self._margin / 2 - self._crown))
+
     def caption(self, words: object, **style: str) -> None:
         if words is None:
             return
         words = options.instance("caption", words, str)
-        lines = markup.wrap(words, SIDE / _CAPTION_SIZE, _CAPTION_LINES)
+        lines = markup.wrap(words, self.width / _CAPTION_SIZE, _CAPTION_LINES)
         if lines:
             drawn = (
-                label(line, SIDE / 2, 24 + n * _CAPTION_LEADING, _CAPTION_SIZE, INK, **style)
+                label(line, self.width / 2, 24 + n * _CAPTION_LEADING, _CAPTION_SIZE, INK, **style)
                 for n, line in enumerate(lines)
             )
             self.below(markup.title(words), *drawn, height=len(lines) * _CAPTION_LEADING + 14)
 
     def _coordinates(self) -> list[str]:
         labels = []
-        for square in map(Square, range(0, 64, 9)):  # the long diagonal meets every file and rank
-            x, y = self.at(square)
-            labels.append(label(square.name[0], x, _MARGIN / 2 - 1, 26, INK))
-            labels.append(label(square.name[1], -_MARGIN / 2, y, 26, INK))
+        for n in range(8):
+            if n < self._files:
+                x, _ = self.at(Square.at(n, 0))
+                labels.append(label("abcdefgh"[n], x, _MARGIN / 2 - 1, 26, INK))
+            if n < self._ranks:
+                _, y = self.at(Square.at(0, n))
+                labels.append(label(str(n + 1), -_MARGIN / 2, y, 26, INK))
         return labels
 
     def finish(self, size: object, name: str) -> Svg:
         margin = self._margin
-        width = SIDE + 2 * margin
-        height = width + self._depth
-        left, top = -margin, -SIDE - margin
+        width = self.width + 2 * margin
+        height = self._crown + self.height + 2 * margin + self._depth
+        left, top = -margin, -self.height - margin - self._crown
+        frame = f"M0 0H{self.width}V-{self.height}H0z"
         return markup.document(
             tag("rect", x=left, y=top, width=width, height=height, rx=margin / 4, fill=PAPER),
             *(self._coordinates() if margin else []),
             *self._layers,
-            tag("path", d=f"M0 0H{SIDE}V-{SIDE}H0z", fill="none", stroke=INK, stroke_width=2),
+            tag("path", d=frame, fill="none", stroke=INK, stroke_width=2),
             corner=(left, top),
             width=width,
             height=height,

@@ -5,7 +5,7 @@ from typing import Any
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from .. import Board, Color, Move, Piece, Square, Verdict
+from .. import Board, Color, FenError, Move, Piece, Square, Verdict
 from .._svg.chess import SIZE, blame, board_diagram, piece_svg
 from .._svg.diagram import GREEN, Diagram
 from .._svg.markup import printable
@@ -17,14 +17,25 @@ def _side(color: Color) -> str:
     return "White" if color else "Black"
 
 
+def _is_game(board: Board) -> bool:
+    """False for a study board that lacks a king which its rules ask for."""
+    try:
+        Board(board.fen(), rules=board.rules)
+    except FenError:
+        return all(board.king(side) is not None for side in Color)
+    return True
+
+
 def _status(board: Board) -> str:
-    # A study board that lacks a king is no game, so it has no ending to report.
-    is_game = all(board.king(color) is not None for color in (Color.WHITE, Color.BLACK))
-    outcome = board.outcome() if is_game else None
+    outcome = board.outcome() if _is_game(board) else None
     if outcome is None:
         mover = board.turn.opposite if must_pass(board) else board.turn
-        return f"{_side(mover)} to move{', in check' if board.is_check() else ''}."
+        status = f"{_side(mover)} to move{', in check' if board.is_check() else ''}."
+        drop = next((move for move in board.legal_moves if move.drop), None)
+        return status + (f' Drop from code, as in board.push("{drop}").' if drop else "")
     ending = str(outcome.termination).replace("_", " ")
+    if ending.startswith("variant"):
+        ending = printable(f"by the rules of {board.rules.name}")
     return f"{'Draw' if outcome.winner is None else f'{_side(outcome.winner)} wins'}: {ending}."
 
 
@@ -101,7 +112,7 @@ class BoardWidget(Widget):
         plies = len(self.board.move_stack)
         match message:
             case {"action": "click", "x": x, "y": y}:
-                self._click(Diagram(flipped=self.flipped).square_at(x, y))
+                self._click(Diagram(flipped=self.flipped, board=self.board).square_at(x, y))
             # A double click may send a second choice, which finds nothing waiting.
             case {"action": "promote", "letter": letter} if self._selection.pending_promotion:
                 self._selection.promote(letter)
@@ -133,7 +144,7 @@ class BoardWidget(Widget):
             self.board.pop()
 
     def _choices(self) -> list[dict[str, str]]:
-        if self._selection.pending_promotion is None:
+        if (pending := self._selection.pending_promotion) is None:
             return []
         kinds = {kind.letter.lower(): kind for kind in self.board.rules.kinds}
         return [
@@ -143,6 +154,7 @@ class BoardWidget(Widget):
                 "picture": piece_svg(Piece(kinds[letter], self.board.turn)),
             }
             for letter in self.board.rules.promotions
+            if self.board.is_legal(Move(pending.from_square, pending.to_square, letter))
         ]
 
     def _draw(self) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 from .. import Board, Color, PieceworksError, Square
 from .._svg import options
 from .._svg.chess import SIZE
-from .._svg.diagram import SIDE, Diagram
+from .._svg.diagram import SQUARE, Diagram
 from .._svg.markup import INK, label, tag
 
 # Both keep their order in greyscale, from the neutral colour outward, and to the colour-blind.
@@ -108,9 +108,10 @@ def _short(value: float, digits: int = 3) -> str:
 
 
 def _legend(diagram: Diagram, scale: _Scale) -> None:
-    ticks = [(scale.low, 0, "start"), (scale.middle, SIDE / 2, "middle"), (scale.high, SIDE, "end")]
+    side = diagram.width
+    ticks = [(scale.low, 0, "start"), (scale.middle, side / 2, "middle"), (scale.high, side, "end")]
     flat = scale.low == scale.high
-    step = SIDE / _LEGEND_STEPS
+    step = side / _LEGEND_STEPS
     strips = (
         tag("rect", x=n * step, y=10, width=step, height=26, fill=scale.color(share)[0])
         for n in range(_LEGEND_STEPS)
@@ -122,7 +123,7 @@ def _legend(diagram: Diagram, scale: _Scale) -> None:
     legend = tag(
         "g",
         tag("g", *strips, shape_rendering="crispEdges"),
-        tag("rect", y=10, width=SIDE, height=26, fill="none", stroke=INK, stroke_width=1.5),
+        tag("rect", y=10, width=side, height=26, fill="none", stroke=INK, stroke_width=1.5),
         *(label(_short(value, digits), x, 58, 26, INK, anchor) for value, x, anchor in ticks),
         class_="pw-legend",
     )
@@ -146,18 +147,22 @@ def heatmap(
 
     `values` is 64 numbers from a1 to h8, an 8×8 array whose row 0 is the first rank, or a mapping
     from squares to numbers. A square with NaN, None or no entry is grey. The scale runs from
-    `vmin` to `vmax`, and has a colour for each sign if it spans zero. `board` adds its pieces.
-    `labels` prints the values, which is the default when there are no pieces to cover them.
+    `vmin` to `vmax`, and has a colour for each sign if it spans zero. `board` adds its pieces and
+    sets the size. `labels` prints the values, which is the default when no pieces cover them.
     """
     cells = _read(values)
-    scale = _Scale(cells, vmin, vmax)
     labelled = board is None if labels is None else options.flag("labels", labels)
     if board is not None:
         options.instance("board", board, Board)
-    decimals = _decimals(cells)
-    diagram = Diagram(orientation, flipped, coordinates)
-    numbers = []
+    diagram = Diagram(orientation, flipped, coordinates, board)
     for square, value in zip(map(Square, range(64)), cells, strict=True):
+        if value and not isnan(value) and square not in diagram.squares:
+            raise PieceworksError(f"{square.name} has a value, but is not on the board")
+    cells = [cells[square] for square in diagram.squares]
+    scale = _Scale(cells, vmin, vmax)
+    decimals = _decimals(cells)
+    numbers = []
+    for square, value in zip(diagram.squares, cells, strict=True):
         if isnan(value):
             diagram.fill(square, _NO_VALUE, "square", tip=f"{square.name}: no value")
             continue
@@ -165,12 +170,16 @@ def heatmap(
         diagram.fill(square, color, "square", tip=f"{square.name}: {value:.10g}")
         if labelled:
             words = _short(value) if decimals is None else f"{value:z.{decimals}f}"
-            (x, y), height = diagram.at(square), min(28, 160 / len(words))
+            (x, y), font = diagram.at(square), min(28, 160 / len(words))
             if board is not None and board.piece_at(square) is not None:
                 y += 32  # on a plate across the piece's foot
                 numbers.append(tag("rect", x=x - 46, y=y - 15, width=92, height=30, fill=color))
-            numbers.append(label(words, x, y, height, ink))
-    grid = "".join(f"M{n} 0v-{SIDE}M0 -{n}h{SIDE}" for n in range(SIDE // 8, SIDE, SIDE // 8))
+            numbers.append(label(words, x, y, font, ink))
+    width, height = diagram.width, diagram.height
+    grid = "".join(
+        f"M{n} 0v-{height}" * (n < width) + f"M0 -{n}h{width}" * (n < height)
+        for n in range(SQUARE, 8 * SQUARE, SQUARE)
+    )
     diagram.add(tag("path", d=grid, stroke=INK, stroke_opacity=0.2, stroke_width=1.5))
     if board is not None:
         diagram.pieces(board, halo=True)

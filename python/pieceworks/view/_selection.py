@@ -1,13 +1,17 @@
 """Click-to-move, with no user interface."""
 
-from .. import Board, Move, MoveError, PieceKind, Square
+from .. import Board, Move, MoveError, PieceKind, Reason, Square
 from .._svg import options
 from .._svg.options import SquareLike
 
 
 def must_pass(board: Board) -> bool:
-    """Whether all the pieces belong to the side that is not to move."""
-    return {piece.color for piece in board.piece_map().values()} == {board.turn.opposite}
+    """Whether all the pieces belong to the side that is not to move, and the game goes on."""
+    return (
+        {piece.color for piece in board.piece_map().values()} == {board.turn.opposite}
+        and not board.pocket(board.turn)
+        and board.explain(Move.null()).reason != Reason.GAME_OVER
+    )
 
 
 class Selection:
@@ -15,7 +19,7 @@ class Selection:
 
     A selection holds for the position in which it was made: if other code moves on the board,
     nothing is selected. A side with no pieces passes by itself, with a null move, so that one
-    side can move freely on a study board.
+    side can move freely on a study board. A drop is no click: push it on the board.
     """
 
     __module__ = "pieceworks.view"

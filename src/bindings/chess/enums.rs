@@ -6,6 +6,7 @@ use pyo3::types::{PyBool, PyString};
 
 use super::squares::PySquare;
 use crate::bindings::args::{Int, wrong_type};
+use crate::bindings::detach::survive_exit;
 use crate::bindings::errors::PieceworksError;
 use crate::chess::{Color, MoveType, Wing};
 
@@ -15,6 +16,7 @@ pub fn member<'py>(
     class: &str,
     value: impl IntoPyObject<'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
+    survive_exit();
     py.import("pieceworks._enums")?.call_method1(class, (value,))
 }
 

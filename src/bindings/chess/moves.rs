@@ -1,24 +1,27 @@
 //! `Move`, and arguments that take a move or its text.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
+use pyo3::basic::CompareOp;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyString};
 
+use super::compare::{answer, unrelated};
+use super::pickling::{Reduced, reduce};
 use super::pieces::PyPieceKind;
 use super::verdict::PyVerdict;
-use super::{Reduced, reduce};
 use crate::bindings::args::wrong_type;
 use crate::chess::{
     Board, Letter, Move, Notation, Play, PlayKind, Position, Rules, Square, Verdict,
 };
+use crate::rng::mix;
+use crate::text::quoted;
 
 /// A move from one square to another. `promotion` is a piece's letter.
 ///
-/// Castling is e1g1, and king-takes-rook on a Chess960 board.
-#[pyclass(name = "Move", module = "pieceworks", frozen, eq, hash)]
-#[derive(PartialEq, Hash)]
+/// Castling is e1g1, and king-takes-rook on a Chess960 board. A drop is `Move.from_uci("N@f3")`.
+#[pyclass(name = "Move", module = "pieceworks", frozen)]
 pub struct PyMove(pub Move);
 
 #[pymethods]
@@ -35,7 +38,7 @@ impl PyMove {
         Move::new(from_square, to_square, promotion).into_pyobject(py)
     }
 
-    /// Reads UCI such as "e2e4", "e7e8q" or "0000". No board is asked, so the move may be illegal.
+    /// Reads UCI such as "e2e4", "e7e8q", "N@f3" or "0000". No board is asked, so it may be illegal.
     #[staticmethod]
     fn from_uci(text: &Bound<'_, PyString>) -> PyResult<Move> {
         let text = text.to_string_lossy();
@@ -67,9 +70,33 @@ impl PyMove {
         self.0.promotion.map(|letter| letter.lower().into())
     }
 
+    /// The lower-case letter of the piece dropped, or None. Both squares of a drop are its target.
+    #[getter(drop)]
+    fn dropped(&self) -> Option<char> {
+        self.0.drop.map(|letter| letter.lower().into())
+    }
+
     /// The move in UCI, such as "e7e8q".
     fn uci<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
         PyString::from_bytes(py, self.0.uci().as_bytes())
+    }
+
+    fn __richcmp__(&self, other: &Bound<'_, PyAny>, op: CompareOp) -> PyResult<Py<PyAny>> {
+        match (other.cast_exact::<Self>(), op) {
+            (Ok(that), CompareOp::Eq) => Ok(answer(other.py(), self.0 == that.get().0)),
+            (Ok(that), CompareOp::Ne) => Ok(answer(other.py(), self.0 != that.get().0)),
+            _ => unrelated("Move", other, op, |text| {
+                let uci = Move::from_uci(text.as_bytes()).is_some();
+                let (read, text) =
+                    (if uci { "Move.from_uci" } else { "board.parse_san" }, quoted(text));
+                format!("compare it with {read}({text}), or ask board.is_legal({text})")
+            }),
+        }
+    }
+
+    fn __hash__(&self) -> u64 {
+        let &[a, b, c, d, e] = self.0.uci().padded().0;
+        mix(u64::from_le_bytes([a, b, c, d, e, 0, 0, 0]))
     }
 
     fn __bool__(&self) -> bool {
@@ -104,11 +131,32 @@ fn read_promotion(value: &Bound<'_, PyAny>) -> PyResult<Letter> {
     })
 }
 
-static OBJECTS: PyOnceLock<Box<[Py<PyMove>; 64 * 64]>> = PyOnceLock::new();
+/// A row of 64 targets for each square of origin, and then for each letter dropped.
+const ROWS: usize = 64 + 26;
+
+/// Every move without a promotion. Making an object costs seven times as much as handing one out.
+static OBJECTS: OnceLock<Box<[Py<PyMove>; 64 * ROWS]>> = OnceLock::new();
+
+/// Makes the objects, at import. On first use that could let another thread in at a bad time.
+pub fn intern(py: Python<'_>) -> PyResult<()> {
+    let steps =
+        Square::all().flat_map(|from| Square::all().map(move |to| Move::new(from, to, None)));
+    let letters = (b'a'..=b'z').filter_map(Letter::from_ascii);
+    let drops = letters.flat_map(|letter| Square::all().map(move |to| Move::dropping(letter, to)));
+    let objects = steps.chain(drops).map(|mv| Py::new(py, PyMove(mv)));
+    let objects = objects.collect::<PyResult<Vec<_>>>()?.try_into().expect("all rows are filled");
+    OBJECTS.get_or_init(|| objects);
+    Ok(())
+}
+
+#[inline]
+fn interned() -> &'static [Py<PyMove>; 64 * ROWS] {
+    OBJECTS.get().expect("the module has been imported")
+}
 
 /// A new reference. `clone` calls into Python for it, which was an eighth of `legal_moves`.
-#[inline(always)]
-pub fn share<'py>(object: &Bound<'py, PyMove>) -> Bound<'py, PyMove> {
+#[inline]
+fn share<'py>(object: &Bound<'py, PyMove>) -> Bound<'py, PyMove> {
     // Builds without the GIL, and those that trace references, have a longer header.
     if size_of::<pyo3::ffi::PyObject>() != 2 * size_of::<usize>() {
         return object.clone();
@@ -121,35 +169,26 @@ pub fn share<'py>(object: &Bound<'py, PyMove>) -> Bound<'py, PyMove> {
     }
 }
 
-/// The object for a plain play, unless making it would take more than a look-up.
-#[inline(always)]
-pub fn already_interned(py: Python<'_>, play: Play) -> Option<Bound<'_, PyMove>> {
-    Some(share(OBJECTS.get(py)?[play.from.index() * 64 + play.to.index()].bind(py)))
-}
-
-/// Every move without a promotion. Making an object costs seven times as much as handing one out.
-#[inline(always)]
-fn interned(py: Python<'_>) -> PyResult<&'static [Py<PyMove>; 64 * 64]> {
-    let make = || {
-        let moves =
-            Square::all().flat_map(|from| Square::all().map(move |to| Move::new(from, to, None)));
-        let objects = moves.map(|mv| Py::new(py, PyMove(mv))).collect::<PyResult<Vec<_>>>()?;
-        PyResult::Ok(objects.try_into().expect("there are 64 squares"))
-    };
-    Ok(OBJECTS.get_or_try_init(py, make)?)
-}
-
 impl<'py> IntoPyObject<'py> for Move {
     type Target = PyMove;
     type Output = Bound<'py, PyMove>;
     type Error = PyErr;
 
-    #[inline(always)]
+    #[inline]
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         if self.promotion.is_some() || self.is_null() {
             return Bound::new(py, PyMove(self));
         }
-        Ok(interned(py)?[self.from.index() * 64 + self.to.index()].bind(py).clone())
+        let row = self.drop.map_or(self.from.index(), |letter| 63 + letter.index());
+        Ok(share(interned()[row * 64 + self.to.index()].bind(py)))
+    }
+}
+
+impl FromPyObject<'_, '_> for Move {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        Ok(value.cast::<PyMove>()?.get().0)
     }
 }
 
@@ -161,8 +200,17 @@ pub fn move_list<'py>(
     position: &Position,
     plays: &[Play],
 ) -> PyResult<Bound<'py, PyList>> {
+    spelled(py, plays, position.castles_by_capture(rules))
+}
+
+/// As [`move_list`], given how castling is written.
+pub fn spelled<'py>(
+    py: Python<'py>,
+    plays: &[Play],
+    castles_by_capture: bool,
+) -> PyResult<Bound<'py, PyList>> {
     // The loop that fills the list has no branch. The few plays that are not plain are mended after.
-    let (objects, mut all_plain) = (interned(py)?, true);
+    let (objects, mut all_plain) = (interned(), true);
     let plain = plays.iter().map(|play| {
         all_plain &= matches!(play.kind, PlayKind::Plain);
         share(objects[play.from.index() * 64 + play.to.index()].bind(py))
@@ -172,7 +220,7 @@ pub fn move_list<'py>(
         for (index, &play) in
             plays.iter().enumerate().filter(|(_, play)| play.kind != PlayKind::Plain)
         {
-            list.set_item(index, position.to_move(rules, play))?;
+            list.set_item(index, play.to_move(castles_by_capture))?;
         }
     }
     Ok(list)
@@ -187,7 +235,7 @@ pub enum MoveArg<'a> {
 impl<'a> FromPyObject<'a, '_> for MoveArg<'a> {
     type Error = PyErr;
 
-    #[inline(always)]
+    #[inline]
     fn extract(value: Borrowed<'a, '_, PyAny>) -> PyResult<Self> {
         if let Ok(mv) = value.cast_exact::<PyMove>() {
             return Ok(Self::Move(mv.get().0));
@@ -203,11 +251,19 @@ impl<'a> FromPyObject<'a, '_> for MoveArg<'a> {
 }
 
 impl MoveArg<'_> {
+    /// The legal play that text in UCI alone means.
+    pub fn play_uci(text: &str, board: &Board) -> PyResult<Play> {
+        match Move::from_uci(text.as_bytes()) {
+            Some(mv) => MoveArg::Move(mv).play(board),
+            None => Err(PyVerdict::on(board, Verdict::not_uci(text)).into_error()),
+        }
+    }
+
     /// The legal play that this means, or a pass out of check.
-    #[inline(always)]
+    #[inline]
     pub fn resolve(&self, board: &Board) -> Option<Play> {
         match self {
-            Self::Move(mv) => board.position().playable(board.rules(), *mv),
+            Self::Move(mv) => board.playable(*mv),
             Self::Text(text) => {
                 board.position().resolve(board.rules(), Notation::parse(text.as_bytes())?)
             }
@@ -223,7 +279,7 @@ impl MoveArg<'_> {
     }
 
     /// As `resolve`, but with a `MoveError` that says why not.
-    #[inline(always)]
+    #[inline]
     pub fn play(&self, board: &Board) -> PyResult<Play> {
         self.resolve(board).ok_or_else(|| self.explain(board).into_error())
     }

@@ -1,13 +1,16 @@
 //! `PieceKind` and `Piece`.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use pyo3::basic::CompareOp;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyFloat, PyString};
 
+use super::compare::{answer, unrelated};
+use super::pickling::{Reduced, reduce};
 use super::strategies::{PyStrategy, movable, strategy_repr};
-use super::{Reduced, reduce};
 use crate::bindings::args::wrong_type;
 use crate::bindings::errors::{FenError, PieceworksError};
 use crate::bindings::svg::forward_svg;
@@ -15,8 +18,7 @@ use crate::chess::{Color, Letter, MoveType, Piece, PieceKind, Rules, Square, Str
 use crate::text::quoted;
 
 /// A kind of piece: its name in messages, its letter in FEN and SAN, its movement and its worth.
-#[pyclass(name = "PieceKind", module = "pieceworks", frozen, eq, hash)]
-#[derive(PartialEq, Hash)]
+#[pyclass(name = "PieceKind", module = "pieceworks", frozen)]
 pub struct PyPieceKind(pub Arc<PieceKind>);
 
 #[pymethods]
@@ -82,6 +84,29 @@ impl PyPieceKind {
         self.0.value
     }
 
+    fn __richcmp__(&self, other: &Bound<'_, PyAny>, op: CompareOp) -> PyResult<Py<PyAny>> {
+        match (other.cast_exact::<Self>(), op) {
+            (Ok(that), CompareOp::Eq) => Ok(answer(other.py(), self.0 == that.get().0)),
+            (Ok(that), CompareOp::Ne) => Ok(answer(other.py(), self.0 != that.get().0)),
+            _ => unrelated("PieceKind", other, op, |text| {
+                let fits = |kind: &&Arc<PieceKind>| {
+                    Letter::parse(text) == Some(kind.letter)
+                        || text.eq_ignore_ascii_case(&kind.name)
+                };
+                let known = PieceKind::standard().iter().find(fits);
+                let known = known
+                    .map(|kind| format!("it with PieceKind.{}, or ", kind.name.to_uppercase()));
+                format!("compare {}its .name or .letter", known.unwrap_or_default())
+            }),
+        }
+    }
+
+    fn __hash__(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.0.hash(&mut hasher);
+        hasher.finish()
+    }
+
     fn __str__(&self) -> &str {
         &self.0.name
     }
@@ -138,7 +163,7 @@ impl PyPiece {
             let color = color.ok_or_else(|| {
                 wrong_type("a colour to go with the PieceKind", &py.None().into_bound(py))
             })?;
-            return Self::object(py, &kind.get().0, color);
+            return Unmade::new(&kind.get().0, color).object(py);
         }
         let text = kind
             .cast::<PyString>()
@@ -154,11 +179,8 @@ impl PyPiece {
             );
             return Err(PieceworksError::new_err(message));
         };
-        Self::object(
-            py,
-            kind,
-            color.unwrap_or(Color::from_white(text.as_bytes() == [kind.letter.upper()])),
-        )
+        let color = color.unwrap_or(Color::from_white(text.as_bytes() == [kind.letter.upper()]));
+        Unmade::new(kind, color).object(py)
     }
 
     /// Its `PieceKind`.
@@ -190,7 +212,7 @@ impl PyPiece {
         self.kind.letter.of(self.color).symbol().into()
     }
 
-    /// Whether its shape leads from `source` to `target`. Blockers and checks are the board's job.
+    /// Whether its shape leads from `source` to `target`. Blockers, screens and checks are the board's job.
     #[pyo3(signature = (source, target, move_type=MoveType::Move))]
     fn movable(&self, source: Square, target: Square, move_type: MoveType) -> PyResult<bool> {
         movable(&self.kind.strategy, self.color, source, target, move_type)
@@ -228,21 +250,35 @@ impl PyPiece {
     }
 }
 
-impl PyPiece {
-    /// The twelve standard pieces are interned.
-    pub fn object<'py>(
-        py: Python<'py>,
-        kind: &Arc<PieceKind>,
-        color: Color,
-    ) -> PyResult<Bound<'py, Self>> {
-        static OBJECTS: [PyOnceLock<Py<PyPiece>>; 12] = [const { PyOnceLock::new() }; 12];
-        let make = || Py::new(py, Self { kind: kind.clone(), color });
+/// A piece that has no Python object yet. The twelve standard ones are interned.
+pub enum Unmade {
+    Standard(usize, Color),
+    Custom(PyPiece),
+}
+
+impl Unmade {
+    fn new(kind: &Arc<PieceKind>, color: Color) -> Self {
         match standard_index(kind) {
-            Some(index) => {
+            Some(index) => Self::Standard(index, color),
+            None => Self::Custom(PyPiece { kind: kind.clone(), color }),
+        }
+    }
+
+    pub fn object(self, py: Python<'_>) -> PyResult<Bound<'_, PyPiece>> {
+        static OBJECTS: [PyOnceLock<Py<PyPiece>>; 12] = [const { PyOnceLock::new() }; 12];
+        match self {
+            Self::Standard(index, color) => {
+                let make = || Py::new(py, PyPiece { kind: PyPieceKind::standard(index).0, color });
                 Ok(OBJECTS[2 * index + color as usize].get_or_try_init(py, make)?.bind(py).clone())
             }
-            None => Ok(make()?.into_bound(py)),
+            Self::Custom(piece) => Bound::new(py, piece),
         }
+    }
+}
+
+impl PyPiece {
+    pub fn of(rules: &Rules, piece: Piece) -> Unmade {
+        Unmade::new(rules.kind(piece.letter()), piece.color())
     }
 
     /// A `Piece` or a symbol that is to stand on `square`, as the piece that `rules` know.

@@ -3,16 +3,20 @@
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyTuple};
+use pyo3::types::{PyDict, PyString, PyTuple};
 
-use super::pieces::{PyPieceKind, kind_repr, standard_index};
-use crate::bindings::args::wrong_type;
-use crate::chess::{PieceKind, Rules};
+use super::pickling::Reduced;
+use super::pieces::{PyPieceKind, kind_repr};
+use crate::bindings::args::{Int, wrong_type};
+use crate::bindings::detach::survive_exit;
+use crate::chess::{Changes, Rules, RulesError, Size};
 
-/// Standard chess with each given kind added, or replacing the standard kind of the same letter.
+/// A game: `base` with each given kind added, or replacing the kind of the same letter.
 ///
-/// `k` is the royal piece, `r` castles with it, and `p` promotes to the letters in `promotions`.
-/// Rules never change, so boards and threads can share them.
+/// `base` is the name of a variant or other `Rules`, and standard chess if None. `promotions` are
+/// the letters that `p` can become, `size` is (files, ranks), each from 4 to 8, and `start` is a
+/// FEN. Those three and `name` default to the base's. `k` is the royal piece, and `r` castles with
+/// it. Rules never change, so boards and threads can share them.
 #[pyclass(name = "Rules", module = "pieceworks", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
 pub struct PyRules(pub Arc<Rules>);
@@ -20,14 +24,35 @@ pub struct PyRules(pub Arc<Rules>);
 #[pymethods]
 impl PyRules {
     #[new]
-    #[pyo3(signature = (*kinds, promotions="qrbn"))]
-    fn new(kinds: &Bound<'_, PyTuple>, promotions: &str) -> PyResult<Self> {
+    #[pyo3(
+        signature = (*kinds, promotions=None, base=None, size=None, start=None, name=None),
+        text_signature = "(*kinds, promotions='qrbn', base=None, size=None, start=None, name=None)"
+    )]
+    fn new(
+        kinds: &Bound<'_, PyTuple>,
+        promotions: Option<&str>,
+        base: Option<RulesArg>,
+        size: Option<Size>,
+        start: Option<&str>,
+        name: Option<&str>,
+    ) -> PyResult<Self> {
         let kind = |item: Bound<'_, PyAny>| match item.cast::<PyPieceKind>() {
             Ok(kind) => Ok(kind.get().0.clone()),
+            Err(_) if item.is_instance_of::<PyString>() => {
+                Err(wrong_type("a PieceKind (a variant is named by Rules.variant or base=)", &item))
+            }
             Err(_) => Err(wrong_type("a PieceKind", &item)),
         };
-        let kinds = kinds.iter().map(kind).collect::<PyResult<Vec<_>>>()?;
-        Ok(Self(Arc::new(Rules::new(&kinds, promotions)?)))
+        let kinds = &kinds.iter().map(kind).collect::<PyResult<Vec<_>>>()?;
+        let changes = Changes { kinds, promotions, size, start, name };
+        Ok(Self(Arc::new(RulesArg::or_standard(base).vary(changes)?)))
+    }
+
+    /// A built-in game, by its name or as Lichess and PGN tags spell it: chess, crazyhouse, atomic,
+    /// antichess, horde, kingofthehill, threecheck, racingkings, gardner, losalamos or shatranj.
+    #[staticmethod]
+    fn variant(name: &Bound<'_, PyString>) -> PyResult<Self> {
+        Ok(Self(Rules::variant(&name.to_string_lossy())?.clone()))
     }
 
     /// Every kind: those with the letters p, n, b, r, q and k, then the added ones.
@@ -39,34 +64,73 @@ impl PyRules {
     /// The letters that a pawn may promote to.
     #[getter]
     fn promotions(&self) -> String {
-        self.0.promotions().iter().map(|letter| char::from(letter.lower())).collect()
+        self.0.promotion_letters()
+    }
+
+    /// The number of files, and of ranks.
+    #[getter]
+    fn size(&self) -> (u8, u8) {
+        (self.0.size().files(), self.0.size().ranks())
+    }
+
+    /// The FEN that a game begins from.
+    #[getter]
+    fn start(&self) -> String {
+        self.0.start().fen(&self.0).to_string()
+    }
+
+    /// The name that was given, or else the base's.
+    #[getter]
+    fn name(&self) -> &str {
+        self.0.name()
     }
 
     pub fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let mut arguments =
-            self.custom().map(|kind| kind_repr(py, kind)).collect::<PyResult<Vec<_>>>()?;
-        if self.promotions() != Rules::STANDARD_PROMOTIONS {
-            arguments.push(format!("promotions='{}'", self.promotions()));
+        if self.0.is_built_in() && !self.0.is_standard() {
+            return Ok(format!("Rules.variant('{}')", self.name()));
         }
-        Ok(format!("Rules({})", arguments.join(", ")))
+        self.0.with_changes(|changes| {
+            let kinds = changes.kinds.iter().map(|kind| kind_repr(py, kind));
+            let keywords = self.keywords(py, changes)?.into_iter();
+            let keywords = keywords.map(|(key, value)| Ok(format!("{key}={}", value.repr()?)));
+            Ok(format!(
+                "Rules({})",
+                kinds.chain(keywords).collect::<PyResult<Vec<_>>>()?.join(", ")
+            ))
+        })
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> super::Reduced<'py> {
-        let kinds = PyTuple::new(py, self.custom().cloned().map(PyPieceKind).collect::<Vec<_>>())?;
-        let keywords = [("promotions", self.promotions())].into_py_dict(py)?;
-        let rebuild = py.import("copyreg")?.getattr("__newobj_ex__")?;
-        Ok((rebuild, (py.get_type::<Self>(), kinds, keywords).into_pyobject(py)?))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        survive_exit();
+        self.0.with_changes(|changes| {
+            let kinds = PyTuple::new(py, changes.kinds.iter().cloned().map(PyPieceKind))?;
+            let keywords = self.keywords(py, changes)?;
+            keywords.set_item("promotions", self.promotions())?;
+            let rebuild = py.import("copyreg")?.getattr("__newobj_ex__")?;
+            Ok((rebuild, (py.get_type::<Self>(), kinds, keywords).into_pyobject(py)?))
+        })
     }
 }
 
 impl PyRules {
-    fn custom(&self) -> impl Iterator<Item = &Arc<PieceKind>> {
-        self.0.kinds().filter(|kind| standard_index(kind).is_none())
-    }
-
-    /// A `rules` argument.
-    pub fn or_standard(rules: Option<&Self>) -> Arc<Rules> {
-        rules.map_or(Rules::standard(), |rules| &rules.0).clone()
+    /// The keyword arguments that give these rules.
+    fn keywords<'py>(&self, py: Python<'py>, changes: Changes) -> PyResult<Bound<'py, PyDict>> {
+        let (keywords, base) = (PyDict::new(py), self.0.base());
+        let texts = [
+            ("promotions", changes.promotions),
+            ("base", (!base.is_standard()).then(|| base.name())),
+            ("start", changes.start),
+            ("name", changes.name),
+        ];
+        for (key, text) in texts {
+            if key == "start" && changes.size.is_some() {
+                keywords.set_item("size", self.size())?;
+            }
+            if let Some(text) = text {
+                keywords.set_item(key, text)?;
+            }
+        }
+        Ok(keywords)
     }
 
     /// The `rules` argument that would give these rules.
@@ -75,15 +139,36 @@ impl PyRules {
     }
 }
 
-/// A `rules` argument.
-#[allow(dead_code)]
+/// A `rules` argument: `Rules`, or the name of a variant.
 pub struct RulesArg(pub Arc<Rules>);
+
+impl RulesArg {
+    #[inline]
+    pub fn or_standard(rules: Option<Self>) -> Arc<Rules> {
+        rules.map_or_else(|| Rules::standard().clone(), |rules| rules.0)
+    }
+}
 
 impl FromPyObject<'_, '_> for RulesArg {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let rules = value.cast::<PyRules>().map_err(|_| wrong_type("Rules", &value))?;
-        Ok(Self(rules.get().0.clone()))
+        if let Ok(rules) = value.cast::<PyRules>() {
+            return Ok(Self(rules.get().0.clone()));
+        }
+        let name = value
+            .cast::<PyString>()
+            .map_err(|_| wrong_type("Rules or a variant's name", &value))?;
+        Ok(Self(PyRules::variant(&name)?.0))
+    }
+}
+
+impl FromPyObject<'_, '_> for Size {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let [Int(files), Int(ranks)] =
+            value.extract().map_err(|_| wrong_type("two numbers, (files, ranks)", &value))?;
+        Ok(Self::new(files, ranks).ok_or(RulesError::Size(files, ranks))?)
     }
 }

@@ -5,7 +5,8 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyList, PyString, PyTuple};
 
-use super::{Reduced, reduce};
+use super::compare::{answer, unrelated};
+use super::pickling::{Reduced, reduce};
 use crate::bindings::args::{Int, wrong_type};
 use crate::bindings::errors::PieceworksError;
 use crate::chess::{Bitboard, Direction, RulesError, Square};
@@ -72,8 +73,18 @@ impl PySquare {
         self.0.index()
     }
 
-    fn __richcmp__(&self, other: Int, op: CompareOp) -> bool {
-        op.matches((self.0.index() as i128).cmp(&other.0))
+    fn __richcmp__(&self, other: &Bound<'_, PyAny>, op: CompareOp) -> PyResult<Py<PyAny>> {
+        let index = match other.cast_exact::<Self>() {
+            Ok(square) => Some(square.get().0.index() as i128),
+            Err(_) => other.extract().ok().map(|Int(index)| index),
+        };
+        match index {
+            Some(index) => Ok(answer(other.py(), op.matches((self.0.index() as i128).cmp(&index)))),
+            None => unrelated("Square", other, op, |text| match Square::parse(text.as_bytes()) {
+                Some(square) => format!("compare it with Square('{square}'), or compare its .name"),
+                None => "compare its .name".into(),
+            }),
+        }
     }
 
     fn __str__(&self) -> String {
@@ -195,6 +206,11 @@ impl PyDirection {
     #[getter]
     fn ranks(&self) -> i8 {
         self.0.ranks()
+    }
+
+    /// The step in all its four or eight orientations.
+    fn symmetric<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        direction_tuple(py, &self.0.symmetric())
     }
 
     pub fn __repr__(&self) -> String {

@@ -1,21 +1,40 @@
-//! `Strategy` and its three kinds.
+//! `Strategy` and its four kinds.
 
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{IntoPyDict, PyString, PyTuple};
 
+use super::pickling::{Reduced, reduce};
 use super::squares::{PyDirection, direction_tuple};
 use super::verdict::PyVerdict;
-use super::{Reduced, reduce};
 use crate::bindings::args::{Int, wrong_type};
-use crate::chess::{Color, Direction, MoveType, Part, Shape, Square, Strategy, Verdict};
+use crate::bindings::detach::survive_exit;
+use crate::chess::{Color, Component, Direction, MoveType, Shape, Square, Strategy, Verdict};
 
-/// How a piece moves: `Unlimited`, `Limited` or `Pawn`, or several of them joined with `|`.
+/// How a piece moves: `Unlimited`, `Limited`, `Hopper` or `Pawn`, or several joined with `|`.
+///
+/// Strategies are equal if they come to the same steps, however they were put together.
 #[pyclass(name = "Strategy", module = "pieceworks", frozen, subclass, eq, hash)]
 #[derive(PartialEq, Hash)]
 pub struct PyStrategy(pub Strategy);
 
 #[pymethods]
 impl PyStrategy {
+    /// Reads Betza notation as Fairy-Stockfish does: "QN" is the amazon, and "mRcpR" the cannon.
+    ///
+    /// It takes atoms, riders, ranges, directions and the modifiers m, c, p, g and n. Anything else
+    /// raises `RulesError`.
+    #[staticmethod]
+    fn from_betza(text: &Bound<'_, PyString>) -> PyResult<Strategy> {
+        Ok(Strategy::from_betza(&text.to_string_lossy())?)
+    }
+
+    /// The Betza notation that `from_betza` reads back.
+    ///
+    /// It has none for a double step or a leap of over three squares, which raise `RulesError`.
+    fn betza(&self) -> PyResult<String> {
+        Ok(self.0.betza()?)
+    }
+
     /// The same shape, but only for going to an empty square.
     fn moves_only(&self) -> Strategy {
         self.0.only(MoveType::Move)
@@ -26,7 +45,7 @@ impl PyStrategy {
         self.0.only(MoveType::Attack)
     }
 
-    /// Whether the shape leads from `source` to `target` for White, on an empty board.
+    /// Whether the shape leads from `source` to `target` for White, blockers and screens aside.
     #[pyo3(signature = (source, target, move_type=MoveType::Move))]
     fn movable(&self, source: Square, target: Square, move_type: MoveType) -> PyResult<bool> {
         movable(&self.0, Color::White, source, target, move_type)
@@ -51,10 +70,19 @@ impl PyStrategy {
             let method = operator.call_method1("methodcaller", (restriction(kept),))?;
             return Ok((method, (wider,).into_pyobject(py)?));
         }
-        match &first.parts()[0].shape {
+        match &first.components()[0].shape {
             Shape::Unlimited(steps) => reduce::<Unlimited>(py, (direction_tuple(py, steps)?,)),
             Shape::Limited(steps, limit) => {
                 reduce::<Limited>(py, (direction_tuple(py, steps)?, limit))
+            }
+            Shape::Lame(steps, limit) => {
+                let (class, arguments) =
+                    reduce::<Limited>(py, (direction_tuple(py, steps)?, limit))?;
+                let call = (class, arguments, [("lame", true)].into_py_dict(py)?);
+                Ok((py.import("copyreg")?.getattr("__newobj_ex__")?, call.into_pyobject(py)?))
+            }
+            Shape::Hopper(steps, limit) => {
+                reduce::<Hopper>(py, (direction_tuple(py, steps)?, limit))
             }
             Shape::Pawn { moves, attacks, start_rank } => reduce::<Pawn>(
                 py,
@@ -77,15 +105,36 @@ impl Unlimited {
 }
 
 /// Repeats a step at most `limit` times: the king, the knight. A step longer than one square leaps.
+///
+/// A `lame` leap is blocked by a piece on its way, which goes straight and then diagonally.
 #[pyclass(module = "pieceworks", frozen, extends = PyStrategy)]
 pub struct Limited;
 
 #[pymethods]
 impl Limited {
     #[new]
-    #[pyo3(signature = (directions, limit=Int(1)), text_signature = "(directions, limit=1)")]
-    fn new(directions: Steps, limit: Int) -> PyResult<PyClassInitializer<Self>> {
-        Ok(base(Strategy::limited(&directions.0, limit.0)?).add_subclass(Self))
+    #[pyo3(
+        signature = (directions, limit=Int(1), *, lame=false),
+        text_signature = "(directions, limit=1, *, lame=False)"
+    )]
+    fn new(directions: Steps, limit: Int, lame: bool) -> PyResult<PyClassInitializer<Self>> {
+        let make = if lame { Strategy::lame } else { Strategy::limited };
+        Ok(base(make(&directions.0, limit.0)?).add_subclass(Self))
+    }
+}
+
+/// Jumps exactly one piece on its line, of either colour, and then goes on at most `limit` steps.
+///
+/// 1 is the grasshopper, and None the cannon's capture.
+#[pyclass(module = "pieceworks", frozen, extends = PyStrategy)]
+pub struct Hopper;
+
+#[pymethods]
+impl Hopper {
+    #[new]
+    #[pyo3(signature = (directions, limit=None))]
+    fn new(directions: Steps, limit: Option<Int>) -> PyResult<PyClassInitializer<Self>> {
+        Ok(base(Strategy::hopper(&directions.0, limit.map(|limit| limit.0))?).add_subclass(Self))
     }
 }
 
@@ -115,7 +164,7 @@ fn base(strategy: Strategy) -> PyClassInitializer<PyStrategy> {
     PyStrategy(strategy).into()
 }
 
-/// A strategy of one whole part comes back as the class that made it.
+/// A strategy of one whole component comes back as the class that made it.
 impl<'py> IntoPyObject<'py> for Strategy {
     type Target = PyAny;
     type Output = Bound<'py, PyAny>;
@@ -123,10 +172,13 @@ impl<'py> IntoPyObject<'py> for Strategy {
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         let base = base(self.clone());
-        Ok(match self.parts() {
-            [Part { shape, moves: true, attacks: true }] => match shape {
+        Ok(match self.components() {
+            [Component { shape, moves: true, attacks: true }] => match shape {
                 Shape::Unlimited(_) => Bound::new(py, base.add_subclass(Unlimited))?.into_any(),
-                Shape::Limited(..) => Bound::new(py, base.add_subclass(Limited))?.into_any(),
+                Shape::Limited(..) | Shape::Lame(..) => {
+                    Bound::new(py, base.add_subclass(Limited))?.into_any()
+                }
+                Shape::Hopper(..) => Bound::new(py, base.add_subclass(Hopper))?.into_any(),
                 Shape::Pawn { .. } => Bound::new(py, base.add_subclass(Pawn))?.into_any(),
             },
             _ => Bound::new(py, base)?.into_any(),
@@ -144,6 +196,7 @@ impl FromPyObject<'_, '_> for Steps {
         if let Ok(step) = value.cast::<PyDirection>() {
             return Ok(Self(vec![step.get().0]));
         }
+        survive_exit();
         let items = value.try_iter().map_err(|_| wrong_type("a sequence of Direction", &value))?;
         let step = |item: Bound<'_, PyAny>| match item.cast::<PyDirection>() {
             Ok(step) => Ok(step.get().0),
@@ -178,11 +231,15 @@ fn restriction(kept: MoveType) -> &'static str {
 }
 
 pub fn strategy_repr(strategy: &Strategy) -> String {
-    let part = |part: &Part| {
+    let part = |part: &Component| {
         let mut text = match &part.shape {
             Shape::Unlimited(steps) => format!("Unlimited({})", steps_repr(steps)),
             Shape::Limited(steps, 1) => format!("Limited({})", steps_repr(steps)),
             Shape::Limited(steps, limit) => format!("Limited({}, {limit})", steps_repr(steps)),
+            Shape::Lame(steps, 1) => format!("Limited({}, lame=True)", steps_repr(steps)),
+            Shape::Lame(steps, n) => format!("Limited({}, {n}, lame=True)", steps_repr(steps)),
+            Shape::Hopper(steps, None) => format!("Hopper({})", steps_repr(steps)),
+            Shape::Hopper(steps, Some(limit)) => format!("Hopper({}, {limit})", steps_repr(steps)),
             Shape::Pawn { moves, attacks, start_rank } => {
                 let rank = start_rank.map_or("None".into(), |rank| rank.to_string());
                 format!("Pawn({}, {}, {rank})", steps_repr(moves), steps_repr(attacks))
@@ -195,7 +252,7 @@ pub fn strategy_repr(strategy: &Strategy) -> String {
         }
         text
     };
-    strategy.parts().iter().map(part).collect::<Vec<_>>().join(" | ")
+    strategy.components().iter().map(part).collect::<Vec<_>>().join(" | ")
 }
 
 /// Uses the named tuples where they fit, as a user would write it.

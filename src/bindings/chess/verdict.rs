@@ -6,11 +6,13 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::enums::member;
-use super::{MoveArg, PyBoard, Reduced, reduce};
+use super::pickling::{Reduced, reduce};
+use super::shared_board::PyBoard;
 use crate::bindings::args::check_version;
+use crate::bindings::detach::survive_exit;
 use crate::bindings::errors::{MoveError, PieceworksError};
 use crate::bindings::svg::forward_svg;
-use crate::chess::{Bitboard, Board, Color, Move, Reason, Square, Verdict};
+use crate::chess::{Bitboard, Board, Color, Move, Outcome, Reason, Square, Verdict};
 
 const PICKLE_VERSION: u32 = 1;
 
@@ -50,7 +52,7 @@ impl PyVerdict {
     /// A copy of the position that was judged, or None where there was no board.
     #[getter]
     fn board(&self) -> Option<PyBoard> {
-        self.board.clone().map(PyBoard)
+        self.board.clone().map(PyBoard::from)
     }
 
     /// A picture that points at the pieces to blame, as SVG.
@@ -91,20 +93,16 @@ impl PyVerdict {
         version: u32,
         reason: Option<&str>,
         squares: Vec<Square>,
-        mv: Option<MoveArg>,
+        mv: Option<Bound<'_, PyAny>>,
         sentence: String,
         board: Option<PyRef<PyBoard>>,
     ) -> PyResult<Self> {
         check_version("Verdict", version, PICKLE_VERSION)?;
         let damaged = || PieceworksError::new_err("this pickled Verdict is damaged");
         let reason = reason.map(|name| Reason::from_name(name).ok_or_else(damaged)).transpose()?;
-        let mv = match mv {
-            None => None,
-            Some(MoveArg::Move(mv)) => Some(mv),
-            Some(MoveArg::Text(_)) => return Err(damaged()),
-        };
+        let mv = mv.map(|mv| mv.extract().map_err(|_| damaged())).transpose()?;
         let verdict = Verdict { reason, squares: squares.into_iter().collect(), mv, sentence };
-        Ok(Self { verdict, board: board.map(|board| board.0.clone()) })
+        Ok(Self { verdict, board: board.map(|board| board.snapshot()) })
     }
 }
 
@@ -117,10 +115,11 @@ impl PyVerdict {
         Self { verdict, board: Some(board.without_history()) }
     }
 
-    /// The `MoveError` that carries this verdict. It is made only when raised: making it lets other
-    /// threads run, which must not happen while a board is borrowed.
+    /// The `MoveError` that carries this verdict. It is made only when raised, so this calls no
+    /// Python, and may be used while a board is locked.
     #[cold]
     pub fn into_error(self) -> PyErr {
+        survive_exit();
         MoveError::new_err((self.verdict.sentence.clone(), self))
     }
 }
@@ -169,11 +168,7 @@ impl PyOutcome {
 
     /// "1-0", "0-1" or "1/2-1/2".
     fn result(&self) -> &'static str {
-        match self.winner {
-            Some(Color::White) => "1-0",
-            Some(Color::Black) => "0-1",
-            None => "1/2-1/2",
-        }
+        Outcome::result_for(self.winner)
     }
 
     fn __repr__(&self) -> String {
@@ -186,8 +181,8 @@ impl PyOutcome {
     }
 }
 
-impl From<crate::chess::Outcome> for PyOutcome {
-    fn from(outcome: crate::chess::Outcome) -> Self {
+impl From<Outcome> for PyOutcome {
+    fn from(outcome: Outcome) -> Self {
         Self { termination: outcome.termination.name().into(), winner: outcome.winner }
     }
 }

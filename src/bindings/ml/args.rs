@@ -55,6 +55,7 @@ pub fn encoder(
 }
 
 /// A `Board`, or a FEN as text or bytes.
+#[allow(clippy::large_enum_variant, reason = "it lives on the stack, for one call")]
 pub enum PositionArg<'a> {
     Board(Board),
     Fen(Cow<'a, str>),
@@ -66,7 +67,7 @@ impl<'a> PositionArg<'a> {
         if let Ok(text) = value.cast::<PyString>() {
             Ok(Self::Fen(text.to_str().map_or_else(|_| text.to_string_lossy(), Cow::Borrowed)))
         } else if let Ok(board) = value.cast::<PyBoard>() {
-            Ok(Self::Board(board.try_borrow()?.snapshot()))
+            Ok(Self::Board(board.get().snapshot()))
         } else if let Ok(bytes) = value.cast::<PyBytes>() {
             Ok(Self::Fen(String::from_utf8_lossy(bytes.as_bytes())))
         } else {
@@ -136,7 +137,7 @@ impl<'py> Column<'py> {
             // An iterator may go on to change the board that it has just given.
             let item = item?;
             match item.cast::<PyBoard>() {
-                Ok(board) => gathered.append(PyBoard::from(board.try_borrow()?.snapshot()))?,
+                Ok(board) => gathered.append(PyBoard::from(board.get().snapshot()))?,
                 Err(_) => gathered.append(item)?,
             }
             py.check_signals()?;

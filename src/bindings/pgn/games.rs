@@ -53,7 +53,7 @@ pub struct PyRecord(Record);
 type Line<'py> = (Option<(usize, usize)>, PyBoard, Bound<'py, PyList>, Vec<String>, Vec<Vec<u32>>);
 
 fn board(position: Position) -> PyBoard {
-    PyBoard(Board::new(Rules::standard().clone(), position))
+    PyBoard::from(Board::new(Rules::standard().clone(), position))
 }
 
 #[pymethods]

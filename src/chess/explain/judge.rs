@@ -1,0 +1,215 @@
+//! From a move, or its text, to a verdict.
+
+use super::verdict::{Reason, Verdict};
+use super::wording::{Fault, Wording};
+use crate::chess::movegen::baseline;
+use crate::chess::notation::{Notation, Pattern};
+use crate::chess::rules::Rules;
+use crate::chess::types::{
+    Bitboard, Castle, Color, KING_FILE, Move, Play, Position, Refusal, Square, Wing,
+};
+
+/// A position with its rules, for asking why.
+///
+/// ```
+/// use pieceworks::chess::{Judge, Reason, Rules};
+///
+/// let rules = Rules::standard();
+/// let verdict = Judge { rules, position: &rules.start() }.text("Bc4");
+/// assert_eq!(verdict.reason, Some(Reason::Blocked));
+/// assert!(verdict.sentence.ends_with("the pawn on e2 is in the way."));
+/// ```
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    pub rules: &'a Rules,
+    pub position: &'a Position,
+}
+
+fn conclude(color: Color, action: &str, mv: Option<Move>, fault: Option<Fault>) -> Verdict {
+    match fault {
+        None => Verdict {
+            reason: None,
+            squares: Bitboard::EMPTY,
+            mv,
+            sentence: format!("{color} can {action}."),
+        },
+        Some((reason, squares, why)) => {
+            Verdict::refusal(reason, squares, mv, format!("{color} cannot {action}: {why}."))
+        }
+    }
+}
+
+impl<'a> Judge<'a> {
+    fn wording(self) -> Wording<'a> {
+        Wording { rules: self.rules, position: self.position }
+    }
+
+    pub fn text(self, text: &str) -> Verdict {
+        match Notation::parse(text.as_bytes()) {
+            None => Verdict::unreadable(text, "cannot be read as a move in SAN or UCI"),
+            Some(notation) => self.notation(text, notation),
+        }
+    }
+
+    /// `notation` is what `text` was read as.
+    pub fn notation(self, text: &str, notation: Notation) -> Verdict {
+        let unreadable =
+            |why| Verdict::unreadable(text, &format!("cannot be read as a move: {why}"));
+        match notation {
+            Notation::Squares(Move { drop: Some(_), .. }) if !self.rules.has_pockets() => {
+                unreadable("it is a drop, and these rules have none".to_owned())
+            }
+            Notation::Piece(Pattern { letter, .. })
+            | Notation::Squares(Move { drop: Some(letter), .. })
+                if !self.rules.has(letter) =>
+            {
+                unreadable(format!("no piece has the letter {}", char::from(letter.upper())))
+            }
+            Notation::Squares(mv) => self.squares(mv),
+            Notation::Castle(wing) => self.castling(self.position.turn, wing),
+            Notation::Piece(pattern) => {
+                self.pattern(text.trim(), self.position.reconsider(self.rules, pattern))
+            }
+        }
+    }
+
+    /// The refusal of `text` for a legal play, unless it is just what SAN writes for it.
+    pub fn strict_san(self, text: &str, play: Play) -> Option<Verdict> {
+        let san = self.position.san(self.rules, play);
+        (san.as_str() != text).then(|| Verdict {
+            mv: Some(self.position.to_move(self.rules, play)),
+            ..Verdict::unreadable(
+                text,
+                &format!("is not strict SAN, which writes this move as {san}"),
+            )
+        })
+    }
+
+    pub fn squares(self, mv: Move) -> Verdict {
+        let (us, ruling) = (self.position.turn, self.position.judge(self.rules, mv));
+        let fault = || ruling.err().map(|refusal| self.wording().fault(mv, refusal));
+        if mv.is_null() {
+            let why = "a pass is not a legal move, though push takes one".into();
+            let fault = fault().unwrap_or((Reason::SameSquare, Bitboard::EMPTY, why));
+            return conclude(us, "pass", Some(mv), Some(fault));
+        } else if let Some(letter) = mv.drop {
+            let action = format!("drop a {} on {}", self.wording().name(letter), mv.to);
+            return conclude(us, &action, Some(mv), fault());
+        }
+        match self.position.castling_attempt(self.rules, mv) {
+            Some(_) if mv.promotion.is_some() => {
+                conclude(us, "castle and promote", Some(mv), fault())
+            }
+            Some(castle) => self.castle(us, castle.wing(), Some(castle)),
+            None => self.worded(mv, ruling),
+        }
+    }
+
+    /// Whether `color` could castle if it were to move.
+    pub fn castling(self, color: Color, wing: Wing) -> Verdict {
+        let rank = self.rules.size().rank(color, 0);
+        let usual = Castle {
+            king: Square::at(KING_FILE, rank),
+            rook: Square::at(wing.corner_file(), rank),
+        };
+        let at_home = self.rules.laws.castling
+            && !self.position.chess960
+            && self.position.king(color) == Some(usual.king);
+        let castle = self.position.castling_right(color, wing).or(at_home.then_some(usual));
+        self.castle(color, wing, castle)
+    }
+
+    fn castle(self, color: Color, wing: Wing, castle: Option<Castle>) -> Verdict {
+        let ruling = castle
+            .ok_or(Refusal::NoCastlingRight)
+            .and_then(|castle| self.position.judge_castle(self.rules, color, castle));
+        let mv = castle.map(|castle| self.position.to_move(self.rules, castle.play()));
+        let fault = ruling.err().map(|why| self.wording().fault(mv.unwrap_or(Move::NULL), why));
+        conclude(color, &format!("castle {}", wing.name()), mv, fault)
+    }
+
+    /// A move that is not meant as castling, even if a king takes two steps.
+    fn step(self, mv: Move) -> Verdict {
+        let (rules, position) = (self.rules, self.position);
+        let ruling = match position.castling_attempt(rules, mv) {
+            Some(_) => position.judge_step(baseline(rules), mv.from, mv.to, mv.promotion, None),
+            None => position.judge(rules, mv),
+        };
+        self.worded(mv, ruling)
+    }
+
+    fn worded(self, mv: Move, ruling: Result<Play, Refusal>) -> Verdict {
+        let (us, mover) = (self.position.turn, self.wording().describe(mv.from.bit()));
+        match ruling {
+            Err(Refusal::NoPiece) => Verdict::no_piece(mv),
+            Err(Refusal::WrongTurn) => {
+                let sentence = format!("It is {us}'s turn, and {mover} is {}'s.", !us);
+                Verdict::refusal(Reason::WrongTurn, mv.from.bit(), Some(mv), sentence)
+            }
+            Err(Refusal::SameSquare) => Verdict { mv: Some(mv), ..Verdict::same_square(mv.from) },
+            Err(over @ Refusal::GameOver) => {
+                conclude(us, "move", Some(mv), Some(self.wording().fault(mv, over)))
+            }
+            _ => {
+                let fault = ruling.err().map(|refusal| self.wording().fault(mv, refusal));
+                conclude(us, &format!("move {mover} to {}", mv.to), Some(mv), fault)
+            }
+        }
+    }
+
+    /// Tries each piece that fits the text, and reports on the one that gets furthest.
+    fn pattern(self, text: &str, pattern: Pattern) -> Verdict {
+        let (position, us) = (self.position, self.position.turn);
+        let pieces = position.squares_of(pattern.letter.of(us)) & pattern.sources;
+        let reaching = position.candidates(self.rules, pattern);
+        let attempt = |from| Move::new(from, pattern.to, pattern.promotion);
+        let tried = if reaching.any() { reaching } else { pieces };
+        let verdicts: Vec<Verdict> =
+            tried.into_iter().map(|from| self.step(attempt(from))).collect();
+        let legal: Bitboard = verdicts
+            .iter()
+            .filter(|v| v.reason.is_none())
+            .filter_map(|v| Some(v.mv?.from))
+            .collect();
+        let (name, action) = (&self.rules.kind(pattern.letter).name, format!("play {text}"));
+        if legal.several() {
+            let sentence = format!(
+                "{text} is ambiguous: {} can each move to {}.",
+                self.wording().describe(legal),
+                pattern.to
+            );
+            return Verdict::refusal(Reason::Ambiguous, legal, None, sentence);
+        } else if tried.several()
+            && verdicts.iter().all(|verdict| verdict.reason == Some(Reason::WrongShape))
+        {
+            let why = format!(
+                "{} cannot reach {} in one move",
+                self.wording().describe(tried),
+                pattern.to
+            );
+            return conclude(us, &action, None, Some((Reason::WrongShape, tried, why)));
+        }
+        let furthest = verdicts
+            .into_iter()
+            .rev()
+            .max_by_key(|verdict| (verdict.reason.is_none(), verdict.reason.map(Reason::progress)));
+        furthest.unwrap_or_else(|| match pattern.sources.single() {
+            Some(from) if !position.side(us).contains(from) => self.step(attempt(from)),
+            only => {
+                let place = match (only, pattern.sources.first()) {
+                    (Some(from), _) => format!(" on {from}"),
+                    (_, Some(first)) if pattern.sources == Bitboard::file(first.file()) => {
+                        format!(" on the {}-file", char::from(first.ascii()[0]))
+                    }
+                    (_, Some(first)) if pattern.sources == Bitboard::rank(first.rank()) => {
+                        format!(" on rank {}", first.rank() + 1)
+                    }
+                    _ if pattern.sources == Bitboard::FULL => String::new(),
+                    _ => " that fits".into(),
+                };
+                let why = format!("there is no {} {name}{place}", us.lower_name());
+                conclude(us, &action, None, Some((Reason::NoPiece, Bitboard::EMPTY, why)))
+            }
+        })
+    }
+}

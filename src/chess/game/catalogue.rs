@@ -1,0 +1,140 @@
+//! The built-in games, and the names that games go by.
+
+use std::sync::{Arc, OnceLock};
+
+use super::vary::Changes;
+use crate::chess::rules::{PieceKind, Preset, Rules, RulesError, Strategy};
+use crate::chess::types::Position;
+use crate::chess::variant::PRESETS;
+use crate::text::listed;
+
+/// Spellings of Chess960, which is a way to start and to castle in any game, and none by itself.
+const CHESS960: [&str; 6] =
+    ["chess960", "960", "frc", "fischerandom", "fischerrandom", "fischerrandomchess"];
+
+/// The letters and digits of a name, in lower case.
+fn folded(name: &str) -> String {
+    name.chars().filter(|symbol| symbol.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Each is compiled on first use.
+fn built_in(index: usize) -> &'static Arc<Rules> {
+    static RULES: [OnceLock<Arc<Rules>>; PRESETS.len()] = [const { OnceLock::new() }; _];
+    RULES[index].get_or_init(|| Arc::new(build(&PRESETS[index]).expect("built-in rules are valid")))
+}
+
+fn build(preset: &'static Preset) -> Result<Rules, RulesError> {
+    let kinds = preset.kinds.iter().map(|&(name, letter, betza, value)| {
+        PieceKind::new(name, letter, Strategy::from_betza(betza)?, value).map(Arc::new)
+    });
+    let kinds = kinds.collect::<Result<Vec<_>, _>>()?;
+    Rules::assemble(preset, &kinds, preset.promotions, preset.size, preset.start)
+}
+
+fn find(name: &str) -> Option<usize> {
+    let name = folded(name);
+    // "Atomic chess" is atomic.
+    let name = name.strip_suffix("chess").filter(|rest| !rest.is_empty()).unwrap_or(&name);
+    let is_tag = |tag: &str| {
+        tag.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte | 32).eq(name.bytes())
+    };
+    PRESETS.iter().position(|p| p.name == name || is_tag(p.tag) || p.aliases.contains(&name))
+}
+
+impl Rules {
+    #[inline]
+    pub fn standard() -> &'static Arc<Self> {
+        built_in(0)
+    }
+
+    /// Standard chess with kinds added or replaced.
+    pub fn new(kinds: &[Arc<PieceKind>], promotions: &str) -> Result<Self, RulesError> {
+        Self::standard().vary(Changes { kinds, promotions: Some(promotions), ..Changes::NONE })
+    }
+
+    /// Every built-in game, standard chess first.
+    pub fn built_in() -> impl ExactSizeIterator<Item = &'static Arc<Self>> {
+        (0..PRESETS.len()).map(built_in)
+    }
+
+    /// The built-in game of a name or a Variant tag, whatever its case, spaces and hyphens.
+    ///
+    /// ```
+    /// use pieceworks::chess::Rules;
+    ///
+    /// assert_eq!(Rules::named("King of the Hill").unwrap().name(), "kingofthehill");
+    /// assert_eq!(Rules::named("3check").unwrap().tag(), "Three-check");
+    /// assert!(Rules::named("bughouse").is_none());
+    /// ```
+    pub fn named(name: &str) -> Option<&'static Arc<Self>> {
+        find(name).map(built_in)
+    }
+
+    /// As [`Self::named`], with an error that lists the names.
+    pub fn variant(name: &str) -> Result<&'static Arc<Self>, RulesError> {
+        Self::named(name).ok_or_else(|| {
+            let mut known = listed(PRESETS.iter().map(|preset| preset.name.into()), "and");
+            if Self::names_chess960(name) {
+                known += ". Chess960 is a way to start any of them: see Board.from_chess960_pos";
+            }
+            RulesError::UnknownVariant { name: name.into(), known }
+        })
+    }
+
+    /// Whether a Variant tag means chess from a shuffled start.
+    pub fn names_chess960(name: &str) -> bool {
+        CHESS960.contains(&&*folded(name))
+    }
+
+    /// The built-in game that these rules vary, or are.
+    pub fn base(&self) -> &'static Arc<Self> {
+        built_in(PRESETS.iter().position(|preset| preset.name == self.preset.name).unwrap_or(0))
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self == &**self.base()
+    }
+
+    /// The Variant tag of a game under these rules. No reader takes it for another built-in game.
+    pub fn tag(&self) -> String {
+        let name = self.name();
+        if self.is_built_in() {
+            self.preset.tag.into()
+        } else if find(name).is_some() || Self::names_chess960(name) || folded(name).is_empty() {
+            format!("Custom {name}")
+        } else {
+            name.into()
+        }
+    }
+
+    /// Whether a Variant tag names these rules.
+    pub fn has_tag(&self, tag: &str) -> bool {
+        match Self::named(tag) {
+            Some(named) => self == &**named,
+            None => folded(tag) == folded(&self.tag()),
+        }
+    }
+
+    /// Calls `read` with all that these rules change in their [`Self::base`].
+    pub fn with_changes<T>(&self, read: impl FnOnce(Changes) -> T) -> T {
+        let base = self.base();
+        let changed =
+            |kind: &&Arc<PieceKind>| !(base.has(kind.letter) && base.kind(kind.letter) == *kind);
+        let kinds: Vec<_> = self.kinds().filter(changed).cloned().collect();
+        let (promotions, start) = (self.promotion_letters(), self.start.fen(self));
+        read(Changes {
+            kinds: &kinds,
+            promotions: (self.promotions() != base.promotions()).then_some(&promotions),
+            size: (self.size() != base.size()).then_some(self.size()),
+            start: (start.as_str() != base.start.fen(base).as_str()).then_some(start.as_str()),
+            name: (self.name() != base.name()).then_some(self.name()),
+        })
+    }
+}
+
+impl Position {
+    /// The start of standard chess.
+    pub fn start() -> Self {
+        Rules::standard().start()
+    }
+}

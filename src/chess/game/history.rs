@@ -1,0 +1,105 @@
+//! The plays of a game, in a list that copies share.
+
+use std::sync::Arc;
+
+use crate::chess::position::{Exposure, Takeback};
+use crate::chess::types::{Play, Position};
+
+/// The way back to the position before a play.
+#[derive(Clone, Debug)]
+pub enum Undo {
+    Plain(Takeback),
+    /// For castling, promotion and all else that does more than move one piece.
+    Whole(Box<Position>),
+}
+
+/// A play, and what was known of the position before it.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub play: Play,
+    pub undo: Undo,
+    pub key: u64,
+    pub exposure: Exposure,
+}
+
+/// Entries that follow those of `before`. They change only while one history alone holds them.
+struct Segment {
+    before: History,
+    entries: Vec<Entry>,
+}
+
+/// A copy costs nothing. The first of two copies to grow begins a segment of its own.
+#[derive(Clone, Default)]
+pub struct History {
+    last: Option<Arc<Segment>>,
+    len: usize,
+}
+
+impl History {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn push(&mut self, entry: Entry) {
+        match self.last.as_mut().and_then(Arc::get_mut) {
+            Some(Segment { before, entries }) => {
+                entries.truncate(self.len - before.len);
+                entries.push(entry);
+            }
+            None => self.branch(entry),
+        }
+        self.len += 1;
+    }
+
+    fn branch(&mut self, entry: Entry) {
+        let before = Self { last: self.last.take(), len: self.len };
+        self.last = Some(Arc::new(Segment { before, entries: vec![entry] }));
+    }
+
+    /// The entry stays where it is until the next push, since a copy may still need it.
+    #[inline]
+    pub fn pop(&mut self) -> Option<&Entry> {
+        self.len = self.len.checked_sub(1)?;
+        while let Some(segment) = self.last.as_ref().filter(|last| last.before.len > self.len) {
+            self.last = segment.before.last.clone();
+        }
+        let segment = self.last.as_ref()?;
+        segment.entries.get(self.len - segment.before.len)
+    }
+
+    /// The latest first.
+    #[inline]
+    pub fn backwards(&self) -> impl Iterator<Item = &Entry> {
+        let links = std::iter::successors(Some(self), |link| Some(&link.last.as_ref()?.before));
+        let entries = links.filter_map(|link| {
+            link.last.as_ref().map(|segment| &segment.entries[..link.len - segment.before.len])
+        });
+        entries.flat_map(|entries| entries.iter().rev())
+    }
+}
+
+impl Drop for Segment {
+    /// In a loop, since a long chain dropped by recursion would overflow the stack.
+    fn drop(&mut self) {
+        let mut next = self.before.last.take();
+        while let Some(mut segment) = next.and_then(Arc::into_inner) {
+            next = segment.before.last.take();
+        }
+    }
+}
+
+impl std::fmt::Debug for History {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.backwards().map(|entry| entry.play)).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_entry_has_the_size_in_the_manual() {
+        assert_eq!(size_of::<super::Entry>(), 48);
+    }
+}

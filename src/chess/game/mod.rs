@@ -1,0 +1,11 @@
+//! Whole games: a board with its past, and the rules by name, by variation and as text.
+
+mod board;
+mod catalogue;
+mod definition;
+mod history;
+mod outcome;
+mod vary;
+
+pub use board::Board;
+pub use vary::Changes;

@@ -1,0 +1,100 @@
+//! Making one game from another.
+
+use std::sync::Arc;
+
+use crate::chess::notation::FenFault;
+use crate::chess::rules::{Laws, PieceKind, Preset, Rules, RulesError};
+use crate::chess::setup::Validation;
+use crate::chess::types::{Position, Size};
+use crate::chess::variant::STARTING_FEN;
+
+/// What a game does differently from its base.
+#[derive(Clone, Copy, Debug)]
+pub struct Changes<'a> {
+    /// Each is added, or replaces the kind of the same letter.
+    pub kinds: &'a [Arc<PieceKind>],
+    pub promotions: Option<&'a str>,
+    pub size: Option<Size>,
+    /// A FEN.
+    pub start: Option<&'a str>,
+    pub name: Option<&'a str>,
+}
+
+impl Changes<'_> {
+    pub const NONE: Self =
+        Self { kinds: &[], promotions: None, size: None, start: None, name: None };
+}
+
+impl Rules {
+    /// These rules, with some changes.
+    pub fn vary(&self, changes: Changes) -> Result<Self, RulesError> {
+        for (index, kind) in changes.kinds.iter().enumerate() {
+            if let Some(twin) = changes.kinds[..index].iter().find(|k| k.letter == kind.letter) {
+                let (first, second) = (twin.name.clone(), kind.name.clone());
+                return Err(RulesError::RepeatedLetter(kind.letter, first, second));
+            }
+        }
+        let (size, name) =
+            (changes.size.unwrap_or(self.size()), changes.name.unwrap_or(&self.name));
+        if size != self.size() && changes.start.is_none() {
+            return Err(RulesError::NoStart(size, self.name.clone(), self.size()));
+        } else if !is_a_name(name) {
+            return Err(RulesError::Name(name.into()));
+        }
+        let kinds: Vec<_> = self.kinds().chain(changes.kinds).cloned().collect();
+        let (promotions, start) = (self.promotion_letters(), self.start.fen(self));
+        let (promotions, start) =
+            (changes.promotions.unwrap_or(&promotions), changes.start.unwrap_or(start.as_str()));
+        let mut rules = Self::assemble(self.preset, &kinds, promotions, size, start)?;
+        rules.name = name.into();
+        Ok(rules)
+    }
+
+    pub(super) fn assemble(
+        preset: &'static Preset,
+        kinds: &[Arc<PieceKind>],
+        promotions: &str,
+        size: Size,
+        start: &str,
+    ) -> Result<Self, RulesError> {
+        let mut rules = Self::compile(preset, kinds, promotions, size)?;
+        let fail = |why: String| RulesError::Start { fen: start.into(), why };
+        rules.start =
+            Position::from_fen(&rules, start, None, Validation::None).map_err(|error| {
+                fail(match error.fault {
+                    FenFault::Setup(fault) => fault.to_string(),
+                    fault => fault.to_string(),
+                })
+            })?;
+        // New pieces need not suit the usual start of chess, since a board can be given another.
+        let usual = rules.laws == Laws::CHESS && rules.start.fen(&rules).as_str() == STARTING_FEN;
+        rules.standard = usual && rules.orthodox;
+        if let Some(why) = rules.fault_in_start(start).filter(|_| !usual) {
+            return Err(fail(why));
+        }
+        Ok(rules)
+    }
+
+    fn fault_in_start(&self, fen: &str) -> Option<String> {
+        let claims_rights = fen.split_whitespace().nth(2).is_some_and(|field| field != "-");
+        if let Err(error) = Position::from_fen(self, fen, None, Validation::Playable) {
+            let FenFault::Setup(fault) = error.fault else { return Some(error.fault.to_string()) };
+            Some(fault.to_string())
+        } else if claims_rights && self.size().files() < 8 {
+            Some("it has castling rights, and castling needs eight files".into())
+        } else {
+            self.start.variant_ending(self).map(|_| "the game would be over already".into())
+        }
+    }
+
+    /// The letters that a pawn may promote to.
+    pub fn promotion_letters(&self) -> String {
+        self.promotions().iter().map(|letter| char::from(letter.lower())).collect()
+    }
+}
+
+fn is_a_name(name: &str) -> bool {
+    (1..=100).contains(&name.chars().count())
+        && name == name.trim()
+        && !name.contains(char::is_control)
+}

@@ -1,0 +1,45 @@
+//! The one place where a move is applied.
+
+use super::dispatch::{with_color, with_kernel};
+use crate::chess::position::Kernel;
+use crate::chess::rules::Rules;
+use crate::chess::types::{Color, Play, Position};
+use crate::chess::variant;
+
+impl Position {
+    /// Makes a play that this position gave out as legal.
+    pub fn apply(&mut self, rules: &Rules, play: Play) {
+        with_kernel!(rules, |kernel| self.apply_with(kernel, play));
+    }
+
+    #[inline]
+    pub fn after(&self, rules: &Rules, play: Play) -> Self {
+        let mut next = *self;
+        next.apply(rules, play);
+        next
+    }
+
+    pub fn gives_check(&self, rules: &Rules, play: Play) -> bool {
+        self.after(rules, play).is_check(rules)
+    }
+
+    #[inline(always)]
+    pub(in crate::chess) fn apply_with<K: Kernel>(&mut self, kernel: K, play: Play) {
+        let captured = self.captured(play);
+        with_color!(self.turn, if !K::GENERAL, |us| {
+            self.make(kernel, us, play);
+            variant::after_play(kernel, self, play, captured);
+            self.close_unusable_en_passant(kernel, !us);
+        });
+        // A king can be taken on an unvalidated board, and blown up in atomic.
+        self.boards.castling &= !self.side(self.turn).when(self.king(self.turn).is_none());
+    }
+
+    /// `us` is the side to move.
+    #[inline(always)]
+    pub(in crate::chess) fn close_unusable_en_passant<K: Kernel>(&mut self, kernel: K, us: Color) {
+        let takers = self.seen_by(kernel, us).en_passant_takers();
+        let usable = takers.any() && variant::ending(kernel, self).is_none();
+        self.boards.en_passant = self.boards.en_passant.when(usable);
+    }
+}

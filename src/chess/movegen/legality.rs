@@ -1,0 +1,252 @@
+//! The one place that decides whether a given move is legal, and finds what forbids it. SAN asks
+//! here, verdicts only word the answer, and the generator is a quicker way to the same moves.
+
+use std::hint::select_unpredictable;
+
+use super::dispatch::{baseline, with_kernel};
+use crate::chess::position::{Exposure, Kernel, Step};
+use crate::chess::rules::{MoveType, Rules};
+use crate::chess::types::{
+    Bitboard, Castle, Color, KING_FILE, Letter, Move, Play, PlayKind, Position, Power, Refusal,
+    Square, Wing,
+};
+use crate::chess::variant;
+
+impl Position {
+    /// The play for a legal move or for a pass out of check, or else what forbids it.
+    ///
+    /// ```
+    /// use pieceworks::chess::{Move, Refusal, Rules};
+    ///
+    /// let rules = Rules::standard();
+    /// let leap = Move::from_uci(b"e2e5").unwrap();
+    /// assert_eq!(rules.start().judge(rules, leap), Err(Refusal::OutOfReach));
+    /// ```
+    #[inline]
+    pub fn judge(&self, rules: &Rules, mv: Move) -> Result<Play, Refusal> {
+        self.judge_knowing(rules, mv, None)
+    }
+
+    /// [`Self::judge`], without the reason.
+    #[inline]
+    pub fn playable(&self, rules: &Rules, mv: Move) -> Option<Play> {
+        self.judge(rules, mv).ok()
+    }
+
+    /// Knowing the `exposure` of the mover's king spares most moves a look at it.
+    #[inline]
+    pub(in crate::chess) fn judge_knowing(
+        &self,
+        rules: &Rules,
+        mv: Move,
+        exposure: Option<&Exposure>,
+    ) -> Result<Play, Refusal> {
+        let ordinary = self.side(self.turn).contains(mv.from) && mv.from != mv.to;
+        if !ordinary || self.castling_attempt(rules, mv).is_some() {
+            return self.judge_other(rules, mv);
+        }
+        self.judge_ordinary(rules, mv, exposure)
+    }
+
+    fn judge_ordinary(
+        &self,
+        rules: &Rules,
+        mv: Move,
+        exposure: Option<&Exposure>,
+    ) -> Result<Play, Refusal> {
+        with_kernel!(rules, |kernel| self.judge_step(
+            kernel,
+            mv.from,
+            mv.to,
+            mv.promotion,
+            exposure
+        ))
+    }
+
+    /// The ruling on going from `from`, which has a piece of the mover's, other than by castling.
+    #[inline(always)]
+    pub(in crate::chess) fn judge_step<K: Kernel>(
+        &self,
+        kernel: K,
+        from: Square,
+        to: Square,
+        promotion: Option<Letter>,
+        exposure: Option<&Exposure>,
+    ) -> Result<Play, Refusal> {
+        let (view, occupied) = (self.seen_by(kernel, self.turn), self.occupied());
+        let pawn = self.boards.with(Power::Pawn).contains(from);
+        if variant::ending(kernel, self).is_some() {
+            return Err(Refusal::GameOver);
+        } else if !kernel.squares().contains(to) {
+            return Err(Refusal::OffBoard);
+        } else if view.ours().contains(to) {
+            return Err(Refusal::OwnPiece);
+        } else if pawn & (self.passed == Some(to))
+            && let Some(ruling) = self.judge_en_passant(kernel.rules(), from, to, promotion)
+        {
+            return ruling;
+        }
+        let move_type =
+            select_unpredictable(occupied.contains(to), MoveType::Attack, MoveType::Move);
+        if !view.movement(from).reaches(kernel, from, to, move_type, occupied) {
+            return Err(Refusal::OutOfReach);
+        }
+        let (kind, piece) = match (promotion, pawn & view.last_rank().contains(to)) {
+            (None, false) => (PlayKind::Plain, view.piece(from)),
+            (None, true) => return Err(Refusal::PromotionMissing),
+            (Some(_), false) => return Err(Refusal::NotPromoting),
+            (Some(letter), true) if kernel.rules().promotions().contains(&letter) => {
+                (PlayKind::Promotion(letter), letter.of(self.turn))
+            }
+            (Some(_), true) => return Err(Refusal::PromotionChoice),
+        };
+        let harmless = |known: &Exposure| {
+            let moved = (known.shields | self.boards.with(Power::Royal)) & from.bit();
+            (known.checkers | moved | known.shields & to.bit()).is_empty()
+        };
+        if variant::has_own_code(kernel) || !exposure.is_some_and(harmless) {
+            view.judge_safety(Step { from: from.bit(), to, passer: Bitboard::EMPTY, piece })?;
+        }
+        Ok(Play { from, to, kind })
+    }
+
+    /// `None` if the pawn's move to the square just passed is to be judged as a plain one. A pawn
+    /// that could both step and capture there captures, if it may.
+    #[cold]
+    fn judge_en_passant(
+        &self,
+        rules: &Rules,
+        from: Square,
+        to: Square,
+        promotion: Option<Letter>,
+    ) -> Option<Result<Play, Refusal>> {
+        let (view, piece) = (self.seen_by(baseline(rules), self.turn), Letter::PAWN.of(self.turn));
+        let can = |how| rules.movement(piece).reaches(view.kernel, from, to, how, self.occupied());
+        let step = Step { from: from.bit(), to, passer: self.passer.bit(), piece };
+        let ruling = match promotion {
+            _ if !can(MoveType::Attack) => return None,
+            Some(_) => Err(Refusal::NotPromoting),
+            None => view.judge_rare_step(step),
+        };
+        (ruling.is_ok() || !can(MoveType::Move))
+            .then(|| ruling.map(|()| Play { from, to, kind: PlayKind::EnPassant }))
+    }
+
+    /// The ruling on a pass, a drop, castling, or a move that has no piece to make it.
+    #[inline(never)]
+    fn judge_other(&self, rules: &Rules, mv: Move) -> Result<Play, Refusal> {
+        if self.variant_ending(rules).is_some() {
+            Err(Refusal::GameOver)
+        } else if mv.is_null() {
+            let checkers = self.checkers_of(rules, self.turn);
+            if checkers.any() { Err(Refusal::Check(checkers)) } else { Ok(Play::PASS) }
+        } else if let Some(letter) = mv.drop {
+            self.judge_drop(rules, letter, mv.to)
+        } else if let Some(castle) = self.castling_attempt(rules, mv) {
+            match mv.promotion {
+                Some(_) => Err(Refusal::NotPromoting),
+                None => self.judge_castle(rules, self.turn, castle),
+            }
+        } else {
+            Err(match self.piece_at(mv.from) {
+                None => Refusal::NoPiece,
+                Some(piece) if piece.color() != self.turn => Refusal::WrongTurn,
+                Some(_) => Refusal::SameSquare,
+            })
+        }
+    }
+
+    fn judge_drop(&self, rules: &Rules, letter: Letter, to: Square) -> Result<Play, Refusal> {
+        let (view, piece) = (self.seen_by(baseline(rules), self.turn), letter.of(self.turn));
+        if !rules.has_pockets() {
+            return Err(Refusal::NoDrops);
+        } else if self.pockets.count(piece) == 0 {
+            return Err(Refusal::NotInPocket);
+        } else if !rules.squares.contains(to) {
+            return Err(Refusal::OffBoard);
+        } else if self.occupied().contains(to) {
+            return Err(Refusal::Occupied);
+        } else if !drop_zone(view.kernel, letter).contains(to) {
+            return Err(Refusal::PawnOnEndRank);
+        }
+        view.judge_rare_step(Step { from: Bitboard::EMPTY, to, passer: Bitboard::EMPTY, piece })?;
+        Ok(Play { from: to, to, kind: PlayKind::Drop(letter) })
+    }
+
+    /// The ruling on castling, as if `color` were to move.
+    #[inline(never)]
+    pub(in crate::chess) fn judge_castle(
+        &self,
+        rules: &Rules,
+        color: Color,
+        castle: Castle,
+    ) -> Result<Play, Refusal> {
+        if rules.general && self.variant_ending(rules).is_some() {
+            return Err(Refusal::GameOver);
+        }
+        self.seen_by(baseline(rules), color).judge_castle(castle).map(|()| castle.play())
+    }
+
+    /// Whether castling is written as the king taking its own rook.
+    #[inline]
+    pub fn castles_by_capture(&self, rules: &Rules) -> bool {
+        self.chess960 || rules.king_steps_twice
+    }
+
+    /// The play as users write it.
+    #[inline]
+    pub fn to_move(&self, rules: &Rules, play: Play) -> Move {
+        play.to_move(self.castles_by_capture(rules))
+    }
+
+    /// The king and rook that `mv` tries to castle with, whether or not it may.
+    #[inline]
+    pub fn castling_attempt(&self, rules: &Rules, mv: Move) -> Option<Castle> {
+        let king = mv.from;
+        if !self.boards.kings(self.turn).contains(king) || !rules.laws.castling {
+            return None;
+        }
+        let rank = rules.size().rank(self.turn, 0);
+        if king.rank() != rank || mv.to.rank() != rank {
+            return None;
+        }
+        let onto_rook = self.piece_at(mv.to) == Some(Letter::ROOK.of(self.turn));
+        if self.chess960 {
+            return onto_rook.then_some(Castle { king, rook: mv.to });
+        }
+        let castles =
+            Wing::ALL.map(|wing| Castle { king, rook: Square::at(wing.corner_file(), rank) });
+        castles.into_iter().find(|castle| {
+            let two_steps = mv.to == castle.king_to() && !rules.king_steps_twice;
+            king.file() == KING_FILE && (two_steps || onto_rook && mv.to == castle.rook)
+        })
+    }
+
+    /// What kind of play `mv` would be, legal or not.
+    pub fn classify(&self, rules: &Rules, mv: Move) -> Play {
+        if let Some(play) = self.playable(rules, mv) {
+            return play;
+        } else if mv.is_null() {
+            return Play::PASS;
+        } else if let Some(castle) = self.castling_attempt(rules, mv) {
+            return castle.play();
+        }
+        let takes_passed = self.piece_at(mv.from) == Some(Letter::PAWN.of(self.turn))
+            && self.passed == Some(mv.to)
+            && self.attacks(rules, mv.from).contains(mv.to);
+        let kind = match (mv.promotion, mv.drop) {
+            (Some(letter), _) => PlayKind::Promotion(letter),
+            (_, Some(letter)) => PlayKind::Drop(letter),
+            _ if takes_passed => PlayKind::EnPassant,
+            _ => PlayKind::Plain,
+        };
+        Play { from: mv.from, to: mv.to, kind }
+    }
+}
+
+/// Where a piece may be dropped if the square is empty: a pawn on neither end rank.
+#[inline]
+pub fn drop_zone(kernel: impl Kernel, letter: Letter) -> Bitboard {
+    let ends = Bitboard::rank(0) | Bitboard::rank(kernel.home(Color::Black));
+    kernel.squares() & !ends.when(letter == Letter::PAWN)
+}

@@ -1,0 +1,236 @@
+//! The generator's usual way: checks and pins become masks on the targets of each piece.
+
+use super::sink::Sink;
+use crate::chess::position::{Kernel, Perspective, pawn_attacks};
+use crate::chess::rules::{MoveType, pawn};
+use crate::chess::types::{Bitboard, Castle, Power, Square};
+
+/// What the safety of the king leaves to the other pieces.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Restraints {
+    /// The squares that answer every check: all of them, when there is none.
+    pub answers: Bitboard,
+    /// The lines from the king to each pinner, pinner included.
+    diagonal_pins: Bitboard,
+    orthogonal_pins: Bitboard,
+}
+
+impl Restraints {
+    pub const NONE: Self = Self {
+        answers: Bitboard::FULL,
+        diagonal_pins: Bitboard::EMPTY,
+        orthogonal_pins: Bitboard::EMPTY,
+    };
+
+    /// No pins, and every move must end on one of `answers`.
+    #[inline]
+    pub fn within(answers: Bitboard) -> Self {
+        Self { answers, ..Self::NONE }
+    }
+
+    #[inline]
+    pub fn pins(&self) -> Bitboard {
+        self.diagonal_pins | self.orthogonal_pins
+    }
+}
+
+impl<K: Kernel> Perspective<'_, K> {
+    /// `None` if a rider, a hopper or a lame leaper is aimed at the king.
+    #[inline(always)]
+    pub(super) fn restraints(&self, king: Square) -> Option<Restraints> {
+        let tables = self.kernel.tables();
+        let diagonals = tables.bishop[king.index()];
+        let mut leapers = self.leapers_at(king) & self.theirs();
+        let mut sliders = self.sliders_aimed_at(king);
+        for from in self.exotics_aimed_at(king) {
+            let reach = self.movement(from).reach(from, MoveType::Attack);
+            if reach.all().contains(king) {
+                if reach.walks.contains(king) {
+                    return None;
+                }
+                leapers |= from.bit().when(reach.leaps.contains(king));
+                sliders |= from.bit().when(reach.slides.contains(king));
+            }
+        }
+        let mut restraints = Restraints::NONE;
+        if leapers.any() {
+            // A leap cannot be blocked, and one move takes only one piece.
+            restraints.answers = leapers.when(!leapers.several());
+        }
+        for from in sliders {
+            let between = tables.between(king, from);
+            let (blockers, line) = (between & self.boards.occupied(), between | from.bit());
+            if blockers.several() {
+                continue;
+            } else if blockers.is_empty() {
+                restraints.answers &= line;
+            } else if diagonals.contains(from) {
+                restraints.diagonal_pins |= line;
+            } else {
+                restraints.orthogonal_pins |= line;
+            }
+        }
+        Some(restraints)
+    }
+
+    #[inline(always)]
+    pub(super) fn king_moves(&self, king: Square, restraints: Restraints, sink: &mut impl Sink) {
+        let (kernel, occupied, rank) =
+            (self.kernel, self.boards.occupied(), self.kernel.home(self.us));
+        let exotic = self.exotic().contains(king);
+        let steps = if exotic {
+            self.destinations(king)
+        } else {
+            kernel.tables().king[king.index()] & !self.ours() & kernel.squares()
+        };
+        // Whatever the files, all the squares between king and rook have to be empty.
+        let rooks = kernel.orthogonal(king, occupied) & self.boards.castling & Bitboard::rank(rank);
+        if (steps | rooks).is_empty() {
+            return;
+        }
+        let danger = self.danger(king, rooks.any(), exotic);
+        sink.piece(king, steps & !danger);
+        for rook in rooks {
+            let castle = Castle { king, rook };
+            let (empty, safe) = castle.paths(rank);
+            // An exotic piece on the back rank may leap or ride along it, past king or rook.
+            let unusual = (self.exotic() & self.theirs() & Bitboard::rank(rank)).any();
+            let legal = if unusual {
+                self.on_baseline().judge_castle(castle).is_ok()
+            } else {
+                // A rook that is pinned uncovers the king's end square.
+                (empty & occupied | safe & danger | rook.bit() & restraints.orthogonal_pins)
+                    .is_empty()
+            };
+            if legal {
+                sink.play(castle.play());
+            }
+        }
+    }
+
+    /// The squares that they attack with our king lifted: at least those where it could go.
+    #[inline(always)]
+    fn danger(&self, king: Square, castling: bool, anywhere: bool) -> Bitboard {
+        let (kernel, boards, tables) = (self.kernel, self.boards, self.kernel.tables());
+        let (theirs, occupied) = (self.theirs(), boards.occupied() ^ king.bit());
+        let near = &tables.threats[usize::from(castling)][king.index()];
+        let everywhere = Bitboard::FULL.when(anywhere);
+        let mut danger = pawn_attacks(self.usual(Power::Pawn) & theirs, !self.us);
+        for from in self.usual(Power::Royal) & theirs {
+            danger |= tables.king[from.index()];
+        }
+        for from in boards.with(Power::Jumps) & theirs & (near.jumps | everywhere) {
+            danger |= tables.knight[from.index()];
+        }
+        for from in boards.with(Power::Diagonal) & theirs & (near.diagonal | everywhere) {
+            danger |= kernel.diagonal(from, occupied);
+        }
+        for from in boards.with(Power::Orthogonal) & theirs & (near.orthogonal | everywhere) {
+            danger |= kernel.orthogonal(from, occupied);
+        }
+        let zones = &kernel.rules().exotic_threats[self.us as usize][king.index()].zones;
+        for from in self.exotic() & theirs & (zones[usize::from(castling)] | everywhere) {
+            danger |= self.movement(from).targets(kernel, from, occupied).1;
+        }
+        danger
+    }
+
+    /// All but the king's, and en passant, which `takers` can play.
+    #[inline(always)]
+    pub(super) fn other_moves(
+        &self,
+        restraints: Restraints,
+        takers: Bitboard,
+        sink: &mut impl Sink,
+    ) {
+        let (kernel, boards, ours) = (self.kernel, self.boards, self.ours());
+        let Restraints { answers, diagonal_pins, orthogonal_pins } = restraints;
+        let (occupied, allowed, free) =
+            (boards.occupied(), answers & !ours, ours & !restraints.pins());
+        self.pawn_moves(restraints, sink);
+        for from in boards.with(Power::Jumps) & free {
+            sink.piece(from, kernel.tables().knight[from.index()] & allowed);
+        }
+        for from in boards.with(Power::Diagonal) & free {
+            sink.piece(from, kernel.diagonal(from, occupied) & allowed);
+        }
+        for from in boards.with(Power::Orthogonal) & free {
+            sink.piece(from, kernel.orthogonal(from, occupied) & allowed);
+        }
+        // A slider cannot get from one pin line to another of the same type, so the union serves.
+        for from in boards.with(Power::Diagonal) & ours & diagonal_pins {
+            sink.piece(from, kernel.diagonal(from, occupied) & allowed & diagonal_pins);
+        }
+        for from in boards.with(Power::Orthogonal) & ours & orthogonal_pins {
+            sink.piece(from, kernel.orthogonal(from, occupied) & allowed & orthogonal_pins);
+        }
+        let exotic = self.exotic() & ours & !boards.with(Power::Royal);
+        let plain = exotic & free & !boards.with(Power::Pawn);
+        for from in plain {
+            sink.piece(from, self.destinations(from) & answers);
+        }
+        for from in exotic ^ plain {
+            let taken = self.passed().when(takers.contains(from));
+            let mut targets = self.destinations(from) & answers & !taken;
+            if restraints.pins().contains(from) {
+                // A leaper could reach another pin line, so it is held to its own.
+                targets &= restraints.pins() & half_line(boards.kings(self.us), from);
+            }
+            self.emit(from, targets, sink);
+        }
+    }
+
+    /// The moves of standard pawns, all at once.
+    #[inline(always)]
+    fn pawn_moves(&self, restraints: Restraints, sink: &mut impl Sink) {
+        let Restraints { answers, diagonal_pins, orthogonal_pins } = restraints;
+        let (us, empty) = (self.us, !self.boards.occupied());
+        let pawns = self.usual(Power::Pawn) & self.ours();
+        let (free, step) = (pawns & !restraints.pins(), pawn::STEP.seen_by(us));
+        let [left, right] = [pawn::ATTACKS[0].seen_by(us), pawn::ATTACKS[1].seen_by(us)];
+        let advance = |pins: Bitboard, step| free.shift(step) | (pawns & pins).shift(step) & pins;
+        let single = advance(orthogonal_pins, step) & empty;
+        let starts = match K::GENERAL {
+            true => self.kernel.rules().pawn_starts[us as usize],
+            false => Bitboard::rank(us.rank(pawn::START_RANK - 1)),
+        };
+        let started = starts.shift(step);
+        sink.pawns(step, 2, (single & started).shift(step) & empty & answers);
+        let mut arrivals = [
+            (step, single & answers),
+            (left, advance(diagonal_pins, left) & self.theirs() & answers),
+            (right, advance(diagonal_pins, right) & self.theirs() & answers),
+        ];
+        if (pawns.shift(step) & self.last_rank()).any() {
+            for (step, targets) in &mut arrivals {
+                for to in *targets & self.last_rank() {
+                    sink.promotions(to.before(*step), to, self.kernel.rules().promotions());
+                }
+                *targets &= !self.last_rank();
+            }
+        }
+        let [ahead, to_left, to_right] = arrivals;
+        sink.pawns(step, 1, ahead.1);
+        sink.pawns(left, 1, to_left.1);
+        sink.pawns(right, 1, to_right.1);
+    }
+
+    /// Hands over the targets of one piece, as promotions where a pawn reaches the last rank.
+    #[inline(always)]
+    fn emit(&self, from: Square, targets: Bitboard, sink: &mut impl Sink) {
+        let promoting =
+            (targets & self.last_rank()).when(self.boards.with(Power::Pawn).contains(from));
+        sink.piece(from, targets ^ promoting);
+        for to in promoting {
+            sink.promotions(from, to, self.kernel.rules().promotions());
+        }
+    }
+}
+
+/// The squares from `origin` through `through` to the edge.
+#[inline(never)]
+fn half_line(origin: Bitboard, through: Square) -> Bitboard {
+    origin.union_of(|origin| {
+        origin.direction_to(through).map_or(Bitboard::EMPTY, |step| origin.ray(step).collect())
+    })
+}

@@ -1,0 +1,20 @@
+//! Legality, the generator, applying a move, and the choice of machine code for all three.
+
+mod apply;
+mod attacks;
+mod cpu;
+mod dispatch;
+mod endings;
+mod generate;
+mod legality;
+mod masks;
+mod perft;
+mod safety;
+mod sink;
+mod trial;
+
+pub use cpu::{Cpu, Fast, Portable};
+pub use dispatch::{Specialised, baseline};
+pub(super) use dispatch::{with_best_cpu, with_kernel};
+pub use perft::MAX_PERFT_DEPTH;
+pub use sink::Sink;

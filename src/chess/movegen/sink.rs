@@ -1,0 +1,74 @@
+//! Counting, listing and masking are all [`Sink`]s of the one generator.
+
+use crate::chess::types::{Bitboard, Direction, Letter, Play, PlayKind, Square};
+
+/// Receives the legal moves, many at a time. Only `play` is required.
+pub trait Sink {
+    fn play(&mut self, play: Play);
+
+    #[inline(always)]
+    fn piece(&mut self, from: Square, targets: Bitboard) {
+        for to in targets {
+            self.play(Play { from, to, kind: PlayKind::Plain });
+        }
+    }
+
+    /// Pawns that each arrive by `steps` times `step`.
+    #[inline(always)]
+    fn pawns(&mut self, step: Direction, steps: u8, targets: Bitboard) {
+        for to in targets {
+            let from = if steps == 2 { to.before(step).before(step) } else { to.before(step) };
+            self.play(Play { from, to, kind: PlayKind::Plain });
+        }
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, from: Square, to: Square, letters: &[Letter]) {
+        for &letter in letters {
+            self.play(Play { from, to, kind: PlayKind::Promotion(letter) });
+        }
+    }
+
+    #[inline]
+    fn drops(&mut self, letter: Letter, targets: Bitboard) {
+        for to in targets {
+            self.play(Play { from: to, to, kind: PlayKind::Drop(letter) });
+        }
+    }
+}
+
+impl<F: FnMut(Play)> Sink for F {
+    #[inline(always)]
+    fn play(&mut self, play: Play) {
+        self(play);
+    }
+}
+
+pub struct Count(pub u64);
+
+impl Sink for Count {
+    #[inline(always)]
+    fn play(&mut self, _: Play) {
+        self.0 += 1;
+    }
+
+    #[inline(always)]
+    fn piece(&mut self, _: Square, targets: Bitboard) {
+        self.0 += u64::from(targets.len());
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, _: Direction, _: u8, targets: Bitboard) {
+        self.0 += u64::from(targets.len());
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, _: Square, _: Square, letters: &[Letter]) {
+        self.0 += letters.len() as u64;
+    }
+
+    #[inline(always)]
+    fn drops(&mut self, _: Letter, targets: Bitboard) {
+        self.0 += u64::from(targets.len());
+    }
+}

@@ -1,0 +1,306 @@
+//! Betza notation, as Fairy-Stockfish reads it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::chess::rules::{Component, Gait, MoveType, Ray, RulesError, Shape, Strategy};
+use crate::chess::types::{Color, Direction, Size};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    Common,
+    /// For the definitions of rules, which must hold any strategy. `(4,-1)` is that one step, `i2`
+    /// marks a pawn's double step from rank 2, and `-` is no move at all.
+    Extended,
+}
+
+/// Beyond the length of any strategy as it is written here.
+const MAX_LENGTH: usize = 1 << 16;
+
+/// Each leaper's letter, its rider's if that has one, and the long and short sides of its step.
+/// `L` and `J` are older names, which are only read.
+const ATOMS: [(char, Option<char>, i8, i8); 11] = [
+    ('W', Some('R'), 1, 0),
+    ('F', Some('B'), 1, 1),
+    ('D', None, 2, 0),
+    ('N', None, 2, 1),
+    ('A', None, 2, 2),
+    ('H', None, 3, 0),
+    ('C', None, 3, 1),
+    ('Z', None, 3, 2),
+    ('G', None, 3, 3),
+    ('L', None, 3, 1),
+    ('J', None, 3, 2),
+];
+
+/// The steps of an atom that a pair of direction letters picks. A lone letter counts as doubled.
+fn picked(long: i8, short: i8, pair: [u8; 2]) -> BTreeSet<Direction> {
+    let steps = [
+        (short, long, "ff vv rf rv fh rh hr"),
+        (long, short, "rr ss fr fs fh rh hl"),
+        (long, -short, "rr ss br bs bh rh hr"),
+        (short, -long, "bb vv rb rv bh rh hl"),
+        (-short, -long, "bb vv lb lv bh lh hr"),
+        (-long, -short, "ll ss bl bs bh lh hl"),
+        (-long, short, "ll ss fl fs fh lh hr"),
+        (-short, long, "ff vv lf lv fh lh hl"),
+    ];
+    let named = steps.iter().filter(|step| step.2.split(' ').any(|name| name.as_bytes() == pair));
+    named.map(|&(files, ranks, _)| Direction::of(files, ranks)).collect()
+}
+
+/// The steps of the atoms that all the direction letters pick, or `None` if some pick nothing.
+fn select(atoms: &[(i8, i8)], mut letters: &[u8]) -> Option<BTreeSet<Direction>> {
+    let (upright, across) = (|c| b"fbvh".contains(&c), |c| b"lrsh".contains(&c));
+    if letters.is_empty() {
+        return Some(atoms.iter().flat_map(|&(a, b)| Direction::of(a, b).symmetric()).collect());
+    }
+    let mut steps = BTreeSet::new();
+    while let [first, ref rest @ ..] = *letters {
+        let second = rest.first().copied().filter(|&second| {
+            second == first || upright(first) && across(second) || across(first) && upright(second)
+        });
+        letters = &rest[usize::from(second.is_some())..];
+        let second = second.unwrap_or(first);
+        let found: Vec<_> = match *atoms {
+            // On a straight line, two letters are two directions.
+            [(long, 0)] => [first, second].iter().flat_map(|&c| picked(long, 0, [c, c])).collect(),
+            _ => atoms.iter().flat_map(|&(a, b)| picked(a, b, [first, second])).collect(),
+        };
+        found.first()?;
+        steps.extend(found);
+    }
+    Some(steps)
+}
+
+/// All that a term says, but its steps.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Manner {
+    /// From 1.
+    start_rank: Option<u8>,
+    gait: Gait,
+    /// `None` for as far as the board allows.
+    limit: Option<u8>,
+    /// Whether it attacks, and whether it moves.
+    uses: (bool, bool),
+}
+
+impl Manner {
+    fn component(self, steps: Vec<Direction>) -> Component {
+        let shape = match (self.start_rank, self.gait, self.limit) {
+            (Some(_), ..) => {
+                Shape::Pawn { moves: steps, attacks: vec![], start_rank: self.start_rank }
+            }
+            (_, Gait::Hop, limit) => Shape::Hopper(steps, limit),
+            (_, Gait::Lame, limit) => Shape::Lame(steps, limit.unwrap_or(7)),
+            (_, Gait::Free, Some(limit)) => Shape::Limited(steps, limit),
+            (_, Gait::Free, None) => Shape::Unlimited(steps),
+        };
+        Component { shape, attacks: self.uses.0, moves: self.uses.1 }
+    }
+}
+
+/// Reads modifiers, an atom and a range from the front of `text`.
+fn read_term(text: &mut &str, dialect: Dialect) -> Result<(Manner, BTreeSet<Direction>), String> {
+    let (whole, extended) = (*text, dialect == Dialect::Extended);
+    let (mut flags, mut directions, mut start_rank) = (String::new(), Vec::new(), None);
+    let digit = |text: &mut &str| {
+        let digit = text.bytes().next().filter(u8::is_ascii_digit)?;
+        *text = &text[1..];
+        Some(digit - b'0')
+    };
+    let letter = loop {
+        let letter = text.chars().next().ok_or(format!("'{whole}' is followed by no atom"))?;
+        *text = &text[letter.len_utf8()..];
+        match letter {
+            'm' | 'c' | 'p' | 'g' | 'n' => flags.push(letter),
+            'f' | 'b' | 'l' | 'r' | 'v' | 's' | 'h' => directions.push(letter as u8),
+            'i' if extended => {
+                let rank = digit(text).filter(|rank| (1..=8).contains(rank));
+                start_rank = Some(rank.ok_or("'i' needs a rank from 1 to 8")?);
+            }
+            _ => break letter,
+        }
+    };
+    let atom = ATOMS.iter().find(|atom| atom.0 == letter || atom.1 == Some(letter));
+    let steps = match (letter, atom) {
+        ('K' | 'Q', _) => select(&[(1, 0), (1, 1)], &directions),
+        (_, Some(&(.., long, short))) => select(&[(long, short)], &directions),
+        ('(', _) if extended && directions.is_empty() => {
+            Some([read_step(text).ok_or("a step is written as (files,ranks)")?].into())
+        }
+        _ => {
+            let known = "the atoms are W F D N A H C Z G L J K R B Q, and the modifiers m c p g n \
+                and the directions f b l r v s h";
+            return Err(format!("{letter:?} is not supported: {known}"));
+        }
+    };
+    let doubled = text.strip_prefix(letter).filter(|_| letter != '(').inspect(|rest| *text = rest);
+    let range = if doubled.is_some() { None } else { digit(text) };
+    let term = &whole[..whole.len() - text.len()];
+    let has = |flag| flags.contains(flag);
+    let gait = match (has('p') || has('g'), has('n')) {
+        (true, true) => return Err(format!("'{term}' both hops and is lame")),
+        (true, _) => Gait::Hop,
+        (_, true) => Gait::Lame,
+        _ => Gait::Free,
+    };
+    let rides = doubled.is_some() || "RBQ".contains(letter) || has('p');
+    let limit = match range {
+        Some(0 | 7..) => None,
+        Some(range) => Some(range),
+        None => (has('g') || !rides).then_some(1),
+    };
+    let uses = (has('c') || !has('m'), has('m') || !has('c'));
+    let steps = steps.ok_or_else(|| format!("the directions of '{term}' pick no step"))?;
+    Ok((Manner { start_rank, gait, limit, uses }, steps))
+}
+
+fn read_step(text: &mut &str) -> Option<Direction> {
+    let (inside, rest) = text.split_once(')')?;
+    let (files, ranks) = inside.split_once(',')?;
+    *text = rest;
+    Direction::new(files.parse().ok()?, ranks.parse().ok()?)
+}
+
+/// `name` is a leaper's letter or a step in brackets, and `rider` the letter of its repetition.
+fn write_term(manner: Manner, directions: &str, name: &str, rider: Option<char>) -> String {
+    let first = manner.start_rank.map_or(String::new(), |rank| format!("i{rank}"));
+    let uses = match manner.uses {
+        (true, true) => "",
+        (true, false) => "c",
+        (false, _) => "m",
+    };
+    let repeated = rider.map_or(name.to_owned(), String::from);
+    let (gait, atom) = match (manner.gait, manner.limit) {
+        (Gait::Hop, Some(1)) => ("g", repeated),
+        (gait, limit) => {
+            let atom = match limit {
+                Some(1) => name.to_owned(),
+                Some(limit) => format!("{repeated}{limit}"),
+                None if rider.is_some() => repeated,
+                None if name.starts_with('(') => format!("{name}0"),
+                None => name.repeat(2),
+            };
+            (["", "n", "p"][gait as usize], atom)
+        }
+    };
+    format!("{first}{uses}{directions}{gait}{atom}")
+}
+
+/// Direction letters, one string for each term, that pick just `wanted` among an atom's steps.
+fn cover(atom: (i8, i8), mut wanted: BTreeSet<Direction>) -> Vec<String> {
+    const LETTERS: &str = "fblrvsh";
+    let pairs = LETTERS.chars().flat_map(|a| LETTERS.chars().map(move |b| format!("{a}{b}")));
+    let names = [String::new()].into_iter().chain(LETTERS.chars().map(String::from)).chain(pairs);
+    let mut choices: Vec<_> =
+        names.filter_map(|name| Some((select(&[atom], name.as_bytes())?, name))).collect();
+    choices.sort_by_key(|(steps, _)| !steps.len());
+    let fitting = choices.into_iter().filter(|(steps, _)| {
+        let fits = steps.is_subset(&wanted);
+        wanted.retain(|step| !(fits && steps.contains(step)));
+        fits
+    });
+    fitting.map(|(_, name)| name).collect()
+}
+
+impl Strategy {
+    /// Reads atoms, riders, ranges, directions and the modifiers `m c p g n`.
+    ///
+    /// ```
+    /// use pieceworks::chess::{Direction, Strategy};
+    ///
+    /// assert_eq!(Strategy::from_betza("NN")?, Strategy::unlimited(&Direction::KNIGHT));
+    /// assert_eq!(Strategy::from_betza("NRB")?.betza()?, "QN");
+    /// # Ok::<(), pieceworks::chess::RulesError>(())
+    /// ```
+    pub fn from_betza(text: &str) -> Result<Self, RulesError> {
+        Self::read_betza(text, Dialect::Common)
+    }
+
+    /// Fails for a double step, a leap of more than three squares, and a piece that cannot move.
+    pub fn betza(&self) -> Result<String, RulesError> {
+        self.write_betza(Dialect::Common)
+    }
+
+    pub(in crate::chess) fn read_betza(text: &str, dialect: Dialect) -> Result<Self, RulesError> {
+        let fail = |why: String| RulesError::Betza { text: text.into(), why };
+        let (mut rest, mut terms) = (text.trim(), BTreeMap::<_, BTreeSet<_>>::new());
+        if rest == "-" && dialect == Dialect::Extended {
+            return Ok(Self::leaper(&[]));
+        } else if rest.is_empty() {
+            return Err(fail("it is empty".into()));
+        } else if rest.len() > MAX_LENGTH {
+            return Err(fail(format!("it is longer than {MAX_LENGTH} bytes")));
+        }
+        while !rest.is_empty() {
+            let (manner, steps) = read_term(&mut rest, dialect).map_err(fail)?;
+            terms.entry(manner).or_default().extend(steps);
+        }
+        let components: Vec<_> = terms
+            .into_iter()
+            .map(|(manner, steps)| manner.component(Vec::from_iter(steps)))
+            .collect();
+        Ok(Self::from_components(&components))
+    }
+
+    /// The strategy's steps, grouped by their manner.
+    fn terms(&self) -> BTreeMap<Manner, BTreeSet<Direction>> {
+        let [moves, attacks] = MoveType::ALL.map(|kind| self.rays(Color::White, kind, Size::FULL));
+        let mut terms = BTreeMap::<_, BTreeSet<_>>::new();
+        for ray in moves.iter().chain(&attacks) {
+            let limit = match ray.limit {
+                _ if ray.only_from.is_some() => Some(1),
+                limit => Some(limit).filter(|&n| n == 1 || n < Ray::longest(ray.step, ray.gait)),
+            };
+            let uses = (attacks.contains(ray), moves.contains(ray));
+            let start_rank = ray.only_from.map(|rank| rank + 1);
+            terms
+                .entry(Manner { start_rank, gait: ray.gait, limit, uses })
+                .or_default()
+                .insert(ray.step);
+        }
+        terms
+    }
+
+    pub(in crate::chess) fn write_betza(&self, dialect: Dialect) -> Result<String, RulesError> {
+        let extension = |what: String| match dialect {
+            Dialect::Common => Err(RulesError::NoBetza(what)),
+            Dialect::Extended => Ok(()),
+        };
+        let mut written = Vec::new();
+        for (manner, mut steps) in self.terms() {
+            if manner.start_rank.is_some() {
+                extension("a pawn's double step".into())?;
+            }
+            let around = [Direction::ORTHOGONAL, Direction::DIAGONAL].concat();
+            if around.iter().all(|step| steps.contains(step)) {
+                steps.retain(|step| step.length() > 1);
+                written.push(write_term(manner, "", "K", Some('Q')));
+            }
+            for (letter, rider, long, short) in ATOMS {
+                let family = Direction::of(long, short).symmetric();
+                let wanted = family.into_iter().filter(|step| steps.remove(step)).collect();
+                for directions in cover((long, short), wanted) {
+                    written.push(write_term(manner, &directions, &letter.to_string(), rider));
+                }
+            }
+            for step in steps {
+                let name = format!("({},{})", step.files(), step.ranks());
+                extension(format!("the step {name}, which is longer than any atom"))?;
+                written.push(write_term(manner, "", &name, None));
+            }
+        }
+        if written.is_empty() {
+            extension("a piece that cannot move".into())?;
+            return Ok("-".into());
+        }
+        // A term that began with the letter that the last one ended on would read as its rider.
+        let mut text = String::new();
+        for term in written {
+            let doubles = text.chars().next_back().is_some_and(|last| term.starts_with(last));
+            text += if doubles { "mc" } else { "" };
+            text += &term;
+        }
+        Ok(text)
+    }
+}

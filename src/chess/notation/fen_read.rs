@@ -1,0 +1,226 @@
+//! Reading FEN, X-FEN, Shredder-FEN and EPD, with the fields that variants add.
+
+use super::fen_error::{FenError, FenFault};
+use super::fen_placement::{self, read_quickly};
+use crate::chess::movegen::with_best_cpu;
+use crate::chess::rules::Rules;
+use crate::chess::setup::{Right, Setup, Validation};
+use crate::chess::types::{Color, Position, Size, Square, Wing};
+
+impl Position {
+    /// `chess960: None` detects it from the castling rights.
+    ///
+    /// ```
+    /// use pieceworks::chess::{Position, Rules, Validation};
+    ///
+    /// let rules = Rules::standard();
+    /// let position = Position::from_fen(rules, "7k/8/8/8/8/8/8/KR6 b", None, Validation::Playable);
+    /// assert_eq!(position.unwrap().fen(rules).as_str(), "7k/8/8/8/8/8/8/KR6 b - - 0 1");
+    /// ```
+    #[inline]
+    pub fn from_fen(
+        rules: &Rules,
+        fen: &str,
+        chess960: Option<bool>,
+        validation: Validation,
+    ) -> Result<Self, Box<FenError>> {
+        let (mut setup, invalid) =
+            (Setup::empty(), |fault| Box::new(FenError { fen: fen.into(), fault }));
+        read(rules, fen, &mut setup).map_err(invalid)?;
+        setup.build(rules, chess960, validation).map_err(|fault| invalid(fault.into()))
+    }
+}
+
+/// The fields of a FEN. Lichess's addresses have underscores for spaces.
+struct Fields<'a>(&'a str);
+
+impl<'a> Fields<'a> {
+    #[inline]
+    fn is_gap(byte: u8) -> bool {
+        matches!(byte, b' ' | b'\t'..=b'\r' | b'_')
+    }
+
+    #[inline]
+    fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a str {
+        let taken;
+        (taken, self.0) = self.0.split_at(self.0.bytes().take_while(|&byte| wanted(byte)).count());
+        taken
+    }
+
+    #[inline]
+    fn rest(&mut self) -> &'a str {
+        self.take_while(Self::is_gap);
+        self.0
+    }
+
+    /// Stops at a semicolon, where the operations of an EPD line can begin.
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        self.rest();
+        Some(self.take_while(|byte| !Self::is_gap(byte) && byte != b';'))
+            .filter(|field| !field.is_empty())
+    }
+}
+
+fn is_dash(field: &str) -> bool {
+    matches!(field, "-" | "–" | "—")
+}
+
+/// Fields may be left out from the end. They default to `w - - 0 1`.
+fn read(rules: &Rules, fen: &str, setup: &mut Setup) -> Result<(), FenFault> {
+    let is_wide_space =
+        |symbol: char| !symbol.is_ascii() && symbol.is_whitespace() || symbol == '\u{feff}';
+    if !fen.is_ascii() && fen.contains(is_wide_space) {
+        return read(rules, &fen.replace(is_wide_space, " "), setup);
+    }
+    let mut fields = Fields(fen);
+    let text = fields.rest();
+    let quick = rules.size() == Size::FULL && !rules.has_pockets();
+    match quick.then(|| with_best_cpu!(read_quickly(rules, text.as_bytes(), setup))).flatten() {
+        Some(length) if text.as_bytes().get(length).is_none_or(|&byte| Fields::is_gap(byte)) => {
+            fields.0 = &text[length..]
+        }
+        _ => fen_placement::read(rules, fields.take_while(|byte| !Fields::is_gap(byte)), setup)?,
+    }
+    if read_usual_tail(fields.0.as_bytes(), setup).is_some() {
+        return Ok(());
+    }
+    setup.turn = match fields.next() {
+        None | Some("w" | "W") => Color::White,
+        Some("b" | "B") => Color::Black,
+        Some(other) => return Err(FenFault::field("side to move (turn)", "w or b", other)),
+    };
+    if let Some(field) = fields.next().filter(|field| !is_dash(field)) {
+        let expected = "- or up to two rights a side, each K, Q or a rook's file";
+        setup.rights = read_rights(field.as_bytes())
+            .ok_or_else(|| FenFault::field("castling field", expected, field))?;
+    }
+    if let Some(field) = fields.next().filter(|field| !is_dash(field)) {
+        let fault = || FenFault::field("en passant field", "- or a square", field);
+        read_en_passant(field.as_bytes(), setup).ok_or_else(fault)?;
+    }
+    let checks_come_first = read_checks(rules, &mut fields, setup)?;
+    let counters = [("halfmove clock", "hmvc"), ("fullmove number", "fmvn")];
+    let mut values = [setup.halfmove_clock, setup.fullmove_number];
+    for ((name, _), value) in counters.iter().zip(&mut values) {
+        if !are_operations(fields.rest())
+            && let Some(field) = fields.next()
+        {
+            *value = read_counter(name, field)?;
+        }
+    }
+    if !checks_come_first {
+        read_checks(rules, &mut fields, setup)?;
+    }
+    match fields.rest() {
+        "" => {}
+        operations if are_operations(operations) => {
+            // Every other piece between quotes is an operand's text, and not an operation.
+            for operation in operations.split('"').step_by(2).flat_map(|plain| plain.split(';')) {
+                let (opcode, operand) =
+                    operation.trim().split_once(char::is_whitespace).unwrap_or_default();
+                if let Some(index) = counters.iter().position(|counter| counter.1 == opcode) {
+                    values[index] = read_counter(counters[index].0, operand.trim())?;
+                }
+            }
+        }
+        other => return Err(FenFault::Trailing(other.into())),
+    }
+    [setup.halfmove_clock, setup.fullmove_number] = values;
+    Ok(())
+}
+
+/// The last five fields exactly as programs write them, for a fraction of the cost.
+#[inline]
+fn read_usual_tail(text: &[u8], setup: &mut Setup) -> Option<()> {
+    let [b' ', turn @ (b'w' | b'b'), b' ', rest @ ..] = text else { return None };
+    let (rights, rest) = match rest {
+        [b'-', rest @ ..] => ([[None; 2]; 2], rest),
+        [b'K', b'Q', b'k', b'q', rest @ ..] => {
+            ([Wing::ALL.map(|wing| Some(Right::Outermost(wing))); 2], rest)
+        }
+        _ => {
+            let (field, rest) = rest
+                .split_at(rest.iter().position(|&byte| byte == b' ').filter(|&length| length > 0)?);
+            (read_rights(field)?, rest)
+        }
+    };
+    let counter = |text: &[u8]| match *text {
+        [b' ', tens @ b'0'..=b'9', units @ b'0'..=b'9', ..] => {
+            Some((10 * (tens - b'0') + (units - b'0'), 3))
+        }
+        [b' ', units @ b'0'..=b'9', ..] => Some((units - b'0', 2)),
+        _ => None,
+    };
+    let rest = rest.strip_prefix(b" -")?;
+    let (halfmove, length) = counter(rest)?;
+    let (fullmove, _) = counter(&rest[length..]).filter(|(_, last)| length + last == rest.len())?;
+    (setup.turn, setup.rights) = (Color::from_white(*turn == b'w'), rights);
+    (setup.halfmove_clock, setup.fullmove_number) = (halfmove.into(), fullmove.into());
+    Some(())
+}
+
+/// The square passed, and perhaps that of the pawn, in either order.
+fn read_en_passant(field: &[u8], setup: &mut Setup) -> Option<()> {
+    let (first, second) = field.split_at_checked(2)?;
+    let first = Square::parse(first)?;
+    let second = if second.is_empty() { None } else { Some(Square::parse(second)?) };
+    (setup.en_passant, setup.passer) = match second {
+        Some(second) if setup.occupied().contains(first) => (Some(second), Some(first)),
+        _ => (Some(first), second),
+    };
+    Some(())
+}
+
+/// If the next field counts checks, reads it: `3+2` are those left, and Lichess's `+0+1` those given.
+fn read_checks(rules: &Rules, fields: &mut Fields, setup: &mut Setup) -> Result<bool, FenFault> {
+    let Some(winning) = rules.laws.winning_checks else { return Ok(false) };
+    let mut ahead = Fields(fields.0);
+    let Some(field) = ahead.next().filter(|field| field.contains('+')) else { return Ok(false) };
+    let count = |digit: u8| digit.checked_sub(b'0').filter(|&count| count <= winning);
+    let given = match *field.as_bytes() {
+        [b'+', white, b'+', black] => [black, white].map(count),
+        [white, b'+', black] => [black, white].map(|left| Some(winning - count(left)?)),
+        _ => [None; 2],
+    };
+    let [Some(black), Some(white)] = given else {
+        let expected = "those left, from 3+3 to 0+0, or those given, from +0+0 to +3+3";
+        return Err(FenFault::field("checks", expected, field));
+    };
+    (setup.checks, *fields) = ([black, white], ahead);
+    Ok(true)
+}
+
+fn are_operations(text: &str) -> bool {
+    match text.as_bytes().first() {
+        Some(b';') => true,
+        Some(first) if first.is_ascii_alphabetic() => {
+            text.contains(';')
+                || ["bm ", "am ", "id ", "c0 ", "dm ", "hmvc ", "fmvn "]
+                    .iter()
+                    .any(|opcode| text.starts_with(opcode))
+        }
+        _ => false,
+    }
+}
+
+fn read_counter(name: &'static str, field: &str) -> Result<u32, FenFault> {
+    let number = field.parse().ok().filter(|_| !field.starts_with('+'));
+    number.ok_or_else(|| FenFault::field(name, "a whole number from 0 to 4294967295", field))
+}
+
+fn read_rights(field: &[u8]) -> Option<[[Option<Right>; 2]; 2]> {
+    let mut rights = [[None; 2]; 2];
+    for symbol in field {
+        let right = match symbol.to_ascii_lowercase() {
+            b'k' => Right::Outermost(Wing::King),
+            b'q' => Right::Outermost(Wing::Queen),
+            file @ b'a'..=b'h' => Right::File(file - b'a'),
+            _ => return None,
+        };
+        *rights[usize::from(symbol.is_ascii_uppercase())]
+            .iter_mut()
+            .find(|slot| slot.is_none())? = Some(right);
+    }
+    Some(rights)
+}

@@ -1,0 +1,79 @@
+//! Writing X-FEN, with a variant's pockets and checks as python-chess writes them.
+
+use crate::chess::rules::Rules;
+use crate::chess::types::{Ascii, Bitboard, Color, Letter, Piece, Position, Wing};
+
+/// A board with its pockets takes at most 128 letters, 64 marks, 7 slashes and 2 brackets, and the
+/// other fields 40 characters.
+pub type Fen = Ascii<248>;
+
+impl Position {
+    pub fn fen(&self, rules: &Rules) -> Fen {
+        let mut fen = Fen::EMPTY;
+        if rules.has_pockets() {
+            self.write_placement::<true>(rules, &mut fen);
+            self.write_pockets(rules, &mut fen);
+        } else {
+            self.write_placement::<false>(rules, &mut fen);
+        }
+        fen.extend(if self.turn.is_white() { b" w " } else { b" b " });
+        if self.boards.castling.is_empty() {
+            fen.push(b'-');
+        } else {
+            Color::ALL.into_iter().for_each(|color| self.write_rights(color, &mut fen));
+        }
+        fen.push(b' ');
+        fen.push_if(self.boards.en_passant.is_empty(), b'-');
+        for square in self.boards.en_passant {
+            fen.extend(&square.ascii());
+        }
+        if let Some(winning) = rules.laws.winning_checks {
+            let [white, black] = Color::ALL.map(|side| b'0' + winning - self.checks_given(side));
+            fen.extend(&[b' ', white, b'+', black]);
+        }
+        for number in [self.halfmove_clock, self.fullmove_number] {
+            fen.push(b' ');
+            fen.push_number(number);
+        }
+        fen
+    }
+
+    #[inline]
+    fn write_placement<const PROMOTED: bool>(&self, rules: &Rules, fen: &mut Fen) {
+        let files = rules.size().files();
+        for rank in (0..rules.size().ranks()).rev() {
+            let mut next_file = 0;
+            for square in self.occupied() & Bitboard::rank(rank) {
+                fen.push_if(square.file() > next_file, b'0' + square.file() - next_file);
+                fen.push(self.piece_at(square).map_or(b'?', Piece::symbol));
+                if PROMOTED {
+                    fen.push_if(self.pockets.promoted.contains(square), b'~');
+                }
+                next_file = square.file() + 1;
+            }
+            fen.push_if(next_file < files, b'0' + files - next_file);
+            fen.push_if(rank > 0, b'/');
+        }
+    }
+
+    fn write_pockets(&self, rules: &Rules, fen: &mut Fen) {
+        fen.push(b'[');
+        for color in Color::ALL {
+            for piece in rules.letters().iter().rev().map(|letter| letter.of(color)) {
+                (0..self.pockets.count(piece)).for_each(|_| fen.push(piece.symbol()));
+            }
+        }
+        fen.push(b']');
+    }
+
+    /// K and Q stand for the outermost rooks. An inner one goes by its file.
+    fn write_rights(&self, color: Color, fen: &mut Fen) {
+        for (wing, outermost) in [(Wing::King, b'K'), (Wing::Queen, b'Q')] {
+            let Some(castle) = self.castling_right(color, wing) else { continue };
+            let inner = self.chess960
+                && (self.squares_of(Letter::ROOK.of(color)) & wing.beside(castle.rook)).any();
+            let upper = if inner { b'A' + castle.rook.file() } else { outermost };
+            fen.push(if color.is_white() { upper } else { upper.to_ascii_lowercase() });
+        }
+    }
+}

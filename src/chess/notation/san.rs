@@ -1,0 +1,165 @@
+//! Matching a written move against a position, and writing SAN.
+
+use super::syntax::{Doubt, Notation, Pattern};
+use crate::chess::movegen::with_kernel;
+use crate::chess::position::Kernel;
+use crate::chess::rules::{MoveType, Rules};
+use crate::chess::types::{
+    Ascii, Bitboard, Castle, Letter, Play, PlayKind, Position, Square, Wing,
+};
+use crate::chess::variant;
+
+/// The longest is a custom pawn's, such as `a7xb8=Q#`.
+pub type San = Ascii<8>;
+
+/// A supply of written moves, for [`Position::follow`].
+pub trait MoveFeed {
+    fn next(&mut self) -> Option<Notation>;
+
+    /// The move from the last `next` was legal, and has been made.
+    fn made(&mut self, play: Play);
+}
+
+impl Position {
+    /// The one legal play that `notation` can mean. A pass out of check counts.
+    pub fn resolve(&self, rules: &Rules, notation: Notation) -> Option<Play> {
+        with_kernel!(rules, |kernel| self.resolve_with(kernel, notation))
+    }
+
+    /// Makes moves for as long as `feed` has them and they are legal. `before` is left with the
+    /// position before the last one made. One call for many moves spares each the choice of kernel.
+    #[inline]
+    pub fn follow(&mut self, rules: &Rules, before: &mut Self, feed: &mut impl MoveFeed) {
+        with_kernel!(rules, |kernel| {
+            while let Some(notation) = feed.next()
+                && let Some(play) = self.resolve_with(kernel, notation)
+            {
+                *before = *self;
+                self.apply_with(kernel, play);
+                feed.made(play);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn resolve_with<K: Kernel>(&self, kernel: K, notation: Notation) -> Option<Play> {
+        let rules = kernel.rules();
+        let pattern = match notation {
+            Notation::Piece(pattern) => pattern,
+            Notation::Squares(mv) => return self.playable(rules, mv),
+            Notation::Castle(wing) => {
+                return self
+                    .judge_castle(rules, self.turn, self.castling_right(self.turn, wing)?)
+                    .ok();
+            }
+        };
+        let mut candidates = self.candidates(rules, pattern);
+        if candidates.is_empty() {
+            candidates = self.candidates(rules, self.reconsider(rules, pattern));
+        }
+        let mut found = None;
+        for from in candidates {
+            if let Ok(play) = self.judge_step(kernel, from, pattern.to, pattern.promotion, None)
+                && found.replace(play).is_some()
+            {
+                return None;
+            }
+        }
+        found
+    }
+
+    /// The mover's pieces that fit the pattern and could reach its target on an empty board.
+    #[inline(always)]
+    pub(in crate::chess) fn candidates(&self, rules: &Rules, pattern: Pattern) -> Bitboard {
+        let piece = pattern.letter.of(self.turn);
+        self.squares_of(piece) & pattern.sources & rules.movement(piece).sources(pattern.to)
+    }
+
+    /// The second reading of a pattern that has no candidates, if that one has some.
+    #[cold]
+    pub(in crate::chess) fn reconsider(&self, rules: &Rules, pattern: Pattern) -> Pattern {
+        let pawn = Letter::PAWN.of(self.turn);
+        let second = match pattern.doubt {
+            Doubt::PawnOrBishop => {
+                Pattern { letter: Letter::BISHOP, sources: Bitboard::FULL, ..pattern }
+            }
+            Doubt::PawnFile if self.piece_at(pattern.to).is_none() => {
+                let steps_there = |&from: &Square| {
+                    rules.movement(pawn).reach(from, MoveType::Move).all().contains(pattern.to)
+                };
+                Pattern {
+                    sources: self.squares_of(pawn).into_iter().filter(steps_there).collect(),
+                    ..pattern
+                }
+            }
+            _ => pattern,
+        };
+        if self.candidates(rules, pattern).is_empty() && self.candidates(rules, second).any() {
+            second
+        } else {
+            pattern
+        }
+    }
+
+    /// The SAN of a legal play.
+    pub fn san(&self, rules: &Rules, play: Play) -> San {
+        with_kernel!(rules, |kernel| {
+            let mut san = San::EMPTY;
+            match play.kind {
+                PlayKind::Pass => return San::new(*b"--      ", 2),
+                PlayKind::Castle => {
+                    let wing = Castle { king: play.from, rook: play.to }.wing();
+                    san.extend(if wing == Wing::King { b"O-O" } else { b"O-O-O" });
+                }
+                PlayKind::Drop(letter) => {
+                    san.push_if(letter != Letter::PAWN, letter.upper());
+                    san.push(b'@');
+                    san.extend(&play.to.ascii());
+                }
+                _ => self.write_step(kernel, play, &mut san),
+            }
+            let mut next = *self;
+            next.apply_with(kernel, play);
+            let check = next.seen_by(kernel, next.turn).checkers().any();
+            // A variant can be won without a check.
+            let won = (check || variant::has_own_code(kernel))
+                && next.legal_move_count(rules) == 0
+                && next.outcome_without_moves(rules).winner.is_some();
+            if won || check {
+                san.push(if won { b'#' } else { b'+' });
+            }
+            san
+        })
+    }
+
+    #[inline(always)]
+    fn write_step<K: Kernel>(&self, kernel: K, play: Play, san: &mut San) {
+        let (from, to, promotion) = (play.from, play.to, play.promotion());
+        let letter = self.piece_at(from).map_or(Letter::PAWN, |piece| piece.letter());
+        let pattern = Pattern { letter, sources: !from.bit(), to, promotion, doubt: Doubt::None };
+        let mut rivals = Bitboard::EMPTY;
+        for rival in self.candidates(kernel.rules(), pattern) {
+            rivals |= rival.bit().when(self.judge_step(kernel, rival, to, promotion, None).is_ok());
+        }
+        let capture = self.captured(play).is_some();
+        let same_file = (rivals & Bitboard::file(from.file())).any();
+        let (file, rank) = if letter == Letter::PAWN {
+            // Only a custom pawn has a rival on its file, or captures along it.
+            let rank = same_file || capture && from.file() == to.file();
+            (rank || from.file() != to.file(), rank)
+        } else {
+            (
+                rivals.any() && (!same_file || (rivals & Bitboard::rank(from.rank())).any()),
+                same_file,
+            )
+        };
+        san.push_if(letter != Letter::PAWN, letter.upper());
+        san.push_if(file, from.ascii()[0]);
+        san.push_if(rank, from.ascii()[1]);
+        san.push_if(capture, b'x');
+        san.extend(&to.ascii());
+        if let Some(letter) = promotion {
+            san.extend(&[b'=', letter.upper()]);
+        }
+    }
+}

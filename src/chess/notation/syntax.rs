@@ -1,0 +1,257 @@
+//! The syntax of a written move: SAN, long algebraic or UCI, as people write them. No board is
+//! consulted here, and text that could mean something else is refused rather than trimmed.
+
+use std::hint::select_unpredictable;
+
+use crate::chess::types::{Bitboard, Letter, Move, Square, Wing};
+
+/// A written move, before any board is asked.
+///
+/// ```
+/// use pieceworks::chess::{Notation, Wing};
+///
+/// assert_eq!(Notation::parse(b"0-0+"), Some(Notation::Castle(Wing::King)));
+/// assert_eq!(Notation::parse(b"@e4"), Notation::parse(b"P@e4"));
+/// assert_eq!(Notation::parse(b"e9"), None);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    /// Both squares and no piece letter, a drop, or a pass.
+    Squares(Move),
+    Castle(Wing),
+    Piece(Pattern),
+}
+
+/// A kind of piece, where it may come from, and where it goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pattern {
+    pub letter: Letter,
+    /// Every square that fits the file and rank given.
+    pub sources: Bitboard,
+    pub to: Square,
+    pub promotion: Option<Letter>,
+    /// A second reading, for when the first does not fit the board.
+    pub doubt: Doubt,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    None,
+    /// `bc4`: the b-pawn, or a bishop in lower case.
+    PawnOrBishop,
+    /// `d4`: the pawn of that file, or a custom pawn that changes files.
+    PawnFile,
+}
+
+/// The squares that a file letter or a rank digit stands for. Zero stands for all of them.
+static HINTS: [Bitboard; 256] = {
+    let (mut hints, mut index) = ([Bitboard::EMPTY; 256], 0);
+    while index < 8 {
+        hints[(b'a' + index) as usize] = Bitboard::file(index);
+        hints[(b'1' + index) as usize] = Bitboard::rank(index);
+        index += 1;
+    }
+    hints[0] = Bitboard::FULL;
+    hints
+};
+
+impl Pattern {
+    /// The shapes that make up nearly all SAN: `e4`, `exd5`, `Nf3`, `Nxf3`, `Nbd2` and `N1xd2`,
+    /// with or without a check. They follow each other unpredictably, so this does not branch on them.
+    #[inline(always)]
+    pub fn parse_common(text: &[u8]) -> Option<Self> {
+        let (&first, &last) = (text.first()?, text.last()?);
+        let target = text.len().checked_sub(2 + usize::from((last == b'+') | (last == b'#')))?;
+        let to = Square::from_ascii(text[target], text[target + 1])?;
+        let (piece, capture) = (first.is_ascii_uppercase(), text[target.saturating_sub(1)] == b'x');
+        let hints = target.wrapping_sub(usize::from(piece) + usize::from(capture));
+        let hint = select_unpredictable(piece & (hints == 0), 0, text[usize::from(piece)]);
+        let pawn_fits = (hints == usize::from(capture))
+            & (first >= b'a')
+            & (capture != (first == text[target]));
+        let sources = HINTS[usize::from(hint)];
+        if !(select_unpredictable(piece, (hints <= 1) & (text[1] != 0), pawn_fits) & sources.any())
+        {
+            return None;
+        }
+        let pawn_doubt = select_unpredictable(first == b'b', Doubt::PawnOrBishop, Doubt::None);
+        let doubt = select_unpredictable(
+            piece,
+            Doubt::None,
+            select_unpredictable(capture, pawn_doubt, Doubt::PawnFile),
+        );
+        let letter = Letter::from_ascii(select_unpredictable(piece, first, b'p'))?;
+        Some(Self { letter, sources, to, promotion: None, doubt })
+    }
+}
+
+impl Notation {
+    #[inline(always)]
+    pub fn parse(text: &[u8]) -> Option<Self> {
+        Pattern::parse_common(text)
+            .map(Self::Piece)
+            .or_else(|| Self::parse_plain(text))
+            .or_else(|| Self::parse_loose(text))
+    }
+
+    /// Reads SAN as the standard has it, and the forms that differ from it only by redundancy.
+    #[inline(never)]
+    pub fn parse_plain(text: &[u8]) -> Option<Self> {
+        let text = match text {
+            [body @ .., b'+' | b'#'] => body,
+            body => body,
+        };
+        match text {
+            b"O-O" => Some(Self::Castle(Wing::King)),
+            b"O-O-O" => Some(Self::Castle(Wing::Queen)),
+            [body @ .., b'=', letter] => {
+                Self::parse_squares(body, Some(Letter::from_ascii(*letter)?))
+            }
+            _ => Self::parse_squares(text, None),
+        }
+    }
+
+    /// `[piece][file][rank][x]square`, or `[piece]@square`
+    #[inline]
+    fn parse_squares(text: &[u8], promotion: Option<Letter>) -> Option<Self> {
+        let [head @ .., file, rank] = text else { return None };
+        let to = Square::from_ascii(*file, *rank)?;
+        let (head, capture) = match head {
+            [head @ .., b'x'] => (head, true),
+            head => (head, false),
+        };
+        let pattern = |letter, sources, doubt| {
+            Some(Self::Piece(Pattern { letter, sources, to, promotion, doubt }))
+        };
+        let drop = |letter| {
+            (!capture && promotion.is_none()).then_some(Self::Squares(Move::dropping(letter, to)))
+        };
+        match *head {
+            [b'@'] => drop(Letter::PAWN),
+            [letter, b'@'] => drop(Letter::from_ascii(letter)?),
+            [] if capture => pattern(Letter::PAWN, Bitboard::FULL, Doubt::None),
+            [] => pattern(Letter::PAWN, Bitboard::file(to.file()), Doubt::PawnFile),
+            [upper @ b'A'..=b'Z', ref hint @ ..] => {
+                let sources = match *hint {
+                    [] => Bitboard::FULL,
+                    [file @ b'a'..=b'h'] => Bitboard::file(file - b'a'),
+                    [rank @ b'1'..=b'8'] => Bitboard::rank(rank - b'1'),
+                    [file, rank] => Square::from_ascii(file, rank)?.bit(),
+                    _ => return None,
+                };
+                pattern(Letter::from_ascii(upper)?, sources, Doubt::None)
+            }
+            [b'b'] => pattern(
+                Letter::PAWN,
+                Bitboard::file(1) & !Bitboard::file(to.file()),
+                Doubt::PawnOrBishop,
+            ),
+            // `dd4` is no pawn move: it is more likely a German queen in lower case.
+            [from @ b'a'..=b'h'] if from != *file => {
+                pattern(Letter::PAWN, Bitboard::file(from - b'a'), Doubt::None)
+            }
+            [file, rank] => {
+                Some(Self::Squares(Move::new(Square::from_ascii(file, rank)?, to, promotion)))
+            }
+            _ => None,
+        }
+    }
+
+    #[cold]
+    fn parse_loose(text: &[u8]) -> Option<Self> {
+        let spelled = spell_out(std::str::from_utf8(text).ok()?.trim())?;
+        let mut text = spelled.as_slice();
+        loop {
+            text = match text {
+                [body @ .., b'+' | b'#' | b'!' | b'?' | b' '] => body,
+                [body @ .., b'e', b'.', b'p', b'.'] | [body @ .., b'e', b'.', b'p'] => body,
+                [body @ .., b'e', b'p'] if !body.is_empty() => body,
+                _ => break,
+            };
+        }
+        if matches!(text, b"--" | b"Z0" | b"0000" | b"@@@@") {
+            return Some(Self::Squares(Move::NULL));
+        }
+        let without_dashes: Vec<u8> = text.iter().copied().filter(|&byte| byte != b'-').collect();
+        if without_dashes.iter().all(|byte| b"Oo0".contains(byte))
+            && !text.starts_with(b"-")
+            && !text.ends_with(b"-")
+        {
+            return match (without_dashes.len(), text.len()) {
+                (2, 3) => Some(Self::Castle(Wing::King)),
+                (3, 5) => Some(Self::Castle(Wing::Queen)),
+                // `00` could be a number.
+                (2, 2) if !text.contains(&b'0') => Some(Self::Castle(Wing::King)),
+                (3, 3) if !text.contains(&b'0') => Some(Self::Castle(Wing::Queen)),
+                _ => None,
+            };
+        }
+        let (body, promotion) = match text {
+            [body @ .., b'=' | b'/', letter] | [body @ .., b'(', letter, b')'] => {
+                (body, Some(letter))
+            }
+            [body @ .., letter] if letter.is_ascii_alphabetic() => (body, Some(letter)),
+            body => (body, None),
+        };
+        let promotion =
+            promotion.map_or(Some(None), |&letter| Letter::from_ascii(letter).map(Some))?;
+        let mut body = body.to_vec();
+        match body.as_slice() {
+            [_, .., b':', _, _] => *body.iter_mut().nth_back(2)? = b'x',
+            [_, .., b'-', _, _] => drop(body.remove(body.len() - 3)),
+            _ => {}
+        }
+        match *body.as_mut_slice() {
+            // Capitals are taken only for bare squares, since `Dd4` is a German queen.
+            [b'A'..=b'H', b'1'..=b'8'] | [b'A'..=b'H', b'1'..=b'8', b'A'..=b'H', b'1'..=b'8'] => {
+                body.make_ascii_lowercase();
+            }
+            [ref mut first @ (b'i'..=b'w' | b'y' | b'z'), _, _, ..] => first.make_ascii_uppercase(),
+            _ => {}
+        }
+        Self::parse_squares(&body, promotion)
+    }
+}
+
+/// The text in ASCII, with figurines as letters. `None` if it is too long or has other symbols.
+fn spell_out(text: &str) -> Option<Vec<u8>> {
+    let symbols = text.chars().filter(|symbol| !matches!(symbol, '\u{fe0e}' | '\u{fe0f}'));
+    let spelled = symbols.map(|symbol| match symbol {
+        '♔'..='♟' => Some(b"KQRBNP"[(symbol as usize - '♔' as usize) % 6]),
+        '‐'..='—' | '−' => Some(b'-'),
+        '×' => Some(b'x'),
+        '†' => Some(b'+'),
+        '‡' => Some(b'#'),
+        '\u{a0}' => Some(b' '),
+        _ => symbol.is_ascii().then_some(symbol as u8),
+    });
+    (text.len() <= 40).then(|| spelled.collect())?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_common_shapes_are_read_as_the_general_parser_reads_them() {
+        const SYMBOLS: &[u8] = b"abx18NBO-=+\0";
+        let mut accepted = 0;
+        for length in 1..=6 {
+            for number in 0..SYMBOLS.len().pow(length) {
+                let text: Vec<u8> = (0..length)
+                    .map(|place| SYMBOLS[number / SYMBOLS.len().pow(place) % SYMBOLS.len()])
+                    .collect();
+                if let Some(pattern) = Pattern::parse_common(&text) {
+                    assert_eq!(
+                        Some(Notation::Piece(pattern)),
+                        Notation::parse_plain(&text),
+                        "{text:?}"
+                    );
+                    accepted += 1;
+                }
+            }
+        }
+        // Four targets, with and without a check: two pawn moves, and three pieces in ten ways.
+        assert_eq!(accepted, 4 * 2 * (2 + 3 * 10));
+    }
+}

@@ -1,0 +1,112 @@
+//! Position keys, version 1. Users store them, so no value here may change.
+
+use crate::chess::rules::Rules;
+use crate::chess::types::{Bitboard, Color, Letter, Piece, Play, Position, Square};
+use crate::rng::mix;
+
+/// The number for a feature: a FEN symbol, or one of the constants below, on a square.
+#[inline]
+const fn feature(symbol: u8, square: usize) -> u64 {
+    mix(0x9E37_79B9_7F4A_7C15u64.wrapping_mul(symbol as u64 * 64 + square as u64))
+}
+
+const CASTLING_ROOK: u8 = 1;
+const EN_PASSANT: u8 = 2;
+const BLACK_TO_MOVE: u64 = feature(3, 0);
+const PROMOTED: u8 = 4;
+/// Black's, and then White's. The number of checks stands for the square.
+const CHECKS: [u8; 2] = [5, 6];
+/// Added to the symbol of a piece in a pocket.
+const POCKETED: u8 = 128;
+
+#[inline]
+fn each(symbol: u8, squares: Bitboard) -> u64 {
+    squares.into_iter().fold(0, |key, square| key ^ feature(symbol, square.index()))
+}
+
+#[inline]
+fn standing(piece: Option<Piece>, square: Square) -> u64 {
+    let symbol = piece.map_or(0, Piece::symbol);
+    feature(symbol, square.index()) & u64::from(symbol != 0).wrapping_neg()
+}
+
+impl Position {
+    /// A Zobrist key: equal for positions that repeat.
+    pub fn key(&self) -> u64 {
+        self.key_from(&Self::empty(), 0)
+    }
+
+    /// The key, given that of any `other` position. The more alike they are, the quicker.
+    ///
+    /// ```
+    /// let rules = pieceworks::chess::Rules::standard();
+    /// let start = rules.start();
+    /// let next = start.after(rules, start.legal_plays(rules)[0]);
+    /// assert_eq!(next.key_from(&start, start.key()), next.key());
+    /// ```
+    pub fn key_from(&self, other: &Self, mut key: u64) -> u64 {
+        let changed = self.mailbox.differences(&other.mailbox);
+        for (position, squares) in [(self, self.occupied()), (other, other.occupied())] {
+            for square in changed & squares {
+                key ^= standing(position.piece_at(square), square);
+            }
+        }
+        if (&self.pockets, self.checks) != (&other.pockets, other.checks) {
+            key ^= self.variant_key() ^ other.variant_key();
+        }
+        key ^ self.rights_key_from(other.boards.castling, other.boards.en_passant)
+            ^ if self.turn == other.turn { 0 } else { BLACK_TO_MOVE }
+    }
+
+    /// What a plain play, just made, has changed in the key, given the rights before it.
+    #[inline(always)]
+    pub(in crate::chess) fn key_change(
+        &self,
+        play: Play,
+        captured: Option<Piece>,
+        (castling, en_passant): (Bitboard, Bitboard),
+    ) -> u64 {
+        let moved = self.piece_at(play.to);
+        standing(moved, play.from)
+            ^ standing(moved, play.to)
+            ^ standing(captured, play.to)
+            ^ self.rights_key_from(castling, en_passant)
+            ^ BLACK_TO_MOVE
+    }
+
+    #[inline]
+    fn rights_key_from(&self, castling: Bitboard, en_passant: Bitboard) -> u64 {
+        each(CASTLING_ROOK, self.boards.castling ^ castling)
+            ^ each(EN_PASSANT, self.boards.en_passant ^ en_passant)
+    }
+
+    /// Zero in a game without pockets or counted checks.
+    #[cold]
+    fn variant_key(&self) -> u64 {
+        let mut key = each(PROMOTED, self.pockets.promoted);
+        for color in Color::ALL {
+            for (letter, count) in self.pocket(color) {
+                key ^= mix(feature(POCKETED + letter.of(color).symbol(), 0) ^ u64::from(count));
+            }
+            if let checks @ 1.. = self.checks_given(color) {
+                key ^= feature(CHECKS[color as usize], checks.into());
+            }
+        }
+        key
+    }
+
+    /// How many times this position has stood, now included, given its `key` and those of the
+    /// `earlier` positions, the latest first.
+    #[inline]
+    pub fn occurrences(
+        &self,
+        rules: &Rules,
+        key: u64,
+        earlier: impl Iterator<Item = u64>,
+    ) -> usize {
+        // A capture or a pawn move closes the door, unless pieces come back or pawns can go back.
+        let one_way = rules.is_usual(Letter::PAWN) && !rules.has_pockets();
+        let plies = if one_way { self.halfmove_clock as usize } else { usize::MAX };
+        1 + earlier.take(plies).filter(|&other| other == key).count()
+    }
+}

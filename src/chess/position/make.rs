@@ -1,0 +1,181 @@
+//! What a move does to the board in every game, and taking a plain one back.
+
+use std::hint::{cold_path, select_unpredictable};
+
+use super::kernel::Kernel;
+use crate::chess::rules::{Rules, pawn};
+use crate::chess::types::{
+    Bitboard, Bitboards, Castle, Color, Mailbox, Piece, Play, PlayKind, Position, Power, Square,
+};
+
+impl Bitboards {
+    /// The bitboards after `us` makes a legal play. `passer` is the pawn that could be taken en
+    /// passant. `en_passant` is set after every double step.
+    #[inline(always)]
+    pub(in crate::chess) fn after<K: Kernel>(
+        &self,
+        kernel: K,
+        us: Color,
+        play: Play,
+        passer: Square,
+    ) -> Self {
+        let (from, to) = (play.from.bit(), play.to.bit());
+        let mut next = *self;
+        next.clear(from | to);
+        let home = Bitboard::rank(kernel.home(us));
+        next.castling &= !(from | to | home.when((self.with(Power::Royal) & from).any()));
+        next.en_passant = Bitboard::EMPTY;
+        if matches!(play.kind, PlayKind::Plain) {
+            next.put_from(to, us, self, from);
+            next.en_passant = self.en_passant_after(kernel, us, play);
+            return next;
+        }
+        cold_path();
+        match play.kind {
+            PlayKind::Promotion(letter) | PlayKind::Drop(letter) => {
+                next.put(to, us, kernel.rules().powers(letter));
+            }
+            PlayKind::EnPassant => {
+                next.clear(passer.bit());
+                next.put_from(to, us, self, from);
+            }
+            PlayKind::Castle => {
+                let castle = Castle { king: play.from, rook: play.to };
+                next.put_from(castle.king_to().bit(), us, self, from);
+                next.put_from(castle.rook_to().bit(), us, self, to);
+            }
+            PlayKind::Plain | PlayKind::Pass => {
+                next = *self;
+                next.en_passant = Bitboard::EMPTY;
+            }
+        }
+        next
+    }
+
+    #[inline(always)]
+    fn en_passant_after<K: Kernel>(&self, kernel: K, us: Color, play: Play) -> Bitboard {
+        let (pawn, to) = (play.from.bit() & self.with(Power::Pawn), play.to.bit());
+        let steps = &kernel.rules().double_steps;
+        if (pawn & kernel.exotic(self)).any() {
+            let passed = steps.passed(us, play.from, play.to, self.occupied());
+            return passed | to.when(passed.any() && steps.is_forked());
+        }
+        let (pawn, step) =
+            (if K::GENERAL { pawn & steps.starts(us) } else { pawn }, pawn::STEP.seen_by(us));
+        pawn.shift(step) & to.shift(step.reversed())
+    }
+}
+
+impl Mailbox {
+    /// The counterpart of [`Bitboards::after`].
+    #[inline(always)]
+    pub(in crate::chess) fn make(&mut self, us: Color, play: Play, passer: Square) {
+        let moved = self.take(play.from);
+        if matches!(play.kind, PlayKind::Plain) {
+            return self.set(play.to, moved);
+        }
+        cold_path();
+        match play.kind {
+            PlayKind::Promotion(letter) | PlayKind::Drop(letter) => {
+                self.set(play.to, Some(letter.of(us)));
+            }
+            PlayKind::EnPassant => {
+                self.set(passer, None);
+                self.set(play.to, moved);
+            }
+            PlayKind::Castle => {
+                let (castle, rook) =
+                    (Castle { king: play.from, rook: play.to }, self.take(play.to));
+                self.set(castle.rook_to(), rook);
+                self.set(castle.king_to(), moved);
+            }
+            PlayKind::Plain | PlayKind::Pass => self.set(play.from, moved),
+        }
+    }
+}
+
+/// What a plain play destroys, where it has no effect beyond its two squares.
+#[derive(Clone, Copy, Debug)]
+pub struct Takeback {
+    halfmove_clock: u32,
+    /// The castling rooks of each colour, as files.
+    castling: [u8; 2],
+    pub captured: Option<Piece>,
+    passed: Option<Square>,
+    passer: Square,
+    en_passant: bool,
+}
+
+impl Position {
+    /// Moves the pieces of `us`, the side to move, and passes the turn. A variant may do more.
+    #[inline(always)]
+    pub(in crate::chess) fn make<K: Kernel>(&mut self, kernel: K, us: Color, play: Play) {
+        let before = self.boards;
+        let irreversible =
+            (before.with(Power::Pawn) & play.from.bit() | before.side(!us) & play.to.bit()).any()
+                & !matches!(play.kind, PlayKind::Pass);
+        self.halfmove_clock =
+            select_unpredictable(irreversible, 0, self.halfmove_clock.saturating_add(1));
+        self.fullmove_number = self.fullmove_number.saturating_add(u32::from(!us.is_white()));
+        self.turn = !us;
+        self.mailbox.make(us, play, self.passer);
+        self.boards = before.after(kernel, us, play, self.passer);
+        self.passed = self.seen_by(kernel, !us).passed().first();
+        self.passer = play.to;
+    }
+
+    /// Takes pieces off the board, and their castling rights with them.
+    #[inline]
+    pub(in crate::chess) fn remove(&mut self, squares: Bitboard) {
+        self.boards.clear(squares);
+        self.boards.castling &= !squares;
+        for square in squares {
+            self.mailbox.set(square, None);
+        }
+    }
+
+    /// What it will take to undo `play`, unless that is more than a [`Takeback`] holds.
+    #[inline(always)]
+    pub(in crate::chess) fn takeback<K: Kernel>(&self, kernel: K, play: Play) -> Option<Takeback> {
+        let files = |color| (self.boards.castling.0 >> (8 * kernel.home(color))) as u8;
+        (matches!(play.kind, PlayKind::Plain) && self.fullmove_number < u32::MAX).then(|| {
+            Takeback {
+                halfmove_clock: self.halfmove_clock,
+                castling: [files(Color::Black), files(Color::White)],
+                captured: self.piece_at(play.to),
+                passed: self.passed,
+                passer: self.passer,
+                en_passant: self.boards.en_passant.any(),
+            }
+        })
+    }
+
+    #[inline]
+    pub(in crate::chess) fn take_back(&mut self, rules: &Rules, play: Play, kept: Takeback) {
+        let (us, after) = (!self.turn, self.boards);
+        let (from, to) = (play.from.bit(), play.to.bit());
+        self.boards.clear(to);
+        self.boards.put_from(from, us, &after, to);
+        if let Some(captured) = kept.captured {
+            self.boards.put(to, !us, rules.powers(captured.letter()));
+        }
+        self.mailbox.set(play.from, self.piece_at(play.to));
+        self.mailbox.set(play.to, kept.captured);
+        let [black, white] = kept.castling.map(u64::from);
+        self.boards.castling = Bitboard(white | black << (8 * rules.size().rank(Color::Black, 0)));
+        (self.passed, self.passer) = (kept.passed, kept.passer);
+        self.boards.en_passant = Bitboard::EMPTY;
+        if kept.en_passant {
+            self.open_en_passant(rules);
+        }
+        (self.turn, self.halfmove_clock) = (us, kept.halfmove_clock);
+        self.fullmove_number -= u32::from(!us.is_white());
+    }
+
+    /// Lets the pawn that has just passed a square be taken there.
+    pub(in crate::chess) fn open_en_passant(&mut self, rules: &Rules) {
+        let passer = self.passer.bit().when(rules.double_steps.is_forked());
+        self.boards.en_passant =
+            self.passed.map_or(Bitboard::EMPTY, |passed| passed.bit() | passer);
+    }
+}

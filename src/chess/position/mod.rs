@@ -1,0 +1,10 @@
+//! A position under some rules: what attacks what, what a move changes, and the key.
+
+mod kernel;
+mod key;
+mod make;
+mod perspective;
+
+pub use kernel::Kernel;
+pub use make::Takeback;
+pub use perspective::{Exposure, Perspective, Step, pawn_attacks};

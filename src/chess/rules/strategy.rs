@@ -1,0 +1,234 @@
+//! Movement as data.
+
+use std::hash::{Hash, Hasher};
+
+use super::error::RulesError;
+use super::ray::{Gait, Ray};
+use crate::chess::types::{Color, Direction, Size, Square};
+
+/// Going to an empty square, or to one where an enemy stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MoveType {
+    Move = 0,
+    Attack = 1,
+}
+
+impl MoveType {
+    pub const ALL: [Self; 2] = [Self::Move, Self::Attack];
+}
+
+/// Directions are kept sorted and distinct.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shape {
+    Unlimited(Vec<Direction>),
+    Limited(Vec<Direction>, u8),
+    /// `start_rank` counts from 1, as on the edge of the board.
+    Pawn {
+        moves: Vec<Direction>,
+        attacks: Vec<Direction>,
+        start_rank: Option<u8>,
+    },
+    /// As `Limited`, but a leap is blocked by a piece on its way.
+    Lame(Vec<Direction>, u8),
+    /// Over exactly one piece, and then at most so many steps.
+    Hopper(Vec<Direction>, Option<u8>),
+}
+
+/// A shape, and what it may be used for.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Component {
+    pub shape: Shape,
+    pub moves: bool,
+    pub attacks: bool,
+}
+
+/// How a piece moves: a union of one or more components. Two strategies are equal if they come to
+/// the same rays, however they were put together.
+///
+/// ```
+/// use pieceworks::chess::{Direction, MoveType, Strategy};
+///
+/// let lines = Direction::ORTHOGONAL;
+/// let slide = Strategy::unlimited(&lines).only(MoveType::Move);
+/// let cannon = slide.union(&Strategy::hopper(&lines, None)?.only(MoveType::Attack));
+/// assert_eq!(cannon, Strategy::from_betza("mRcpR")?);
+/// # Ok::<(), pieceworks::chess::RulesError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Strategy {
+    /// Sorted and distinct.
+    components: Vec<Component>,
+    /// White's, by [`MoveType`], sorted, and without any that a longer one covers.
+    rays: [Vec<Ray>; 2],
+}
+
+/// No line on the board has more steps than this.
+const LONGEST: u8 = 7;
+
+fn distinct<T: Ord + Clone>(items: &[T]) -> Vec<T> {
+    let mut items = items.to_vec();
+    items.sort();
+    items.dedup();
+    items
+}
+
+fn read_limit(limit: i128) -> Result<u8, RulesError> {
+    if limit < 1 { Err(RulesError::Limit(limit)) } else { Ok(limit.min(LONGEST.into()) as u8) }
+}
+
+fn spell_out(components: &[Component], move_type: MoveType) -> Vec<Ray> {
+    let mut rays = Vec::new();
+    let mut add = |steps: &[Direction], gait, limit: u8, only_from| {
+        for &step in steps {
+            let gait = if gait == Gait::Lame && step.length() == 1 { Gait::Free } else { gait };
+            rays.push(Ray { step, gait, only_from, limit: limit.min(Ray::longest(step, gait)) });
+        }
+    };
+    let attacking = move_type == MoveType::Attack;
+    for component in components.iter().filter(|c| if attacking { c.attacks } else { c.moves }) {
+        match &component.shape {
+            Shape::Unlimited(steps) => add(steps, Gait::Free, LONGEST, None),
+            Shape::Limited(steps, limit) => add(steps, Gait::Free, *limit, None),
+            Shape::Lame(steps, limit) => add(steps, Gait::Lame, *limit, None),
+            Shape::Hopper(steps, limit) => add(steps, Gait::Hop, limit.unwrap_or(LONGEST), None),
+            Shape::Pawn { attacks, .. } if attacking => add(attacks, Gait::Free, 1, None),
+            Shape::Pawn { moves, start_rank, .. } => {
+                add(moves, Gait::Free, 1, None);
+                if let Some(rank) = start_rank {
+                    add(moves, Gait::Free, 2, Some(rank - 1));
+                }
+            }
+        }
+    }
+    rays.retain(|ray| ray.limit > u8::from(ray.only_from.is_some()));
+    rays.sort_by_key(|ray| (ray.step, ray.gait, ray.only_from, !ray.limit));
+    rays.dedup_by_key(|ray| (ray.step, ray.gait, ray.only_from));
+    rays
+}
+
+impl Strategy {
+    /// There must be at least one component.
+    pub(crate) fn from_components(components: &[Component]) -> Self {
+        let components = distinct(components);
+        Self { rays: MoveType::ALL.map(|kind| spell_out(&components, kind)), components }
+    }
+
+    fn of(shape: Shape) -> Self {
+        Self::from_components(&[Component { shape, moves: true, attacks: true }])
+    }
+
+    pub fn unlimited(directions: &[Direction]) -> Self {
+        Self::of(Shape::Unlimited(distinct(directions)))
+    }
+
+    /// One step in any of the directions.
+    pub fn leaper(directions: &[Direction]) -> Self {
+        Self::of(Shape::Limited(distinct(directions), 1))
+    }
+
+    pub fn limited(directions: &[Direction], limit: i128) -> Result<Self, RulesError> {
+        Ok(Self::of(Shape::Limited(distinct(directions), read_limit(limit)?)))
+    }
+
+    pub fn lame(directions: &[Direction], limit: i128) -> Result<Self, RulesError> {
+        Ok(Self::of(Shape::Lame(distinct(directions), read_limit(limit)?)))
+    }
+
+    pub fn hopper(directions: &[Direction], limit: Option<i128>) -> Result<Self, RulesError> {
+        Ok(Self::of(Shape::Hopper(distinct(directions), limit.map(read_limit).transpose()?)))
+    }
+
+    pub fn pawn(
+        moves: &[Direction],
+        attacks: &[Direction],
+        start_rank: Option<i128>,
+    ) -> Result<Self, RulesError> {
+        match start_rank {
+            Some(rank) if !(1..=8).contains(&rank) => Err(RulesError::StartRank(rank)),
+            _ => Ok(Self::of(Shape::Pawn {
+                moves: distinct(moves),
+                attacks: distinct(attacks),
+                start_rank: start_rank.map(|rank| rank as u8),
+            })),
+        }
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        Self::from_components(&[self.components(), other.components()].concat())
+    }
+
+    fn map(&self, change: impl Fn(&mut Component)) -> Self {
+        let mut components = self.components.clone();
+        components.iter_mut().for_each(change);
+        Self::from_components(&components)
+    }
+
+    /// The same shapes, used for one type of move alone.
+    pub fn only(&self, kept: MoveType) -> Self {
+        self.map(|component| {
+            component.moves &= kept == MoveType::Move;
+            component.attacks &= kept == MoveType::Attack;
+        })
+    }
+
+    /// The same, with every double step taken from another rank, or from none.
+    pub(crate) fn double_stepping_from(&self, rank: Option<u8>) -> Self {
+        self.map(|component| {
+            if let Shape::Pawn { start_rank, .. } = &mut component.shape {
+                *start_rank = start_rank.and(rank);
+            }
+        })
+    }
+
+    pub fn components(&self) -> &[Component] {
+        &self.components
+    }
+
+    /// The first component alone, and the union of the others if there are any.
+    pub fn split(&self) -> (Self, Option<Self>) {
+        let (first, rest) = self.components.split_at(1);
+        (Self::from_components(first), (!rest.is_empty()).then(|| Self::from_components(rest)))
+    }
+
+    /// For a restricted first component: a wider strategy, and the [`Self::only`] that gives it back.
+    pub fn unrestricted(&self) -> Option<(Self, MoveType)> {
+        let first = self.components[0].clone();
+        let (wider, kept) = match (first.moves, first.attacks) {
+            (true, true) => return None,
+            (_, false) => (Component { attacks: true, ..first }, MoveType::Move),
+            (false, _) => (Component { moves: true, ..first }, MoveType::Attack),
+        };
+        Some((Self::from_components(&[wider]), kept))
+    }
+
+    /// The strategy spelled out for one colour and one type of move.
+    pub(crate) fn rays(&self, color: Color, move_type: MoveType, size: Size) -> Vec<Ray> {
+        let rays = self.rays[move_type as usize].iter();
+        rays.filter(|ray| ray.only_from.is_none_or(|rank| rank < size.ranks()))
+            .map(|ray| Ray {
+                step: ray.step.seen_by(color),
+                only_from: ray.only_from.map(|rank| size.rank(color, rank)),
+                ..*ray
+            })
+            .collect()
+    }
+
+    /// Whether the shape fits, with nothing in the way and a screen wherever one is needed.
+    pub fn movable(&self, color: Color, from: Square, to: Square, move_type: MoveType) -> bool {
+        self.rays(color, move_type, Size::FULL).iter().any(|ray| ray.range(from).contains(to))
+    }
+}
+
+impl PartialEq for Strategy {
+    fn eq(&self, other: &Self) -> bool {
+        self.rays == other.rays
+    }
+}
+
+impl Eq for Strategy {}
+
+impl Hash for Strategy {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.rays.hash(state);
+    }
+}

@@ -1,0 +1,78 @@
+//! The shuffled starts of Chess960.
+
+use super::build::Setup;
+use super::error::Validation;
+use super::rights::Right;
+use crate::chess::rules::{Rules, RulesError};
+use crate::chess::types::{Bitboard, Color, Piece, Position, Square, Wing};
+
+/// For each file of start position `number`, the file that its piece has in the standard array.
+fn origins(number: usize) -> [usize; 8] {
+    const ROOK: usize = 0;
+    const KNIGHT: usize = 1;
+    const BISHOP: usize = 2;
+    const QUEEN: usize = 3;
+    const KING: usize = 4;
+    let mut back = [None; 8];
+    back[number % 4 * 2 + 1] = Some(BISHOP);
+    back[number / 4 % 4 * 2] = Some(BISHOP);
+    let knights = (0..4).flat_map(|first| (first..4).map(move |second| (first, second)));
+    let (first, second) = knights.cycle().nth(number / 96).unwrap_or_default();
+    let rest = [
+        (number / 16 % 6, QUEEN),
+        (first, KNIGHT),
+        (second, KNIGHT),
+        (0, ROOK),
+        (0, KING),
+        (0, ROOK),
+    ];
+    for (skipped, origin) in rest {
+        if let Some(free) = back.iter_mut().filter(|slot| slot.is_none()).nth(skipped) {
+            *free = Some(origin);
+        }
+    }
+    back.map(Option::unwrap_or_default)
+}
+
+/// One side's first rank with the king on the e-file, if it is full and has the standard shape:
+/// three pairs around the king and one more piece.
+fn shuffleable(rules: &Rules, color: Color) -> Option<[Piece; 8]> {
+    let (start, rank) = (rules.start(), rules.size().rank(color, 0));
+    let pieces = (0..8).map(|file| start.piece_at(Square::at(file, rank)));
+    let mut back: [Piece; 8] = pieces.collect::<Option<Vec<_>>>()?.try_into().ok()?;
+    let king = rules.king().of(color);
+    if back[3] == king {
+        back.swap(3, 4);
+    }
+    (back[4] == king && (0..3).all(|file| back[file] == back[7 - file])).then_some(back)
+}
+
+impl Setup {
+    /// The rules' start, with each first rank that has the standard shape shuffled into position
+    /// `number`, from 0 to 959, in Scharnagl's numbering.
+    pub fn chess960(rules: &Rules, number: usize) -> Self {
+        let (start, mut setup) = (rules.start(), Self::empty());
+        (setup.turn, setup.pockets, setup.checks) = (start.turn, start.pockets, start.checks);
+        let mut pieces = start.mailbox.0.map(Piece::from_symbol);
+        for color in Color::ALL {
+            if let Some(back) = shuffleable(rules, color) {
+                let rank = usize::from(rules.size().rank(color, 0));
+                setup.pockets.promoted &= !Bitboard::rank(rank as u8);
+                pieces[8 * rank..][..8].copy_from_slice(&origins(number).map(|at| Some(back[at])));
+            }
+            let right = |wing| start.castling_right(color, wing).map(|_| Right::Outermost(wing));
+            setup.rights[color as usize] = Wing::ALL.map(right);
+        }
+        setup.place(rules, pieces);
+        setup
+    }
+}
+
+impl Rules {
+    /// The position of [`Setup::chess960`].
+    pub fn chess960_start(&self, number: usize) -> Result<Position, RulesError> {
+        let shuffled = Color::ALL.into_iter().any(|color| shuffleable(self, color).is_some());
+        let built = Setup::chess960(self, number).build(self, Some(true), Validation::None);
+        built.ok().filter(|_| shuffled).ok_or(RulesError::NothingToShuffle)
+    }
+}

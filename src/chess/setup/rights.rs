@@ -1,0 +1,78 @@
+//! From a castling field to the rooks that may castle.
+
+use super::error::{SetupError, Validation};
+use crate::chess::rules::Rules;
+use crate::chess::types::{Bitboard, Color, KING_FILE, Letter, Position, Wing};
+
+/// One letter of a castling field.
+#[derive(Clone, Copy, Debug)]
+pub enum Right {
+    /// K or Q: the outermost rook on that wing.
+    Outermost(Wing),
+    File(u8),
+}
+
+impl Position {
+    /// Gives the position those of `given`, by colour, that can be used. The rest are stale.
+    #[inline]
+    pub(super) fn grant_rights(
+        &mut self,
+        rules: &Rules,
+        given: [[Option<Right>; 2]; 2],
+        chess960: Option<bool>,
+        validation: Validation,
+    ) -> Result<(), SetupError> {
+        // The rooks that the rights stand for in each game, and whether every right found one.
+        let (mut standard, mut shuffled) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        let (mut all_standard, mut all_shuffled, mut named) = (true, true, None);
+        for color in Color::ALL {
+            if matches!(given[color as usize], [None, None]) || !rules.laws.castling {
+                continue;
+            }
+            let rights = given[color as usize].into_iter().flatten();
+            let home = Bitboard::rank(rules.size().rank(color, 0));
+            let Some(king) = self.boards.kings(color).single().filter(|&king| home.contains(king))
+            else {
+                all_shuffled = false;
+                continue;
+            };
+            let rooks = self.squares_of(Letter::ROOK.of(color)) & home;
+            for right in rights {
+                let (wing, rook) = match right {
+                    Right::Outermost(wing @ Wing::King) => {
+                        (wing, (rooks & wing.beside(king)).last())
+                    }
+                    Right::Outermost(wing @ Wing::Queen) => {
+                        (wing, (rooks & wing.beside(king)).first())
+                    }
+                    Right::File(file) => {
+                        let wing = if file > king.file() { Wing::King } else { Wing::Queen };
+                        (wing, (rooks & Bitboard::file(file)).first())
+                    }
+                };
+                let Some(rook) = rook else {
+                    all_shuffled = false;
+                    continue;
+                };
+                if (shuffled & wing.beside(king)).any() {
+                    return Err(SetupError::RepeatedRight(color, wing));
+                }
+                shuffled |= rook.bit();
+                // No Chess960 king starts in a corner, so there the right is more likely stale.
+                all_shuffled &= (1..7).contains(&king.file()) || validation == Validation::None;
+                if king.file() == KING_FILE && rook.file() == wing.corner_file() {
+                    standard |= rook.bit();
+                } else {
+                    all_standard = false;
+                    named = named.or(matches!(right, Right::File(_)).then_some(rook));
+                }
+            }
+        }
+        self.chess960 = chess960.unwrap_or(all_shuffled && !all_standard);
+        self.boards.castling = if self.chess960 { shuffled } else { standard };
+        match named {
+            Some(rook) if !self.chess960 => Err(SetupError::NeedsChess960(rook)),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Tests that reach across the folders.
+
+mod definitions;
+mod moves;
+mod naive;
+mod random;

@@ -1,0 +1,71 @@
+//! Short texts built without allocating.
+
+use std::fmt;
+
+/// Up to `N` ASCII characters.
+#[derive(Clone, Copy)]
+pub struct Ascii<const N: usize> {
+    bytes: [u8; N],
+    len: usize,
+}
+
+impl<const N: usize> Ascii<N> {
+    pub(crate) const EMPTY: Self = Self::new([0; N], 0);
+
+    #[inline]
+    pub(crate) const fn new(bytes: [u8; N], len: usize) -> Self {
+        Self { bytes, len }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, byte: u8) {
+        self.push_if(true, byte);
+    }
+
+    /// Pushes without a branch. There must be room for the byte either way.
+    #[inline]
+    pub(crate) fn push_if(&mut self, wanted: bool, byte: u8) {
+        self.bytes[self.len] = byte;
+        self.len += usize::from(wanted);
+    }
+
+    #[inline]
+    pub(crate) fn extend(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.push(byte));
+    }
+
+    pub(crate) fn push_number(&mut self, number: u32) {
+        if number >= 10 {
+            self.push_number(number / 10);
+        }
+        self.push(b'0' + (number % 10) as u8);
+    }
+
+    #[inline]
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+
+    /// The whole buffer and the length in use, for copying with a fixed size.
+    #[inline]
+    pub fn padded(&self) -> (&[u8; N], usize) {
+        (&self.bytes, self.len)
+    }
+
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        std::str::from_utf8(self.as_bytes()).unwrap_or_default()
+    }
+}
+
+impl<const N: usize> AsRef<str> for Ascii<N> {
+    fn as_ref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl<const N: usize> fmt::Display for Ascii<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}

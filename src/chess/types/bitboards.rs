@@ -1,0 +1,121 @@
+//! Where the pieces stand, as the generator sees them.
+
+use std::ops::BitOr;
+
+use super::bitboard::Bitboard;
+use super::color::Color;
+
+/// What the generator needs to know of a piece. It never asks what the piece is called: a queen is
+/// `Diagonal` and `Orthogonal`, and so is any other kind that moves like one.
+#[derive(Clone, Copy)]
+pub enum Power {
+    /// Promotes, and takes en passant.
+    Pawn,
+    /// Must not be left in check. It steps as a king does, unless it is also `Exotic`.
+    Royal,
+    Jumps,
+    Diagonal,
+    Orthogonal,
+    /// Moves by tables of its own. It can also be `Pawn` or `Royal`, but none of the other three.
+    Exotic,
+}
+
+const POWER_COUNT: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Powers(u8);
+
+impl Powers {
+    pub const NONE: Self = Self(0);
+
+    pub const fn of(power: Power) -> Self {
+        Self(1 << power as u8)
+    }
+
+    #[inline]
+    pub const fn has(self, power: Power) -> bool {
+        self.has_index(power as usize)
+    }
+
+    #[inline]
+    const fn has_index(self, index: usize) -> bool {
+        self.0 >> index & 1 == 1
+    }
+}
+
+impl BitOr for Powers {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl FromIterator<Power> for Powers {
+    fn from_iter<I: IntoIterator<Item = Power>>(powers: I) -> Self {
+        powers.into_iter().map(Self::of).fold(Self::NONE, Self::bitor)
+    }
+}
+
+/// The bitboards of a position: few enough to live in registers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Bitboards {
+    pub colors: [Bitboard; 2],
+    powers: [Bitboard; POWER_COUNT],
+    /// The rooks that may still castle. Their side has one king, on the same rank.
+    pub castling: Bitboard,
+    /// The square that a pawn has just passed over, if any. Where the double step has several
+    /// directions, that does not tell which pawn it was, so the pawn's square is here too.
+    pub en_passant: Bitboard,
+}
+
+impl Bitboards {
+    #[inline]
+    pub fn side(&self, color: Color) -> Bitboard {
+        self.colors[color as usize]
+    }
+
+    #[inline]
+    pub fn occupied(&self) -> Bitboard {
+        self.colors[0] | self.colors[1]
+    }
+
+    #[inline]
+    pub fn with(&self, power: Power) -> Bitboard {
+        self.powers[power as usize]
+    }
+
+    /// The royal pieces of one side.
+    #[inline]
+    pub fn kings(&self, color: Color) -> Bitboard {
+        self.with(Power::Royal) & self.side(color)
+    }
+
+    /// Adds a piece on squares that are empty.
+    #[inline(always)]
+    pub fn put(&mut self, squares: Bitboard, color: Color, powers: Powers) {
+        self.colors[color as usize] |= squares;
+        for index in 0..POWER_COUNT {
+            self.powers[index] |= squares.when(powers.has_index(index));
+        }
+    }
+
+    /// Adds on `to`, which is empty, the piece of `color` that `other` has on `from`.
+    #[inline(always)]
+    pub fn put_from(&mut self, to: Bitboard, color: Color, other: &Self, from: Bitboard) {
+        self.colors[color as usize] |= to;
+        for index in 0..POWER_COUNT {
+            self.powers[index] |= to.when((other.powers[index] & from).any());
+        }
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self, squares: Bitboard) {
+        for index in 0..2 {
+            self.colors[index] &= !squares;
+        }
+        for index in 0..POWER_COUNT {
+            self.powers[index] &= !squares;
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Moves as users write them, and as the board plays them.
+
+use std::fmt;
+
+use super::ascii::Ascii;
+use super::castling::Castle;
+use super::piece::Letter;
+use super::square::Square;
+
+/// A move on no board in particular, as UCI writes it.
+///
+/// ```
+/// use pieceworks::chess::{Letter, Move};
+///
+/// assert_eq!(Move::from_uci(b"e7e8q").unwrap().promotion, Some(Letter::QUEEN));
+/// assert_eq!(Move::from_uci(b"n@f3").unwrap().to_string(), "N@f3");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    pub from: Square,
+    pub to: Square,
+    pub promotion: Option<Letter>,
+    /// The piece that comes from a pocket. Both squares are then its target.
+    pub drop: Option<Letter>,
+    null: bool,
+}
+
+impl Move {
+    /// A pass.
+    pub const NULL: Self = Self { null: true, ..Self::new(Square::new(0), Square::new(0), None) };
+
+    #[inline]
+    pub const fn new(from: Square, to: Square, promotion: Option<Letter>) -> Self {
+        Self { from, to, promotion, drop: None, null: false }
+    }
+
+    #[inline]
+    pub const fn dropping(letter: Letter, to: Square) -> Self {
+        Self { drop: Some(letter), ..Self::new(to, to, None) }
+    }
+
+    #[inline]
+    pub const fn is_null(self) -> bool {
+        self.null
+    }
+
+    /// Reads `e2e4`, `e7e8q`, `N@f3` or `0000`, in either case.
+    pub fn from_uci(text: &[u8]) -> Option<Self> {
+        let (squares, promotion) = match text.trim_ascii() {
+            b"0000" => return Some(Self::NULL),
+            [letter, b'@', to @ ..] => {
+                return Some(Self::dropping(Letter::from_ascii(*letter)?, Square::parse(to)?));
+            }
+            squares @ [_, _, _, _] => (squares, None),
+            [squares @ .., letter] if squares.len() == 4 => {
+                (squares, Some(Letter::from_ascii(*letter)?))
+            }
+            _ => return None,
+        };
+        Some(Self::new(Square::parse(&squares[..2])?, Square::parse(&squares[2..])?, promotion))
+    }
+
+    #[inline]
+    pub fn uci(self) -> Ascii<5> {
+        let ([a, b], [c, d]) = (self.from.ascii(), self.to.ascii());
+        match (self.promotion, self.drop) {
+            _ if self.null => Ascii::new(*b"00000", 4),
+            (None, None) => Ascii::new([a, b, c, d, 0], 4),
+            (Some(letter), _) => Ascii::new([a, b, c, d, letter.lower()], 5),
+            (_, Some(letter)) => Ascii::new([letter.upper(), b'@', c, d, 0], 4),
+        }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.uci().as_str())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlayKind {
+    /// One piece goes from one square to another and takes what stands there.
+    Plain,
+    Promotion(Letter),
+    EnPassant,
+    /// `to` is the rook's square.
+    Castle,
+    /// `from` is the same as `to`.
+    Drop(Letter),
+    Pass,
+}
+
+/// A move as understood in one position. Castling is marked as such, never inferred from the
+/// king's squares, so no probe of a king move can drag a rook along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(4))]
+pub struct Play {
+    pub from: Square,
+    pub to: Square,
+    pub kind: PlayKind,
+}
+
+impl Play {
+    pub const PASS: Self = Self { from: Square::new(0), to: Square::new(0), kind: PlayKind::Pass };
+
+    #[inline]
+    pub fn promotion(self) -> Option<Letter> {
+        match self.kind {
+            PlayKind::Promotion(letter) => Some(letter),
+            _ => None,
+        }
+    }
+
+    /// The play as users write it: castling as the king taking its rook, if `castles_by_capture`.
+    #[inline]
+    pub fn to_move(self, castles_by_capture: bool) -> Move {
+        let Self { from, to, kind } = self;
+        match kind {
+            PlayKind::Plain => Move::new(from, to, None),
+            PlayKind::Castle if !castles_by_capture => {
+                Move::new(from, Castle { king: from, rook: to }.king_to(), None)
+            }
+            PlayKind::Drop(letter) => Move::dropping(letter, to),
+            PlayKind::Pass => Move::NULL,
+            _ => Move::new(from, to, self.promotion()),
+        }
+    }
+}
+
+impl Castle {
+    #[inline]
+    pub fn play(self) -> Play {
+        Play { from: self.king, to: self.rook, kind: PlayKind::Castle }
+    }
+}

@@ -1,0 +1,100 @@
+//! Letters and pieces.
+
+use std::fmt;
+use std::num::NonZeroU8;
+
+use super::color::Color;
+
+/// The letter of a kind, from a to z. What it moves like is for the rules to say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Letter(NonZeroU8);
+
+impl Letter {
+    pub const PAWN: Self = Self::from_ascii(b'p').unwrap();
+    pub const KNIGHT: Self = Self::from_ascii(b'n').unwrap();
+    pub const BISHOP: Self = Self::from_ascii(b'b').unwrap();
+    pub const ROOK: Self = Self::from_ascii(b'r').unwrap();
+    pub const QUEEN: Self = Self::from_ascii(b'q').unwrap();
+    pub const KING: Self = Self::from_ascii(b'k').unwrap();
+    pub const STANDARD: [Self; 6] =
+        [Self::PAWN, Self::KNIGHT, Self::BISHOP, Self::ROOK, Self::QUEEN, Self::KING];
+
+    /// Takes either case.
+    #[inline]
+    pub const fn from_ascii(byte: u8) -> Option<Self> {
+        match NonZeroU8::new(byte | 32) {
+            Some(lower) if byte.is_ascii_alphabetic() => Some(Self(lower)),
+            _ => None,
+        }
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let &[byte] = text.as_bytes() else { return None };
+        Self::from_ascii(byte)
+    }
+
+    /// 1 for a, 26 for z: an index into tables of 32.
+    #[inline]
+    pub const fn index(self) -> usize {
+        (self.0.get() & 31) as usize
+    }
+
+    #[inline]
+    pub const fn lower(self) -> u8 {
+        self.0.get()
+    }
+
+    #[inline]
+    pub const fn upper(self) -> u8 {
+        self.0.get() & !32
+    }
+
+    #[inline]
+    pub const fn of(self, color: Color) -> Piece {
+        match NonZeroU8::new(if color.is_white() { self.upper() } else { self.lower() }) {
+            Some(symbol) => Piece(symbol),
+            None => Piece(self.0),
+        }
+    }
+}
+
+impl fmt::Display for Letter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        char::from(self.lower()).fmt(f)
+    }
+}
+
+/// A letter and a colour, stored as the FEN symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Piece(NonZeroU8);
+
+impl Piece {
+    #[inline]
+    pub const fn from_symbol(symbol: u8) -> Option<Self> {
+        match NonZeroU8::new(symbol) {
+            Some(letter) if symbol.is_ascii_alphabetic() => Some(Self(letter)),
+            _ => None,
+        }
+    }
+
+    /// From a byte that is known to be a symbol, or zero.
+    #[inline]
+    pub(super) fn stored(symbol: u8) -> Option<Self> {
+        NonZeroU8::new(symbol).map(Self)
+    }
+
+    #[inline]
+    pub const fn symbol(self) -> u8 {
+        self.0.get()
+    }
+
+    #[inline]
+    pub fn letter(self) -> Letter {
+        Letter(self.0 | 32)
+    }
+
+    #[inline]
+    pub const fn color(self) -> Color {
+        Color::from_white(self.0.get() & 32 == 0)
+    }
+}

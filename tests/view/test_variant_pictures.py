@@ -1,0 +1,69 @@
+"""Pictures and clicks on boards of other games."""
+
+from xml.etree import ElementTree
+
+import pytest
+from pieceworks import Board, Move, PieceworksError, Rules
+from pieceworks.view import BoardWidget, Selection, heatmap
+
+WIDE = Rules(size=(6, 4), start="k5/6/6/K4R")
+POCKETS = "4k3/8/8/8/8/8/8/4K3[NPPq] w"
+
+
+def drawn(picture, role):
+    return [
+        e.attrib for e in ElementTree.fromstring(picture).iter() if e.get("class") == f"pw-{role}"
+    ]
+
+
+@pytest.mark.parametrize(("flipped", "corner"), [(False, "a1"), (True, "f4")])
+def test_a_small_board_fills_its_picture(flipped, corner):
+    picture = Board(rules=WIDE).svg(flipped=flipped, coordinates=False)
+    assert ElementTree.fromstring(picture).get("viewBox").split()[2:] == ["600", "400"]
+    places = {(int(s["x"]), int(s["y"])): s["data-square"] for s in drawn(picture, "square")}
+    assert set(places) == {(x, y) for x in range(0, 600, 100) for y in range(-400, 0, 100)}
+    assert places[0, -100] == corner
+
+
+def test_nothing_is_drawn_off_a_small_board():
+    board = Board(rules=WIDE)
+    assert len(drawn(heatmap({"a1": 1}, board=board), "square")) == 24
+    with pytest.raises(PieceworksError, match="h8 is not on a board of 6x4"):
+        board.svg(squares=["h8"])
+    with pytest.raises(PieceworksError, match="h8 has a value"):
+        heatmap({"h8": 1}, board=board)
+
+
+def test_pockets_and_checks_are_shown():
+    picture = Board(POCKETS, rules="crazyhouse").svg()
+    held = {piece["data-piece"]: piece["data-count"] for piece in drawn(picture, "pocket")}
+    assert held == {"P": "2", "N": "1", "q": "1"}
+    assert "Checks given: 1" in Board(rules="threecheck").after("e4").after("f5").after("Qh5").svg()
+
+
+def test_clicks_follow_the_rules():
+    selection = Selection(Board("8/8/8/3p4/4P3/8/8/K7", rules="antichess"))
+    selection.click("a1")
+    assert selection.targets == []
+    selection.click("e4")
+    assert selection.click("d5") == Move("e4", "d5")  # and the side with no pieces does not pass
+    assert selection.board.outcome().result() == "0-1"
+
+
+def test_a_widget_finds_the_squares_of_a_flipped_small_board():
+    widget = BoardWidget(Board(rules=WIDE), flipped=True)
+    for y in (-350, -250):
+        widget._act({"action": "click", "x": 50, "y": y})
+    assert widget.board.move_stack == [Move("f1", "f2")]
+
+
+@pytest.mark.parametrize(
+    ("name", "fen", "status"),
+    [
+        ("atomic", "8/8/8/8/8/8/8/K7 b", "White wins: by the rules of atomic."),
+        ("horde", "k7/PP6/PP6/8/8/8/8/8 b", "White wins: checkmate."),
+        ("crazyhouse", POCKETS, "White to move. Drop from code"),
+    ],
+)
+def test_the_status_knows_the_variant(name, fen, status):
+    assert BoardWidget(Board(fen, rules=name))._draw()["status"].startswith(status)
