@@ -1,25 +1,112 @@
-"""Dependencies between the parts of the core point one way."""
-
-import re
+"""Imports point one way, between files and between folders, and no file grows too long."""
 
 import pytest
+from import_graph import cycles, python_imports, rust_imports
 from support import ROOT
 
-MAY_USE = {
-    "chess": set(),
-    "mahjong": set(),
-    "pgn": {"chess"},
-    "frame": {"chess", "pgn"},
-    "ml": {"chess", "mahjong", "pgn"},
-}
+# The folders that have a cycle yet.
+TANGLED = {"python/_pgn", "src/bindings/mahjong", "src/bindings/ml", "src/frame", "src/pgn"}
+
+# The lowest first: each may use only those before it.
+LAYERS = ["chess", "pgn", "lookup", "frame", "ml", "bindings"]
+CHESS = ["types", "rules", "position", "variant", "movegen", "setup", "notation", "explain", "game"]
+MAHJONG_USERS = {"mahjong", "ml", "bindings"}
+LONGEST = 510
 
 
-@pytest.mark.parametrize("part", MAY_USE)
-def test_arrows(part):
-    source = "".join(
-        path.read_text(encoding="utf-8") for path in (ROOT / "src" / part).rglob("*.rs")
-    )
-    paths = " ".join(re.findall(r"crate::(\{[^;]*|\w+)", source))
-    used = set(re.findall(r"\w+", paths)) & {*MAY_USE, "bindings"}
-    assert used - {part} == MAY_USE[part]
-    assert "pyo3" not in source
+def sources(folder, pattern):
+    paths = sorted((ROOT / folder).rglob(pattern))
+    return {p.relative_to(ROOT / folder).as_posix(): p.read_text(encoding="utf-8") for p in paths}
+
+
+RUST = rust_imports(sources("src", "*.rs"))
+PYTHON = python_imports(sources("python/pieceworks", "*.py"), "pieceworks")
+
+
+def folder_arrows(depth, within=""):
+    """Each (user, used) among the folders and files at one depth."""
+    return {
+        (user.split("/")[depth], used.split("/")[depth])
+        for user, used_files in RUST.items()
+        for used in used_files
+        if user.startswith(within) and used.startswith(within)
+    }
+
+
+def test_no_import_cycles():
+    found = {f"src/{folder}": cycle for folder, cycle in cycles(RUST).items()}
+    found |= {f"python/{folder}": cycle for folder, cycle in cycles(PYTHON).items()}
+    assert {folder: cycle for folder, cycle in found.items() if folder not in TANGLED} == {}
+
+
+def test_the_arrows_of_the_crate():
+    arrows = {(user, used) for user, used in folder_arrows(0) if user != used}
+    assert {("pgn", "chess"), ("ml", "mahjong"), ("bindings", "ml")} <= arrows
+    for user, used in arrows:
+        if used in LAYERS:
+            assert user in LAYERS[LAYERS.index(used) + 1 :], f"{user} uses {used}"
+        elif used == "mahjong":
+            assert user in MAHJONG_USERS, f"{user} uses mahjong"
+
+
+def test_the_arrows_of_chess():
+    arrows = folder_arrows(1, "chess/")
+    assert {name for arrow in arrows for name in arrow} == set(CHESS)
+    assert [(a, b) for a, b in arrows if CHESS.index(a) < CHESS.index(b)] == []
+
+
+def test_only_the_bindings_know_python():
+    knowing = {name for name, text in sources("src", "*.rs").items() if "pyo3" in text}
+    assert {name.split("/")[0] for name in knowing} == {"bindings"}
+
+
+@pytest.mark.parametrize("folder", ["src", "python", "tests", "benches", "fuzz/src"])
+def test_no_file_is_too_long(folder):
+    texts = sources(folder, "*.rs") | sources(folder, "*.py")
+    lengths = {name: text.count("\n") for name, text in texts.items() if "target/" not in name}
+    assert lengths and {name: n for name, n in lengths.items() if n > LONGEST} == {}
+
+
+INDEX = "mod a; mod b; pub use a::A; pub use b::{B, Other as Alias};"
+
+
+@pytest.mark.parametrize(
+    ("a", "cyclic"),
+    [
+        ("use super::b::B;", True),
+        ("use super::{B as Renamed, Missing};", True),
+        ("use crate::x::{self, Alias};", True),
+        ("fn f() { crate::x::B::new() }", True),
+        ("use crate::x; fn f() { x::B::new() }", True),
+        ("mod inner { use super::super::B; }", True),
+        ("mod inner { use super::B; }", False),
+        ('// use super::B;\nconst C: [&str; 1] = ["use super::B;"];', False),
+        ("#[cfg(test)]\nmod tests { use crate::x::B; }", False),
+        ("use std::b::B;", False),
+    ],
+)
+def test_a_cycle_between_rust_files_is_found(a, cyclic):
+    files = {"lib.rs": "mod x;", "x/mod.rs": INDEX, "x/a.rs": a, "x/b.rs": "use super::A;"}
+    assert set(cycles(rust_imports(files))) == ({"x"} if cyclic else set())
+
+
+def test_a_cycle_between_folders_is_found_where_files_have_none():
+    files = {"lib.rs": "", "x/mod.rs": "", "x/low.rs": "", "x/high.rs": "use crate::y::middle::M;"}
+    files |= {"y/mod.rs": "", "y/middle.rs": "use crate::x::low::L;"}
+    assert cycles(rust_imports(files))[""] in ("x -> y -> x", "y -> x -> y")
+
+
+@pytest.mark.parametrize(
+    ("a", "cyclic"),
+    [
+        ("from .b import B", True),
+        ("from . import b", True),
+        ("def f():\n    from . import Renamed", True),
+        ("import package.b", True),
+        ("from . import Compiled\nimport b", False),
+    ],
+)
+def test_a_cycle_between_python_files_is_found(a, cyclic):
+    index = "from .a import A\nfrom .b import B as Renamed\nfrom ._core.chess import Compiled"
+    files = {"__init__.py": index, "a.py": a, "b.py": "from . import A"}
+    assert bool(cycles(python_imports(files, "package"))) == cyclic
