@@ -34,13 +34,13 @@ pub fn mask(bytes: &[u8; 64], test: impl Fn(Bytes) -> u32) -> u64 {
     mask
 }
 
-/// The first place of `wanted`, or of a control character up to CR, if it comes within 64 bytes and
+/// The first place of a byte that is `wanted`, or of a control character up to CR, if it comes within 64 bytes and
 /// not in the last few. For the length of a tag or a clock, this is quicker than a call to `memchr`.
 #[inline(always)]
-pub fn find_soon(text: &[u8], wanted: u8) -> Option<usize> {
+pub fn find_soon(text: &[u8], wanted: impl Fn(Bytes) -> u32) -> Option<usize> {
     for (index, sixteen) in text.as_chunks::<16>().0.iter().take(4).enumerate() {
         let bytes = Bytes::new(sixteen);
-        let found = bytes.equal(wanted) | bytes.between(0, b'\r');
+        let found = wanted(bytes) | bytes.between(0, b'\r');
         if found != 0 {
             return Some(16 * index + found.trailing_zeros() as usize);
         }

@@ -5,7 +5,7 @@ from import_graph import cycles, python_imports, rust_imports
 from support import ROOT
 
 # The folders that have a cycle yet.
-TANGLED = {"python/_pgn", "src/bindings/mahjong", "src/bindings/ml", "src/frame", "src/pgn"}
+TANGLED = {"src/bindings/mahjong", "src/bindings/ml", "src/frame"}
 
 # The lowest first: each may use only those before it.
 LAYERS = ["chess", "pgn", "lookup", "frame", "ml", "bindings"]

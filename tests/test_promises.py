@@ -132,6 +132,23 @@ def test_a_pickled_shard_keeps_its_place(tmp_path, monkeypatch):
         list(pgn.read_games(unpickle(golden()["shard"]), errors="raise"))
 
 
+def test_a_shard_with_its_checksum(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shard = unpickle((GOLDEN / "shard_v2.txt").read_text())
+    (tmp_path / "games.pgn").write_bytes(GAMES)
+    with pytest.raises(pw.PgnError, match="game 2, line 3"):
+        list(pgn.read_games(shard, errors="raise"))
+    (tmp_path / "games.pgn").write_bytes(GAMES.replace(b"c4", b"c3"))
+    with pytest.raises(pw.PieceworksError, match="changed"):
+        pgn.read_games(shard)
+
+
+def test_a_node_with_its_game_and_the_games_source():
+    game, node = unpickle((GOLDEN / "node_v1.txt").read_text())
+    assert (node.san, node.comment, node.parent.parent) == ("f5", "Dutch", game.root)
+    assert (game.id, game.text[:6], len(game.notices)) == (1, "1. e4,", 1)
+
+
 def test_pickles_from_a_later_release_are_refused():
     for value in stored_values():
         restore, state = value.__reduce_ex__(4)[:2]

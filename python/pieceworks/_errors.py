@@ -88,6 +88,10 @@ class _ArchiveError(OSError, PgnError):
     """A compressed file that is cut off or damaged: bad input, and a failed read too."""
 
 
+class _UsedUpError(OSError, PieceworksError):
+    """A file object or a pipe whose games an earlier reading has taken."""
+
+
 class PieceworksWarning(UserWarning):
     """The category of every warning that pieceworks gives."""
 

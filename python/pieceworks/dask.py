@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._extras import require
+from ._pgn.encodings import codec_name
 from ._pgn.reading import Errors
-from ._pgn.sources import SHARD_BYTES, Source, codec_name, segments
+from ._pgn.shard import SHARD_BYTES
+from ._pgn.sources import Source, segments
 from ._pgn.tables import LazyTable, column_names, scan
 from .pgn import Filter, shards
 

@@ -58,6 +58,8 @@ def batches(
 
 
 def _stream(batcher: Batcher) -> Iterator[dict[str, NDArray[Any]]]:
-    yield from iter(batcher.batch, None)
-    if (message := batcher.warning()) is not None:
-        warn(message)
+    try:
+        yield from iter(batcher.batch, None)
+    finally:
+        if (message := batcher.warning()) is not None:
+            warn(message)

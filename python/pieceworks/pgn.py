@@ -1,9 +1,12 @@
 """PGN files of any size: checked games, and tables for pandas, Polars, DuckDB and Parquet."""
 
 from ._pgn.filter import Filter
-from ._pgn.game import Eval, Game
+from ._pgn.game import Game
+from ._pgn.lists import Eval
+from ._pgn.node import Node
 from ._pgn.reading import parse_games, read_games
-from ._pgn.sources import Shard, shards
+from ._pgn.shard import Shard
+from ._pgn.sources import shards
 from ._pgn.tables import LazyTable, scan_games, scan_moves
 from ._pgn.writing import write_games
 
@@ -12,6 +15,7 @@ __all__ = [
     "Filter",
     "Game",
     "LazyTable",
+    "Node",
     "Shard",
     "parse_games",
     "read_games",
@@ -22,5 +26,5 @@ __all__ = [
 ]
 
 # Pickles name the public path.
-for _class in (Eval, Filter, Game, Shard, LazyTable):
+for _class in (Eval, Filter, Game, Node, Shard, LazyTable):
     _class.__module__ = __name__

@@ -87,11 +87,12 @@ pub fn wrong_type(expected: &str, value: &Bound<'_, PyAny>) -> PyErr {
 }
 
 /// Refuses pickled state of a version that this release does not know.
-pub fn check_version(class: &str, found: u32, known: u32) -> PyResult<()> {
-    if found == known {
+#[pyfunction]
+pub fn check_version(name: &str, found: u32, known: u32) -> PyResult<()> {
+    if (1..=known).contains(&found) {
         return Ok(());
     }
     Err(PieceworksError::new_err(format!(
-        "this {class} was pickled in format {found}, but this release reads format {known}: upgrade pieceworks"
+        "this {name} was pickled in format {found}, but this release reads format {known}: upgrade pieceworks"
     )))
 }

@@ -154,7 +154,7 @@ fn by_position<B: ArrayBuilder + Extend<Option<T>>, T: 'static>(
     value: fn(&Rules, &Position, Play) -> Option<T>,
 ) -> Box<dyn Column> {
     let add = move |builder: &mut B, rows: &mut Rows| {
-        let rules = Rules::standard();
+        let rules = &rows.game.rules;
         builder.extend(rows.positions.iter().map(|(position, play)| value(rules, position, *play)));
     };
     Box::new(Parts { state, add, finish: finish_builder, needs_positions: true })
@@ -170,7 +170,7 @@ fn by_eval(pick: fn(Eval) -> Option<i32>) -> Box<dyn Column> {
 
 /// How a play is written depends only on whether the game is Chess960, so any position of it serves.
 fn moves<'a>(game: &'a Game) -> impl Iterator<Item = Move> + 'a {
-    let rules: &Rules = Rules::standard();
+    let rules: &Rules = &game.rules;
     game.plays.iter().map(move |&play| game.end.to_move(rules, play))
 }
 
@@ -215,7 +215,7 @@ fn game_column(name: &str) -> Option<Box<dyn Column>> {
         }
         "plies" => game_number::<Int32Type>(|game| Some(game.plays.len() as i32)),
         "final_fen" => game_text(|game| {
-            game.start.map(|_| game.end.fen(Rules::standard()).as_str().to_owned().into())
+            game.start.map(|_| game.end.fen(&game.rules).as_str().to_owned().into())
         }),
         "error" => custom(
             Vec::<(Option<Box<PgnError>>, usize)>::new(),
@@ -296,7 +296,7 @@ fn move_column(name: &str) -> Option<Box<dyn Column>> {
             finish_builder,
         ),
         "san" => by_position(strings(), |rules, position, play| Some(position.san(rules, play))),
-        "fen" => by_position(strings(), |_, position, _| Some(position.fen(Rules::standard()))),
+        "fen" => by_position(strings(), |rules, position, _| Some(position.fen(rules))),
         "key" => by_position(PrimitiveBuilder::<UInt64Type>::with_capacity(0), |_, position, _| {
             Some(position.key())
         }),

@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use super::{MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS};
+use super::limits::{MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS};
 use crate::chess::Color;
 use crate::parallel::Stopped;
 use crate::text::quoted;
@@ -13,10 +13,20 @@ pub enum Cause {
     Unrecognised,
     #[error("is {} at ply {ply}{}. {sentence}", if *.ambiguous { "ambiguous" } else { "illegal" }, if *.in_variation { " of a variation" } else { "" })]
     Move { ply: usize, in_variation: bool, ambiguous: bool, sentence: String },
+    #[error("is not a move: its piece letter may be of another language, and only {0} are read")]
+    ForeignLetter(String),
+    #[error("is {0}, not PGN")]
+    NotPgn(&'static str),
+    #[error("begins a text with no tags, moves or result, which is not a game")]
+    NotAGame,
+    #[error("is a tag that was cut off")]
+    CutTag,
     #[error("is not a tag of the form [Name \"value\"]")]
     Tag,
-    #[error("is an unsupported variant")]
-    Variant,
+    #[error("is an unsupported variant{0}")]
+    Variant(String),
+    #[error("is a game whose definition of its rules is at fault: {0}")]
+    Definition(String),
     #[error("in the FEN tag is not a valid position: {0}")]
     Fen(String),
     #[error("opens a comment that is never closed")]
@@ -43,20 +53,49 @@ pub enum Cause {
     #[error("is not text, and was passed over")]
     Stray,
     #[error("is not the number of this move, which follows from the moves before it as {0}")]
-    OtherNumber(u64),
-    #[error("ends the input in the middle of a game, which may have been cut off")]
+    OtherNumber(i64),
+    #[error("is followed by no result, so the game may have been cut off")]
     Unfinished,
     #[error("repeats a tag with another value, and the last is kept")]
     RepeatedTag,
     #[error("contradicts the Result tag, which is kept")]
     OtherResult,
+    #[error("is markup or punctuation, and was passed over")]
+    Decoration,
+    #[error("closes no comment, and was passed over")]
+    UnopenedComment,
+    #[error("opens a comment that holds a move and another {{, so a }} may be missing")]
+    RunOnComment,
+    #[error("touches the move before it, and was read as the result")]
+    GluedResult,
+    #[error("has curled quotes, which were read as straight ones")]
+    CurledQuotes,
+    #[error("is not a tag of the form [Name \"value\"], and was read as the tag {0}")]
+    MendedTag(String),
+    #[error("is not a tag of the form [Name \"value\"], and was passed over")]
+    DroppedTag,
+    #[error("contradicts the first clock, of {0} seconds, so the time control counts as unknown")]
+    OtherClock(u64),
+    #[error("is the first of {0} more minor faults, which are not listed")]
+    More(u64),
 }
 
 impl Cause {
+    /// Whether a word of the main line could not be played.
+    pub fn is_about_main_move(&self) -> bool {
+        matches!(
+            self,
+            Self::Move { in_variation: false, .. } | Self::Unrecognised | Self::ForeignLetter(_)
+        )
+    }
+
     pub fn is_limit(&self) -> bool {
         matches!(self, Self::TooLong | Self::TooDeep | Self::TooManyTags)
     }
 }
+
+/// Where a fault is in its game's text, and what.
+pub type Fault = (usize, Cause);
 
 /// A fault in one game. Numbers are relative to the chunk until an [`Origin`](super::Origin) places them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,10 +134,8 @@ pub enum ScanError {
         "{name}: the {format} data is cut off or damaged after {offset} bytes of text: {error}"
     )]
     Archive { name: String, format: &'static str, offset: u64, error: io::Error },
-    #[error(
-        "{name} is {format} data, which cannot be read: unpack it first, or use zstd, gzip or bzip2"
-    )]
-    Format { name: String, format: &'static str },
+    #[error("{name} is {format} data, {advice}")]
+    Format { name: String, format: &'static str, advice: &'static str },
     #[error(
         "the columns of the game, repeated for each move, pass the limit of 1 GiB in one batch: take them from scan_games and join on game"
     )]

@@ -2,6 +2,10 @@
 
 use std::borrow::Cow;
 
+pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+/// See [`within_sight`].
+pub const SIGHT: usize = 1024;
+
 /// Windows-1252 from 0x80 to 0x9F. The rest of it is Latin-1.
 const WINDOWS_1252: [char; 32] = [
     '€', '\u{81}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{8d}', 'Ž', '\u{8f}',
@@ -17,7 +21,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     std::str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(single).collect(), Cow::Borrowed)
 }
 
-#[inline(always)]
+#[inline]
 pub fn is_line_end(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'
 }
@@ -48,4 +52,34 @@ pub fn wide_space(text: &[u8]) -> Option<usize> {
         [0xE2, 0x80, 0x80..=0x8B | 0xA8 | 0xA9 | 0xAF, ..] => Some(3),
         _ => None,
     }
+}
+
+/// The text without white space and byte-order marks around it.
+pub fn trimmed(text: &[u8]) -> &[u8] {
+    let text = text.trim_ascii();
+    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+    text.strip_suffix(BYTE_ORDER_MARK).unwrap_or(text).trim_ascii()
+}
+
+/// Whether only blanks or a byte-order mark precede `at` on its line.
+pub fn begins_line(text: &[u8], at: usize) -> bool {
+    let before = text[..at].strip_suffix(BYTE_ORDER_MARK).unwrap_or(&text[..at]);
+    let last = before.iter().rev().find(|&&byte| byte != b' ' && byte != b'\t');
+    last.is_none_or(|&byte| is_line_end(byte))
+}
+
+/// Whether an empty line comes right before `at`.
+pub fn follows_empty_line(text: &[u8], at: usize) -> bool {
+    count_lines(&text[text[..at].trim_ascii_end().len()..at]) > 1
+}
+
+/// The first place from `at` on that holds no ASCII white space.
+pub fn skip_space(text: &[u8], at: usize) -> usize {
+    text.len() - text[at..].trim_ascii_start().len()
+}
+
+/// The text up to `at` and as much beyond as a guess about it may look. The limit keeps reading
+/// linear on a line of any length, and is well within the margin that chunks are cut with.
+pub fn within_sight(text: &[u8], at: usize) -> &[u8] {
+    &text[..text.len().min(at + SIGHT)]
 }

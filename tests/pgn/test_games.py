@@ -7,6 +7,7 @@ import random
 
 import chess.pgn
 import pytest
+from pgn_support import one
 from pieceworks import Board, Move, MoveError, PgnError, PieceworksError, PieceworksWarning, Rules
 from pieceworks.pgn import Game, parse_games, read_games, write_games
 from support import random_game, shared
@@ -21,11 +22,6 @@ FILES = [
     "tcec_s19_chess960",
     "chessbase_utf8_bom",
 ]
-
-
-def one(text):
-    [game] = parse_games(text, errors="raise")
-    return game
 
 
 def test_annotations():

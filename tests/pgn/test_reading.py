@@ -4,29 +4,16 @@ import base64
 import io
 import pickle
 import time
-import warnings
 from itertools import groupby
 
 import pytest
-from pieceworks import LimitError, PgnError, PieceworksWarning
+from pgn_support import read, ucis
+from pieceworks import LimitError, PgnError
 from pieceworks.pgn import Eval, parse_games, read_games
 from support import cases, rows, shared
 
 BEFORE = '[Event "Before"]\n\n1. d4 d5 1-0\n\n'
 AFTER = '\n\n[Event "After"]\n\n1. c4 {fine} c5 0-1\n\n[Event "Last"]\n\n1. g3 *\n'
-
-
-def read(source, **options):
-    """The games, and the text of the warnings."""
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        games = list(read_games(source.encode() if isinstance(source, str) else source, **options))
-    assert all(w.category is PieceworksWarning and w.filename == __file__ for w in caught)
-    return games, [str(w.message) for w in caught]
-
-
-def ucis(game):
-    return " ".join(map(str, game.moves))
 
 
 @pytest.mark.parametrize("case", cases("pgn"))
@@ -139,19 +126,16 @@ FAULTS = [
     ("1. e4 resigns 1-0", "resigns", 1, "not a move"),
     ("1. e4 d5 2. Nf3 3. d4 *", "3.", 3, "Black is to move"),
     ("1. e4 d5 2. a3 (2... d4) *", "2...", 3, "White is to move"),
-    ('[Site "x"],\n[Result "1-0"]\n\n1. e4 1-0', ",", 0, "not a tag"),
-    ("1. e4 } e5 *", "}", 1, "not a move"),
     ("1. e4 $ e5 *", "$", 1, "not a move"),
     ("1. e4 [%clk 0:01:00] e5 *", "[%clk", 1, "not a move"),
     ("1. e4 e.p. *", "e.p.", 1, "no move"),
-    ("1. e4 (1. d4 Ke7) e5 *", "Ke7", 1, "ply 2 of a variation"),
+    ("1. e4 (1. d4 Ke7) e5 *", "Ke7", 2, "ply 2 of a variation"),
     ("1. e4 (1. d4 d5 *", "(", 1, "never closed"),
     ("1. e4 e5 ) *", ")", 2, "closes no variation"),
     ("( 1. e4 ) *", "(", 0, "no move"),
     ("1. e4 {oops e5 *", "{", 1, "never closed"),
     ("1. e4 f5 2. Qh5+ -- *", "--", 3, "in check"),
-    ("[Round 1]\n\n1. e4 *", "[Round 1]", 0, "not a tag"),
-    ('[Site "x\n\n1. e4 *', '[Site "x', 0, "not a tag"),
+    ('[FEN "x\n\n1. e4 *', '[FEN "x', 0, "not a tag"),
     ('[Variant "Atomic"]\n\n1. e4 *', "Atomic", 0, "unsupported variant"),
     ('[FEN "8/8"]\n\n1. e4 *', "8/8", 0, "2 ranks"),
     ("1. e4 " + "(1. d4 " * 100_000, "(", 1, "limit of 1000"),

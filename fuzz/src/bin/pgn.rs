@@ -22,11 +22,8 @@ fn read<C: Collector>(
     chunk_bytes: usize,
     collector: impl Fn() -> C + Sync,
 ) -> Vec<C::Output> {
-    let encoding = Encoding { name: None, codecs: |_| Err(std::io::ErrorKind::Unsupported.into()) };
-    let options =
-        Options { filter: Some(Filter::EVERYTHING.clone()), on_error: OnError::Keep, encoding };
-    let mut scan =
-        Scan::new(vec![Source::from_bytes(data.into())], options).with_chunk_bytes(chunk_bytes);
+    let mut scan = Scan::new(vec![Source::from_bytes(data.into())], Options::default())
+        .with_chunk_bytes(chunk_bytes);
     let next = || scan.round(1, &Stop::never(), &collector).ok().filter(|round| !round.is_empty());
     std::iter::from_fn(next).take(100).flatten().collect()
 }
@@ -36,8 +33,17 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let records: Vec<Record> =
         read(data, 1 << 14, Records::default).into_iter().flatten().collect();
     for record in records.iter().take(20) {
-        assert_eq!(record.lines()[0].plays, record.plays);
-        record.tags().iter().for_each(drop);
+        let tree = record.tree();
+        assert_eq!(tree.line(Tree::MAIN).len(), record.plays.len());
+        let tags = record.tags().iter().map(|(name, value)| (name.into(), value.into())).collect();
+        // What is written reads back, as one game with the same moves.
+        if let Ok(written) = write_game(&tree, Tree::MAIN, tags, record.result)
+            && record.error.is_none()
+        {
+            let again = read(written.text.as_bytes(), 1 << 20, Records::default);
+            let again: Vec<_> = again.iter().flatten().map(summary).collect();
+            assert_eq!(again, [summary(record)], "{}", written.text);
+        }
     }
     if let Some(start) = records
         .first()

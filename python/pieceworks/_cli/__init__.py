@@ -24,8 +24,18 @@ def _show_warning(message: object, *_: object, **__: object) -> None:
     print(f"pieceworks: warning: {message}", file=sys.stderr)
 
 
+def _stand_in_for_closed_streams() -> None:
+    """What is printed to a closed stream goes nowhere, and no later file takes its number."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            nowhere = os.open(os.devnull, os.O_RDWR)
+            if name != "stdin":
+                setattr(sys, name, open(nowhere, "w", closefd=False))  # noqa: SIM115
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
+    _stand_in_for_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     args = _parser().parse_args(argv)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 import time
 from collections import Counter
@@ -28,6 +29,13 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     )
     replay.add_argument("files", metavar="FILE", nargs="*", help=_FILE_HELP)
     replay.add_argument("--sample", action="store_true", help="replay a few classic games instead")
+    replay.add_argument(
+        "--rules",
+        action="extend",
+        type=lambda names: names.split(","),
+        metavar="NAME",
+        help="the variants to accept besides standard chess (default: all)",
+    )
     replay.set_defaults(run=_replay)
 
     convert = commands.add_parser(
@@ -74,11 +82,13 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 
 def _source(files: list[str]) -> Source:
+    if "-" in files and sys.stdin is None:
+        raise PieceworksError("standard input is closed")
     return [sys.stdin.buffer if name == "-" else name for name in files]
 
 
 def _replay(args: argparse.Namespace) -> int:
-    from .._core.pgn import Reader
+    from .._core.pgn import Counter as GameCounter
     from .._pgn.progress import progress_for
     from .._pgn.reading import make_input
     from .._pgn.sources import segments
@@ -86,8 +96,8 @@ def _replay(args: argparse.Namespace) -> int:
     if bool(args.files) == args.sample:
         raise PieceworksError("replay takes either a FILE or --sample")
     parts = segments(_SAMPLE if args.sample else _source(args.files))
-    reader = Reader(
-        make_input(parts, None, "keep", args.encoding),
+    reader = GameCounter(
+        make_input(parts, None, "keep", args.encoding, args.rules or "all"),
         args.threads,
         progress_for(parts, args.progress),
     )
@@ -117,7 +127,7 @@ def _replay(args: argparse.Namespace) -> int:
 
 def _may_write(name: str) -> bool:
     """With the output forgotten, the last input would be taken for it."""
-    path = Path(name)
+    path = Path(os.path.expanduser(name))
     if path.suffix.lower() == ".parquet":
         return True
     if path.is_file():

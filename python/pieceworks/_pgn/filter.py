@@ -10,11 +10,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
+from .._core.pgn import RESULTS, SPEEDS, check_version
 from .._errors import PieceworksError
-from .versions import check_version
 
-RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
-SPEEDS = ("ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence")
 _PICKLE_VERSION = 1
 
 
@@ -127,7 +125,7 @@ def _elo(value: int | None) -> int | None:
 
 
 def _among(
-    name: str, value: str | Iterable[str] | None, choices: tuple[str, ...]
+    name: str, value: str | Iterable[str] | None, choices: list[str]
 ) -> tuple[str, ...] | None:
     items = _listed(value)
     for item in items or ():

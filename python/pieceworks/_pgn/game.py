@@ -3,169 +3,212 @@
 from __future__ import annotations
 
 import operator
+import weakref
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
-from .._core import pgn as core
-from .._core.chess import STARTING_FEN, Board, Move, Rules
+from .._core.chess import Board, Move
+from .._core.pgn import Record, Tree, check_version, decided_result
 from .._errors import PgnError, PieceworksError
-from .filter import RESULTS
-from .versions import check_version
+from .._warn import warn
+from .headers import ROSTER, tag_list
+from .lines import MAIN, Document, Line
+from .lists import Eval
+from .node import Node
+from .segment import Identity
 
 _PICKLE_VERSION = 1
 
-# The main line or a variation: the line and move that it branches from, its start, its moves, the
-# comment before them and on each, and the NAGs of each.
-Line: TypeAlias = tuple[
-    tuple[int, int] | None, Board | None, list[Move], list[str], list[list[int]]
-]
 
+def _listed(name: str, doc: str) -> Any:
+    """One of the lists that have an item for each move."""
+    slot = f"_{name}"
 
-class Eval(NamedTuple):
-    """An engine's opinion: centipawns, or the moves to mate. The other is None."""
+    def get(game: Game) -> Any:
+        known = game.__dict__.get(slot)
+        if known is None:
+            known = game.__dict__[slot] = game._line.list_of(name)
+        if not known:
+            game._follow_tags()
+        return known
 
-    cp: int | None
-    mate: int | None
+    def assign(game: Game, items: Any) -> None:
+        if items is not (known := get(game)):
+            known[:] = items
 
-
-class _Notes(NamedTuple):
-    """What a line has besides its moves."""
-
-    initial_comment: str
-    comments: list[str]
-    nags: list[list[int]]
-    variations: list[list[Game]]
+    return property(get, assign, doc=doc)
 
 
 class Game:
-    """A game, from `read_games`, `parse_games` or `Game.from_board`.
+    """A game, from `read_games`, `parse_games` or `Game.from_board`, or a new one with no moves.
 
-    `comments`, `nags`, `variations`, `clocks` and `evals` are lists with one item for each of
-    `moves`. Changes to `headers`, `moves`, `comments`, `nags` and `variations` show in `pgn()`.
+    A new game has the seven standard tags and any in `headers`. It starts from `board`'s position,
+    or else from what the FEN and Variant tags say.
+
+    It can be edited through `root` and its nodes, or through the lists: `comments`, `nags`,
+    `variations`, `clocks` and `evals` have one item for each of `moves`. Either way the edit shows
+    in the other and in `pgn()`, or is refused with its cause.
     """
 
+    _line: Line
     # A game that was read takes each attribute from here when it is first asked for.
-    _record: core.Record
+    _record: Record | None = None
 
-    def __init__(self) -> None:
-        raise TypeError("a Game comes from read_games, parse_games or Game.from_board")
+    def __init__(
+        self, headers: Mapping[str, object] | None = None, *, board: Board | None = None
+    ) -> None:
+        start = Board() if board is None else _checked(board)
+        self._begin(Tree.from_flat(start, []), ROSTER, headers, is_set_up=board is not None)
+
+    def _begin(
+        self,
+        tree: Tree,
+        tags: dict[str, str],
+        given: Mapping[str, object] | None,
+        *,
+        is_set_up: bool,
+    ) -> None:
+        self._line = Line.within(Document(tree), MAIN)
+        tags = tags | dict(tree.agree(MAIN, [], False)) | dict(tag_list(dict(given or {})))
+        self.headers = dict(tree.agree(MAIN, list(tags.items()), not is_set_up))
 
     @classmethod
-    def _of(cls, record: core.Record) -> Game:
+    def _of(cls, record: Record) -> Game:
         game = cls.__new__(cls)
-        game._record = record
+        game._record, game._line = record, Line(record)
         return game
 
     @classmethod
-    def _new(cls, start: Board | None, moves: list[Move]) -> Game:
+    def _on(cls, line: Line) -> Game:
         game = cls.__new__(cls)
-        notes = _Notes("", [""] * len(moves), [[] for _ in moves], [[] for _ in moves])
-        vars(game).update(headers={}, moves=moves, error=None)
-        vars(game).update(_start=start, _notes=notes, _ending="*")
+        game._line = line
         return game
 
     @classmethod
     def from_board(cls, board: Board, headers: Mapping[str, object] | None = None) -> Game:
         """The game of the moves played on `board`, with the standard tags and any in `headers`."""
-        if not isinstance(board, Board):
-            raise TypeError(f"expected a Board, not {type(board).__name__}")
-        start, outcome = board.copy(), board.outcome()
-        for _ in board.move_stack:
-            start.pop()
-        game = cls._new(start, board.move_stack)
-        game.headers.update(Event="?", Site="?", Date="????.??.??", Round="?", White="?", Black="?")
-        game.headers["Result"] = outcome.result() if outcome else "*"
-        game.headers.update(setup_tags(start))
-        for name, value in dict(headers or {}).items():
-            if not isinstance(name, str):
-                raise TypeError(f"the name of a tag must be a str, not {type(name).__name__}")
-            if (
-                name.lower() == "fen"
-                and Board(str(value), rules=start.rules, validate=False) != start
-            ):
-                raise PieceworksError(
-                    f"the FEN tag is not the position where the game starts: {value}"
-                )
-            game.headers[name] = "?" if value is None else str(value)
+        game, outcome = cls.__new__(cls), _checked(board).outcome()
+        tags = ROSTER | {"Result": outcome.result() if outcome else "*"}
+        game._begin(Tree(board), tags, headers, is_set_up=True)
         return game
 
     @cached_property
     def headers(self) -> dict[str, str]:
         """The tags, in the order written."""
-        return self._record.headers()
+        return {} if self._record is None else self._record.headers()
 
     @property
     def result(self) -> str:
         """The Result tag, or else the end of the movetext: "1-0", "0-1", "1/2-1/2" or "*"."""
-        tagged = self.headers.get("Result")
-        return tagged if tagged is not None and tagged in RESULTS[:3] else self._ending
-
-    @cached_property
-    def moves(self) -> list[Move]:
-        """The main line. In a bad game, up to the fault."""
-        return self._record.moves()
+        if self._record is not None and "headers" not in vars(self):
+            return self._record.result()
+        return decided_result(str(self.headers.get("Result"))) or self._ending
 
     @cached_property
     def error(self) -> PgnError | None:
         """What is wrong with the game, or None."""
-        error = self._record.error()
-        assert error is None or isinstance(error, PgnError)
-        return error
+        return None if self._record is None else self._record.error()
 
     @cached_property
+    def notices(self) -> list[str]:
+        """The minor faults of the game's text, each with its line."""
+        return [] if self._record is None else self._record.notices()
+
+    @cached_property
+    def id(self) -> int | None:
+        """The game's `game` in the tables of the same source. None unless it was read."""
+        return None if self._record is None else self._record.id()
+
+    @cached_property
+    def text(self) -> str | None:
+        """The game as its source had it, whatever was edited since. None unless it was read."""
+        return None if self._record is None else self._record.text()
+
+    moves: list[Move] = _listed("moves", "The main line. In a bad game, up to a fault in it.")
+    comments: list[str] = _listed(
+        "comments", 'The comment after each move, or "". Commands such as `[%clk …]` stay in it.'
+    )
+    nags: list[list[int]] = _listed(
+        "nags", "The numeric annotation glyphs of each move: `!` is 1, `?` is 2, and so on."
+    )
+    variations: list[list[Game]] = _listed(
+        "variations", "The alternatives to each move. Each is a `Game` from the position before it."
+    )
+    clocks: list[float | None] = _listed(
+        "clocks", "The mover's seconds left after each move, or None, as `comments` has them."
+    )
+    evals: list[Eval | None] = _listed(
+        "evals", "The `Eval` after each move, or None, as `comments` has them."
+    )
+
+    @property
     def initial_comment(self) -> str:
         """The comment before the first move."""
-        return self._notes.initial_comment
+        return self._line.document.tree.line_comment(self._line.id)
 
-    @cached_property
-    def comments(self) -> list[str]:
-        """The comment after each move, or "". Commands such as `[%clk …]` stay in the text."""
-        return self._notes.comments
+    @initial_comment.setter
+    def initial_comment(self, text: str) -> None:
+        self._line.document.tree.set_line_comment(self._line.id, text)
 
-    @cached_property
-    def nags(self) -> list[list[int]]:
-        """The numeric annotation glyphs of each move: `!` is 1, `?` is 2, and so on."""
-        return self._notes.nags
+    @property
+    def root(self) -> Node:
+        """The `Node` before the first move."""
+        return Node._of(self, None)
 
-    @cached_property
-    def variations(self) -> list[list[Game]]:
-        """The alternatives to each move. Each is a `Game` from the position before it."""
-        return self._notes.variations
+    def mainline(self) -> Iterator[Node]:
+        """The nodes of the main line, as it is now."""
+        return self._nodes_of(self._line.nodes())
 
-    @cached_property
-    def clocks(self) -> list[float | None]:
-        """The mover's seconds left after each move, or None, as read from `comments`."""
-        return core.clocks(self.comments)
+    def walk(self) -> Iterator[Node]:
+        """Every node that has a move, as the game is now, in the order that PGN writes them."""
+        return self._nodes_of(self._tree().walk(self._line.id))
 
-    @cached_property
-    def evals(self) -> list[Eval | None]:
-        """The `Eval` after each move, or None, as read from `comments`."""
-        return [pair and Eval(*pair) for pair in core.evals(self.comments)]
+    def merge(self, other: Game) -> None:
+        """Add the lines of a game with the same start, and join its notes to those here.
+
+        The main line stays, and grows only where the other goes on past its end.
+        """
+        if not isinstance(other, Game):
+            raise TypeError(f"expected a Game, not {type(other).__name__}")
+        self._tree().merge(self._line.id, other._tree(), other._line.id)
+        self._line.document.settle()
+        if other.error is not None:
+            warn(f"a bad game is merged only up to its fault: {other.error}")
 
     def board(self, ply: int | None = None) -> Board:
         """A new board after `ply` moves of the main line: 0 is the start, and None the end.
 
         A game whose variant or FEN is at fault has no board, and raises its `error`.
         """
-        count = len(self.moves) if ply is None else operator.index(ply)
-        if not 0 <= count <= len(self.moves):
-            raise _PlyError(f"ply must be from 0 to {len(self.moves)}, not {ply}")
-        if self._start is None:
-            raise self.error or PgnError("this game has no starting position")
-        board = self._start.copy()
-        for move in self.moves[:count]:
-            board.push(move)
-        return board
+        self._follow_tags()
+        line, size = self._line, self._line.size()
+        count = size if ply is None else operator.index(ply)
+        if not 0 <= count <= size:
+            raise _PlyError(f"ply must be from 0 to {size}, not {ply}")
+        if self._start() is None and self.error is not None:
+            raise self.error
+        if line.record is not None and count in (0, size) and (board := line.record.board(count)):
+            return board
+        return line.document.tree.line_board(line.id, count)
 
     def pgn(self) -> str:
         """The game as PGN text, which reads back as the same game.
 
         A bad game is written up to its fault, with a warning.
         """
-        from .writing import write_game
-
-        return write_game(self)
+        self._follow_tags()
+        line = self._line
+        if line.record is None:
+            text, warnings = self._tree().pgn(line.id, tag_list(self.headers), self.result)
+        else:
+            tags = tag_list(self.headers) if "headers" in vars(self) else None
+            text, warnings = line.record.pgn(tags, self.result)
+        if (error := self._known_error()) is not None:
+            warn(f"a bad game is written only up to its fault: {error}")
+        for message in warnings:
+            warn(message)
+        return text
 
     def svg(self, **options: Any) -> str:
         """A picture of the game, as SVG."""
@@ -174,50 +217,68 @@ class Game:
         return game_svg(self, **options)
 
     def _repr_svg_(self) -> str | None:
-        return None if self._start is None else self.svg()
+        return None if self._start() is None else self.svg()
+
+    def _known_error(self) -> PgnError | None:
+        """`error`, without the cost of caching it."""
+        is_unasked = self._record is not None and "error" not in vars(self)
+        return self._record.error() if self._record and is_unasked else self.error
+
+    def _would_be_cut_short_in(self, file: Identity) -> bool:
+        return self._record is not None and file in self._record.files and self.error is not None
+
+    def _start(self) -> Board | None:
+        line = self._line
+        return line.document.tree.start(line.id) if line.record is None else line.record.board(0)
+
+    def _follow_tags(self) -> None:
+        """Until it has a move, a game starts where its tags say."""
+        line = self._line
+        if line.id == MAIN and "headers" in vars(self) and not line.size() and self._start():
+            line.document.tree.agree(MAIN, tag_list(self.headers), True)
+
+    def _tree(self) -> Tree:
+        self._follow_tags()
+        return self._line.document.tree
+
+    def _nodes_of(self, ids: list[int]) -> Iterator[Node]:
+        document = self._line.document
+        return (Node._of(self, one, document) for one in ids)
 
     @cached_property
-    def _start(self) -> Board | None:
-        return self._record.start()
+    def _nodes(self) -> weakref.WeakValueDictionary[Any, Node]:
+        return weakref.WeakValueDictionary()
 
     @cached_property
     def _ending(self) -> str:
         """The result for as long as no tag gives one."""
-        tagged = self._record.headers().get("Result") in RESULTS[:3]
-        return "*" if tagged else self._record.result()
+        return "*" if self._record is None else self._record.ending()
 
-    @cached_property
-    def _notes(self) -> _Notes:
-        return _assemble(self._record.lines())._notes
-
-    def _lines(self) -> Iterator[Line]:
-        """The tree as a flat list, parents first: deep nesting would overflow Python's stack."""
-        queue: list[tuple[tuple[int, int] | None, Game]] = [(None, self)]
-        for index, (parent, line) in enumerate(queue):
-            comments = [line.initial_comment, *line.comments]
-            yield parent, line._start, line.moves, comments, line.nags
-            for ply, variations in enumerate(line.variations):
-                queue.extend(((index, ply), variation) for variation in variations)
+    def _essence(self) -> tuple[object, ...]:
+        """SetUp only repeats that there is a FEN, and `result` stands for its tag."""
+        tags = {n: v for n, v in tag_list(self.headers) if n not in ("SetUp", "Result")}
+        lines = [line for _, line in self._tree().flat(self._line.id)]
+        return tags, self.result, str(self.error), self._start(), lines
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
             return NotImplemented
-        mine, theirs = (
-            (game.headers, game.result, str(game.error), *game._lines()) for game in (self, other)
-        )
-        return mine == theirs
+        return self is other or self._essence() == other._essence()
 
     def __repr__(self) -> str:
-        players = " – ".join(self.headers.get(side, "?") for side in ("White", "Black"))
+        players = " – ".join(str(self.headers.get(side, "?")) for side in ("White", "Black"))
         fault = "" if self.error is None else ", with an error"
-        return f"<Game {players}, {self.result}, {len(self.moves)} plies{fault}>"
+        return f"<Game {players}, {self.result}, {self._line.size()} plies{fault}>"
 
     def __str__(self) -> str:
         return self.pgn()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        lines = [(a, b, " ".join(map(str, moves)), *rest) for a, b, moves, *rest in self._lines()]
-        return Game._restore, (_PICKLE_VERSION, self.headers, self._ending, self.error, lines)
+        """The tree as a flat list, parents first: deep nesting would overflow Python's stack."""
+        tree = self._tree()
+        lines = [(a, tree.start(line), *rest) for line, (a, *rest) in tree.flat(self._line.id)]
+        state = _PICKLE_VERSION, self.headers, self._ending, self.error, lines
+        return Game._restore, state, {"id": self.id, "text": self.text, "notices": [*self.notices]}
 
     @classmethod
     def _restore(
@@ -229,41 +290,21 @@ class Game:
         lines: list[Any],
     ) -> Game:
         check_version("Game", version, _PICKLE_VERSION)
-        game = _assemble(
-            [
-                (parent, start, [*map(Move.from_uci, ucis.split())], comments, nags)
-                for parent, start, ucis, comments, nags in lines
-            ]
-        )
+        tree = Tree.from_flat(lines[0][1], [(parent, *rest) for parent, _, *rest in lines])
+        game = cls._on(Line.within(Document(tree), MAIN))
         vars(game).update(headers=dict(headers), _ending=ending, error=error)
         return game
+
+
+Line.new_game = Game._on
 
 
 class _PlyError(PieceworksError, IndexError):
     """A ply past the end of the game."""
 
 
-def _assemble(lines: list[Line]) -> Game:
-    """The tree whose lines these are."""
-    games: list[Game] = []
-    for parent, start, moves, comments, nags in lines:
-        game = Game._new(start, moves)
-        game._notes = game._notes._replace(
-            initial_comment=comments[0], comments=comments[1:], nags=nags
-        )
-        if parent is not None:
-            games[parent[0]].variations[parent[1]].append(game)
-        games.append(game)
-    return games[0]
-
-
-def setup_tags(start: Board) -> dict[str, str]:
-    """The tags that a game needs in order to begin from `start`."""
-    tags = {}
-    if start.rules != Rules():
-        tags["Variant"] = "Custom"
-    elif start.chess960:
-        tags["Variant"] = "Chess960"
-    if tags or start.fen() != STARTING_FEN:
-        tags.update(SetUp="1", FEN=start.fen())
-    return tags
+def _checked(board: Board) -> Board:
+    if not isinstance(board, Board):
+        kind = type(board)
+        raise TypeError(f"expected a pieceworks Board, not {kind.__module__}.{kind.__qualname__}")
+    return board

@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from .._extras import require
-from .sources import Segment
+from .segment import Segment
 
 # Work shorter than this shows nothing unless a bar was asked for.
 _DELAY_SECONDS = 1.5
@@ -41,5 +41,7 @@ class Progress:
 
 def progress_for(parts: list[Segment], wanted: bool | None) -> Progress | None:
     """`wanted=None` shows a bar for long work on a terminal or in a notebook."""
-    watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    if sys.stderr is None or getattr(sys.stderr, "closed", False):
+        return None
+    watched = "ipykernel" in sys.modules or sys.stderr.isatty()
     return Progress(parts, bool(wanted)) if wanted or (wanted is None and watched) else None

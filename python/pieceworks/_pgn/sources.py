@@ -1,87 +1,24 @@
-"""What a `source` argument can be, and shards."""
+"""What a `source` argument can be."""
 
 from __future__ import annotations
 
-import codecs
 import errno
 import glob
 import io
 import operator
 import os
 import stat
-import threading
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol, TypeAlias
 
-from .._core.pgn import find_cuts
 from .._errors import PieceworksError
-from .versions import check_version
-
-SHARD_BYTES = 256 << 20
-
-Read: TypeAlias = Callable[[int], bytes]
+from .segment import Segment, identity_of
+from .shard import SHARD_BYTES, Shard, cut
+from .streams import file_segment, pipe_segment
 
 
 class Readable(Protocol):
     def read(self, size: int, /) -> bytes | str: ...
-
-
-class Segment(NamedTuple):
-    """One file, stream or byte range, as the core reads it."""
-
-    name: str
-    origin: str | Callable[[], Read]
-    size: int | None
-    file: int = 0
-    is_one_of_many: bool = False
-    is_text: bool = False
-    before: tuple[int, int, int] = (0, 0, 0)
-    length: int | None = None
-
-
-@dataclass(frozen=True)
-class Shard:
-    """The games in bytes `start` to `end` of the file at `path`. Made by `shards`.
-
-    It is a source like any other, and it pickles. Its games keep the ids, numbers and lines that
-    they have when all the files are read at once.
-    """
-
-    path: str
-    start: int
-    end: int
-    _place: _Place
-
-    def __repr__(self) -> str:
-        return f"<Shard of {self.path!r}, bytes {self.start} to {self.end}>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Shard._restore, (_SHARD_VERSION, self.path, self.start, self.end, *self._place)
-
-    @classmethod
-    def _restore(cls, version: int, path: str, start: int, end: int, *place: Any) -> Shard:
-        check_version("Shard", version, _SHARD_VERSION)
-        return cls(path, start, end, _Place(*place))
-
-    def _segment(self) -> Segment:
-        name, file, is_one_of_many, games, lines, file_size = self._place
-        if os.stat(self.path).st_size != file_size:
-            raise PieceworksError(f"{self.path} has changed since it was cut into shards")
-        length, before = self.end - self.start, (self.start, games, lines)
-        return Segment(name, self.path, length, file, is_one_of_many, False, before, length)
-
-
-_SHARD_VERSION = 1
-
-
-class _Place(NamedTuple):
-    name: str
-    file: int
-    is_one_of_many: bool
-    games_before: int
-    lines_before: int
-    file_size: int
 
 
 _Single: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | Readable | Shard
@@ -96,20 +33,9 @@ def shards(source: Source, size: int = SHARD_BYTES) -> list[Shard]:
     """
     if operator.index(size) < 1:
         raise PieceworksError(f"size must be at least 1, not {size}")
-    found = []
+    found: list[Shard] = []
     for single, segment in _segments(source):
-        if isinstance(single, Shard):
-            found.append(single)
-            continue
-        if not isinstance(segment.origin, str) or segment.size is None:
-            raise TypeError(f"only files on disk can be cut into shards, not {segment.name}")
-        starts = [(0, 0, 0), *(find_cuts(segment, size) if segment.size > size else [])]
-        ends = [start for start, _, _ in starts[1:]] + [segment.size]
-        for (start, games, lines), end in zip(starts, ends, strict=True):
-            place = _Place(
-                segment.name, segment.file, segment.is_one_of_many, games, lines, segment.size
-            )
-            found.append(Shard(segment.origin, start, end, place))
+        found += [single] if isinstance(single, Shard) else cut(segment, size)
     return found
 
 
@@ -157,79 +83,18 @@ def _segment(single: Any) -> Segment:
         status = os.stat(single)
         if stat.S_ISDIR(status.st_mode):
             raise IsADirectoryError(errno.EISDIR, "Is a directory; try a glob like *.pgn", single)
-        size = status.st_size if stat.S_ISREG(status.st_mode) else None
-        return Segment(single, os.path.abspath(single), size)
+        if not stat.S_ISREG(status.st_mode):
+            return pipe_segment(single, status, is_device=not stat.S_ISFIFO(status.st_mode))
+        return Segment(single, os.path.abspath(single), status.st_size, identity_of(status))
     if isinstance(single, bytes | bytearray | memoryview):
-        data = bytes(single)
-        return Segment("the bytes given", lambda: io.BytesIO(data).read, len(data))
+        return bytes_segment(bytes(single))
     if hasattr(single, "read"):
-        name = str(getattr(single, "name", "the file object"))
-        return Segment(name, _Stream(single).open, None, is_text=isinstance(single.read(0), str))
+        return file_segment(single)
     raise TypeError(
         "a source is a path, a list or glob of paths, bytes, a file object or a Shard, "
         f"not {type(single).__name__}"
     )
 
 
-class _Stream:
-    """A file object that each scan reads from where it stood at first."""
-
-    def __init__(self, file: Any) -> None:
-        self._file = file
-        self._lock = threading.Lock()
-        self._reader: object = None
-        self._start = self._tell()
-
-    def _tell(self) -> int | None:
-        try:
-            return operator.index(self._file.tell()) if self._file.seekable() else None
-        except (AttributeError, OSError):
-            return None
-
-    def open(self) -> Read:
-        position = self._start
-
-        def read(size: int) -> bytes:
-            nonlocal position
-            with self._lock:
-                if self._reader not in (None, read):
-                    if position is None:
-                        raise OSError("this file object has been read already, and cannot rewind")
-                    self._file.seek(position)
-                self._reader = read
-                data = self._file.read(size)
-                position = self._tell()
-            if data is None:
-                raise BlockingIOError(errno.EAGAIN, "a non-blocking file object cannot be read")
-            return _utf8(data) if isinstance(data, str) else bytes(data)
-
-        return read
-
-
-def _utf8(text: str) -> bytes:
-    """Bytes that `surrogateescape` could not decode get another chance, as Windows-1252."""
-    try:
-        return text.encode("utf-8", "surrogateescape")
-    except UnicodeEncodeError:
-        return text.encode("utf-8", "backslashreplace")
-
-
-def codec_name(encoding: str | None) -> str | None:
-    """The one name of an encoding."""
-    if encoding is None:
-        return None
-    try:
-        "a".encode(encoding)  # refuses codecs that are not for text
-    except LookupError:
-        raise PieceworksError(f"unknown encoding {encoding!r}") from None
-    return codecs.lookup(encoding).name.removesuffix("-sig")
-
-
-# What cannot be decoded becomes a lone surrogate, which the parser reports with its game and line.
-codecs.register_error("pieceworks", lambda error: ("\ud800", getattr(error, "end", 0)))
-
-
-def decoder(encoding: str) -> Callable[[bytes], bytes]:
-    """Turns pieces of text into UTF-8, for the core. An empty piece is the end."""
-    decode = codecs.getincrementaldecoder(encoding)("pieceworks").decode
-    return lambda data: decode(data, not data).encode("utf-8", "surrogatepass")
+def bytes_segment(data: bytes) -> Segment:
+    return Segment("the bytes given", lambda: io.BytesIO(data).read, len(data))

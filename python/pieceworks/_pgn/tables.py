@@ -8,14 +8,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from .._core import frame as core
-from .._errors import PieceworksError
 from .._extras import require
 from .consumers import cast_stream, for_polars, is_old_polars, to_pandas
-from .files import replacing
+from .files import output
 from .filter import Filter
 from .progress import Progress, progress_for
 from .reading import Errors, make_input
-from .sources import Segment, Source, segments
+from .segment import Segment
+from .sources import Source, segments
 
 _ROW_GROUP_BYTES = 8 << 20
 
@@ -54,13 +54,6 @@ class LazyTable:
         The file appears only once it is whole.
         """
         arrow, parquet = require("pyarrow", "arrow"), require("pyarrow.parquet", "arrow")
-        for part in self._parts:
-            if (
-                isinstance(part.origin, str)
-                and os.path.exists(path)
-                and os.path.samefile(path, part.origin)
-            ):
-                raise PieceworksError(f"{part.name} is being read, and cannot be the output too")
         rows = 0
 
         def write(batches: core.Batches) -> None:
@@ -70,8 +63,7 @@ class LazyTable:
                 rows += group.num_rows
 
         with (
-            replacing(path) as partial,
-            open(partial, "wb") as file,
+            output(path, "Parquet", self._parts) as file,
             parquet.ParquetWriter(file, arrow.schema(self), compression="zstd") as writer,
         ):
             self._table.read(write, _ROW_GROUP_BYTES, self._progress())

@@ -17,8 +17,7 @@ mod verdict;
 use pyo3::prelude::*;
 
 pub use moves::{MoveArg, move_list};
-#[allow(unused_imports)]
-pub use rules::{PyRules, RulesArg};
+pub use rules::RulesArg;
 pub use shared_board::PyBoard;
 pub use verdict::PyVerdict;
 

@@ -1,110 +1,120 @@
-//! Whole games, and counts of them.
+//! Whole games, one at a time.
+
+use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyList};
 
-use super::{PyInput, Reading};
-use crate::bindings::args::{self, Int};
+use super::input::PyInput;
+use super::tree::PyTree;
+use super::writing::{Text, text_of};
 use crate::bindings::chess::{PyBoard, move_list};
+use crate::bindings::detach::interruptible;
 use crate::bindings::errors::game_fault;
-use crate::chess::{Board, Position, Rules};
-use crate::pgn::{self, Eval, GameResult, Record, Records, Tally};
+use crate::parallel::lock;
+use crate::pgn::{GameResult, GameStream, Record, TagList, Tree, decode};
 
-/// One pass over an `Input`.
+/// One pass over an `Input`, as an iterator of records.
 #[pyclass(module = "pieceworks._core.pgn")]
-pub struct Reader(std::sync::Mutex<Reading>);
-
-type Counts = (u64, Vec<(&'static str, u64)>, Vec<PyErr>);
+pub struct Reader {
+    /// Never contended. It makes the class `Sync`, which readers are not.
+    stream: Mutex<GameStream>,
+    files: Py<PyAny>,
+}
 
 #[pymethods]
 impl Reader {
+    /// Each record gets `files`, to tell where it came from.
     #[new]
-    fn new(input: &PyInput, threads: Option<Int>, progress: Option<Py<PyAny>>) -> PyResult<Self> {
-        Ok(Self(Reading::new(input, args::threads(threads)?, progress).into()))
+    fn new(input: &PyInput, files: Py<PyAny>) -> Self {
+        Self { stream: GameStream::new(input.scan()).into(), files }
     }
 
-    /// The next games, perhaps none, or None at the end.
-    fn records(&mut self, py: Python<'_>) -> PyResult<Option<Vec<PyRecord>>> {
-        let round = self.reading().round(py, Records::default)?;
-        Ok((!round.is_empty()).then(|| round.into_iter().flatten().map(PyRecord).collect()))
+    fn __iter__(slf: Py<Self>) -> Py<Self> {
+        slf
     }
 
-    /// The plies, results and errors of the next chunks. Empty at the end.
-    fn counts(&mut self, py: Python<'_>) -> PyResult<Vec<Counts>> {
-        let counts = |Tally { plies, results, errors }| {
-            let results =
-                GameResult::ALL.map(GameResult::as_str).into_iter().zip(results).collect();
-            (plies, results, errors.iter().map(|error| game_fault(py, error)).collect())
-        };
-        Ok(self.reading().round(py, Tally::default)?.into_iter().map(counts).collect())
+    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<PyRecord>> {
+        loop {
+            if let Some(record) = lock(&self.stream).take()? {
+                return Ok(Some(PyRecord { record, files: self.files.clone_ref(py) }));
+            }
+            py.check_signals()?;
+            if !interruptible(py, |stop| lock(&self.stream).read(stop))?? {
+                return Ok(None);
+            }
+        }
     }
-}
 
-impl Reader {
-    fn reading(&mut self) -> &mut Reading {
-        self.0.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner)
+    /// What to tell the user of the games since the last call, if anything.
+    fn warning(&mut self) -> Option<String> {
+        lock(&self.stream).take_warning()
     }
 }
 
 /// A parsed game, from which `Game` takes each attribute when it is first asked for.
 #[pyclass(name = "Record", module = "pieceworks._core.pgn", frozen)]
-pub struct PyRecord(Record);
-
-type Line<'py> = (Option<(usize, usize)>, PyBoard, Bound<'py, PyList>, Vec<String>, Vec<Vec<u32>>);
-
-fn board(position: Position) -> PyBoard {
-    PyBoard::from(Board::new(Rules::standard().clone(), position))
+pub struct PyRecord {
+    record: Record,
+    #[pyo3(get)]
+    files: Py<PyAny>,
 }
 
 #[pymethods]
 impl PyRecord {
+    fn id(&self) -> i64 {
+        self.record.id
+    }
+
+    fn text(&self) -> std::borrow::Cow<'_, str> {
+        decode(self.record.text())
+    }
+
     fn headers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        self.0.tags().iter().into_py_dict(py)
+        self.record.tags().iter().into_py_dict(py)
     }
 
     fn result(&self) -> &'static str {
-        self.0.result.as_str()
+        self.record.result.as_str()
+    }
+
+    /// The result, unless a tag gives it.
+    fn ending(&self) -> &'static str {
+        let tagged = self.record.tags().result().and_then(GameResult::decided);
+        tagged.map_or(self.record.result, |_| GameResult::Unknown).as_str()
     }
 
     fn error(&self, py: Python<'_>) -> Option<Py<PyAny>> {
-        self.0.error.as_ref().map(|error| game_fault(py, error).into_value(py).into_any())
+        self.record.error.as_ref().map(|error| game_fault(py, error).into_value(py).into_any())
     }
 
-    fn start(&self) -> Option<PyBoard> {
-        self.0.start.map(board)
+    fn notices(&self) -> Vec<String> {
+        self.record.notices.iter().map(ToString::to_string).collect()
+    }
+
+    fn size(&self) -> usize {
+        self.record.plays.len()
+    }
+
+    fn board(&self, plies: usize) -> Option<PyBoard> {
+        self.record.board(plies).map(PyBoard::from)
     }
 
     fn moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        move_list(
-            py,
-            Rules::standard(),
-            &self.0.start.unwrap_or_else(Position::start),
-            &self.0.plays,
-        )
+        let Record { rules, start, plays, .. } = &self.record;
+        start
+            .as_ref()
+            .map_or_else(|| Ok(PyList::empty(py)), |start| move_list(py, rules, start, plays))
     }
 
-    /// The main line and each variation: where it branches, start, moves, comments and NAGs.
-    fn lines<'py>(&self, py: Python<'py>) -> PyResult<Vec<Line<'py>>> {
-        let line = |line: pgn::Line| {
-            let moves = move_list(py, Rules::standard(), &line.start, &line.plays)?;
-            Ok((line.parent, board(line.start), moves, line.comments, line.nags))
-        };
-        self.0.lines().into_iter().map(line).collect()
+    fn tree(&self) -> PyTree {
+        self.record.tree().into()
     }
-}
 
-/// The seconds in each comment.
-#[pyfunction]
-pub fn clocks(comments: Vec<String>) -> Vec<Option<f64>> {
-    comments.iter().map(|comment| pgn::clock(comment.as_bytes())).collect()
-}
-
-/// The centipawns and the moves to mate in each comment.
-#[pyfunction]
-pub fn evals(comments: Vec<String>) -> Vec<Option<(Option<i32>, Option<i32>)>> {
-    let pair = |eval| match eval {
-        Eval::Centipawns(score) => (Some(score), None),
-        Eval::Mate(moves) => (None, Some(moves)),
-    };
-    comments.iter().map(|comment| pgn::eval(comment.as_bytes()).map(pair)).collect()
+    /// The game as it was read, perhaps with other tags.
+    fn pgn(&self, tags: Option<TagList>, result: &str) -> PyResult<Text> {
+        let own =
+            || self.record.tags().iter().map(|(name, value)| (name.into(), value.into())).collect();
+        Ok(text_of(&self.record.tree(), Tree::MAIN, tags.unwrap_or_else(own), result)?)
+    }
 }

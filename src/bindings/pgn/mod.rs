@@ -2,18 +2,29 @@
 
 mod games;
 mod input;
+mod notes;
 mod reading;
+mod segment;
+mod tally;
+mod tree;
+mod writing;
 
 use pyo3::prelude::*;
 
+use crate::pgn::{GameResult, Speed};
 pub use input::PyInput;
 pub use reading::Reading;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("RESULTS", GameResult::ALL.map(GameResult::as_str))?;
+    module.add("SPEEDS", Speed::ALL.map(Speed::name))?;
     module.add_class::<PyInput>()?;
     module.add_class::<games::PyRecord>()?;
     module.add_class::<games::Reader>()?;
-    module.add_function(wrap_pyfunction!(games::clocks, module)?)?;
-    module.add_function(wrap_pyfunction!(games::evals, module)?)?;
-    module.add_function(wrap_pyfunction!(input::find_cuts, module)?)
+    module.add_class::<tally::Counter>()?;
+    module.add_class::<tree::PyTree>()?;
+    module.add_class::<writing::Zstd>()?;
+    module.add_function(wrap_pyfunction!(input::find_cuts, module)?)?;
+    module.add_function(wrap_pyfunction!(writing::decided_result, module)?)?;
+    module.add_function(wrap_pyfunction!(crate::bindings::args::check_version, module)?)
 }

@@ -2,10 +2,15 @@
 
 use pyo3::prelude::*;
 
-use super::PyInput;
-use crate::bindings::detach::interruptible;
+use super::input::PyInput;
+use crate::bindings::detach::{attached, interruptible};
 use crate::pgn::{Collector, Scan};
 
+fn warn(py: Python<'_>, message: String) -> PyResult<()> {
+    py.import("pieceworks._warn")?.call_method1("warn", (message,)).map(drop)
+}
+
+/// One that is dropped before its end warns of the faults that it had met.
 pub struct Reading {
     /// `None` after the end or an error.
     scan: Option<Scan>,
@@ -40,8 +45,23 @@ impl Reading {
         } else if outputs.is_ok()
             && let Some(message) = scan.warning()
         {
-            py.import("pieceworks._warn")?.call_method1("warn", (message,))?;
+            warn(py, message)?;
         }
         outputs
+    }
+}
+
+impl Drop for Reading {
+    fn drop(&mut self) {
+        let Some(message) = self.scan.as_ref().and_then(Scan::warning) else { return };
+        // Once Python is exiting there is nobody to tell.
+        let _ = attached(|py| {
+            let passing = PyErr::take(py);
+            if let Err(error) = warn(py, message) {
+                error.write_unraisable(py, None);
+            }
+            passing.into_iter().for_each(|error| error.restore(py));
+            Ok(())
+        });
     }
 }

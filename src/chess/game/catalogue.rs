@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::vary::Changes;
 use crate::chess::rules::{PieceKind, Preset, Rules, RulesError, Strategy};
-use crate::chess::types::Position;
+
 use crate::chess::variant::PRESETS;
 use crate::text::listed;
 
@@ -129,12 +129,5 @@ impl Rules {
             start: (start.as_str() != base.start.fen(base).as_str()).then_some(start.as_str()),
             name: (self.name() != base.name()).then_some(self.name()),
         })
-    }
-}
-
-impl Position {
-    /// The start of standard chess.
-    pub fn start() -> Self {
-        Rules::standard().start()
     }
 }

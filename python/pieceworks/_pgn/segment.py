@@ -1,0 +1,39 @@
+"""One file, stream or byte range, as the core reads it."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
+Read: TypeAlias = Callable[[int], bytes]
+# The device and the inode, which are the same however a file is named.
+Identity: TypeAlias = tuple[int, int]
+
+
+class Segment(NamedTuple):
+    name: str
+    # A path, or a function that begins one more reading.
+    origin: str | Callable[[], Read]
+    size: int | None
+    identity: Identity | None = None
+    file: int = 0
+    is_one_of_many: bool = False
+    is_text: bool = False
+    may_stall: bool = False
+    # The bytes, games and lines before it.
+    before: tuple[int, int, int] = (0, 0, 0)
+    length: int | None = None
+    # Raises if the bytes have changed.
+    verify: Callable[[], None] | None = None
+
+
+def identity_of(file: Any) -> Identity | None:
+    """That of a regular file, given by its path, its status or as an open file."""
+    try:
+        if not isinstance(file, os.stat_result):
+            file = os.stat(file) if isinstance(file, str) else os.fstat(file.fileno())
+    except (AttributeError, OSError, TypeError, ValueError):
+        return None
+    return (file.st_dev, file.st_ino) if stat.S_ISREG(file.st_mode) else None

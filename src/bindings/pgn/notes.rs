@@ -1,0 +1,118 @@
+//! What a move carries, to and from Python, by the name of its list in `Game`.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyString};
+
+use crate::bindings::args::{Int, wrong_type};
+use crate::bindings::errors::PieceworksError;
+use crate::chess::Move;
+use crate::pgn::{Eval, LineId, NodeId, Tree, clock, eval, with_clock, with_eval};
+
+/// The most seconds that a clock can be read back with.
+const MAX_SECONDS: f64 = 1e9;
+
+/// A value on its way to Python. It holds no object, so it can be made under a lock.
+#[derive(IntoPyObject)]
+pub enum Value {
+    Move(Move),
+    Comment(String),
+    Clock(Option<f64>),
+    Eval(Option<(Option<i32>, Option<i32>)>),
+    Nags(Vec<u32>),
+    Variations(Vec<LineId>),
+}
+
+impl Value {
+    pub fn of(tree: &Tree, node: NodeId, name: &str) -> Self {
+        let node = tree.node(node);
+        match name {
+            "moves" => Self::Move(node.mv()),
+            "clocks" => Self::Clock(clock(node.comment.as_bytes())),
+            "evals" => Self::Eval(eval(node.comment.as_bytes()).map(|eval| match eval {
+                Eval::Centipawns(score) => (Some(score), None),
+                Eval::Mate(moves) => (None, Some(moves)),
+            })),
+            "nags" => Self::Nags(node.nags.clone()),
+            "variations" => Self::Variations(node.variations().to_vec()),
+            _ => Self::Comment(node.comment.clone()),
+        }
+    }
+}
+
+/// A checked value from Python.
+pub enum Note {
+    Comment(String),
+    Clock(Option<f64>),
+    Eval(Option<Eval>),
+    Nags(Vec<u32>),
+}
+
+/// None is no comment.
+pub fn read_comment(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    let text: Option<String> = match value.cast::<PyString>() {
+        Err(_) if !value.is_none() => return Err(wrong_type("a comment as a str", value)),
+        _ => value.extract()?,
+    };
+    Ok(text.unwrap_or_default())
+}
+
+fn read_clock(value: &Bound<'_, PyAny>) -> PyResult<Option<f64>> {
+    let seconds =
+        value.getattr_opt("total_seconds")?.map_or(Ok(value.clone()), |total| total.call0())?;
+    match seconds.extract::<Option<f64>>().ok().filter(|_| !value.is_instance_of::<PyBool>()) {
+        None => Err(wrong_type("a clock in seconds, or None", value)),
+        Some(Some(seconds)) if seconds.is_nan() || seconds.abs() >= MAX_SECONDS => {
+            Err(PieceworksError::new_err(format!("a clock cannot show {seconds} seconds")))
+        }
+        Some(seconds) => Ok(seconds),
+    }
+}
+
+fn read_eval(value: &Bound<'_, PyAny>) -> PyResult<Option<Eval>> {
+    let pair: Option<(Option<Int>, Option<Int>)> = value
+        .extract()
+        .map_err(|_| wrong_type("an Eval(cp, mate) of whole numbers, or None", value))?;
+    let range = -999_999_999..=999_999_999;
+    match pair {
+        None => Ok(None),
+        Some((Some(score), None)) => Ok(Some(Eval::Centipawns(score.within("cp", range)?))),
+        Some((None, Some(moves))) => Ok(Some(Eval::Mate(moves.within("mate", range)?))),
+        Some(_) => {
+            Err(PieceworksError::new_err("an Eval has either cp or mate, and the other is None"))
+        }
+    }
+}
+
+fn read_nags(value: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
+    let items = value.try_iter().ok().filter(|_| !value.is_instance_of::<PyString>());
+    let nag =
+        |item: PyResult<Bound<'_, PyAny>>| item?.extract::<Int>()?.within("a NAG", 0..=u32::MAX);
+    items
+        .ok_or_else(|| wrong_type("NAGs as a list of numbers, such as [1] for !", value))?
+        .map(nag)
+        .collect()
+}
+
+impl Note {
+    pub fn read(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Self> {
+        match name {
+            "clocks" => read_clock(value).map(Self::Clock),
+            "evals" => read_eval(value).map(Self::Eval),
+            "nags" => read_nags(value).map(Self::Nags),
+            _ => read_comment(value).map(Self::Comment),
+        }
+    }
+
+    /// A clock or an evaluation that is there already leaves the comment as it was written.
+    pub fn put(self, tree: &mut Tree, node: NodeId) {
+        let node = tree.node_mut(node);
+        match self {
+            Self::Clock(seconds) if seconds == clock(node.comment.as_bytes()) => {}
+            Self::Eval(score) if score == eval(node.comment.as_bytes()) => {}
+            Self::Clock(seconds) => node.comment = with_clock(&node.comment, seconds),
+            Self::Eval(score) => node.comment = with_eval(&node.comment, score),
+            Self::Comment(comment) => node.comment = comment,
+            Self::Nags(nags) => node.nags = nags,
+        }
+    }
+}

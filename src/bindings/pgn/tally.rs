@@ -1,0 +1,36 @@
+//! Counts of games, for `pieceworks replay`.
+
+use std::sync::Mutex;
+
+use pyo3::prelude::*;
+
+use super::input::PyInput;
+use super::reading::Reading;
+use crate::bindings::args::{self, Int};
+use crate::bindings::errors::game_fault;
+use crate::parallel::lock;
+use crate::pgn::{GameResult, Tally};
+
+/// One pass over an `Input`.
+#[pyclass(module = "pieceworks._core.pgn")]
+pub struct Counter(Mutex<Reading>);
+
+type Counts = (u64, Vec<(&'static str, u64)>, Vec<PyErr>);
+
+#[pymethods]
+impl Counter {
+    #[new]
+    fn new(input: &PyInput, threads: Option<Int>, progress: Option<Py<PyAny>>) -> PyResult<Self> {
+        Ok(Self(Reading::new(input, args::threads(threads)?, progress).into()))
+    }
+
+    /// The plies, results and errors of the next chunks. Empty at the end.
+    fn counts(&mut self, py: Python<'_>) -> PyResult<Vec<Counts>> {
+        let counts = |Tally { plies, results, errors }| {
+            let results =
+                GameResult::ALL.map(GameResult::as_str).into_iter().zip(results).collect();
+            (plies, results, errors.iter().map(|error| game_fault(py, error)).collect())
+        };
+        Ok(lock(&self.0).round(py, Tally::default)?.into_iter().map(counts).collect())
+    }
+}

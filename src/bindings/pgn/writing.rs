@@ -1,0 +1,81 @@
+//! Games as text, text as zstd, and the errors of editing and writing.
+
+use std::io::Write;
+use std::sync::Mutex;
+
+use pyo3::prelude::*;
+
+use crate::bindings::chess::MoveArg;
+use crate::bindings::errors::{FenError, LimitError, PgnError, PieceworksError};
+use crate::parallel::lock;
+use crate::pgn::{Cause, EditError, GameResult, LineId, TagList, Tree, WriteError, write_game};
+
+impl From<EditError> for PyErr {
+    /// A move that cannot be played gets its verdict.
+    fn from(error: EditError) -> Self {
+        let refusal = match &error {
+            EditError::Illegal(board, mv) => MoveArg::Move(*mv).play(board).err(),
+            EditError::Movetext(fault, board) if fault.cause.is_about_main_move() => {
+                MoveArg::Text(fault.token.as_str().into()).play(board).err()
+            }
+            EditError::Movetext(..) | EditError::SeveralGames | EditError::NoStart => {
+                Some(PgnError::new_err(error.to_string()))
+            }
+            EditError::TooDeep => Some(LimitError::new_err(error.to_string())),
+            _ => None,
+        };
+        refusal.unwrap_or_else(|| PieceworksError::new_err(error.to_string()))
+    }
+}
+
+impl From<WriteError> for PyErr {
+    fn from(error: WriteError) -> Self {
+        match error {
+            WriteError::Tree(error) => error.into(),
+            WriteError::TooLarge => LimitError::new_err(error.to_string()),
+            WriteError::Start(_, Cause::Fen(_)) => FenError::new_err(error.to_string()),
+            _ => PgnError::new_err(error.to_string()),
+        }
+    }
+}
+
+/// PGN, and the warnings that go with it.
+pub type Text = (String, Vec<String>);
+
+pub fn text_of(tree: &Tree, line: LineId, tags: TagList, result: &str) -> Result<Text, WriteError> {
+    let written =
+        write_game(tree, line, tags, GameResult::parse(result).unwrap_or(GameResult::Unknown))?;
+    Ok((written.text, written.warnings))
+}
+
+/// The result that a tag's value gives, as the standard writes it. None if it leaves it open.
+#[pyfunction]
+pub fn decided_result(text: &str) -> Option<&'static str> {
+    GameResult::parse(text).and_then(GameResult::decided).map(GameResult::as_str)
+}
+
+/// Makes one zstd frame, which Python has no module for before 3.14.
+#[pyclass(module = "pieceworks._core.pgn", frozen)]
+pub struct Zstd(Mutex<zstd::Encoder<'static, Vec<u8>>>);
+
+#[pymethods]
+impl Zstd {
+    /// Some readers want the `size` of all the data in the frame's header.
+    #[new]
+    fn new(size: Option<u64>) -> PyResult<Self> {
+        let mut encoder = zstd::Encoder::new(Vec::new(), zstd::DEFAULT_COMPRESSION_LEVEL)?;
+        encoder.include_checksum(true)?;
+        encoder.set_pledged_src_size(size)?;
+        Ok(Self(encoder.into()))
+    }
+
+    /// The next bytes of the frame, which ends with the `last` data.
+    fn compress(&self, data: &[u8], last: bool) -> PyResult<Vec<u8>> {
+        let mut encoder = lock(&self.0);
+        encoder.write_all(data)?;
+        if last {
+            encoder.do_finish()?;
+        }
+        Ok(std::mem::take(encoder.get_mut()))
+    }
+}

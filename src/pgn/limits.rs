@@ -1,0 +1,10 @@
+//! What one game may hold.
+
+/// The most bytes that one game may take. Real ones, engine analysis included, stay under 1 MiB.
+pub const MAX_GAME_BYTES: usize = 16 << 20;
+/// How deep variations may nest.
+pub const MAX_NESTING: usize = 1000;
+/// The most tags that one game may have.
+pub const MAX_TAGS: usize = 1000;
+/// How many minor faults of one game are listed. The rest are only counted.
+pub const MAX_NOTICES: usize = 100;

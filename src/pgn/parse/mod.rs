@@ -1,0 +1,31 @@
+//! The grammar: from text to games.
+//!
+//! Where a game ends depends on its tokens alone, never on whether its moves are legal or wanted.
+//! So a fault costs one game, and text cut between two games reads as it does uncut.
+
+mod boundary;
+mod comment;
+mod faults;
+mod game;
+mod json;
+mod lexer;
+mod markup;
+mod movetext;
+mod parser;
+mod progress;
+mod replay;
+mod rulebook;
+mod skim;
+mod tag;
+mod tag_section;
+mod tags;
+mod words;
+
+pub use boundary::next_game_start;
+pub use comment::{Comment, escape_of, is_escape, join_comments, reads_as_one_comment};
+pub use game::Game;
+pub use parser::{Dialect, Parser};
+pub use progress::Event;
+pub use rulebook::Rulebook;
+pub use tag::tag_line;
+pub use tags::Tags;

@@ -1,0 +1,149 @@
+//! Checking the moves of a game and of its variations, one token at a time.
+
+use std::sync::Arc;
+
+use super::lexer::Lexer;
+use super::progress::{Event, Numbering, Progress, Suspended};
+use super::skim::Skim;
+use super::words::{NOVELTY, Word, has_foreign_letter};
+use crate::chess::{Judge, Letter, Notation, Play, PlayKind, Position, Reason, Rules};
+use crate::pgn::error::{Cause, Fault};
+use crate::pgn::limits::MAX_NESTING;
+use crate::pgn::text::decode;
+use crate::text::listed;
+
+pub struct Replay<'t> {
+    pub rules: Arc<Rules>,
+    pub position: Position,
+    /// The position before the last play of the current line.
+    before: Position,
+    pub line: Progress<'t>,
+}
+
+impl<'t> Replay<'t> {
+    pub fn new(rules: Arc<Rules>) -> Self {
+        Self { position: rules.start(), before: rules.start(), rules, line: Progress::default() }
+    }
+
+    pub fn begin(&mut self, start: Position) {
+        (self.position, self.line.numbering) = (start, Numbering::of(&start));
+    }
+
+    /// False, with nothing changed, unless the move is legal.
+    fn play(&mut self, notation: Notation) -> bool {
+        let Some(play) = self.position.resolve(&self.rules, notation) else { return false };
+        self.before = self.position;
+        self.position.apply(&self.rules, play);
+        self.line.made(play);
+        true
+    }
+
+    /// Takes the quick path for as long as it goes. True if a move was made.
+    pub fn skim(&mut self, lexer: &mut Lexer<'t>) -> bool {
+        let (plies, mut skim) = (self.line.plies, Skim::new(lexer.clone(), &mut self.line));
+        self.position.follow(&self.rules, &mut self.before, &mut skim);
+        lexer.at = skim.lexer.at;
+        self.line.plies != plies
+    }
+
+    /// `word` is the lexer's last token, perhaps without its punctuation.
+    pub fn word(&mut self, lexer: &Lexer<'t>, word: &str) -> Result<(), Fault> {
+        if Notation::parse_plain(word.as_bytes()).is_some_and(|notation| self.play(notation)) {
+            return Ok(());
+        }
+        let at = lexer.start;
+        let Some(parsed) = Word::parse(word) else {
+            let foreign = has_foreign_letter(word);
+            return Err((at, if foreign { self.foreign_letter() } else { Cause::Unrecognised }));
+        };
+        match (parsed, self.line.last) {
+            (Word::Annotated(Some(notation), _), _) if !self.play(notation) => {
+                return Err((at, self.refusal(word, notation)));
+            }
+            (Word::Annotated(_, nags), _) => {
+                nags.into_iter().for_each(|nag| self.line.nag(at, nag))
+            }
+            (Word::LoneN, Some(_)) if !self.could_be_knight(lexer) => self.line.nag(at, NOVELTY),
+            (Word::LoneN, _) => return Err((at, Cause::Unrecognised)),
+            (Word::CheckMark, Some(_))
+            | (Word::EnPassantMark, Some(Play { kind: PlayKind::EnPassant, .. })) => {}
+            (Word::CheckMark | Word::EnPassantMark, _) => return Err((at, Cause::NoMove)),
+        }
+        Ok(())
+    }
+
+    /// Whether the lone N that is the last token stands where a move should, or makes a legal one
+    /// together with the next word.
+    fn could_be_knight(&self, lexer: &Lexer<'t>) -> bool {
+        let mut ahead = lexer.clone();
+        ahead.next();
+        lexer.follows_number()
+            || matches!(
+                Word::parse(&format!("N{}", decode(ahead.token()).trim_end_matches('.'))),
+                Some(Word::Annotated(Some(notation), _))
+                    if self.position.resolve(&self.rules, notation).is_some()
+            )
+    }
+
+    fn foreign_letter(&self) -> Cause {
+        let letters = self.rules.kinds().map(|kind| kind.letter).filter(|&one| one != Letter::PAWN);
+        let mut letters: Vec<String> = letters.map(|one| char::from(one.upper()).into()).collect();
+        letters.reverse();
+        Cause::ForeignLetter(listed(letters, "and"))
+    }
+
+    fn refusal(&self, word: &str, notation: Notation) -> Cause {
+        let verdict =
+            Judge { rules: &self.rules, position: &self.position }.notation(word, notation);
+        match verdict.reason {
+            // The syntax was sound, so only the letter can be unknown.
+            Some(Reason::Unreadable) => self.foreign_letter(),
+            reason => Cause::Move {
+                ply: self.line.plies + 1,
+                in_variation: !self.line.suspended.is_empty(),
+                ambiguous: reason == Some(Reason::Ambiguous),
+                sentence: verdict.sentence,
+            },
+        }
+    }
+
+    pub fn open(&mut self, at: usize) -> Result<(), Fault> {
+        let last = self.line.last.ok_or((at, Cause::NoMove))?;
+        if self.line.suspended.len() == MAX_NESTING {
+            return Err((at, Cause::TooDeep));
+        }
+        let Progress { plies, numbering, .. } = self.line;
+        let before = self.before;
+        self.line.suspended.push(Suspended { before, last, plies, numbering, opened_at: at });
+        (self.position, self.line.last, self.line.plies) = (before, None, plies - 1);
+        self.line.record(Event::Open);
+        Ok(())
+    }
+
+    /// Leaves the innermost variation, even if it ends with a fault.
+    pub fn close(&mut self, at: usize) -> Result<(), Fault> {
+        let line = self.line.suspended.pop().ok_or((at, Cause::UnopenedVariation))?;
+        let ending = self.end_line();
+        self.resume(line);
+        self.line.record(Event::Close);
+        ending
+    }
+
+    fn end_line(&mut self) -> Result<(), Fault> {
+        self.line.early_nag.take().map_or(Ok(()), |at| Err((at, Cause::NoMove)))
+    }
+
+    fn resume(&mut self, line: Suspended) {
+        (self.before, self.line.last, self.line.plies) = (line.before, Some(line.last), line.plies);
+        self.line.numbering = line.numbering;
+        self.position = line.before.after(&self.rules, line.last);
+    }
+
+    /// Returns to the end of the main line, which is a fault if a variation was still open.
+    pub fn finish(&mut self) -> Result<(), Fault> {
+        let Some(main_line) = self.line.suspended.drain(..).next() else { return self.end_line() };
+        let at = main_line.opened_at;
+        self.resume(main_line);
+        Err((at, Cause::UnclosedVariation))
+    }
+}

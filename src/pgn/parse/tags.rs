@@ -1,0 +1,66 @@
+//! The tags of a game, and the values among them that have types.
+
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+use super::tag::Tag;
+use crate::pgn::text::decode;
+use crate::pgn::values::{Date, GameResult, Speed, TimeControl, rating};
+
+/// In the order written, with no name twice.
+#[derive(Clone, Debug, Default)]
+pub struct Tags<'t> {
+    pub(super) list: Vec<Tag<'t>>,
+    /// Set once the moves are read, if their clocks show that the TimeControl tag is not in seconds.
+    pub time_control_is_doubted: bool,
+}
+
+impl<'t> Tags<'t> {
+    /// Names match in either case.
+    #[inline]
+    pub(super) fn find(&self, name: &str) -> Option<&Tag<'t>> {
+        let name = name.as_bytes();
+        let mut alike = self.list.iter().filter(|tag| tag.name.eq_ignore_ascii_case(name));
+        let first = alike.next()?;
+        Some(if first.name == name {
+            first
+        } else {
+            alike.find(|tag| tag.name == name).unwrap_or(first)
+        })
+    }
+
+    #[inline]
+    pub fn get(&self, name: &str) -> Option<Cow<'t, str>> {
+        self.find(name).map(Tag::value)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Cow<'t, str>, Cow<'t, str>)> {
+        self.list.iter().map(|tag| (decode(tag.name), tag.value()))
+    }
+
+    /// The rating of White or of Black.
+    pub fn elo(&self, white: bool) -> Option<i32> {
+        rating(&self.get(if white { "WhiteElo" } else { "BlackElo" })?)
+    }
+
+    pub fn result(&self) -> Option<GameResult> {
+        let tag = self.find("Result")?;
+        let standard = GameResult::ALL.into_iter().find(|one| one.as_str().as_bytes() == tag.raw());
+        standard.or_else(|| GameResult::parse(&tag.value()))
+    }
+
+    /// The days on which the game may have been played. Old Lichess dumps have only `UTCDate`.
+    pub fn dates(&self) -> Option<RangeInclusive<Date>> {
+        ["Date", "UTCDate"].into_iter().find_map(|name| Date::range(&self.get(name)?))
+    }
+
+    pub fn time_control(&self) -> Option<TimeControl> {
+        TimeControl::parse(&self.get("TimeControl")?).filter(|_| !self.time_control_is_doubted)
+    }
+
+    /// A game with no clock counts as correspondence, as on Lichess.
+    pub fn speed(&self) -> Option<Speed> {
+        let untimed = || (self.get("TimeControl")? == "-").then_some(Speed::Correspondence);
+        self.time_control().map(TimeControl::speed).or_else(untimed)
+    }
+}

@@ -1,0 +1,162 @@
+//! The `[%clk …]` and `[%eval …]` commands inside comments.
+
+/// An engine's opinion, with the sign that it was written with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Eval {
+    Centipawns(i32),
+    Mate(i32),
+}
+
+/// The operand of the first `[%name operand]`. A line may break after the name.
+#[inline]
+fn operand<'c, const N: usize>(comment: &'c [u8], name: &[u8; N]) -> Option<&'c [u8]> {
+    memchr::memchr_iter(b'%', comment).find_map(|at| {
+        let rest =
+            comment[at + 1..].strip_prefix(name).filter(|_| comment[..at].ends_with(b"["))?;
+        rest.first().filter(|byte| byte.is_ascii_whitespace())?;
+        Some(rest[..rest.iter().take(40).position(|&byte| byte == b']')?].trim_ascii())
+    })
+}
+
+/// The sign, and the rest.
+fn signed(text: &[u8]) -> (i64, &[u8]) {
+    match text {
+        [b'-', rest @ ..] => (-1, rest),
+        [b'+', rest @ ..] | rest => (1, rest),
+    }
+}
+
+fn whole(digits: &[u8]) -> Option<i64> {
+    let valid = (1..=9).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
+    valid.then(|| digits.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0')))
+}
+
+/// A decimal number in millionths, so that 58.4 stays exact. Further digits are cut off.
+fn millionths(text: &[u8]) -> Option<i64> {
+    let Some(point) = text.iter().position(|&byte| byte == b'.') else {
+        return Some(whole(text)? * 1_000_000);
+    };
+    let (units, fraction) =
+        (if point == 0 { 0 } else { whole(&text[..point])? }, &text[point + 1..]);
+    let (kept, cut) = fraction.split_at(fraction.len().min(6));
+    let fraction = whole(kept).filter(|_| cut.iter().all(u8::is_ascii_digit))?;
+    Some(units * 1_000_000 + fraction * 10i64.pow(6 - kept.len() as u32))
+}
+
+/// The seconds of a comment that is exactly as Lichess writes one, which most comments are.
+#[inline]
+fn lichess_clock(mut comment: &[u8]) -> Option<f64> {
+    if (17..=32).contains(&comment.len()) && comment.starts_with(b" [%eval ") {
+        comment = &comment[comment.len() - 16..];
+    }
+    let &[h, b':', m1, m2, b':', s1, s2, b']', b' '] = comment.strip_prefix(b" [%clk ")? else {
+        return None;
+    };
+    let digits = [h, m1, m2, s1, s2].map(|digit| u32::from(digit.wrapping_sub(b'0')));
+    let [h, m1, m2, s1, s2] = digits;
+    digits
+        .iter()
+        .fold(true, |all, &digit| all & (digit < 10))
+        .then(|| f64::from(h * 3600 + m1 * 600 + m2 * 60 + s1 * 10 + s2))
+}
+
+/// Seconds left, from `h:mm:ss` or `m:ss`, with or without a fraction.
+#[inline]
+pub fn clock(comment: &[u8]) -> Option<f64> {
+    lichess_clock(comment).or_else(|| any_clock(comment))
+}
+
+#[inline(never)]
+fn any_clock(comment: &[u8]) -> Option<f64> {
+    let (sign, text) = signed(operand(comment, b"clk")?);
+    let mut fields = text.rsplitn(3, |&byte| byte == b':');
+    let (seconds, minutes) = (millionths(fields.next()?)?, whole(fields.next()?)?);
+    let hours = fields.next().map_or(Some(0), whole)?;
+    let total = i128::from(seconds) + i128::from(minutes + hours * 60) * 60_000_000;
+    Some((i128::from(sign) * total) as f64 / 1e6)
+}
+
+/// `0.17`, `0.17,23` and `25` are pawns. `17,23`, with a depth but no point, is centipawns. `#-3`
+/// and `-M3` are mates.
+#[inline]
+pub fn eval(comment: &[u8]) -> Option<Eval> {
+    // Too short to hold both a clock and an evaluation.
+    if comment.len() == 16 && comment.starts_with(b" [%clk ") { None } else { any_eval(comment) }
+}
+
+#[inline(never)]
+fn any_eval(comment: &[u8]) -> Option<Eval> {
+    let mut fields = operand(comment, b"eval")?.splitn(2, |&byte| byte == b',');
+    let ((sign, score), depth) = (signed(fields.next()?), fields.next());
+    if let [b'#' | b'M' | b'm', moves @ ..] = score {
+        let (inner_sign, moves) = signed(moves);
+        return Some(Eval::Mate((sign * inner_sign * whole(moves)?) as i32));
+    }
+    let centipawns = if depth.is_some() && !score.contains(&b'.') {
+        match whole(score)? {
+            // ChessBase writes a mate as 32,767 less its distance in plies.
+            mate @ 32_000..=32_767 => {
+                return Some(Eval::Mate((sign * ((32_768 - mate) / 2)) as i32));
+            }
+            // Other programs count down from other numbers of this size.
+            29_000.. => return None,
+            centipawns => centipawns,
+        }
+    } else {
+        (millionths(score)? + 5_000) / 10_000
+    };
+    (sign * centipawns).try_into().ok().map(Eval::Centipawns)
+}
+
+/// The comment with every `[%name …]` gone, and one with `operand` where the first was, or at the end.
+fn with_command(comment: &str, name: &str, operand: Option<String>) -> String {
+    let opening = format!("[%{name}");
+    let is_command = |&(at, _): &(usize, &str)| {
+        comment[at + opening.len()..].starts_with(|symbol: char| symbol.is_ascii_whitespace())
+    };
+    let mut command = operand.map(|operand| format!("{opening} {operand}]"));
+    let (mut changed, mut from) = (String::new(), 0);
+    for (at, _) in comment.match_indices(&opening).filter(is_command) {
+        let Some(length) = comment[at..].find(']').filter(|_| at >= from) else { continue };
+        changed += &comment[from..at];
+        from = at + length + 1;
+        match command.take() {
+            Some(command) => changed += &command,
+            None if changed.is_empty() || changed.ends_with(' ') => {
+                from += usize::from(comment[from..].starts_with(' '));
+            }
+            None => {}
+        }
+    }
+    changed += &comment[from..];
+    [changed.trim_ascii(), command.as_deref().unwrap_or_default()].join(" ").trim_ascii().into()
+}
+
+/// The comment with its clock set, to the microsecond, or removed.
+///
+/// ```
+/// use pieceworks::pgn::{clock, with_clock};
+///
+/// let comment = with_clock("[%clk 0:03:00] in time trouble", Some(59.5));
+/// assert_eq!(comment, "[%clk 0:00:59.5] in time trouble");
+/// assert_eq!(clock(comment.as_bytes()), Some(59.5));
+/// ```
+pub fn with_clock(comment: &str, seconds: Option<f64>) -> String {
+    let written = seconds.map(|seconds| {
+        let micros = (seconds.abs() * 1e6).round() as u64;
+        let (sign, whole) = (if seconds < 0.0 { "-" } else { "" }, micros / 1_000_000);
+        let fraction = format!(".{:06}", micros % 1_000_000);
+        let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
+        format!("{sign}{}:{:02}:{:02}{fraction}", whole / 3600, whole / 60 % 60, whole % 60)
+    });
+    with_command(comment, "clk", written)
+}
+
+/// The comment with its evaluation set or removed.
+pub fn with_eval(comment: &str, eval: Option<Eval>) -> String {
+    let written = eval.map(|eval| match eval {
+        Eval::Centipawns(score) => format!("{:.2}", f64::from(score) / 100.0),
+        Eval::Mate(moves) => format!("#{moves}"),
+    });
+    with_command(comment, "eval", written)
+}

@@ -1,0 +1,13 @@
+//! The values that tags and comments spell out. A text with two readings has no value.
+
+mod commands;
+mod date;
+mod rating;
+mod result;
+mod time_control;
+
+pub use commands::{Eval, clock, eval, with_clock, with_eval};
+pub use date::Date;
+pub use rating::rating;
+pub use result::GameResult;
+pub use time_control::{Speed, TimeControl};

@@ -1,0 +1,182 @@
+//! Time controls, and their classes.
+
+/// A time control's first period, in seconds.
+///
+/// ```
+/// use pieceworks::pgn::{Speed, TimeControl};
+///
+/// let control = TimeControl::parse("90 min + 30 sec").unwrap();
+/// assert_eq!((control.base, control.increment), (5400.0, 30.0));
+/// assert_eq!(control.speed(), Speed::Classical);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TimeControl {
+    pub base: f64,
+    pub increment: f64,
+}
+
+/// Lichess's classes, by the base time plus 40 increments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Speed {
+    UltraBullet,
+    Bullet,
+    Blitz,
+    Rapid,
+    Classical,
+    Correspondence,
+}
+
+impl Speed {
+    pub const ALL: [Self; 6] = [
+        Self::UltraBullet,
+        Self::Bullet,
+        Self::Blitz,
+        Self::Rapid,
+        Self::Classical,
+        Self::Correspondence,
+    ];
+
+    pub const fn name(self) -> &'static str {
+        ["ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence"][self as usize]
+    }
+}
+
+/// Longer spellings come before their own beginnings.
+const UNITS: [(&[&str], f64); 4] = [
+    (&["seconds", "second", "secs", "sec", "s", "''", "\"", "″", "”", "’’"], 1.0),
+    (&["minutes", "minute", "mins", "min", "mn", "m", "'", "′", "’"], 60.0),
+    (&["hours", "hour", "hrs", "hr", "h"], 3600.0),
+    (&["days", "day"], 86_400.0),
+];
+/// Words after the times that change nothing.
+const REMARKS: [&str; 8] =
+    ["increment", "inc", "per move", "a move", "/move", "/ move", "from move 1", "from move one"];
+
+#[inline]
+fn number(text: &str) -> Option<f64> {
+    let is_plain = text.len() < 13 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.'));
+    is_plain.then(|| text.parse().ok())?
+}
+
+/// What is left to read, in lower case.
+struct Rest<'a>(&'a str);
+
+impl Rest<'_> {
+    fn take(&mut self, choices: &[&str]) -> bool {
+        let found = choices.iter().find_map(|choice| self.0.trim_start().strip_prefix(choice));
+        found.map(|rest| self.0 = rest).is_some()
+    }
+
+    fn number(&mut self) -> Option<f64> {
+        let text = self.0.trim_start();
+        let length = text.bytes().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
+        number(&text[..length]).inspect(|_| self.0 = &text[length..])
+    }
+
+    fn unit(&mut self) -> Option<f64> {
+        UNITS.iter().find(|(names, _)| self.take(names)).map(|unit| unit.1).inspect(|_| {
+            self.0 = self.0.strip_prefix('.').unwrap_or(self.0);
+        })
+    }
+
+    /// Two digits after a colon, as a clock has them.
+    fn sixtieths(&mut self) -> Option<f64> {
+        let text = self.0.strip_prefix(':')?;
+        let length = text.bytes().take_while(u8::is_ascii_digit).count();
+        // Before a slash they count the moves of the next period.
+        let fits = length == 2 && !text[2..].starts_with('/');
+        let value = number(&text[..length]).filter(|&value| fits && value < 60.0);
+        value.inspect(|_| self.0 = &text[2..])
+    }
+
+    /// The seconds of `5400`, `1:30:00` or `1h 30min`, and whether the text gave the unit.
+    fn duration(&mut self) -> Option<(f64, bool)> {
+        let first = self.number()?;
+        if let Some(minutes) = self.sixtieths() {
+            // With one colon it could be hours or minutes.
+            return Some((first * 3600.0 + minutes * 60.0 + self.sixtieths()?, true));
+        }
+        let Some(mut unit) = self.unit() else { return Some((first, false)) };
+        let mut seconds = first * unit;
+        while let Some(more) = self.number() {
+            unit = self.unit().filter(|&smaller| smaller < unit)?;
+            seconds += more * unit;
+        }
+        Some((seconds, true))
+    }
+
+    /// The time of `40/5400`, of `5400/40`, or of a period with no count of moves.
+    fn period(&mut self) -> Option<(f64, bool)> {
+        if self.take(&["g/", "g"]) {
+            // The US notation, in minutes.
+            return self
+                .duration()
+                .map(|(time, exact)| (if exact { time } else { time * 60.0 }, true));
+        }
+        let (first, exact) = self.duration()?;
+        if self.0.starts_with("/move") || !self.take(&["/"]) {
+            return Some((first, exact));
+        } else if exact {
+            return self.number().inspect(|_| _ = self.take(&["moves"])).map(|_| (first, true));
+        }
+        let (second, exact) = self.duration()?;
+        let could_count_moves = !exact && first > second && (20.0..=60.0).contains(&second);
+        if could_count_moves && first >= 600.0 {
+            Some((first, false))
+        } else if could_count_moves && first >= 60.0 {
+            // `90/40` is as likely to be minutes for 40 moves.
+            None
+        } else {
+            Some((second, exact))
+        }
+    }
+}
+
+impl TimeControl {
+    /// Reads the standard's forms, such as `300+3`, `*180` and `40/5400+30:1800+30`, and looser ones
+    /// that have one meaning.
+    #[inline]
+    pub fn parse(text: &str) -> Option<Self> {
+        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
+        match (number(base), number(increment)) {
+            (Some(base), Some(increment)) => Some(Self { base, increment }),
+            _ => Self::parse_any(&text.to_lowercase()),
+        }
+    }
+
+    fn parse_any(text: &str) -> Option<Self> {
+        let mut rest = Rest(text);
+        rest.take(&["*"]);
+        let ((base, exact), mut increment) = (rest.period()?, 0.0);
+        if rest.take(&["+", ";+", "; +", ";inc", "inc"]) {
+            increment = rest.number()?;
+            match rest.unit() {
+                // In `15+10 sec` the base is hardly in seconds, and `+ 30 min` is another period.
+                Some(unit) if unit != 1.0 || !exact => return None,
+                _ => {}
+            }
+        } else if rest.take(&["d/", "d", ";d", "; d", ",d", ", d"]) {
+            // A delay adds nothing to the clock.
+            rest.duration()?;
+        }
+        while rest.take(&REMARKS) {}
+        (rest.0.trim().is_empty() || rest.take(&[":"])).then_some(Self { base, increment })
+    }
+
+    pub fn speed(self) -> Speed {
+        match self.base + 40.0 * self.increment {
+            ..30.0 => Speed::UltraBullet,
+            ..180.0 => Speed::Bullet,
+            ..480.0 => Speed::Blitz,
+            ..1500.0 => Speed::Rapid,
+            ..21_600.0 => Speed::Classical,
+            _ => Speed::Correspondence,
+        }
+    }
+
+    /// Whether a clock could show so many seconds after the first move, even with gifts of time.
+    /// Where it cannot, the control was most likely written in minutes.
+    pub fn allows(self, first_clock: f64) -> bool {
+        self.base == 0.0 || first_clock <= 10.0 * self.base + 2.0 * self.increment
+    }
+}

@@ -1,0 +1,31 @@
+//! A whole game.
+
+use super::output::{WriteError, Written};
+use super::tags::TagList;
+use crate::pgn::limits::{MAX_GAME_BYTES, MAX_TAGS};
+use crate::pgn::tree::{EditError, LineId, Tree};
+use crate::pgn::values::GameResult;
+
+/// One line of a tree, with all that hangs on it, as a game. See [`Tree`] for an example.
+pub fn write_game(
+    tree: &Tree,
+    line: LineId,
+    tags: TagList,
+    result: GameResult,
+) -> Result<Written, WriteError> {
+    let start = match tree.board_before(line, 0) {
+        Err(EditError::NoStart) if tree.line(line).is_empty() => None,
+        start => Some(start?),
+    };
+    let (mut written, tag_count) = (Written::default(), tags.len());
+    written.text.reserve(1024 + 32 * tree.line(line).len());
+    written.tags(tags, start, result)?;
+    written.comment(tree.line_comment(line));
+    if let Some(start) = start {
+        written.movetext(tree, line, start)?;
+    }
+    written.token(&[result.as_str()]);
+    written.end_line();
+    let fits = tag_count <= MAX_TAGS && written.text.len() < MAX_GAME_BYTES;
+    if fits { Ok(written) } else { Err(WriteError::TooLarge) }
+}
