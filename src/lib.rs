@@ -5,6 +5,7 @@
 mod bytes;
 pub mod chess;
 pub mod frame;
+pub mod lookup;
 pub mod mahjong;
 pub mod ml;
 pub mod parallel;

@@ -4,9 +4,6 @@ import pytest
 from import_graph import cycles, python_imports, rust_imports
 from support import ROOT
 
-# The folders that have a cycle yet.
-TANGLED = {"src/bindings/mahjong", "src/bindings/ml", "src/frame"}
-
 # The lowest first: each may use only those before it.
 LAYERS = ["chess", "pgn", "lookup", "frame", "ml", "bindings"]
 CHESS = ["types", "rules", "position", "variant", "movegen", "setup", "notation", "explain", "game"]
@@ -36,7 +33,7 @@ def folder_arrows(depth, within=""):
 def test_no_import_cycles():
     found = {f"src/{folder}": cycle for folder, cycle in cycles(RUST).items()}
     found |= {f"python/{folder}": cycle for folder, cycle in cycles(PYTHON).items()}
-    assert {folder: cycle for folder, cycle in found.items() if folder not in TANGLED} == {}
+    assert found == {}
 
 
 def test_the_arrows_of_the_crate():

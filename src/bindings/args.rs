@@ -9,6 +9,8 @@ use pyo3::prelude::*;
 use super::errors::PieceworksError;
 use crate::parallel;
 
+pub type Object<'py> = Bound<'py, PyAny>;
+
 /// Any Python integer. One too large for `i128` saturates, so that the range check that follows
 /// gives our own error instead of an `OverflowError`.
 #[derive(Clone, Copy)]

@@ -7,13 +7,11 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFrozenSet, PySet, PyString};
 
-use super::args::Int;
+use super::args::{Int, Object};
 use super::arrays::{Outputs, TensorArrays, zeros};
 use super::detach::survive_exit;
 use super::errors::{ActionError, LimitError, at_index};
 use crate::ml::{Env, Game, Output};
-
-type Object<'py> = Bound<'py, PyAny>;
 
 /// A `num_envs` argument.
 pub fn game_count<G: Game>(num_envs: Int) -> PyResult<usize> {

@@ -5,7 +5,7 @@ use pyo3::import_exception;
 use pyo3::prelude::*;
 
 use crate::parallel::Stopped;
-use crate::{chess, mahjong, ml, pgn};
+use crate::{chess, frame, mahjong, ml, pgn};
 
 import_exception!(pieceworks._errors, PieceworksError);
 import_exception!(pieceworks._errors, FenError);
@@ -78,6 +78,7 @@ impl From<pgn::ScanError> for PyErr {
             },
             Archive { .. } => _ArchiveError::new_err(message),
             Format { .. } => PgnError::new_err(message),
+            Table { .. } => PieceworksError::new_err(message),
             TooWide => LimitError::new_err(message),
             Stopped(stopped) => stopped.into(),
         }
@@ -87,6 +88,12 @@ impl From<pgn::ScanError> for PyErr {
 impl From<crate::frame::ColumnError> for PyErr {
     fn from(error: crate::frame::ColumnError) -> Self {
         PieceworksError::new_err(error.to_string())
+    }
+}
+
+impl From<frame::PositionFault> for PyErr {
+    fn from(fault: frame::PositionFault) -> Self {
+        FenError::new_err(fault.to_string())
     }
 }
 

@@ -2,14 +2,17 @@
 
 mod args;
 mod arrays;
+mod arrow;
 mod chess;
 mod detach;
 mod env;
 mod errors;
 mod frame;
+mod lookup;
 mod mahjong;
 mod ml;
 mod pgn;
+mod positions;
 mod svg;
 
 use pyo3::prelude::*;

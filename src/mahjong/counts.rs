@@ -8,20 +8,20 @@ use super::tile::{KINDS, Kind, Suit};
 
 const ONES: u64 = u64::MAX / 255;
 
-#[inline]
+#[inline(always)]
 fn sum_bytes(word: u64) -> u8 {
     (word.wrapping_mul(ONES) >> 56) as u8
 }
 
 /// Counts as words, to work on eight at a time. Byte loops this short compile poorly.
-#[inline]
+#[inline(always)]
 fn words(counts: &[u8; KINDS]) -> [u64; 4] {
     let word = |at: usize| u64::from_le_bytes(*counts[at..].first_chunk().unwrap_or(&[0; 8]));
     [word(0), word(8), word(16), word(19) >> 40]
 }
 
 /// The sum of counts that are each at most 4.
-#[inline]
+#[inline(always)]
 pub(super) fn total(counts: &[u8; KINDS]) -> usize {
     let [a, b, c, d] = words(counts);
     sum_bytes(a + b + c + d).into()
@@ -51,7 +51,7 @@ impl Counts {
     }
 
     /// The first kind that has more than four copies.
-    #[inline]
+    #[inline(always)]
     pub fn excess(&self) -> Option<Kind> {
         // Adding 123 sets the top bit of a count of 5 or more, unless that is set already.
         let [a, b, c, d] = words(&self.0).map(|word| word | word.wrapping_add(123 * ONES));

@@ -36,7 +36,7 @@ impl Discard {
 }
 
 impl Hand {
-    #[inline]
+    #[inline(always)]
     pub fn new(
         counts: Counts,
         melds: Melds,

@@ -1,4 +1,6 @@
 //! Shanten: the fewest tiles that a hand must gain to be complete, less one.
+//!
+//! What is forced inline here and in `counts` is worth 7% to a batch, and 16% to the greedy player.
 
 use std::ops::BitOr;
 
@@ -37,7 +39,7 @@ struct Shape {
 }
 
 impl Shape {
-    #[inline]
+    #[inline(always)]
     fn of(tables: &SuitTables, counts: &[u8; KINDS], tiles: usize) -> Self {
         let (suits, _) = counts.as_chunks();
         let holdings =
@@ -46,7 +48,7 @@ impl Shape {
     }
 
     /// The most tiles that can stay in a winning hand, of some suits that `last` is joined to.
-    #[inline]
+    #[inline(always)]
     fn overlap(
         self,
         tables: &SuitTables,
@@ -58,7 +60,7 @@ impl Shape {
         tables.overlap(tables.join(class, last), self.sets.into()).max(in_pairs)
     }
 
-    #[inline]
+    #[inline(always)]
     fn shanten(self, tables: &SuitTables, suits: Suits, seven_pairs: bool) -> i8 {
         let [bamboo, dots, characters] = self.holdings;
         let best = if suits == Suits::All {

@@ -49,6 +49,10 @@ pub enum Cause {
     TooDeep,
     #[error("is past the limit of {MAX_TAGS} tags in one game")]
     TooManyTags,
+    #[error("{0}")]
+    Row(String),
+    #[error("begins another game in the same row")]
+    SecondGame,
     // The rest are only warned about: the game is whole without them.
     #[error("is not text, and was passed over")]
     Stray,
@@ -134,6 +138,8 @@ pub enum ScanError {
         "{name}: the {format} data is cut off or damaged after {offset} bytes of text: {error}"
     )]
     Archive { name: String, format: &'static str, offset: u64, error: io::Error },
+    #[error("{name}: {fault}")]
+    Table { name: String, fault: String },
     #[error("{name} is {format} data, {advice}")]
     Format { name: String, format: &'static str, advice: &'static str },
     #[error(

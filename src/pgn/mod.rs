@@ -15,12 +15,15 @@ mod values;
 mod write;
 
 pub use error::{Cause, PgnError, ScanError};
-pub use input::{Decoder, Encoding, Extent, Member, Reader, Source, Unzip};
+pub use input::{
+    Decoder, Encoding, Extent, Member, OpenRows, Opened, Reader, Row, RowChunk, RowChunks, Source,
+    Unzip, failure,
+};
 pub use limits::{MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS};
-pub use parse::{Dialect, Game, Parser, Rulebook, Tags};
+pub use parse::{Dialect, Game, Parser, Rulebook, Strip, Tags, ends_with_result};
 pub use scan::{
-    Collector, Filter, GameStream, OnError, Options, Origin, Record, Records, Report, Scan, Stride,
-    Tally, find_cuts,
+    BadMaterial, Collector, Copier, Filter, GameStream, Material, OnError, Options, Origin, Record,
+    Records, Report, Scan, Sought, Stride, Tally, find_cuts, variant_name,
 };
 pub use text::decode;
 pub use tree::{Cutting, EditError, LineId, NodeId, Spot, Tree};

@@ -1,9 +1,11 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeAlias, final
 
+from .._pgn.segment import Segment
+from .chess import Rules
 from .pgn import Input
 
-__all__ = ["Batches", "Table", "games_table"]
+__all__ = ["Batches", "Table", "games_table", "holds_objects", "positions_table"]
 
 _Progress: TypeAlias = Callable[[int | None], None] | None
 
@@ -21,7 +23,17 @@ class Table:
     def read(
         self, sink: Callable[[Batches], object], size: int | None, progress: _Progress
     ) -> None: ...
+    def write_csv(self, write: Callable[[bytes], object], progress: _Progress) -> int: ...
 
 def games_table(
     input: Input, moves: bool, columns: list[str] | None, threads: int | None
+) -> Table: ...
+def holds_objects(column: object) -> bool: ...
+def positions_table(
+    items: Iterable[object] | None,
+    segments: list[Segment],
+    columns: list[str] | None,
+    rules: Rules | str | None,
+    errors: str,
+    threads: int | None,
 ) -> Table: ...

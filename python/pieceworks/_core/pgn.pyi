@@ -15,7 +15,10 @@ __all__ = [
     "Record",
     "Tree",
     "Zstd",
+    "check_conditions",
+    "check_table",
     "check_version",
+    "copy_games",
     "decided_result",
     "find_cuts",
 ]
@@ -110,6 +113,16 @@ class Zstd:
     def __new__(cls, size: int | None) -> Self: ...
     def compress(self, data: bytes, last: bool) -> bytes: ...
 
+def check_conditions(conditions: Conditions) -> None: ...
+def check_table(segment: Segment) -> None: ...
+def copy_games(
+    input: Input,
+    write: Callable[[bytes], object],
+    unique: bool,
+    strip: list[bool],
+    threads: int | None,
+    progress: _Progress,
+) -> int: ...
 def check_version(name: str, found: int, known: int) -> None: ...
 def decided_result(text: str) -> str | None: ...
 def find_cuts(segment: Segment, size: int) -> list[tuple[int, int, int]]: ...

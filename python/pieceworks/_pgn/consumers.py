@@ -9,17 +9,22 @@ from .._core.frame import Batches
 from .._errors import PieceworksError
 from .._extras import require
 
-# The integer columns that are null for some games or moves.
-_NULLABLE = {"white_elo", "black_elo", "eval_cp", "mate"}
+# The integers and flags that every game or move has.
+_NEVER_NULL = {"game", "plies", "ply", "move_number", "material", "legal_move_count", "key"}
+_NEVER_NULL |= {"key_after", "is_check", "is_checkmate"}
+_NULLABLE_TYPES = {"int32": "Int32", "uint64": "UInt64", "bool": "boolean"}
 
 
 def to_pandas(batches: Batches) -> Any:
     """A DataFrame whose types depend on the columns alone, not on which values are null."""
     arrow, pandas = require("pyarrow", "pandas"), require("pandas", "pandas")
     table = arrow.table(batches)
+    whole = set() if table.schema.metadata[b"pieceworks.table"] == b"positions" else _NEVER_NULL
     frame = table.to_pandas(date_as_object=False, maps_as_pydicts="strict")
-    for name in _NULLABLE & {*table.column_names}:
-        frame[name] = table[name].to_pandas(types_mapper={arrow.int32(): pandas.Int32Dtype()}.get)
+    for field in table.schema:
+        if field.name not in whole and (kind := _NULLABLE_TYPES.get(str(field.type))):
+            types = {field.type: pandas.api.types.pandas_dtype(kind)}
+            frame[field.name] = table[field.name].to_pandas(types_mapper=types.get)
     return frame
 
 

@@ -1,4 +1,4 @@
-"""`Filter`: choosing games by their tags."""
+"""`Filter`: choosing games by their tags and their positions."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
-from .._core.pgn import RESULTS, SPEEDS, check_version
+from .._core.chess import Board, Piece, Rules, Square
+from .._core.pgn import RESULTS, SPEEDS, check_conditions, check_version
 from .._errors import PieceworksError
 
 _PICKLE_VERSION = 1
@@ -28,21 +29,41 @@ class Conditions(NamedTuple):
     since: int | None
     until: int | None
     tags: tuple[tuple[str, tuple[str, ...]], ...]
+    white: tuple[str, ...] | None
+    black: tuple[str, ...] | None
+    variants: tuple[str, ...] | None
+    games: tuple[int, ...] | None
+    min_plies: int
+    positions: tuple[tuple[str, Rules | None], ...] | None
+    pieces: tuple[tuple[int, str | None], ...] | None
+    material: tuple[str, ...] | None
+    mirrored: bool
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Filter:
-    """Conditions on a game's tags, for `where`. They are checked before its moves are read.
+    """Conditions on a game, for `where`. Those on its tags are checked before its moves are read.
 
     All must hold, and an unknown value meets none. Where a list is given, any item will do.
 
     min_elo, max_elo: bounds on both players' ratings, inclusive.
     player: the name of either player, in either case.
+    white, black: the same, for one colour.
     result: "1-0", "0-1", "1/2-1/2" or "*".
     eco: a code such as "B90", a prefix such as "B", or a range such as "B20-B99".
     speed: "ultrabullet", "bullet", "blitz", "rapid", "classical" or "correspondence".
     since, until: dates, inclusive. Text may leave out the day or the month: "2024-05".
     tags: the exact values of any other tags.
+    variant: a name such as "standard", "chess960" or "atomic".
+    games: ids, as in the column `game`.
+    min_plies: the least length of the main line.
+
+    The next three must hold together in some position of the main line, the first and last included.
+    With `mirrored`, they are also tried with colours and ranks swapped.
+
+    position: a FEN or a board, compared as for repetition.
+    pieces: what stands on some squares, such as {"h7": "B", "g8": "k", "f6": None}.
+    material: such as "KRPvKR", White first. P* is any number of pawns, and P+ at least one.
     """
 
     min_elo: int | None = None
@@ -54,11 +75,23 @@ class Filter:
     since: datetime.date | str | None = None
     until: datetime.date | str | None = None
     tags: Mapping[str, str | Iterable[str]] | None = None
+    white: str | Iterable[str] | None = None
+    black: str | Iterable[str] | None = None
+    variant: str | Iterable[str] | None = None
+    games: int | Iterable[int] | None = None
+    min_plies: int | None = None
+    position: str | Board | Iterable[str | Board] | None = None
+    pieces: Mapping[Any, str | Piece | None] | None = None
+    material: str | Iterable[str] | None = None
+    mirrored: bool = False
 
     def __post_init__(self) -> None:
         # Private copies, so that neither a generator nor a later change can alter the filter.
-        for name in ("player", "result", "eco", "speed"):
+        for name in ("player", "result", "eco", "speed", "white", "black", "variant", "material"):
             object.__setattr__(self, name, _frozen(name, getattr(self, name)))
+        for name, copy in [("games", _ids), ("position", _positions), ("pieces", _pieces)]:
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, copy(value))
         if self.tags is not None:
             if not isinstance(self.tags, Mapping) or not all(isinstance(n, str) for n in self.tags):
                 raise TypeError("tags must be a mapping from names to values")
@@ -69,12 +102,17 @@ class Filter:
             bounds = getattr(checked, low), getattr(checked, high)
             if None not in bounds and bounds[0] > bounds[1]:
                 raise PieceworksError(f"{low} is past {high}, so no game could pass")
+        if checked.min_plies < 0:
+            raise PieceworksError(f"min_plies must be at least 0, not {self.min_plies}")
+        if self.mirrored and (self.position, self.pieces, self.material) == (None, None, None):
+            raise PieceworksError("mirrored needs a position, pieces or material to mirror")
+        check_conditions(checked)
 
     def _conditions(self) -> Conditions:
         eco = _listed(self.eco)
         return Conditions(
-            min_elo=_elo(self.min_elo),
-            max_elo=_elo(self.max_elo),
+            min_elo=_bounded(self.min_elo),
+            max_elo=_bounded(self.max_elo),
             players=_listed(self.player),
             results=_among("result", self.result, RESULTS),
             eco=None if eco is None else tuple(map(_eco_range, eco)),
@@ -82,11 +120,22 @@ class Filter:
             since=None if self.since is None else _days("since", self.since)[0],
             until=None if self.until is None else _days("until", self.until)[1],
             tags=tuple(sorted((n, _listed(v) or ()) for n, v in (self.tags or {}).items())),
+            white=_listed(self.white),
+            black=_listed(self.black),
+            variants=_listed(self.variant),
+            games=None if self.games is None else _ids(self.games),
+            min_plies=_bounded(self.min_plies) or 0,
+            positions=None
+            if self.position is None
+            else tuple(map(_fen, _positions(self.position))),
+            pieces=None if self.pieces is None else _placed(self.pieces),
+            material=_listed(self.material),
+            mirrored=bool(self.mirrored),
         )
 
     def _given(self) -> dict[str, Any]:
         every = ((field.name, getattr(self, field.name)) for field in fields(self))
-        return {name: value for name, value in every if value is not None}
+        return {name: value for name, value in every if value is not None and value is not False}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Filter) and self._conditions() == other._conditions()
@@ -120,7 +169,44 @@ def _listed(value: str | Iterable[str] | None) -> tuple[str, ...] | None:
     return None if value is None else (value,) if isinstance(value, str) else tuple(value)
 
 
-def _elo(value: int | None) -> int | None:
+def _ids(value: Any) -> tuple[int, ...]:
+    ids = map(operator.index, value if isinstance(value, Iterable) else [value])
+    return tuple(sorted({number for number in ids if 0 < number < 2**63}))
+
+
+def _positions(value: Any) -> tuple[str | Board, ...]:
+    items = (
+        [value] if isinstance(value, str | Board) or not isinstance(value, Iterable) else [*value]
+    )
+    for item in items:
+        if not isinstance(item, str | Board):
+            raise TypeError(f"position must be FENs or boards, not {type(item).__name__}")
+    return tuple(item if isinstance(item, str) else item.copy() for item in items)
+
+
+def _fen(position: str | Board) -> tuple[str, Rules | None]:
+    return (position, None) if isinstance(position, str) else (position.fen(), position.rules)
+
+
+def _pieces(value: Any) -> dict[str, str | None]:
+    if not isinstance(value, Mapping):
+        raise TypeError("pieces must be a mapping from squares to pieces or None")
+    pieces = {}
+    for square, piece in value.items():
+        symbol = piece.symbol() if isinstance(piece, Piece) else piece
+        if not isinstance(symbol, str | None):
+            raise TypeError(f"a piece is a Piece, a letter or None, not {type(piece).__name__}")
+        if symbol is not None and not re.fullmatch("[A-Za-z]", symbol):
+            raise PieceworksError(f"a piece is one letter, a capital for White, not {symbol!r}")
+        pieces[Square(square).name] = symbol
+    return pieces
+
+
+def _placed(pieces: Mapping[Any, Any]) -> tuple[tuple[int, str | None], ...]:
+    return tuple(sorted((int(Square(name)), symbol) for name, symbol in pieces.items()))
+
+
+def _bounded(value: int | None) -> int | None:
     return None if value is None else max(-(2**62), min(operator.index(value), 2**62))
 
 

@@ -12,6 +12,17 @@ Read: TypeAlias = Callable[[int], bytes]
 Identity: TypeAlias = tuple[int, int]
 
 
+class Table(NamedTuple):
+    """How a segment that is a table is read."""
+
+    # The columns of its games. A table of positions has neither.
+    moves: str = ""
+    fen: str | None = None
+    # An `Opener` of Arrow data. With none, the segment's bytes are CSV.
+    arrow: Any = None
+    bytes_per_row: float = 0
+
+
 class Segment(NamedTuple):
     name: str
     # A path, or a function that begins one more reading.
@@ -27,6 +38,14 @@ class Segment(NamedTuple):
     length: int | None = None
     # Raises if the bytes have changed.
     verify: Callable[[], None] | None = None
+    table: Table | None = None
+
+
+class Segments:
+    """A source that knows what it stands for."""
+
+    def __init__(self, parts: list[Segment]) -> None:
+        self._parts = parts
 
 
 def identity_of(file: Any) -> Identity | None:

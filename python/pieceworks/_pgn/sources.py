@@ -12,16 +12,19 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Protocol, TypeAlias
 
 from .._errors import PieceworksError
-from .segment import Segment, identity_of
+from .segment import Segment, Segments, identity_of
 from .shard import SHARD_BYTES, Shard, cut
 from .streams import file_segment, pipe_segment
+from .table_shard import cut_table
 
 
 class Readable(Protocol):
     def read(self, size: int, /) -> bytes | str: ...
 
 
-_Single: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | Readable | Shard
+_Single: TypeAlias = (
+    str | os.PathLike[str] | bytes | bytearray | memoryview | Readable | Shard | Segments
+)
 Source: TypeAlias = _Single | Iterable[_Single]
 
 
@@ -29,13 +32,19 @@ def shards(source: Source, size: int = SHARD_BYTES) -> list[Shard]:
     """Cut files into shards of about `size` bytes, which together read exactly as the files do.
 
     A compressed or UTF-16 file is one shard. A plain file larger than `size` is passed over once,
-    its moves unread, to find where games begin.
+    its moves unread, to find where games begin. The Parquet files of a `from_table` are cut between
+    row groups, and its CSV files are one shard each.
     """
     if operator.index(size) < 1:
         raise PieceworksError(f"size must be at least 1, not {size}")
     found: list[Shard] = []
     for single, segment in _segments(source):
-        found += [single] if isinstance(single, Shard) else cut(segment, size)
+        if isinstance(single, Shard):
+            found.append(single)
+        else:
+            found += (
+                cut_table(segment, segment.table, size) if segment.table else cut(segment, size)
+            )
     return found
 
 
@@ -65,6 +74,8 @@ def _segments(source: Any) -> Iterator[tuple[object, Segment]]:
 
 def _expand(item: object) -> list[Any]:
     """A path as the files that it names or matches, and anything else as it is."""
+    if isinstance(item, Segments):
+        return item._parts
     if not isinstance(item, str | os.PathLike):
         return [item]
     path = os.path.expanduser(os.fsdecode(item))
@@ -79,6 +90,8 @@ def _expand(item: object) -> list[Any]:
 
 
 def _segment(single: Any) -> Segment:
+    if isinstance(single, Segment):
+        return single
     if isinstance(single, str):
         status = os.stat(single)
         if stat.S_ISDIR(status.st_mode):
@@ -91,8 +104,8 @@ def _segment(single: Any) -> Segment:
     if hasattr(single, "read"):
         return file_segment(single)
     raise TypeError(
-        "a source is a path, a list or glob of paths, bytes, a file object or a Shard, "
-        f"not {type(single).__name__}"
+        "a source is a path, a list or glob of paths, bytes, a file object, a Shard or "
+        f"from_table(...), not {type(single).__name__}"
     )
 
 

@@ -21,7 +21,7 @@ _ROW_GROUP_BYTES = 8 << 20
 
 
 class LazyTable:
-    """A table that is read each time it is converted. Made by `scan_games` and `scan_moves`.
+    """A table that is read each time it is converted. Made by `scan_games` and its like.
 
     It offers the Arrow C stream interface, so pyarrow, Polars and DuckDB also take it as it is.
     """
@@ -33,6 +33,10 @@ class LazyTable:
     def columns(self) -> list[str]:
         """The names of the columns."""
         return self._table.columns()
+
+    def head(self, n: int) -> LazyTable:
+        """A lazy table of the first `n` rows, which stops reading once it has them."""
+        return LazyTable(self._table.head(n), self._parts, self._wants_progress)
 
     def to_arrow(self) -> Any:
         """Read everything into a `pyarrow.Table`."""
@@ -69,6 +73,14 @@ class LazyTable:
             self._table.read(write, _ROW_GROUP_BYTES, self._progress())
         return rows
 
+    def to_csv(self, path: str | os.PathLike[str]) -> int:
+        """Stream the table into a CSV file, compressed as its name says, and return the number of rows.
+
+        Text that a spreadsheet would run as a formula gets an apostrophe before it.
+        """
+        with output(path, "CSV", self._parts) as file:
+            return self._table.write_csv(file.write, self._progress())
+
     def __arrow_c_schema__(self) -> object:
         return self._table.schema()
 
@@ -80,9 +92,8 @@ class LazyTable:
 
     def __repr__(self) -> str:
         more = f" and {len(self._parts) - 1} more" if len(self._parts) > 1 else ""
-        return (
-            f"<LazyTable of {self._parts[0].name}{more}, not yet read: {', '.join(self.columns)}>"
-        )
+        name = self._parts[0].name if self._parts else "the positions given"
+        return f"<LazyTable of {name}{more}, not yet read: {', '.join(self.columns)}>"
 
     def _progress(self) -> Progress | None:
         return progress_for(self._parts, self._wants_progress)
@@ -127,7 +138,9 @@ def scan_games(
 
     Default columns: game, event, site, date, white, black, result, white_elo, black_elo, eco,
     opening, base_seconds, increment_seconds, termination, variant, plies, final_fen, error.
-    On request: moves, tags, and tag:Name for any tag.
+    On request: moves, sans, moves_hash, tags, tag:Name for any tag, year, datetime, speed,
+    opening_eco, opening_name, match_ply, notices, text, and for white and black, such as
+    white_rating_diff, white_accuracy and white_acpl.
 
     `threads=None` takes every core, and the output is the same for any number. `progress=None`
     shows a bar for long work on a terminal or in a notebook.
@@ -147,8 +160,12 @@ def scan_moves(
 ) -> LazyTable:
     """A lazy table with a row for each move of each main line. The arguments are `scan_games`'s.
 
-    Default columns: game, ply (from 1), uci, clock, eval_cp, mate. On request: san, piece,
-    captured, is_check, comment; fen, key, material and legal_move_count, of the position before
-    the move; and any column of the games table.
+    Default columns: game, ply (from 1), uci, clock, eval_cp, mate. On request:
+    - the move: san, piece, captured, is_check, is_checkmate, comment, nags, color, move_number,
+      mover_elo, opponent_elo, time_spent, accuracy, judgement;
+    - before it: fen, key, material, material_signature, legal_move_count, phase, clock_before,
+      eval_cp_before, mate_before;
+    - after it: fen_after, key_after, win_percent;
+    - any column of the games table.
     """
     return scan(True, segments(source), columns, where, errors, encoding, threads, progress)

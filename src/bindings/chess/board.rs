@@ -407,6 +407,11 @@ impl PyBoard {
         Self::svg(slf, None)
     }
 
+    /// The `(eco, name)` of the latest named position in the history, by Lichess's list, or None.
+    fn opening(&self) -> Option<(&'static str, &'static str)> {
+        crate::bindings::lookup::opening(&self.snapshot())
+    }
+
     fn __str__(&self) -> String {
         self.ask(board_text::diagram)
     }

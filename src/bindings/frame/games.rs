@@ -24,6 +24,10 @@ impl Rounds for Scanning {
         }
         Ok(goes_on)
     }
+
+    fn close(&mut self, py: Python<'_>) -> PyResult<()> {
+        self.reading.close(py)
+    }
 }
 
 /// A table with a row for each game of `input`, or for each of their moves.

@@ -1,6 +1,7 @@
 //! `pieceworks._core.frame`: tables in and out, through Arrow's C interface.
 
 mod games;
+mod positions;
 mod table;
 
 use pyo3::prelude::*;
@@ -8,5 +9,7 @@ use pyo3::prelude::*;
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<table::Batches>()?;
     module.add_class::<table::PyTable>()?;
+    module.add_function(wrap_pyfunction!(super::positions::holds_objects, module)?)?;
+    module.add_function(wrap_pyfunction!(positions::positions_table, module)?)?;
     module.add_function(wrap_pyfunction!(games::games_table, module)?)
 }

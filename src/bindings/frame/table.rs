@@ -8,17 +8,20 @@ use arrow_schema::ffi::FFI_ArrowSchema;
 use arrow_schema::{ArrowError, SchemaRef};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use pyo3::types::PyCapsule;
+use pyo3::types::{PyBytes, PyCapsule};
 
 use crate::bindings::args::Int;
 use crate::bindings::detach::{attached, survive_exit};
 use crate::bindings::errors::PieceworksError;
-use crate::frame::{Merger, maps_as_lists};
+use crate::frame::{Merger, csv_header, csv_rows, maps_as_lists};
 
 /// One pass over whatever a table is made from.
 pub trait Rounds: Send {
     /// Gives `out` the next batches, perhaps none. False at the end.
     fn round(&mut self, py: Python<'_>, out: &mut dyn FnMut(RecordBatch)) -> PyResult<bool>;
+
+    /// Called once no more is wanted, or there is no more. It gives any warning.
+    fn close(&mut self, py: Python<'_>) -> PyResult<()>;
 }
 
 /// Begins a pass, which reports to a progress bar if it is given one.
@@ -116,6 +119,19 @@ impl PyTable {
         }
         hand_over(run).map(drop)
     }
+
+    /// Reads now, gives `write` the table as CSV, a piece at a time, and returns the number of rows.
+    fn write_csv(&self, write: &Bound<'_, PyAny>, progress: Option<Py<PyAny>>) -> PyResult<usize> {
+        let (py, mut rows) = (write.py(), 0);
+        let mut source = self.rows(py, progress)?;
+        write.call1((PyBytes::new(py, &csv_header(&self.schema)),))?;
+        while let Some(batch) = source.next(py)? {
+            write.call1((PyBytes::new(py, &py.detach(|| csv_rows(&batch))),))?;
+            rows += batch.num_rows();
+            py.check_signals()?;
+        }
+        Ok(rows)
+    }
 }
 
 struct Rows {
@@ -143,7 +159,13 @@ impl Rows {
                 self.ready.push(batch.slice(0, rows));
             });
             if self.wanted == 0 || !matches!(goes_on, Ok(true)) {
-                (self.rounds, self.failure) = (None, goes_on.err().filter(|_| self.wanted > 0));
+                // A fault in the input is no matter if it lies beyond the rows that are wanted.
+                let ending = goes_on.map(drop).or_else(|error| {
+                    let is_beyond = self.wanted == 0 && error.is_instance_of::<PieceworksError>(py);
+                    if is_beyond { Ok(()) } else { Err(error) }
+                });
+                let closing = rounds.close(py);
+                (self.rounds, self.failure) = (None, ending.and(closing).err());
                 self.ready.flush();
             }
         }

@@ -3,9 +3,9 @@
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
+use super::args;
 use super::records::class;
-use super::{Object, args};
-use crate::bindings::args::Int;
+use crate::bindings::args::{Int, Object};
 use crate::mahjong::{Action, ActionError, Kind, Suit};
 
 /// Something that a player does, from its text, such as `"discard 5p"`, or its index.

@@ -5,11 +5,10 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyList, PyString};
 
-use super::Object;
 use super::classes::{PyMeld, PyTile};
 use super::records::class;
-use crate::bindings::args::Int;
 pub use crate::bindings::args::wrong_type;
+use crate::bindings::args::{Int, Object};
 use crate::bindings::detach::survive_exit;
 use crate::bindings::errors::PieceworksError;
 use crate::mahjong::notation::{parse_suit, parse_tile, parse_tiles};

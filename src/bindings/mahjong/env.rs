@@ -2,9 +2,8 @@
 
 use pyo3::prelude::*;
 
-use super::Object;
 use super::table::PyTable;
-use crate::bindings::args::{Int, threads};
+use crate::bindings::args::{Int, Object, threads};
 use crate::bindings::arrays::zeros;
 use crate::bindings::detach::{interruptible, survive_exit};
 use crate::bindings::env;

@@ -4,7 +4,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use super::classes::PyMeld;
-use super::{Object, args, picture, records};
+use super::svg::picture;
+use super::{args, records};
+use crate::bindings::args::Object;
 use crate::mahjong::score::Arrival;
 use crate::mahjong::{Counts, Hand, Kind, Melds, Mode, Suit, TableRules};
 

@@ -23,13 +23,11 @@ mod env;
 mod hand;
 mod records;
 mod shanten;
+mod svg;
 mod table;
 mod tile;
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-
-use super::svg::forward_svg;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<action::PyAction>()?;
@@ -41,14 +39,4 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(shanten::shanten, module)?)?;
     module.add_function(wrap_pyfunction!(table::greedy_action, module)?)?;
     module.add_function(wrap_pyfunction!(tile::tiles, module)?)
-}
-
-type Object<'py> = Bound<'py, PyAny>;
-
-fn picture<'py>(
-    function: &str,
-    object: &Object<'py>,
-    options: Option<&Bound<'py, PyDict>>,
-) -> PyResult<Object<'py>> {
-    forward_svg("pieceworks._svg.mahjong", function, object, options)
 }

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
 
-use super::Object;
+use crate::bindings::args::Object;
 use crate::mahjong::hand::Discard;
 use crate::mahjong::score::{Pattern, Score};
 use crate::mahjong::table::{Payment, Phase, Public, Reason, Win};

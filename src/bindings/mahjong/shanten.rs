@@ -6,8 +6,8 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use super::{Object, args};
-use crate::bindings::args::{Int, threads};
+use super::args;
+use crate::bindings::args::{Int, Object, threads};
 use crate::bindings::arrays::zeros;
 use crate::bindings::detach::{interruptible, survive_exit};
 use crate::bindings::errors::{self, PieceworksError};

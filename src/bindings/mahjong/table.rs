@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyType};
 
-use super::{Object, action, args, picture, records};
-use crate::bindings::args::Int;
+use super::svg::picture;
+use super::{action, args, records};
+use crate::bindings::args::{Int, Object};
 use crate::bindings::arrays::zeros;
 use crate::bindings::errors::PieceworksError;
 use crate::mahjong::planes::{ROWS, write_planes};

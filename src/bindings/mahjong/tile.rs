@@ -4,7 +4,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
 use super::classes::{PyMeld, PyTile};
-use super::{Object, args, picture, records};
+use super::svg::picture;
+use super::{args, records};
+use crate::bindings::args::Object;
 use crate::mahjong::meld::Form;
 use crate::mahjong::notation::parse_tile;
 use crate::mahjong::{Kind, Meld, Mode, Suit, Tile, TileError};

@@ -3,11 +3,11 @@
 use pyo3::prelude::*;
 use pyo3::types::PyBool;
 
-use super::Object;
-use super::args::{PositionArg, action_layout, default_rules};
-use crate::bindings::args::{Int, wrong_type};
+use super::args::action_layout;
+use crate::bindings::args::{Int, Object, wrong_type};
 use crate::bindings::chess::{MoveArg, PyVerdict};
 use crate::bindings::errors::ActionError;
+use crate::bindings::positions::{PositionArg, default_rules};
 use crate::chess::{Move, Play};
 use crate::ml::chess::{BadAction, check_rules};
 

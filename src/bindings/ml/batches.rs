@@ -7,9 +7,8 @@ use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use super::Object;
 use super::args::encoder;
-use crate::bindings::args::Int;
+use crate::bindings::args::{Int, Object};
 use crate::bindings::arrays::{Outputs, TensorArrays, zeros};
 use crate::bindings::detach::interruptible;
 use crate::bindings::pgn::PyInput;

@@ -3,13 +3,13 @@
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
-use super::Object;
-use super::args::{Column, PositionArg, encoder, plane_layout};
-use crate::bindings::args::Int;
+use super::args::{encoder, plane_layout};
+use crate::bindings::args::{Int, Object};
 use crate::bindings::arrays::{Outputs, PlaneArray, TensorArrays};
 use crate::bindings::chess::PyBoard;
 use crate::bindings::detach::interruptible;
 use crate::bindings::errors::at_index;
+use crate::bindings::positions::{Column, PositionArg};
 use crate::chess::Color;
 use crate::ml::chess::Input;
 

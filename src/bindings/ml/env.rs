@@ -2,12 +2,12 @@
 
 use pyo3::prelude::*;
 
-use super::Object;
-use super::args::{Column, PositionArg, encoder, is_one_position};
-use crate::bindings::args::Int;
+use super::args::encoder;
+use crate::bindings::args::{Int, Object};
 use crate::bindings::chess::PyBoard;
 use crate::bindings::env;
 use crate::bindings::errors::PieceworksError;
+use crate::bindings::positions::{Column, PositionArg, is_one_position};
 use crate::chess::Board;
 use crate::ml::Env;
 use crate::ml::chess::{self, Chess, Encoder, Start};

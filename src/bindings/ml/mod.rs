@@ -17,5 +17,3 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(encode::encode, module)?)?;
     module.add_function(wrap_pyfunction!(encode::planes_seen_by, module)?)
 }
-
-type Object<'py> = Bound<'py, PyAny>;

@@ -4,14 +4,14 @@ use std::io;
 
 use pyo3::prelude::*;
 
+use super::filter::Conditions;
 use super::segment::Segment;
 use crate::bindings::args::threads;
 use crate::bindings::chess::RulesArg;
 use crate::bindings::detach::{attached, interruptible};
 use crate::bindings::errors::PieceworksError;
-use crate::pgn::{
-    self, Date, Decoder, Encoding, Filter, GameResult, OnError, Options, Rulebook, Scan, Speed,
-};
+use crate::parallel::Stop;
+use crate::pgn::{self, Decoder, Encoding, OnError, Options, Rulebook, Scan};
 use crate::text::quoted;
 
 /// Any codec that Python has.
@@ -22,40 +22,21 @@ fn python_codec(name: &str) -> io::Result<Decoder> {
     Ok(Box::new(move |bytes| attached(|py| decode.bind(py).call1((bytes,))?.extract::<Vec<u8>>())))
 }
 
-/// The `Conditions` of `pieceworks._pgn.filter`, which has checked them.
-#[derive(FromPyObject)]
-struct Conditions {
-    min_elo: Option<i64>,
-    max_elo: Option<i64>,
-    players: Option<Vec<String>>,
-    results: Option<Vec<String>>,
-    eco: Option<Vec<(String, String)>>,
-    speeds: Option<Vec<String>>,
-    since: Option<i32>,
-    until: Option<i32>,
-    tags: Vec<(String, Vec<String>)>,
-}
-
-impl From<Conditions> for Filter {
-    fn from(given: Conditions) -> Self {
-        let speed = |name: &String| Speed::ALL.into_iter().find(|speed| speed.name() == name);
-        Self {
-            min_elo: given.min_elo,
-            max_elo: given.max_elo,
-            players: given
-                .players
-                .map(|names| names.iter().map(|name| name.trim().to_lowercase()).collect()),
-            results: given
-                .results
-                .map(|results| results.iter().filter_map(|text| GameResult::parse(text)).collect()),
-            eco: given.eco,
-            speeds: given.speeds.map(|names| names.iter().filter_map(speed).collect()),
-            since: given.since.map(Date),
-            until: given.until.map(Date),
-            tags: given.tags,
-        }
+/// An `errors` argument.
+pub fn on_error(errors: &str) -> PyResult<OnError> {
+    match errors {
+        "keep" => Ok(OnError::Keep),
+        "skip" => Ok(OnError::Skip),
+        "raise" => Ok(OnError::Raise),
+        other => Err(PieceworksError::new_err(format!(
+            "errors must be 'keep', 'skip' or 'raise', not {}",
+            quoted(other)
+        ))),
     }
 }
+
+/// For a source whose encoding is not named.
+pub const DETECTED: Encoding = Encoding { name: None, codecs: python_codec };
 
 /// Sources and options, from which any number of scans can start.
 #[pyclass(name = "Input", module = "pieceworks._core.pgn", frozen)]
@@ -75,23 +56,19 @@ impl PyInput {
         rules: Vec<RulesArg>,
         all_rules: bool,
     ) -> PyResult<Self> {
-        let on_error = match errors {
-            "keep" => OnError::Keep,
-            "skip" => OnError::Skip,
-            "raise" => OnError::Raise,
-            other => {
-                return Err(PieceworksError::new_err(format!(
-                    "errors must be 'keep', 'skip' or 'raise', not {}",
-                    quoted(other)
-                )));
-            }
-        };
+        let on_error = on_error(errors)?;
         let rulebook = Rulebook::new(rules.into_iter().map(|rules| rules.0).collect(), all_rules);
-        let encoding = Encoding { name: encoding, codecs: python_codec };
-        Ok(Self {
-            segments,
-            options: Options { filter: Some(conditions.into()), on_error, encoding, rulebook },
-        })
+        if let Some(letter) =
+            conditions.letters()?.into_iter().find(|&one| !rulebook.has_letter(one))
+        {
+            let letter = char::from(letter.upper());
+            return Err(PieceworksError::new_err(format!(
+                "the filter asks for a piece {letter}, which none of the accepted rules has"
+            )));
+        }
+        let (filter, encoding) =
+            (Some(conditions.into_filter()?), Encoding { name: encoding, ..DETECTED });
+        Ok(Self { segments, options: Options { filter, on_error, encoding, rulebook } })
     }
 }
 
@@ -106,9 +83,18 @@ impl PyInput {
 #[pyfunction]
 pub fn find_cuts(segment: &Bound<'_, PyAny>, size: u64) -> PyResult<Vec<(u64, u64, u64)>> {
     let (py, segment, threads) = (segment.py(), segment.extract::<Segment>()?, threads(None)?);
-    let encoding = Encoding { name: None, codecs: python_codec };
     let cuts = interruptible(py, |stop| {
-        pgn::find_cuts(|| segment.source(), size, encoding, threads, stop)
+        pgn::find_cuts(|| segment.source(), size, DETECTED, threads, stop)
     })??;
     Ok(cuts.into_iter().map(|part| (part.bytes, part.games, part.lines)).collect())
+}
+
+/// Raises unless a table has the columns that its games are to come from.
+#[pyfunction]
+pub fn check_table(py: Python<'_>, segment: Segment) -> PyResult<()> {
+    let mut source = segment.source();
+    let check = |_: &Stop| {
+        source.rows.take().map(|open| open(source, &DETECTED, Default::default()).map(drop))
+    };
+    Ok(interruptible(py, check)?.unwrap_or(Ok(()))?)
 }

@@ -1,9 +1,12 @@
 //! `pieceworks._core.pgn`. The public interface over it is Python, in `pieceworks._pgn`.
 
+mod copies;
+mod filter;
 mod games;
 mod input;
 mod notes;
 mod reading;
+mod rows;
 mod segment;
 mod tally;
 mod tree;
@@ -12,8 +15,9 @@ mod writing;
 use pyo3::prelude::*;
 
 use crate::pgn::{GameResult, Speed};
-pub use input::PyInput;
-pub use reading::Reading;
+pub use input::{DETECTED, PyInput, on_error};
+pub use reading::{Reading, warn};
+pub use segment::Segment;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("RESULTS", GameResult::ALL.map(GameResult::as_str))?;
@@ -24,6 +28,9 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<tally::Counter>()?;
     module.add_class::<tree::PyTree>()?;
     module.add_class::<writing::Zstd>()?;
+    module.add_function(wrap_pyfunction!(copies::copy_games, module)?)?;
+    module.add_function(wrap_pyfunction!(filter::check_conditions, module)?)?;
+    module.add_function(wrap_pyfunction!(input::check_table, module)?)?;
     module.add_function(wrap_pyfunction!(input::find_cuts, module)?)?;
     module.add_function(wrap_pyfunction!(writing::decided_result, module)?)?;
     module.add_function(wrap_pyfunction!(crate::bindings::args::check_version, module)?)

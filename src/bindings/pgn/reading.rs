@@ -6,7 +6,7 @@ use super::input::PyInput;
 use crate::bindings::detach::{attached, interruptible};
 use crate::pgn::{Collector, Scan};
 
-fn warn(py: Python<'_>, message: String) -> PyResult<()> {
+pub fn warn(py: Python<'_>, message: String) -> PyResult<()> {
     py.import("pieceworks._warn")?.call_method1("warn", (message,)).map(drop)
 }
 
@@ -48,6 +48,15 @@ impl Reading {
             warn(py, message)?;
         }
         outputs
+    }
+
+    /// Ends it early, as if there were no more to read.
+    pub fn close(&mut self, py: Python<'_>) -> PyResult<()> {
+        let Some(scan) = self.scan.take() else { return Ok(()) };
+        if let Some(progress) = &self.progress {
+            progress.call1(py, (py.None(),))?;
+        }
+        scan.warning().map_or(Ok(()), |message| warn(py, message))
     }
 }
 

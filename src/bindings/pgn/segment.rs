@@ -8,6 +8,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
+use super::rows::Table;
 use crate::bindings::args::Int;
 use crate::bindings::detach::attached;
 use crate::pgn::{Extent, Member, Reader, Source};
@@ -34,6 +35,7 @@ pub struct Segment {
     /// Raises if the bytes are no longer those that were meant.
     #[pyo3(from_py_with = function)]
     verify: Option<Function>,
+    pub table: Option<Table>,
 }
 
 /// A damaged shard could hold numbers that overflow when counted on from.
@@ -78,6 +80,7 @@ impl Segment {
             before,
             open: Box::new(move || opened.open()),
             unzip: Some(Box::new(move |reader| unzipped.members(reader))),
+            rows: self.table.clone().map(Table::games),
         }
     }
 

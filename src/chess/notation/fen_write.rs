@@ -1,11 +1,40 @@
 //! Writing X-FEN, with a variant's pockets and checks as python-chess writes them.
 
 use crate::chess::rules::Rules;
-use crate::chess::types::{Ascii, Bitboard, Color, Letter, Piece, Position, Wing};
+use crate::chess::types::{Ascii, Bitboard, Color, Letter, Piece, Position, Size, Wing};
 
 /// A board with its pockets takes at most 128 letters, 64 marks, 7 slashes and 2 brackets, and the
 /// other fields 40 characters.
 pub type Fen = Ascii<248>;
+
+/// How a rank of eight files is written, given which of them are occupied.
+#[derive(Clone, Copy)]
+struct Template {
+    /// The text with only its digits, the first in the low byte.
+    digits: u64,
+    length: u8,
+    /// By file: the bit of the text at which its piece goes.
+    places: [u8; 8],
+}
+
+static TEMPLATES: [Template; 256] = {
+    let (mut all, mut index) = ([Template { digits: 0, length: 0, places: [0; 8] }; 256], 0);
+    while index < 256 * 8 {
+        let (occupied, file) = (index / 8, index % 8);
+        let template = &mut all[occupied];
+        if occupied >> file & 1 == 1 {
+            template.places[file] = 8 * template.length;
+            template.length += 1;
+        } else if file > 0 && occupied >> (file - 1) & 1 == 0 {
+            template.digits += 1 << (8 * (template.length - 1));
+        } else {
+            template.digits |= (b'1' as u64) << (8 * template.length);
+            template.length += 1;
+        }
+        index += 1;
+    }
+    all
+};
 
 impl Position {
     pub fn fen(&self, rules: &Rules) -> Fen {
@@ -13,12 +42,18 @@ impl Position {
         if rules.has_pockets() {
             self.write_placement::<true>(rules, &mut fen);
             self.write_pockets(rules, &mut fen);
+        } else if rules.size() == Size::FULL {
+            self.write_full_board(&mut fen);
         } else {
             self.write_placement::<false>(rules, &mut fen);
         }
         fen.extend(if self.turn.is_white() { b" w " } else { b" b " });
         if self.boards.castling.is_empty() {
             fen.push(b'-');
+        } else if !self.chess960 && rules.size() == Size::FULL {
+            for (corner, letter) in [(7, b'K'), (0, b'Q'), (63, b'k'), (56, b'q')] {
+                fen.push_if(self.boards.castling.0 >> corner & 1 == 1, letter);
+            }
         } else {
             Color::ALL.into_iter().for_each(|color| self.write_rights(color, &mut fen));
         }
@@ -36,6 +71,20 @@ impl Position {
             fen.push_number(number);
         }
         fen
+    }
+
+    /// With no branch on where the pieces stand, which could not be predicted.
+    #[inline]
+    fn write_full_board(&self, fen: &mut Fen) {
+        let ranks = self.mailbox.0.as_chunks::<8>().0.iter().zip(self.occupied().0.to_le_bytes());
+        for (rank, (symbols, occupied)) in ranks.enumerate().rev() {
+            let Template { digits, length, places } = &TEMPLATES[usize::from(occupied)];
+            let placed = symbols.iter().zip(places);
+            let text = placed
+                .fold(*digits, |text, (&symbol, place)| text | u64::from(symbol) << (place % 64));
+            fen.push_word(text, (*length).into());
+            fen.push_if(rank > 0, b'/');
+        }
     }
 
     #[inline]

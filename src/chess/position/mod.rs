@@ -3,6 +3,7 @@
 mod kernel;
 mod key;
 mod make;
+mod mirror;
 mod perspective;
 
 pub use kernel::Kernel;

@@ -34,9 +34,25 @@ impl<const N: usize> Ascii<N> {
         bytes.iter().for_each(|&byte| self.push(byte));
     }
 
+    /// Pushes the low `length` bytes of a word. There must be room for all eight.
+    #[inline]
+    pub(crate) fn push_word(&mut self, word: u64, length: usize) {
+        self.bytes[self.len..][..8].copy_from_slice(&word.to_le_bytes());
+        self.len += length;
+    }
+
+    #[inline]
     pub(crate) fn push_number(&mut self, number: u32) {
+        if number >= 100 {
+            return self.push_long_number(number);
+        }
+        self.push_if(number >= 10, b'0' + (number / 10) as u8);
+        self.push(b'0' + (number % 10) as u8);
+    }
+
+    fn push_long_number(&mut self, number: u32) {
         if number >= 10 {
-            self.push_number(number / 10);
+            self.push_long_number(number / 10);
         }
         self.push(b'0' + (number % 10) as u8);
     }

@@ -70,6 +70,16 @@ pub struct Bitboards {
 }
 
 impl Bitboards {
+    /// With the colours swapped, and every set of squares flipped.
+    pub fn mirrored(&self, flip: impl Fn(Bitboard) -> Bitboard + Copy) -> Self {
+        Self {
+            colors: [self.colors[1], self.colors[0]].map(flip),
+            powers: self.powers.map(flip),
+            castling: flip(self.castling),
+            en_passant: flip(self.en_passant),
+        }
+    }
+
     #[inline]
     pub fn side(&self, color: Color) -> Bitboard {
         self.colors[color as usize]

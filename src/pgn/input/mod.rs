@@ -4,8 +4,10 @@
 mod compression;
 mod formats;
 mod readers;
+mod rows;
 mod source;
 
 pub use formats::Foreign;
 pub use readers::{Decoder, Reader, failure};
-pub use source::{Encoding, Extent, Member, Opened, Source, Unzip};
+pub use rows::{Row, RowChunk, RowChunks};
+pub use source::{Encoding, Extent, Member, OpenRows, Opened, Source, Text, Unzip};

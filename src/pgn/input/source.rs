@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicU64;
 use super::compression::decompress;
 use super::formats::{Foreign, ZIP, binary_format, wide_encoding};
 use super::readers::{Counted, Decoder, Reader, Transcoded, failure, peek};
+use super::rows::RowChunks;
 use crate::pgn::error::ScanError;
 
 #[derive(Clone, Debug)]
@@ -57,6 +58,10 @@ pub struct Member {
 /// Lists the members of the archive that the reader gives.
 pub type Unzip = Box<dyn FnOnce(Reader) -> io::Result<Vec<Member>> + Send>;
 
+/// Opens a table, with the arguments of [`Source::open`].
+pub type OpenRows =
+    Box<dyn FnOnce(Source, &Encoding, Arc<AtomicU64>) -> Result<RowChunks, ScanError> + Send>;
+
 pub struct Source {
     pub name: String,
     /// Its place among the files that are read together, which the ids of its games depend on.
@@ -72,6 +77,8 @@ pub struct Source {
     pub may_stall: bool,
     pub open: Open,
     pub unzip: Option<Unzip>,
+    /// Set if it is a table, and not PGN.
+    pub rows: Option<OpenRows>,
 }
 
 /// The text of a source.
@@ -102,6 +109,7 @@ impl Source {
             may_stall: false,
             open,
             unzip: None,
+            rows: None,
         }
     }
 

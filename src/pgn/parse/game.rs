@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::comment::{Comment, join_comments};
 use super::tags::Tags;
-use crate::chess::{Play, Position, Rules};
+use crate::chess::{Move, Play, Position, Rules};
 use crate::pgn::error::PgnError;
 use crate::pgn::text::trimmed;
 use crate::pgn::values::GameResult;
+use crate::rng::mix;
 
 /// Borrows the chunk's text, and is overwritten by the next game.
 #[derive(Debug)]
@@ -34,6 +35,10 @@ pub struct Game<'t> {
     pub plays: Vec<Play>,
     /// The comments of the main line, each with the number of plays before it.
     pub(super) comments: Vec<(usize, Comment<'t>)>,
+    /// Its NAGs, each with the index of its play.
+    pub(super) nags: Vec<(usize, u32)>,
+    /// The plays before the first position that a filter was looking for.
+    pub match_ply: Option<usize>,
     pub error: Option<Box<PgnError>>,
     /// The minor faults, in the order found. Past a limit, one last entry stands for the rest.
     pub notices: Vec<PgnError>,
@@ -54,6 +59,8 @@ impl<'t> Game<'t> {
             rules,
             plays: Vec::new(),
             comments: Vec::new(),
+            nags: Vec::new(),
+            match_ply: None,
             error: None,
             notices: Vec::new(),
         }
@@ -71,6 +78,37 @@ impl<'t> Game<'t> {
             let before = position;
             position.apply(rules, play);
             (before, play)
+        })
+    }
+
+    /// The main line, as users write it.
+    #[inline]
+    pub fn moves(&self) -> impl Iterator<Item = Move> {
+        // That depends only on the rules and on whether the game is Chess960, so any position serves.
+        self.plays.iter().map(|&play| self.end.to_move(&self.rules, play))
+    }
+
+    /// Two hashes of the rules, the start and the main line. The low one is the `moves_hash` column,
+    /// which users store, so it may not change.
+    pub fn fingerprint(&self) -> Option<u128> {
+        let mut low = self.start?.key();
+        let mut high = mix(!low);
+        let mut add = |bytes: &[u8]| {
+            let word = bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+            (low, high) = (mix(low.wrapping_add(word)), mix(high.rotate_left(32) ^ word));
+        };
+        if !self.rules.is_standard() {
+            self.rules.tag().as_bytes().chunks(8).for_each(&mut add);
+        }
+        self.moves().for_each(|mv| add(mv.uci().as_bytes()));
+        Some(u128::from(high) << 64 | u128::from(low))
+    }
+
+    /// The NAGs of each play of the main line.
+    pub fn nags(&self) -> impl Iterator<Item = impl Iterator<Item = u32>> {
+        let mut groups = self.nags.chunk_by(|a, b| a.0 == b.0).peekable();
+        (0..self.plays.len()).map(move |index| {
+            groups.next_if(|group| group[0].0 == index).unwrap_or_default().iter().map(|nag| nag.1)
         })
     }
 

@@ -3,6 +3,7 @@
 use super::boundary::is_first_move;
 use super::comment::Comment;
 use super::json::opens_value;
+use super::leap::leap;
 use super::lexer::Token;
 use super::parser::{Movetext, Parser};
 use super::tag::Tag;
@@ -91,6 +92,8 @@ impl<'t> Parser<'t> {
             if self.live {
                 self.lexer.consume(0);
                 read.has_words |= self.replay.skim(&mut self.lexer);
+            } else if !self.wanted && read.has_words && !untagged {
+                self.lexer.at = leap(text, self.lexer.at);
             }
             token = self.lexer.next();
         }

@@ -10,7 +10,7 @@ use super::progress::Event;
 use super::replay::Replay;
 use super::rulebook::Rulebook;
 use super::tags::Tags;
-use crate::pgn::error::Cause;
+use crate::pgn::error::{Cause, PgnError};
 use crate::pgn::input::Foreign;
 use crate::pgn::limits::MAX_GAME_BYTES;
 use crate::pgn::text::{BYTE_ORDER_MARK, count_lines, is_line_end, skip_space};
@@ -93,6 +93,48 @@ impl<'t> Parser<'t> {
             parser.read_tags();
         }
         parser.game.tags
+    }
+
+    /// Where the movetext of the one game in `text` begins.
+    pub(super) fn movetext_start(text: &'t [u8]) -> usize {
+        let tags = Self::tags(text);
+        let last = tags.list.iter().map(|tag| tag.at).max();
+        last.map_or(0, |at| at + super::tag::Tag::written(text, at).len())
+    }
+
+    /// As [`Self::next_game`], for the row of a table that is the text from the last game to the end
+    /// of `text`. It is exactly one game, and counts as one line.
+    pub fn next_row(
+        &mut self,
+        text: &'t [u8],
+        fault: Option<(String, Cause)>,
+        choose: impl FnOnce(u64, &Tags) -> bool,
+    ) {
+        let number = self.game.number + 1;
+        self.text = text;
+        self.next_game(choose);
+        let (row, end) = (&text[self.game.offset..], self.game.text.len());
+        self.game.number = number;
+        if end < row.len() {
+            self.lexer = Lexer::new(row);
+            self.fail((skip_space(row, end), Cause::SecondGame));
+        }
+        let game = &mut self.game;
+        game.text = row;
+        if let Some((token, cause)) = fault {
+            let offset = game.offset as u64;
+            game.error = Some(Box::new(PgnError {
+                source: None,
+                game: number,
+                line: 0,
+                offset,
+                token,
+                cause,
+            }));
+        }
+        for fault in game.error.as_deref_mut().into_iter().chain(&mut game.notices) {
+            (fault.line, fault.offset) = (number, fault.offset - game.offset as u64);
+        }
     }
 
     /// How far into the text the parser had to look to find the end of the last game.
@@ -228,6 +270,7 @@ impl<'t> Parser<'t> {
         self.game.end = self.replay.position;
         swap(&mut self.game.plays, &mut self.replay.line.main_line);
         swap(&mut self.game.comments, &mut self.replay.line.main_comments);
+        swap(&mut self.game.nags, &mut self.replay.line.main_nags);
         self.check_time_control();
     }
 

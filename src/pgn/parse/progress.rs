@@ -52,6 +52,8 @@ pub struct Progress<'t> {
     pub suspended: Vec<Suspended>,
     pub main_line: Vec<Play>,
     pub main_comments: Vec<(usize, Comment<'t>)>,
+    /// Each with the index of its play.
+    pub main_nags: Vec<(usize, u32)>,
     /// Kept only on request.
     pub events: Option<Vec<Event<'t>>>,
 }
@@ -62,6 +64,7 @@ impl<'t> Progress<'t> {
         self.suspended.clear();
         self.main_line.clear();
         self.main_comments.clear();
+        self.main_nags.clear();
     }
 
     #[inline(always)]
@@ -90,6 +93,9 @@ impl<'t> Progress<'t> {
 
     pub fn nag(&mut self, at: usize, nag: u32) {
         self.early_nag = self.last.is_none().then_some(at);
+        if self.suspended.is_empty() {
+            self.main_nags.push((self.plies.saturating_sub(1), nag));
+        }
         self.record(Event::Nag(nag));
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::tag::Tag;
 use super::tags::Tags;
-use crate::chess::{FenFault, Position, Rules, Validation};
+use crate::chess::{FenFault, Letter, Position, Rules, Validation};
 use crate::parallel::lock;
 use crate::pgn::error::{Cause, Fault};
 
@@ -60,6 +60,11 @@ impl Rulebook {
     pub fn heeds(name: &str) -> bool {
         ["FEN", "Variant"].iter().any(|known| known.eq_ignore_ascii_case(name))
             || Rules::is_definition_tag(name)
+    }
+
+    /// Whether an accepted game can have such a piece.
+    pub fn has_letter(&self, letter: Letter) -> bool {
+        self.accepts_all || self.usual.has(letter) || self.others.iter().any(|one| one.has(letter))
     }
 
     pub fn usual(&self) -> &Arc<Rules> {

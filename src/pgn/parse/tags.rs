@@ -40,7 +40,10 @@ impl<'t> Tags<'t> {
 
     /// The rating of White or of Black.
     pub fn elo(&self, white: bool) -> Option<i32> {
-        rating(&self.get(if white { "WhiteElo" } else { "BlackElo" })?)
+        // The second is the name in our own tables, which can be read back.
+        let [tag, column] =
+            if white { ["WhiteElo", "white_elo"] } else { ["BlackElo", "black_elo"] };
+        rating(&self.get(tag).or_else(|| self.get(column))?)
     }
 
     pub fn result(&self) -> Option<GameResult> {

@@ -24,6 +24,14 @@ impl Buffer {
     pub fn text(&self) -> &[u8] {
         &self.bytes[..self.len]
     }
+
+    /// Makes it what `write` appends to nothing.
+    pub fn overwrite<T>(&mut self, write: impl FnOnce(&mut Vec<u8>) -> T) -> T {
+        self.bytes.clear();
+        let result = write(&mut self.bytes);
+        self.len = self.bytes.len();
+        result
+    }
 }
 
 pub struct Chunk {

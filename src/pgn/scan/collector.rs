@@ -15,6 +15,9 @@ pub trait Collector: Send {
 
     fn game(&mut self, game: &Game);
 
+    /// A bad game that lacks the moves that the filter asks for, as far as they could be read.
+    fn missed(&mut self, _: &Game) {}
+
     /// Only now is it known how many games and lines came before the chunk.
     fn finish(self, origin: &Origin) -> Self::Output;
 }

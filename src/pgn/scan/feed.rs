@@ -9,7 +9,7 @@ use super::collector::Origin;
 use super::stride::Stride;
 use crate::parallel::{Stop, lock};
 use crate::pgn::error::ScanError;
-use crate::pgn::input::{Encoding, Member, Opened, Source, failure};
+use crate::pgn::input::{Encoding, Member, Opened, RowChunk, RowChunks, Source, Text, failure};
 use crate::pgn::parse::Dialect;
 
 /// What the first chunk of a text starts from.
@@ -20,15 +20,35 @@ pub struct Beginning {
     pub numbers_go_on: bool,
 }
 
+impl Origin {
+    /// That of the next chunk, if this is where the last one ended.
+    pub(super) fn going_on(&self, beginning: Option<&Beginning>) -> Self {
+        let Some(Beginning { origin, numbers_go_on }) = beginning else { return self.clone() };
+        let mut origin = origin.clone();
+        origin.before.games += if *numbers_go_on { self.before.games } else { 0 };
+        origin
+    }
+}
+
+pub enum Content {
+    Text(Chunk),
+    Rows(Box<dyn RowChunk>),
+}
+
+enum Supply {
+    Text(Chunker),
+    Rows(RowChunks),
+}
+
 pub struct Job {
-    pub chunk: Chunk,
+    pub content: Content,
     pub stride: Stride,
     pub dialect: Dialect,
     pub beginning: Option<Beginning>,
 }
 
 struct OpenSource {
-    chunker: Chunker,
+    supply: Supply,
     name: String,
     format: Option<&'static str>,
     dialect: Dialect,
@@ -62,6 +82,10 @@ impl Feed {
         }
     }
 
+    pub fn is_in_last_source(&self) -> bool {
+        self.sources.is_empty()
+    }
+
     pub fn close(&mut self) {
         (self.sources, self.open) = (VecDeque::new(), None);
     }
@@ -74,15 +98,20 @@ impl Feed {
     ) -> Result<Option<Job>, ScanError> {
         loop {
             if let Some(open) = &mut self.open {
-                let chunk = (open.chunker.next(|| lock(spares).pop().unwrap_or_default(), stop))
-                    .map_err(|error| failure(&open.name, open.format, open.offset, error))?;
-                if let Some(chunk) = chunk {
-                    open.offset += chunk.buffer.text().len() as u64;
+                let content = match &mut open.supply {
+                    Supply::Text(chunker) => (chunker
+                        .next(|| lock(spares).pop().unwrap_or_default(), stop))
+                    .map_err(|error| failure(&open.name, open.format, open.offset, error))?
+                    .inspect(|chunk| open.offset += chunk.buffer.text().len() as u64)
+                    .map(Content::Text),
+                    Supply::Rows(chunks) => chunks.next().transpose()?.map(Content::Rows),
+                };
+                if let Some(content) = content {
                     let (dialect, beginning) = (open.dialect, open.beginning.take());
                     self.last_index =
                         beginning.as_ref().map(|b| b.origin.source).or(self.last_index);
                     return Ok(Some(Job {
-                        chunk,
+                        content,
                         stride: self.stride.next_chunk(),
                         dialect,
                         beginning,
@@ -97,7 +126,7 @@ impl Feed {
 
     fn begin(
         &mut self,
-        source: Source,
+        mut source: Source,
         packed_bytes: Option<u64>,
         encoding: &Encoding,
     ) -> Result<(), ScanError> {
@@ -105,19 +134,21 @@ impl Feed {
         let name = source.name.clone();
         let progress = packed_bytes.map_or_else(|| self.progress.clone(), |_| Arc::default());
         let read_before = self.progress.fetch_add(packed_bytes.unwrap_or(0), Relaxed);
+        let origin =
+            Origin { label: is_one_of_many.then(|| name.as_str().into()), source: index, before };
+        let numbers_go_on = packed_bytes.is_some() && self.last_index == Some(index);
+        let (beginning, offset) = (Some(Beginning { origin, numbers_go_on }), before.bytes);
+        if let Some(open_rows) = source.rows.take() {
+            let dialect = Dialect { strict: encoding.name.is_some(), foreign: None };
+            let supply = Supply::Rows(open_rows(source, encoding, progress)?);
+            self.open = Some(OpenSource { supply, name, format: None, dialect, offset, beginning });
+            return Ok(());
+        }
         match source.open(encoding, progress)? {
-            Opened::Text(text) => {
-                let label = is_one_of_many.then(|| name.as_str().into());
-                let origin = Origin { label, source: index, before };
-                let numbers_go_on = packed_bytes.is_some() && self.last_index == Some(index);
-                self.open = Some(OpenSource {
-                    name,
-                    format: text.format,
-                    dialect: Dialect { strict: text.strict, foreign: text.foreign },
-                    offset: before.bytes,
-                    beginning: Some(Beginning { origin, numbers_go_on }),
-                    chunker: Chunker::new(text.reader, self.chunk_bytes),
-                });
+            Opened::Text(Text { reader, format, strict, foreign, .. }) => {
+                let supply = Supply::Text(Chunker::new(reader, self.chunk_bytes));
+                let dialect = Dialect { strict, foreign };
+                self.open = Some(OpenSource { supply, name, format, dialect, offset, beginning });
             }
             Opened::Archive(members) => {
                 self.progress.store(read_before, Relaxed);

@@ -1,5 +1,7 @@
-//! Choosing games by their tags, before their moves are read.
+//! Choosing games by their tags, before their moves are read, and then by their moves.
 
+use super::sought::Sought;
+use crate::chess::Rules;
 use crate::pgn::parse::{Game, Tags};
 use crate::pgn::values::{Date, GameResult, Speed};
 
@@ -11,6 +13,8 @@ pub struct Filter {
     pub max_elo: Option<i64>,
     /// In lower case, of either colour.
     pub players: Option<Vec<String>>,
+    pub white: Option<Vec<String>>,
+    pub black: Option<Vec<String>>,
     pub results: Option<Vec<GameResult>>,
     /// The first and the last code of a range.
     pub eco: Option<Vec<(String, String)>>,
@@ -18,6 +22,29 @@ pub struct Filter {
     pub since: Option<Date>,
     pub until: Option<Date>,
     pub tags: Vec<(String, Vec<String>)>,
+    /// Each from [`variant_name`].
+    pub variants: Option<Vec<String>>,
+    /// Ids, in order.
+    pub games: Option<Vec<i64>>,
+    pub min_plies: usize,
+    pub sought: Option<Sought>,
+}
+
+/// One name for all the spellings of a Variant tag.
+pub fn variant_name(tag: &str) -> String {
+    match Rules::named(tag) {
+        Some(rules) => rules.name().into(),
+        None if Rules::names_chess960(tag) => "chess960".into(),
+        None => tag
+            .chars()
+            .filter(|symbol| symbol.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect(),
+    }
+}
+
+fn is_named(name: &str, lower: &str) -> bool {
+    if name.is_ascii() { name.eq_ignore_ascii_case(lower) } else { name.to_lowercase() == lower }
 }
 
 impl Filter {
@@ -28,13 +55,20 @@ impl Filter {
                 .into_iter()
                 .all(|white| tags.elo(white).is_some_and(|elo| holds(elo.into())))
         };
+        let plays = |side: &str, names: &Vec<String>| {
+            tags.get(side)
+                .is_some_and(|name| names.iter().any(|wanted| is_named(name.trim(), wanted)))
+        };
         self.min_elo.is_none_or(|least| both(&|elo| elo >= least))
             && self.max_elo.is_none_or(|most| both(&|elo| elo <= most))
-            && self.players.as_ref().is_none_or(|players| {
-                ["White", "Black"]
-                    .into_iter()
-                    .filter_map(|side| tags.get(side))
-                    .any(|name| players.contains(&name.trim().to_lowercase()))
+            && self
+                .players
+                .as_ref()
+                .is_none_or(|names| plays("White", names) || plays("Black", names))
+            && self.white.as_ref().is_none_or(|names| plays("White", names))
+            && self.black.as_ref().is_none_or(|names| plays("Black", names))
+            && self.variants.as_ref().is_none_or(|names| {
+                names.contains(&variant_name(&tags.get("Variant").unwrap_or("Standard".into())))
             })
             && (self.results.is_none()
                 || tags.result().is_none_or(|result| {
@@ -67,6 +101,16 @@ impl Filter {
     pub(super) fn accepts_game(&self, game: &Game) -> bool {
         self.accepts_result(game.result)
             && (self.speeds.is_none() || !game.tags.time_control_is_doubted)
+    }
+
+    /// Whether a game that has been accepted so far has the moves, and if so, its `match_ply`.
+    pub(super) fn search(&self, game: &Game) -> Option<Option<usize>> {
+        (game.plays.len() >= self.min_plies).then_some(())?;
+        self.sought.as_ref().map_or(Some(None), |sought| sought.first_match(game).map(Some))
+    }
+
+    pub(super) fn accepts_id(&self, id: i64) -> bool {
+        self.games.as_ref().is_none_or(|ids| ids.binary_search(&id).is_ok())
     }
 
     fn accepts_result(&self, result: GameResult) -> bool {

@@ -21,6 +21,8 @@ pub struct Record {
     pub result: GameResult,
     pub error: Option<Box<PgnError>>,
     pub notices: Vec<PgnError>,
+    /// It is kept only for its fault to be reported.
+    pub(super) is_missed: bool,
 }
 
 impl Record {
@@ -67,7 +69,13 @@ impl Collector for Records {
             result: game.result,
             error: game.error.clone(),
             notices: game.notices.clone(),
+            is_missed: false,
         });
+    }
+
+    fn missed(&mut self, game: &Game) {
+        self.game(game);
+        self.0.last_mut().into_iter().for_each(|record| record.is_missed = true);
     }
 
     fn finish(mut self, origin: &Origin) -> Vec<Record> {

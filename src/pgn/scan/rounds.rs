@@ -7,38 +7,15 @@ use std::thread;
 use super::chunks::Buffer;
 use super::collector::{Collector, Origin};
 use super::feed::{Beginning, Feed, Job};
-use super::filter::Filter;
+use super::job::{Options, parse};
 use super::report::{Faults, OnError, Report};
 use super::stride::Stride;
-use crate::parallel::{self, Stop, Stopped, lock};
+use crate::parallel::{self, Stop, Stopped};
 use crate::pgn::error::ScanError;
-use crate::pgn::input::{Encoding, Extent, Source};
-use crate::pgn::parse::{Game, Parser, Rulebook, Tags};
-use crate::pgn::text::count_lines;
+use crate::pgn::input::{Extent, Source};
 
 /// A round ends early after this many games, since tiny games can make far more output than input.
 const GAMES_PER_ROUND: u64 = 200_000;
-
-#[derive(Clone, Debug)]
-pub struct Options {
-    /// `None` hands over every game with its moves unread.
-    pub filter: Option<Filter>,
-    pub on_error: OnError,
-    pub encoding: Encoding,
-    pub rulebook: Rulebook,
-}
-
-impl Default for Options {
-    /// Every game is checked, and bad ones are kept.
-    fn default() -> Self {
-        Self {
-            filter: Some(Filter::default()),
-            on_error: OnError::Keep,
-            encoding: Encoding::default(),
-            rulebook: Rulebook::default(),
-        }
-    }
-}
 
 /// One chunk, parsed.
 struct Parsed<C> {
@@ -65,6 +42,8 @@ pub struct Scan {
     spares: Mutex<Vec<Buffer>>,
     /// Of the next chunk.
     origin: Origin,
+    /// The length of the last round. They grow, so that a reader who wants few games pays for few.
+    chunks: usize,
     report: Report,
     /// To be returned once the results before it have been.
     failure: Option<ScanError>,
@@ -77,6 +56,7 @@ impl Scan {
             options,
             spares: Mutex::default(),
             origin: Origin::default(),
+            chunks: 0,
             report: Report::default(),
             failure: None,
         }
@@ -143,22 +123,33 @@ impl Scan {
         stop: &Stop,
         collector: impl Fn() -> C + Sync,
     ) -> Result<Vec<C::Output>, ScanError> {
-        let Self { feed, options, spares, failure, .. } = self;
+        let Self { feed, options, spares, failure, origin, chunks, .. } = self;
         let (games, may_stall) = (AtomicU64::new(0), feed.may_stall);
+        // An id is known only once all games before it have been counted.
+        let ids = options.filter.as_ref().and_then(|filter| filter.games.as_ref());
+        let threads = if ids.is_some() { 1 } else { threads };
+        if ids.is_some_and(|ids| ids.last().is_none_or(|&last| last <= origin.id(0)))
+            && feed.is_in_last_source()
+        {
+            return Ok(Vec::new());
+        }
         // Threads idle at the end of a round, so it has to be many chunks long.
-        let chunks = if threads == 1 { 1 } else { (4 * threads).max(48) };
+        *chunks = if threads == 1 { 1 } else { (4 * *chunks).clamp(1, (4 * threads).max(48)) };
+        let chunks = *chunks;
         let jobs = std::iter::from_fn(|| {
             (games.load(Relaxed) < GAMES_PER_ROUND).then_some(())?;
             feed.next(&options.encoding, spares, stop)
                 .map_err(|error| *failure = Some(error))
                 .ok()?
         });
-        let work = |job: Job| {
-            let mut collector = collector();
-            let (report, size) = parse(&job, options, &mut |game| collector.game(game));
+        let work = |mut job: Job| {
+            let (mut collector, beginning) = (collector(), job.beginning.take());
+            let ids_from = origin.going_on(beginning.as_ref()).id(0);
+            let (report, size) = parse(job, ids_from, options, spares, &mut |game, is_chosen| {
+                if is_chosen { collector.game(game) } else { collector.missed(game) }
+            });
             games.fetch_add(size.games, Relaxed);
-            lock(spares).push(job.chunk.buffer);
-            Parsed { collector, report, beginning: job.beginning, size }
+            Parsed { collector, report, beginning, size }
         };
         let parsed = if may_stall && threads > 1 {
             map_fed_by_caller(threads, stop, jobs.take(chunks), work)
@@ -182,11 +173,8 @@ impl Scan {
 
     /// Counts the next chunk in, and returns where it begins.
     fn place(&mut self, report: Report, beginning: Option<Beginning>, size: Extent) -> Origin {
-        if let Some(Beginning { mut origin, numbers_go_on }) = beginning {
-            origin.before.games += if numbers_go_on { self.origin.before.games } else { 0 };
-            self.origin = origin;
-        }
-        let origin = self.origin.clone();
+        let origin = self.origin.going_on(beginning.as_ref());
+        self.origin = origin.clone();
         self.origin.before = origin.before + size;
         self.report.add(report, &origin);
         origin
@@ -210,34 +198,4 @@ fn map_fed_by_caller<T: Send, R: Send>(
         drop(sender);
         workers.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
-}
-
-/// Gives `collect` the chunk's games, and returns its faults and its size.
-fn parse(job: &Job, options: &Options, collect: &mut dyn FnMut(&Game)) -> (Report, Extent) {
-    let (text, mut report) = (job.chunk.buffer.text(), Report::default());
-    let mut parser =
-        Parser::new(if job.chunk.discarded { &[] } else { text }, &options.rulebook, job.dialect);
-    let filter = options.filter.as_ref();
-    let choose = |number, tags: &Tags| {
-        job.stride.holds(number) && filter.is_some_and(|filter| filter.accepts(tags))
-    };
-    loop {
-        if !parser.next_game(choose) {
-            report.loose.note(&parser.game.notices);
-            break;
-        }
-        let game = &parser.game;
-        if filter.is_some_and(|filter| !parser.wanted || !filter.accepts_game(game)) {
-            continue;
-        }
-        report.note(game.error.as_deref(), &game.notices);
-        match options.on_error {
-            OnError::Skip if game.error.is_some() => {}
-            OnError::Raise if game.error.is_some() => break,
-            _ => collect(game),
-        }
-    }
-    let Game { number: games, lines_before, offset, .. } = parser.game;
-    let lines = lines_before + count_lines(&text[offset..]);
-    (report, Extent { bytes: text.len() as u64, games, lines })
 }

@@ -1,7 +1,8 @@
 //! Where a plain file can be cut.
 
 use super::collector::{Collector, Origin};
-use super::rounds::{Options, Scan};
+use super::job::Options;
+use super::rounds::Scan;
 use crate::parallel::Stop;
 use crate::pgn::error::ScanError;
 use crate::pgn::input::{Encoding, Extent, Opened, Source};

@@ -32,6 +32,7 @@ impl GameStream {
                     (self.scan, self.ready) = (None, Default::default());
                     return Err(error);
                 }
+                _ if record.is_missed => {}
                 _ => return Ok(Some(record)),
             }
         }

@@ -108,3 +108,42 @@ fn chunks_and_shards_do_not_change_what_is_read() {
         same(read(starts.iter().zip(ends).map(shard).collect(), 1 << 20, 1));
     }
 }
+
+/// Long runs of plain movetext, with an oddity now and then.
+fn mostly_plain_text(rng: &mut Rng) -> Vec<u8> {
+    const PLAIN: &[&str] = &[
+        "e4 ",
+        "12. Nf3+ ",
+        "3... O-O-O\n",
+        "e8=Q#!? $1 ",
+        "{ [%clk 0:01:00] } ",
+        "{ 1-0 a\n\n1. e4 } ",
+    ];
+    #[rustfmt::skip]
+    const ODD: &[&str] = &[
+        "1-0", "1 - 0 ", "O-O1-0", "O-1/2", "0.5-0.5", "½", "1:0", "*", "0-0", "{", "}", "{{a}", "{\"}",
+        "{[A \"}\"]\n", "(", ")", "; a\n", "\n%x 1-0\n", "\n\n1. e4 ", "\n \n1. ", "\r\n\r\nW1. ", "\r\r1.",
+        "\n1. d4 ", "```", "</pre>", "[/pgn]", "\u{a0}", "\x1a", ",", "_", "\n[Event \"a\"]\n[Result \"0-0\"]\n\n",
+        "[Event \"a\"]\r\n\r\n", "\n[Event \"b\"]\n\n1. e4 ", "1-0\n\n[Event \"c\"]\n\n1. e4 ",
+    ];
+    let piece = |rng: &mut Rng| {
+        let pieces = if rng.below(12) == 0 { ODD } else { PLAIN };
+        pieces[rng.below(pieces.len())]
+    };
+    (0..1500).flat_map(|_| piece(rng).bytes()).collect()
+}
+
+#[test]
+fn games_end_in_the_same_places_whether_or_not_their_moves_are_read() {
+    let (mut rng, rulebook) = (Rng::new(5), Rulebook::default());
+    for turn in 0..2000 {
+        let text = if turn % 4 == 0 { messy_text(&mut rng) } else { mostly_plain_text(&mut rng) };
+        let [mut reading, mut skipping] =
+            [(); 2].map(|()| Parser::new(&text, &rulebook, Dialect::default()));
+        while reading.next_game(|_, _| true) {
+            assert!(skipping.next_game(|_, _| false));
+            assert_eq!(decode(reading.game.text), decode(skipping.game.text));
+        }
+        assert!(!skipping.next_game(|_, _| false));
+    }
+}

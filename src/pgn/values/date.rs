@@ -73,6 +73,11 @@ impl Date {
         365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 - 719_468
     }
 
+    pub fn year(self) -> i32 {
+        let earliest = 1969 + (i64::from(self.0) * 400).div_euclid(146_097) as i32;
+        (earliest..).find(|year| Self::first_of(year + 1, 1) > self.0).unwrap_or(earliest)
+    }
+
     /// The days that a text such as `2024.05.17`, `2024-05-??`, `2024` or `17 May 2024` can mean.
     /// With the year last, the day and the month must tell themselves apart.
     pub fn range(text: &str) -> Option<RangeInclusive<Self>> {

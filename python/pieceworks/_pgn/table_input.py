@@ -1,0 +1,118 @@
+"""Tables as input: `from_table` and `scan_positions`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+from .._core import frame as core
+from .._core.chess import Board, Rules
+from .._core.pgn import check_table, check_version
+from .arrow_data import Opener, arrow_segment, is_parquet, parquet_segment
+from .reading import Errors
+from .segment import Segment, Segments, Table
+from .sources import segments
+from .tables import LazyTable, column_names
+
+_PICKLE_VERSION = 1
+
+
+class TableSource(Segments):
+    """The rows of a table as games. Made by `from_table`."""
+
+    def __init__(self, parts: list[Segment], data: object, table: Table) -> None:
+        super().__init__(parts)
+        self._data, self._table = data, table
+
+    def __repr__(self) -> str:
+        more = f" and {len(self._parts) - 1} more" if len(self._parts) > 1 else ""
+        return f"<Games in the column {self._table.moves!r} of {self._parts[0].name}{more}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (_PICKLE_VERSION, self._data, self._table.moves, self._table.fen)
+
+
+def _restore(version: int, data: object, moves: str, fen: str | None) -> TableSource:
+    check_version("table source", version, _PICKLE_VERSION)
+    return from_table(data, moves=moves, fen=fen)
+
+
+def _files(data: Any, table: Table) -> list[Segment]:
+    return [
+        parquet_segment(part, table) if is_parquet(part) else part._replace(table=table)
+        for part in segments(data)
+    ]
+
+
+def from_table(data: Any, *, moves: str, fen: str | None = None) -> TableSource:
+    """A source with exactly one game for each row of a table, good wherever a PGN source is.
+
+    `data` is a pandas or Polars frame, anything with the Arrow stream interface, or Parquet or CSV
+    files: a path, a glob or a list. `moves` names a column of movetext, SAN or UCI, as text or
+    lists, and `fen` one of starting positions. Other columns act as tags.
+
+    A game's id is its row, from 1. A row whose moves are null is a bad game.
+    """
+    if not (isinstance(moves, str) and moves and isinstance(fen, str | None)):
+        raise TypeError("moves and fen must be the names of columns")
+    table = Table(moves, fen)
+    if (found := arrow_segment(data)) is not None:
+        segment, empty = found
+        parts = [
+            segment._replace(table=table._replace(arrow=segment.table and segment.table.arrow))
+        ]
+        if empty is not None:
+            check_table(segment._replace(table=table._replace(arrow=Opener("", lambda: empty))))
+    elif isinstance(data, str | os.PathLike | bytes | list | tuple) or hasattr(data, "read"):
+        parts = _files(data, table)
+        if parts[0].size is not None:
+            check_table(parts[0])
+    else:
+        raise TypeError(
+            "data must be a pandas or Polars frame, Arrow data, or Parquet or CSV files, "
+            f"not {type(data).__name__}"
+        )
+    return TableSource(parts, data, table)
+
+
+def _names_files(positions: object) -> bool:
+    """A FEN has no dot, and the name of a table nearly always has."""
+    if isinstance(positions, list | tuple) and positions:
+        return all(isinstance(item, os.PathLike) for item in positions)
+    is_name = isinstance(positions, str) and ("." in positions or os.path.exists(positions))
+    return is_name or isinstance(positions, os.PathLike)
+
+
+def scan_positions(
+    positions: Any,
+    *,
+    columns: Iterable[str] | None = None,
+    rules: Rules | str | None = None,
+    errors: Errors = "keep",
+    threads: int | None = None,
+) -> LazyTable:
+    """A lazy table with one row for each FEN or board, in order.
+
+    `positions` is any iterable or column of them, or a table as for `from_table`, of which the
+    column `fen` or the only column is read. `rules` are those of the FENs.
+
+    Default columns: fen, color, material, legal_move_count, is_check, is_checkmate, error.
+    On request: key, material_signature, legal_moves, opening_eco, opening_name.
+
+    With `errors="keep"` a bad row is null but for its `error`, and `"skip"` drops it. Both end with
+    one `PieceworksWarning`. `"raise"` raises `FenError`, whose `index` is the row, from 0.
+    """
+    items, parts = None, []
+    if _names_files(positions):
+        parts = _files(positions, Table())
+    elif not core.holds_objects(positions) and (found := arrow_segment(positions)) is not None:
+        parts = [found[0]]
+    elif isinstance(positions, str | bytes | Board):
+        raise TypeError("expected many positions: put a single one in a list")
+    elif isinstance(positions, Set | Mapping) or not isinstance(positions, Iterable):
+        raise TypeError(f"expected FENs or boards in some order, not {type(positions).__name__}")
+    else:
+        items = positions
+    table = core.positions_table(items, parts, column_names(columns), rules, errors, threads)
+    return LazyTable(table, parts, None if any(part.size for part in parts) else False)

@@ -1,0 +1,70 @@
+"""Parts of Parquet and CSV files that can be read apart."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from .._core.pgn import check_version
+from .arrow_data import parquet_file, parquet_segment
+from .segment import Segment, Table
+from .shard import Shard, _checksum, _Place
+
+_PICKLE_VERSION = 1
+
+
+@dataclass(frozen=True, repr=False)
+class TableShard(Shard):
+    """Some row groups of a Parquet file, which lie at about these bytes, or a whole CSV file."""
+
+    _columns: tuple[str, str | None] = ("", None)
+    _groups: range | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = self.path, self.start, self.end, tuple(self._place), self._checksum, self._modified
+        return TableShard._restore, (_PICKLE_VERSION, *state, self._columns, self._groups)
+
+    @classmethod
+    def _restore(cls, version: int, path: str, start: int, end: int, *rest: Any) -> TableShard:
+        check_version("Shard", version, _PICKLE_VERSION)
+        return cls(path, start, end, _Place(*rest[0]), *rest[1:])
+
+    def _segment(self) -> Segment:
+        segment, table = super()._segment(), Table(*self._columns)
+        if self._groups is None:
+            return segment._replace(table=table)
+        return parquet_segment(
+            segment._replace(before=(0, *segment.before[1:])), table, self._groups
+        )
+
+
+def cut_table(segment: Segment, table: Table, size: int) -> list[Shard]:
+    """The shards of one file."""
+    path, file_size = segment.origin, segment.size
+    if not isinstance(path, str) or file_size is None:
+        raise TypeError(f"only files on disk can be cut into shards, not {segment.name}")
+    # The row groups, bytes and rows before each shard.
+    starts, count = [(0, 0, 0)], 0
+    if table.arrow is not None:
+        sizes, offset, rows = parquet_file(path).metadata, 0, 0
+        count = sizes.num_row_groups
+        for index, group in enumerate(map(sizes.row_group, range(count))):
+            if offset - starts[-1][1] >= size:
+                starts.append((index, offset, rows))
+            offset += sum(group.column(n).total_compressed_size for n in range(group.num_columns))
+            rows += group.num_rows
+    ends, modified = [*starts[1:], (count, file_size, 0)], os.stat(path).st_mtime_ns
+    return [
+        TableShard(
+            path,
+            start,
+            end,
+            _Place(segment.name, segment.file, segment.is_one_of_many, rows, rows, file_size),
+            _checksum(path, start, end),
+            modified,
+            (table.moves, table.fen),
+            None if table.arrow is None else range(first, last),
+        )
+        for (first, start, rows), (last, end, _) in zip(starts, ends, strict=True)
+    ]

@@ -1,0 +1,184 @@
+//! The table of positions.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use arrow_array::RecordBatch;
+use arrow_array::builder::LargeBinaryBuilder;
+use pyo3::prelude::*;
+
+use super::table::{PyTable, Rounds};
+use crate::bindings::args::{self, Int};
+use crate::bindings::chess::RulesArg;
+use crate::bindings::detach::{interruptible, survive_exit};
+use crate::bindings::errors::at_index;
+use crate::bindings::pgn::{DETECTED, Segment, on_error, warn};
+use crate::bindings::positions::{PositionArg, default_rules, is_null};
+use crate::frame::{
+    Described, PositionFault, PositionStream, PositionTable, Positions, Special, Stream,
+};
+use crate::parallel;
+use crate::pgn::{OnError, ScanError};
+
+const ROWS_PER_JOB: usize = 4096;
+
+/// Copies what an iterable gives, since it may give that only once, or go on to change it.
+fn gather(items: &Bound<'_, PyAny>) -> PyResult<Positions> {
+    survive_exit();
+    let (mut fens, mut specials) = (LargeBinaryBuilder::new(), Vec::new());
+    for (row, item) in items.try_iter()?.enumerate() {
+        let item = item?;
+        match PositionArg::read(&item) {
+            Ok(PositionArg::Fen(fen)) => fens.append_value(&*fen),
+            Err(_) if is_null(&item) => fens.append_null(),
+            other => {
+                fens.append_null();
+                specials.push((
+                    row,
+                    match other {
+                        Ok(position) => Special::Board(position.board(default_rules())?.into()),
+                        Err(error) => {
+                            Special::Fault(PositionFault::Given(error.value(item.py()).to_string()))
+                        }
+                    },
+                ));
+            }
+        }
+        if row % ROWS_PER_JOB == 0 {
+            item.py().check_signals()?;
+        }
+    }
+    Ok(Positions { fens: Arc::new(fens.finish()), specials: specials.into() })
+}
+
+/// The FENs of some tables, each of which is opened when its turn comes.
+fn fens_of(segments: &[Segment], progress: &Arc<AtomicU64>) -> PositionStream {
+    let progress = progress.clone();
+    let tables =
+        segments.iter().filter_map(|segment| Some((segment.table.clone()?, segment.source())));
+    Box::new(Vec::from_iter(tables).into_iter().flat_map(
+        move |(table, source)| -> PositionStream {
+            let positions =
+                table.open(source, &DETECTED, progress.clone()).and_then(Stream::positions);
+            positions.unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
+        },
+    ))
+}
+
+type Ending = Result<(), ScanError>;
+
+struct Describing {
+    table: Arc<PositionTable>,
+    inputs: PositionStream,
+    /// The input that is being cut into jobs, with its next row.
+    current: Option<(Positions, usize)>,
+    threads: usize,
+    /// How many jobs the next round has. It grows, so that a reader who wants few rows pays for few.
+    jobs: usize,
+    progress: Option<Py<PyAny>>,
+    bytes_read: Arc<AtomicU64>,
+    rows: usize,
+    bad_rows: usize,
+    first_fault: Option<(usize, PositionFault)>,
+}
+
+impl Describing {
+    /// The batches of the next round, and what ended the input, if that has ended.
+    fn describe(&mut self, py: Python<'_>) -> PyResult<(Vec<Described>, Option<Ending>)> {
+        let Self { table, inputs, current, threads, jobs, rows, .. } = self;
+        let mut ending = None;
+        let queue = std::iter::from_fn(|| {
+            loop {
+                if let Some((input, next)) =
+                    current.as_mut().filter(|(input, next)| *next < input.fens.len())
+                {
+                    let range = *next..input.fens.len().min(*next + ROWS_PER_JOB);
+                    (*next, *rows) = (range.end, *rows + range.len());
+                    return Some((input.clone(), *rows - range.end, range));
+                }
+                match inputs.next().transpose() {
+                    Ok(Some(input)) => *current = Some((input, 0)),
+                    other => {
+                        ending = Some(other.map(drop));
+                        return None;
+                    }
+                }
+            }
+        });
+        let queue = queue.take(*jobs);
+        *jobs = (2 * *jobs).min(16 * *threads);
+        let described = interruptible(py, |stop| {
+            parallel::map(*threads, stop, queue, |(input, earlier, rows)| {
+                table.describe(&input, rows, earlier)
+            })
+        })??;
+        Ok((described, ending))
+    }
+}
+
+impl Rounds for Describing {
+    fn round(&mut self, py: Python<'_>, out: &mut dyn FnMut(RecordBatch)) -> PyResult<bool> {
+        py.check_signals()?;
+        let (described, ending) = self.describe(py)?;
+        for Described { batch, bad_rows, first_fault } in described {
+            out(batch);
+            self.bad_rows += bad_rows;
+            self.first_fault = self.first_fault.take().or(first_fault);
+            if let Some((row, fault)) =
+                self.first_fault.take_if(|_| self.table.on_error() == OnError::Raise)
+            {
+                return Err(at_index(py, "row", row, fault));
+            }
+        }
+        if let Some(progress) = &self.progress {
+            progress.call1(py, (self.bytes_read.load(Relaxed),))?;
+        }
+        Ok(ending.transpose()?.is_none())
+    }
+
+    fn close(&mut self, py: Python<'_>) -> PyResult<()> {
+        if let Some(progress) = &self.progress {
+            progress.call1(py, (py.None(),))?;
+        }
+        let Some((row, fault)) = self.first_fault.take() else { return Ok(()) };
+        let (count, plural) = (self.bad_rows, if self.bad_rows == 1 { "" } else { "s" });
+        let fate = if self.table.on_error() == OnError::Keep { "kept as null" } else { "left out" };
+        warn(
+            py,
+            format!(
+                "{count} bad position{plural} of {}, {fate}. The first: row {row}: {fault}",
+                self.rows
+            ),
+        )
+    }
+}
+
+/// A table with a row for each of `items`, or else for each row of the tables in `segments`.
+#[pyfunction]
+pub fn positions_table(
+    items: Option<&Bound<'_, PyAny>>,
+    segments: Vec<Segment>,
+    columns: Option<Vec<String>>,
+    rules: Option<RulesArg>,
+    errors: &str,
+    threads: Option<Int>,
+) -> PyResult<PyTable> {
+    let rules = rules.map_or_else(|| default_rules().clone(), |rules| rules.0);
+    let table = Arc::new(PositionTable::new(columns, rules, on_error(errors)?)?);
+    let (threads, items) = (args::threads(threads)?, items.map(gather).transpose()?);
+    Ok(PyTable::new(table.schema().clone(), move |_, progress| {
+        let bytes_read = Arc::default();
+        Ok(Box::new(Describing {
+            table: table.clone(),
+            inputs: fens_of(&segments, &bytes_read),
+            current: items.clone().map(|items| (items, 0)),
+            threads,
+            jobs: 1,
+            progress,
+            bytes_read,
+            rows: 0,
+            bad_rows: 0,
+            first_fault: None,
+        }))
+    }))
+}

@@ -1,0 +1,212 @@
+//! Positions as arguments, alone or in columns.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use pyo3::exceptions::{PyException, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{
+    PyByteArray, PyBytes, PyFloat, PyFrozenSet, PyList, PyMapping, PySet, PyString, PyTuple,
+};
+
+use super::args::{Object, wrong_type};
+use super::arrow::arrow_stream;
+use super::chess::PyBoard;
+use super::detach::{interruptible, survive_exit};
+use super::errors::{FenError, at_index};
+use crate::chess::{Board, Position, Rules, Validation};
+use crate::frame::{PositionFault, PositionStream, Stream, Style, cells, lossy};
+use crate::parallel::Stop;
+use crate::pgn::ScanError;
+
+/// The rules of FENs and of games that come with none.
+pub fn default_rules() -> &'static Arc<Rules> {
+    Rules::standard()
+}
+
+/// A `Board`, or a FEN as text or bytes.
+#[allow(clippy::large_enum_variant, reason = "it lives on the stack, for one call")]
+pub enum PositionArg<'a> {
+    Board(Board),
+    Fen(Cow<'a, str>),
+}
+
+impl<'a> PositionArg<'a> {
+    #[inline]
+    pub fn read(value: &'a Object<'_>) -> PyResult<Self> {
+        if let Ok(text) = value.cast::<PyString>() {
+            Ok(Self::Fen(text.to_str().map_or_else(|_| text.to_string_lossy(), Cow::Borrowed)))
+        } else if let Ok(board) = value.cast::<PyBoard>() {
+            Ok(Self::Board(board.get().snapshot()))
+        } else if let Ok(bytes) = value.cast::<PyBytes>() {
+            Ok(Self::Fen(String::from_utf8_lossy(bytes.as_bytes())))
+        } else {
+            let found = value.get_type().fully_qualified_name()?;
+            Err(PyTypeError::new_err(format!("expected a pieceworks Board or a FEN, not {found}")))
+        }
+    }
+
+    /// A FEN is read under `rules`.
+    pub fn board(self, rules: &Arc<Rules>) -> PyResult<Board> {
+        match self {
+            Self::Board(board) => Ok(board),
+            Self::Fen(fen) => {
+                let position = Position::from_fen(rules, &fen, None, Validation::Reachable)?;
+                Ok(Board::new(rules.clone(), position))
+            }
+        }
+    }
+}
+
+pub fn is_one_position(value: &Object<'_>) -> bool {
+    value.is_instance_of::<PyString>()
+        || value.is_instance_of::<PyBytes>()
+        || value.is_instance_of::<PyBoard>()
+}
+
+/// Many positions, held so that their text can be read without the GIL.
+pub enum Column<'py> {
+    Objects {
+        items: Vec<Object<'py>>,
+        /// Whether None is a missing value of an array, and not merely of the wrong type.
+        nullable: bool,
+    },
+    Fens(Python<'py>, Fens),
+}
+
+/// The text of an Arrow column, and where each row is in it unless it is null.
+#[derive(Default)]
+pub struct Fens(Vec<u8>, Vec<Option<Range<usize>>>);
+
+impl Fens {
+    fn read(stream: PositionStream, stop: &Stop) -> Result<Self, ScanError> {
+        let Self(mut text, mut rows) = Self::default();
+        for positions in stream {
+            let fens = positions?.fens;
+            let cells = cells(&fens, Style::Pgn).expect("it holds text");
+            rows.extend((0..fens.len()).map(|row| {
+                let start = text.len();
+                cells(row, &mut text).then_some(start..text.len())
+            }));
+            stop.check()?;
+        }
+        Ok(Self(text, rows))
+    }
+}
+
+/// Whether a column of pandas or Polars holds Python objects, which Arrow cannot carry.
+#[pyfunction]
+pub fn holds_objects(column: &Object<'_>) -> PyResult<bool> {
+    let Some(dtype) = column.getattr_opt("dtype")? else { return Ok(false) };
+    Ok(dtype.str()?.to_string_lossy().eq_ignore_ascii_case("object"))
+}
+
+impl<'py> Column<'py> {
+    /// Takes any ordered iterable, and the arrays of NumPy, pandas, Polars and Arrow.
+    pub fn new(positions: &Object<'py>) -> PyResult<Self> {
+        const EXPECTED: &str = "a list, an array or a column of boards or FENs";
+        survive_exit();
+        if positions.is_exact_instance_of::<PyList>() || positions.is_exact_instance_of::<PyTuple>()
+        {
+            return Self::of(positions, false);
+        } else if is_one_position(positions) {
+            let message = format!("expected {EXPECTED}: put a single position in a list");
+            return Err(PyTypeError::new_err(message));
+        } else if positions.is_instance_of::<PyByteArray>()
+            || positions.is_instance_of::<PySet>()
+            || positions.is_instance_of::<PyFrozenSet>()
+            || positions.cast::<PyMapping>().is_ok()
+        {
+            return Err(wrong_type(EXPECTED, positions));
+        } else if let Some(shape) = positions.getattr_opt("shape")?
+            && shape.len().is_ok_and(|dimensions| dimensions != 1)
+        {
+            let found = positions.get_type().name()?;
+            let message = format!("expected one column of positions, not {found} of shape {shape}");
+            return Err(PyTypeError::new_err(message));
+        }
+        let (py, mut as_list) = (positions.py(), None);
+        for method in ["tolist", "to_list", "to_pylist"] {
+            as_list = positions.getattr_opt(method)?.or(as_list);
+        }
+        let stream = if holds_objects(positions)? {
+            Ok(None)
+        } else {
+            arrow_stream(positions, "the positions")
+        };
+        match (stream.and_then(|stream| Ok(stream.map(Stream::positions).transpose()?)), as_list) {
+            (Ok(Some(stream)), _) => {
+                return Ok(Self::Fens(py, interruptible(py, |stop| Fens::read(stream, stop))??));
+            }
+            // pandas needs pyarrow for that, and a column that is not text has its first row at fault.
+            (Err(error), Some(_)) if !error.is_instance_of::<PyException>(py) => return Err(error),
+            (_, Some(as_list)) => return Self::of(&as_list.call0()?, true),
+            (other, None) => drop(other?),
+        }
+        let items = positions.try_iter().map_err(|_| wrong_type(EXPECTED, positions))?;
+        // Python gathers them, so that an endless iterator ends in a `MemoryError`.
+        let gathered = PyList::empty(py);
+        for item in items {
+            // An iterator may go on to change the board that it has just given.
+            let item = item?;
+            match item.cast::<PyBoard>() {
+                Ok(board) => gathered.append(PyBoard::from(board.get().snapshot()))?,
+                Err(_) => gathered.append(item)?,
+            }
+            py.check_signals()?;
+        }
+        Self::of(&gathered, false)
+    }
+
+    fn of(items: &Object<'py>, nullable: bool) -> PyResult<Self> {
+        Ok(Self::Objects { items: items.try_iter()?.collect::<PyResult<_>>()?, nullable })
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Objects { items, .. } => items.len(),
+            Self::Fens(_, Fens(_, rows)) => rows.len(),
+        }
+    }
+
+    /// Converts each position in turn. An error names its place as `noun` and a number.
+    #[inline]
+    pub fn map<'a, T>(
+        &'a self,
+        noun: &str,
+        convert: impl Fn(PositionArg<'a>) -> PyResult<T>,
+    ) -> PyResult<Vec<T>> {
+        let mut converted = Vec::with_capacity(self.len());
+        let (items, nullable) = match self {
+            Self::Objects { items, nullable } => (items, *nullable),
+            Self::Fens(py, Fens(text, rows)) => {
+                for (index, row) in rows.iter().cloned().enumerate() {
+                    let fen = row.map(|row| PositionArg::Fen(lossy(&text[row])));
+                    let position =
+                        fen.ok_or_else(|| PositionFault::Missing.into()).and_then(&convert);
+                    converted.push(position.map_err(|error| at_index(*py, noun, index, error))?);
+                }
+                return Ok(converted);
+            }
+        };
+        for (index, item) in items.iter().enumerate() {
+            let position = PositionArg::read(item).map_err(|error| {
+                if nullable && is_null(item) {
+                    return FenError::new_err(format!("the position is missing (null: {item})"));
+                }
+                error
+            });
+            let placed = |error| at_index(item.py(), noun, index, error);
+            converted.push(position.and_then(&convert).map_err(placed)?);
+        }
+        Ok(converted)
+    }
+}
+
+/// None, NaN or `pandas.NA`.
+pub fn is_null(item: &Object<'_>) -> bool {
+    item.is_none()
+        || item.cast::<PyFloat>().is_ok_and(|number| number.value().is_nan())
+        || item.get_type().name().is_ok_and(|name| name == "NAType")
+}

@@ -1,0 +1,136 @@
+//! CSV as batches of text. No types are guessed, so every value stays as it was written.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use arrow_array::builder::LargeBinaryBuilder;
+use arrow_array::new_empty_array;
+use arrow_schema::DataType;
+use csv::{ByteRecord, ReaderBuilder, Terminator};
+
+use super::incoming::{Incoming, Stream, malformed};
+use crate::pgn::{Encoding, MAX_GAME_BYTES, Opened, Reader, ScanError, Source, decode, failure};
+
+const BATCH_BYTES: usize = 1 << 20;
+
+#[derive(Debug, thiserror::Error)]
+#[error("a quote that opens on line {0} is never closed")]
+struct OpenQuote(u64);
+
+struct Csv {
+    reader: csv::Reader<io::Take<Reader>>,
+    names: Arc<[String]>,
+    record: ByteRecord,
+}
+
+/// The commonest of the usual delimiters, outside quotes.
+fn delimiter(header: &[u8]) -> u8 {
+    let bare: Vec<u8> = header.split(|&byte| byte == b'"').step_by(2).flatten().copied().collect();
+    let count = |&delimiter: &u8| bare.iter().filter(|&&byte| byte == delimiter).count();
+    b"\t;,".iter().copied().max_by_key(count).unwrap_or(b',')
+}
+
+impl Csv {
+    fn new(text: Reader) -> io::Result<Self> {
+        let (mut text, mut header) = (BufReader::new(text), Vec::new());
+        (&mut text).take(MAX_GAME_BYTES as u64).read_until(b'\n', &mut header)?;
+        let mut builder = ReaderBuilder::new();
+        builder
+            .delimiter(delimiter(&header))
+            .has_headers(false)
+            .flexible(true)
+            .buffer_capacity(1 << 16);
+        // With every record ended by one LF, the count of lines shows the empty ones.
+        builder.terminator(Terminator::Any(b'\n'));
+        let text: Reader = Box::new(Cursor::new(header).chain(text).chain(&b"\n"[..]));
+        let reader = builder.from_reader(text.take(0));
+        let mut csv = Self { reader, names: Arc::new([]), record: ByteRecord::new() };
+        if csv.advance()?.is_some() {
+            csv.names = csv.fields().map(|name| decode(name).into_owned()).collect();
+        }
+        Ok(csv)
+    }
+
+    /// Reads the next record, and returns how many empty lines came before it.
+    fn advance(&mut self) -> io::Result<Option<usize>> {
+        let line = self.reader.position().line();
+        self.reader.get_mut().set_limit(2 * MAX_GAME_BYTES as u64);
+        let exists = self.reader.read_byte_record(&mut self.record).map_err(|error| match error
+            .into_kind()
+        {
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        })?;
+        let own_lines = 1 + memchr::memchr_iter(b'\n', self.record.as_slice()).count() as u64;
+        let lines = self.reader.position().line() - line;
+        if exists && (lines < own_lines || self.reader.get_ref().limit() == 0) {
+            return Err(io::Error::other(OpenQuote(line)));
+        }
+        Ok(exists.then(|| (lines - own_lines) as usize))
+    }
+
+    fn fields(&self) -> impl Iterator<Item = &[u8]> {
+        let last = self.record.len() - 1;
+        self.record.iter().enumerate().map(move |(index, field)| {
+            field.strip_suffix(b"\r").filter(|_| index == last).unwrap_or(field)
+        })
+    }
+
+    fn batch(&mut self) -> io::Result<Option<Incoming>> {
+        let width = self.names.len();
+        let mut columns: Vec<_> =
+            (0..width).map(|_| LargeBinaryBuilder::with_capacity(0, 0)).collect();
+        let (mut rows, mut bytes, mut faults) = (0, 0, Vec::new());
+        while bytes < BATCH_BYTES
+            && let Some(empty_lines) = self.advance()?
+        {
+            // In a table of one column an empty line is a null, and in any other it is no row.
+            if width == 1 {
+                columns[0].append_nulls(empty_lines);
+                rows += empty_lines;
+            } else if self.record.len() == 1 && self.record[0].trim_ascii().is_empty() {
+                continue;
+            }
+            if self.record.len() != width {
+                let count = self.record.len();
+                let plural = if count == 1 { "" } else { "s" };
+                faults.push((
+                    rows,
+                    format!("has {count} field{plural}, where the header has {width}"),
+                ));
+            }
+            let mut fields = self.fields();
+            for column in &mut columns {
+                column.append_option(fields.next().filter(|field| !field.is_empty()));
+            }
+            (rows, bytes) = (rows + 1, bytes + self.record.as_slice().len() + 8 * width);
+        }
+        let columns = columns.iter_mut().map(|column| Arc::new(column.finish()) as _).collect();
+        Ok((rows > 0).then(|| Incoming { columns, faults }))
+    }
+}
+
+pub fn csv_stream(
+    mut source: Source,
+    encoding: &Encoding,
+    progress: Arc<AtomicU64>,
+) -> Result<Stream, ScanError> {
+    let name = source.name.clone();
+    source.unzip = None;
+    let Opened::Text(text) = source.open(encoding, progress)? else {
+        unreachable!("nothing unzips it")
+    };
+    let (own_name, format) = (name.clone(), text.format);
+    let failed = move |offset, error: io::Error| match error.downcast::<OpenQuote>() {
+        Ok(fault) => malformed(&own_name, fault),
+        Err(error) => failure(&own_name, format, offset, error),
+    };
+    let mut csv = Csv::new(text.reader).map_err(|error| failed(0, error))?;
+    let (names, empty) =
+        (csv.names.clone(), vec![new_empty_array(&DataType::LargeBinary); csv.names.len()]);
+    let batches = std::iter::from_fn(move || {
+        csv.batch().map_err(|error| failed(csv.reader.position().byte(), error)).transpose()
+    });
+    Ok(Stream { name, names, empty, batches: Box::new(batches) })
+}

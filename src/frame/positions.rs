@@ -1,0 +1,208 @@
+//! The table of positions, with a row for each FEN or board.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, RecordBatch};
+use arrow_schema::SchemaRef;
+
+use super::builders::{Builder, Of, Texts};
+use super::cells::{LayoutError, Style, cells, find_column, is_text, lossy};
+use super::facts::{Fact, fact};
+use super::incoming::{Incoming, Stream, malformed};
+use super::schema::{ColumnError, schema};
+use crate::chess::{Board, FenError, Position, Rules, Validation};
+use crate::lookup::{Opening, latest_opening, opening};
+use crate::pgn::{OnError, ScanError};
+
+const DEFAULTS: &[&str] =
+    &["fen", "color", "material", "legal_move_count", "is_check", "is_checkmate", "error"];
+const EXTRAS: &[&str] =
+    &["key", "material_signature", "legal_moves", "opening_eco", "opening_name"];
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum PositionFault {
+    #[error(transparent)]
+    Fen(#[from] Box<FenError>),
+    #[error("the position is missing (null)")]
+    Missing,
+    /// The row was at fault before it came to be read.
+    #[error("{0}")]
+    Given(String),
+}
+
+/// A row that is more than its text.
+pub enum Special {
+    Board(Box<Board>),
+    Fault(PositionFault),
+}
+
+/// Some rows of input.
+#[derive(Clone)]
+pub struct Positions {
+    /// In any layout for text.
+    pub fens: ArrayRef,
+    /// The rows whose FEN plays no part, in order.
+    pub specials: Arc<[(usize, Special)]>,
+}
+
+pub type PositionStream = Box<dyn Iterator<Item = Result<Positions, ScanError>> + Send>;
+
+impl Stream {
+    /// The FENs in the only column, or else in the one called `fen`.
+    pub fn positions(self) -> Result<PositionStream, ScanError> {
+        let index = if self.names.len() == 1 { Ok(0) } else { find_column(&self.names, "fen") };
+        let index = index.map_err(|fault| malformed(&self.name, fault))?;
+        let (name, found) = (self.names[index].clone(), self.empty[index].data_type().clone());
+        if !is_text(&found, false) {
+            return Err(malformed(&self.name, LayoutError::NotText { name, found }));
+        }
+        let special =
+            |(row, fault)| (row, Special::Fault(PositionFault::Given(format!("the row {fault}"))));
+        Ok(Box::new(self.batches.map(move |batch| {
+            let Incoming { mut columns, faults } = batch?;
+            Ok(Positions {
+                fens: columns.swap_remove(index),
+                specials: faults.into_iter().map(special).collect(),
+            })
+        })))
+    }
+}
+
+enum Column {
+    Fact(Box<dyn Fact>),
+    Opening(Texts, fn(Opening) -> &'static str),
+    Error(Texts),
+}
+
+impl Column {
+    fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "opening_eco" => Self::Opening(Texts::default(), |opening| opening.eco),
+            "opening_name" => Self::Opening(Texts::default(), |opening| opening.name),
+            "error" => Self::Error(Texts::default()),
+            _ => Self::Fact(
+                fact(name).filter(|_| DEFAULTS.contains(&name) || EXTRAS.contains(&name))?,
+            ),
+        })
+    }
+
+    fn finish(self) -> ArrayRef {
+        match self {
+            Self::Fact(fact) => fact.finish(),
+            Self::Opening(texts, _) | Self::Error(texts) => texts.finish(),
+        }
+    }
+}
+
+/// The rows made from some positions.
+pub struct Described {
+    pub batch: RecordBatch,
+    pub bad_rows: usize,
+    pub first_fault: Option<(usize, PositionFault)>,
+}
+
+pub struct PositionTable {
+    schema: SchemaRef,
+    /// Those of the FENs. A board has its own.
+    rules: Arc<Rules>,
+    on_error: OnError,
+}
+
+impl PositionTable {
+    pub fn new(
+        names: Option<Vec<String>>,
+        rules: Arc<Rules>,
+        on_error: OnError,
+    ) -> Result<Self, ColumnError> {
+        let names = names.unwrap_or_else(|| DEFAULTS.iter().map(|&name| name.into()).collect());
+        let empty = |name: &str| Column::named(name).map(Column::finish);
+        let schema = schema("positions", &names, empty, || [DEFAULTS, EXTRAS].concat().join(", "))?;
+        Ok(Self { schema, rules, on_error })
+    }
+
+    pub fn schema(&self) -> &SchemaRef {
+        &self.schema
+    }
+
+    pub fn on_error(&self) -> OnError {
+        self.on_error
+    }
+
+    /// Describes some `rows` of the input, before which came `earlier` rows. If errors are raised, it
+    /// ends at the first.
+    pub fn describe(&self, input: &Positions, rows: Range<usize>, earlier: usize) -> Described {
+        let fields = self.schema.fields().iter();
+        let mut columns: Vec<_> = fields.filter_map(|field| Column::named(field.name())).collect();
+        let (fens, mut text) = (cells(&input.fens, Style::Pgn).expect("it holds text"), Vec::new());
+        let first_special = input.specials.partition_point(|(row, _)| *row < rows.start);
+        let mut specials = input.specials[first_special..].iter().peekable();
+        let (mut bad_rows, mut first_fault) = (0, None);
+        for row in rows {
+            text.clear();
+            let fault = match specials.next_if(|special| special.0 == row) {
+                Some((_, Special::Board(board))) => {
+                    add(&mut columns, board.rules(), board.position(), || opening(board));
+                    continue;
+                }
+                Some((_, Special::Fault(fault))) => fault.clone(),
+                None if !fens(row, &mut text) => PositionFault::Missing,
+                None => match self.read(&text) {
+                    Ok(position) => {
+                        let opening = || latest_opening(&self.rules, [&position]);
+                        add(&mut columns, &self.rules, &position, opening);
+                        continue;
+                    }
+                    Err(error) => error.into(),
+                },
+            };
+            if self.on_error == OnError::Keep {
+                add_bad(&mut columns, &format!("row {}: {fault}", earlier + row));
+            }
+            bad_rows += 1;
+            first_fault.get_or_insert((earlier + row, fault));
+            if self.on_error == OnError::Raise {
+                break;
+            }
+        }
+        let arrays = columns.into_iter().map(Column::finish).collect();
+        let batch = RecordBatch::try_new(self.schema.clone(), arrays);
+        Described {
+            batch: batch.expect("every column has a value for each row"),
+            bad_rows,
+            first_fault,
+        }
+    }
+
+    fn read(&self, fen: &[u8]) -> Result<Position, Box<FenError>> {
+        Position::from_fen(&self.rules, &lossy(fen), None, Validation::Reachable)
+    }
+}
+
+fn add(
+    columns: &mut [Column],
+    rules: &Rules,
+    position: &Position,
+    opening: impl Fn() -> Option<Opening>,
+) {
+    let mut found = None;
+    for column in columns {
+        match column {
+            Column::Fact(fact) => fact.add(rules, std::slice::from_ref(position)),
+            Column::Opening(texts, part) => {
+                texts.push(found.get_or_insert_with(&opening).map(*part))
+            }
+            Column::Error(texts) => texts.add_nulls(1),
+        }
+    }
+}
+
+fn add_bad(columns: &mut [Column], message: &str) {
+    for column in columns {
+        match column {
+            Column::Fact(fact) => fact.add_null(),
+            Column::Opening(texts, _) => texts.add_nulls(1),
+            Column::Error(texts) => texts.push(Some(message)),
+        }
+    }
+}

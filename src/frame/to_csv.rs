@@ -1,0 +1,55 @@
+//! Tables as CSV that is safe to open in a spreadsheet.
+
+use arrow_array::RecordBatch;
+use arrow_schema::Schema;
+
+use super::cells::{Style, cells};
+
+/// Appends a field. A null is no field at all, so an empty text is quoted.
+fn text_field(text: &[u8], out: &mut Vec<u8>) {
+    // Some spreadsheets split at semicolons or tabs, whatever the file uses.
+    let is_quoted = text.is_empty() || text.iter().any(|byte| b"\",;\t\n\r".contains(byte));
+    out.extend(is_quoted.then_some(b'"'));
+    if let [b'=' | b'+' | b'-' | b'@', ..] = text.trim_ascii_start() {
+        out.push(b'\'');
+    }
+    for piece in text.split_inclusive(|&byte| byte == b'"') {
+        out.extend_from_slice(piece);
+        out.extend(piece.last().filter(|&&byte| byte == b'"'));
+    }
+    out.extend(is_quoted.then_some(b'"'));
+}
+
+pub fn csv_header(schema: &Schema) -> Vec<u8> {
+    let mut out = Vec::new();
+    for (index, field) in schema.fields().iter().enumerate() {
+        out.extend((index > 0).then_some(b','));
+        text_field(field.name().as_bytes(), &mut out);
+    }
+    out.push(b'\n');
+    out
+}
+
+/// Text that would run as a formula gets an apostrophe before it.
+pub fn csv_rows(batch: &RecordBatch) -> Vec<u8> {
+    let columns = batch.columns().iter().map(|column| {
+        (
+            cells(column, Style::Iso).expect("our types all have text"),
+            column.data_type().is_primitive(),
+        )
+    });
+    let (columns, mut out, mut text) = (Vec::from_iter(columns), Vec::new(), Vec::new());
+    for row in 0..batch.num_rows() {
+        let start = out.len();
+        for (index, (cells, is_number)) in columns.iter().enumerate() {
+            out.extend((index > 0).then_some(b','));
+            text.clear();
+            if cells(row, if *is_number { &mut out } else { &mut text }) && !is_number {
+                text_field(&text, &mut out);
+            }
+        }
+        // Readers pass over an empty line.
+        out.extend_from_slice(if out.len() == start { b"\"\"\n" } else { b"\n" });
+    }
+    out
+}

@@ -1,0 +1,5 @@
+//! What others have found out about positions.
+
+mod openings;
+
+pub use openings::{Opening, latest_opening, opening};
