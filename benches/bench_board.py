@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from bench_perft import KIWIPETE
 from harness import peer, race, report
 from pieceworks import Board, Direction, Limited, PieceKind, Rules, Unlimited
 
@@ -27,11 +28,11 @@ def sample(start: Board) -> list[tuple[str, str, str]]:
     return found[:COUNT]
 
 
-def loop(statement: str, rows: list[tuple[Any, ...]], **names: Any) -> Loop:
+def loop(statement: str, rows: list[tuple[Any, ...]], passes: int = PASSES, **names: Any) -> Loop:
     """`statement` for each row `b, m, fen, san`, with no wrapper's call in the way."""
     exec(
         f"def run(rows=rows):\n for b, m, fen, san in rows:\n  {statement}",
-        scope := {"rows": rows * PASSES, **names},
+        scope := {"rows": rows * passes, **names},
     )
     return scope["run"]
 
@@ -65,7 +66,6 @@ LIBRARIES = {
         {"FEN read": "make(fen)"} | _LIKE_PYTHON_CHESS,
     ),
 }
-TARGETS = {"legal_moves": 4, "push and pop": 1}
 
 
 def standard() -> None:
@@ -86,9 +86,43 @@ def standard() -> None:
         ours = CALLS / times.pop("pieceworks")
         if times:
             best = min(times, key=times.__getitem__)
-            report(work, "call", ours, best, CALLS / times[best], TARGETS.get(work, 1.2))
+            report(work, "call", ours, best, CALLS / times[best])
         if "chess" in times:
             report(work, "call", ours, "python-chess", CALLS / times["chess"])
+
+
+_WALK = """
+def walk():
+    leaves = 0
+    for move in {moves}:
+        b.{push}(move)
+        for reply in {moves}:
+            b.{push}(reply)
+            leaves += len({moves})
+            b.{pop}()
+        b.{pop}()
+    assert leaves == 97_862
+"""
+_WALKERS = {
+    "pieceworks": ("push", "pop"),
+    "bulletchess": ("apply", "undo"),
+    "chess": ("push", "pop"),
+}
+
+
+def tree_walk() -> None:
+    """Two plies deep from Kiwipete, counting the moves of the leaves."""
+    walks = {}
+    for name, (push, pop) in _WALKERS.items():
+        if (lib := peer(name)) is not None:
+            maker, _, moves, _ = LIBRARIES[name]
+            scope = {"b": eval(maker, {"lib": lib})(KIWIPETE)}
+            exec(_WALK.format(moves=moves, push=push, pop=pop), scope)
+            walks[name] = scope["walk"]
+    rates = {name: 2039 / seconds for name, seconds in race(walks, rounds=15).items()}
+    ours = rates.pop("pieceworks")
+    for name, theirs in rates.items():
+        report("tree walk", "leaves", ours, "python-chess" if name == "chess" else name, theirs)
 
 
 def custom() -> None:
@@ -102,7 +136,7 @@ def custom() -> None:
         for letter in "acdefghijlmostuv"
     ]
     seconds = race({"build": lambda: Rules(*many)})["build"]
-    print(f"  building Rules of 16 new kinds: {seconds * 1e3:.2f} ms  target 5 ms")
+    print(f"  building Rules of 16 new kinds: {seconds * 1e3:.2f} ms")
     if (fish := peer("pyffish")) is None:
         return
     for variant, kind in kinds.items():
@@ -121,7 +155,6 @@ def custom() -> None:
             CALLS / times["ours"],
             "pyffish",
             CALLS / 100 / times["fish"],
-            500,
         )
 
 
@@ -130,10 +163,11 @@ def importing() -> None:
         "import time; t = time.perf_counter(); import pieceworks; print(time.perf_counter() - t)"
     )
     best = min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(15))
-    print(f"  import pieceworks: {best * 1e3:.1f} ms  target 10 ms")
+    print(f"  import pieceworks: {best * 1e3:.1f} ms")
 
 
 def main() -> None:
     standard()
+    tree_walk()
     custom()
     importing()

@@ -58,22 +58,17 @@ def main() -> None:
         rivals = {"one": partial(board.perft, depth), "two": partial(board.perft, depth, threads=2)}
         if native_peers.available():
             rivals["cozy"] = partial(native_peers.run, leaves, "perft", fen, depth)
-        # The other paths: how many leaves each has, and its target against standard chess.
-        others: dict[str, tuple[int, float | None]] = dict.fromkeys(
-            ["portable", "no PEXT table"], (leaves, None)
-        )
+        others = dict.fromkeys(["portable", "no PEXT table"], leaves)  # how many leaves each has
         rivals["portable"] = partial(portable, fen, depth)
         rivals["no PEXT table"] = in_small_counts(board, depth)
         for label, rules in CUSTOM.items():
             rider = label == "nightrider"
             rivals[label] = partial(Board(fen, rules=rules, validate=False).perft, depth - rider)
-            others[label] = rivals[label](), None if rider else 0.4
+            others[label] = rivals[label]()
         times = race(rivals, rounds=9)
         ours = leaves / times["one"]
         if "cozy" in times:
-            report(
-                f"{name}, depth {depth}", "nodes", ours, "cozy-chess", leaves / times["cozy"], 1.5
-            )
-        report(f"{name}, two threads", "nodes", leaves / times["two"], "one", ours, 1.8)
-        for label, (count, target) in others.items():
-            report(f"{name}, {label}", "nodes", count / times[label], "standard", ours, target)
+            report(f"{name}, depth {depth}", "nodes", ours, "cozy-chess", leaves / times["cozy"])
+        report(f"{name}, two threads", "nodes", leaves / times["two"], "one", ours)
+        for label, count in others.items():
+            report(f"{name}, {label}", "nodes", count / times[label], "standard", ours)

@@ -21,7 +21,7 @@ def available() -> bool:
     try:
         subprocess.run(command, cwd=_CRATE, env=flags, check=True)
     except (OSError, subprocess.CalledProcessError) as error:
-        print(f"  skipped the crates cozy-chess and pgn-reader: {error}")
+        print(f"  skipped the crates cozy-chess, pgn-reader and shakmaty: {error}")
         return False
     return True
 
