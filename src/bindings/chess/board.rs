@@ -6,7 +6,7 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyMapping, PyString};
 
-use super::moves::{MoveArg, spelled};
+use super::moves::{MoveArg, Spelled, spelled};
 use super::pickling::{Reduced, reduce};
 use super::pieces::PyPiece;
 use super::rules::{PyRules, RulesArg};
@@ -25,11 +25,11 @@ use crate::chess::{
 impl PyBoard {
     /// Makes the play that `choose` finds.
     #[inline]
-    fn make(&self, choose: impl FnOnce(&Board) -> PyResult<Play> + Send) -> PyResult<Move> {
+    fn make(&self, choose: impl FnOnce(&Board) -> PyResult<Play> + Send) -> PyResult<Spelled> {
         self.with(|board| {
             let play = choose(board)?;
             board.push(play);
-            Ok(board.position().to_move(board.rules(), play))
+            Ok(Spelled::on(board, play))
         })
     }
 
@@ -225,24 +225,25 @@ impl PyBoard {
     }
 
     /// Plays a `Move`, SAN or UCI and returns the `Move`, or raises `MoveError`.
-    fn push(&self, r#move: MoveArg) -> PyResult<Move> {
+    fn push(&self, r#move: MoveArg) -> PyResult<Spelled> {
         self.make(|board| r#move.play(board))
     }
 
     /// Plays a move in SAN and returns it, or raises `MoveError`.
-    fn push_san(&self, text: &Bound<'_, PyString>) -> PyResult<Move> {
+    fn push_san(&self, text: &Bound<'_, PyString>) -> PyResult<Spelled> {
         self.push(MoveArg::Text(text.to_string_lossy()))
     }
 
     /// Plays a move in UCI and returns it, or raises `MoveError`.
-    fn push_uci(&self, text: &Bound<'_, PyString>) -> PyResult<Move> {
+    fn push_uci(&self, text: &Bound<'_, PyString>) -> PyResult<Spelled> {
         let text = text.to_string_lossy();
         self.make(|board| MoveArg::play_uci(&text, board))
     }
 
     /// Takes back the last move and returns it.
-    fn pop(&self) -> PyResult<Move> {
-        self.with(Board::pop).ok_or_else(|| PyIndexError::new_err("there is no move to take back"))
+    fn pop(&self) -> PyResult<Spelled> {
+        self.with(|board| board.pop().map(|play| Spelled::on(board, play)))
+            .ok_or_else(|| PyIndexError::new_err("there is no move to take back"))
     }
 
     /// A new board with the move played.

@@ -209,21 +209,41 @@ pub fn spelled<'py>(
     plays: &[Play],
     castles_by_capture: bool,
 ) -> PyResult<Bound<'py, PyList>> {
-    // The loop that fills the list has no branch. The few plays that are not plain are mended after.
-    let (objects, mut all_plain) = (interned(), true);
-    let plain = plays.iter().map(|play| {
-        all_plain &= matches!(play.kind, PlayKind::Plain);
-        share(objects[play.from.index() * 64 + play.to.index()].bind(py))
-    });
-    let list = PyList::new(py, plain)?;
-    if !all_plain {
-        for (index, &play) in
-            plays.iter().enumerate().filter(|(_, play)| play.kind != PlayKind::Plain)
-        {
-            list.set_item(index, play.to_move(castles_by_capture))?;
-        }
+    let objects = interned();
+    PyList::new(py, plays.iter().map(|&play| Spelled { play, castles_by_capture, objects }))
+}
+
+/// A play on its way to being a `Move`.
+pub struct Spelled {
+    play: Play,
+    castles_by_capture: bool,
+    objects: &'static [Py<PyMove>; 64 * ROWS],
+}
+
+impl Spelled {
+    #[inline]
+    pub fn on(board: &Board, play: Play) -> Self {
+        let castles_by_capture = board.position().castles_by_capture(board.rules());
+        Self { play, castles_by_capture, objects: interned() }
     }
-    Ok(list)
+}
+
+impl<'py> IntoPyObject<'py> for Spelled {
+    type Target = PyMove;
+    type Output = Bound<'py, PyMove>;
+    type Error = PyErr;
+
+    #[inline(always)]
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        #[cold]
+        fn unusual(py: Python<'_>, play: Play, by_capture: bool) -> PyResult<Bound<'_, PyMove>> {
+            play.to_move(by_capture).into_pyobject(py)
+        }
+        let Play { from, to, kind: PlayKind::Plain } = self.play else {
+            return unusual(py, self.play, self.castles_by_capture);
+        };
+        Ok(share(self.objects[from.index() * 64 + to.index()].bind(py)))
+    }
 }
 
 /// A `Move`, or text in SAN or UCI.

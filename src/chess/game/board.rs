@@ -20,7 +20,7 @@ use crate::chess::variant;
 ///     board.try_push(Move::from_uci(uci.as_bytes()).unwrap()).unwrap();
 /// }
 /// assert_eq!(board.occurrences(), 2);
-/// assert_eq!(board.pop().unwrap().to_string(), "f6g8");
+/// assert_eq!(board.pop().unwrap().to.to_string(), "g8");
 /// ```
 #[derive(Clone, Debug)]
 pub struct Board {
@@ -133,12 +133,13 @@ impl Board {
         Self::new(self.rules.clone(), self.position)
     }
 
+    /// Takes back the last play, and returns it.
     #[inline]
-    pub fn pop(&mut self) -> Option<Move> {
+    pub fn pop(&mut self) -> Option<Play> {
         let entry = self.history.pop()?;
         undo(&self.rules, &mut self.position, entry);
         self.known = Some((entry.key, entry.exposure));
-        Some(self.position.to_move(&self.rules, entry.play))
+        Some(entry.play)
     }
 }
 

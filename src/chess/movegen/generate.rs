@@ -4,7 +4,7 @@ use super::cpu::{Fast, Portable};
 use super::dispatch::{with_color, with_kernel};
 use super::legality::drop_zone;
 use super::masks::Restraints;
-use super::sink::{Count, Sink};
+use super::sink::{Count, List, Sink};
 use super::trial::list_by_trial;
 use crate::chess::position::{Kernel, Perspective};
 use crate::chess::rules::Rules;
@@ -34,7 +34,7 @@ impl Position {
 
     /// Adds the legal plays to the end of `plays`.
     pub fn list_plays(&self, rules: &Rules, plays: &mut Vec<Play>) {
-        let sink = &mut |play| plays.push(play);
+        let sink = &mut List(plays);
         with_kernel!(rules, generating | kernel | self.generate_with(kernel, sink));
     }
 
@@ -58,7 +58,7 @@ impl Position {
         }
         let answers =
             with_color!(self.turn, if !K::GENERAL, |us| self.seen_by(kernel, us).generate(sink));
-        if kernel.has_pockets() {
+        if kernel.has_pockets() && !self.pockets.is_empty(self.turn) {
             let view = self.seen_by(kernel, self.turn);
             let safe = answers.unwrap_or_else(|| view.drop_squares_by_trial()) & !self.occupied();
             for &letter in kernel.rules().letters() {

@@ -17,8 +17,7 @@ pub trait Sink {
     #[inline(always)]
     fn pawns(&mut self, step: Direction, steps: u8, targets: Bitboard) {
         for to in targets {
-            let from = if steps == 2 { to.before(step).before(step) } else { to.before(step) };
-            self.play(Play { from, to, kind: PlayKind::Plain });
+            self.play(pawn_play(step, steps, to));
         }
     }
 
@@ -42,6 +41,44 @@ impl<F: FnMut(Play)> Sink for F {
     fn play(&mut self, play: Play) {
         self(play);
     }
+}
+
+/// Makes room for each piece's plays at once.
+pub struct List<'a>(pub &'a mut Vec<Play>);
+
+impl List<'_> {
+    #[inline(always)]
+    fn extend(&mut self, targets: Bitboard, play: impl Fn(Square) -> Play) {
+        let mut left = targets.0;
+        self.0.extend((0..targets.len()).map(|_| {
+            let to = Square::new(left.trailing_zeros() as u8);
+            left &= left.wrapping_sub(1);
+            play(to)
+        }));
+    }
+}
+
+impl Sink for List<'_> {
+    #[inline(always)]
+    fn play(&mut self, play: Play) {
+        self.0.push(play);
+    }
+
+    #[inline(always)]
+    fn piece(&mut self, from: Square, targets: Bitboard) {
+        self.extend(targets, |to| Play { from, to, kind: PlayKind::Plain });
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, step: Direction, steps: u8, targets: Bitboard) {
+        self.extend(targets, |to| pawn_play(step, steps, to));
+    }
+}
+
+#[inline]
+fn pawn_play(step: Direction, steps: u8, to: Square) -> Play {
+    let from = if steps == 2 { to.before(step).before(step) } else { to.before(step) };
+    Play { from, to, kind: PlayKind::Plain }
 }
 
 pub struct Count(pub u64);

@@ -9,6 +9,7 @@ mod preset;
 mod ray;
 mod strategy;
 mod tables;
+mod track;
 
 pub use compiled::Rules;
 pub use error::RulesError;

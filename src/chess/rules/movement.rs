@@ -5,6 +5,7 @@ use std::array::from_fn;
 use super::ray::{Gait, Ray, reach};
 use super::strategy::{MoveType, Strategy};
 use super::tables::Sliders;
+use super::track::Track;
 use crate::chess::types::{Bitboard, Color, Direction, Size, Square};
 
 /// Where a piece could go from one square, split by what can stop it.
@@ -31,8 +32,12 @@ pub struct Movement {
     reach: [[Reach; 2]; 64],
     /// The squares from which each square could be reached.
     sources: [Bitboard; 64],
+    board: Bitboard,
     rays: [Vec<Ray>; 2],
-    walked: [Vec<Ray>; 2],
+    /// The rays of `Reach::walks`.
+    tracks: [Vec<Track>; 2],
+    /// Whether those are the same for moving and for attacking.
+    walks_alike: bool,
     slides_orthogonally: bool,
     slides_diagonally: bool,
     walks: bool,
@@ -69,11 +74,13 @@ impl Movement {
         Self {
             reach,
             sources,
+            board,
             slides_orthogonally: slides(Direction::ORTHOGONAL),
             slides_diagonally: slides(Direction::DIAGONAL),
             walks: walked.iter().any(|rays| !rays.is_empty()),
+            walks_alike: walked[0] == walked[1],
+            tracks: walked.map(|rays| rays.into_iter().map(Track::new).collect()),
             rays,
-            walked,
         }
     }
 
@@ -143,21 +150,26 @@ impl Movement {
             (moves, attacks) = (moves | moving.slides & sight, attacks | attacking.slides & sight);
         }
         if self.walks {
-            moves |= self.walk(from, MoveType::Move, occupied);
-            attacks |= self.walk(from, MoveType::Attack, occupied);
+            let walked = self.walk(from, MoveType::Attack, occupied);
+            attacks |= walked;
+            moves |=
+                if self.walks_alike { walked } else { self.walk(from, MoveType::Move, occupied) };
         }
         (moves, attacks)
     }
 
     #[inline(never)]
     fn walk(&self, from: Square, move_type: MoveType, occupied: Bitboard) -> Bitboard {
-        reach(&self.walked[move_type as usize], from, occupied) & self.reach(from, move_type).walks
+        let tracks = self.tracks[move_type as usize].iter();
+        let reached = tracks.fold(Bitboard::EMPTY, |all, track| all | track.reach(from, occupied));
+        reached & self.board
     }
 
     /// The squares that decide whether a walk from `from` attacks `to`.
     #[inline(never)]
     pub fn way(&self, from: Square, to: Square) -> Bitboard {
-        let rays = self.walked[MoveType::Attack as usize].iter();
-        rays.fold(Bitboard::EMPTY, |all, ray| all | ray.way(from, to))
+        let tracks = self.tracks[MoveType::Attack as usize].iter();
+        let leading = tracks.filter(|track| track.heads_for(from, to));
+        leading.fold(Bitboard::EMPTY, |all, track| all | track.ray.way(from, to))
     }
 }

@@ -26,6 +26,11 @@ impl Pockets {
         &mut self.counts[piece.color() as usize][piece.letter().index() - 1]
     }
 
+    #[inline]
+    pub fn is_empty(&self, color: Color) -> bool {
+        self.counts[color as usize] == [0; 26]
+    }
+
     /// What one side holds, by the alphabet.
     pub fn of(&self, color: Color) -> impl Iterator<Item = (Letter, u8)> {
         let letters = (b'a'..=b'z').filter_map(Letter::from_ascii);
