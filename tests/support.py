@@ -13,7 +13,7 @@ GOLDEN = ROOT / "tests" / "golden"
 
 
 def unavailable(reason):
-    """Skip the test, or fail it in CI, where everything must be present."""
+    """Skip the test, or fail it in CI, which installs every program that the tests use."""
     if os.environ.get("CI"):
         pytest.fail(reason)
     pytest.skip(reason)
@@ -21,10 +21,10 @@ def unavailable(reason):
 
 def shared(name):
     """A path among the public test data, which lies beside the checkout for licence reasons."""
-    path = ROOT.parent / "shared" / "data" / name
-    if not path.exists():
-        unavailable(f"the public test data is not at ../shared/data/{name}")
-    return path
+    if not (folder := ROOT.parent / "shared" / "data").is_dir():
+        pytest.skip("the public test data is not at ../shared/data", allow_module_level=True)
+    assert (folder / name).exists(), f"../shared/data has no {name}"
+    return folder / name
 
 
 def rows(name):

@@ -9,7 +9,7 @@ from typing import Any
 
 from ._extras import require
 from ._pgn.encodings import codec_name
-from ._pgn.reading import Errors
+from ._pgn.reading import Accepted, Errors, accepted_rules
 from ._pgn.shard import SHARD_BYTES
 from ._pgn.sources import Source, segments
 from ._pgn.tables import LazyTable, column_names, scan
@@ -27,10 +27,11 @@ class _Partition:
     where: Filter | None
     errors: Errors
     encoding: str | None
+    rules: Accepted
     threads: int | None
 
     def table(self, source: Source, columns: list[str] | None) -> LazyTable:
-        options = self.where, self.errors, self.encoding, self.threads
+        options = self.where, self.errors, self.encoding, self.rules, self.threads
         return scan(self.moves, segments(source), columns, *options, False)
 
     def __call__(self, source: Source, columns: list[str] | None = None) -> Any:
@@ -61,6 +62,7 @@ def scan_games(
     where: Filter | None = None,
     errors: Errors = "keep",
     encoding: str | None = None,
+    rules: Accepted = None,
     threads: int | None = 1,
     size: int = SHARD_BYTES,
 ) -> Any:
@@ -68,9 +70,8 @@ def scan_games(
 
     Every worker must see the files at the same paths. `threads` is for each partition.
     """
-    return _frame(
-        _Partition(False, column_names(columns), where, errors, encoding, threads), source, size
-    )
+    options = column_names(columns), where, errors, encoding, accepted_rules(rules), threads
+    return _frame(_Partition(False, *options), source, size)
 
 
 def scan_moves(
@@ -80,10 +81,10 @@ def scan_moves(
     where: Filter | None = None,
     errors: Errors = "keep",
     encoding: str | None = None,
+    rules: Accepted = None,
     threads: int | None = 1,
     size: int = SHARD_BYTES,
 ) -> Any:
     """`pieceworks.pgn.scan_moves` as a Dask DataFrame. The arguments are `scan_games`'s."""
-    return _frame(
-        _Partition(True, column_names(columns), where, errors, encoding, threads), source, size
-    )
+    options = column_names(columns), where, errors, encoding, accepted_rules(rules), threads
+    return _frame(_Partition(True, *options), source, size)

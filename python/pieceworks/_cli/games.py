@@ -28,19 +28,18 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     )
     replay.add_argument("files", metavar="FILE", nargs="*", help=FILE_HELP)
     replay.add_argument("--sample", action="store_true", help="replay a few classic games instead")
-    replay.add_argument(
+    replay.set_defaults(run=_replay)
+    add_reading_flags(replay, default_rules="all")
+
+
+def add_reading_flags(parser: argparse.ArgumentParser, default_rules: str = "none") -> None:
+    parser.add_argument(
         "--rules",
         action="extend",
         type=lambda names: names.split(","),
         metavar="NAME",
-        help="the variants to accept besides standard chess (default: all)",
+        help=f"the variants to accept besides standard chess, or all (default: {default_rules})",
     )
-    replay.set_defaults(run=_replay)
-
-    add_reading_flags(replay)
-
-
-def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", help="default: detected")
     parser.add_argument("--threads", type=int, help="default: every core")
     parser.add_argument(

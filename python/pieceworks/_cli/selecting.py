@@ -9,6 +9,7 @@ from typing import Any
 from .. import PieceworksError
 from .games import FILE_HELP, add_reading_flags, source_of
 
+_OPTIONS = ("errors", "encoding", "rules", "threads", "progress")
 _SINGLE = ("min_elo", "max_elo", "since", "until", "min_plies", "mirrored")
 _REPEATED = (
     "player",
@@ -120,7 +121,7 @@ def _reading(args: argparse.Namespace) -> dict[str, Any]:
         source = from_table(source, moves=args.moves, fen=args.fen)
     elif args.fen:
         raise PieceworksError("--fen names a column of a table, and needs --moves. See --position")
-    options = {name: getattr(args, name) for name in ("errors", "encoding", "threads", "progress")}
+    options = {name: getattr(args, name) for name in _OPTIONS}
     return {"source": source, "where": Filter(**given), **options}
 
 

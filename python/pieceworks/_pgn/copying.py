@@ -10,7 +10,7 @@ from .._errors import PieceworksError
 from .files import output
 from .filter import Filter
 from .progress import progress_for
-from .reading import Errors, make_input
+from .reading import Accepted, Errors, make_input
 from .sources import Source, segments
 
 _STRIPPABLE = ("comments", "nags", "variations")
@@ -25,6 +25,7 @@ def copy_games(
     strip: Iterable[str] = (),
     errors: Errors = "keep",
     encoding: str | None = None,
+    rules: Accepted = None,
     threads: int | None = None,
     progress: bool | None = None,
 ) -> int:
@@ -40,7 +41,7 @@ def copy_games(
         if name not in _STRIPPABLE:
             raise PieceworksError(f"strip may name comments, nags and variations, not {name!r}")
     parts, flags = segments(source), [name in unwanted for name in _STRIPPABLE]
-    games = make_input(parts, where, errors, encoding)
+    games = make_input(parts, where, errors, encoding, rules)
     with output(path, "PGN", parts) as file:
         bar = progress_for(parts, progress)
         return core.copy_games(games, file.write, bool(unique), flags, threads, bar)

@@ -22,7 +22,7 @@ class TableShard(Shard):
     _groups: range | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = self.path, self.start, self.end, tuple(self._place), self._checksum, self._modified
+        state = self.path, self.start, self.end, tuple(self._place)
         return TableShard._restore, (_PICKLE_VERSION, *state, self._columns, self._groups)
 
     @classmethod
@@ -55,14 +55,13 @@ def cut_table(segment: Segment, table: Table, size: int) -> list[Shard]:
             offset += sum(group.column(n).total_compressed_size for n in range(group.num_columns))
             rows += group.num_rows
     ends, modified = [*starts[1:], (count, file_size, 0)], os.stat(path).st_mtime_ns
+    among = segment.name, segment.file, segment.is_one_of_many
     return [
         TableShard(
             path,
             start,
             end,
-            _Place(segment.name, segment.file, segment.is_one_of_many, rows, rows, file_size),
-            _checksum(path, start, end),
-            modified,
+            _Place(*among, rows, rows, file_size, _checksum(path, start, end), modified),
             (table.moves, table.fen),
             None if table.arrow is None else range(first, last),
         )

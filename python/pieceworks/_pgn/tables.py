@@ -13,7 +13,7 @@ from .consumers import cast_stream, for_polars, is_old_polars, to_pandas
 from .files import output
 from .filter import Filter
 from .progress import Progress, progress_for
-from .reading import Errors, make_input
+from .reading import Accepted, Errors, make_input
 from .segment import Segment
 from .sources import Source, segments
 
@@ -116,10 +116,11 @@ def scan(
     where: Filter | None,
     errors: Errors,
     encoding: str | None,
+    rules: Accepted,
     threads: int | None,
     progress: bool | None,
 ) -> LazyTable:
-    games = make_input(parts, where, errors, encoding)
+    games = make_input(parts, where, errors, encoding, rules)
     table = core.games_table(games, moves, column_names(columns), threads)
     return LazyTable(table, parts, progress)
 
@@ -131,10 +132,11 @@ def scan_games(
     where: Filter | None = None,
     errors: Errors = "keep",
     encoding: str | None = None,
+    rules: Accepted = None,
     threads: int | None = None,
     progress: bool | None = None,
 ) -> LazyTable:
-    """A lazy table with a row for each game. `source`, `where` and `errors` are as in `read_games`.
+    """A lazy table with a row for each game. `source` to `rules` are as in `read_games`.
 
     Default columns: game, event, site, date, white, black, result, white_elo, black_elo, eco,
     opening, base_seconds, increment_seconds, termination, variant, plies, final_fen, error.
@@ -145,7 +147,7 @@ def scan_games(
     `threads=None` takes every core, and the output is the same for any number. `progress=None`
     shows a bar for long work on a terminal or in a notebook.
     """
-    return scan(False, segments(source), columns, where, errors, encoding, threads, progress)
+    return scan(False, segments(source), columns, where, errors, encoding, rules, threads, progress)
 
 
 def scan_moves(
@@ -155,6 +157,7 @@ def scan_moves(
     where: Filter | None = None,
     errors: Errors = "keep",
     encoding: str | None = None,
+    rules: Accepted = None,
     threads: int | None = None,
     progress: bool | None = None,
 ) -> LazyTable:
@@ -168,4 +171,4 @@ def scan_moves(
     - after it: fen_after, key_after, win_percent;
     - any column of the games table.
     """
-    return scan(True, segments(source), columns, where, errors, encoding, threads, progress)
+    return scan(True, segments(source), columns, where, errors, encoding, rules, threads, progress)
