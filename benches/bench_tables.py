@@ -53,10 +53,14 @@ def bench_games(pyarrow: Any, path: Path) -> None:
         "a filter that rejects on tags": scan(path, where=Filter(min_elo=4000)),
         **{f"a search by {name}": scan(path, where=where) for name, where in SEARCHES.items()},
         "copy_games": partial(copy_games, path, out, threads=1, progress=False),
-        "copy_games, unique": partial(copy_games, path, out, unique=True, threads=1, progress=False),
+        "copy_games, unique": partial(
+            copy_games, path, out, unique=True, threads=1, progress=False
+        ),
         "with the fen column": scan(path, columns=[*defaults, "fen"]),
         "from_table": scan(from_table(table, moves="movetext")),
-        "opening names": scan_games(path, columns="opening_name", threads=1, progress=False).to_arrow,
+        "opening names": scan_games(
+            path, columns="opening_name", threads=1, progress=False
+        ).to_arrow,
     }
     extract = pgn_extract(path.parent)
     best = race(ours | {"plain": scan(path)} | ({"extract": extract} if extract else {}))
@@ -65,7 +69,9 @@ def bench_games(pyarrow: Any, path: Path) -> None:
         report(work, "games", rates[work], "scan_moves", rates["plain"])
     if extract:
         theirs = rates["extract"] * PEER_COPIES / COPIES
-        report("a search by position", "games", rates["a search by position"], "pgn-extract", theirs)
+        report(
+            "a search by position", "games", rates["a search by position"], "pgn-extract", theirs
+        )
 
 
 def bench_positions() -> None:
@@ -78,7 +84,9 @@ def bench_positions() -> None:
 
     def describe(fen: str) -> tuple[object, ...]:
         board = chess.Board(fen)
-        counts = {kind: len(board.pieces(kind, True)) - len(board.pieces(kind, False)) for kind in worth}
+        counts = {
+            kind: len(board.pieces(kind, True)) - len(board.pieces(kind, False)) for kind in worth
+        }
         material = sum(worth[kind] * count for kind, count in counts.items())
         facts = board.legal_moves.count(), board.is_check(), board.is_checkmate()
         return board.fen(), chess.COLOR_NAMES[board.turn], material, *facts

@@ -1,17 +1,21 @@
 //! What the classes of vector environments share.
 
-use numpy::prelude::*;
-use numpy::{PyArray1, PyUntypedArray};
-use pyo3::exceptions::{PyIndexError, PyTypeError};
+use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFrozenSet, PySet, PyString};
+use pyo3::types::PyBytes;
 
 use super::args::{Int, Object};
-use super::arrays::{Outputs, TensorArrays, zeros};
-use super::detach::survive_exit;
-use super::errors::{ActionError, LimitError, at_index};
-use crate::ml::{Env, Game, Output};
+use super::arrays::{Outputs, TensorArrays, read_actions, read_active, zeros};
+use super::detach::{interruptible, survive_exit};
+use super::errors::{LimitError, PieceworksError, at_index};
+use crate::ml::{Checkpoint, Damaged, Env, Game, Output};
+
+impl From<Damaged> for PyErr {
+    fn from(error: Damaged) -> Self {
+        PieceworksError::new_err(error.to_string())
+    }
+}
 
 /// A `num_envs` argument.
 pub fn game_count<G: Game>(num_envs: Int) -> PyResult<usize> {
@@ -31,21 +35,52 @@ pub fn reset<'py, G: Game + Send>(
     out: Option<&Object<'py>>,
 ) -> PyResult<Object<'py>> {
     let seed = seed.map(Int::seed).transpose()?;
-    fill(py, env, out, |env, output| env.reset(seed, output))
+    Ok(fill(py, env, out, |env, output| env.reset(seed, output))?.0)
 }
 
-/// Steps no game unless every action is legal.
+/// Moves the `chosen` places on to their next games.
+pub fn restart<'py, G: Game + Send>(
+    env: &mut Env<G>,
+    chosen: &Object<'py>,
+) -> PyResult<Object<'py>> {
+    let flags = read_active(Some(chosen), env.count())?;
+    Ok(fill(chosen.py(), env, None, |env, output| env.restart(&flags, output))?.0)
+}
+
 pub fn step<'py, G: Game<Refusal: Into<PyErr>> + Send>(
     env: &mut Env<G>,
     actions: &Object<'py>,
     out: Option<&Object<'py>>,
 ) -> PyResult<Object<'py>> {
-    let py = actions.py();
-    let actions = read_actions(actions, env.count(), |index, number| {
-        let action = env.game().action(env.state(index), number);
-        action.map_err(|refusal| at_index(py, "game", index, refusal))
-    })?;
-    fill(py, env, out, |env, output| env.step(&actions, output))
+    play(env, actions, None, out)
+}
+
+/// Steps no game unless the action of every `active` one is legal.
+pub fn play<'py, G: Game<Refusal: Into<PyErr>> + Send>(
+    env: &mut Env<G>,
+    actions: &Object<'py>,
+    active: Option<&Object<'py>>,
+    out: Option<&Object<'py>>,
+) -> PyResult<Object<'py>> {
+    let (py, numbers) = (actions.py(), read_actions(actions, env.count(), "games")?);
+    let active = read_active(active, env.count())?;
+    let (step, done) = fill(py, env, out, |env, output| env.step(&numbers, &active, output))?;
+    done.map(|()| step).map_err(|(index, refusal)| at_index(py, "game", index, refusal))
+}
+
+#[allow(dead_code)]
+/// For a pickle: all of an environment but its game.
+pub fn save<'py, G: Checkpoint>(py: Python<'py>, env: &Env<G>) -> PyResult<Bound<'py, PyBytes>> {
+    Ok(PyBytes::new(py, &interruptible(py, |stop| env.save(stop))??))
+}
+
+#[allow(dead_code)]
+/// The environment that [`save`] was given.
+pub fn load<G: Checkpoint + Send>(py: Python<'_>, game: G, saved: &[u8]) -> PyResult<Env<G>> {
+    survive_exit();
+    // The numpy crate panics if its own import of NumPy fails or is interrupted.
+    py.import("numpy")?;
+    Ok(interruptible(py, |stop| Env::load(game, saved, stop))???)
 }
 
 pub fn sample_actions<'py, G: Game>(py: Python<'py>, env: &mut Env<G>) -> PyResult<Object<'py>> {
@@ -55,12 +90,12 @@ pub fn sample_actions<'py, G: Game>(py: Python<'py>, env: &mut Env<G>) -> PyResu
 }
 
 /// Runs `work` without the GIL, on the arrays of a new `Step` or of `out`.
-fn fill<'py, G: Game + Send>(
+fn fill<'py, G: Game + Send, T: Send>(
     py: Python<'py>,
     env: &mut Env<G>,
     out: Option<&Object<'py>>,
-    work: impl FnOnce(&mut Env<G>, Output) + Send,
-) -> PyResult<Object<'py>> {
+    work: impl FnOnce(&mut Env<G>, Output) -> T + Send,
+) -> PyResult<(Object<'py>, T)> {
     static STEP: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     const FIELDS: &[&str] = &["planes", "mask", "player", "rewards", "terminated", "truncated"];
     let (games, mut outputs) = (env.count(), Outputs::new(py, out, FIELDS)?);
@@ -76,8 +111,8 @@ fn fill<'py, G: Game + Send>(
         terminated: terminated.as_slice_mut()?,
         truncated: truncated.as_slice_mut()?,
     };
-    py.detach(|| work(env, output));
-    outputs.finish(class)
+    let result = py.detach(|| work(env, output));
+    Ok((outputs.finish(class)?, result))
 }
 
 /// One of the games. A negative `i` counts from the end.
@@ -87,54 +122,4 @@ pub fn state<G: Game>(env: &Env<G>, i: Int) -> PyResult<&G::State> {
         return Err(PyIndexError::new_err(format!("there is no game {i} among {count}")));
     }
     Ok(env.state(i.0.rem_euclid(count) as usize))
-}
-
-/// Reads one whole number for each game, from an array or any ordered iterable. `convert` gets the
-/// game's index and its number. Nothing stays borrowed, so `actions` may share memory with `out`.
-fn read_actions<A>(
-    actions: &Bound<'_, PyAny>,
-    games: usize,
-    convert: impl Fn(usize, Int) -> PyResult<A>,
-) -> PyResult<Vec<A>> {
-    survive_exit();
-    let miscounted = |found: String| {
-        ActionError::new_err(format!("expected one action for each of {games} games, not {found}"))
-    };
-    if let Ok(array) = actions.cast::<PyUntypedArray>() {
-        if array.shape() != [games] {
-            return Err(miscounted(format!("an array of shape {}", actions.getattr("shape")?)));
-        }
-        // Any integer type but uint64 widens to int64 without loss.
-        if matches!((array.dtype().kind(), array.dtype().itemsize()), (b'i', _) | (b'u', ..8)) {
-            let wide = match actions.cast::<PyArray1<i64>>() {
-                Ok(wide) if wide.is_contiguous() && wide.is_aligned() => wide.clone(),
-                _ => actions.call_method1("astype", ("int64", "C"))?.cast_into()?,
-            };
-            let numbers = wide.try_readonly()?;
-            let numbers = numbers.as_slice()?.iter().enumerate();
-            return numbers.map(|(index, &number)| convert(index, Int(number.into()))).collect();
-        }
-    }
-    let not_numbers = |found: &Bound<'_, PyAny>| {
-        let found = found.get_type().name()?;
-        Err(PyTypeError::new_err(format!("actions must be a sequence of integers, not {found}")))
-    };
-    let is_text = actions.is_instance_of::<PyString>()
-        || actions.is_instance_of::<PyBytes>()
-        || actions.is_instance_of::<PyByteArray>();
-    let is_unordered = actions.is_instance_of::<PyDict>()
-        || actions.is_instance_of::<PySet>()
-        || actions.is_instance_of::<PyFrozenSet>();
-    let Some(items) = actions.try_iter().ok().filter(|_| !is_text && !is_unordered) else {
-        return not_numbers(actions);
-    };
-    let items = items.take(games + 1).collect::<PyResult<Vec<_>>>()?;
-    if items.len() != games {
-        let more = items.len() > games;
-        return Err(miscounted(if more { "more".into() } else { items.len().to_string() }));
-    }
-    if let Some(flag) = items.iter().find(|item| item.is_instance_of::<PyBool>()) {
-        return not_numbers(flag);
-    }
-    items.iter().enumerate().map(|(index, item)| convert(index, item.extract()?)).collect()
 }

@@ -1,5 +1,8 @@
 //! Many games stepped together, each started again as soon as it ends.
 
+use std::fmt::Display;
+
+use super::checkpoint::{Checkpoint, Damaged, Stored};
 use super::game::{Game, Status};
 use super::tensors::{Tensors, take};
 use crate::parallel::{self, Stop, Stopped};
@@ -83,16 +86,49 @@ impl<G: Game> Env<G> {
         });
     }
 
-    /// Takes one action in each game, each of which came from [`Game::action`].
-    pub fn step(&mut self, actions: &[G::Action], out: Output) {
-        assert_eq!(actions.len(), self.count(), "each game needs one action");
+    /// Moves the `chosen` places on to their next games, and leaves the others as they are.
+    pub fn restart(&mut self, chosen: &[bool], out: Output) {
+        self.run(out, |game, index, state, rewards, _| {
+            if chosen[index] {
+                game.restart(state, chosen.len(), false);
+            }
+            rewards.fill(0.0);
+            Status::Playing
+        });
+    }
+
+    /// Takes the action with each number, in the games that are `active`. If one is illegal, says
+    /// which is the first, and changes nothing.
+    pub fn step<N: TryInto<usize> + Display + Copy + Sync>(
+        &mut self,
+        numbers: &[N],
+        active: &[bool],
+        out: Output,
+    ) -> Result<(), (usize, G::Refusal)> {
+        let (count, size) = (self.count(), self.game.states_per_job());
+        assert_eq!((numbers.len(), active.len()), (count, count), "each game needs one action");
+        let mut actions = vec![None; count];
+        let jobs = actions.chunks_mut(size).enumerate();
+        let checked = parallel::map(self.threads, &Stop::never(), jobs, |(job, actions)| {
+            for (index, action) in (job * size..).zip(actions).filter(|row| active[row.0]) {
+                let legal = self.game.action(&self.states[index], numbers[index]);
+                *action = Some(legal.map_err(|refusal| (index, refusal))?);
+            }
+            Ok(())
+        });
+        checked.expect("nothing stops this work").into_iter().collect::<Result<(), _>>()?;
         self.run(out, |game, index, state, rewards, scratch| {
-            let status = game.play(state, actions[index], rewards, scratch);
+            let Some(action) = actions[index] else {
+                rewards.fill(0.0);
+                return Status::Playing;
+            };
+            let status = game.play(state, action, rewards, scratch);
             if status != Status::Playing {
-                game.restart(state, actions.len(), true);
+                game.restart(state, count, true);
             }
             status
         });
+        Ok(())
     }
 
     /// `advance` changes the state with an index, and writes its rewards.
@@ -125,9 +161,19 @@ impl<G: Game> Env<G> {
 
     /// Writes a legal action for each game, chosen evenly. Later games do not depend on this.
     pub fn sample_actions(&mut self, out: &mut [i64]) {
-        for (state, out) in self.states.iter().zip(out) {
-            *out = self.game.sample(state, &mut self.sampler) as i64;
-        }
+        let Self { game, states, sampler, threads, .. } = self;
+        let size = game.states_per_job();
+        let jobs = states.chunks(size).zip(out.chunks_mut(size)).map(|(states, out)| {
+            let own = sampler.clone();
+            states.iter().for_each(|_| _ = sampler.next_u64());
+            (states, out, own)
+        });
+        parallel::map(*threads, &Stop::never(), jobs, |(states, out, mut rng)| {
+            for (state, out) in states.iter().zip(out) {
+                *out = game.sample(state, &mut rng) as i64;
+            }
+        })
+        .expect("nothing stops this work");
     }
 
     /// Writes the action that `policy` chooses in each game.
@@ -143,5 +189,36 @@ impl<G: Game> Env<G> {
             states.iter().zip(out).for_each(|(state, out)| *out = policy(state) as i64);
         })
         .map(drop)
+    }
+}
+
+impl<G: Checkpoint> Env<G> {
+    /// All that it takes to carry on, besides the game itself, as JSON.
+    pub fn save(&self, stop: &Stop) -> Result<Vec<u8>, Stopped> {
+        let states = self.states.iter().map(|state| stop.check().map(|()| self.game.save(state)));
+        let (sampler, states) = (self.sampler.clone(), states.collect::<Result<_, _>>()?);
+        let stored = Stored { sampler, threads: self.threads, unseen: self.unseen, states };
+        Ok(serde_json::to_vec(&stored).expect("a saved state is plain data"))
+    }
+
+    /// Carries on from what [`Self::save`] gave for the same game.
+    pub fn load(game: G, saved: &[u8], stop: &Stop) -> Result<Result<Self, Damaged>, Stopped> {
+        let Stored { sampler, threads, unseen, states: saved } = match serde_json::from_slice(saved)
+        {
+            Ok(stored) => stored,
+            Err(error) => return Ok(Err(Damaged(error.to_string()))),
+        };
+        if !(1..=G::MAX_STATES).contains(&saved.len()) {
+            return Ok(Err(Damaged(format!("it holds {} games", saved.len()))));
+        }
+        let mut states = Vec::with_capacity(saved.len());
+        for (index, saved) in saved.into_iter().enumerate() {
+            stop.check()?;
+            match game.load(saved) {
+                Ok(state) => states.push(state),
+                Err(fault) => return Ok(Err(Damaged(format!("game {index}: {fault}")))),
+            }
+        }
+        Ok(Ok(Self { game, states, sampler, threads, unseen }))
     }
 }

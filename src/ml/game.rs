@@ -21,9 +21,9 @@ pub trait Game: Sync {
     /// One game in play.
     type State: Send + Sync;
     /// An action that is known to be legal.
-    type Action: Copy + Sync;
+    type Action: Copy + Send + Sync;
     /// Why a number is not one.
-    type Refusal;
+    type Refusal: Send;
     /// Working memory for one thread.
     type Scratch: Default;
 
@@ -32,7 +32,7 @@ pub trait Game: Sync {
     /// The stream of a seed that random actions are drawn from.
     const SAMPLER_STREAM: u64;
 
-    fn shape(&self) -> Shape;
+    fn shape(&self) -> Shape<'_>;
 
     fn players(&self) -> usize;
 
@@ -59,7 +59,7 @@ pub trait Game: Sync {
         index: impl TryInto<usize> + Display + Copy,
     ) -> Result<Self::Action, Self::Refusal>;
 
-    /// The index of a legal action, chosen evenly.
+    /// The index of a legal action, chosen evenly. It draws exactly one number from `rng`.
     fn sample(&self, state: &Self::State, rng: &mut Rng) -> usize;
 
     /// Acts, and overwrites `rewards` with what each seat gained by that.

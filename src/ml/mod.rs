@@ -1,5 +1,6 @@
 //! Games as tensors: one [`Game`] trait under one vector [`Env`], with chess and mahjong as its games.
 
+mod checkpoint;
 pub mod chess;
 mod env;
 mod game;
@@ -7,6 +8,7 @@ pub mod mahjong;
 mod shuffle;
 mod tensors;
 
+pub use checkpoint::{Checkpoint, Damaged};
 pub use env::{Env, Output};
 pub use game::{Game, Status};
 pub use tensors::{Element, Planes, Shape, Tensors};

@@ -9,10 +9,17 @@ pub enum Element {
 
 /// The sizes of one row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
-    pub planes: &'static [usize],
+pub struct Shape<'a> {
+    pub planes: &'a [usize],
     pub element: Element,
     pub actions: usize,
+}
+
+impl Shape<'_> {
+    /// How many values a row has, of planes and of mask.
+    pub fn widths(self) -> (usize, usize) {
+        (self.planes.iter().product(), self.actions)
+    }
 }
 
 /// The planes of some states, one after another. They may hold old values.
@@ -46,9 +53,9 @@ pub struct Tensors<'a> {
 }
 
 impl<'a> Tensors<'a> {
-    /// Both arrays must have the same number of rows of this `shape`.
-    pub fn new(shape: Shape, planes: Planes<'a>, mask: &'a mut [bool]) -> Self {
-        Self { planes, mask, widths: (shape.planes.iter().product(), shape.actions) }
+    /// Both arrays must have the same number of rows of these [`Shape::widths`].
+    pub fn new(widths: (usize, usize), planes: Planes<'a>, mask: &'a mut [bool]) -> Self {
+        Self { planes, mask, widths }
     }
 
     /// Splits off the first `rows`.

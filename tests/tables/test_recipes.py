@@ -41,7 +41,11 @@ def test_each_is_short_and_has_a_test():
 
 def test_opening_report(run, games):
     name = games[0].headers["White"]
-    scores = [{"1-0": 1, "0-1": 0}.get(g.headers["Result"], 0.5) for g in games if g.headers["White"] == name]
+    scores = [
+        {"1-0": 1, "0-1": 0}.get(g.headers["Result"], 0.5)
+        for g in games
+        if g.headers["White"] == name
+    ]
     report = run("A player's opening report", name=name)["report"]
     assert (report["size"].sum(), report.prod(axis=1).sum()) == (len(scores), sum(scores))
 
@@ -79,7 +83,10 @@ def test_rook_endings(run, games, tmp_path):
 def test_puzzle_features(run):
     names, expected = run("Puzzle features"), collections.defaultdict(list)
     for _, puzzle in pd.read_csv("puzzles.csv").iterrows():
-        board, moves = chess.Board(puzzle["FEN"]), [*map(chess.Move.from_uci, puzzle["Moves"].split())]
+        board, moves = (
+            chess.Board(puzzle["FEN"]),
+            [*map(chess.Move.from_uci, puzzle["Moves"].split())],
+        )
         board.push(moves[0])
         piece = board.piece_at(moves[1].from_square).symbol().lower()
         expected[piece, board.gives_check(moves[1])].append(puzzle["Rating"])

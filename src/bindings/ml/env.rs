@@ -93,13 +93,19 @@ impl PyEnv {
     ///
     /// An illegal action raises `ActionError`, with the game as `index` and the reason as `verdict`,
     /// and no game is stepped. `out` is an earlier result to refill. Without it, the arrays are new.
-    #[pyo3(signature = (actions, *, out = None))]
+    #[pyo3(signature = (actions, *, active = None, out = None))]
     fn step<'py>(
         &mut self,
         actions: &Object<'py>,
+        active: Option<&Object<'py>>,
         out: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
-        env::step(&mut self.0, actions, out)
+        env::play(&mut self.0, actions, active, out)
+    }
+
+    /// Moves the `chosen` places on to their next games.
+    fn _restart<'py>(&mut self, chosen: &Object<'py>) -> PyResult<Object<'py>> {
+        env::restart(&mut self.0, chosen)
     }
 
     /// A random legal action for each game, as int64.

@@ -43,7 +43,7 @@ pub enum RowError {
 /// let (rules, actions) = (Rules::standard().clone(), ActionLayout::named("lc0").unwrap());
 /// let encoder = Encoder { rules, planes: PlaneLayout::Simple, actions, threads: 1 };
 /// let (mut planes, mut mask) = ([0; 19 * 64], [false; 1858]);
-/// let out = Tensors::new(encoder.shape(), Planes::Bytes(&mut planes), &mut mask);
+/// let out = Tensors::new(encoder.shape().widths(), Planes::Bytes(&mut planes), &mut mask);
 /// encoder.encode(&[Input::Fen(STARTING_FEN.into())], out, &Stop::never()).unwrap().unwrap();
 /// assert_eq!(mask.iter().filter(|&&legal| legal).count(), 20);
 /// ```
@@ -63,7 +63,7 @@ impl Encoder {
         Ok(Input::Board(Box::new(Snapshot { position: *board.position(), past })))
     }
 
-    pub fn shape(&self) -> Shape {
+    pub fn shape(&self) -> Shape<'_> {
         let (planes, element) = self.planes.shape();
         Shape { planes, element, actions: self.actions.size() }
     }

@@ -112,7 +112,7 @@ impl Game for Chess {
     const MAX_STATES: usize = 1 << 20;
     const SAMPLER_STREAM: u64 = 0;
 
-    fn shape(&self) -> Shape {
+    fn shape(&self) -> Shape<'_> {
         self.encoder.shape()
     }
 

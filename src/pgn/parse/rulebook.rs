@@ -163,7 +163,8 @@ impl Rulebook {
 
     fn compile(&self, tags: &Tags) -> Result<Arc<Rules>, Cause> {
         let own = tags.iter().filter(|(name, _)| name.starts_with("Rules"));
-        let definition: Vec<(String, String)> = own.map(|(name, value)| (name.into(), value.into())).collect();
+        let definition: Vec<(String, String)> =
+            own.map(|(name, value)| (name.into(), value.into())).collect();
         if let Some((_, rules)) = lock(&self.compiled).iter().find(|known| known.0 == definition) {
             return Ok(rules.clone());
         }

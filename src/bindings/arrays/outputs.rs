@@ -9,8 +9,8 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
 
-use super::detach::survive_exit;
-use super::errors::PieceworksError;
+use crate::bindings::detach::survive_exit;
+use crate::bindings::errors::PieceworksError;
 use crate::ml::{self, Planes, Shape, Tensors};
 
 /// A new array. NumPy itself allocates it, so that running out of memory is a `MemoryError`.
@@ -149,7 +149,7 @@ impl<'py> PlaneArray<'py> {
 
 /// The arrays behind [`Tensors`].
 pub struct TensorArrays<'py> {
-    shape: Shape,
+    widths: (usize, usize),
     planes: PlaneArray<'py>,
     mask: PyReadwriteArrayDyn<'py, bool>,
 }
@@ -158,10 +158,10 @@ impl<'py> TensorArrays<'py> {
     /// The next two fields of `outputs`.
     pub fn next(outputs: &mut Outputs<'py>, shape: Shape, rows: usize) -> PyResult<Self> {
         let planes = PlaneArray::next(outputs, &[&[rows], shape.planes].concat(), shape.element)?;
-        Ok(Self { shape, planes, mask: outputs.next(&[rows, shape.actions])? })
+        Ok(Self { widths: shape.widths(), planes, mask: outputs.next(&[rows, shape.actions])? })
     }
 
     pub fn tensors(&mut self) -> PyResult<Tensors<'_>> {
-        Ok(Tensors::new(self.shape, self.planes.planes()?, self.mask.as_slice_mut()?))
+        Ok(Tensors::new(self.widths, self.planes.planes()?, self.mask.as_slice_mut()?))
     }
 }
