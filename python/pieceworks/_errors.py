@@ -77,6 +77,19 @@ class LimitError(PieceworksError):
     __module__ = "pieceworks"
 
 
+class EngineError(PieceworksError):
+    """An engine that cannot start or do what is asked, or that crashes, hangs or talks nonsense.
+
+    `fen` is the position that it had, `exit_code` its status if it ended by itself (negative for a
+    signal), and `output` the last that it wrote. Each is None where it does not apply.
+    """
+
+    __module__ = "pieceworks.engine"
+    fen: str | None = None
+    exit_code: int | None = None
+    output: str | None = None
+
+
 # Pickles name the next classes by this module's path, so they stay here for good.
 
 
@@ -86,6 +99,14 @@ class _GameLimitError(PgnError, LimitError):
 
 class _ArchiveError(OSError, PgnError):
     """A compressed file that is cut off or damaged: bad input, and a failed read too."""
+
+
+class _DamagedFileError(OSError, PieceworksError):
+    """A book or an endgame table that is cut off or damaged."""
+
+
+class _NoProgramError(FileNotFoundError, EngineError):
+    """An engine that is not installed."""
 
 
 class _UsedUpError(OSError, PieceworksError):

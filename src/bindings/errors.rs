@@ -5,7 +5,7 @@ use pyo3::import_exception;
 use pyo3::prelude::*;
 
 use crate::parallel::Stopped;
-use crate::{chess, frame, mahjong, ml, pgn};
+use crate::{chess, frame, lookup, mahjong, ml, pgn};
 
 import_exception!(pieceworks._errors, PieceworksError);
 import_exception!(pieceworks._errors, FenError);
@@ -16,6 +16,7 @@ import_exception!(pieceworks._errors, TileError);
 import_exception!(pieceworks._errors, ActionError);
 import_exception!(pieceworks._errors, LimitError);
 import_exception!(pieceworks._errors, _ArchiveError);
+import_exception!(pieceworks._errors, _DamagedFileError);
 import_exception!(pieceworks._errors, _GameLimitError);
 
 /// The same error, led by its place among many, which also becomes its `index`.
@@ -81,6 +82,20 @@ impl From<pgn::ScanError> for PyErr {
             Table { .. } => PieceworksError::new_err(message),
             TooWide => LimitError::new_err(message),
             Stopped(stopped) => stopped.into(),
+        }
+    }
+}
+
+impl From<lookup::FileError> for PyErr {
+    fn from(error: lookup::FileError) -> Self {
+        match error {
+            lookup::FileError::Read { path, error } => match error.raw_os_error() {
+                Some(number) => {
+                    PyOSError::new_err((number, error.kind().to_string(), path.into_os_string()))
+                }
+                None => error.into(),
+            },
+            damaged => _DamagedFileError::new_err(damaged.to_string()),
         }
     }
 }

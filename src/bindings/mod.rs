@@ -38,6 +38,7 @@ fn _core(core: &Bound<'_, PyModule>) -> PyResult<()> {
     core.setattr("__version__", env!("CARGO_PKG_VERSION"))?;
     submodule(core, "chess", chess::register)?;
     submodule(core, "pgn", pgn::register)?;
+    submodule(core, "lookup", lookup::register)?;
     submodule(core, "frame", frame::register)?;
     submodule(core, "mahjong", mahjong::register)?;
     submodule(core, "ml", ml::register)?;

@@ -6,7 +6,6 @@ import decimal
 import gzip
 import pickle
 
-import chess
 import dask.dataframe as dd
 import duckdb
 import pandas as pd
@@ -29,6 +28,8 @@ from pieceworks.pgn import (
 )
 from support import shared
 from tables_support import Capsule, text_layouts
+
+import chess
 
 ROWS = ["1. e4 e5", None, "e2e4 {oops", "", "d4 d5 1-0 {end}", "1. e4 1-0 1. d4 0-1", "(", "Nf3 ;x"]
 PLIES = [2, 0, 1, 0, 2, 1, 0, 1]

@@ -3,7 +3,6 @@
 import csv
 import gzip
 
-import chess
 import duckdb
 import numpy as np
 import pandas as pd
@@ -16,6 +15,8 @@ from pieceworks.ml import encode
 from pieceworks.pgn import scan_moves, scan_positions
 from support import shared, stops_on_ctrl_c
 from tables_support import Capsule, text_layouts
+
+import chess
 
 MATE = "rnb1kbnr/pppp1ppp/8/4p3/6Pq/5P2/PPPPP2P/RNBQKBNR w KQkq - 1 3"
 MIXED = [STARTING_FEN, None, "nonsense", MATE]

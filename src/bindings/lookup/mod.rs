@@ -1,0 +1,17 @@
+//! `pieceworks._core.lookup`: books, endgame tables and the text of UCI.
+
+mod openings;
+mod polyglot;
+mod uci;
+
+use pyo3::prelude::*;
+
+pub use openings::opening;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<polyglot::PyBook>()?;
+    module.add_class::<uci::Listener>()?;
+    module.add_class::<uci::PySearch>()?;
+    module.add_function(wrap_pyfunction!(polyglot::write_book, module)?)?;
+    module.add_function(wrap_pyfunction!(uci::judgement, module)?)
+}

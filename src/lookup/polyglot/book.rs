@@ -1,0 +1,148 @@
+//! Looking a position up, by bisecting the file.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use super::key::{decode, polyglot_key};
+use crate::chess::{Move, Position, Rules};
+use crate::lookup::file::{Bytes, Fault, FileError};
+use crate::rng::{Rng, mix};
+
+const EXPECTED: &str = "a Polyglot book";
+const UNSORTED: Fault = Fault::Damaged("its entries are out of order");
+
+type Record = [u8; 16];
+const RECORDS_PER_PAGE: u64 = 256;
+/// So at most 16 MiB of a book are in memory.
+const MOST_PAGES: u64 = 4096;
+/// Of one position: as many as there are codes for moves.
+const MOST_RECORDS: usize = 1 << 16;
+
+fn key_of(record: &Record) -> u64 {
+    (u128::from_be_bytes(*record) >> 64) as u64
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub mv: Move,
+    pub weight: u16,
+}
+
+pub struct Book {
+    path: PathBuf,
+    bytes: Bytes,
+    records: u64,
+    /// The pages read last, each with its number, in the one slot that it can have.
+    slots: Vec<(Option<u64>, Vec<u8>)>,
+}
+
+impl Book {
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let book = Bytes::open(path).and_then(|(bytes, size)| Self::new(path, bytes, size));
+        book.map_err(|fault| fault.in_file(path, EXPECTED))
+    }
+
+    /// A book that is in memory.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, FileError> {
+        let (path, size) = (Path::new("the data"), bytes.len() as u64);
+        Self::new(path, Bytes::Memory(bytes), size).map_err(|fault| fault.in_file(path, EXPECTED))
+    }
+
+    fn new(path: &Path, bytes: Bytes, size: u64) -> Result<Self, Fault> {
+        if !size.is_multiple_of(16) {
+            return Err(Fault::Damaged("its size is not a multiple of 16 bytes"));
+        }
+        let pages = (size / 16).div_ceil(RECORDS_PER_PAGE);
+        let slots = vec![(None, Vec::new()); pages.min(MOST_PAGES) as usize];
+        let mut book = Self { path: path.into(), bytes, records: size / 16, slots };
+        // The format has no signature. Order is all that tells a book from any other file.
+        if pages > 0 && key_of(&book.page(0)?[0]) > key_of(&book.page(pages - 1)?[0]) {
+            return Err(UNSORTED);
+        }
+        Ok(book)
+    }
+
+    /// The number of records in the file.
+    pub fn records(&self) -> u64 {
+        self.records
+    }
+
+    fn page(&mut self, number: u64) -> Result<&[Record], Fault> {
+        let fits = self.records <= MOST_PAGES * RECORDS_PER_PAGE;
+        let slot = if fits { number } else { mix(number) % MOST_PAGES };
+        let (held, page) = &mut self.slots[slot as usize];
+        if *held != Some(number) {
+            let first = number * RECORDS_PER_PAGE;
+            let length = 16 * RECORDS_PER_PAGE.min(self.records - first) as usize;
+            let read = self.bytes.get(16 * first, length, &mut Vec::new())?.to_vec();
+            if !read.as_chunks().0.is_sorted_by_key(key_of) {
+                return Err(UNSORTED);
+            }
+            (*held, *page) = (Some(number), read);
+        }
+        Ok(page.as_chunks().0)
+    }
+
+    /// Visits the records that have this key.
+    fn find(&mut self, key: u64, mut visit: impl FnMut(&Record)) -> Result<(), Fault> {
+        let pages = self.records.div_ceil(RECORDS_PER_PAGE);
+        let (mut low, mut high, mut bounds) = (0, pages, 0..=u64::MAX);
+        while low < high {
+            let middle = low.midpoint(high);
+            let last = self.page(middle)?.last().map_or(0, key_of);
+            if !bounds.contains(&last) {
+                return Err(UNSORTED);
+            } else if last < key {
+                (low, bounds) = (middle + 1, last..=*bounds.end());
+            } else {
+                (high, bounds) = (middle, *bounds.start()..=last);
+            }
+        }
+        let mut count = 0;
+        for number in low..pages {
+            let page = self.page(number)?;
+            for record in &page[page.partition_point(|record| key_of(record) < key)..] {
+                if key_of(record) != key {
+                    return Ok(());
+                } else if count == MOST_RECORDS {
+                    return Err(Fault::Damaged("it has over 65,536 entries for one position"));
+                }
+                count += 1;
+                visit(record);
+            }
+        }
+        Ok(())
+    }
+
+    /// The book's moves in a position of standard chess, the heaviest first.
+    ///
+    /// A weight of 0 marks a deleted entry, and an illegal move belongs to another position with
+    /// the same key. Both are left out.
+    pub fn entries(&mut self, position: &Position) -> Result<Vec<Entry>, FileError> {
+        let (rules, mut entries) = (Rules::standard(), Vec::new());
+        let Some(key) = polyglot_key(position) else { return Ok(entries) };
+        let found = self.find(key, |record| {
+            let [code, weight] = [8, 10].map(|at| u16::from_be_bytes([record[at], record[at + 1]]));
+            let play = decode(code).and_then(|mv| position.playable(rules, mv));
+            if let Some(play) = play.filter(|_| weight > 0) {
+                entries.push(Entry { mv: position.to_move(rules, play), weight });
+            }
+        });
+        found.map_err(|fault| fault.in_file(&self.path, EXPECTED))?;
+        entries.sort_by_key(|entry| Reverse(entry.weight));
+        Ok(entries)
+    }
+}
+
+/// One of a position's entries, each as likely as its weight. With one seed, the choices in
+/// different positions are independent.
+pub fn choose(entries: &[Entry], position: &Position, seed: u64) -> Option<Move> {
+    let total = entries.iter().map(|entry| usize::from(entry.weight)).sum();
+    let mut left = Rng::stream(seed, position.key()).below(total);
+    let chosen = entries.iter().find(|entry| {
+        let is_here = left < entry.weight.into();
+        left = left.saturating_sub(entry.weight.into());
+        is_here
+    });
+    chosen.map(|entry| entry.mv)
+}

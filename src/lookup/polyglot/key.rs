@@ -1,0 +1,65 @@
+//! Polyglot's hash of a position, and its code for a move.
+
+use super::numbers::NUMBERS;
+use crate::chess::{Bitboard, Color, Letter, Move, Play, Position, Square, Wing};
+
+const CASTLING: usize = 768;
+const EN_PASSANT: usize = 772;
+const WHITE_TO_MOVE: usize = 780;
+
+/// By a letter's index: its place in PNBRQK, or a number beyond those.
+const KINDS: [u8; 32] = {
+    let (mut kinds, mut kind) = ([u8::MAX; 32], 0);
+    while kind < 6 {
+        kinds[Letter::STANDARD[kind].index()] = kind as u8;
+        kind += 1;
+    }
+    kinds
+};
+
+/// The hash by which Polyglot books know a position. `None` if a piece's letter is not in PNBRQK.
+///
+/// En passant counts whenever a pawn stands ready, even if the capture is illegal.
+///
+/// ```
+/// use pieceworks::{chess::Rules, lookup::polyglot_key};
+///
+/// assert_eq!(polyglot_key(&Rules::standard().start()), Some(0x463b_9618_1691_fc9c));
+/// ```
+pub fn polyglot_key(position: &Position) -> Option<u64> {
+    let (mut key, turn) = (0, position.turn());
+    for (square, piece) in position.pieces() {
+        let kind = usize::from(KINDS[piece.letter().index()]);
+        key ^=
+            NUMBERS[..CASTLING].get(128 * kind + 64 * piece.color() as usize + square.index())?;
+    }
+    let rights = Color::ALL.into_iter().flat_map(|color| Wing::ALL.map(|wing| (color, wing)));
+    for (index, (color, wing)) in rights.enumerate() {
+        if position.castling_right(color, wing).is_some() {
+            key ^= NUMBERS[CASTLING + index];
+        }
+    }
+    if let Some(passed) = position.passed() {
+        let ready = position.squares_of(Letter::PAWN.of(turn)) & Bitboard::rank(turn.rank(4));
+        if ready.into_iter().any(|pawn| pawn.file().abs_diff(passed.file()) == 1) {
+            key ^= NUMBERS[EN_PASSANT + usize::from(passed.file())];
+        }
+    }
+    Some(key ^ if turn.is_white() { NUMBERS[WHITE_TO_MOVE] } else { 0 })
+}
+
+/// Six bits for the target, six for the source and three for a promotion. Castling is written as
+/// the king taking its rook, as a [`Play`] has it.
+pub fn encode(play: Play) -> u16 {
+    let promotion = play.promotion().map_or(0, |letter| KINDS[letter.index()] & 7);
+    u16::from(promotion) << 12 | (play.from.index() << 6 | play.to.index()) as u16
+}
+
+pub fn decode(code: u16) -> Option<Move> {
+    let promotion = match usize::from(code >> 12 & 7) {
+        0 => None,
+        kind => Some(*Letter::STANDARD.get(kind)?),
+    };
+    let square = |bits: u16| Square::new(bits as u8 & 63);
+    Some(Move::new(square(code >> 6), square(code), promotion))
+}
