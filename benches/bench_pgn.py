@@ -1,5 +1,6 @@
 """From a file of Lichess games to checked moves, clocks and evals."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import native_peers
 from harness import DATA, peer, race, report
-from pieceworks.pgn import read_games, scan_games, scan_moves
+from pieceworks.pgn import read_games, scan_games, scan_moves, write_games
 
 EXCERPT = DATA / "pgn" / "lichess_db_2025-05_clk_eval.pgn"
 
@@ -28,6 +29,7 @@ def speed(plain: Path) -> None:
     games = scan_games(plain, columns=["game"], progress=False).to_arrow().num_rows
     rivals = {"one": partial(to_arrow, plain, 1), "two": partial(to_arrow, plain, 2)}
     rivals["read_games"] = lambda: sum(len(game.moves) for game in read_games(plain))
+    rivals["write"] = partial(write_games, os.devnull, list(read_games(plain)))
     if binding := peer("rust_pgn_reader_python_binding"):
 
         def parse() -> object:
@@ -46,16 +48,17 @@ def speed(plain: Path) -> None:
         )
         rivals |= {"zst": partial(to_arrow, packed, 1), "zst two": partial(to_arrow, packed, 2)}
     rates = {name: games / seconds for name, seconds in race(rivals, rounds=7).items()}
-    for work, ours, name, theirs, target in [
-        ("scan_moves", "one", "rust-pgn-reader-python-binding", "binding", 3),
-        ("scan_moves", "one", "the pgn-reader crate", "crate", 1),
-        ("scan_moves, two threads", "two", "one", "one", 1.7),
-        ("scan_moves from .zst", "zst", "plain", "one", None),
-        ("scan_moves from .zst, two threads", "zst two", "one", "zst", None),
-        ("read_games with moves", "read_games", "rust-pgn-reader-python-binding", "binding", None),
+    for work, ours, name, theirs in [
+        ("scan_moves", "one", "rust-pgn-reader-python-binding", "binding"),
+        ("scan_moves", "one", "the pgn-reader crate", "crate"),
+        ("scan_moves, two threads", "two", "one", "one"),
+        ("scan_moves from .zst", "zst", "plain", "one"),
+        ("scan_moves from .zst, two threads", "zst two", "one", "zst"),
+        ("read_games with moves", "read_games", "rust-pgn-reader-python-binding", "binding"),
+        ("write_games", "write", "scan_moves", "one"),
     ]:
         if ours in rates and theirs in rates:
-            report(work, "games", rates[ours], name, rates[theirs], target)
+            report(work, "games", rates[ours], name, rates[theirs])
 
 
 def peak_megabytes(source: Path, table: str) -> float:
@@ -91,5 +94,5 @@ def main() -> None:
                 low, high = peak_megabytes(small, table), peak_megabytes(large, table)
                 print(
                     f"  convert to {table}: peak {high:.0f} MB for 1 GB, "
-                    f"{high / low:.2f}x that for 100 MB  targets 400 MB and 1.2x"
+                    f"{high / low:.2f}x that for 100 MB"
                 )

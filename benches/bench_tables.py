@@ -1,4 +1,4 @@
-"""Filters, searches, copies and tables as input, on one thread, each beside a plain scan or a peer."""
+"""Filters, searches, copies and tables as input, on one thread, beside a plain scan or a peer."""
 
 import os
 import shutil

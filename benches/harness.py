@@ -48,12 +48,6 @@ def rate(per_second: float, unit: str) -> str:
     return f"{per_second / scale:,.1f}{prefix} {unit}/s"
 
 
-def report(
-    work: str, unit: str, ours: float, name: str, theirs: float, target: float | None = None
-) -> None:
+def report(work: str, unit: str, ours: float, name: str, theirs: float) -> None:
     """Print one comparison. `ours` and `theirs` are units a second."""
-    ratio = ours / theirs
-    goal = (
-        "" if target is None else f"  target {target:g}x {'met' if ratio >= target else 'MISSED'}"
-    )
-    print(f"  {work}: {rate(ours, unit)} vs {name} {rate(theirs, unit)} = {ratio:,.2f}x{goal}")
+    print(f"  {work}: {rate(ours, unit)} vs {name} {rate(theirs, unit)} = {ours / theirs:,.2f}x")

@@ -82,10 +82,19 @@ pub fn threads(requested: Option<Int>) -> PyResult<usize> {
 
 /// The `TypeError` for an argument that is not what was `expected`.
 pub fn wrong_type(expected: &str, value: &Bound<'_, PyAny>) -> PyErr {
-    match value.get_type().name() {
-        Ok(name) => PyTypeError::new_err(format!("expected {expected}, not {name}")),
-        Err(error) => error,
-    }
+    type_name(value).map_or_else(
+        |error| error,
+        |name| PyTypeError::new_err(format!("expected {expected}, not {name}")),
+    )
+}
+
+/// A value's type as a message names it: with its module, since other libraries have a `Move` too.
+#[pyfunction]
+pub fn type_name(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    let name = value.get_type().fully_qualified_name()?.to_string();
+    let is_convertible =
+        name == "chess.Board" || name.starts_with("chess.variant.") && name.ends_with("Board");
+    Ok(if is_convertible { name + " (see Board.from_python_chess)" } else { name })
 }
 
 /// Refuses pickled state of a version that this release does not know.

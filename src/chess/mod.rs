@@ -33,9 +33,11 @@ mod variant;
 mod tests;
 
 pub use explain::{Judge, Reason, Verdict};
-pub use game::{Board, Changes};
+pub use game::{Board, Changes, Edit};
 pub use movegen::{MAX_PERFT_DEPTH, Sink};
-pub use notation::{FenError, FenFault, MoveFeed, Notation, Pattern};
+pub use notation::{
+    EpdError, FenError, FenFault, MoveFeed, MoveReader, Notation, Operand, Operation, Pattern,
+};
 pub use rules::{Component, MoveType, PieceKind, Rules, RulesError, Shape, Strategy};
 pub use setup::{Right, Setup, SetupError, Validation};
 pub use types::{

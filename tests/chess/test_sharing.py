@@ -129,4 +129,4 @@ def test_other_comparisons_are_as_they_were():
     assert white == 1 == white == 1.0 and black == False and white != black  # noqa: E712
     assert black < white <= 1 < 10**40 > white and sorted(Color) == [black, white]
     assert {1: "found"}[white] == "found" and white == Square(1) and white not in (None, b"w")
-    assert Color("white") is white and Move.null() not in (None, 0) and PieceKind.PAWN != 1
+    assert Color("white") is white and Move.null() not in (None, 0) and PieceKind.PAWN != 0

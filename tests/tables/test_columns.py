@@ -194,7 +194,8 @@ def test_lichesss_losses_and_judgements():
 
 
 def test_columns_from_tags():
-    text = """[Date "1999.??.??"] [WhiteRatingDiff "+7"] [BlackRatingDiff "-12"] [TimeControl "180+2"] *
+    text = """[Date "1999.??.??"] [WhiteRatingDiff "+7"] [BlackRatingDiff "-12"]
+[TimeControl "180+2"] *
     [UTCDate "2024.12.31"] [UTCTime "23:59:58"] [WhiteRatingDiff "?"] [TimeControl "-"] *
     [Date "2025.01.01"] [UTCTime "12:00:00"] *
     [UTCDate "1969.12.31"] [UTCTime "24:00:00"] *"""

@@ -179,7 +179,8 @@ def test_public_csv_files(name, fen):
     "data",
     [
         b'White,Moves\n"a, ""b""",e4\n\n007,"d4\nd5"\nshort\nx,e4,long\n,c4',
-        b'\xef\xbb\xbf"White";MOVES\r\n"a, ""b""";e4\r\n\r\n007;"d4\r\nd5"\r\nshort\r\nx;e4;long\r\n;c4\r\n',
+        b'\xef\xbb\xbf"White";MOVES\r\n"a, ""b""";e4\r\n\r\n'
+        b'007;"d4\r\nd5"\r\nshort\r\nx;e4;long\r\n;c4\r\n',
         'White\tmoves\na, "b"\te4\n007\td4 d5\nshort\nx\te4\tlong\n\tc4\n'.encode("utf-16"),
     ],
 )
@@ -204,7 +205,7 @@ def test_mistakes(tmp_path):
     table.to_pandas().to_csv(tmp_path / "a.csv", index=False)
     for data in (table, table.to_pandas(), pl.from_arrow(table), *tmp_path.iterdir()):
         with pytest.raises(
-            PieceworksError, match="no column 'm'. The columns are 'a', 'n', 'Ab' and"
+            PieceworksError, match=r"no column 'm'\. The columns are 'a', 'n', 'Ab' and"
         ):
             from_table(data, moves="m")
         with pytest.raises(PieceworksError, match="could be 'Ab' or 'aB'"):

@@ -99,7 +99,7 @@ def test_tables_and_files_give_their_fen_column(tmp_path):
         assert fens_of(source) == [STARTING_FEN, None, None, MATE], source
     moves = scan_moves(b"1. e4 e5 *", columns=["ply", "fen"])
     assert fens_of(moves) == [STARTING_FEN, Board().after("e4").fen()]
-    with pytest.raises(PieceworksError, match="no column 'fen'. The columns are 'a' and 'b'"):
+    with pytest.raises(PieceworksError, match=r"no column 'fen'\. The columns are 'a' and 'b'"):
         fens_of(pa.table({"a": ["x"], "b": ["y"]}))
     with pytest.raises(PieceworksError, match="must hold text"):
         fens_of(pa.array([1]))

@@ -16,6 +16,13 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             }
         }
     }
+    for rules in RULES.iter() {
+        if let Ok((position, operations)) = Position::from_epd(rules, text, None, Validation::None) {
+            let line = position.epd(rules, &operations).unwrap();
+            let again = Position::from_epd(rules, &line, Some(position.is_chess960()), Validation::None);
+            assert_eq!(again.unwrap().1, operations);
+        }
+    }
     if let Ok(strategy) = Strategy::from_betza(text) {
         assert_eq!(Strategy::from_betza(&strategy.betza().unwrap()), Ok(strategy));
     }

@@ -106,7 +106,8 @@ def _reading(args: argparse.Namespace) -> dict[str, Any]:
     """The arguments that both commands pass on."""
     from ..pgn import Filter, from_table
 
-    given = {name: getattr(args, name) for name in _SINGLE + _REPEATED} | {"tags": {}}
+    given = {name: getattr(args, name) for name in _SINGLE + _REPEATED}
+    given["tags"] = {}
     for name, value in (_pair("--tag", "NAME=VALUE", text) for text in args.tag):
         given["tags"].setdefault(name, []).append(value)
     if args.pieces:
@@ -159,9 +160,8 @@ def _convert(args: argparse.Namespace) -> int:
     _check_output(args, is_like_input=bool(args.moves))
     scan = scan_games if args.table == "games" else scan_moves
     table = scan(columns=args.columns and _items([args.columns]), **_reading(args))
-    print(
-        f"wrote {(table.to_csv if kind == 'CSV' else table.to_parquet)(args.out)} rows to {args.out}"
-    )
+    write = table.to_csv if kind == "CSV" else table.to_parquet
+    print(f"wrote {write(args.out)} rows to {args.out}")
     return 0
 
 

@@ -44,7 +44,7 @@ def _no_bytes() -> Callable[[int], bytes]:
 
 
 def arrow_segment(data: Any) -> tuple[Segment, object] | None:
-    """`data` as a segment, with an empty table like it if that is at hand. None if it is no table."""
+    """`data` as a segment, with an empty table like it if one is at hand. None for no table."""
     name, is_once = f"the {type(data).__name__} given", hasattr(data, "read_next_batch")
     if _is(data, "pandas", "DataFrame"):
         data = _of_pandas(data)

@@ -10,7 +10,7 @@ import io
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from typing import IO, Any, Literal
+from typing import IO, Any
 
 from .._core.pgn import Zstd
 from .._errors import PieceworksError
@@ -45,7 +45,7 @@ def named_format(path: str | os.PathLike[str]) -> tuple[str | None, str | None]:
 
 @contextlib.contextmanager
 def output(
-    path: str | os.PathLike[str], kind: Literal["PGN", "Parquet", "CSV"], sources: Iterable[Segment]
+    path: str | os.PathLike[str], kind: str, sources: Iterable[Segment]
 ) -> Iterator[IO[bytes]]:
     """Yield a file to write `kind` to, which takes the place of `path` if the block succeeds."""
     given, (named, compression) = expanded(path), named_format(path)
@@ -56,6 +56,8 @@ def output(
     if kind == "Parquet":
         # It compresses within itself, which names such as x.parquet.zst tell.
         named, compression = named or compression, None
+    if named not in (None, kind) and kind not in _KINDS:
+        raise PieceworksError(f"cannot write {kind} to {given}, whose name says {named}")
     if named not in (None, kind):
         suffix = _KINDS[kind].split()[0]
         packed = "" if kind == "Parquet" else f", {suffix}.gz, {suffix}.bz2 or {suffix}.zst"

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
-from .._core.chess import Board, Piece, Rules, Square
+from .._core.chess import Board, Piece, Rules, Square, type_name
 from .._core.pgn import RESULTS, SPEEDS, check_conditions, check_version
 from .._errors import PieceworksError
 
@@ -58,7 +58,7 @@ class Filter:
     games: ids, as in the column `game`.
     min_plies: the least length of the main line.
 
-    The next three must hold together in some position of the main line, the first and last included.
+    The next three must all hold in one position of the main line, the first and last included.
     With `mirrored`, they are also tried with colours and ranks swapped.
 
     position: a FEN or a board, compared as for repetition.
@@ -161,7 +161,7 @@ def _frozen(name: str, value: object) -> str | tuple[str, ...] | None:
     items = tuple(value) if isinstance(value, Iterable) else (value,)
     for item in items:
         if not isinstance(item, str):
-            raise TypeError(f"{name} must be text or a list of texts, not {type(item).__name__}")
+            raise TypeError(f"{name} must be text or a list of texts, not {type_name(item)}")
     return items
 
 
@@ -180,7 +180,7 @@ def _positions(value: Any) -> tuple[str | Board, ...]:
     )
     for item in items:
         if not isinstance(item, str | Board):
-            raise TypeError(f"position must be FENs or boards, not {type(item).__name__}")
+            raise TypeError(f"position must be FENs or boards, not {type_name(item)}")
     return tuple(item if isinstance(item, str) else item.copy() for item in items)
 
 
@@ -195,7 +195,7 @@ def _pieces(value: Any) -> dict[str, str | None]:
     for square, piece in value.items():
         symbol = piece.symbol() if isinstance(piece, Piece) else piece
         if not isinstance(symbol, str | None):
-            raise TypeError(f"a piece is a Piece, a letter or None, not {type(piece).__name__}")
+            raise TypeError(f"a piece is a Piece, a letter or None, not {type_name(piece)}")
         if symbol is not None and not re.fullmatch("[A-Za-z]", symbol):
             raise PieceworksError(f"a piece is one letter, a capital for White, not {symbol!r}")
         pieces[Square(square).name] = symbol
@@ -233,7 +233,7 @@ def _days(name: str, value: object) -> tuple[int, int]:
     if isinstance(value, datetime.date):
         first = last = value
     elif not isinstance(value, str):
-        raise TypeError(f"{name} must be a date or text, not {type(value).__name__}")
+        raise TypeError(f"{name} must be a date or text, not {type_name(value)}")
     else:
         try:
             if not re.fullmatch(r"\d{4}([-./]\d\d?){0,2}", value):

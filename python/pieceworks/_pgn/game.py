@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from .._core.chess import Board, Move
+from .._core.chess import Board, Move, type_name
 from .._core.pgn import Record, Tree, check_version, decided_result
 from .._errors import PgnError, PieceworksError
 from .._warn import warn
@@ -170,7 +170,7 @@ class Game:
         The main line stays, and grows only where the other goes on past its end.
         """
         if not isinstance(other, Game):
-            raise TypeError(f"expected a Game, not {type(other).__name__}")
+            raise TypeError(f"expected a Game, not {type_name(other)}")
         self._tree().merge(self._line.id, other._tree(), other._line.id)
         self._line.document.settle()
         if other.error is not None:
@@ -305,6 +305,5 @@ class _PlyError(PieceworksError, IndexError):
 
 def _checked(board: Board) -> Board:
     if not isinstance(board, Board):
-        kind = type(board)
-        raise TypeError(f"expected a pieceworks Board, not {kind.__module__}.{kind.__qualname__}")
+        raise TypeError(f"expected a pieceworks Board, not {type_name(board)}")
     return board

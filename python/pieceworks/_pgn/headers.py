@@ -4,6 +4,8 @@ import datetime
 from collections.abc import Mapping
 from typing import Any
 
+from .._core.chess import type_name
+
 # The seven tags that every game should have, as PGN writes them when unknown.
 ROSTER = {
     "Event": "?",
@@ -29,5 +31,5 @@ def _tag_text(name: str, value: object) -> str:
 def tag_list(headers: Mapping[Any, object]) -> list[tuple[str, str]]:
     for name in headers:
         if not isinstance(name, str):
-            raise TypeError(f"the name of a tag must be a str, not {type(name).__name__}")
+            raise TypeError(f"the name of a tag must be a str, not {type_name(name)}")
     return [(n, v if type(v) is str else _tag_text(n, v)) for n, v in headers.items()]

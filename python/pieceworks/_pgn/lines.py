@@ -10,6 +10,7 @@ import weakref
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
+from .._core.chess import type_name
 from .._core.pgn import Record, Tree
 from .._errors import PieceworksError
 from .lists import Eval, LiveList
@@ -80,7 +81,7 @@ class Document:
         [own] = self.tree.get("variations", [node])
         for game in games:
             if not isinstance(line := getattr(game, "_line", None), Line):
-                raise TypeError(f"a variation is a Game, not {type(game).__name__}")
+                raise TypeError(f"a variation is a Game, not {type_name(game)}")
             if line.document is not self or line.id not in own:
                 self.tree.way_to(node, line.document.tree, line.id)
 

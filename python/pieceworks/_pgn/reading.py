@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator, Iterable, Iterator
 from typing import Any, Literal, TypeAlias
 
-from .._core.chess import Rules
+from .._core.chess import Rules, type_name
 from .._core.pgn import Input, Reader
 from .._warn import warn
 from .encodings import codec_name, utf8
@@ -27,7 +27,7 @@ def make_input(
     rules: Accepted = None,
 ) -> Input:
     if not isinstance(where, Filter | None):
-        raise TypeError(f"where must be a Filter, not {type(where).__name__}")
+        raise TypeError(f"where must be a Filter, not {type_name(where)}")
     conditions, named = (where or Filter())._conditions(), accepted_rules(rules)
     others = [one for one in named if one != "all"]
     return Input(parts, conditions, errors, codec_name(encoding), others, "all" in named)
@@ -81,7 +81,7 @@ def parse_games(
 ) -> Iterator[Game]:
     """As `read_games`, from PGN text in a `str`, on which `encoding` has no effect."""
     if not isinstance(text, str):
-        raise TypeError(f"text must be a str, not {type(text).__name__}; see read_games")
+        raise TypeError(f"text must be a str, not {type_name(text)}; see read_games")
     segment = bytes_segment(utf8(text))._replace(name="the text given", is_text=True)
     return _games(_reader([segment], (where, errors, encoding, rules)))
 

@@ -11,6 +11,7 @@ import stat
 from collections.abc import Iterable, Iterator
 from typing import Any, Protocol, TypeAlias
 
+from .._core.chess import type_name
 from .._errors import PieceworksError
 from .segment import Segment, Segments, identity_of
 from .shard import SHARD_BYTES, Shard, cut
@@ -105,7 +106,7 @@ def _segment(single: Any) -> Segment:
         return file_segment(single)
     raise TypeError(
         "a source is a path, a list or glob of paths, bytes, a file object, a Shard or "
-        f"from_table(...), not {type(single).__name__}"
+        f"from_table(...), not {type_name(single)}"
     )
 
 

@@ -74,7 +74,7 @@ class LazyTable:
         return rows
 
     def to_csv(self, path: str | os.PathLike[str]) -> int:
-        """Stream the table into a CSV file, compressed as its name says, and return the number of rows.
+        """Stream the table into a CSV file, compressed as its name says, and count its rows.
 
         Text that a spreadsheet would run as a formula gets an apostrophe before it.
         """

@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable, Iterable
 from typing import IO, Any
 
+from .._core.chess import type_name
 from .._errors import PieceworksError
 from .files import expanded, output
 from .game import Game
@@ -35,7 +36,7 @@ def _write(
     count = 0
     for game in [games] if isinstance(games, Game) else games:
         if not isinstance(game, Game):
-            raise TypeError(f"expected a Game, not {type(game).__name__}")
+            raise TypeError(f"expected a Game, not {type_name(game)}")
         if replaced is not None and game._would_be_cut_short_in(replaced):
             raise PieceworksError(
                 "cannot write over the file that a bad game was read from, as all after its fault "

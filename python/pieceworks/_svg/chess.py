@@ -22,6 +22,8 @@ def _color(value: object) -> str:
 
 
 def _move(name: str, value: object) -> Move:
+    if callable(uci := getattr(value, "uci", None)):
+        value = uci()
     return Move.from_uci(value) if isinstance(value, str) else options.instance(name, value, Move)
 
 
@@ -31,8 +33,8 @@ def _arrow(board: Board, value: Any) -> tuple[Square, Square, str]:
             value = Move.from_uci(value)  # an arrow need not be a legal move
         except PieceworksError:
             value = board.parse_san(value)
-    if isinstance(value, Move):
-        if value == Move.null():
+    if hasattr(value, "uci"):
+        if (value := _move("an arrow", value)) == Move.null():
             raise PieceworksError("a null move has no arrow")
         return value.from_square, value.to_square, GREEN
     if hasattr(value, "tail") and hasattr(value, "head"):  # python-chess's Arrow
@@ -91,7 +93,7 @@ def board_diagram(
     diagram.pieces(board)
     diagram.turn(board.turn)
     draw_trays(diagram, board)
-    for arrow in options.several("arrows", [arrows] if isinstance(arrows, Move) else arrows):
+    for arrow in options.several("arrows", [arrows] if hasattr(arrows, "uci") else arrows):
         diagram.arrow(*_arrow(board, arrow))
     diagram.caption(caption)
     return diagram

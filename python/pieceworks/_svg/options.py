@@ -7,6 +7,7 @@ from numbers import Real
 from operator import index
 from typing import Any, SupportsIndex, TypeAlias, TypeVar
 
+from .._core.chess import type_name
 from .._errors import PieceworksError
 
 T = TypeVar("T")
@@ -38,7 +39,7 @@ _CSS_NOTATION = re.compile(
 
 
 def wrong_type(name: str, expected: str, value: object) -> TypeError:
-    return TypeError(f"{name} must be {expected}, not {type(value).__name__}")
+    return TypeError(f"{name} must be {expected}, not {type_name(value)}")
 
 
 def instance(name: str, value: object, kind: type[T]) -> T:

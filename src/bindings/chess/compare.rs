@@ -1,4 +1,4 @@
-//! Comparing a value with text, which is always false and nearly always a mistake.
+//! Comparing a value with text or with python-chess's values, which is always false and nearly always a mistake.
 
 use std::ffi::CString;
 
@@ -27,20 +27,31 @@ pub fn unrelated(
     op: CompareOp,
     advice: fn(&str) -> String,
 ) -> PyResult<Py<PyAny>> {
-    if matches!(op, CompareOp::Eq | CompareOp::Ne)
-        && let Ok(text) = other.cast::<PyString>()
-    {
-        warn(class, text, advice)?;
+    match other.cast::<PyString>() {
+        Ok(text) if matches!(op, CompareOp::Eq | CompareOp::Ne) => {
+            let text = text.to_string_lossy();
+            never_equal(class, other, &format!("the text {}", quoted(&text)), &advice(&text))
+        }
+        _ => Ok(other.py().NotImplemented()),
     }
-    Ok(other.py().NotImplemented())
 }
 
+/// `NotImplemented`, with a warning at the caller's line.
 #[cold]
-fn warn(class: &str, text: &Bound<'_, PyString>, advice: fn(&str) -> String) -> PyResult<()> {
+pub fn never_equal(
+    class: &str,
+    other: &Bound<'_, PyAny>,
+    what: &str,
+    advice: &str,
+) -> PyResult<Py<PyAny>> {
     survive_exit();
-    let (py, text) = (text.py(), text.to_string_lossy());
-    let message = format!("a {class} never equals the text {}: {}", quoted(&text), advice(&text));
-    PyErr::warn(py, &py.get_type::<PieceworksWarning>(), &CString::new(message)?, 1)
+    let (py, message) = (other.py(), format!("a {class} never equals {what}: {advice}"));
+    PyErr::warn(py, &py.get_type::<PieceworksWarning>(), &CString::new(message)?, 1)?;
+    Ok(py.NotImplemented())
+}
+
+pub fn is_from_python_chess(value: &Bound<'_, PyAny>) -> bool {
+    !value.is_none() && value.get_type().module().is_ok_and(|module| module == "chess")
 }
 
 /// The comparisons of `Color`, which is an `IntEnum`. A method in Python would take five times as

@@ -1,8 +1,6 @@
 //! `pieceworks._core.chess`
 
 mod board;
-mod board_setup;
-mod board_text;
 mod compare;
 mod enums;
 mod moves;
@@ -10,6 +8,7 @@ mod pickling;
 mod pieces;
 mod rules;
 mod shared_board;
+mod square_arithmetic;
 mod squares;
 mod strategies;
 mod verdict;
@@ -38,5 +37,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<verdict::PyOutcome>()?;
     module.add_class::<PyBoard>()?;
     module.add_class::<compare::ColorComparisons>()?;
+    module.add_function(wrap_pyfunction!(super::args::type_name, module)?)?;
     moves::intern(module.py())
 }

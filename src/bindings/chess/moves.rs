@@ -4,14 +4,16 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use pyo3::basic::CompareOp;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
-use super::compare::{answer, unrelated};
+use super::compare::{answer, is_from_python_chess, never_equal, unrelated};
 use super::pickling::{Reduced, reduce};
 use super::pieces::PyPieceKind;
 use super::verdict::PyVerdict;
 use crate::bindings::args::wrong_type;
+use crate::bindings::detach::survive_exit;
 use crate::chess::{
     Board, Letter, Move, Notation, Play, PlayKind, Position, Rules, Square, Verdict,
 };
@@ -85,6 +87,11 @@ impl PyMove {
         match (other.cast_exact::<Self>(), op) {
             (Ok(that), CompareOp::Eq) => Ok(answer(other.py(), self.0 == that.get().0)),
             (Ok(that), CompareOp::Ne) => Ok(answer(other.py(), self.0 != that.get().0)),
+            (Err(_), CompareOp::Eq | CompareOp::Ne) if is_from_python_chess(other) => {
+                let advice =
+                    "convert it with Move.from_uci(move.uci()), or ask board.is_legal(move)";
+                never_equal("Move", other, "python-chess's values", advice)
+            }
             _ => unrelated("Move", other, op, |text| {
                 let uci = Move::from_uci(text.as_bytes()).is_some();
                 let (read, text) =
@@ -246,7 +253,7 @@ impl<'py> IntoPyObject<'py> for Spelled {
     }
 }
 
-/// A `Move`, or text in SAN or UCI.
+/// A `Move`, text in SAN or UCI, or another library's move.
 pub enum MoveArg<'a> {
     Move(Move),
     Text(Cow<'a, str>),
@@ -260,9 +267,7 @@ impl<'a> FromPyObject<'a, '_> for MoveArg<'a> {
         if let Ok(mv) = value.cast_exact::<PyMove>() {
             return Ok(Self::Move(mv.get().0));
         }
-        let text = value
-            .cast::<PyString>()
-            .map_err(|_| wrong_type("a Move, or text in SAN or UCI", &value))?;
+        let Ok(text) = value.cast::<PyString>() else { return Self::foreign(&value) };
         // Text with a lone surrogate is an unreadable move like any other.
         Ok(Self::Text(
             value.extract().unwrap_or_else(|_| text.to_string_lossy().into_owned().into()),
@@ -271,6 +276,24 @@ impl<'a> FromPyObject<'a, '_> for MoveArg<'a> {
 }
 
 impl MoveArg<'_> {
+    /// Any object with a `uci()` method, such as python-chess's move.
+    #[cold]
+    fn foreign(value: &Bound<'_, PyAny>) -> PyResult<Self> {
+        survive_exit();
+        let refusal = || wrong_type("a Move, or text in SAN or UCI", value);
+        match value.getattr_opt("uci")?.filter(|method| method.is_callable()) {
+            Some(method) => {
+                // python-chess's board has a `uci` too, which takes a move.
+                let uci = method.call0().map_err(|cause| {
+                    if cause.is_instance_of::<PyTypeError>(value.py()) { refusal() } else { cause }
+                })?;
+                let text = uci.cast().map_err(|_| wrong_type("text from uci()", &uci))?;
+                PyMove::from_uci(text).map(Self::Move)
+            }
+            None => Err(refusal()),
+        }
+    }
+
     /// The legal play that text in UCI alone means.
     pub fn play_uci(text: &str, board: &Board) -> PyResult<Play> {
         match Move::from_uci(text.as_bytes()) {

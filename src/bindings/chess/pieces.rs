@@ -6,12 +6,13 @@ use std::sync::Arc;
 use pyo3::basic::CompareOp;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyFloat, PyString};
+use pyo3::types::{PyBool, PyDict, PyFloat, PyString};
 
-use super::compare::{answer, unrelated};
+use super::compare::{ColorComparisons, answer, is_from_python_chess, never_equal, unrelated};
 use super::pickling::{Reduced, reduce};
+use super::squares::PySquare;
 use super::strategies::{PyStrategy, movable, strategy_repr};
-use crate::bindings::args::wrong_type;
+use crate::bindings::args::{Int, wrong_type};
 use crate::bindings::errors::{FenError, PieceworksError};
 use crate::bindings::svg::forward_svg;
 use crate::chess::{Color, Letter, MoveType, Piece, PieceKind, Rules, Square, Strategy};
@@ -88,6 +89,10 @@ impl PyPieceKind {
         match (other.cast_exact::<Self>(), op) {
             (Ok(that), CompareOp::Eq) => Ok(answer(other.py(), self.0 == that.get().0)),
             (Ok(that), CompareOp::Ne) => Ok(answer(other.py(), self.0 != that.get().0)),
+            (_, CompareOp::Eq | CompareOp::Ne) if let Some(kind) = numbered_kind(other) => {
+                let advice = format!("compare it with PieceKind.{}", kind.name.to_uppercase());
+                never_equal("PieceKind", other, "python-chess's number", &advice)
+            }
             _ => unrelated("PieceKind", other, op, |text| {
                 let fits = |kind: &&Arc<PieceKind>| {
                     Letter::parse(text) == Some(kind.letter)
@@ -102,9 +107,7 @@ impl PyPieceKind {
     }
 
     fn __hash__(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.0.hash(&mut hasher);
-        hasher.finish()
+        hash_of(&self.0)
     }
 
     fn __str__(&self) -> &str {
@@ -124,6 +127,50 @@ impl PyPieceKind {
     fn standard(index: usize) -> Self {
         Self(PieceKind::standard()[index].clone())
     }
+
+    /// The letter of a `PieceKind`, of a letter or a name, or of python-chess's number.
+    pub fn read_letter(rules: &Rules, value: &Bound<'_, PyAny>) -> PyResult<Letter> {
+        let letter = if let Ok(kind) = value.cast::<Self>() {
+            // Where rules give a letter another kind, those are not the pieces that were asked for.
+            let kind = &kind.get().0;
+            (!rules.has(kind.letter) || rules.kind(kind.letter) == kind).then_some(kind.letter)
+        } else if let Ok(text) = value.cast::<PyString>() {
+            let text = text.to_string_lossy();
+            let named = || rules.kinds().find(|kind| kind.name == text).map(|kind| kind.letter);
+            Letter::parse(&text).or_else(named)
+        } else if is_number(value) {
+            numbered_kind(value).map(|kind| kind.letter)
+        } else {
+            return Err(wrong_type("a PieceKind, its letter or python-chess's number", value));
+        };
+        match letter.filter(|letter| rules.has(*letter) || Letter::STANDARD.contains(letter)) {
+            Some(letter) => Ok(letter),
+            None => Err(PieceworksError::new_err(format!(
+                "{} is not a kind of piece of these rules",
+                value.repr()?
+            ))),
+        }
+    }
+}
+
+/// Colours and squares act as numbers too, but not as those of pieces.
+fn is_number(value: &Bound<'_, PyAny>) -> bool {
+    !value.is_instance_of::<PyBool>()
+        && !value.is_instance_of::<ColorComparisons>()
+        && !value.is_instance_of::<PySquare>()
+        && value.extract::<Int>().is_ok()
+}
+
+/// python-chess numbers the kinds from 1 for the pawn to 6 for the king.
+fn numbered_kind(value: &Bound<'_, PyAny>) -> Option<&'static Arc<PieceKind>> {
+    let number: usize = is_number(value).then(|| value.extract().ok())??;
+    PieceKind::standard().get(number.checked_sub(1)?)
+}
+
+fn hash_of(value: &impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
 }
 
 pub fn standard_index(kind: &Arc<PieceKind>) -> Option<usize> {
@@ -146,7 +193,7 @@ pub fn kind_repr(py: Python<'_>, kind: &Arc<PieceKind>) -> PyResult<String> {
 }
 
 /// A piece of some colour: `Piece("N")` from a FEN symbol, or `Piece(kind, color)`.
-#[pyclass(name = "Piece", module = "pieceworks", frozen, eq, hash)]
+#[pyclass(name = "Piece", module = "pieceworks", frozen)]
 #[derive(PartialEq, Hash)]
 pub struct PyPiece {
     kind: Arc<PieceKind>,
@@ -229,6 +276,24 @@ impl PyPiece {
 
     fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         Self::svg(slf, None)
+    }
+
+    fn __richcmp__(&self, other: &Bound<'_, PyAny>, op: CompareOp) -> PyResult<Py<PyAny>> {
+        match (other.cast_exact::<Self>(), op) {
+            (Ok(that), CompareOp::Eq) => Ok(answer(other.py(), self == that.get())),
+            (Ok(that), CompareOp::Ne) => Ok(answer(other.py(), self != that.get())),
+            (_, CompareOp::Eq | CompareOp::Ne)
+                if is_from_python_chess(other) || numbered_kind(other).is_some() =>
+            {
+                let advice = "compare its .symbol() with a letter, or its .kind with a PieceKind";
+                never_equal("Piece", other, "python-chess's values", advice)
+            }
+            _ => unrelated("Piece", other, op, |_| "compare its .symbol()".into()),
+        }
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash_of(self)
     }
 
     fn __str__(&self) -> char {

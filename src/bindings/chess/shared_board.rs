@@ -1,4 +1,4 @@
-//! The class `Board`, and how threads share one. Its methods are in `board.rs`.
+//! The class `Board`, and how threads share one. Its methods are in `board/`.
 
 use std::sync::Mutex;
 

@@ -14,9 +14,9 @@ use crate::text::quoted;
 
 /// A square, made from its name or its index: `Square("e4")`, `Square(28)`.
 ///
-/// It indexes, compares and hashes as its index, where a1 is 0 and h8 is 63.
+/// It indexes, compares and hashes as its index, where a1 is 0 and h8 is 63. Arithmetic gives ints.
 #[pyclass(name = "Square", module = "pieceworks", frozen)]
-pub struct PySquare(Square);
+pub struct PySquare(pub(super) Square);
 
 #[pymethods]
 impl PySquare {

@@ -133,6 +133,18 @@ impl Board {
         Self::new(self.rules.clone(), self.position)
     }
 
+    /// A copy that remembers only its last `plies` plays.
+    pub fn with_last(&self, plies: usize) -> Self {
+        if plies >= self.plies() {
+            return self.clone();
+        }
+        let kept: Vec<_> = self.earlier().take(plies).collect();
+        let root = kept.last().map_or(self.position, |&(position, _)| position);
+        let mut board = Self::new(self.rules.clone(), root);
+        kept.iter().rev().for_each(|&(_, play)| board.push(play));
+        board
+    }
+
     /// Takes back the last play, and returns it.
     #[inline]
     pub fn pop(&mut self) -> Option<Play> {

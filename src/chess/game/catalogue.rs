@@ -95,6 +95,14 @@ impl Rules {
         self == &**self.base()
     }
 
+    /// The built-in game from which these rules differ at most in their start and their name.
+    pub fn played_as(&self) -> Option<&'static Arc<Self>> {
+        let is_same = self.with_changes(|changes| {
+            changes.kinds.is_empty() && changes.promotions.is_none() && changes.size.is_none()
+        });
+        is_same.then(|| self.base())
+    }
+
     /// The Variant tag of a game under these rules. No reader takes it for another built-in game.
     pub fn tag(&self) -> String {
         let name = self.name();

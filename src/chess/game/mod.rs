@@ -3,9 +3,11 @@
 mod board;
 mod catalogue;
 mod definition;
+mod edit;
 mod history;
 mod outcome;
 mod vary;
 
 pub use board::Board;
+pub use edit::Edit;
 pub use vary::Changes;

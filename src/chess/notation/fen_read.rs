@@ -90,11 +90,7 @@ fn read(rules: &Rules, fen: &str, setup: &mut Setup) -> Result<(), FenFault> {
         Some("b" | "B") => Color::Black,
         Some(other) => return Err(FenFault::field("side to move (turn)", "w or b", other)),
     };
-    if let Some(field) = fields.next().filter(|field| !is_dash(field)) {
-        let expected = "- or up to two rights a side, each K, Q or a rook's file";
-        setup.rights = read_rights(field.as_bytes())
-            .ok_or_else(|| FenFault::field("castling field", expected, field))?;
-    }
+    setup.rights = read_castling(fields.next().unwrap_or_default())?;
     if let Some(field) = fields.next().filter(|field| !is_dash(field)) {
         let fault = || FenFault::field("en passant field", "- or a square", field);
         read_en_passant(field.as_bytes(), setup).ok_or_else(fault)?;
@@ -207,6 +203,13 @@ fn are_operations(text: &str) -> bool {
 fn read_counter(name: &'static str, field: &str) -> Result<u32, FenFault> {
     let number = field.parse().ok().filter(|_| !field.starts_with('+'));
     number.ok_or_else(|| FenFault::field(name, "a whole number from 0 to 4294967295", field))
+}
+
+/// The rights of a castling field, by colour.
+pub fn read_castling(field: &str) -> Result<[[Option<Right>; 2]; 2], FenFault> {
+    let expected = "- or up to two rights a side, each K, Q or a rook's file";
+    read_rights(if is_dash(field) { b"" } else { field.as_bytes() })
+        .ok_or_else(|| FenFault::field("castling field", expected, field))
 }
 
 fn read_rights(field: &[u8]) -> Option<[[Option<Right>; 2]; 2]> {

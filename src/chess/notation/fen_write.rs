@@ -7,6 +7,21 @@ use crate::chess::types::{Ascii, Bitboard, Color, Letter, Piece, Position, Size,
 /// other fields 40 characters.
 pub type Fen = Ascii<248>;
 
+impl Fen {
+    /// The pieces on the board, without any pockets.
+    pub fn placement(&self) -> &str {
+        self.as_str().split([' ', '[']).next().unwrap_or_default()
+    }
+
+    pub fn castling(&self) -> &str {
+        self.as_str().split(' ').nth(2).unwrap_or_default()
+    }
+
+    pub fn without_counters(&self) -> &str {
+        self.as_str().rsplitn(3, ' ').last().unwrap_or_default()
+    }
+}
+
 /// How a rank of eight files is written, given which of them are occupied.
 #[derive(Clone, Copy)]
 struct Template {
@@ -71,6 +86,17 @@ impl Position {
             fen.push_number(number);
         }
         fen
+    }
+
+    /// The FEN, but in standard chess with a square just passed even if no pawn may take there.
+    /// Verdicts and Polyglot's key heed that square.
+    pub fn fen_with_passed(&self, rules: &Rules) -> String {
+        let fen = self.fen(rules);
+        let mut fields: Vec<String> = fen.as_str().split(' ').map(Into::into).collect();
+        if let Some(passed) = self.passed.filter(|_| rules.is_standard()) {
+            fields[3] = passed.to_string();
+        }
+        fields.join(" ")
     }
 
     /// With no branch on where the pieces stand, which could not be predicted.

@@ -1,6 +1,7 @@
 //! Positions, moves and strategies as text: FEN, EPD, SAN and Betza.
 
 mod betza;
+mod epd;
 mod fen_error;
 mod fen_placement;
 mod fen_read;
@@ -9,6 +10,8 @@ mod san;
 mod syntax;
 
 pub use betza::Dialect;
+pub use epd::{EpdError, MoveReader, Operand, Operation};
 pub use fen_error::{FenError, FenFault};
+pub use fen_read::read_castling;
 pub use san::MoveFeed;
 pub use syntax::{Notation, Pattern};

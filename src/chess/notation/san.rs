@@ -132,6 +132,21 @@ impl Position {
         })
     }
 
+    /// Legal plays that follow each other, numbered: `1... e5 2. Nf3`.
+    pub fn line_san(&self, rules: &Rules, plays: &[Play]) -> String {
+        let (mut position, mut words) = (*self, Vec::new());
+        for &play in plays {
+            let (number, san) = (position.fullmove_number, position.san(rules, play));
+            words.push(match (position.turn.is_white(), words.is_empty()) {
+                (true, _) => format!("{number}. {san}"),
+                (false, true) => format!("{number}... {san}"),
+                (false, false) => san.to_string(),
+            });
+            position.apply(rules, play);
+        }
+        words.join(" ")
+    }
+
     #[inline(always)]
     fn write_step<K: Kernel>(&self, kernel: K, play: Play, san: &mut San) {
         let (from, to, promotion) = (play.from, play.to, play.promotion());

@@ -35,6 +35,8 @@ pub enum SetupError {
     EnPassant(Square, Color),
     #[error("the castling field gives {0} two {wing} rights", wing = .1.name())]
     RepeatedRight(Color, Wing),
+    #[error("the castling field gives {0} a right with no king and rook in place to use it")]
+    UnusableRight(Color),
     #[error("the castling field names the rook on {0}, which can castle only with chess960=True")]
     NeedsChess960(Square),
     #[error("there is a piece on {0}, which is not on a board of {1}")]

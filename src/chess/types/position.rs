@@ -79,6 +79,11 @@ impl Position {
         self.fullmove_number
     }
 
+    /// The plies since the start of the game, by the move number and the turn.
+    pub fn ply(&self) -> u64 {
+        2 * u64::from(self.fullmove_number - 1) + u64::from(!self.turn.is_white())
+    }
+
     /// The square on which a pawn can legally be taken en passant.
     #[inline]
     pub fn en_passant(&self) -> Option<Square> {

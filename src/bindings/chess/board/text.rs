@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 
-use super::rules::PyRules;
+use crate::bindings::chess::rules::PyRules;
 use crate::chess::{Board, Color, Position, Rules, Square, Validation};
 
 /// The ranks from the last to the first, and under them any pockets.

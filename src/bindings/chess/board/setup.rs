@@ -3,19 +3,26 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyMapping, PyString};
 
-use super::moves::MoveArg;
-use super::pieces::PyPiece;
-use super::rules::{PyRules, RulesArg};
 use crate::bindings::args::check_version;
+use crate::bindings::chess::moves::MoveArg;
+use crate::bindings::chess::pieces::PyPiece;
+use crate::bindings::chess::rules::{PyRules, RulesArg};
 use crate::bindings::detach::survive_exit;
 use crate::bindings::errors::FenError;
-use crate::chess::{Board, Color, FenFault, Position, Setup, Square, Validation};
+use crate::chess::{
+    Board, Color, Edit, FenFault, Piece, Position, Rules, Setup, Square, Validation,
+};
 
 const PICKLE_VERSION: u32 = 1;
 
 /// An argument that may be left out, but not be None: a missing FEN must not become the start.
 pub fn given_text<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyString>>> {
     Ok(Some(value.cast::<PyString>()?.clone()))
+}
+
+#[inline]
+pub fn validation(validate: bool) -> Validation {
+    if validate { Validation::Reachable } else { Validation::None }
 }
 
 #[inline]
@@ -26,7 +33,7 @@ pub fn from_fen(
     validate: bool,
 ) -> PyResult<Board> {
     let rules = RulesArg::or_standard(rules);
-    let validation = if validate { Validation::Reachable } else { Validation::None };
+    let validation = validation(validate);
     let position = match fen {
         Some(fen) => Position::from_fen(&rules, fen, chess960, validation)?,
         None if chess960.is_none() && rules.start().validate(&rules, validation).is_ok() => {
@@ -45,32 +52,39 @@ pub fn from_pieces(
     turn: Color,
     validate: bool,
 ) -> PyResult<Board> {
+    let rules = RulesArg::or_standard(rules);
+    let edit =
+        Edit { pieces: &placed(&rules, pieces, false)?, turn: Some(turn), ..Edit::default() };
+    let empty = Setup::empty().build(&rules, None, Validation::None).map_err(FenFault::from)?;
+    let position = empty.edited(&rules, edit, validate)?;
+    Ok(Board::new(rules, position))
+}
+
+/// A mapping from squares to pieces, or with `may_empty` also to None.
+pub fn placed(
+    rules: &Rules,
+    pieces: &Bound<'_, PyMapping>,
+    may_empty: bool,
+) -> PyResult<Vec<(Square, Option<Piece>)>> {
     survive_exit();
-    let (rules, mut grid, mut setup) = (RulesArg::or_standard(rules), [None; 64], Setup::empty());
+    let mut placed: Vec<(Square, _)> = Vec::new();
     for item in pieces.items()? {
         let (square, piece): (Square, Bound<'_, PyAny>) = item.extract()?;
-        if grid[square.index()].replace(PyPiece::read(&rules, square, &piece)?).is_some() {
+        if placed.iter().any(|(other, _)| *other == square) {
             return Err(FenError::new_err(format!("the square {square} is given twice")));
         }
+        let is_empty = may_empty && piece.is_none();
+        placed
+            .push((square, (!is_empty).then(|| PyPiece::read(rules, square, &piece)).transpose()?));
     }
-    setup.place(&rules, grid);
-    setup.turn = turn;
-    let two_sided =
-        Color::ALL.iter().all(|&color| grid.iter().flatten().any(|piece| piece.color() == color));
-    let validation = match (validate, two_sided) {
-        (false, _) => Validation::None,
-        (true, false) => Validation::Study,
-        (true, true) => Validation::Reachable,
-    };
-    let position = setup.build(&rules, None, validation).map_err(FenFault::from)?;
-    Ok(Board::new(rules, position))
+    Ok(placed)
 }
 
 /// The arguments of [`restore`].
 pub fn state(board: &Board) -> (u32, String, bool, Option<PyRules>, String) {
     let (rules, root) = (board.rules(), board.root());
     let moves = board.moves().map(|mv| mv.to_string()).collect::<Vec<_>>().join(" ");
-    let fen = root.fen(rules).to_string();
+    let fen = root.fen_with_passed(rules);
     (PICKLE_VERSION, fen, root.is_chess960(), PyRules::unless_standard(rules), moves)
 }
 

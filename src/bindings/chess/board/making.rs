@@ -1,0 +1,167 @@
+//! The methods that make a `Board`: constructors, copies and pickles.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyMapping, PyString};
+
+use super::setup;
+use crate::bindings::args::{Int, Object};
+use crate::bindings::chess::pickling::{Reduced, reduce};
+use crate::bindings::chess::rules::RulesArg;
+use crate::bindings::chess::shared_board::PyBoard;
+use crate::bindings::detach::survive_exit;
+use crate::chess::{Board, Color, Edit, Square};
+
+#[pymethods]
+impl PyBoard {
+    #[new]
+    #[pyo3(
+        signature = (fen=None, *, rules=None, chess960=None, validate=true),
+        text_signature = "(fen='rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1', *, rules=None, chess960=None, validate=True)"
+    )]
+    fn new(
+        #[pyo3(from_py_with = setup::given_text)] fen: Option<Bound<'_, PyString>>,
+        rules: Option<RulesArg>,
+        chess960: Option<bool>,
+        validate: bool,
+    ) -> PyResult<Self> {
+        let fen = fen.as_ref().map(|fen| fen.to_string_lossy());
+        setup::from_fen(rules, fen.as_deref(), chess960, validate).map(Self::from)
+    }
+
+    /// Start position `number` of Chess960, from 0 to 959. Number 518 is the standard array.
+    ///
+    /// With `rules`, it is the first ranks of their start that are shuffled.
+    #[staticmethod]
+    #[pyo3(signature = (number, *, rules=None))]
+    fn from_chess960_pos(number: Int, rules: Option<RulesArg>) -> PyResult<Self> {
+        let rules = RulesArg::or_standard(rules);
+        let position = rules.chess960_start(number.within("the Chess960 number", 0..=959)?)?;
+        Ok(Board::new(rules, position).into())
+    }
+
+    /// A board from a mapping of squares to pieces, with no castling rights.
+    ///
+    /// For study, one side may have no pieces at all even when `validate` is true.
+    #[staticmethod]
+    #[pyo3(
+        signature = (pieces, turn=Color::White, *, rules=None, validate=true),
+        text_signature = "(pieces, turn='white', *, rules=None, validate=True)"
+    )]
+    fn from_pieces(
+        pieces: &Bound<'_, PyMapping>,
+        turn: Color,
+        rules: Option<RulesArg>,
+        validate: bool,
+    ) -> PyResult<Self> {
+        setup::from_pieces(rules, pieces, turn, validate).map(Self::from)
+    }
+
+    /// The same game as a `chess.Board` or one of its variants, with its history, which is checked.
+    #[staticmethod]
+    #[pyo3(signature = (board, *, validate=true))]
+    fn from_python_chess<'py>(board: &Object<'py>, validate: bool) -> PyResult<Object<'py>> {
+        bridge(board.py())?.call_method1("board_from", (board, validate))
+    }
+
+    /// The same game as a board of python-chess, with its history. That library must be installed.
+    fn to_python_chess<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        let game = slf.get().ask(|_, rules| rules.played_as().map(|game| game.name()));
+        bridge(slf.py())?.call_method1("board_to", (slf, game))
+    }
+
+    /// A new board with some parts changed, and no history.
+    ///
+    /// `pieces` maps squares to pieces, or to None to empty them, and `castling` is a FEN's field.
+    /// Castling and en passant rights that are not mentioned last while the pieces allow them.
+    #[pyo3(
+        signature = (*, pieces=None, turn=None, castling=None, ep_square=Given(None), halfmove_clock=None, fullmove_number=None, validate=true),
+        text_signature = "($self, *, pieces=None, turn=None, castling=None, ep_square=..., halfmove_clock=None, fullmove_number=None, validate=True)"
+    )]
+    #[allow(clippy::too_many_arguments)]
+    fn replace(
+        &self,
+        pieces: Option<&Bound<'_, PyMapping>>,
+        turn: Option<Color>,
+        castling: Option<&str>,
+        #[pyo3(from_py_with = given_square)] ep_square: Given<Option<Square>>,
+        halfmove_clock: Option<Int>,
+        fullmove_number: Option<Int>,
+        validate: bool,
+    ) -> PyResult<Self> {
+        let counter = |name, least, given: Option<Int>| {
+            given.map(|count| count.within(name, least..=u32::MAX)).transpose()
+        };
+        let board = self.snapshot();
+        let rules = board.rules();
+        let pieces = pieces.map(|pieces| setup::placed(rules, pieces, true)).transpose()?;
+        let edit = Edit {
+            pieces: pieces.as_deref().unwrap_or_default(),
+            turn,
+            castling,
+            en_passant: ep_square.0,
+            halfmove_clock: counter("halfmove_clock", 0, halfmove_clock)?,
+            fullmove_number: counter("fullmove_number", 1, fullmove_number)?,
+        };
+        Ok(Board::new(rules.clone(), board.position().edited(rules, edit, validate)?).into())
+    }
+
+    /// A new board with the colours and the ranks swapped, and no history.
+    fn mirror(&self) -> PyResult<Self> {
+        self.with(|board| {
+            let rules = board.rules();
+            // A pawn of one's own may take only to one side, so en passant is judged anew.
+            let image = board.position().mirrored(rules).edited(rules, Edit::default(), false)?;
+            Ok(Board::new(rules.clone(), image).into())
+        })
+    }
+
+    /// An independent board. `stack` is False for no history, or the number of last moves to keep.
+    #[pyo3(signature = (*, stack=None), text_signature = "($self, *, stack=True)")]
+    fn copy(&self, #[pyo3(from_py_with = kept_plies)] stack: Option<usize>) -> Self {
+        self.with(|board| board.with_last(stack.unwrap_or(usize::MAX))).into()
+    }
+
+    fn __copy__(&self) -> Self {
+        self.snapshot().into()
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
+        self.snapshot().into()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        let (class, state) = reduce::<Self>(py, setup::state(&self.snapshot()))?;
+        Ok((class.getattr("_restore")?, state))
+    }
+
+    #[staticmethod]
+    fn _restore(
+        version: u32,
+        fen: &str,
+        chess960: bool,
+        rules: Option<RulesArg>,
+        moves: &str,
+    ) -> PyResult<Self> {
+        setup::restore(version, fen, chess960, rules, moves).map(Self::from)
+    }
+}
+
+fn bridge(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
+    survive_exit();
+    py.import("pieceworks._python_chess")
+}
+
+/// An argument for which None is a value, and `...` the same as leaving it out.
+struct Given<T>(Option<T>);
+
+fn given_square(value: &Object<'_>) -> PyResult<Given<Option<Square>>> {
+    (!value.is(value.py().Ellipsis())).then(|| value.extract()).transpose().map(Given)
+}
+
+/// True is all of them.
+fn kept_plies(stack: &Object<'_>) -> PyResult<Option<usize>> {
+    match stack.cast::<PyBool>() {
+        Ok(flag) if flag.is_true() => Ok(None),
+        _ => stack.extract::<Int>()?.within("stack", 0..=usize::MAX).map(Some),
+    }
+}

@@ -1,0 +1,10 @@
+//! The methods of `Board`, by job.
+
+mod epd;
+mod making;
+mod notation;
+mod playing;
+mod setup;
+mod state;
+mod text;
+mod threats;

@@ -1,0 +1,127 @@
+//! A `Board` and its moves as text and as pictures.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+
+use super::{epd, setup, text};
+use crate::bindings::args::{Object, wrong_type};
+use crate::bindings::chess::moves::MoveArg;
+use crate::bindings::chess::rules::RulesArg;
+use crate::bindings::chess::shared_board::PyBoard;
+use crate::bindings::chess::verdict::PyVerdict;
+use crate::bindings::detach::survive_exit;
+use crate::bindings::errors::at_index;
+use crate::bindings::svg::forward_svg;
+use crate::chess::{Board, Move, Position};
+
+#[pymethods]
+impl PyBoard {
+    /// The position as X-FEN, with an en passant square only when the capture is legal.
+    fn fen<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        PyString::from_bytes(py, self.ask(Position::fen).as_bytes())
+    }
+
+    /// The first field of the FEN, without any pockets.
+    fn board_fen(&self) -> String {
+        self.ask(Position::fen).placement().into()
+    }
+
+    /// The position as EPD, with the operations in the order given.
+    ///
+    /// A value is None, text, a number, a move, or a list of those. For `bm`, `am`, `pv`, `pm` and
+    /// `sm`, text is read as moves.
+    #[pyo3(signature = (**operations))]
+    fn epd(&self, py: Python<'_>, operations: Option<&Bound<'_, PyDict>>) -> PyResult<String> {
+        let board = self.snapshot();
+        let operations = operations.map_or(Ok(Vec::new()), |dict| epd::from_dict(&board, dict))?;
+        let line = board.position().epd(board.rules(), &operations);
+        line.map_err(|error| epd::epd_error(py, board.rules(), error))
+    }
+
+    /// The board of one line of EPD, and its operations as a dict. The keywords are `Board`'s.
+    ///
+    /// `bm`, `am` and `pv` are lists of moves. Any other value is None, text, a number, a move, or
+    /// a list where there are several. `hmvc` and `fmvn` also set the board's counters.
+    #[staticmethod]
+    #[pyo3(signature = (text, *, rules=None, chess960=None, validate=true))]
+    fn from_epd<'py>(
+        text: &Bound<'py, PyString>,
+        rules: Option<RulesArg>,
+        chess960: Option<bool>,
+        validate: bool,
+    ) -> PyResult<(Self, Bound<'py, PyDict>)> {
+        let (py, rules) = (text.py(), RulesArg::or_standard(rules));
+        let read = Position::from_epd(
+            &rules,
+            &text.to_string_lossy(),
+            chess960,
+            setup::validation(validate),
+        );
+        let (position, operations) = read.map_err(|error| epd::epd_error(py, &rules, error))?;
+        Ok((Board::new(rules, position).into(), epd::to_dict(py, operations)?))
+    }
+
+    /// The legal move that the text means. `strict` accepts only what `san` writes.
+    #[pyo3(signature = (text, *, strict=false))]
+    fn parse_san(&self, text: &Bound<'_, PyString>, strict: bool) -> PyResult<Move> {
+        let text = text.to_string_lossy();
+        self.with(|board| {
+            let play = MoveArg::Text(text.as_ref().into()).play(board)?;
+            match strict.then(|| board.judge().strict_san(&text, play)).flatten() {
+                Some(refusal) => Err(PyVerdict::on(board, refusal).into_error()),
+                None => Ok(board.position().to_move(board.rules(), play)),
+            }
+        })
+    }
+
+    /// The legal move that the UCI text means.
+    fn parse_uci(&self, text: &Bound<'_, PyString>) -> PyResult<Move> {
+        let text = text.to_string_lossy();
+        self.with(|board| {
+            Ok(board.position().to_move(board.rules(), MoveArg::play_uci(&text, board)?))
+        })
+    }
+
+    /// A legal move in standard algebraic notation.
+    fn san<'py>(&self, py: Python<'py>, r#move: MoveArg) -> PyResult<Bound<'py, PyString>> {
+        let san = self
+            .with(|board| r#move.play(board).map(|play| board.position().san(board.rules(), play)));
+        PyString::from_bytes(py, san?.as_bytes())
+    }
+
+    /// Legal moves that follow each other, as numbered SAN: "1... e5 2. Nf3".
+    fn variation_san(&self, moves: &Object<'_>) -> PyResult<String> {
+        if moves.is_instance_of::<PyString>() {
+            return Err(wrong_type("a list of moves", moves));
+        }
+        survive_exit();
+        let start = self.snapshot().without_history();
+        let mut board = start.clone();
+        for (index, item) in moves.try_iter()?.enumerate() {
+            let play = item?.extract::<MoveArg>()?.play(&board);
+            board.push(play.map_err(|error| at_index(moves.py(), "move", index, error))?);
+        }
+        Ok(start.position().line_san(start.rules(), &board.plays()))
+    }
+
+    /// A picture of the board, as SVG.
+    #[pyo3(signature = (**options))]
+    fn svg<'py>(
+        slf: &Bound<'py, Self>,
+        options: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        forward_svg("pieceworks._svg.chess", "board_svg", slf, options)
+    }
+
+    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        Self::svg(slf, None)
+    }
+
+    fn __str__(&self) -> String {
+        self.ask(text::diagram)
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        text::repr(py, &self.snapshot())
+    }
+}

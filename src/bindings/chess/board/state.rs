@@ -1,0 +1,130 @@
+//! What a `Board` holds.
+
+use std::collections::BTreeMap;
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::bindings::args::Object;
+use crate::bindings::chess::pieces::{PyPiece, PyPieceKind};
+use crate::bindings::chess::rules::PyRules;
+use crate::bindings::chess::shared_board::PyBoard;
+use crate::chess::{Bitboard, Color, Letter, Position, Square};
+
+#[pymethods]
+impl PyBoard {
+    /// The side to move.
+    #[getter]
+    fn turn(&self) -> Color {
+        self.ask(|position, _| position.turn())
+    }
+
+    /// Plies since the last capture or pawn move.
+    #[getter]
+    fn halfmove_clock(&self) -> u32 {
+        self.ask(|position, _| position.halfmove_clock())
+    }
+
+    /// Starts at 1 and rises after each of Black's moves.
+    #[getter]
+    fn fullmove_number(&self) -> u32 {
+        self.ask(|position, _| position.fullmove_number())
+    }
+
+    /// The plies since the start of the game, by the move number and the turn.
+    fn ply(&self) -> u64 {
+        self.ask(|position, _| position.ply())
+    }
+
+    /// The square on which a pawn can legally be taken en passant, or None.
+    #[getter]
+    fn ep_square(&self) -> Option<Square> {
+        self.ask(|position, _| position.en_passant())
+    }
+
+    /// The castling field of the FEN, such as "KQk" or "-".
+    #[getter]
+    fn castling_rights(&self) -> String {
+        self.ask(Position::fen).castling().into()
+    }
+
+    /// Whether castling follows Chess960, and is written as king-takes-rook.
+    #[getter]
+    fn chess960(&self) -> bool {
+        self.ask(|position, _| position.is_chess960())
+    }
+
+    /// The `Rules` in force.
+    #[getter]
+    fn rules(&self) -> PyRules {
+        self.with(|board| PyRules(board.rules().clone()))
+    }
+
+    /// The piece on a square, or None.
+    fn piece_at<'py>(&self, py: Python<'py>, sq: Square) -> PyResult<Option<Bound<'py, PyPiece>>> {
+        let found = self
+            .ask(|position, rules| position.piece_at(sq).map(|piece| PyPiece::of(rules, piece)));
+        found.map(|piece| piece.object(py)).transpose()
+    }
+
+    /// The pieces by square, from a1 upward.
+    fn piece_map<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let (map, board) = (PyDict::new(py), self.snapshot());
+        for (square, piece) in board.position().pieces() {
+            map.set_item(square, PyPiece::of(board.rules(), piece).object(py)?)?;
+        }
+        Ok(map)
+    }
+
+    /// The sorted squares of one kind of piece, of `color` or of both.
+    ///
+    /// `kind` is a `PieceKind`, its letter in either case, or python-chess's number.
+    #[pyo3(signature = (kind, color=None))]
+    fn pieces(&self, kind: &Object<'_>, color: Option<Color>) -> PyResult<Bitboard> {
+        let board = self.snapshot();
+        let letter = PyPieceKind::read_letter(board.rules(), kind)?;
+        let [white, black] = Color::ALL.map(|side| {
+            board.position().squares_of(letter.of(side)).when(color.is_none_or(|one| one == side))
+        });
+        Ok(white | black)
+    }
+
+    /// What one side holds to drop, as a dict from lower-case letter to count, without zeros.
+    fn pocket(&self, color: Color) -> BTreeMap<char, u8> {
+        let letters = |(letter, count): (Letter, u8)| (letter.lower().into(), count);
+        self.ask(|position, _| position.pocket(color).map(letters).collect())
+    }
+
+    /// How many checks one side has given in three-check. In other games it is 0.
+    fn checks_given(&self, color: Color) -> u8 {
+        self.ask(|position, _| position.checks_given(color))
+    }
+
+    /// The square of that side's king, or None.
+    fn king(&self, color: Color) -> Option<Square> {
+        self.ask(|position, rules| position.squares_of(rules.king().of(color)).first())
+    }
+
+    /// The sum of the values of that side's pieces on the board.
+    fn material(&self, color: Color) -> f64 {
+        self.ask(|position, rules| position.material(rules, color))
+    }
+
+    /// 64 bits that are the same for positions that repeat, on every machine and in every release.
+    fn key(&self) -> u64 {
+        self.with(|board| board.key())
+    }
+
+    /// The `(eco, name)` of the latest named position in the history, by Lichess's list, or None.
+    fn opening(&self) -> Option<(&'static str, &'static str)> {
+        crate::bindings::lookup::opening(&self.snapshot())
+    }
+
+    /// Boards are equal when their rules and FENs are, however they got there.
+    fn __eq__(&self, other: &Self) -> bool {
+        let other = other.snapshot();
+        self.with(|board| {
+            board.position().equals(other.position()) && board.rules() == other.rules()
+        })
+    }
+}

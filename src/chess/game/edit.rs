@@ -1,0 +1,88 @@
+//! A new position that is an old one with some parts changed.
+
+use crate::chess::notation::{FenFault, read_castling};
+use crate::chess::rules::Rules;
+use crate::chess::setup::{Right, Setup, SetupError, Validation};
+use crate::chess::types::{Bitboard, Color, Piece, Pockets, Position, Square, Wing};
+
+/// The parts to change. `None` leaves a part as it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Edit<'a> {
+    /// What is to stand on each of some squares.
+    pub pieces: &'a [(Square, Option<Piece>)],
+    pub turn: Option<Color>,
+    /// A FEN's castling field.
+    pub castling: Option<&'a str>,
+    pub en_passant: Option<Option<Square>>,
+    pub halfmove_clock: Option<u32>,
+    pub fullmove_number: Option<u32>,
+}
+
+impl Position {
+    /// Rights that the edit does not mention last for as long as the pieces and the turn allow them.
+    /// With `validate`, the result must be reachable, unless one side has no pieces at all.
+    ///
+    /// ```
+    /// use pieceworks::chess::{Edit, Rules, Square};
+    ///
+    /// let (rules, pieces) = (Rules::standard(), &[(Square::parse(b"a1").unwrap(), None)]);
+    /// let odds = rules.start().edited(rules, Edit { pieces, ..Edit::default() }, true).unwrap();
+    /// assert_eq!(odds.fen(rules).castling(), "Kkq");
+    /// ```
+    pub fn edited(&self, rules: &Rules, edit: Edit, validate: bool) -> Result<Self, FenFault> {
+        let mut grid = std::array::from_fn(|index| self.piece_at(Square::new(index as u8)));
+        let mut changed = Bitboard::EMPTY;
+        for &(square, piece) in edit.pieces {
+            grid[square.index()] = piece;
+            changed |= square.bit().when(self.piece_at(square) != piece);
+        }
+        let held = Color::ALL.into_iter().flat_map(|color| self.pocket(color));
+        let held: usize = held.map(|(_, count)| usize::from(count)).sum();
+        if held + grid.iter().flatten().count() > Pockets::MOST_PIECES {
+            return Err(FenFault::FullPockets);
+        }
+
+        let mut setup = Setup::empty();
+        setup.place(rules, grid);
+        (setup.pockets, setup.checks) = (self.pockets, self.checks);
+        setup.pockets.promoted &= !changed;
+        setup.turn = edit.turn.unwrap_or(self.turn);
+        setup.halfmove_clock = edit.halfmove_clock.unwrap_or(self.halfmove_clock);
+        setup.fullmove_number = edit.fullmove_number.unwrap_or(self.fullmove_number);
+        setup.en_passant = edit.en_passant.flatten();
+        setup.rights = match edit.castling {
+            Some(field) => read_castling(field.trim())?,
+            None => self.rights_untouched_by(changed),
+        };
+
+        let has_pieces = |color| grid.iter().flatten().any(|piece| piece.color() == color);
+        let validation = match (validate, Color::ALL.into_iter().all(has_pieces)) {
+            (false, _) => Validation::None,
+            (true, false) => Validation::Study,
+            (true, true) => Validation::Reachable,
+        };
+        let chess960 = (self.chess960 || edit.castling.is_none()).then_some(self.chess960);
+        let position = setup.build(rules, chess960, validation)?;
+        for color in Color::ALL.into_iter().filter(|_| validate) {
+            let granted = (position.boards.castling & position.side(color)).len() as usize;
+            if granted < setup.rights[color as usize].iter().flatten().count() {
+                return Err(SetupError::UnusableRight(color).into());
+            }
+        }
+        if edit.en_passant.is_none() && self.passed.is_some() && setup.turn == self.turn {
+            (setup.en_passant, setup.passer) = (self.passed, Some(self.passer));
+            return Ok(setup.build(rules, chess960, validation).unwrap_or(position));
+        }
+        Ok(position)
+    }
+
+    fn rights_untouched_by(&self, changed: Bitboard) -> [[Option<Right>; 2]; 2] {
+        [Color::Black, Color::White].map(|color| {
+            Wing::ALL.map(|wing| {
+                let castle = self.castling_right(color, wing)?;
+                let is_kept = !changed.contains(castle.king) && !changed.contains(castle.rook);
+                is_kept.then_some(Right::File(castle.rook.file()))
+            })
+        })
+    }
+}

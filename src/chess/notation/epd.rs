@@ -1,0 +1,275 @@
+//! EPD: a position without its counters, and named operations.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use super::fen_error::FenError;
+use super::syntax::Notation;
+use crate::chess::rules::Rules;
+use crate::chess::setup::Validation;
+use crate::chess::types::{Move, Play, Position};
+use crate::text::quoted;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Operand {
+    Whole(i128),
+    Real(f64),
+    Text(String),
+    Move(Move),
+}
+
+/// An opcode and its operands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Operation {
+    pub opcode: String,
+    pub operands: Vec<Operand>,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum EpdError {
+    #[error(transparent)]
+    Fen(#[from] Box<FenError>),
+    #[error("{} is not an EPD opcode, which is a letter and then letters, digits or _", quoted(.0))]
+    Opcode(String),
+    #[error("the EPD operation {0} is given twice")]
+    Repeated(String),
+    #[error("the text of the EPD operation {0} has no closing quote")]
+    Unclosed(String),
+    #[error("the EPD operation {0} takes {1}")]
+    Operand(String, &'static str),
+    #[error("this EPD has several lines: read them one at a time")]
+    Lines,
+    /// With the position in which the text is no legal move.
+    #[error("{} in the EPD operation {opcode} is not a legal move", quoted(.text))]
+    Move { opcode: String, text: String, position: Box<Position> },
+}
+
+impl Operation {
+    /// Whether the operands are a list of moves, however many there are.
+    pub fn lists_moves(opcode: &str) -> bool {
+        matches!(opcode, "bm" | "am" | "pv")
+    }
+
+    /// Whether the operands must be moves.
+    pub fn takes_moves(opcode: &str) -> bool {
+        Self::lists_moves(opcode) || matches!(opcode, "pm" | "sm")
+    }
+
+    /// Names and comments, whose quotes are often left out.
+    fn takes_text(opcode: &str) -> bool {
+        matches!(opcode.as_bytes(), b"id" | b"eco" | b"nic" | [b'c' | b'v', b'0'..=b'9'])
+    }
+
+    /// The value of `hmvc` or `fmvn`.
+    fn counter(&self) -> Result<Option<u32>, EpdError> {
+        let count = match (&*self.opcode, &*self.operands) {
+            ("hmvc" | "fmvn", &[Operand::Whole(count)]) => count.try_into().ok(),
+            ("hmvc" | "fmvn", _) => None,
+            _ => return Ok(None),
+        };
+        let expected = "a whole number from 0 to 4294967295";
+        count.map(Some).ok_or_else(|| EpdError::Operand(self.opcode.clone(), expected))
+    }
+}
+
+/// Where each move of one operation is played. Only in `pv` do the moves follow each other.
+pub struct MoveReader<'a> {
+    rules: &'a Rules,
+    opcode: &'a str,
+    position: Position,
+}
+
+impl<'a> MoveReader<'a> {
+    pub fn new(rules: &'a Rules, position: Position, opcode: &'a str) -> Self {
+        Self { rules, opcode, position }
+    }
+
+    /// The next move, from its SAN or UCI.
+    pub fn read(&mut self, text: &str) -> Result<Move, EpdError> {
+        let (before, play) = self.step(text)?;
+        Ok(before.to_move(self.rules, play))
+    }
+
+    fn step(&mut self, text: &str) -> Result<(Position, Play), EpdError> {
+        let before = self.position;
+        let notation = Notation::parse(text.as_bytes());
+        let Some(play) = notation.and_then(|notation| before.resolve(self.rules, notation)) else {
+            let (opcode, text) = (self.opcode.into(), text.into());
+            return Err(EpdError::Move { opcode, text, position: before.into() });
+        };
+        if self.opcode == "pv" {
+            self.position.apply(self.rules, play);
+        }
+        Ok((before, play))
+    }
+}
+
+impl Position {
+    /// One line of EPD. The counters may stand as in a FEN, or as `hmvc` and `fmvn`.
+    ///
+    /// ```
+    /// use pieceworks::chess::{Position, Rules, Validation};
+    ///
+    /// let (rules, line) = (Rules::standard(), r#"7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#; id "one";"#);
+    /// let (position, operations) = Position::from_epd(rules, line, None, Validation::Playable)?;
+    /// assert_eq!(position.epd(rules, &operations)?, line);
+    /// # Ok::<(), pieceworks::chess::EpdError>(())
+    /// ```
+    pub fn from_epd(
+        rules: &Rules,
+        text: &str,
+        chess960: Option<bool>,
+        validation: Validation,
+    ) -> Result<(Self, Vec<Operation>), EpdError> {
+        if text.trim().contains(['\n', '\r']) {
+            return Err(EpdError::Lines);
+        }
+        let (fen, mut rest) = split_fields(text);
+        let mut position = Self::from_fen(rules, fen, chess960, validation)?;
+        let (mut operations, mut seen) = (Vec::new(), HashSet::new());
+        loop {
+            rest = rest.trim_start_matches(ends_word);
+            if rest.is_empty() {
+                return Ok((position, operations));
+            }
+            let opcode = checked_opcode(take_word(&mut rest))?;
+            if !seen.insert(opcode) {
+                return Err(EpdError::Repeated(opcode.into()));
+            }
+            let operands = read_operands(MoveReader::new(rules, position, opcode), &mut rest)?;
+            let operation = Operation { opcode: opcode.into(), operands };
+            match operation.counter()? {
+                Some(count) if opcode == "hmvc" => position.halfmove_clock = count,
+                Some(count) => position.fullmove_number = count.max(1),
+                None => {}
+            }
+            operations.push(operation);
+        }
+    }
+
+    /// The position as EPD, with the operations and their operands in the order given.
+    pub fn epd(&self, rules: &Rules, operations: &[Operation]) -> Result<String, EpdError> {
+        let mut line = self.fen(rules).without_counters().to_owned();
+        for operation in operations {
+            let opcode = checked_opcode(&operation.opcode)?;
+            let refusal = |expected| Err(EpdError::Operand(opcode.into(), expected));
+            let mut moves = MoveReader::new(rules, *self, opcode);
+            operation.counter()?;
+            line.extend([" ", opcode]);
+            for operand in &operation.operands {
+                let _ = match operand {
+                    Operand::Move(_) if Operation::takes_text(opcode) => return refusal("no move"),
+                    Operand::Move(mv) => {
+                        let (before, play) = moves.step(&mv.to_string())?;
+                        write!(line, " {}", before.san(rules, play))
+                    }
+                    _ if Operation::takes_moves(opcode) => return refusal("moves"),
+                    Operand::Real(real) if !real.is_finite() => return refusal("finite numbers"),
+                    Operand::Real(real) => write!(line, " {real:?}"),
+                    Operand::Whole(whole) => write!(line, " {whole}"),
+                    Operand::Text(text) => write!(line, " \"{}\"", escaped(text)),
+                };
+            }
+            line.push(';');
+        }
+        Ok(line)
+    }
+}
+
+const ESCAPES: [(char, char); 5] =
+    [('\\', '\\'), ('"', '"'), ('\n', 'n'), ('\r', 'r'), ('\t', 't')];
+
+fn escaped(text: &str) -> String {
+    ESCAPES
+        .iter()
+        .fold(text.into(), |text, &(plain, code)| text.replace(plain, &format!("\\{code}")))
+}
+
+fn ends_word(symbol: char) -> bool {
+    symbol.is_whitespace() || symbol == ';'
+}
+
+fn take_word<'a>(rest: &mut &'a str) -> &'a str {
+    let word;
+    (word, *rest) = rest.split_at(rest.find(ends_word).unwrap_or(rest.len()));
+    word
+}
+
+/// The four fields of the position, with any counters and checks after them, and then the rest.
+fn split_fields(text: &str) -> (&str, &str) {
+    let (mut rest, mut fields) = (text.trim_start(), 0);
+    while rest.starts_with(|next: char| next != ';' && (fields < 4 || !next.is_alphabetic())) {
+        take_word(&mut rest);
+        (rest, fields) = (rest.trim_start(), fields + 1);
+    }
+    (&text[..text.len() - rest.len()], rest)
+}
+
+fn checked_opcode(word: &str) -> Result<&str, EpdError> {
+    let is_opcode = word.starts_with(char::is_alphabetic)
+        && word.chars().all(|symbol| symbol.is_alphanumeric() || "_-.".contains(symbol));
+    if is_opcode { Ok(word) } else { Err(EpdError::Opcode(word.into())) }
+}
+
+/// Reads up to the semicolon that ends the operation.
+fn read_operands(mut moves: MoveReader, rest: &mut &str) -> Result<Vec<Operand>, EpdError> {
+    let (opcode, mut operands) = (moves.opcode, Vec::new());
+    loop {
+        *rest = rest.trim_start();
+        if rest.is_empty() || rest.starts_with(';') {
+            return Ok(operands);
+        }
+        let (is_quoted, text) = if rest.starts_with('"') {
+            (true, take_quoted(rest).ok_or_else(|| EpdError::Unclosed(opcode.into()))?)
+        } else {
+            (false, take_word(rest).to_owned())
+        };
+        if Operation::takes_moves(opcode) {
+            // Some lines are numbered, and some lists have commas.
+            let is_number = |word: &str| {
+                word.ends_with('.')
+                    && word.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit())
+            };
+            for word in text.split([' ', ',']).filter(|word| !word.is_empty() && !is_number(word)) {
+                operands.push(Operand::Move(moves.read(word)?));
+            }
+        } else if is_quoted {
+            operands.push(Operand::Text(text));
+        } else if let Some(number) = read_number(&text) {
+            operands.push(number);
+        } else if Operation::takes_text(opcode) {
+            let more;
+            (more, *rest) = rest.split_at(rest.find(';').unwrap_or(rest.len()));
+            operands.push(Operand::Text(text + more.trim_end()));
+        } else {
+            operands.push(moves.read(&text).map_or(Operand::Text(text), Operand::Move));
+        }
+    }
+}
+
+/// Digits with a zero before them, such as an id's, are text.
+fn read_number(word: &str) -> Option<Operand> {
+    if matches!(word.as_bytes(), [b'0', b'0'..=b'9', ..]) {
+        return None;
+    }
+    let real = || {
+        word.parse().ok().filter(|real: &f64| real.is_finite() && word.contains(['.', 'e', 'E']))
+    };
+    word.parse().ok().map(Operand::Whole).or_else(|| real().map(Operand::Real))
+}
+
+/// A backslash that begins no escape stands for itself.
+fn take_quoted(rest: &mut &str) -> Option<String> {
+    let (mut symbols, mut text) = (rest[1..].chars(), String::new());
+    loop {
+        let symbol = symbols.next()?;
+        let escape = ESCAPES.iter().find(|(_, code)| symbols.as_str().starts_with(*code));
+        match (symbol, escape) {
+            ('"', _) => break,
+            ('\\', Some(&(plain, _))) => text.extend(symbols.next().map(|_| plain)),
+            _ => text.push(symbol),
+        }
+    }
+    *rest = symbols.as_str();
+    Some(text)
+}
