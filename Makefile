@@ -8,10 +8,19 @@ BIN := .venv/bin
 SOURCES := Cargo.toml Cargo.lock pyproject.toml \
 	$(shell find src python -type f -not -name '*.pyc' -not -name '*.so')
 
-.PHONY: demo test test-slow lint bench fuzz clean
+.PHONY: demo check test test-slow lint bench fuzz clean
 
 demo: .venv/wheel
 	$(BIN)/pieceworks replay --sample
+
+# For everyday edits: an incremental build, lightly optimised, and the Python tests on that.
+# `make check TESTS="tests/chess -k epd"` runs some of them.
+TESTS ?= --ignore tests/view/test_browser.py
+check: .venv/group-test
+	$(BIN)/maturin build --quiet --locked --interpreter $(BIN)/python \
+		--compression-method stored --out target/check
+	$(BIN)/pip install --quiet --no-deps --no-compile --upgrade --target target/check/site target/check/*.whl
+	PYTHONPATH=$(CURDIR)/target/check/site $(BIN)/pytest --quiet $(TESTS)
 
 # The second pass takes the path of processors without AVX2 and BMI2.
 test: .venv/wheel .venv/group-test
@@ -44,7 +53,7 @@ fuzz: .venv/wheel
 	$(BIN)/python fuzz/pickles.py $(SECONDS_EACH)
 
 clean:
-	rm -rf .venv .venv-bench dist target fuzz/target benches/native/target
+	rm -rf .venv .venv-bench .venv-lowest dist target fuzz/target benches/native/target
 
 $(BIN)/maturin:
 	$(PYTHON) -m venv .venv

@@ -4,7 +4,7 @@
 //! here instead of following a library whose streams may change between versions.
 
 /// SplitMix64.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Rng(u64);
 
 /// Scrambles a word; distinct inputs give distinct outputs.

@@ -10,6 +10,7 @@ import importlib
 import inspect
 import json
 import pickle
+import pkgutil
 import re
 
 import pieceworks as pw
@@ -18,12 +19,10 @@ import pytest
 from pieceworks import pgn
 from support import GOLDEN, ROOT
 
-MODULES = [
-    "pieceworks",
-    *(
-        f"pieceworks.{name}"
-        for name in ["dask", "mahjong", "ml", "pettingzoo", "pgn", "torch", "view"]
-    ),
+MODULES = ["pieceworks"] + [
+    f"pieceworks.{module.name}"
+    for module in pkgutil.iter_modules(pw.__path__)
+    if not module.name.startswith("_")
 ]
 
 

@@ -162,6 +162,9 @@ print(run({times}) - before)
     "call",
     [
         "board.legal_moves, board.push('b8=Q'), board.pop(), Board(board.fen()), board.piece_map()",
+        "[(board.push(move), board.pop(), board.after(move)) for move in board.legal_moves[::3]]",
+        "board.push(Move.from_uci('b7b8q')), board.pop(), board.push(Move('a1', 'c3'))",
+        "Board.from_epd(board.epd(bm='Ka2', id='a')), board.replace(turn=1), Square(3) + 900",
         "board.explain('Kc3').board, board.push('Kc3')",
         "mahjong.Hand('123456789m1123p').waits(), table.after(table.legal_actions[0])",
         "ml.encode([board], threads=1), ml.action_to_move(board, 5)",
@@ -172,3 +175,13 @@ def test_calls_do_not_leak(call, times):
     done = python("-c", LEAKS.format(call=call, times=times))
     # The smallest leak, one object a call, would be 32 bytes a call.
     assert int(done.stdout) < 16 * times, done.stderr
+
+
+def test_shared_moves_keep_their_counts():
+    """Plain moves exist once, so a leak or a loss of references shows in no memory account."""
+    board, move = pw.Board(), pw.Move("e2", "e4")
+    before = sys.getrefcount(move)
+    for _ in range(1000):
+        assert board.push(move) is board.move_stack[0] is board.pop() is move
+        assert move in board.legal_moves and board.is_legal(move) and board.explain(move).move
+    assert sys.getrefcount(move) == before

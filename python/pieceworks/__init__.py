@@ -21,6 +21,7 @@ from ._core.chess import (
 from ._core.mahjong import Tile
 from ._errors import (
     ActionError,
+    EngineError,
     FenError,
     LimitError,
     MoveError,
@@ -41,6 +42,7 @@ __all__ = [
     "Board",
     "Color",
     "Direction",
+    "EngineError",
     "FenError",
     "Hopper",
     "LimitError",
@@ -67,6 +69,8 @@ __all__ = [
     "Verdict",
 ]
 
+_SUBMODULES = "dask engine gymnasium mahjong ml pettingzoo pgn polyglot syzygy torch view"
+
 
 def __getattr__(name: str) -> object:
     """The enums and the submodules load on first use, which halves the time to import."""
@@ -74,7 +78,7 @@ def __getattr__(name: str) -> object:
         from . import _enums
 
         globals().update({key: value for key, value in vars(_enums).items() if key in __all__})
-    elif name in ("dask", "mahjong", "ml", "pettingzoo", "pgn", "torch", "view"):
+    elif name in _SUBMODULES.split():
         __import__(f"{__name__}.{name}")
     else:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

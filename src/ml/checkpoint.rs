@@ -1,7 +1,7 @@
 //! Games in play as text, from which they carry on exactly.
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::game::Game;
 use crate::rng::Rng;
@@ -28,22 +28,6 @@ pub(super) struct Stored<S> {
     pub threads: usize,
     pub unseen: bool,
     pub states: Vec<S>,
-}
-
-/// A generator is stored as its state, which is found by undoing its next number.
-impl Serialize for Rng {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let unshift = |z: u64, by: u32| z ^ z >> by ^ z >> (2 * by);
-        let z = unshift(self.clone().next_u64(), 31).wrapping_mul(0x3196_42B2_D24D_8EC3);
-        let z = unshift(z, 27).wrapping_mul(0x96DE_1B17_3F11_9089);
-        unshift(z, 30).wrapping_sub(0x9E37_79B9_7F4A_7C15).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Rng {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        u64::deserialize(deserializer).map(Self::new)
-    }
 }
 
 #[cfg(test)]

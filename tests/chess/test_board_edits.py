@@ -21,6 +21,7 @@ from pieceworks import (
 from support import random_game, shared
 
 import chess
+import chess.polyglot
 import chess.variant
 
 GAMES = ["chess", "crazyhouse", "atomic", "antichess", "horde", "kingofthehill", "3check"]
@@ -41,6 +42,7 @@ def test_members_agree_with_python_chess(game):
     for ours, theirs in (pair for seed in range(3) for pair in pairs(game, seed)):
         assert (ours.board_fen(), ours.ply()) == (theirs.board_fen(), theirs.ply())
         assert (ours.castling_rights, ours.epd()) == (theirs.castling_xfen(), theirs.epd())
+        assert ours.polyglot_key() == chess.polyglot.zobrist_hash(theirs)
         assert ours.mirror().fen() == theirs.mirror().fen()
         assert ours.mirror().mirror() == ours == ours.replace(validate=False)
         for kind in chess.PIECE_TYPES:
@@ -52,6 +54,15 @@ def test_members_agree_with_python_chess(game):
         for _ in line:
             short.pop()
         assert short.variation_san(iter(line)) == theirs.copy(stack=5).root().variation_san(line)
+
+
+def test_polyglot_heeds_a_capture_en_passant_that_is_illegal():
+    board = Board("8/8/8/8/k2p3R/8/4P3/4K3 w - - 0 1").after("e4")
+    key = chess.polyglot.zobrist_hash(board.to_python_chess())
+    assert board.ep_square is None and key != Board(board.fen()).polyglot_key()
+    short = board.copy(stack=False)
+    for same in (board, short, board.replace(), pickle.loads(pickle.dumps(short))):
+        assert same.polyglot_key() == key
 
 
 def test_kinds_of_piece():

@@ -10,6 +10,8 @@ use crate::bindings::chess::pieces::{PyPiece, PyPieceKind};
 use crate::bindings::chess::rules::PyRules;
 use crate::bindings::chess::shared_board::PyBoard;
 use crate::chess::{Bitboard, Color, Letter, Position, Square};
+use crate::bindings::errors::RulesError;
+use crate::lookup::polyglot_key;
 
 #[pymethods]
 impl PyBoard {
@@ -113,6 +115,13 @@ impl PyBoard {
     /// 64 bits that are the same for positions that repeat, on every machine and in every release.
     fn key(&self) -> u64 {
         self.with(|board| board.key())
+    }
+
+    /// The hash that Polyglot's opening books use. It knows only the letters of standard chess.
+    fn polyglot_key(&self) -> PyResult<u64> {
+        self.ask(|position, _| polyglot_key(position)).ok_or_else(|| {
+            RulesError::new_err("Polyglot has no key for a piece whose letter is not in PNBRQK")
+        })
     }
 
     /// The `(eco, name)` of the latest named position in the history, by Lichess's list, or None.
