@@ -5,9 +5,21 @@ import re
 from collections import Counter
 from functools import cache
 
-from pieceworks.mahjong import Mode, Table, TableRules, Tile, greedy_action
+from pieceworks.mahjong import Mode, Pattern, Table, TableRules, Tile, greedy_action
 
 EVERY_OPTION = TableRules(5, True, True, True, True)
+USUAL_FAN = {pattern: pattern.fan for pattern in Pattern}
+EVERY_HOUSE_RULE = TableRules(6, True, True, True, True, USUAL_FAN, 1, "seeded", True)
+
+
+def mixed_rules(seed):
+    """Any mix of options and house rules."""
+    rng = random.Random(seed)
+    flags = [rng.random() < 0.5 for _ in range(5)]
+    fan = {pattern: rng.randrange(4) for pattern in rng.sample(list(Pattern), rng.randrange(12))}
+    direction = rng.choice(["next", "across", "previous", "seeded"])
+    cap, least = rng.choice([0, 2, 3, 5, 40]), rng.choice([0, 0, 1, 2])
+    return TableRules(cap, *flags[:4], fan, least, direction, flags[4])
 
 
 def kinds(text):

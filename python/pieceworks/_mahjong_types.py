@@ -4,11 +4,12 @@ The core finds an enum's members by their order, and fills a record's fields by 
 """
 
 import operator
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from enum import Enum, IntEnum, StrEnum
-from typing import NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 
-from ._core.mahjong import Action, Hand, Meld, Tile
+from ._core.mahjong import Action, Hand, Meld, Tile, changed_fan
 from ._errors import RulesError
 
 _Class = TypeVar("_Class", bound=type)
@@ -41,7 +42,10 @@ class Mode(IntEnum):
 
 @_public
 class Pattern(StrEnum):
-    """A source of fan. As a string, it is its English name."""
+    """A source of fan. As a string, it is its English name.
+
+    Those from `CONCEALED_HAND` on are house rules, and count only if `TableRules.fan` names them.
+    """
 
     KONG = "kong"
     ROOT = "root"
@@ -53,6 +57,13 @@ class Pattern(StrEnum):
     AFTER_KONG = "after a kong"
     ROBBED_KONG = "robbing a kong"
     LAST_TILE = "last tile"
+    CONCEALED_HAND = "concealed hand"
+    ALL_SIMPLES = "all simples"
+    TWO_FIVE_EIGHT = "two five eight"
+    MIDDLE_FIVE = "middle five"
+    TERMINALS_IN_EACH_SET = "terminals in each set"
+    HEAVENLY_WIN = "heavenly win"
+    EARTHLY_WIN = "earthly win"
 
     @property
     def english(self) -> str:
@@ -66,10 +77,18 @@ class Pattern(StrEnum):
 
     @property
     def fan(self) -> int:
-        """What the pattern adds each time that it counts."""
-        return 2 if self in (Pattern.FULL_FLUSH, Pattern.SEVEN_PAIRS) else 1
+        """What the pattern adds each time that it counts: by default, or as a usual house rule."""
+        return _USUAL_FAN.get(self, 1)
 
 
+_USUAL_FAN = {
+    Pattern.FULL_FLUSH: 2,
+    Pattern.SEVEN_PAIRS: 2,
+    Pattern.TWO_FIVE_EIGHT: 2,
+    Pattern.TERMINALS_IN_EACH_SET: 3,
+    Pattern.HEAVENLY_WIN: 3,
+    Pattern.EARTHLY_WIN: 3,
+}
 _CHINESE = {
     Pattern.KONG: "杠",
     Pattern.ROOT: "根",
@@ -81,6 +100,13 @@ _CHINESE = {
     Pattern.AFTER_KONG: "杠上炮",
     Pattern.ROBBED_KONG: "抢杠",
     Pattern.LAST_TILE: "海底",
+    Pattern.CONCEALED_HAND: "门清",
+    Pattern.ALL_SIMPLES: "中张",
+    Pattern.TWO_FIVE_EIGHT: "将对",
+    Pattern.MIDDLE_FIVE: "夹心五",
+    Pattern.TERMINALS_IN_EACH_SET: "带幺九",
+    Pattern.HEAVENLY_WIN: "天胡",
+    Pattern.EARTHLY_WIN: "地胡",
 }
 
 
@@ -125,16 +151,87 @@ class PaymentReason(StrEnum):
 
 
 @_public
+class EventKind(StrEnum):
+    """What an `Event` is. `ADD` offers a tile to a pung, and `KONG` follows unless it is robbed."""
+
+    GIVE = "give"
+    RECEIVE = "receive"
+    VOID = "void"
+    DRAW = "draw"
+    DISCARD = "discard"
+    ADD = "add"
+    PUNG = "pung"
+    KONG = "kong"
+    WIN = "win"
+
+
+class _Fans(dict[Pattern | str, int]):
+    """The fan that some rules change. It is a dict, so that JSON can hold it, but frozen."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("rules are frozen: make new ones with dataclasses.replace")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __missing__(self, key: str) -> int:
+        if key not in _CHINESE:
+            raise KeyError(key)
+        order = list(Pattern)
+        return Pattern(key).fan * (order.index(Pattern(key)) < order.index(Pattern.CONCEALED_HAND))
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
+def _count(name: str, value: Any) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    if not 0 <= operator.index(value) <= 255:
+        raise RulesError(f"{name} must be from 0 to 255")
+    return operator.index(value)
+
+
+def _fans(given: object) -> _Fans:
+    if not isinstance(given, Mapping):
+        raise TypeError(f"fan must be a mapping from patterns to fan, not {type(given).__name__}")
+    fans: dict[Pattern | str, int] = {}
+    for key, value in given.items():
+        if not isinstance(key, str):
+            raise TypeError(f"a key of fan is a Pattern or its name, not {type(key).__name__}")
+        name = key.lower().replace("_", " ")
+        spellings = {p: (p.value, p.chinese, p.name.lower().replace("_", " ")) for p in Pattern}
+        pattern = next((p for p in Pattern if name in spellings[p]), None)
+        if pattern is None:
+            raise RulesError(f"{key[:100]!r} is not a pattern. They are: {', '.join(Pattern)}")
+        worth = _count(f"the fan of {pattern.value!r}", value)
+        if fans.setdefault(pattern, worth) != worth:
+            raise RulesError(f"fan gives {pattern.value!r} two values")
+    return _Fans(fans)
+
+
+_HOUSE_RULES = ("fan", "min_fan_on_discard", "pass_direction", "blood_river")
+_FLAGS = ("pass_three", "self_draw_doubles", "kong_to_winner", "late_kong_paid", "blood_river")
+_DIRECTIONS = ("next", "across", "previous", "seeded")
+
+
+@_public
 @dataclass(frozen=True)
 class TableRules:
     """The options of a table. The defaults are the competition rules.
 
     `fan_cap`: fan past this many add nothing; from 0 to 255.
-    `pass_three`: before play, each player gives three tiles of one suit to the next seat.
+    `pass_three`: before play, each player gives three tiles of one suit to another.
     `self_draw_doubles`: a self-draw doubles each payment, instead of adding 1.
     `kong_to_winner`: after a win straight after a kong, the kong's payment goes to the winner,
     instead of back to its payers.
     `late_kong_paid`: an added kong is paid even if its tile was not just drawn.
+    `fan`: from a `Pattern` or its name to its fan, from 0, which turns it off, to 255.
+    `min_fan_on_discard`: a hand of fewer fan can win only by self-draw.
+    `pass_direction`: who gets the three tiles. With "seeded", each wall picks.
+    `blood_river`: a winner stays in play with a fixed hand, and the deal ends with the wall.
     """
 
     fan_cap: int = 3
@@ -142,18 +239,40 @@ class TableRules:
     self_draw_doubles: bool = False
     kong_to_winner: bool = False
     late_kong_paid: bool = False
+    fan: Mapping[Pattern, int] | Mapping[str, int] = _Fans()
+    min_fan_on_discard: int = 0
+    pass_direction: Literal["next", "across", "previous", "seeded"] = "next"
+    blood_river: bool = False
 
     def __post_init__(self) -> None:
-        if isinstance(self.fan_cap, bool) or not hasattr(self.fan_cap, "__index__"):
-            raise TypeError(f"fan_cap must be an integer, not {type(self.fan_cap).__name__}")
-        object.__setattr__(self, "fan_cap", operator.index(self.fan_cap))
-        if not 0 <= self.fan_cap <= 255:
-            raise RulesError("fan_cap must be from 0 to 255")
-        for option in fields(self)[1:]:
-            value = getattr(self, option.name)
-            if value not in (True, False):
-                raise TypeError(f"{option.name} must be True or False, not {value!r}")
-            object.__setattr__(self, option.name, bool(value))
+        values = vars(self)
+        for name in ("fan_cap", "min_fan_on_discard"):
+            values[name] = _count(name, values[name])
+        for name in _FLAGS:
+            if values[name] not in (True, False):
+                raise TypeError(f"{name} must be True or False, not {values[name]!r}")
+            values[name] = bool(values[name])
+        if self.pass_direction not in _DIRECTIONS:
+            known = ", ".join(map(repr, _DIRECTIONS))
+            raise RulesError(f"pass_direction is one of {known}, not {self.pass_direction!r}")
+        values["fan"] = _fans({} if values["fan"] is None else self.fan)
+        if self.fan:
+            values["fan"] = _Fans(changed_fan(self))
+
+    def __getstate__(self) -> dict[str, object]:
+        """House rules are left out of pickles and of the repr unless they are in play."""
+        return {
+            option.name: getattr(self, option.name)
+            for option in fields(self)
+            if option.name not in _HOUSE_RULES or getattr(self, option.name) != option.default
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(vars(TableRules(**state)))
+
+    def __repr__(self) -> str:
+        options = ", ".join(f"{name}={value!r}" for name, value in self.__getstate__().items())
+        return f"{type(self).__name__}({options})"
 
 
 @_public
@@ -207,7 +326,7 @@ class Seat(NamedTuple):
 
     `tile_count` counts its standing tiles. `melds` and `discards` are oldest first, and a claimed
     tile is no longer among the discards. `void` is None until everyone has chosen, and
-    `winning_tile` until the seat has won.
+    `winning_tile` until the seat has won. In blood river that is its latest winning tile.
     """
 
     tile_count: int
@@ -219,8 +338,38 @@ class Seat(NamedTuple):
 
     @property
     def has_won(self) -> bool:
-        """Whether the seat has won, and so left play."""
+        """Whether the seat has won, and so left play, unless the rules are blood river."""
         return self.winning_tile is not None
+
+
+@_public
+class Event(NamedTuple):
+    """Something that `seat` did or got, which `table.at(step)` is the first to show.
+
+    Every kind has a `tile`, but for a void, which has a `suit`. `source` is the other seat that a
+    claimed or received tile came from.
+    """
+
+    step: int
+    seat: int
+    kind: EventKind
+    tile: Tile | None
+    suit: Suit | None
+    source: int | None
+
+
+@_public
+class Advice(NamedTuple):
+    """What `action` is worth to the player who takes it.
+
+    `points` is the mean gain from now to the end of the deal, and `error` its standard error.
+    `win_chance` is the share of worlds in which the player goes on to win.
+    """
+
+    action: Action
+    points: float
+    error: float
+    win_chance: float
 
 
 @_public

@@ -1,4 +1,4 @@
-"""Sichuan mahjong: tiles, hand analysis, whole deals and a training environment."""
+"""Sichuan mahjong: tiles, hand analysis, whole deals, advice, data and training."""
 
 from ._core.mahjong import (
     Action,
@@ -11,9 +11,13 @@ from ._core.mahjong import (
     shanten,
     tiles,
 )
+from ._mahjong.matches import Adviser, Comparison, Match, duplicate
 from ._mahjong_types import (
     ActionKind,
+    Advice,
     Discard,
+    Event,
+    EventKind,
     Mode,
     Observation,
     Offer,
@@ -32,9 +36,15 @@ from ._step import Step
 __all__ = [
     "Action",
     "ActionKind",
+    "Advice",
+    "Adviser",
+    "Comparison",
     "Discard",
+    "Event",
+    "EventKind",
     "Hand",
     "MahjongEnv",
+    "Match",
     "Meld",
     "Mode",
     "Observation",
@@ -51,6 +61,7 @@ __all__ = [
     "TableRules",
     "Tile",
     "Win",
+    "duplicate",
     "greedy_action",
     "shanten",
     "tiles",

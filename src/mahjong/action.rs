@@ -90,19 +90,45 @@ impl fmt::Display for Action {
     }
 }
 
+/// Each verb, and the other words for it. A word that begins another comes after it.
+const VERBS: [(&str, &[&str]); 7] = [
+    ("discard", &["打出", "打", "出"]),
+    ("pung", &["pong", "peng", "碰"]),
+    ("kong", &["gang", "暗杠", "明杠", "补杠", "杠", "槓"]),
+    ("give", &["换", "換"]),
+    ("void", &["定缺", "缺"]),
+    ("win", &["hu", "自摸", "胡", "和"]),
+    ("pass", &["过", "過"]),
+];
+
+/// The verb that `text` begins with, as [`Action::verb`] has it, and the rest.
+pub(super) fn split_verb(text: &str) -> (Option<&'static str>, &str) {
+    let text = text.trim();
+    let after = |word: &str| {
+        let (head, rest) = text.split_at_checked(word.len())?;
+        // Chinese needs no space after a word.
+        let is_whole = !word.is_ascii() || rest.chars().next().is_none_or(char::is_whitespace);
+        (head.eq_ignore_ascii_case(word) && is_whole).then(|| rest.trim_start())
+    };
+    let found = VERBS.iter().find_map(|&(verb, others)| {
+        Some((Some(verb), after(verb).or_else(|| others.iter().copied().find_map(after))?))
+    });
+    found.unwrap_or((None, text))
+}
+
 impl FromStr for Action {
     type Err = ActionError;
 
     fn from_str(text: &str) -> Result<Self, ActionError> {
-        let words = text.trim();
-        let (verb, object) = words.split_once(char::is_whitespace).unwrap_or((words, ""));
-        let named = |action: &Self| verb.eq_ignore_ascii_case(action.verb());
+        let (verb, object) = split_verb(text);
+        let named = |action: &Self| verb == Some(action.verb());
         let action = if object.is_empty() {
             [Self::Win, Self::Pass].into_iter().find(named)
-        } else if let Ok(kind) = parse_tile(object) {
-            TILE_ACTIONS.into_iter().map(|action| action(kind)).find(named)
+        } else if verb == Some("void") {
+            parse_suit(object).ok().map(Self::Void)
         } else {
-            parse_suit(object).ok().map(Self::Void).filter(named)
+            let actions = |kind| TILE_ACTIONS.into_iter().map(move |action| action(kind));
+            parse_tile(object).ok().and_then(|kind| actions(kind).find(named))
         };
         action.ok_or_else(|| ActionError::Unreadable(excerpt(text)))
     }
@@ -121,6 +147,15 @@ impl ActionSet {
     #[inline]
     pub fn contains(self, action: Action) -> bool {
         self.0 >> action.index() & 1 == 1
+    }
+
+    pub(super) fn discards(self) -> Self {
+        Self(self.0 & ((1 << KINDS) - 1))
+    }
+
+    /// The pungs and kongs.
+    pub(super) fn melds(self) -> Self {
+        Self(self.0 & (((1 << (2 * KINDS)) - 1) << KINDS))
     }
 
     pub fn len(self) -> usize {
@@ -152,6 +187,14 @@ pub enum ActionError {
     Index(String),
     #[error("more than one {verb} is legal: say which, as in '{0}'", verb = .0.verb())]
     Ambiguous(Action),
+    #[error("that tile could mean '{0}' or '{1}': say which")]
+    TwoMeanings(Action, Action),
+    #[error("seat {seat} has {left} left to give, not {found}")]
+    TooManyGiven { seat: usize, left: usize, found: usize },
+    #[error("seat {seat} cannot win on {kind}: that is not the tile drawn or on offer")]
+    OtherTile { seat: usize, kind: Kind },
+    #[error("seat {0} has nothing to decide")]
+    Waiting(usize),
     #[error("seat {seat} has no legal {verb} now")]
     NoneLegal { seat: usize, verb: &'static str },
     #[error("the deal is over")]
@@ -194,5 +237,11 @@ pub enum Refusal {
     #[error("its hand is not complete")]
     Incomplete,
     #[error("it passed up a win of {passed} fan, and this one is worth no more")]
-    PassedWin { passed: u8 },
+    PassedWin { passed: u16 },
+    #[error("this hand of {fan} fan can win only by self-draw, as a discard takes {least}")]
+    TooFewFan { fan: u16, least: u8 },
+    #[error("it has won, so its hand is fixed, and it can only use or discard each new tile")]
+    FixedHand,
+    #[error("it has won, and that kong would change its waits")]
+    ChangesWaits,
 }

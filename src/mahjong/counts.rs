@@ -74,7 +74,7 @@ impl Counts {
 
     /// Each kind that is present, once.
     pub fn kinds(self) -> impl Iterator<Item = Kind> + Clone {
-        Kind::all().filter(move |&kind| self[kind] > 0)
+        Kind::among(self.present())
     }
 
     /// Each copy, in order.
@@ -82,9 +82,29 @@ impl Counts {
         Kind::all().flat_map(move |kind| std::iter::repeat_n(kind, self[kind].into()))
     }
 
+    /// A bit for each kind that is present.
+    #[inline]
+    pub(super) fn present(&self) -> u32 {
+        // Counts are below 8. The product gathers the low bit of each byte into the top byte.
+        let gather = |word: u64| {
+            ((word | word >> 1 | word >> 2) & ONES).wrapping_mul(0x0102_0408_1020_4080) >> 56
+        };
+        let [a, b, c, d] = words(&self.0).map(gather);
+        (a | b << 8 | c << 16 | d << 24) as u32
+    }
+
     pub fn with(mut self, kind: Kind) -> Self {
         self[kind] += 1;
         self
+    }
+
+    pub(super) fn plus(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|kind| self.0[kind] + other.0[kind]))
+    }
+
+    /// No count goes below 0.
+    pub(super) fn minus(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|kind| self.0[kind].saturating_sub(other.0[kind])))
     }
 
     pub fn without(mut self, kind: Kind, copies: u8) -> Self {

@@ -9,6 +9,8 @@ use super::tile::{Kind, Tile};
 pub enum TileError {
     #[error("a tile id is from 0 to 107, not {0}")]
     Id(String),
+    #[error("a kind is from 0 to 26, not {0}")]
+    Kind(String),
     #[error("a position is 1 to 9, 11 to 19 or 21 to 29, not {0}")]
     Position(String),
     #[error("a suit is 's' (bamboo, 0), 'p' (dots, 1) or 'm' (characters, 2), not {0}")]
@@ -60,6 +62,11 @@ pub enum TileError {
     NotAWin(Kind),
     #[error("a tile robbed from a kong is not self-drawn")]
     RobbedSelfDraw,
+    #[error(
+        "a heavenly or earthly win is one or the other, self-drawn, before any meld or kong, and \
+         not on the last tile"
+    )]
+    NotFirstTurn,
     #[error("wrong tile count: the wall has {expected} tiles in this mode, not {found}")]
     WallSize { expected: usize, found: usize },
     #[error("the wall has tile id {} ({}) twice", .0.id(), .0.kind())]

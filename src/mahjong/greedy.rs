@@ -2,27 +2,38 @@
 
 use super::meld::Form;
 use super::table::{Phase, View};
-use super::{Action, Counts, Hand, Kind, Meld, Suit};
+use super::{Action, ActionSet, Counts, Hand, Kind, Meld, Suit};
 
 /// The choice of the seat whose view this is, or None if it has nothing to decide.
 pub fn greedy_action(view: &View) -> Option<Action> {
-    let hand = &view.hand;
-    let legal = || view.legal.iter();
-    if view.legal.contains(Action::Win) {
+    choose(view.phase, view.legal, &view.hand, || view.seen())
+}
+
+/// The same, from the few facts that it depends on. None if they contradict each other.
+pub fn choose(
+    phase: Phase,
+    legal: ActionSet,
+    hand: &Hand,
+    seen: impl FnOnce() -> Counts,
+) -> Option<Action> {
+    if legal.contains(Action::Win) {
         return Some(Action::Win);
     }
-    match view.phase {
-        Phase::Give => legal().min_by_key(|action| {
+    let mut good_melds = legal.melds().iter().filter(|&action| is_good_meld(hand, action));
+    match phase {
+        Phase::Give => legal.iter().min_by_key(|action| {
             action.kind().map(|kind| (suit_worth(hand, kind.suit()), company(&hand.counts, kind)))
         }),
         Phase::Void => {
             Suit::ALL.into_iter().min_by_key(|&suit| suit_worth(hand, suit)).map(Action::Void)
         }
-        Phase::Turn => legal()
-            .find(|&action| is_good_meld(view, action))
-            .or_else(|| Some(Action::Discard(hand.discards(&view.seen()).ok()?.first()?.kind))),
+        // A winner's fixed hand has only one discard.
+        Phase::Turn => good_melds.next().or_else(|| match legal.discards() {
+            discards if discards.len() == 1 => discards.iter().next(),
+            _ => hand.best_discard(seen).map(Action::Discard),
+        }),
         // A kong comes after a pung in the numbering, and is the better of the two.
-        Phase::Claim => legal().filter(|&a| is_good_meld(view, a)).last().or(Some(Action::Pass)),
+        Phase::Claim => good_melds.last().or(Some(Action::Pass)),
         Phase::Wait | Phase::Over => None,
     }
 }
@@ -39,17 +50,23 @@ fn company(counts: &Counts, kind: Kind) -> u8 {
 }
 
 /// A pung must bring the win nearer. A kong pays, and need only cost nothing.
-fn is_good_meld(view: &View, action: Action) -> bool {
-    let hand = &view.hand;
-    let after = |kind, copies| {
-        let added = hand.melds.has_pung(kind);
-        let melds =
-            if added { hand.melds } else { hand.melds.with(Meld { kind, form: Form::Pung }) };
-        Hand { counts: hand.counts.without(kind, copies), melds: melds.sorted(), ..*hand }.shanten()
+fn is_good_meld(hand: &Hand, action: Action) -> bool {
+    let after = |kind: Kind, copies| {
+        let melds = if hand.melds.has_pung(kind) {
+            hand.melds
+        } else if hand.melds.len() < 4 {
+            hand.melds.with(Meld { kind, form: Form::Pung }).sorted()
+        } else {
+            return None;
+        };
+        let counts = (hand.counts[kind] >= copies).then(|| hand.counts.without(kind, copies))?;
+        Some(Hand { counts, melds, ..*hand }.shanten())
     };
     match action {
-        Action::Pung(kind) => after(kind, 2) < hand.shanten(),
-        Action::Kong(kind) => after(kind, hand.counts[kind]) <= hand.shanten(),
+        Action::Pung(kind) => after(kind, 2).is_some_and(|after| after < hand.shanten()),
+        Action::Kong(kind) => {
+            after(kind, hand.counts[kind]).is_some_and(|after| after <= hand.shanten())
+        }
         _ => false,
     }
 }

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 
 use super::notation::parse_tiles;
+use super::pattern::Fans;
 use super::score::{Arrival, Score};
-use super::shanten::{Suits, is_hand_size, shanten};
-use super::{Counts, Kind, Melds, Mode, Suit, TileError};
+use super::shanten::{Suits, is_hand_size, shanten, useful_copies};
+use super::{Counts, KINDS, Kind, Melds, Mode, Suit, TableRules, TileError};
 
 /// Standing tiles, melds and a void suit. A short hand with no melds stands for one whose melds
 /// are not known.
@@ -135,7 +136,7 @@ impl Hand {
     }
 
     /// The kinds that would bring a waiting hand's shanten below `bound`.
-    fn kinds_below(self, bound: i8) -> impl Iterator<Item = Kind> {
+    pub(super) fn kinds_below(self, bound: i8) -> impl Iterator<Item = Kind> {
         let (counts, suits) = (self.counts, self.suits());
         Kind::all()
             .filter(move |&kind| counts[kind] < 4 && shanten(&counts.with(kind), suits) < bound)
@@ -164,16 +165,48 @@ impl Hand {
         Ok(self.useful_among(&self.live(seen)?))
     }
 
+    /// The void suit, while the hand holds any of it.
+    fn void_held(&self) -> Option<Suit> {
+        self.void.filter(|&void| self.counts.in_suit(void) > 0)
+    }
+
+    fn legal_discards(&self) -> impl Iterator<Item = Kind> + Clone + use<> {
+        let forced = self.void_held();
+        self.counts.kinds().filter(move |kind| forced.is_none_or(|suit| kind.suit() == suit))
+    }
+
+    /// The first of [`discards`](Self::discards), at a small part of the cost. `seen` is asked for
+    /// only to break a tie.
+    pub(super) fn best_discard(&self, seen: impl FnOnce() -> Counts) -> Option<Kind> {
+        let outermost = |kind: Kind| kind.number().abs_diff(5);
+        let (Suits::Without(void), true) = (self.suits(), self.must_discard()) else {
+            return Some(self.discards(&seen()).ok()?.first()?.kind);
+        };
+        if self.void_held().is_some() {
+            return self.legal_discards().min_by_key(|&kind| Reverse(outermost(kind)));
+        }
+        let (mut lowest, mut best) = (i8::MAX, 0_u32);
+        for kind in self.counts.kinds() {
+            let left = shanten(&self.counts.without(kind, 1), Suits::Without(void));
+            best = if left < lowest { 0 } else { best } | u32::from(left <= lowest) << kind.index();
+            lowest = lowest.min(left);
+        }
+        if best.is_power_of_two() {
+            return Kind::among(best).next();
+        }
+        let live = Counts([4; KINDS]).minus(&self.melds.added_to(self.counts).plus(&seen()));
+        let useful = |kind| useful_copies(&self.counts.without(kind, 1), void, &live);
+        Kind::among(best).min_by_key(|&kind| Reverse((useful(kind), outermost(kind))))
+    }
+
     /// The legal discards: lowest shanten first, then most live tiles, then the outermost number.
     pub fn discards(&self, seen: &Counts) -> Result<Vec<Discard>, TileError> {
         if !self.must_discard() {
             return Err(TileError::MustDraw(self.counts.total()));
         }
         let live = self.live(seen)?;
-        let forced = self.void.filter(|&void| self.counts.in_suit(void) > 0);
-        let legal =
-            self.counts.kinds().filter(|kind| forced.is_none_or(|suit| kind.suit() == suit));
-        let mut discards: Vec<_> = legal
+        let mut discards: Vec<_> = self
+            .legal_discards()
             .map(|kind| {
                 let left = self.without(kind);
                 Discard { kind, shanten: left.shanten(), useful: left.useful_among(&live) }
@@ -183,14 +216,41 @@ impl Hand {
         Ok(discards)
     }
 
+    /// The same, but those that leave the hand ready are ranked by the sum over their waits of live
+    /// tiles times value.
+    pub fn discards_by_points(
+        &self,
+        seen: &Counts,
+        rules: &TableRules,
+    ) -> Result<Vec<Discard>, TileError> {
+        let mut ranked = Vec::new();
+        for discard in self.discards(seen)? {
+            let mut points = 0;
+            for &(kind, live) in discard.useful.iter().filter(|_| discard.shanten == 0) {
+                let score =
+                    self.without(discard.kind).score(kind, Arrival::default(), &rules.fan)?;
+                points += i64::from(live) * rules.value(score.fan());
+            }
+            ranked.push((points, discard));
+        }
+        ranked.sort_by_key(|&(points, _)| Reverse(points));
+        Ok(ranked.into_iter().map(|(_, discard)| discard).collect())
+    }
+
     /// Scores this hand completed by `kind`. Copies in melds do not rule a kind out.
-    pub fn score(&self, kind: Kind, arrival: Arrival) -> Result<Score, TileError> {
+    pub fn score(&self, kind: Kind, arrival: Arrival, fans: &Fans) -> Result<Score, TileError> {
         let tiles = self.counts.total();
         if self.must_discard() {
             return Err(TileError::HoldsWinningTile(tiles));
         }
         if arrival.self_draw && arrival.robbed_kong {
             return Err(TileError::RobbedSelfDraw);
+        }
+        let is_first = arrival.self_draw
+            && self.melds.is_empty()
+            && !(arrival.after_kong || arrival.last_tile || arrival.heavenly && arrival.earthly);
+        if (arrival.heavenly || arrival.earthly) && !is_first {
+            return Err(TileError::NotFirstTurn);
         }
         let mut complete = self.counts;
         complete.add(kind, 1)?;
@@ -200,24 +260,24 @@ impl Hand {
         if tiles + 3 * self.melds.len() < 13 {
             return Err(TileError::UnknownMelds(tiles));
         }
-        Ok(Score::new(&complete, &self.melds, arrival))
+        Ok(Score::new(&complete, &self.melds, kind, arrival, fans))
     }
 
     /// The most fan of any wait, before the cap and however the tile arrives. A hand that has to
     /// discard first takes its best discard.
-    pub fn best_fan(&self) -> Result<Option<u8>, TileError> {
+    pub fn best_fan(&self, fans: &Fans) -> Result<Option<u16>, TileError> {
         if self.shanten() != 0 {
             return Ok(None);
         }
-        let most = |best: Option<u8>, fan: Result<Option<u8>, _>| Ok(best.max(fan?));
+        let most = |best: Option<u16>, fan: Result<Option<u16>, _>| Ok(best.max(fan?));
         if self.must_discard() {
             return self
                 .counts
                 .kinds()
-                .map(|kind| self.without(kind).best_fan())
+                .map(|kind| self.without(kind).best_fan(fans))
                 .try_fold(None, most);
         }
-        let fan = |kind| Ok(Some(self.score(kind, Arrival::default())?.fan()));
+        let fan = |kind| Ok(Some(self.score(kind, Arrival::default(), fans)?.fan()));
         self.kinds_below(0).map(fan).try_fold(None, most)
     }
 }

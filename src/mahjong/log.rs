@@ -1,12 +1,19 @@
 //! A table as JSON: how it began, and every action since. Reading a log replays it.
+//!
+//! Version 2 adds house rules, names and notes. A deal with none of those is written as version 1.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
+use super::notes::{Notes, NotesError};
+use super::pattern::{Fans, Pattern};
+use super::rules::{PassDirection, TooManyFan};
 use super::{ActionError, Mode, Table, TableRules, Tile, TileError, Wall};
 use crate::text::excerpt;
 
 const FORMAT: &str = "pieceworks.mahjong.table";
-const VERSION: u64 = 1;
 /// A whole deal takes about 3 kB.
 pub const MAX_BYTES: usize = 1 << 20;
 
@@ -16,8 +23,16 @@ pub enum LogError {
     TooLong(usize),
     #[error("not a table log: {0}")]
     Malformed(String),
-    #[error("this log has version {0}, but this release reads version 1")]
+    #[error("this log has version {0}, but this release reads versions 1 and 2")]
     Version(u64),
+    #[error("not a table log of version {0}: {1}")]
+    Fields(u64, String),
+    #[error("the log's rules give fan for {0:?}, which is not a pattern")]
+    Pattern(String),
+    #[error("in the log's rules: {0}")]
+    Rules(#[from] TooManyFan),
+    #[error("in the log: {0}")]
+    Notes(#[from] NotesError),
     #[error("in the log's wall: {0}")]
     Wall(#[from] TileError),
     #[error("the log's wall is not the one that its seed, {0}, deals")]
@@ -43,21 +58,100 @@ struct Header {
 struct Log {
     format: String,
     version: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    players: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    notes: Option<Box<RawValue>>,
     mode: Mode,
-    rules: TableRules,
+    rules: Rules,
     dealer: usize,
     seed: Option<u64>,
     wall: Vec<i64>,
     actions: Vec<(usize, String)>,
 }
 
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// [`TableRules`] as a log has them: a house rule appears only if it is in play.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Rules {
+    fan_cap: u8,
+    pass_three: bool,
+    self_draw_doubles: bool,
+    kong_to_winner: bool,
+    late_kong_paid: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    fan: BTreeMap<String, u8>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    min_fan_on_discard: u8,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pass_direction: PassDirection,
+    #[serde(default, skip_serializing_if = "is_default")]
+    blood_river: bool,
+}
+
+impl Rules {
+    fn of(rules: &TableRules) -> Self {
+        Self {
+            fan_cap: rules.fan_cap,
+            pass_three: rules.pass_three,
+            self_draw_doubles: rules.self_draw_doubles,
+            kong_to_winner: rules.kong_to_winner,
+            late_kong_paid: rules.late_kong_paid,
+            fan: rules.fan.changes().map(|(pattern, fan)| (pattern.name().into(), fan)).collect(),
+            min_fan_on_discard: rules.min_fan_on_discard,
+            pass_direction: rules.pass_direction,
+            blood_river: rules.blood_river,
+        }
+    }
+
+    fn has_house_rules(&self) -> bool {
+        let plain = (true, 0, PassDirection::Next, false);
+        (self.fan.is_empty(), self.min_fan_on_discard, self.pass_direction, self.blood_river)
+            != plain
+    }
+
+    fn read(self) -> Result<TableRules, LogError> {
+        let mut fan = Fans::default();
+        for (name, worth) in self.fan {
+            fan[Pattern::named(&name).ok_or_else(|| LogError::Pattern(excerpt(&name)))?] = worth;
+        }
+        let rules = TableRules {
+            fan_cap: self.fan_cap,
+            pass_three: self.pass_three,
+            self_draw_doubles: self.self_draw_doubles,
+            kong_to_winner: self.kong_to_winner,
+            late_kong_paid: self.late_kong_paid,
+            fan,
+            min_fan_on_discard: self.min_fan_on_discard,
+            pass_direction: self.pass_direction,
+            blood_river: self.blood_river,
+        };
+        Ok(rules.checked()?)
+    }
+}
+
+impl TableRules {
+    /// The `rules` of a log.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&Rules::of(self)).expect("numbers and text always serialise")
+    }
+}
+
 impl Table {
     pub fn to_json(&self) -> String {
+        let (rules, notes) = (Rules::of(self.rules()), self.notes());
+        let raw = |json: &str| RawValue::from_string(json.into()).expect("notes are checked JSON");
         let log = Log {
             format: FORMAT.into(),
-            version: VERSION,
+            version: if rules.has_house_rules() || notes != Notes::none() { 2 } else { 1 },
+            players: notes.players().map(<[_]>::to_vec),
+            notes: notes.json().map(raw),
             mode: self.mode(),
-            rules: self.rules(),
+            rules,
             dealer: self.dealer(),
             seed: self.wall().seed(),
             wall: self.wall().tiles().iter().map(|tile| tile.id().into()).collect(),
@@ -70,16 +164,26 @@ impl Table {
         if json.len() > MAX_BYTES {
             return Err(LogError::TooLong(json.len()));
         }
-        let malformed = |error: serde_json::Error| LogError::Malformed(error.to_string());
+        let malformed = |error: serde_json::Error| LogError::Malformed(excerpt_of(&error));
         let Header { format, version } = serde_json::from_slice(json).map_err(malformed)?;
         if format != FORMAT {
             let found = excerpt(&format);
             return Err(LogError::Malformed(format!("its format is {found:?}, not {FORMAT:?}")));
         }
-        if version != VERSION {
+        if !matches!(version, 1 | 2) {
             return Err(LogError::Version(version));
         }
-        serde_json::from_slice::<Log>(json).map_err(malformed)?.replay()
+        let log = serde_json::from_slice::<Log>(json);
+        log.map_err(|error| LogError::Fields(version, excerpt_of(&error)))?.replay()
+    }
+}
+
+/// The parser's message, which quotes whatever it did not expect, kept short.
+fn excerpt_of(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    match message.rsplit_once(" at line ") {
+        Some((cause, place)) if cause.len() > 400 => format!("{} at line {place}", excerpt(cause)),
+        _ => message,
     }
 }
 
@@ -97,7 +201,9 @@ impl Log {
         if self.dealer >= self.mode.seats() {
             return Err(LogError::Dealer(self.dealer));
         }
-        let mut table = Table::new(wall, self.dealer, self.rules);
+        let mut table = Table::new(wall, self.dealer, self.rules.read()?);
+        let notes = self.notes.as_deref().map(RawValue::get);
+        table.set_notes(Notes::new(self.mode, self.players, notes)?);
         for (index, (logged, text)) in self.actions.into_iter().enumerate() {
             if let Some(player) = table.player().filter(|&player| player != logged) {
                 return Err(LogError::Seat { index, logged, player });

@@ -3,13 +3,17 @@
 //! Copies of a tile play alike, so everything but a [`Wall`] speaks of [`Kind`]s.
 
 pub mod action;
+pub mod advice;
 mod counts;
 pub mod error;
 pub mod greedy;
 pub mod hand;
+pub mod lines;
 pub mod log;
 pub mod meld;
 pub mod notation;
+pub mod notes;
+pub mod pattern;
 pub mod planes;
 pub mod rules;
 pub mod score;
@@ -18,6 +22,7 @@ mod suit_tables;
 pub mod table;
 pub mod tile;
 pub mod wall;
+pub mod worlds;
 
 pub use action::{Action, ActionError, ActionSet};
 pub use counts::Counts;

@@ -43,14 +43,9 @@ pub fn write_planes(view: &View, planes: &mut Planes) {
     mark(&mut planes[DRAWN], view.drawn);
     mark(&mut planes[OFFER], offer.map(|offer| offer.kind));
     planes[GIVEN] = view.own.given.0;
-    let known = view.hand.melds.added_to(view.own.counts);
-    let seen = view.seen();
-    planes[UNSEEN] = std::array::from_fn(|kind| 4 - known.0[kind] - seen.0[kind]);
-    if let Some(missing) = view.mode.missing_suit() {
-        missing.kinds().for_each(|kind| planes[UNSEEN][kind.index()] = 0);
-    }
+    planes[UNSEEN] = view.unseen().0;
     planes[TILES_LEFT].fill(public.tiles_left as u8);
-    planes[PASSED_FAN].fill(view.own.passed_fan.map_or(0, |fan| fan + 1));
+    planes[PASSED_FAN].fill(view.own.passed_fan.map_or(0, |fan| (fan + 1).min(255) as u8));
     planes[AFTER_KONG].fill((view.after_kong || offer.is_some_and(|o| o.after_kong)).into());
     planes[ROBBING].fill(offer.is_some_and(|offer| offer.robbing).into());
 
@@ -63,7 +58,7 @@ pub fn write_planes(view: &View, planes: &mut Planes) {
         if let Some(void) = if seat == view.seat { view.own.void } else { shown.void } {
             void.kinds().for_each(|kind| block[VOID][kind.index()] = 1);
         }
-        mark(&mut block[WON_ON], shown.won_on);
+        Kind::among(shown.all_won_on).for_each(|kind| block[WON_ON][kind.index()] = 1);
         block[OFFERING].fill(offer.is_some_and(|offer| offer.seat == seat).into());
         block[DEALER].fill((seat == view.dealer).into());
         block[KONG_INCOME].fill(shown.kong_income.iter().sum());

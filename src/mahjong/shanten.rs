@@ -5,7 +5,7 @@
 use std::ops::BitOr;
 
 use super::counts::total;
-use super::suit_tables::{Class, Holding, Pairs, SuitTables, TABLES};
+use super::suit_tables::{Class, Holding, PLACES, Pairs, SuitTables, TABLES};
 use super::{Counts, KINDS, Kind, Suit, TileError};
 
 /// Which suits a winning hand may use.
@@ -29,6 +29,28 @@ pub const fn is_hand_size(tiles: usize) -> bool {
 pub(super) fn shanten(counts: &Counts, suits: Suits) -> i8 {
     let tables = &*TABLES;
     Shape::of(tables, &counts.0, counts.total()).shanten(tables, suits, true)
+}
+
+/// How many `live` tiles would lower the shanten of a waiting hand that does without `void`.
+/// A tile changes one suit, so the other is looked up once.
+pub(super) fn useful_copies(counts: &Counts, void: Suit, live: &Counts) -> u8 {
+    let (tables, sets) = (&*TABLES, counts.total() as u8 / 3);
+    let (suits, live) = (counts.0.as_chunks::<9>().0, live.0.as_chunks::<9>().0);
+    let (first, second) = ((void as usize + 1) % 3, (void as usize + 2) % 3);
+    let shape = Shape { sets, ..Shape::default() };
+    let mut total = 0;
+    for (changed, other) in [(first, second), (second, first)] {
+        let (key, other) = (SuitTables::key(&suits[changed]), tables.holding(&suits[other]));
+        let overlap =
+            |holding| shape.overlap(tables, (other.class(), other.pairs()), holding, true);
+        let now = overlap(tables.holding_of(key));
+        for (place, &live) in PLACES.iter().zip(&live[changed]) {
+            // A kind with no live copy may be held four times, and then has no such key.
+            let grown = tables.holding_of(key + place * usize::from(live > 0));
+            total += live * u8::from(overlap(grown) > now);
+        }
+    }
+    total
 }
 
 /// All that shanten depends on.

@@ -10,7 +10,7 @@ use std::ops::Add;
 use std::sync::LazyLock;
 
 /// A holding's key has its nine counts as digits in base 5.
-const PLACES: [usize; 9] = [1, 5, 25, 125, 625, 3125, 15625, 78125, 390625];
+pub const PLACES: [usize; 9] = [1, 5, 25, 125, 625, 3125, 15625, 78125, 390625];
 const KEYS: usize = 5 * PLACES[8];
 const MAX_TILES: u8 = 14;
 
@@ -76,13 +76,23 @@ impl SuitTables {
     /// Each count is at most 4, and their sum at most 14.
     #[inline]
     pub fn holding(&self, counts: &[u8; 9]) -> Holding {
+        self.holding_of(Self::key(counts))
+    }
+
+    #[inline]
+    pub fn holding_of(&self, key: usize) -> Holding {
+        Holding(self.holdings[key])
+    }
+
+    #[inline]
+    pub fn key(counts: &[u8; 9]) -> usize {
         let [low @ .., top] = *counts;
         // Neighbouring digits merge three times over, all within one word.
         let key = u64::from_le_bytes(low);
         let key = (key + 5 * (key >> 8)) & 0x00FF_00FF_00FF_00FF;
         let key = (key + 25 * (key >> 16)) & 0x0000_FFFF_0000_FFFF;
         let key = (key + 625 * (key >> 32)) & 0xFFFF_FFFF;
-        Holding(self.holdings[key as usize + usize::from(top) * PLACES[8]])
+        key as usize + usize::from(top) * PLACES[8]
     }
 
     #[inline]
@@ -142,10 +152,6 @@ fn join(first: &Overlaps, second: &Overlaps) -> Overlaps {
     best
 }
 
-fn key(counts: &[u8; 9]) -> usize {
-    counts.iter().zip(PLACES).map(|(&count, place)| usize::from(count) * place).sum()
-}
-
 /// Marks a holding, and every part of it, as fitting inside a shape of one target.
 fn mark_parts(fits: &mut [u16], key: usize, target: usize) {
     if fits[key] & 1 << target == 0 {
@@ -161,9 +167,9 @@ fn mark_shapes(fits: &mut [u16], counts: [u8; 9], sets: usize, first_set: usize)
     if counts.iter().any(|&count| count > 4) {
         return;
     }
-    mark_parts(fits, key(&counts), target(sets, false));
+    mark_parts(fits, SuitTables::key(&counts), target(sets, false));
     for pair in (0..9).filter(|&pair| counts[pair] <= 2) {
-        mark_parts(fits, key(&counts) + 2 * PLACES[pair], target(sets, true));
+        mark_parts(fits, SuitTables::key(&counts) + 2 * PLACES[pair], target(sets, true));
     }
     for set in (first_set..16).filter(|_| sets < 4) {
         let mut grown = counts;
@@ -191,7 +197,7 @@ fn classify(classes: &mut Classes) -> Vec<u16> {
     let mut table = vec![0; KEYS];
     mark_shapes(&mut table, [0; 9], 0, 0);
     for counts in std::iter::successors(Some([0; 9]), |&counts| successor(counts)) {
-        let (key, tiles) = (key(&counts), counts.iter().sum());
+        let (key, tiles) = (SuitTables::key(&counts), counts.iter().sum());
         let mut best: Overlaps =
             std::array::from_fn(|target| if table[key] >> target & 1 == 1 { tiles } else { 0 });
         for (_, place) in counts.iter().zip(PLACES).filter(|&(&count, _)| count > 0) {

@@ -44,6 +44,16 @@ impl Kind {
         (0..KINDS as u8).map(Self)
     }
 
+    /// The kinds whose bits are set, in order.
+    #[inline]
+    pub(super) fn among(mut bits: u32) -> impl Iterator<Item = Self> + Clone {
+        std::iter::from_fn(move || {
+            let kind = Self::from_index(bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(kind)
+        })
+    }
+
     pub const fn from_index(index: usize) -> Option<Self> {
         if index < KINDS { Some(Self(index as u8)) } else { None }
     }
@@ -74,7 +84,12 @@ impl Kind {
 
     /// The first of the four copies.
     pub const fn tile(self) -> Tile {
-        Tile(self.0 * 4)
+        self.copy(0)
+    }
+
+    /// One of the four copies, from 0.
+    pub(super) const fn copy(self, number: usize) -> Tile {
+        Tile(self.0 * 4 + number as u8)
     }
 }
 

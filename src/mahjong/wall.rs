@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::tile::TILES;
-use super::{Counts, Mode, Tile, TileError};
+use super::{Counts, Kind, Mode, Tile, TileError};
 use crate::rng::Rng;
 
 /// Every tile of a mode's set, once.
@@ -49,6 +49,25 @@ impl Wall {
             }
         }
         Ok(Self { mode, seed: None, tiles: ArrayVec::from_iter(tiles) })
+    }
+
+    /// Numbers the copies of each kind in order, but for those that make the wall [`roll`](Self::roll)
+    /// as asked. `kinds` has four of each kind in the mode's set.
+    pub(super) fn of_kinds(mode: Mode, kinds: impl Iterator<Item = Kind>, roll: usize) -> Self {
+        let mut earlier = Counts::default();
+        let number = |kind: Kind| {
+            let copy = usize::from(earlier[kind]) + if kind.index() == 0 { roll - 1 } else { 0 };
+            earlier[kind] += 1;
+            kind.copy(copy % 4)
+        };
+        Self { mode, seed: None, tiles: kinds.map(number).collect() }
+    }
+
+    /// In place of dice: a number of seats, from 1 to one fewer than there are. It is 1 more than
+    /// the first of the lowest ids to come up. Those are copies of one tile, so it betrays nothing.
+    pub fn roll(&self) -> usize {
+        let mut ids = self.tiles.iter().map(|tile| usize::from(tile.id()));
+        1 + ids.find(|&id| id + 1 < self.mode.seats()).unwrap_or_default()
     }
 
     pub fn mode(&self) -> Mode {

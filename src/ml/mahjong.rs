@@ -2,6 +2,9 @@
 
 use std::fmt::Display;
 
+use serde::{Deserialize, Serialize};
+
+use super::checkpoint::Checkpoint;
 use super::game::{Game, Status};
 use super::tensors::{Element, Shape, Tensors};
 use crate::mahjong::greedy::greedy_action;
@@ -10,17 +13,21 @@ use crate::mahjong::wall::portable_seed;
 use crate::mahjong::{Action, ActionError, KINDS, Mode, Table, TableRules, Wall};
 use crate::rng::Rng;
 
-/// Deals from shuffled walls, with seat 0 as the dealer.
-#[derive(Clone, Copy)]
+/// Deals from shuffled walls, with seat 0 as the dealer, or else from given tables.
+#[derive(Clone)]
 pub struct Mahjong {
     pub mode: Mode,
     pub rules: TableRules,
+    /// Deals of that mode that are in play. The places deal them round among themselves.
+    pub starts: Vec<Table>,
 }
 
-/// A deal in play, and the seeds of those to follow it.
+/// A deal in play, the last one to end in its place, and what decides those to follow.
 pub struct Deal {
     pub table: Table,
+    pub finished: Option<Box<Table>>,
     seeds: Rng,
+    start: usize,
 }
 
 impl Deal {
@@ -35,8 +42,49 @@ impl Deal {
 }
 
 impl Mahjong {
-    fn deal(&self, seeds: &mut Rng) -> Table {
-        Table::new(Wall::shuffled(self.mode, portable_seed(seeds.next_u64())), 0, self.rules)
+    pub fn new(mode: Mode, rules: TableRules) -> Self {
+        Self { mode, rules, starts: Vec::new() }
+    }
+
+    /// The next table of a place. `start` wraps round.
+    fn deal(&self, seeds: &mut Rng, start: &mut usize) -> Table {
+        *start %= self.starts.len().max(1);
+        self.starts.get(*start).cloned().unwrap_or_else(|| {
+            Table::new(Wall::shuffled(self.mode, portable_seed(seeds.next_u64())), 0, self.rules)
+        })
+    }
+}
+
+/// A [`Deal`], with its tables as logs.
+#[derive(Serialize, Deserialize)]
+pub struct SavedDeal {
+    table: String,
+    finished: Option<String>,
+    seeds: Rng,
+    start: usize,
+}
+
+impl Checkpoint for Mahjong {
+    type Saved = SavedDeal;
+
+    fn save(&self, deal: &Deal) -> SavedDeal {
+        let finished = deal.finished.as_deref().map(Table::to_json);
+        SavedDeal {
+            table: deal.table.to_json(),
+            finished,
+            seeds: deal.seeds.clone(),
+            start: deal.start,
+        }
+    }
+
+    fn load(&self, saved: SavedDeal) -> Result<Deal, String> {
+        let read =
+            |log: String| Table::from_json(log.as_bytes()).map_err(|error| error.to_string());
+        let (table, finished) = (read(saved.table)?, saved.finished.map(read).transpose()?);
+        if table.is_over() || table.mode() != self.mode || saved.start >= self.starts.len().max(1) {
+            return Err("its deal is not one that this environment could be playing".into());
+        }
+        Ok(Deal { table, finished: finished.map(Box::new), seeds: saved.seeds, start: saved.start })
     }
 }
 
@@ -49,7 +97,7 @@ impl Game for Mahjong {
     const MAX_STATES: usize = 1 << 18;
     const SAMPLER_STREAM: u64 = u64::MAX;
 
-    fn shape(&self) -> Shape {
+    fn shape(&self) -> Shape<'_> {
         Shape { planes: &[ROWS, KINDS], element: Element::Byte, actions: Action::COUNT }
     }
 
@@ -62,12 +110,17 @@ impl Game for Mahjong {
     }
 
     fn first(&self, seed: u64, index: usize) -> Deal {
-        let mut seeds = Rng::stream(seed, index as u64);
-        Deal { table: self.deal(&mut seeds), seeds }
+        let (mut seeds, mut start) = (Rng::stream(seed, index as u64), index);
+        Deal { table: self.deal(&mut seeds, &mut start), finished: None, seeds, start }
     }
 
-    fn restart(&self, deal: &mut Deal, _: usize, _: bool) {
-        deal.table = self.deal(&mut deal.seeds);
+    fn restart(&self, deal: &mut Deal, count: usize, has_ended: bool) {
+        deal.start += count;
+        let old = std::mem::replace(&mut deal.table, self.deal(&mut deal.seeds, &mut deal.start));
+        match &mut deal.finished {
+            Some(kept) if has_ended => **kept = old,
+            finished => *finished = has_ended.then(|| Box::new(old)),
+        }
     }
 
     fn player(&self, deal: &Deal) -> usize {

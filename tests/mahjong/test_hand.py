@@ -133,7 +133,7 @@ def test_patterns(tiles, melds, tile, flags, patterns):
 
 def test_pattern_names():
     assert (Pattern.FULL_FLUSH.english, Pattern.FULL_FLUSH.chinese) == ("full flush", "清一色")
-    assert len({pattern.chinese for pattern in Pattern}) == len(Pattern) == 10
+    assert len({pattern.chinese for pattern in Pattern}) == len(Pattern) == 17
 
 
 def test_points():

@@ -115,7 +115,8 @@ def test_logs_pickles_and_copies_replay_exactly(mode):
 @pytest.mark.parametrize(
     ("change", "error", "message"),
     [
-        ({"version": 2, "more": 1}, PieceworksError, "version 2"),
+        ({"version": 3, "more": 1}, PieceworksError, "has version 3"),
+        ({"version": 2, "more": 1}, PieceworksError, "version 2: unknown field"),
         ({"format": "other"}, PieceworksError, "format"),
         ({"more": 1}, PieceworksError, "unknown field `more`"),
         ({"rules": {"fan_cap": 3}}, PieceworksError, "missing field"),

@@ -75,16 +75,18 @@ def _heading(table: Table, number: int, seat: Seat) -> str:
         facts.append("dealer")
     if seat.void is not None:
         facts.append(f"void in {seat.void.name.lower()}")
-    for win in table.wins:
-        if win.seat == number:
-            source = "by self-draw" if win.source is None else f"from seat {win.source}"
-            facts.append(f"won {source} with {win.score.fan} fan")
+    wins = [win for win in table.wins if win.seat == number]
+    if len(wins) > 1:
+        facts.append(f"won {len(wins)} times")
+    elif wins:
+        source = "by self-draw" if wins[0].source is None else f"from seat {wins[0].source}"
+        facts.append(f"won {source} with {wins[0].score.fan} fan")
     return " · ".join(facts)
 
 
-def _standing(seat: Seat, own: Observation | None) -> list[list[str]]:
+def _standing(seat: Seat, own: Observation | None, *, has_left: bool) -> list[list[str]]:
     """A seat's standing tiles and, set apart, the one that it has just drawn or won on."""
-    won = seat.winning_tile
+    won = seat.winning_tile if has_left else None
     if own is None:
         hidden = [_tile(None)] * (seat.tile_count - (won is not None))
         return [hidden, [] if won is None else [_tile(won, marked=True)]]
@@ -104,7 +106,9 @@ def _seat(table: Table, number: int, view: Observation, viewer: int | None) -> t
     acting = known and table.player == number
     heading = _heading(table, number, seat) + (" · to act" if acting else "")
     ink = _GOLD if acting else PAPER
-    standing = _standing(seat, table.observe(number) if known else None)
+    is_river = table.rules.blood_river
+    own = table.observe(number) if known else None
+    standing = _standing(seat, own, has_left=seat.has_won and not is_river)
     parts = [
         label(heading, 0, _LINE / 2, 24, ink, "start"),
         label(
@@ -116,11 +120,14 @@ def _seat(table: Table, number: int, view: Observation, viewer: int | None) -> t
     offered = offer.tile if offer and offer.seat == number and not offer.robbing else None
     last = len(seat.discards) - 1
     discards = [_tile(t, marked=n == last and t == offered) for n, t in enumerate(seat.discards)]
+    # In blood river, winning tiles are set aside.
+    aside = [_tile(win.tile, marked=True) for win in table.wins if is_river and win.seat == number]
     height = _LINE + HEIGHT + 10.0
-    for start in range(0, len(discards), _DISCARDS_A_ROW):
-        row, _ = _row([discards[start : start + _DISCARDS_A_ROW]])
-        parts.append(placed(row, y=height, scale=_DISCARD_SCALE, class_="pw-discards"))
-        height += HEIGHT * _DISCARD_SCALE + 6
+    for name, tiles in (("pw-discards", discards), ("pw-wins", aside)):
+        for start in range(0, len(tiles), _DISCARDS_A_ROW):
+            row, _ = _row([tiles[start : start + _DISCARDS_A_ROW]])
+            parts.append(placed(row, y=height, scale=_DISCARD_SCALE, class_=name))
+            height += HEIGHT * _DISCARD_SCALE + 6
     return tag("g", *parts, class_="pw-seat"), height + 8
 
 

@@ -28,16 +28,13 @@ pub fn from_index(index: Int) -> Result<Action, ActionError> {
     action.ok_or_else(|| ActionError::Index(index.to_string()))
 }
 
-/// An `Action`, an index, or text for `parse` to read.
-pub fn read(
-    value: &Object<'_>,
-    parse: impl FnOnce(&str) -> Result<Action, ActionError>,
-) -> PyResult<Action> {
+/// An `Action`, its index or its text.
+pub fn read(value: &Object<'_>) -> PyResult<Action> {
     if let Ok(action) = value.cast_exact::<PyAction>() {
         return Ok(action.get().0);
     }
     Ok(match args::text(value) {
-        Some(text) => parse(&text)?,
+        Some(text) => text.parse()?,
         None => from_index(args::integer(value, "an Action, its text or its index")?)?,
     })
 }
@@ -46,7 +43,7 @@ pub fn read(
 impl PyAction {
     #[new]
     fn new(action: &Object<'_>) -> PyResult<Self> {
-        read(action, str::parse).map(Self)
+        read(action).map(Self)
     }
 
     /// What is done: discard, pung, kong, give, void, win or pass.

@@ -1,5 +1,7 @@
 //! Tiles, suits, melds, modes and rules, in every form that Python may give them.
 
+use std::borrow::Cow;
+
 use pyo3::exceptions::PyTypeError;
 use pyo3::ffi;
 use pyo3::prelude::*;
@@ -10,8 +12,10 @@ use super::records::class;
 pub use crate::bindings::args::wrong_type;
 use crate::bindings::args::{Int, Object};
 use crate::bindings::detach::survive_exit;
-use crate::bindings::errors::PieceworksError;
+use crate::bindings::errors::{PieceworksError, RulesError};
 use crate::mahjong::notation::{parse_suit, parse_tile, parse_tiles};
+use crate::mahjong::pattern::{Fans, Pattern};
+use crate::mahjong::rules::PassDirection;
 use crate::mahjong::shanten::read_counts;
 use crate::mahjong::tile::TILES;
 use crate::mahjong::{Counts, KINDS, Kind, Meld, Melds, Mode, Suit, TableRules, Tile, TileError};
@@ -27,8 +31,17 @@ pub fn integer(value: &Object<'_>, expected: &str) -> PyResult<Int> {
 }
 
 /// The value as text, if it is a `str`. Lone surrogates become characters that no parser takes.
-pub fn text<'a>(value: &'a Object<'_>) -> Option<std::borrow::Cow<'a, str>> {
+pub fn text<'a>(value: &'a Object<'_>) -> Option<Cow<'a, str>> {
     value.cast::<PyString>().ok().map(|text| text.to_string_lossy())
+}
+
+/// The bytes of a `str` or `bytes`.
+pub fn json<'a>(value: &'a Object<'_>) -> Option<Cow<'a, [u8]>> {
+    match text(value) {
+        Some(Cow::Borrowed(text)) => Some(text.as_bytes().into()),
+        Some(Cow::Owned(text)) => Some(text.into_bytes().into()),
+        None => value.cast::<PyBytes>().ok().map(|bytes| bytes.as_bytes().into()),
+    }
 }
 
 pub fn tile(value: &Object<'_>) -> PyResult<Tile> {
@@ -43,7 +56,7 @@ pub fn tile(value: &Object<'_>) -> PyResult<Tile> {
 }
 
 /// The items of a collection, up to `limit` and one more, so that an endless one is no danger.
-fn items<'py>(value: &Object<'py>, limit: usize, expected: &str) -> PyResult<Vec<Object<'py>>> {
+pub fn items<'py>(value: &Object<'py>, limit: usize, expected: &str) -> PyResult<Vec<Object<'py>>> {
     // Bytes would be taken for ids, and a dict of counts would lose its counts.
     let misleading = value.is_instance_of::<PyBytes>()
         || value.is_instance_of::<PyByteArray>()
@@ -178,12 +191,31 @@ impl FromPyObject<'_, '_> for TableRules {
             return Err(wrong_type("a TableRules", &value));
         }
         let flag = |name| value.getattr(name)?.extract::<bool>();
-        Ok(Self {
+        let unknown = |name: &str| RulesError::new_err(format!("{name:?} is not a house rule"));
+        let mut fan = Fans::default();
+        for (name, worth) in value.getattr("fan")?.cast::<PyDict>()?.copy()? {
+            let name: &str = name.extract()?;
+            fan[Pattern::named(name).ok_or_else(|| unknown(name))?] = worth.extract()?;
+        }
+        let direction: String = value.getattr("pass_direction")?.extract()?;
+        let named = PassDirection::ALL.into_iter().find(|known| known.name() == direction);
+        let rules = Self {
+            fan,
+            min_fan_on_discard: value.getattr("min_fan_on_discard")?.extract()?,
+            pass_direction: named.ok_or_else(|| unknown(&direction))?,
+            blood_river: flag("blood_river")?,
             fan_cap: value.getattr("fan_cap")?.extract()?,
             pass_three: flag("pass_three")?,
             self_draw_doubles: flag("self_draw_doubles")?,
             kong_to_winner: flag("kong_to_winner")?,
             late_kong_paid: flag("late_kong_paid")?,
-        })
+        };
+        rules.checked().map_err(|error| RulesError::new_err(error.to_string()))
     }
+}
+
+/// Raises unless a table can play by these rules, and returns the fan that are not the league's.
+#[pyfunction]
+pub fn changed_fan(rules: TableRules) -> Vec<(Pattern, u8)> {
+    rules.fan.changes().collect()
 }

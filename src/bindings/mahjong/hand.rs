@@ -7,8 +7,10 @@ use super::classes::PyMeld;
 use super::svg::picture;
 use super::{args, records};
 use crate::bindings::args::Object;
+use crate::bindings::errors::PieceworksError;
 use crate::mahjong::score::Arrival;
 use crate::mahjong::{Counts, Hand, Kind, Melds, Mode, Suit, TableRules};
+use crate::text::quoted;
 
 /// A Sichuan mahjong hand: standing tiles, declared melds and a void suit.
 ///
@@ -17,7 +19,7 @@ use crate::mahjong::{Counts, Hand, Kind, Melds, Mode, Suit, TableRules};
 /// fan. With no `void`, every answer takes the best choice that the melds leave open.
 #[pyclass(name = "Hand", module = "pieceworks.mahjong", frozen, eq, hash)]
 #[derive(PartialEq, Eq, Hash)]
-pub struct PyHand(Hand);
+pub struct PyHand(pub Hand);
 
 returned_as!(Hand => PyHand, |hand, py| Bound::new(py, PyHand(hand)));
 
@@ -108,23 +110,37 @@ impl PyHand {
     /// The legal discards from a hand of 14, best first: lowest shanten, then most live tiles.
     ///
     /// `seen` is as for `useful_tiles`. While the hand holds its void suit, only that is listed.
-    #[pyo3(signature = (seen = None))]
+    /// `by="points"` ranks those that leave the hand ready by live tiles times value, under `rules`.
+    #[pyo3(signature = (seen = None, *, by = "tiles", rules = None))]
     fn discards<'py>(
         &self,
         py: Python<'py>,
         seen: Option<&Object<'_>>,
+        by: &str,
+        rules: Option<TableRules>,
     ) -> PyResult<Vec<Object<'py>>> {
-        self.0.discards(&seen_counts(seen)?)?.iter().map(|d| records::discard(py, d)).collect()
+        let seen = seen_counts(seen)?;
+        let discards = match by {
+            "tiles" => self.0.discards(&seen)?,
+            "points" => self.0.discards_by_points(&seen, &rules.unwrap_or_default())?,
+            _ => {
+                let message = format!("by must be 'tiles' or 'points', not {}", quoted(by));
+                return Err(PieceworksError::new_err(message));
+            }
+        };
+        discards.iter().map(|discard| records::discard(py, discard)).collect()
     }
 
     /// The score when `winning_tile` completes this hand of 13.
     ///
     /// `after_kong` is a win on a kong's replacement if `self_draw`, and otherwise on the tile
-    /// given up straight after a kong. Raises `TileError` if the tile does not complete the hand.
+    /// given up straight after a kong. `heavenly` and `earthly` are self-draws, and count only if
+    /// `rules` give them fan. Raises `TileError` if the tile does not complete the hand.
     #[pyo3(signature = (
         winning_tile, *, self_draw = false, after_kong = false, robbed_kong = false,
-        last_tile = false, rules = None,
+        last_tile = false, heavenly = false, earthly = false, rules = None,
     ))]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn score<'py>(
         &self,
         winning_tile: &Object<'py>,
@@ -132,16 +148,20 @@ impl PyHand {
         after_kong: bool,
         robbed_kong: bool,
         last_tile: bool,
+        heavenly: bool,
+        earthly: bool,
         rules: Option<TableRules>,
     ) -> PyResult<Object<'py>> {
-        let arrival = Arrival { self_draw, after_kong, robbed_kong, last_tile };
-        let score = self.0.score(args::tile(winning_tile)?.kind(), arrival)?;
-        records::score(winning_tile.py(), score, self_draw, rules.unwrap_or_default())
+        let (self_draw, rules) = (self_draw || heavenly || earthly, rules.unwrap_or_default());
+        let arrival = Arrival { self_draw, after_kong, robbed_kong, last_tile, heavenly, earthly };
+        let score = self.0.score(args::tile(winning_tile)?.kind(), arrival, &rules.fan)?;
+        records::score(winning_tile.py(), score, self_draw, &rules)
     }
 
     /// The most fan that any wait gives, before the cap, or None when the hand is not ready.
-    fn best_fan(&self) -> PyResult<Option<u8>> {
-        Ok(self.0.best_fan()?)
+    #[pyo3(signature = (*, rules = None))]
+    fn best_fan(&self, rules: Option<TableRules>) -> PyResult<Option<u16>> {
+        Ok(self.0.best_fan(&rules.unwrap_or_default().fan)?)
     }
 
     /// A picture of the hand, as SVG text.

@@ -20,7 +20,9 @@ mod action;
 mod args;
 mod classes;
 mod env;
+mod greedy;
 mod hand;
+mod notes;
 mod records;
 mod shanten;
 mod svg;
@@ -37,6 +39,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<classes::PyMeld>()?;
     module.add_class::<classes::PyTile>()?;
     module.add_function(wrap_pyfunction!(shanten::shanten, module)?)?;
-    module.add_function(wrap_pyfunction!(table::greedy_action, module)?)?;
+    module.add_function(wrap_pyfunction!(greedy::greedy_action, module)?)?;
+    module.add_function(wrap_pyfunction!(args::changed_fan, module)?)?;
     module.add_function(wrap_pyfunction!(tile::tiles, module)?)
 }

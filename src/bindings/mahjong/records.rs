@@ -3,12 +3,14 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyTuple;
+use pyo3::types::{IntoPyDict, PyTuple};
 
 use crate::bindings::args::Object;
+use crate::mahjong::advice::Advice;
 use crate::mahjong::hand::Discard;
-use crate::mahjong::score::{Pattern, Score};
-use crate::mahjong::table::{Payment, Phase, Public, Reason, Win};
+use crate::mahjong::pattern::Pattern;
+use crate::mahjong::score::Score;
+use crate::mahjong::table::{Event, EventKind, Payment, Phase, Public, Reason, Win};
 use crate::mahjong::{Mode, Suit, Table, TableRules};
 
 /// A class of that module, which is imported on first use because it needs `typing`.
@@ -44,6 +46,7 @@ enums! {
     Suit => "Suit",
     Mode => "Mode",
     Pattern => "Pattern",
+    EventKind => "EventKind",
     Phase => "Phase",
     Reason => "PaymentReason"
 }
@@ -55,19 +58,35 @@ pub fn tuple<'py, T: IntoPyObject<'py>>(
     PyTuple::new(py, items.into_iter().collect::<Vec<_>>())
 }
 
-pub fn rules(py: Python<'_>, rules: TableRules) -> PyResult<Object<'_>> {
-    let TableRules { fan_cap, pass_three, self_draw_doubles, kong_to_winner, late_kong_paid } =
-        rules;
-    let options = (fan_cap, pass_three, self_draw_doubles, kong_to_winner, late_kong_paid);
-    class!(py, "TableRules")?.call1(options)
+pub fn rules<'py>(py: Python<'py>, rules: &TableRules) -> PyResult<Object<'py>> {
+    class!(py, "TableRules")?.call1((
+        rules.fan_cap,
+        rules.pass_three,
+        rules.self_draw_doubles,
+        rules.kong_to_winner,
+        rules.late_kong_paid,
+        rules.fan.changes().into_py_dict(py)?,
+        rules.min_fan_on_discard,
+        rules.pass_direction.name(),
+        rules.blood_river,
+    ))
 }
 
-pub fn score(
-    py: Python<'_>,
+pub fn advice(py: Python<'_>, advice: Advice) -> PyResult<Object<'_>> {
+    class!(py, "Advice")?.call1((advice.action, advice.points, advice.error, advice.win_chance))
+}
+
+pub fn event(py: Python<'_>, event: Event) -> PyResult<Object<'_>> {
+    let Event { step, seat, kind, tile, suit, source } = event;
+    class!(py, "Event")?.call1((step, seat, kind, tile, suit, source))
+}
+
+pub fn score<'py>(
+    py: Python<'py>,
     score: Score,
     self_draw: bool,
-    rules: TableRules,
-) -> PyResult<Object<'_>> {
+    rules: &TableRules,
+) -> PyResult<Object<'py>> {
     let (fan, patterns) = (score.fan(), tuple(py, score.patterns())?);
     class!(py, "Score")?.call1((fan, patterns, rules.value(fan), rules.points(fan, self_draw)))
 }
@@ -82,7 +101,7 @@ pub fn payments<'py>(py: Python<'py>, payments: &[Payment]) -> PyResult<Vec<Obje
     payments.iter().map(|p| class.call1((p.payer, p.payee, p.points, p.reason))).collect()
 }
 
-pub fn win<'py>(py: Python<'py>, win: &Win, rules: TableRules) -> PyResult<Object<'py>> {
+pub fn win<'py>(py: Python<'py>, win: &Win, rules: &TableRules) -> PyResult<Object<'py>> {
     let score = score(py, win.score, win.source.is_none(), rules)?;
     class!(py, "Win")?.call1((win.seat, win.kind, win.source, score))
 }

@@ -1,29 +1,32 @@
-//! `Table` and `greedy_action`.
+//! `Table`.
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyType};
+use pyo3::types::{PyDict, PyTuple, PyType};
 
 use super::svg::picture;
-use super::{action, args, records};
-use crate::bindings::args::{Int, Object};
+use super::{action, args, notes, records};
+use crate::bindings::args::{Int, Object, threads};
 use crate::bindings::arrays::zeros;
+use crate::bindings::detach::{interruptible, survive_exit};
 use crate::bindings::errors::PieceworksError;
+use crate::mahjong::advice::{self, AdviceError, MAX_ROLLOUTS};
 use crate::mahjong::planes::{ROWS, write_planes};
 use crate::mahjong::table::Phase;
 use crate::mahjong::wall::portable_seed;
-use crate::mahjong::{
-    Action, ActionError, Hand, KINDS, Mode, Table, TableRules, Tile, Wall, greedy,
-};
+use crate::mahjong::worlds::{NoWorld, Worlds};
+use crate::mahjong::{Action, Hand, KINDS, Mode, Table, TableRules, Tile, Wall};
 use crate::parallel::lock;
+use crate::rng::Rng;
 
 /// One deal of Sichuan mahjong, played a decision at a time.
 ///
 /// Give a `seed` (0 to 2**64 - 1) or a `wall` (every tile of the set, in order); with neither, a
 /// seed is picked. The dealer takes the first 14 tiles, each later seat the next 13, and draws
-/// follow. Only `step` changes a table. It shows everything: hand a player `observe(seat)` instead.
+/// follow. Only `step` changes the deal. A table shows everything: hand a player `observe(seat)`
+/// instead. `players` and `notes` go into the log, and have no effect on play.
 #[pyclass(name = "Table", module = "pieceworks.mahjong", frozen, eq)]
 pub struct PyTable(Mutex<Arc<Table>>);
 
@@ -41,7 +44,7 @@ impl PartialEq for PyTable {
 
 impl PyTable {
     /// Queries work on a snapshot. They run Python code, during which another thread may step.
-    fn now(&self) -> Arc<Table> {
+    pub fn now(&self) -> Arc<Table> {
         lock(&self.0).clone()
     }
 
@@ -49,8 +52,46 @@ impl PyTable {
         seat.within("seat", 0..=self.now().seats() - 1)
     }
 
-    fn action(&self, action: &Object<'_>) -> PyResult<Action> {
-        action::read(action, |text| self.now().parse_action(text))
+    /// Changes the table in place. `change` must run no Python code.
+    fn change<T>(&self, change: impl FnOnce(&mut Table) -> T) -> T {
+        change(Arc::make_mut(&mut lock(&self.0)))
+    }
+
+    fn advice(
+        &self,
+        py: Python<'_>,
+        rollouts: Int,
+        seed: Int,
+        threads: Option<Int>,
+    ) -> PyResult<(Vec<advice::Advice>, usize)> {
+        let (table, rollouts) = (self.now(), rollouts.within("rollouts", 1..=MAX_ROLLOUTS)?);
+        let (seed, threads) = (seed.seed()?, self::threads(threads)?);
+        Ok(interruptible(py, |stop| advice::advise(&table, rollouts, seed, threads, stop))??)
+    }
+}
+
+impl From<NoWorld> for PyErr {
+    fn from(error: NoWorld) -> Self {
+        PieceworksError::new_err(error.to_string())
+    }
+}
+
+impl From<AdviceError> for PyErr {
+    fn from(error: AdviceError) -> Self {
+        match error {
+            AdviceError::Action(error) => error.into(),
+            AdviceError::NoWorld(error) => error.into(),
+            AdviceError::Stopped(error) => error.into(),
+        }
+    }
+}
+
+/// A `Table` or its log.
+pub fn read_table(value: &Object<'_>) -> PyResult<Table> {
+    match (value.cast::<PyTable>(), args::json(value)) {
+        (Ok(table), _) => Ok(Table::clone(&table.get().now())),
+        (_, Some(json)) => Ok(Table::from_json(&json)?),
+        _ => Err(args::wrong_type("a Table or its log", value)),
     }
 }
 
@@ -65,8 +106,9 @@ impl PyTable {
     #[pyo3(
         signature = (
             mode = Mode::FourPlayer, *, seed = None, wall = None, dealer = Int(0), rules = None,
+            players = None, notes = None,
         ),
-        text_signature = "(mode=..., *, seed=None, wall=None, dealer=0, rules=None)"
+        text_signature = "(mode=..., *, seed=None, wall=None, dealer=0, rules=None, players=None, notes=None)"
     )]
     fn new(
         mode: Mode,
@@ -74,6 +116,8 @@ impl PyTable {
         wall: Option<&Object<'_>>,
         dealer: Int,
         rules: Option<TableRules>,
+        players: Option<&Object<'_>>,
+        notes: Option<&Object<'_>>,
     ) -> PyResult<Self> {
         let wall = match (seed, wall) {
             (None, None) => Wall::shuffled(mode, fresh_seed()),
@@ -84,7 +128,39 @@ impl PyTable {
             }
         };
         let dealer = dealer.within("dealer", 0..=mode.seats() - 1)?;
-        Ok(Table::new(wall, dealer, rules.unwrap_or_default()).into())
+        let mut table = Table::new(wall, dealer, rules.unwrap_or_default());
+        if players.is_some() || notes.is_some() {
+            let (players, json) = (notes::names(players)?, notes::json(notes)?);
+            notes::set(&mut table, players, json.as_deref())?;
+        }
+        Ok(table.into())
+    }
+
+    /// The name at each seat, or None. It can be assigned.
+    #[getter]
+    fn players<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+        self.now().notes().players().map(|names| PyTuple::new(py, names)).transpose()
+    }
+
+    #[setter]
+    fn set_players(&self, players: Option<&Object<'_>>) -> PyResult<()> {
+        let players = notes::names(players)?;
+        self.change(|table| notes::set(table, players, table.notes().clone().json()))
+    }
+
+    /// Anything else that the log should carry, as a mapping that JSON can hold. To change it,
+    /// assign a new one.
+    #[getter]
+    fn notes<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        notes::mapping(py, self.now().notes())
+    }
+
+    #[setter]
+    fn set_notes(&self, notes: Option<&Object<'_>>) -> PyResult<()> {
+        let json = notes::json(notes)?;
+        self.change(|table| {
+            notes::set(table, table.notes().players().map(<[_]>::to_vec), json.as_deref())
+        })
     }
 
     /// Four players or three.
@@ -157,7 +233,7 @@ impl PyTable {
 
     /// Each seat's gain or loss so far. They sum to zero.
     #[getter]
-    fn scores(&self) -> Vec<i32> {
+    fn scores(&self) -> Vec<i64> {
         self.now().public().seats[..self.now().seats()].iter().map(|seat| seat.score).collect()
     }
 
@@ -179,12 +255,60 @@ impl PyTable {
         self.now().history().to_vec()
     }
 
+    /// All that has taken effect so far, in order, with every seat's draws.
+    #[getter]
+    fn events<'py>(&self, py: Python<'py>) -> PyResult<Vec<Object<'py>>> {
+        self.now().events().into_iter().map(|event| records::event(py, event)).collect()
+    }
+
+    /// A new table, as this one was after its first `n` actions.
+    fn at(&self, n: Int) -> PyResult<Self> {
+        let table = self.now();
+        Ok(table.at(n.within("n", 0..=table.history().len())?).into())
+    }
+
+    /// A table that `seat` cannot tell from this one, with the tiles that it has not seen dealt again.
+    ///
+    /// It depends only on what the seat knows, and on `seed`. It has a wall and a history of its own.
+    #[pyo3(signature = (seat, *, seed = Int(0)), text_signature = "($self, seat, *, seed=0)")]
+    fn resample(&self, py: Python<'_>, seat: Int, seed: Int) -> PyResult<Self> {
+        let (table, seat, mut rng) = (self.now(), self.seat(seat)?, Rng::stream(seed.seed()?, 0));
+        let mut world = interruptible(py, |_| Worlds::new(&table, seat).deal(&mut rng))??;
+        notes::set(&mut world, table.notes().players().map(<[_]>::to_vec), None)?;
+        Ok(world.into())
+    }
+
+    /// An `Advice` for each legal action of `player`, best first, from what that seat knows.
+    ///
+    /// Each action is played in the same `rollouts` resampled worlds, after which `greedy_action`
+    /// plays every seat. `threads=None` takes every core, and the result is the same for any number.
+    #[pyo3(
+        signature = (*, rollouts = Int(200), seed = Int(0), threads = None),
+        text_signature = "($self, *, rollouts=200, seed=0, threads=None)"
+    )]
+    fn advise<'py>(
+        &self,
+        py: Python<'py>,
+        rollouts: Int,
+        seed: Int,
+        threads: Option<Int>,
+    ) -> PyResult<Vec<Object<'py>>> {
+        let (advice, _) = self.advice(py, rollouts, seed, threads)?;
+        advice.into_iter().map(|advice| records::advice(py, advice)).collect()
+    }
+
+    /// Runs `advise`, and returns how many actions its rollouts played. It is for benchmarks.
+    fn _rollout_steps(&self, py: Python<'_>, rollouts: Int, threads: Int) -> PyResult<usize> {
+        Ok(self.advice(py, rollouts, Int(0), Some(threads))?.1)
+    }
+
     /// Whether only one player is left, or the wall has run out and all is settled.
     fn is_over(&self) -> bool {
         self.now().is_over()
     }
 
-    /// A seat's hand. A winner's includes the winning tile, even one shared with another winner.
+    /// A seat's hand. A winner's includes the winning tile, even one shared with another winner,
+    /// except in blood river, where that is set aside.
     fn hand(&self, seat: Int) -> PyResult<Hand> {
         Ok(self.now().hand(self.seat(seat)?))
     }
@@ -205,11 +329,15 @@ impl PyTable {
 
     /// Plays an `Action`, its text or its index, for `player`.
     ///
-    /// A bare verb such as `"pung"` will do when it fits only one legal action. An illegal action
-    /// raises `ActionError`, which says why, and changes nothing.
+    /// Text may be short wherever that leaves one meaning: `"3s"`, `"pung"`, `"碰 3条"`, `"m"` for a
+    /// void suit, or `"give 1s 2s 3s"`. An illegal action raises `ActionError`, which says why, and
+    /// changes nothing.
     fn step(&self, action: &Object<'_>) -> PyResult<()> {
-        let action = self.action(action)?;
-        Ok(Arc::make_mut(&mut lock(&self.0)).step(action)?)
+        if let Some(text) = args::text(action) {
+            return Ok(self.change(|table| table.step_text(&text))?);
+        }
+        let action = action::read(action)?;
+        Ok(self.change(|table| table.step(action))?)
     }
 
     /// A new table with the action played.
@@ -232,12 +360,9 @@ impl PyTable {
     /// Replays a log from `to_json`, checking every action.
     #[classmethod]
     fn from_json(_class: &Bound<'_, PyType>, text: &Object<'_>) -> PyResult<Self> {
-        let table = match (args::text(text), text.cast::<PyBytes>()) {
-            (Some(text), _) => Table::from_json(text.as_bytes()),
-            (_, Ok(bytes)) => Table::from_json(bytes.as_bytes()),
-            _ => return Err(args::wrong_type("JSON as str or bytes", text)),
-        };
-        Ok(table?.into())
+        let json =
+            args::json(text).ok_or_else(|| args::wrong_type("JSON as str or bytes", text))?;
+        Ok(Table::from_json(&json)?.into())
     }
 
     /// A picture of the table, as SVG text.
@@ -251,6 +376,11 @@ impl PyTable {
 
     fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
         Self::svg(slf, None)
+    }
+
+    fn __str__<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        survive_exit();
+        slf.py().import("pieceworks._mahjong.text")?.call_method1("table_text", (slf.get().copy(),))
     }
 
     fn __repr__(&self) -> String {
@@ -270,15 +400,4 @@ impl PyTable {
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<(Object<'py>, (String,))> {
         Ok((slf.get_type().getattr("from_json")?, (slf.get().to_json(),)))
     }
-}
-
-/// A baseline's choice for the table's `player`, made from what that seat knows.
-///
-/// It takes every win, melds when that helps, and discards as `Hand.discards` ranks. It never
-/// defends.
-#[pyfunction]
-pub fn greedy_action(table: &PyTable) -> PyResult<Action> {
-    let action =
-        table.now().player().and_then(|seat| greedy::greedy_action(&table.now().view(seat)));
-    Ok(action.ok_or(ActionError::Over)?)
 }

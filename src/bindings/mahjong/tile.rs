@@ -32,6 +32,14 @@ impl PyTile {
         Ok(kind.ok_or_else(|| TileError::Position(position.to_string()))?)
     }
 
+    /// The first copy of a kind, from 0 to 26: an index into an array of counts.
+    #[staticmethod]
+    fn from_kind(kind: &Object<'_>) -> PyResult<Kind> {
+        let index = args::integer(kind, "an integer kind")?;
+        let kind = usize::try_from(index.0).ok().and_then(Kind::from_index);
+        Ok(kind.ok_or_else(|| TileError::Kind(index.to_string()))?)
+    }
+
     /// From 0 to 107. The four copies of a tile have neighbouring ids.
     #[getter]
     fn id(&self) -> u8 {

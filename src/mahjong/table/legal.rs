@@ -7,7 +7,7 @@ use super::{Offer, Stage, Table, Turn};
 use crate::mahjong::action::Refusal;
 use crate::mahjong::score::{Arrival, Score};
 use crate::mahjong::shanten::{Suits, shanten};
-use crate::mahjong::{Action, ActionError, ActionSet, Counts, Kind, Suit};
+use crate::mahjong::{Action, ActionError, ActionSet, Counts, Hand, Kind, Suit};
 
 fn require(condition: bool, otherwise: Refusal) -> Result<(), Refusal> {
     if condition { Ok(()) } else { Err(otherwise) }
@@ -28,23 +28,6 @@ impl Table {
         self.judge(action).map_err(|why| ActionError::Refused { seat, action, why })
     }
 
-    /// Reads an action. A bare verb will do for a claim, or when it fits only one legal action.
-    pub fn parse_action(&self, text: &str) -> Result<Action, ActionError> {
-        let named = |action: &Action| text.trim().eq_ignore_ascii_case(action.verb());
-        let Some(any) = Action::all().find(named) else { return text.parse() };
-        let seat = self.player().ok_or(ActionError::Over)?;
-        let offered = self.public.offer.map(|offer| offer.kind);
-        let claim = offered
-            .and_then(|kind| [Action::Pung(kind), Action::Kong(kind)].into_iter().find(named));
-        let mut fitting = self.legal.iter().filter(named);
-        match (fitting.next(), fitting.next()) {
-            (Some(action), None) => Ok(action),
-            (Some(example), Some(_)) => Err(ActionError::Ambiguous(example)),
-            _ if matches!(any, Action::Win | Action::Pass) => Ok(any),
-            _ => claim.ok_or(ActionError::NoneLegal { seat, verb: any.verb() }),
-        }
-    }
-
     fn judge(&self, action: Action) -> Result<(), Refusal> {
         match (&self.stage, action) {
             (Stage::Give, Action::Give(kind)) => self.may_give(kind),
@@ -54,7 +37,9 @@ impl Table {
             (_, Action::Give(_)) => Err(Refusal::NoGiving),
             (_, Action::Void(_)) => Err(Refusal::NoVoidChoice),
             (Stage::Claim(claims), _) => self.may_answer(self.player, &claims.offer, action),
-            (_, Action::Discard(kind)) => self.may_discard(kind, self.void_held(self.player)),
+            (&Stage::Turn(turn), Action::Discard(kind)) => {
+                self.may_discard(kind, self.void_held(self.player), self.forced_tile(turn))
+            }
             (&Stage::Turn(turn), Action::Kong(kind)) => self.may_declare_kong(kind, turn),
             (&Stage::Turn(turn), Action::Win) => self.may_self_draw(turn).map(drop),
             _ => Err(Refusal::NothingOffered),
@@ -69,13 +54,16 @@ impl Table {
                 choices.for_each(|action| legal.insert_if(action, self.judge(action).is_ok()));
             }
             Stage::Turn(turn) => {
-                let void = self.void_held(self.player);
-                for kind in Kind::all() {
-                    legal.insert_if(Action::Discard(kind), self.may_discard(kind, void).is_ok());
-                }
+                let (void, forced) = (self.void_held(self.player), self.forced_tile(turn));
                 let counts = self.secrets[self.player].counts;
+                for kind in counts.kinds() {
+                    legal.insert_if(
+                        Action::Discard(kind),
+                        self.may_discard(kind, void, forced).is_ok(),
+                    );
+                }
                 let melded = self.public.seats[self.player].melds.iter().map(|meld| meld.kind);
-                for kind in Kind::all().filter(|&kind| counts[kind] == 4).chain(melded) {
+                for kind in counts.kinds().filter(|&kind| counts[kind] == 4).chain(melded) {
                     legal.insert_if(Action::Kong(kind), self.may_declare_kong(kind, turn).is_ok());
                 }
                 legal.insert_if(Action::Win, self.may_self_draw(turn).is_ok());
@@ -112,9 +100,33 @@ impl Table {
         secret.void.filter(|&void| secret.counts.in_suit(void) > 0)
     }
 
+    /// Whether a seat that is still in play has won, which only blood river allows.
+    fn is_fixed(&self, seat: usize) -> bool {
+        self.public.seats[seat].won_on.is_some()
+    }
+
+    /// The only tile that the player may part with, if its hand is fixed.
+    fn forced_tile(&self, turn: Turn) -> Option<Kind> {
+        turn.drawn().filter(|_| self.is_fixed(self.player))
+    }
+
+    /// A fixed hand, `waiting` for a tile, may make a kong of three of its own only if that leaves
+    /// its waits as they are.
+    #[cold]
+    fn keeps_waits(waiting: Hand, kind: Kind) -> Result<(), Refusal> {
+        let after = Hand { counts: waiting.counts.without(kind, 3), ..waiting };
+        require(waiting.kinds_below(0).eq(after.kinds_below(0)), Refusal::ChangesWaits)
+    }
+
     #[inline]
-    fn may_discard(&self, kind: Kind, void_held: Option<Suit>) -> Result<(), Refusal> {
+    fn may_discard(
+        &self,
+        kind: Kind,
+        void_held: Option<Suit>,
+        forced: Option<Kind>,
+    ) -> Result<(), Refusal> {
         needs(self.secrets[self.player].counts[kind], 1)?;
+        require(forced.is_none_or(|forced| kind == forced), Refusal::FixedHand)?;
         void_held.map_or(Ok(()), |void| require(kind.suit() == void, Refusal::HoldsVoid(void)))
     }
 
@@ -127,7 +139,12 @@ impl Table {
         needs(self.secrets[self.player].counts[kind], if added { 1 } else { 4 })?;
         self.not_void(self.player, kind)?;
         require(turn != Turn::Punged, Refusal::KongAfterPung)?;
-        require(self.public.tiles_left > 0, Refusal::WallEmpty)
+        require(self.public.tiles_left > 0, Refusal::WallEmpty)?;
+        let Some(drawn) = self.forced_tile(turn) else { return Ok(()) };
+        require(kind == drawn, Refusal::FixedHand)?;
+        let hand = self.hand(self.player);
+        let waiting = Hand { counts: hand.counts.without(kind, 1), ..hand };
+        if added { Ok(()) } else { Self::keeps_waits(waiting, kind) }
     }
 
     fn may_self_draw(&self, turn: Turn) -> Result<Score, Refusal> {
@@ -142,49 +159,78 @@ impl Table {
         match action {
             Action::Pass => Ok(()),
             Action::Win => self.may_win_on(seat, offer).map(drop),
-            Action::Pung(kind) if on_offer => self.not_void(seat, kind).and(needs(held, 2)),
+            Action::Pung(kind) if on_offer => {
+                self.not_void(seat, kind).and(needs(held, 2))?;
+                require(!self.is_fixed(seat), Refusal::FixedHand)
+            }
             Action::Kong(kind) if on_offer => {
                 self.not_void(seat, kind).and(needs(held, 3))?;
-                require(self.public.tiles_left > 0, Refusal::WallEmpty)
+                require(self.public.tiles_left > 0, Refusal::WallEmpty)?;
+                if self.is_fixed(seat) { Self::keeps_waits(self.hand(seat), kind) } else { Ok(()) }
             }
             _ => Err(Refusal::MustAnswer(offer.kind)),
         }
     }
 
+    #[inline]
     pub(super) fn may_win_on(&self, seat: usize, offer: &Offer) -> Result<Score, Refusal> {
         self.not_void(seat, offer.kind)?;
-        let arrival = Arrival {
-            self_draw: false,
+        let counts = self.secrets[seat].counts.with(offer.kind);
+        self.completes(seat, &counts)?;
+        let score = self.score(seat, &counts, offer.kind, self.offer_arrival(offer));
+        let (fan, least) = (score.fan(), self.rules.min_fan_on_discard);
+        require(fan >= least.into(), Refusal::TooFewFan { fan, least })?;
+        match self.secrets[seat].passed_fan {
+            Some(passed) if fan <= passed => Err(Refusal::PassedWin { passed }),
+            _ => Ok(score),
+        }
+    }
+
+    pub(super) fn offer_arrival(&self, offer: &Offer) -> Arrival {
+        Arrival {
             after_kong: offer.after_kong,
             robbed_kong: offer.robbing,
             last_tile: self.public.tiles_left == 0,
-        };
-        let secret = &self.secrets[seat];
-        let score = self.score(seat, &secret.counts.with(offer.kind), arrival)?;
-        match secret.passed_fan {
-            Some(passed) if score.fan() <= passed => Err(Refusal::PassedWin { passed }),
-            _ => Ok(score),
+            ..Arrival::default()
         }
     }
 
     /// The score of the player's hand as it stands, if that is complete.
     pub(super) fn own_score(&self, turn: Turn) -> Result<Score, Refusal> {
-        let arrival = Arrival {
+        let counts = &self.secrets[self.player].counts;
+        self.completes(self.player, counts)?;
+        Ok(self.score(self.player, counts, self.own_tile(turn), self.own_arrival(turn)))
+    }
+
+    /// The tile of a self-draw. A dealer who wins at once has drawn nothing, and shows its highest.
+    pub(super) fn own_tile(&self, turn: Turn) -> Kind {
+        turn.drawn().or_else(|| self.secrets[self.player].counts.kinds().last()).unwrap_or_default()
+    }
+
+    pub(super) fn own_arrival(&self, turn: Turn) -> Arrival {
+        Arrival {
             self_draw: true,
             after_kong: turn.after_kong(),
             robbed_kong: false,
             last_tile: self.public.tiles_left == 0,
-        };
-        self.score(self.player, &self.secrets[self.player].counts, arrival)
+            heavenly: turn == Turn::Dealt,
+            earthly: self.player != self.dealer
+                && self.draws[self.player] == 1
+                && self.public.seats.iter().all(|seat| seat.melds.is_empty()),
+        }
     }
 
-    fn score(&self, seat: usize, counts: &Counts, arrival: Arrival) -> Result<Score, Refusal> {
+    #[inline]
+    fn completes(&self, seat: usize, counts: &Counts) -> Result<(), Refusal> {
         if let Some(void) = self.void_held(seat) {
             return Err(Refusal::HoldsVoid(void));
         }
         // Three players have no void suit, and no characters either.
         let void = self.secrets[seat].void.unwrap_or(Suit::Characters);
-        require(shanten(counts, Suits::Without(void)) < 0, Refusal::Incomplete)?;
-        Ok(Score::new(counts, &self.public.seats[seat].melds, arrival))
+        require(shanten(counts, Suits::Without(void)) < 0, Refusal::Incomplete)
+    }
+
+    fn score(&self, seat: usize, counts: &Counts, kind: Kind, arrival: Arrival) -> Score {
+        Score::new(counts, &self.public.seats[seat].melds, kind, arrival, &self.rules.fan)
     }
 }

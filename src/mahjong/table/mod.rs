@@ -3,12 +3,15 @@
 //! Choices that players make at once (the pass of three, void suits, claims) are asked for in turn,
 //! kept secret, and take effect together.
 
+mod events;
 mod legal;
 mod payments;
 mod play;
 mod state;
+mod typed;
 mod view;
 
+pub use events::{Event, EventKind};
 use state::{Claims, Stage, Turn};
 pub use state::{Discarded, MAX_SEATS, Offer, Payment, Public, Reason, Seat, Secret, Table, Win};
 pub use view::{Phase, View};

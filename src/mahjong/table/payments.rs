@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::{MAX_SEATS, Payment, Reason, Table, Win};
 
 impl Table {
-    fn pay(&mut self, payer: usize, payee: usize, points: i32, reason: Reason) {
+    fn pay(&mut self, payer: usize, payee: usize, points: i64, reason: Reason) {
         if points > 0 {
             self.public.seats[payer].score -= points;
             self.public.seats[payee].score += points;
@@ -55,7 +55,7 @@ impl Table {
     /// The payments when the wall runs out.
     pub(super) fn settle(&mut self) {
         // A hand at a table knows its melds, so asking for its fan cannot fail.
-        let best_fan = |seat| self.hand(seat).best_fan().ok().flatten();
+        let best_fan = |seat| self.hand(seat).best_fan(&self.rules.fan).ok().flatten();
         let ready: ArrayVec<_, MAX_SEATS> = (0..self.seats()).map(best_fan).collect();
         for seat in 0..self.seats() {
             if self.public.seats[seat].won_on.is_some() || ready[seat].is_some() {
@@ -67,7 +67,7 @@ impl Table {
                 self.pay(seat, payer, points.into(), Reason::KongRefunded);
             }
             for other in self.others_in(seat) {
-                if let Some(fan) = ready[other] {
+                if let (Some(fan), None) = (ready[other], self.public.seats[other].won_on) {
                     self.pay(seat, other, self.rules.value(fan), Reason::NotReady);
                 }
             }

@@ -33,8 +33,9 @@ impl Table {
         let given = &mut self.secrets[self.player].given;
         given[kind] += 1;
         if given.total() == 3 && self.all_have_chosen() {
+            let distance = self.pass_distance();
             for seat in 0..self.seats() {
-                let next = self.next_seat(seat);
+                let next = (seat + distance) % self.seats();
                 for kind in self.secrets[seat].given.copies() {
                     self.secrets[seat].counts[kind] -= 1;
                     self.secrets[next].counts[kind] += 1;
@@ -64,7 +65,9 @@ impl Table {
     fn take_turn(&mut self, turn: Turn, action: Action) {
         let seat = self.player;
         self.withheld = None;
-        let complete = self.own_score(turn).ok();
+        // Only after a pung can a complete hand not win.
+        let may_be_complete = turn == Turn::Punged || self.legal.contains(Action::Win);
+        let complete = may_be_complete.then(|| self.own_score(turn).ok()).flatten();
         let (kind, robbing) = match (action, complete) {
             (Action::Win, Some(score)) => return self.self_draw(turn, score),
             (Action::Kong(kind), _) if self.secrets[seat].counts[kind] == 4 => {
@@ -88,27 +91,25 @@ impl Table {
         (self.public.offer, self.public.holder) = (Some(offer), None);
         self.withheld = Some(self.public);
         let fresh = turn.drawn() == Some(kind);
-        self.ask_next(Claims { offer, fresh, wins: [None; MAX_SEATS], meld: None });
+        self.ask_next(Claims { offer, fresh, wins: [false; MAX_SEATS], meld: None });
     }
 
     fn self_draw(&mut self, turn: Turn, score: Score) {
-        let seat = self.player;
-        // A dealer who wins at once has drawn nothing, and shows its highest tile.
-        let kind = turn.drawn().or(self.secrets[seat].counts.kinds().last()).unwrap_or_default();
+        let (seat, kind, arrival) = (self.player, self.own_tile(turn), self.own_arrival(turn));
         if self.wins.is_empty() {
             self.next_dealer = seat;
         }
         self.public.shown[kind] += 1;
-        self.record_win(Win { seat, kind, source: None, score });
+        self.secrets[seat].counts[kind] -= 1;
+        self.record_win(Win { seat, kind, source: None, arrival, score });
         self.play_on_after(seat);
     }
 
     fn answer(&mut self, mut claims: Claims, action: Action) {
         let seat = self.player;
-        let win = self.may_win_on(seat, &claims.offer).ok();
         if action == Action::Win {
-            claims.wins[seat] = win;
-        } else if let Some(score) = win {
+            claims.wins[seat] = true;
+        } else if let Ok(score) = self.may_win_on(seat, &claims.offer) {
             self.secrets[seat].passed_fan = Some(score.fan());
         }
         if let Action::Pung(_) | Action::Kong(_) = action {
@@ -122,7 +123,7 @@ impl Table {
     fn ask_next(&mut self, claims: Claims) {
         let mut seat = self.next_seat(self.player);
         while seat != claims.offer.seat {
-            let playing = self.public.seats[seat].won_on.is_none();
+            let playing = !self.public.seats[seat].has_left;
             if playing && !self.claims_open_to(seat, &claims.offer).is_empty() {
                 (self.player, self.stage) = (seat, Stage::Claim(claims));
                 return;
@@ -134,7 +135,7 @@ impl Table {
 
     fn resolve(&mut self, claims: Claims) {
         let Offer { seat: source, kind, robbing, .. } = claims.offer;
-        let won = claims.wins.iter().any(Option::is_some);
+        let won = claims.wins.contains(&true);
         self.public.offer = None;
         if won || claims.meld.is_some() {
             self.withheld = None;
@@ -166,8 +167,11 @@ impl Table {
 
     fn claimed_wins(&mut self, claims: Claims) {
         let Offer { seat: source, kind, after_kong, .. } = claims.offer;
-        let won =
-            |seat: usize| Some(Win { seat, kind, source: Some(source), score: claims.wins[seat]? });
+        let arrival = self.offer_arrival(&claims.offer);
+        let won = |seat: usize| {
+            let score = claims.wins[seat].then(|| self.may_win_on(seat, &claims.offer))?.ok()?;
+            Some(Win { seat, kind, source: Some(source), arrival, score })
+        };
         let wins: ArrayVec<Win, MAX_SEATS> = self.others_in(source).filter_map(won).collect();
         let (first, last) = (wins[0].seat, wins[wins.len() - 1].seat);
         if self.wins.is_empty() {
@@ -176,16 +180,17 @@ impl Table {
         if after_kong {
             self.forfeit_last_kong(source, first);
         }
-        for win in wins {
-            self.secrets[win.seat].counts[kind] += 1;
-            self.record_win(win);
-        }
+        wins.into_iter().for_each(|win| self.record_win(win));
         self.play_on_after(last);
     }
 
+    /// The winning tile is not in the hand. In blood river it stays aside.
     fn record_win(&mut self, win: Win) {
         self.pay_win(&win);
-        self.public.seats[win.seat].won_on = Some(win.kind);
+        let shown = &mut self.public.seats[win.seat];
+        (shown.won_on, shown.has_left) = (Some(win.kind), !self.rules.blood_river);
+        shown.all_won_on |= 1 << win.kind.index();
+        self.secrets[win.seat].counts[win.kind] += u8::from(shown.has_left);
         self.secrets[win.seat].passed_fan = None;
         self.wins.push(win);
     }
@@ -198,7 +203,7 @@ impl Table {
     }
 
     fn play_on_after(&mut self, seat: usize) {
-        if self.wins.len() + 1 < self.seats() {
+        if self.rules.blood_river || self.wins.len() + 1 < self.seats() {
             match self.others_in(seat).next() {
                 Some(next) if self.public.tiles_left > 0 => return self.draw(next, Turn::Drew),
                 _ => self.settle(),
@@ -211,6 +216,7 @@ impl Table {
         let tiles = self.wall.tiles();
         let kind = tiles[tiles.len() - self.public.tiles_left].kind();
         self.public.tiles_left -= 1;
+        self.draws[seat] += 1;
         self.secrets[seat].counts[kind] += 1;
         self.secrets[seat].passed_fan = None;
         self.begin_turn(seat, turn(kind));

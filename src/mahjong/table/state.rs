@@ -1,8 +1,12 @@
 //! What a table holds, and what can be read from it.
 
+use std::sync::Arc;
+
 use arrayvec::ArrayVec;
 
-use crate::mahjong::score::Score;
+use crate::mahjong::notes::Notes;
+use crate::mahjong::rules::PassDirection;
+use crate::mahjong::score::{Arrival, Score};
 use crate::mahjong::{Action, ActionSet, Counts, Hand, Kind, Melds, Mode, Suit, TableRules, Wall};
 
 pub const MAX_SEATS: usize = 4;
@@ -11,9 +15,6 @@ const MAX_MELDS: usize = 4 * MAX_SEATS;
 const MAX_TURNS: usize = 1 + 55 + MAX_MELDS;
 /// Each seat gives three tiles and chooses a void suit. Then all may answer each turn.
 const MAX_ACTIONS: usize = (4 + MAX_TURNS) * MAX_SEATS;
-/// Each other seat pays for a kong, for a win and for a kong that is forfeited by it, and at the
-/// end gets a refund and a payment for being ready.
-const MAX_PAYMENTS: usize = (MAX_MELDS + 4 * MAX_SEATS) * (MAX_SEATS - 1);
 
 /// What everyone can see of one seat, apart from its discards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,8 +22,13 @@ pub struct Seat {
     pub melds: Melds,
     /// None until everyone has chosen.
     pub void: Option<Suit>,
+    /// The tile of its latest win.
     pub won_on: Option<Kind>,
-    pub score: i32,
+    /// A bit for each kind that it has won on.
+    pub all_won_on: u32,
+    /// It has won and left play, with the winning tile in its hand.
+    pub has_left: bool,
+    pub score: i64,
     /// What each seat has paid for this one's kongs, and may yet get back.
     pub kong_income: [u8; MAX_SEATS],
 }
@@ -53,8 +59,8 @@ pub struct Public {
 impl Public {
     /// How many standing tiles a seat has.
     pub fn tile_count(&self, seat: usize) -> usize {
-        let Seat { melds, won_on, .. } = &self.seats[seat];
-        13 - 3 * melds.len() + usize::from(self.holder == Some(seat) || won_on.is_some())
+        let Seat { melds, has_left, .. } = &self.seats[seat];
+        13 - 3 * melds.len() + usize::from(self.holder == Some(seat) || *has_left)
     }
 }
 
@@ -66,7 +72,7 @@ pub struct Secret {
     /// Its choice for the pass of three.
     pub given: Counts,
     /// The most fan that it has passed up: only a better win may be claimed.
-    pub passed_fan: Option<u8>,
+    pub passed_fan: Option<u16>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +89,7 @@ pub struct Win {
     pub kind: Kind,
     /// Who gave the tile up; None for a self-draw.
     pub source: Option<usize>,
+    pub arrival: Arrival,
     pub score: Score,
 }
 
@@ -107,7 +114,7 @@ pub enum Reason {
 pub struct Payment {
     pub payer: u8,
     pub payee: u8,
-    pub points: i32,
+    pub points: i64,
     pub reason: Reason,
 }
 
@@ -139,7 +146,7 @@ pub(super) struct Claims {
     pub(super) offer: Offer,
     /// The offered tile is the one that its holder had just drawn.
     pub(super) fresh: bool,
-    pub(super) wins: [Option<Score>; MAX_SEATS],
+    pub(super) wins: [bool; MAX_SEATS],
     pub(super) meld: Option<(usize, Action)>,
 }
 
@@ -152,7 +159,7 @@ pub(super) enum Stage {
     Over,
 }
 
-/// A deal. It owns no memory elsewhere, so a copy allocates nothing.
+/// A deal.
 ///
 /// ```
 /// use pieceworks::mahjong::greedy::greedy_action;
@@ -162,7 +169,7 @@ pub(super) enum Stage {
 /// while let Some(seat) = table.player() {
 ///     table.step(greedy_action(&table.view(seat)).unwrap()).unwrap();
 /// }
-/// assert_eq!(table.public().seats.iter().map(|seat| seat.score).sum::<i32>(), 0);
+/// assert_eq!(table.public().seats.iter().map(|seat| seat.score).sum::<i64>(), 0);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
@@ -180,9 +187,12 @@ pub struct Table {
     pub(super) secrets: [Secret; MAX_SEATS],
     /// What each seat paid for the latest kong.
     pub(super) last_kong: [u8; MAX_SEATS],
+    pub(super) draws: [u8; MAX_SEATS],
     pub(super) river: ArrayVec<Discarded, MAX_TURNS>,
-    pub(super) payments: ArrayVec<Payment, MAX_PAYMENTS>,
-    pub(super) wins: ArrayVec<Win, { MAX_SEATS - 1 }>,
+    // Blood river can have hundreds of these, but most deals have a few.
+    pub(super) payments: Vec<Payment>,
+    pub(super) wins: Vec<Win>,
+    pub(super) notes: Option<Arc<Notes>>,
     pub(super) history: ArrayVec<(u8, Action), MAX_ACTIONS>,
 }
 
@@ -209,8 +219,10 @@ impl Table {
             secrets,
             last_kong: [0; MAX_SEATS],
             river: ArrayVec::new(),
-            payments: ArrayVec::new(),
-            wins: ArrayVec::new(),
+            draws: [0; MAX_SEATS],
+            payments: Vec::new(),
+            wins: Vec::new(),
+            notes: None,
             history: ArrayVec::new(),
         };
         if !rules.pass_three {
@@ -232,8 +244,27 @@ impl Table {
         self.mode().seats()
     }
 
-    pub fn rules(&self) -> TableRules {
-        self.rules
+    pub fn rules(&self) -> &TableRules {
+        &self.rules
+    }
+
+    pub fn notes(&self) -> &Notes {
+        self.notes.as_deref().unwrap_or(Notes::none())
+    }
+
+    /// `notes` must be for this number of seats.
+    pub fn set_notes(&mut self, notes: Notes) {
+        self.notes = (notes != *Notes::none()).then(|| Arc::new(notes));
+    }
+
+    /// How many seats on the three tiles are passed.
+    pub fn pass_distance(&self) -> usize {
+        match self.rules.pass_direction {
+            PassDirection::Next => 1,
+            PassDirection::Across => 2,
+            PassDirection::Previous => self.seats() - 1,
+            PassDirection::Seeded => self.wall.roll(),
+        }
     }
 
     pub fn dealer(&self) -> usize {
@@ -276,7 +307,7 @@ impl Table {
         self.river.iter().filter(lying).map(|tile| tile.kind)
     }
 
-    /// A winner's hand includes the winning tile, even one that it shares with another winner.
+    /// The hand of a winner who has left includes the winning tile, even one that it shares.
     pub fn hand(&self, seat: usize) -> Hand {
         let Secret { counts, void, .. } = self.secrets[seat];
         Hand { counts, melds: self.public.seats[seat].melds.sorted(), void, mode: self.mode() }
@@ -291,9 +322,9 @@ impl Table {
         if seat + 1 == self.seats() { 0 } else { seat + 1 }
     }
 
-    /// The other seats that have not won, in order of play from `seat`.
+    /// The other seats that are still in play, in order of play from `seat`.
     pub(super) fn others_in(&self, seat: usize) -> impl Iterator<Item = usize> + use<> {
-        let (seats, playing) = (self.seats(), self.public.seats.map(|seat| seat.won_on.is_none()));
+        let (seats, playing) = (self.seats(), self.public.seats.map(|seat| !seat.has_left));
         (seat + 1..seats).chain(0..seat).filter(move |&other| playing[other])
     }
 }
@@ -304,6 +335,6 @@ mod tests {
 
     #[test]
     fn a_table_is_one_small_block() {
-        assert!(size_of::<Table>() <= 3 << 10, "{}", size_of::<Table>());
+        assert!(size_of::<Table>() <= 2 << 10, "{}", size_of::<Table>());
     }
 }

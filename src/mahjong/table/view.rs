@@ -1,7 +1,7 @@
 //! What one seat knows. Observations, planes and the baseline player are made from this alone.
 
 use super::{Discarded, Payment, Public, Secret, Stage, Table};
-use crate::mahjong::{ActionSet, Counts, Hand, Kind, Mode};
+use crate::mahjong::{ActionSet, Counts, Hand, KINDS, Kind, Mode};
 
 /// What a seat is being asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,15 @@ pub enum Phase {
     /// Nothing: someone else is deciding.
     Wait,
     Over,
+}
+
+impl Phase {
+    pub const ALL: [Self; 6] =
+        [Self::Give, Self::Void, Self::Turn, Self::Claim, Self::Wait, Self::Over];
+
+    pub const fn name(self) -> &'static str {
+        ["give", "void", "turn", "claim", "wait", "over"][self as usize]
+    }
 }
 
 pub struct View<'a> {
@@ -42,6 +51,18 @@ impl Table {
             Stage::Claim(_) => Phase::Claim,
             Stage::Over => Phase::Over,
         }
+    }
+
+    /// Whether a seat will be asked about the tile on offer, which it can tell from its own hand.
+    pub(in crate::mahjong) fn has_yet_to_answer(&self, seat: usize) -> bool {
+        let Stage::Claim(claims) = &self.stage else { return false };
+        let place = |seat: usize| (seat + self.seats() - claims.offer.seat) % self.seats();
+        place(seat) >= place(self.player) && !self.claims_open_to(seat, &claims.offer).is_empty()
+    }
+
+    /// How many tiles have been discarded, whether or not they were then claimed.
+    pub(in crate::mahjong) fn discard_count(&self) -> usize {
+        self.river.len()
     }
 
     pub fn view(&self, seat: usize) -> View<'_> {
@@ -74,9 +95,20 @@ impl View<'_> {
         let mut seen = self.public.shown;
         let own = &self.public.seats[self.seat];
         own.melds.iter().for_each(|meld| seen[meld.kind] -= meld.size());
-        if let Some(kind) = own.won_on {
+        if let Some(kind) = own.won_on.filter(|_| own.has_left) {
             seen[kind] -= 1;
         }
         seen
+    }
+
+    /// The tiles in the wall and the other hands.
+    #[inline]
+    pub fn unseen(&self) -> Counts {
+        let known = self.hand.melds.added_to(self.own.counts).plus(&self.seen());
+        let mut unseen = Counts([4; KINDS]).minus(&known);
+        if let Some(missing) = self.mode.missing_suit() {
+            missing.kinds().for_each(|kind| unseen[kind] = 0);
+        }
+        unseen
     }
 }

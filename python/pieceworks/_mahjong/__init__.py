@@ -1,0 +1,1 @@
+"""The parts of `pieceworks.mahjong` that are written in Python."""

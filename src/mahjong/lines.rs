@@ -1,0 +1,94 @@
+//! Cutting a JSON Lines file into logs, in bounded memory.
+
+use std::io::{self, BufRead, Read};
+
+use super::log::MAX_BYTES;
+use super::{LogError, Table};
+
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// The text of one log, not yet read.
+#[derive(Debug)]
+pub struct Entry {
+    /// Where it begins, from 1.
+    pub line: u64,
+    text: Vec<u8>,
+    /// The bytes past the limit, which were not kept.
+    excess: usize,
+}
+
+impl Entry {
+    pub fn size(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn table(&self) -> Result<Table, LogError> {
+        match self.excess {
+            0 => Table::from_json(self.text.trim_ascii_end()),
+            excess => Err(LogError::TooLong(self.text.len() + excess)),
+        }
+    }
+}
+
+/// One entry for each line that is not blank. A log may also be indented over many lines, as `jq`
+/// and `json.dump` do it, between a lone `{` and a `}` in the first column.
+///
+/// ```
+/// use pieceworks::mahjong::lines::Entries;
+///
+/// let entries = Entries::new(&b"{}\n\n{\n  \"a\": 1\n}\nnonsense"[..]);
+/// assert!(entries.map(|entry| entry.unwrap().line).eq([1, 3, 6]));
+/// ```
+pub struct Entries<R> {
+    reader: R,
+    lines: u64,
+}
+
+impl<R: BufRead> Entries<R> {
+    pub fn new(reader: R) -> Self {
+        Self { reader, lines: 0 }
+    }
+
+    /// Adds a line to the entry. False at the end of the file.
+    fn add_line(&mut self, entry: &mut Entry) -> io::Result<bool> {
+        let room = (MAX_BYTES + 2).saturating_sub(entry.text.len());
+        let kept = self.reader.by_ref().take(room as u64).read_until(b'\n', &mut entry.text)?;
+        let is_cut = kept == room && (kept == 0 || !entry.text.ends_with(b"\n"));
+        let skipped = if is_cut { self.reader.skip_until(b'\n')? } else { 0 };
+        entry.excess += skipped;
+        self.lines += 1;
+        Ok(kept + skipped > 0)
+    }
+
+    fn read(&mut self) -> io::Result<Option<Entry>> {
+        let mut entry = Entry { line: 0, text: Vec::with_capacity(4096), excess: 0 };
+        while entry.excess == 0 && entry.text.trim_ascii().is_empty() {
+            entry.text.clear();
+            if !self.add_line(&mut entry)? {
+                return Ok(None);
+            }
+            // Files that were joined have the mark in their midst.
+            if entry.text.starts_with(BYTE_ORDER_MARK) {
+                entry.text.drain(..BYTE_ORDER_MARK.len());
+            }
+        }
+        entry.line = self.lines;
+        let mut is_open = entry.text.trim_ascii_end() == b"{";
+        while is_open {
+            let next = self.reader.fill_buf()?.first().copied();
+            is_open = matches!(next, Some(b' ' | b'\t' | b'\r' | b'\n'));
+            if is_open || next == Some(b'}') {
+                self.add_line(&mut entry)?;
+            }
+        }
+        Ok(Some(entry))
+    }
+}
+
+impl<R: BufRead> Iterator for Entries<R> {
+    type Item = io::Result<Entry>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read().transpose()
+    }
+}

@@ -1,0 +1,76 @@
+//! What a log may carry besides the deal: the players' names, and any JSON object.
+
+use super::Mode;
+
+/// Names and notes together. It keeps every log that can be written short enough to be read.
+pub const MAX_BYTES: usize = 1 << 16;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NotesError {
+    #[error("players needs a name for each of {seats} seats, not {found}")]
+    Players { seats: usize, found: usize },
+    #[error("names and notes have at most {MAX_BYTES} bytes, not {0}")]
+    TooLong(usize),
+    #[error("notes must be a JSON object: {0}")]
+    Malformed(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notes {
+    players: Option<Vec<String>>,
+    /// Kept as text, so that numbers of any size and the order of keys stay as they were.
+    json: Option<String>,
+}
+
+/// Valid JSON with no space outside its strings, and so on one line.
+fn compact(json: &str) -> String {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    let keep = |&symbol: &char| {
+        is_quoted ^= symbol == '"' && !is_escaped;
+        is_escaped = symbol == '\\' && !is_escaped;
+        is_quoted || !symbol.is_ascii_whitespace()
+    };
+    json.chars().filter(keep).collect()
+}
+
+impl Notes {
+    pub fn none() -> &'static Self {
+        &Self { players: None, json: None }
+    }
+
+    pub fn new(
+        mode: Mode,
+        players: Option<Vec<String>>,
+        json: Option<&str>,
+    ) -> Result<Self, NotesError> {
+        let seats = mode.seats();
+        if let Some(found) = players.as_ref().map(Vec::len).filter(|&found| found != seats) {
+            return Err(NotesError::Players { seats, found });
+        }
+        if let Some(json) = json {
+            let object = serde_json::from_str::<serde_json::Map<_, _>>(json);
+            object
+                .map_err(|error| NotesError::Malformed(crate::text::excerpt(&error.to_string())))?;
+        }
+        let json = json.map(compact).filter(|json| json != "{}");
+        match players.iter().flatten().chain(&json).map(String::len).sum() {
+            ..=MAX_BYTES => Ok(Self { players, json }),
+            bytes => Err(NotesError::TooLong(bytes)),
+        }
+    }
+
+    pub fn players(&self) -> Option<&[String]> {
+        self.players.as_deref()
+    }
+
+    pub fn json(&self) -> Option<&str> {
+        self.json.as_deref()
+    }
+
+    /// One note: text as it is, and any other value but null as JSON.
+    pub fn get(&self, key: &str) -> Option<String> {
+        type Object<'a> = std::collections::HashMap<String, &'a serde_json::value::RawValue>;
+        let value = serde_json::from_str::<Object>(self.json()?).ok()?.get(key)?.get();
+        serde_json::from_str(value).unwrap_or_else(|_| Some(value.into()))
+    }
+}
