@@ -254,6 +254,10 @@ impl Rules {
         self.laws.pockets
     }
 
+    pub fn counts_checks(&self) -> bool {
+        self.laws.winning_checks.is_some()
+    }
+
     /// Whether the game is standard chess, whatever it and its pieces are called or worth.
     pub fn is_standard(&self) -> bool {
         self.standard

@@ -101,6 +101,11 @@ impl Position {
         self.pockets.of(color)
     }
 
+    /// The pieces that were pawns, where the rules have pockets.
+    pub fn promoted(&self) -> Bitboard {
+        self.pockets.promoted
+    }
+
     /// Zero, unless the rules count checks.
     pub fn checks_given(&self, color: Color) -> u8 {
         self.checks[color as usize]
