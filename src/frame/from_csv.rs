@@ -31,19 +31,53 @@ fn delimiter(header: &[u8]) -> u8 {
     b"\t;,".iter().copied().max_by_key(count).unwrap_or(b',')
 }
 
+/// Text whose lines end with a lone CR, as old spreadsheets for the Mac save it.
+struct LoneReturns(Reader);
+
+impl Read for LoneReturns {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        buffer[..count].iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        Ok(count)
+    }
+}
+
+/// The text from its header on, with an LF in every line end, and its delimiter.
+fn from_header(text: Reader) -> io::Result<(Reader, u8)> {
+    let first_line = |text: Reader| {
+        let (mut rest, mut line) = (BufReader::new(text), Vec::new());
+        (&mut rest).take(MAX_GAME_BYTES as u64).read_until(b'\n', &mut line)?;
+        io::Result::Ok((line, rest))
+    };
+    let (mut line, mut rest) = first_line(text)?;
+    if line
+        .trim_ascii_end()
+        .split(|&byte| byte == b'"')
+        .step_by(2)
+        .any(|bare| bare.contains(&b'\r'))
+    {
+        (line, rest) = first_line(Box::new(LoneReturns(Box::new(Cursor::new(line).chain(rest)))))?;
+    }
+    Ok(match line[..] {
+        // Excel's way to name the delimiter.
+        [b's', b'e', b'p', b'=', named, b'\n'] | [b's', b'e', b'p', b'=', named, b'\r', b'\n'] => {
+            (Box::new(rest), named)
+        }
+        _ => {
+            let found = delimiter(&line);
+            (Box::new(Cursor::new(line).chain(rest)), found)
+        }
+    })
+}
+
 impl Csv {
     fn new(text: Reader) -> io::Result<Self> {
-        let (mut text, mut header) = (BufReader::new(text), Vec::new());
-        (&mut text).take(MAX_GAME_BYTES as u64).read_until(b'\n', &mut header)?;
+        let (text, delimiter) = from_header(text)?;
         let mut builder = ReaderBuilder::new();
-        builder
-            .delimiter(delimiter(&header))
-            .has_headers(false)
-            .flexible(true)
-            .buffer_capacity(1 << 16);
+        builder.delimiter(delimiter).has_headers(false).flexible(true).buffer_capacity(1 << 16);
         // With every record ended by one LF, the count of lines shows the empty ones.
         builder.terminator(Terminator::Any(b'\n'));
-        let text: Reader = Box::new(Cursor::new(header).chain(text).chain(&b"\n"[..]));
+        let text: Reader = Box::new(text.chain(&b"\n"[..]));
         let reader = builder.from_reader(text.take(0));
         let mut csv = Self { reader, names: Arc::new([]), record: ByteRecord::new() };
         if csv.advance()?.is_some() {

@@ -4,6 +4,7 @@ import operator
 import pickle
 import random
 
+import chess.polyglot
 import numpy as np
 import pytest
 from pieceworks import (
@@ -21,7 +22,6 @@ from pieceworks import (
 from support import random_game, shared
 
 import chess
-import chess.polyglot
 import chess.variant
 
 GAMES = ["chess", "crazyhouse", "atomic", "antichess", "horde", "kingofthehill", "3check"]

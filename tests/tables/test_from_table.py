@@ -257,3 +257,16 @@ def test_many_rows_on_any_number_of_threads():
     assert read([b"1. e4 *", source], "game", where=Filter(games=[1, 10**10 + 39_999])) == {
         "game": [1, 10**10 + 39_999]
     }
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"], ids=repr)
+@pytest.mark.parametrize("hint", [[], ["sep=;"]], ids=str)
+def test_csv_as_spreadsheets_save_it(hint, end):
+    lines = [*hint, "moves;White;WhiteElo", "e4 e5;Ann;1500.0", '"d4";"B;o"; 1600']
+    source = from_table(end.join(lines).encode(), moves="moves")
+    table = scan_games(source, columns=["plies", "white", "white_elo"]).to_arrow()
+    assert table.to_pydict() == {
+        "plies": [2, 1],
+        "white": ["Ann", "B;o"],
+        "white_elo": [1500, 1600],
+    }

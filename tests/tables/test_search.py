@@ -15,6 +15,7 @@ from pieceworks import (
     Piece,
     PieceworksError,
     PieceworksWarning,
+    Rules,
     Square,
 )
 from pieceworks.pgn import Filter, read_games, scan_games
@@ -175,3 +176,13 @@ def test_ids_far_into_several_files():
 def test_mistakes(conditions):
     with pytest.raises(PieceworksError):
         matches(b"", **conditions)
+
+
+def test_rules_name_a_variant_and_ids_count_from_one():
+    source = b'[Variant "Three-check"] 1. e4 * [Event "?"] 1. d4 *'
+    where = Filter(variant=iter(["horde", Rules.variant("3check")]))
+    assert scan_games(source, where=where, rules="all").to_arrow()["game"].to_pylist() == [1]
+    own = Filter(variant=Rules(promotions="q"))
+    assert scan_games(source, where=own, rules="all").to_arrow().num_rows == 0
+    with pytest.raises(PieceworksError, match="ids count from 1"):
+        Filter(games=range(3))

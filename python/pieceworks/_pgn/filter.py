@@ -8,7 +8,7 @@ import operator
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from .._core.chess import Board, Piece, Rules, Square, type_name
 from .._core.pgn import RESULTS, SPEEDS, check_conditions, check_version
@@ -54,7 +54,7 @@ class Filter:
     speed: "ultrabullet", "bullet", "blitz", "rapid", "classical" or "correspondence".
     since, until: dates, inclusive. Text may leave out the day or the month: "2024-05".
     tags: the exact values of any other tags.
-    variant: a name such as "standard", "chess960" or "atomic".
+    variant: a name such as "standard", "chess960" or "atomic", or `Rules`.
     games: ids, as in the column `game`.
     min_plies: the least length of the main line.
 
@@ -77,7 +77,7 @@ class Filter:
     tags: Mapping[str, str | Iterable[str]] | None = None
     white: str | Iterable[str] | None = None
     black: str | Iterable[str] | None = None
-    variant: str | Iterable[str] | None = None
+    variant: str | Rules | Iterable[str | Rules] | None = None
     games: int | Iterable[int] | None = None
     min_plies: int | None = None
     position: str | Board | Iterable[str | Board] | None = None
@@ -87,6 +87,7 @@ class Filter:
 
     def __post_init__(self) -> None:
         # Private copies, so that neither a generator nor a later change can alter the filter.
+        object.__setattr__(self, "variant", _variant_names(self.variant))
         for name in ("player", "result", "eco", "speed", "white", "black", "variant", "material"):
             object.__setattr__(self, name, _frozen(name, getattr(self, name)))
         for name, copy in [("games", _ids), ("position", _positions), ("pieces", _pieces)]:
@@ -122,7 +123,7 @@ class Filter:
             tags=tuple(sorted((n, _listed(v) or ()) for n, v in (self.tags or {}).items())),
             white=_listed(self.white),
             black=_listed(self.black),
-            variants=_listed(self.variant),
+            variants=_listed(cast("str | Iterable[str] | None", self.variant)),
             games=None if self.games is None else _ids(self.games),
             min_plies=_bounded(self.min_plies) or 0,
             positions=None
@@ -170,8 +171,18 @@ def _listed(value: str | Iterable[str] | None) -> tuple[str, ...] | None:
 
 
 def _ids(value: Any) -> tuple[int, ...]:
-    ids = map(operator.index, value if isinstance(value, Iterable) else [value])
-    return tuple(sorted({number for number in ids if 0 < number < 2**63}))
+    ids = set(map(operator.index, value if isinstance(value, Iterable) else [value]))
+    if wrong := [number for number in ids if not 0 < number < 2**63]:
+        raise PieceworksError(f"no game has the id {min(wrong)}: ids count from 1")
+    return tuple(sorted(ids))
+
+
+def _variant_names(value: Any) -> object:
+    """`Rules` stand for their Variant tag."""
+    if isinstance(value, Rules):
+        return value._tag()
+    is_several = isinstance(value, Iterable) and not isinstance(value, str)
+    return list(map(_variant_names, value)) if is_several else value
 
 
 def _positions(value: Any) -> tuple[str | Board, ...]:

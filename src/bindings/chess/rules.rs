@@ -85,6 +85,11 @@ impl PyRules {
         self.0.name()
     }
 
+    /// The Variant tag of a game under these rules.
+    fn _tag(&self) -> String {
+        self.0.tag()
+    }
+
     pub fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         if self.0.is_built_in() && !self.0.is_standard() {
             return Ok(format!("Rules.variant('{}')", self.name()));

@@ -7,7 +7,7 @@ use pyo3::types::PyBytes;
 use super::input::PyInput;
 use super::reading::Reading;
 use crate::bindings::args::{self, Int};
-use crate::pgn::{Copier, Strip};
+use crate::pgn::{Copier, Scan, Strip};
 
 /// Gives `write` the text of the games of `input`, and returns how many those were. `strip` is for
 /// comments, NAGs and variations.
@@ -23,6 +23,7 @@ pub fn copy_games(
     let (py, [comments, nags, variations]) = (write.py(), strip);
     let mut copier = Copier::new(Strip { comments, nags, variations }, unique);
     let mut reading = Reading::new(input, args::threads(threads)?, progress);
+    reading.warning = Scan::copying_warning;
     loop {
         let chunks = reading.round(py, || copier.collector())?;
         if chunks.is_empty() {

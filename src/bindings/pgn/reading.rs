@@ -17,11 +17,12 @@ pub struct Reading {
     threads: usize,
     /// Called with the bytes read so far, and with None at the end.
     progress: Option<Py<PyAny>>,
+    pub warning: fn(&Scan) -> Option<String>,
 }
 
 impl Reading {
     pub fn new(input: &PyInput, threads: usize, progress: Option<Py<PyAny>>) -> Self {
-        Self { scan: Some(input.scan()), threads, progress }
+        Self { scan: Some(input.scan()), threads, progress, warning: Scan::warning }
     }
 
     /// The next results, one for each chunk. Empty at the end.
@@ -43,7 +44,7 @@ impl Reading {
         if goes_on {
             self.scan = Some(scan);
         } else if outputs.is_ok()
-            && let Some(message) = scan.warning()
+            && let Some(message) = (self.warning)(&scan)
         {
             warn(py, message)?;
         }
@@ -56,13 +57,13 @@ impl Reading {
         if let Some(progress) = &self.progress {
             progress.call1(py, (py.None(),))?;
         }
-        scan.warning().map_or(Ok(()), |message| warn(py, message))
+        (self.warning)(&scan).map_or(Ok(()), |message| warn(py, message))
     }
 }
 
 impl Drop for Reading {
     fn drop(&mut self) {
-        let Some(message) = self.scan.as_ref().and_then(Scan::warning) else { return };
+        let Some(message) = self.scan.as_ref().and_then(self.warning) else { return };
         // Once Python is exiting there is nobody to tell.
         let _ = attached(|py| {
             let passing = PyErr::take(py);

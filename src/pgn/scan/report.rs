@@ -74,7 +74,12 @@ impl Report {
 
     /// `None` if all was well.
     pub fn warning(&self, on_error: OnError) -> Option<String> {
-        let fate = if on_error == OnError::Keep { "kept up to the fault" } else { "left out" };
+        self.warning_with(on_error, "kept up to the fault")
+    }
+
+    /// `kept` says what became of bad games that were not left out.
+    pub fn warning_with(&self, on_error: OnError, kept: &str) -> Option<String> {
+        let fate = if on_error == OnError::Keep { kept } else { "left out" };
         let bad = self.bad.told("bad game", &format!(" of {}, {fate}", self.games));
         let first = self.minor.first.clone().or_else(|| self.loose.first.clone());
         let minor = Faults { count: self.minor.count + self.loose.count, first };

@@ -88,6 +88,11 @@ impl Scan {
         self.report.warning(self.options.on_error)
     }
 
+    /// The same, where the text of games was copied.
+    pub fn copying_warning(&self) -> Option<String> {
+        self.report.warning_with(self.options.on_error, "copied whole if chosen")
+    }
+
     /// Hands over bad games from now on, and returns what was to be done with them.
     pub(super) fn keep_bad_games(&mut self) -> OnError {
         std::mem::replace(&mut self.options.on_error, OnError::Keep)

@@ -9,8 +9,8 @@ use crate::bindings::args::Object;
 use crate::bindings::chess::pieces::{PyPiece, PyPieceKind};
 use crate::bindings::chess::rules::PyRules;
 use crate::bindings::chess::shared_board::PyBoard;
-use crate::chess::{Bitboard, Color, Letter, Position, Square};
 use crate::bindings::errors::RulesError;
+use crate::chess::{Bitboard, Color, Letter, Position, Square};
 use crate::lookup::polyglot_key;
 
 #[pymethods]
