@@ -3,22 +3,24 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use arrow_array::types::Int32Type;
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::SchemaRef;
 
-use super::builders::{Builder, Of, Texts};
+use super::builders::{Builder, Numbers, Of, Texts};
 use super::cells::{LayoutError, Style, cells, find_column, is_text, lossy};
 use super::facts::{Fact, fact};
 use super::incoming::{Incoming, Stream, malformed};
 use super::schema::{ColumnError, schema};
 use crate::chess::{Board, FenError, Position, Rules, Validation};
-use crate::lookup::{Opening, latest_opening, opening};
+use crate::lookup::syzygy::{Miss, Prober, Tablebase};
+use crate::lookup::{FileError, Opening, latest_opening, opening};
 use crate::pgn::{OnError, ScanError};
 
 const DEFAULTS: &[&str] =
     &["fen", "color", "material", "legal_move_count", "is_check", "is_checkmate", "error"];
 const EXTRAS: &[&str] =
-    &["key", "material_signature", "legal_moves", "opening_eco", "opening_name"];
+    &["key", "material_signature", "legal_moves", "opening_eco", "opening_name", "wdl", "dtz"];
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum PositionFault {
@@ -46,6 +48,39 @@ pub struct Positions {
     pub specials: Arc<[(usize, Special)]>,
 }
 
+/// One of them, read.
+#[allow(clippy::large_enum_variant, reason = "it lives on the stack, for one row")]
+pub enum Row<'a> {
+    Board(&'a Board),
+    Fen(Position),
+}
+
+impl Positions {
+    /// Reads some of the rows. `rules` are those of the FENs.
+    pub fn read<'a>(
+        &'a self,
+        rules: &'a Rules,
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = Result<Row<'a>, PositionFault>> {
+        let (fens, mut text) = (cells(&self.fens, Style::Pgn).expect("it holds text"), Vec::new());
+        let first_special = self.specials.partition_point(|(row, _)| *row < rows.start);
+        let mut specials = self.specials[first_special..].iter().peekable();
+        rows.map(move |row| {
+            text.clear();
+            match specials.next_if(|special| special.0 == row) {
+                Some((_, Special::Board(board))) => Ok(Row::Board(board)),
+                Some((_, Special::Fault(fault))) => Err(fault.clone()),
+                None if !fens(row, &mut text) => Err(PositionFault::Missing),
+                None => {
+                    let position =
+                        Position::from_fen(rules, &lossy(&text), None, Validation::Reachable);
+                    Ok(Row::Fen(position?))
+                }
+            }
+        })
+    }
+}
+
 pub type PositionStream = Box<dyn Iterator<Item = Result<Positions, ScanError>> + Send>;
 
 impl Stream {
@@ -69,9 +104,12 @@ impl Stream {
     }
 }
 
+type Probe = fn(Prober, &Rules, &Position) -> Result<i32, Miss>;
+
 enum Column {
     Fact(Box<dyn Fact>),
     Opening(Texts, fn(Opening) -> &'static str),
+    Probed(Numbers<Int32Type>, Probe),
     Error(Texts),
 }
 
@@ -80,6 +118,10 @@ impl Column {
         Some(match name {
             "opening_eco" => Self::Opening(Texts::default(), |opening| opening.eco),
             "opening_name" => Self::Opening(Texts::default(), |opening| opening.name),
+            "wdl" => Self::Probed(Numbers::default(), |prober, rules, position| {
+                prober.wdl(rules, position).map(i32::from)
+            }),
+            "dtz" => Self::Probed(Numbers::default(), |prober, rules, at| prober.dtz(rules, at)),
             "error" => Self::Error(Texts::default()),
             _ => Self::Fact(
                 fact(name).filter(|_| DEFAULTS.contains(&name) || EXTRAS.contains(&name))?,
@@ -90,6 +132,7 @@ impl Column {
     fn finish(self) -> ArrayRef {
         match self {
             Self::Fact(fact) => fact.finish(),
+            Self::Probed(numbers, _) => numbers.finish(),
             Self::Opening(texts, _) | Self::Error(texts) => texts.finish(),
         }
     }
@@ -107,6 +150,7 @@ pub struct PositionTable {
     /// Those of the FENs. A board has its own.
     rules: Arc<Rules>,
     on_error: OnError,
+    tablebase: Arc<Tablebase>,
 }
 
 impl PositionTable {
@@ -114,11 +158,12 @@ impl PositionTable {
         names: Option<Vec<String>>,
         rules: Arc<Rules>,
         on_error: OnError,
+        tablebase: Arc<Tablebase>,
     ) -> Result<Self, ColumnError> {
         let names = names.unwrap_or_else(|| DEFAULTS.iter().map(|&name| name.into()).collect());
         let empty = |name: &str| Column::named(name).map(Column::finish);
         let schema = schema("positions", &names, empty, || [DEFAULTS, EXTRAS].concat().join(", "))?;
-        Ok(Self { schema, rules, on_error })
+        Ok(Self { schema, rules, on_error, tablebase })
     }
 
     pub fn schema(&self) -> &SchemaRef {
@@ -130,31 +175,29 @@ impl PositionTable {
     }
 
     /// Describes some `rows` of the input, before which came `earlier` rows. If errors are raised, it
-    /// ends at the first.
-    pub fn describe(&self, input: &Positions, rows: Range<usize>, earlier: usize) -> Described {
+    /// ends at the first. A damaged endgame table is no fault of a row, and always ends it.
+    pub fn describe(
+        &self,
+        input: &Positions,
+        rows: Range<usize>,
+        earlier: usize,
+    ) -> Result<Described, FileError> {
         let fields = self.schema.fields().iter();
         let mut columns: Vec<_> = fields.filter_map(|field| Column::named(field.name())).collect();
-        let (fens, mut text) = (cells(&input.fens, Style::Pgn).expect("it holds text"), Vec::new());
-        let first_special = input.specials.partition_point(|(row, _)| *row < rows.start);
-        let mut specials = input.specials[first_special..].iter().peekable();
+        let prober = Prober { tablebase: &self.tablebase, may_wait: true };
         let (mut bad_rows, mut first_fault) = (0, None);
-        for row in rows {
-            text.clear();
-            let fault = match specials.next_if(|special| special.0 == row) {
-                Some((_, Special::Board(board))) => {
-                    add(&mut columns, board.rules(), board.position(), || opening(board));
+        for (row, read) in rows.clone().zip(input.read(&self.rules, rows)) {
+            let fault = match read {
+                Ok(Row::Board(board)) => {
+                    add(&mut columns, prober, board.rules(), board.position(), || opening(board))?;
                     continue;
                 }
-                Some((_, Special::Fault(fault))) => fault.clone(),
-                None if !fens(row, &mut text) => PositionFault::Missing,
-                None => match self.read(&text) {
-                    Ok(position) => {
-                        let opening = || latest_opening(&self.rules, [&position]);
-                        add(&mut columns, &self.rules, &position, opening);
-                        continue;
-                    }
-                    Err(error) => error.into(),
-                },
+                Ok(Row::Fen(position)) => {
+                    let opening = || latest_opening(&self.rules, [&position]);
+                    add(&mut columns, prober, &self.rules, &position, opening)?;
+                    continue;
+                }
+                Err(fault) => fault,
             };
             if self.on_error == OnError::Keep {
                 add_bad(&mut columns, &format!("row {}: {fault}", earlier + row));
@@ -167,24 +210,18 @@ impl PositionTable {
         }
         let arrays = columns.into_iter().map(Column::finish).collect();
         let batch = RecordBatch::try_new(self.schema.clone(), arrays);
-        Described {
-            batch: batch.expect("every column has a value for each row"),
-            bad_rows,
-            first_fault,
-        }
-    }
-
-    fn read(&self, fen: &[u8]) -> Result<Position, Box<FenError>> {
-        Position::from_fen(&self.rules, &lossy(fen), None, Validation::Reachable)
+        let batch = batch.expect("every column has a value for each row");
+        Ok(Described { batch, bad_rows, first_fault })
     }
 }
 
 fn add(
     columns: &mut [Column],
+    prober: Prober,
     rules: &Rules,
     position: &Position,
     opening: impl Fn() -> Option<Opening>,
-) {
+) -> Result<(), FileError> {
     let mut found = None;
     for column in columns {
         match column {
@@ -192,15 +229,20 @@ fn add(
             Column::Opening(texts, part) => {
                 texts.push(found.get_or_insert_with(&opening).map(*part))
             }
+            Column::Probed(numbers, probe) => {
+                numbers.push(Miss::as_none(probe(prober, rules, position))?)
+            }
             Column::Error(texts) => texts.add_nulls(1),
         }
     }
+    Ok(())
 }
 
 fn add_bad(columns: &mut [Column], message: &str) {
     for column in columns {
         match column {
             Column::Fact(fact) => fact.add_null(),
+            Column::Probed(numbers, _) => numbers.add_nulls(1),
             Column::Opening(texts, _) => texts.add_nulls(1),
             Column::Error(texts) => texts.push(Some(message)),
         }

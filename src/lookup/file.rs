@@ -44,6 +44,8 @@ impl Fault {
 pub enum Bytes {
     Memory(Vec<u8>),
     Open(File),
+    /// Opened for each read, to spare a descriptor.
+    Closed(PathBuf),
 }
 
 impl Bytes {
@@ -72,6 +74,7 @@ impl Bytes {
                 rest.and_then(|rest| rest.get(..length)).ok_or(CUT_OFF)
             }
             Self::Open(file) => read(file, start, length, buffer),
+            Self::Closed(path) => read(&File::open(path)?, start, length, buffer),
         }
     }
 }

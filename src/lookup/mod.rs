@@ -3,6 +3,7 @@
 mod file;
 mod openings;
 pub mod polyglot;
+pub mod syzygy;
 pub mod uci;
 
 pub use file::FileError;

@@ -2,10 +2,19 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias, final
 
 from .._pgn.segment import Segment
-from .chess import Rules
+from .chess import Board, Move, Rules
+from .lookup import Tablebase
 from .pgn import Input
 
-__all__ = ["Batches", "Table", "games_table", "holds_objects", "positions_table"]
+__all__ = [
+    "Batches",
+    "Table",
+    "analyses_table",
+    "games_table",
+    "holds_objects",
+    "positions_table",
+    "read_boards",
+]
 
 _Progress: TypeAlias = Callable[[int | None], None] | None
 
@@ -25,6 +34,9 @@ class Table:
     ) -> None: ...
     def write_csv(self, write: Callable[[bytes], object], progress: _Progress) -> int: ...
 
+def analyses_table(
+    rows: list[tuple[int | None, int | None, list[Move] | None, int | None, str | None]],
+) -> Table: ...
 def games_table(
     input: Input, moves: bool, columns: list[str] | None, threads: int | None
 ) -> Table: ...
@@ -35,5 +47,9 @@ def positions_table(
     columns: list[str] | None,
     rules: Rules | str | None,
     errors: str,
+    tablebase: Tablebase | None,
     threads: int | None,
 ) -> Table: ...
+def read_boards(
+    items: Iterable[object] | None, segments: list[Segment], rules: Rules | str | None
+) -> list[Board | str]: ...

@@ -9,6 +9,8 @@ from typing import Any
 from .._core import frame as core
 from .._core.chess import Board, Rules
 from .._core.pgn import check_table, check_version
+from .._errors import PieceworksError
+from ..syzygy import Tablebase
 from .arrow_data import Opener, arrow_segment, is_parquet, parquet_segment
 from .reading import Errors
 from .segment import Segment, Segments, Table
@@ -84,25 +86,8 @@ def _names_files(positions: object) -> bool:
     return is_name or isinstance(positions, os.PathLike)
 
 
-def scan_positions(
-    positions: Any,
-    *,
-    columns: Iterable[str] | None = None,
-    rules: Rules | str | None = None,
-    errors: Errors = "keep",
-    threads: int | None = None,
-) -> LazyTable:
-    """A lazy table with one row for each FEN or board, in order.
-
-    `positions` is any iterable or column of them, or a table as for `from_table`, of which the
-    column `fen` or the only column is read. `rules` are those of the FENs.
-
-    Default columns: fen, color, material, legal_move_count, is_check, is_checkmate, error.
-    On request: key, material_signature, legal_moves, opening_eco, opening_name.
-
-    With `errors="keep"` a bad row is null but for its `error`, and `"skip"` drops it. Both end with
-    one `PieceworksWarning`. `"raise"` raises `FenError`, whose `index` is the row, from 0.
-    """
+def position_input(positions: Any) -> tuple[Iterable[object] | None, list[Segment]]:
+    """Many positions, as Python's objects or else as tables."""
     items, parts = None, []
     if _names_files(positions):
         parts = _files(positions, Table())
@@ -114,5 +99,35 @@ def scan_positions(
         raise TypeError(f"expected FENs or boards in some order, not {type(positions).__name__}")
     else:
         items = positions
-    table = core.positions_table(items, parts, column_names(columns), rules, errors, threads)
+    return items, parts
+
+
+def scan_positions(
+    positions: Any,
+    *,
+    columns: Iterable[str] | None = None,
+    rules: Rules | str | None = None,
+    errors: Errors = "keep",
+    tablebase: Tablebase | str | os.PathLike[str] | None = None,
+    threads: int | None = None,
+) -> LazyTable:
+    """A lazy table with one row for each FEN or board, in order.
+
+    `positions` is any iterable or column of them, or a table as for `from_table`, of which the
+    column `fen` or the only column is read. `rules` are those of the FENs.
+
+    Default columns: fen, color, material, legal_move_count, is_check, is_checkmate, error.
+    On request: key, material_signature, legal_moves, opening_eco, opening_name, and with a
+    `Tablebase` or its folder, wdl and dtz.
+
+    With `errors="keep"` a bad row is null but for its `error`, and `"skip"` drops it. Both end with
+    one `PieceworksWarning`. `"raise"` raises `FenError`, whose `index` is the row, from 0.
+    """
+    names, (items, parts) = column_names(columns), position_input(positions)
+    if not isinstance(tablebase, Tablebase | None):
+        tablebase = Tablebase(tablebase)
+    if tablebase is None and {"wdl", "dtz"} & set(names or ()):
+        raise PieceworksError("the columns wdl and dtz need tablebase=, with Syzygy tables")
+    tables = None if tablebase is None else tablebase._tables
+    table = core.positions_table(items, parts, names, rules, errors, tables, threads)
     return LazyTable(table, parts, None if any(part.size for part in parts) else False)

@@ -9,13 +9,15 @@ use pyo3::prelude::*;
 
 use super::table::{PyTable, Rounds};
 use crate::bindings::args::{self, Int};
-use crate::bindings::chess::RulesArg;
+use crate::bindings::chess::{PyBoard, RulesArg};
 use crate::bindings::detach::{interruptible, survive_exit};
 use crate::bindings::errors::at_index;
+use crate::bindings::lookup::PyTablebase;
 use crate::bindings::pgn::{DETECTED, Segment, on_error, warn};
 use crate::bindings::positions::{PositionArg, default_rules, is_null};
+use crate::chess::Board;
 use crate::frame::{
-    Described, PositionFault, PositionStream, PositionTable, Positions, Special, Stream,
+    Described, PositionFault, PositionStream, PositionTable, Positions, Row, Special, Stream,
 };
 use crate::parallel;
 use crate::pgn::{OnError, ScanError};
@@ -112,7 +114,7 @@ impl Describing {
                 table.describe(&input, rows, earlier)
             })
         })??;
-        Ok((described, ending))
+        Ok((described.into_iter().collect::<Result<_, _>>()?, ending))
     }
 }
 
@@ -161,10 +163,12 @@ pub fn positions_table(
     columns: Option<Vec<String>>,
     rules: Option<RulesArg>,
     errors: &str,
+    tablebase: Option<&PyTablebase>,
     threads: Option<Int>,
 ) -> PyResult<PyTable> {
     let rules = rules.map_or_else(|| default_rules().clone(), |rules| rules.0);
-    let table = Arc::new(PositionTable::new(columns, rules, on_error(errors)?)?);
+    let tablebase = tablebase.map_or_else(Arc::default, |given| given.tablebase.clone());
+    let table = Arc::new(PositionTable::new(columns, rules, on_error(errors)?, tablebase)?);
     let (threads, items) = (args::threads(threads)?, items.map(gather).transpose()?);
     Ok(PyTable::new(table.schema().clone(), move |_, progress| {
         let bytes_read = Arc::default();
@@ -181,4 +185,39 @@ pub fn positions_table(
             first_fault: None,
         }))
     }))
+}
+
+#[derive(IntoPyObject)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are boards")]
+pub enum BoardOrFault {
+    Board(PyBoard),
+    Fault(String),
+}
+
+/// The same rows, each as a new board, or as text that says why it is none.
+#[pyfunction]
+pub fn read_boards(
+    py: Python<'_>,
+    items: Option<&Bound<'_, PyAny>>,
+    segments: Vec<Segment>,
+    rules: Option<RulesArg>,
+) -> PyResult<Vec<BoardOrFault>> {
+    let rules = rules.map_or_else(|| default_rules().clone(), |rules| rules.0);
+    let (items, tables) = (items.map(gather).transpose()?, fens_of(&segments, &Arc::default()));
+    let rows = interruptible(py, |stop| {
+        let mut rows = Vec::new();
+        for input in items.into_iter().map(Ok).chain(tables) {
+            let input = input?;
+            for row in input.read(&rules, 0..input.fens.len()) {
+                stop.check()?;
+                rows.push(match row {
+                    Ok(Row::Board(board)) => BoardOrFault::Board(board.clone().into()),
+                    Ok(Row::Fen(at)) => BoardOrFault::Board(Board::new(rules.clone(), at).into()),
+                    Err(fault) => BoardOrFault::Fault(fault.to_string()),
+                });
+            }
+        }
+        Ok::<_, ScanError>(rows)
+    })?;
+    Ok(rows?)
 }

@@ -2,14 +2,17 @@
 
 mod openings;
 mod polyglot;
+mod syzygy;
 mod uci;
 
 use pyo3::prelude::*;
 
 pub use openings::opening;
+pub use syzygy::PyTablebase;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<polyglot::PyBook>()?;
+    module.add_class::<PyTablebase>()?;
     module.add_class::<uci::Listener>()?;
     module.add_class::<uci::PySearch>()?;
     module.add_function(wrap_pyfunction!(polyglot::write_book, module)?)?;

@@ -1,0 +1,135 @@
+//! The tables in some folders, each opened when it is first needed.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::checksum::{self, is_intact};
+use super::material::Material;
+use super::table::{Kind, Table};
+use crate::lookup::file::{Bytes, Fault, FileError};
+
+const EXPECTED: &str = "a Syzygy table";
+const MOST_BYTES_IN_MEMORY: u64 = 512 << 20;
+/// A full set has 3,022 files, and a process may often hold only 256 open.
+const MOST_OPEN_FILES: u64 = 128;
+
+/// Why there is no answer.
+#[derive(Debug)]
+pub enum Miss {
+    NoTable,
+    /// It needs the disk, and the caller would not wait.
+    WouldWait,
+    File(Box<FileError>),
+}
+
+impl Miss {
+    /// An answer for which only a file's fault is an error.
+    pub fn as_none<T>(answer: Result<T, Self>) -> Result<Option<T>, FileError> {
+        match answer {
+            Err(Self::File(error)) => Err(*error),
+            other => Ok(other.ok()),
+        }
+    }
+}
+
+struct Slot {
+    path: PathBuf,
+    table: OnceLock<Table>,
+}
+
+/// Any number of threads may ask at once, and none waits for another.
+#[derive(Default)]
+pub struct Tablebase {
+    /// By kind.
+    slots: BTreeMap<Material, [Option<Slot>; 2]>,
+    most_pieces: usize,
+    bytes_in_memory: AtomicU64,
+    open_files: AtomicU64,
+}
+
+/// Takes `amount` from an allowance, if that much is left.
+fn spend(spent: &AtomicU64, amount: u64, most: u64) -> bool {
+    spent
+        .fetch_update(Relaxed, Relaxed, |sum| Some(sum + amount).filter(|&sum| sum <= most))
+        .is_ok()
+}
+
+fn named(path: &Path) -> Option<(Material, Kind)> {
+    let (stem, extension) = path.file_name()?.to_str()?.split_once('.')?;
+    Some((Material::named(stem)?, Kind::of_extension(extension)?))
+}
+
+impl Tablebase {
+    /// Notes the files with names such as `KRPvKR.rtbw`, and returns how many there are. Of two with
+    /// one name, the first stays.
+    pub fn add_folder(&mut self, folder: &Path) -> Result<usize, FileError> {
+        let paths = folder.read_dir().and_then(|entries| {
+            entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>()
+        });
+        let paths = paths.map_err(|error| FileError::Read { path: folder.into(), error })?;
+        Ok(paths.into_iter().map(|path| usize::from(self.add(path, OnceLock::new()))).sum())
+    }
+
+    /// Adds a table that is in memory, trusting it as far as one too large for its checksum.
+    pub fn add_unchecked(&mut self, name: &Path, bytes: Vec<u8>) -> Result<(), FileError> {
+        let size = bytes.len() as u64;
+        let table = named(name)
+            .ok_or(Fault::Damaged("its name is not that of a table"))
+            .and_then(|(material, kind)| Table::parse(Bytes::Memory(bytes), size, kind, material));
+        self.add(name.into(), table.map_err(|fault| fault.in_file(name, EXPECTED))?.into());
+        Ok(())
+    }
+
+    fn add(&mut self, path: PathBuf, table: OnceLock<Table>) -> bool {
+        let Some((material, kind)) = named(&path) else { return false };
+        self.slots.entry(material.either_way()).or_default()[kind as usize]
+            .get_or_insert(Slot { path, table });
+        self.most_pieces = self.most_pieces.max(material.pieces());
+        true
+    }
+
+    /// Those of the largest table.
+    pub fn most_pieces(&self) -> usize {
+        self.most_pieces
+    }
+
+    /// Puts a question to the table of some material.
+    #[inline]
+    pub(super) fn ask<T>(
+        &self,
+        (material, kind): (Material, Kind),
+        may_wait: bool,
+        question: impl FnOnce(&Table) -> Result<T, Fault>,
+    ) -> Result<T, Miss> {
+        let slots = self.slots.get(&material.either_way());
+        let slot = slots.and_then(|slots| slots[kind as usize].as_ref()).ok_or(Miss::NoTable)?;
+        let answer = match slot.table.get() {
+            Some(table) if may_wait || table.is_in_memory() => question(table),
+            _ if !may_wait => return Err(Miss::WouldWait),
+            _ => self.open(slot, material, kind).and_then(question),
+        };
+        answer.map_err(|fault| Miss::File(fault.in_file(&slot.path, EXPECTED).into()))
+    }
+
+    /// No lock is held meanwhile, which a forked child could find taken for ever. Two threads may
+    /// both do the work.
+    #[cold]
+    fn open<'a>(&self, slot: &'a Slot, material: Material, kind: Kind) -> Result<&'a Table, Fault> {
+        let (file, size) = Bytes::open(&slot.path)?;
+        let mut table = Table::parse(file, size, kind, material)?;
+        let mut whole = Vec::new();
+        if size <= checksum::LARGEST && !is_intact(table.bytes.get(0, size as usize, &mut whole)?) {
+            return Err(Fault::Damaged("its checksum is wrong"));
+        }
+        Ok(slot.table.get_or_init(|| {
+            if !whole.is_empty() && spend(&self.bytes_in_memory, size, MOST_BYTES_IN_MEMORY) {
+                table.bytes = Bytes::Memory(whole);
+            } else if !spend(&self.open_files, 1, MOST_OPEN_FILES) {
+                table.bytes = Bytes::Closed(slot.path.clone());
+            }
+            table
+        }))
+    }
+}
