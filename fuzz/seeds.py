@@ -7,6 +7,19 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 CASES = json.loads((ROOT / "tests" / "cases.json").read_text(encoding="utf-8"))
+UCI = b"""id name Engine 1
+option name Skill Level type spin default 20 min -20 max 20
+option name Style type combo default Very Solid var Very Solid var Wild
+option name Ponder type check default false
+option name Book File type string default <empty>
+uciok
+readyok
+info string score
+info depth 1 multipv 1 score cp 18 wdl 22 974 4 nodes 20 pv e2e4 e7e5 g1f3
+info depth 1 multipv 2 score mate -3 pv d2d4
+info depth 2 currmove e2e4 currmovenumber 1 score cp 50 lowerbound
+bestmove e2e4 ponder e7e5
+"""
 
 
 def seeds(target: str) -> list[bytes]:
@@ -29,6 +42,19 @@ def seeds(target: str) -> list[bytes]:
             ]
         case "log":
             return [path.read_bytes() for path in (ROOT / "tests" / "golden").glob("mahjong_log*")]
+        case "deals":
+            logs = sorted((ROOT / "tests" / "golden").glob("mahjong_log*"))
+            return [b"".join(path.read_bytes() for path in logs)]
+        case "uci":
+            return [bytes([rules, 2]) + UCI for rules in range(12)]
+        case "polyglot":
+            return [(ROOT / "tests" / "golden" / "book_v1.bin").read_bytes()]
+        case "syzygy":
+            # The public tables, where they are at hand, each after its name and a line break.
+            tables = (ROOT.parent / "shared" / "data" / "syzygy" / "tables").glob("*.rtb?")
+            small = [path for path in sorted(tables) if path.stat().st_size < 11_900]
+            level = b"KNvK.rtbw\n" + bytes.fromhex("71e8235d 31 00 66 22 ee 00 8002 8002").ljust(80)
+            return [level, *(f"{path.name}\n".encode() + path.read_bytes() for path in small)]
     raise SystemExit(f"no target {target}")
 
 

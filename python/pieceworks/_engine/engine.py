@@ -65,6 +65,12 @@ class Engine:
         twin._name, twin._options = self._name, self._options
         return twin
 
+    def _threads(self) -> int:
+        """The number of cores that a search takes, as far as its options say."""
+        chosen = (text for name, text in self._chosen.items() if name.lower() == "threads")
+        text = next(chosen, None) or "1"
+        return max(1, int(text)) if text.isdecimal() else 1
+
     @property
     def name(self) -> str:
         """What the engine calls itself."""
@@ -236,17 +242,19 @@ class Engine:
     def _run(
         self,
         search: Search,
-        limits: Limits,
+        limits: Limits | None,
         *,
         is_playing: bool = False,
         afresh: bool = False,
         cancelled: threading.Event | None = None,
     ) -> Search:
+        """With no limits, it only gets the engine ready for the search."""
         check = self._check if cancelled is None else self._checking(cancelled)
 
         def work(dialogue: Dialogue) -> None:
             if not search.is_over:
                 self._set_up(dialogue, search, check, is_playing, afresh)
+            if limits is not None and not search.is_over:
                 dialogue.begin(search, limits)
                 dialogue.follow(check, to_the_end=True)
 
@@ -256,10 +264,11 @@ class Engine:
     def _stream(self, search: Search, limits: Limits) -> Generator[Analysis, None, None]:
         """The lock is let go at each yield, so a stream that is never finished holds nobody up."""
         last: Analysis | None = None
-        spent, floor = 0.0, -1
+        # Not the search's own word for it: another call may have stopped that.
+        spent, floor, is_finished = 0.0, -1, search.is_over
 
         def deepen(dialogue: Dialogue) -> Analysis:
-            nonlocal search, spent, floor
+            nonlocal search, spent, floor, is_finished
             began = time.monotonic()
             if dialogue.search is not search:
                 search, floor = search.again(), -1 if last is None else last.depth or 0
@@ -268,15 +277,15 @@ class Engine:
                 dialogue.begin(search, limits._replace(seconds=left))
             while True:
                 dialogue.follow(self._check, to_the_end=False)
-                found = analysis_of(search)
-                if search.is_over or (found.depth or 0) > floor:
+                found, is_finished = analysis_of(search), search.is_over
+                if is_finished or (found.depth or 0) > floor:
                     spent += time.monotonic() - began
                     return found
 
-        if search.is_over:
+        if is_finished:
             yield analysis_of(search)
         try:
-            while not search.is_over:
+            while not is_finished:
                 found = self._turn(deepen, self._check, search)
                 if last is None or _is_news(found, last):
                     yield (last := found)
