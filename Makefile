@@ -4,6 +4,9 @@ PYTHON ?= python3
 BENCH_PYTHON ?= $(shell for python in python3.13 $$HOME/.pyenv/versions/3.13*/bin/python $(PYTHON); \
 	do $$python -c "" 2>/dev/null && echo $$python && break; done)
 
+# Packages are installed uncompiled, and the tests start many interpreters.
+unexport PYTHONDONTWRITEBYTECODE
+
 BIN := .venv/bin
 SOURCES := Cargo.toml Cargo.lock pyproject.toml \
 	$(shell find src python -type f -not -name '*.pyc' -not -name '*.so')
@@ -49,7 +52,7 @@ bench: .venv/wheel .venv-bench/peers
 
 SECONDS_EACH ?= 600
 fuzz: .venv/wheel
-	for target in fen san pgn hand log; do fuzz/run.sh $$target $(SECONDS_EACH) || exit; done
+	for target in $$(ls fuzz/src/bin | sed s/.rs$$//); do fuzz/run.sh $$target $(SECONDS_EACH) || exit; done
 	$(BIN)/python fuzz/pickles.py $(SECONDS_EACH)
 
 clean:

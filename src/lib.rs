@@ -1,6 +1,7 @@
 //! Chess and Sichuan mahjong: the core of the `pieceworks` Python package.
 //!
-//! Dependencies point one way: `bindings` → `ml` → `frame` → `pgn` → `chess`. `mahjong` stands alone.
+//! Dependencies point one way: `bindings` → `ml` → `frame` → `lookup` → `pgn` → `chess`.
+//! `mahjong` knows nothing of chess.
 
 mod bytes;
 pub mod chess;

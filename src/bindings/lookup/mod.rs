@@ -1,13 +1,11 @@
 //! `pieceworks._core.lookup`: books, endgame tables and the text of UCI.
 
-mod openings;
 mod polyglot;
 mod syzygy;
 mod uci;
 
 use pyo3::prelude::*;
 
-pub use openings::opening;
 pub use syzygy::PyTablebase;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

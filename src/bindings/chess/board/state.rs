@@ -11,7 +11,7 @@ use crate::bindings::chess::rules::PyRules;
 use crate::bindings::chess::shared_board::PyBoard;
 use crate::bindings::errors::RulesError;
 use crate::chess::{Bitboard, Color, Letter, Position, Square};
-use crate::lookup::polyglot_key;
+use crate::lookup;
 
 #[pymethods]
 impl PyBoard {
@@ -119,14 +119,14 @@ impl PyBoard {
 
     /// The hash that Polyglot's opening books use. It knows only the letters of standard chess.
     fn polyglot_key(&self) -> PyResult<u64> {
-        self.ask(|position, _| polyglot_key(position)).ok_or_else(|| {
+        self.ask(|position, _| lookup::polyglot_key(position)).ok_or_else(|| {
             RulesError::new_err("Polyglot has no key for a piece whose letter is not in PNBRQK")
         })
     }
 
     /// The `(eco, name)` of the latest named position in the history, by Lichess's list, or None.
     fn opening(&self) -> Option<(&'static str, &'static str)> {
-        crate::bindings::lookup::opening(&self.snapshot())
+        lookup::opening(&self.snapshot()).map(|found| (found.eco, found.name))
     }
 
     /// Boards are equal when their rules and FENs are, however they got there.
