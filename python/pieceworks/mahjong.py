@@ -11,6 +11,7 @@ from ._core.mahjong import (
     shanten,
     tiles,
 )
+from ._mahjong.data import batches, read_deals, scan_deals, write_deals
 from ._mahjong.matches import Adviser, Comparison, Match, duplicate
 from ._mahjong_types import (
     ActionKind,
@@ -61,8 +62,12 @@ __all__ = [
     "TableRules",
     "Tile",
     "Win",
+    "batches",
     "duplicate",
     "greedy_action",
+    "read_deals",
+    "scan_deals",
     "shanten",
     "tiles",
+    "write_deals",
 ]

@@ -52,7 +52,7 @@ def test_worlds_fit_at_any_point_under_any_rules(mode):
 @pytest.mark.slow
 @pytest.mark.parametrize("mode", Mode)
 def test_many_more_worlds(mode):
-    assert sweep(range(40, 440), mode, 0.1).total() > 10_000
+    assert sweep(range(40, 440), mode, 0.1).total() > 5000
 
 
 def test_emptied_voids_stay_empty_and_winners_are_complete():

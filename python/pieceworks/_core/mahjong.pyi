@@ -20,16 +20,21 @@ from .._mahjong_types import (
     TableRules,
     Win,
 )
+from .._pgn.segment import Segment
 from .._step import Step
+from . import frame
 
 __all__ = [
     "Action",
+    "Batcher",
     "Hand",
     "MahjongEnv",
     "Meld",
+    "Reader",
     "Table",
     "Tile",
     "changed_fan",
+    "deals_table",
     "greedy_action",
     "shanten",
     "tiles",
@@ -253,6 +258,30 @@ class MahjongEnv:
     def table(self, i: SupportsIndex) -> Table: ...
     def finished_table(self, i: SupportsIndex) -> Table | None: ...
 
+@final
+class Batcher:
+    def __new__(
+        cls,
+        segments: list[Segment],
+        batch_size: int,
+        split: tuple[float, float],
+        shuffle: int,
+        seed: int,
+        worker: tuple[int, int],
+        threads: int | None,
+    ) -> Self: ...
+    def batch(self) -> dict[str, NDArray[Any]] | None: ...
+    def warning(self) -> str | None: ...
+
+@final
+class Reader:
+    def __new__(cls, segments: list[Segment], errors: str, threads: int | None) -> Self: ...
+    def tables(self) -> list[Table] | None: ...
+    def warning(self) -> str | None: ...
+
+def deals_table(
+    segments: list[Segment], table: str, columns: list[str] | None, errors: str, threads: int | None
+) -> frame.Table: ...
 def tiles(mode: _Mode = ...) -> list[Tile]: ...
 def shanten(
     counts: ArrayLike,

@@ -20,10 +20,11 @@ _KINDS = {
     "PGN": ".pgn",
     "Parquet": ".parquet .parq .pq",
     "CSV": ".csv",
+    "JSON Lines": ".jsonl .ndjson .json",
     # These are never written.
     "an archive": ".zip .7z .rar .tar .tgz .tbz2 .txz",
     "another compression": ".xz .lzma .lz4 .lz .br .z",
-    "another format": ".tsv .json .jsonl .ndjson .xls .xlsx .ods .arrow .feather .ipc .orc .avro "
+    "another format": ".tsv .xls .xlsx .ods .arrow .feather .ipc .orc .avro "
     ".h5 .hdf5 .npy .npz .pkl .pickle .db .sqlite .duckdb .xml .html .pdf .docx .epd .fen",
 }
 _KIND_OF = {suffix: kind for kind, suffixes in _KINDS.items() for suffix in suffixes.split()}

@@ -19,6 +19,7 @@ macro_rules! returned_as {
 mod action;
 mod args;
 mod classes;
+mod data;
 mod env;
 mod greedy;
 mod hand;
@@ -33,6 +34,9 @@ use pyo3::prelude::*;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<action::PyAction>()?;
+    module.add_class::<data::Batcher>()?;
+    module.add_class::<data::Reader>()?;
+    module.add_function(wrap_pyfunction!(data::deals_table, module)?)?;
     module.add_class::<env::PyEnv>()?;
     module.add_class::<hand::PyHand>()?;
     module.add_class::<table::PyTable>()?;

@@ -110,6 +110,22 @@ pub enum Reason {
     NotReady,
 }
 
+impl Reason {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::ClaimedKong => "claimed_kong",
+            Self::ConcealedKong => "concealed_kong",
+            Self::AddedKong => "added_kong",
+            Self::Win => "win",
+            Self::SelfDraw => "self_draw",
+            Self::KongReturned => "kong_returned",
+            Self::KongTransferred => "kong_transferred",
+            Self::KongRefunded => "kong_refunded",
+            Self::NotReady => "not_ready",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Payment {
     pub payer: u8,
@@ -286,6 +302,11 @@ impl Table {
 
     pub fn public(&self) -> &Public {
         &self.public
+    }
+
+    /// A seat's score, once the deal is over.
+    pub fn final_score(&self, seat: usize) -> Option<i64> {
+        self.is_over().then(|| self.public.seats[seat].score)
     }
 
     pub fn payments(&self) -> &[Payment] {

@@ -4,13 +4,13 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use super::checkpoint::Checkpoint;
-use super::game::{Game, Status};
-use super::tensors::{Element, Shape, Tensors};
 use crate::mahjong::greedy::greedy_action;
 use crate::mahjong::planes::{ROWS, write_planes};
 use crate::mahjong::wall::portable_seed;
 use crate::mahjong::{Action, ActionError, KINDS, Mode, Table, TableRules, Wall};
+use crate::ml::checkpoint::Checkpoint;
+use crate::ml::game::{Game, Status};
+use crate::ml::tensors::{Element, Shape, Tensors};
 use crate::rng::Rng;
 
 /// Deals from shuffled walls, with seat 0 as the dealer, or else from given tables.

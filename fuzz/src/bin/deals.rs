@@ -1,0 +1,28 @@
+#![no_main]
+
+use pieceworks::mahjong::Table;
+use pieceworks::mahjong::lines::Entries;
+use pieceworks::mahjong::worlds::Worlds;
+use pieceworks::ml::mahjong::{DealTable, Kind, Logs};
+use pieceworks::parallel::Stop;
+use pieceworks::pgn::{Encoding, OnError, Source};
+use pieceworks::rng::Rng;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let (mut rng, mut last_line) = (Rng::new(data.len() as u64), 0);
+    for entry in Entries::new(data).map(Result::unwrap) {
+        assert!(entry.line > last_line);
+        last_line = entry.line;
+        let Ok(table) = entry.table() else { continue };
+        let log = table.to_json();
+        assert!(!log.contains('\n'));
+        assert_eq!(Table::from_json(log.as_bytes()).as_ref(), Ok(&table));
+        let (past, seat) = (table.at(rng.below(table.history().len() + 1)), rng.below(table.seats()));
+        let world = Worlds::new(&past, seat).deal(&mut rng).unwrap();
+        assert_eq!(world.view(seat).unseen(), past.view(seat).unseen());
+    }
+    let table = DealTable::new(Kind::ALL[data.len() % 3], None, OnError::Keep).unwrap();
+    let sources = vec![Source::from_bytes(data.to_vec())];
+    let mut logs = Logs::new(sources, Encoding::default(), 1, (0, 1));
+    while table.round(&mut logs, &Stop::never()).unwrap().1.is_none() {}
+});

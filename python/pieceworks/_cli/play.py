@@ -1,0 +1,181 @@
+"""`pieceworks play`: mahjong against bots, in the terminal."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+from typing import TYPE_CHECKING
+
+from .._errors import PieceworksError
+
+if TYPE_CHECKING:
+    from .._mahjong.matches import Policy
+    from ..mahjong import Event, Match, Table, TableRules
+
+_HELP = """\
+Type a tile to discard it (3s, 三条), or: pung, kong, win, pass, void m, give 1s 2s 3s.
+  advice  what each action is worth     auto  let the baseline choose
+  table   show the table again          quit  leave"""
+
+
+def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    parser = commands.add_parser(
+        "play",
+        help="play Sichuan mahjong against bots",
+        description="Play Sichuan mahjong against bots. Type 'advice' or 'help' at any prompt.",
+        epilog='example: pieceworks play --deals 4 --pass-three --fan "all simples=1"',
+    )
+    add = parser.add_argument
+    add("--players", type=int, choices=(4, 3), default=4, help="3 plays without characters")
+    add("--seat", type=int, default=0, help="yours; seat 0 deals first (default: 0)")
+    add("--seed", type=int, help="fixes the walls (default: a new one)")
+    add("--deals", type=int, default=1, help="how many to play (default: 1)")
+    add("--bots", choices=("greedy", "advised"), default="greedy", help="advised are stronger")
+    add("--rollouts", type=_rollouts, default=200, help="worlds for each advice (default: 200)")
+    add("--save", metavar="FILE", help="write the logs there, as JSON Lines")
+    add = parser.add_argument_group("rules").add_argument
+    add("--blood-river", action="store_true", help="winners stay in play")
+    add("--pass-three", action="store_true", help="pass three tiles before play")
+    add("--pass-direction", choices=("next", "across", "previous", "seeded"), help="to whom")
+    add("--fan", type=_fan, action="append", default=[], metavar="PATTERN=N", help="repeatable")
+    add("--fan-cap", type=int, default=3, metavar="N", help="default: 3")
+    add("--min-fan", type=int, default=0, metavar="N", help="for a win on a discard")
+    add("--self-draw-doubles", action="store_true", help="instead of adding 1")
+    add("--kong-to-winner", action="store_true", help="a returned kong's payment")
+    add("--late-kong-paid", action="store_true", help="even if the tile was not just drawn")
+    parser.set_defaults(run=_run)
+
+
+def _fan(text: str) -> tuple[str, int]:
+    name, _, fan = text.partition("=")
+    if not fan.strip().isdecimal():
+        raise argparse.ArgumentTypeError(f"expected such as 'all pungs=2', not {text!r}")
+    return name.strip(), int(fan)
+
+
+def _rollouts(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= 1_000_000):
+        raise argparse.ArgumentTypeError(f"expected a number from 1 to 1000000, not {text!r}")
+    return int(text)
+
+
+def _rules(args: argparse.Namespace) -> TableRules:
+    from ..mahjong import TableRules
+
+    return TableRules(
+        fan_cap=args.fan_cap,
+        pass_three=args.pass_three or args.pass_direction is not None,
+        self_draw_doubles=args.self_draw_doubles,
+        kong_to_winner=args.kong_to_winner,
+        late_kong_paid=args.late_kong_paid,
+        fan=dict(args.fan),
+        min_fan_on_discard=args.min_fan,
+        pass_direction=args.pass_direction or "next",
+        blood_river=args.blood_river,
+    )
+
+
+def _run(args: argparse.Namespace) -> int:
+    from .._mahjong.text import name_of, signed
+    from ..mahjong import Adviser, Match, greedy_action
+
+    names = ["you" if seat == args.seat else "bot" for seat in range(args.players)]
+    match = Match(args.deals, args.players, seed=args.seed, rules=_rules(args), players=names)
+    # A bad seat or path is refused before play.
+    match.tables[0].observe(args.seat)
+    _check_output(args.save)
+    bots: Policy = Adviser(rollouts=args.rollouts) if args.bots == "advised" else greedy_action
+    print(_HELP)
+    try:
+        for number, table in enumerate(match, 1):
+            print(f"\nDeal {number} of {args.deals}, seed {table.seed}")
+            if not _play(table, args.seat, bots, args.rollouts):
+                print("You left before the end.")
+                break
+    finally:
+        _save(args.save, match)
+    if args.deals > 1:
+        totals = (f"{name_of(table, seat)} {signed(n)}" for seat, n in enumerate(match.scores))
+        print("\nTotals:", ", ".join(totals))
+    return 0
+
+
+def _check_output(path: str | None) -> None:
+    from .._pgn.files import output
+
+    if path is not None:
+        with contextlib.suppress(InterruptedError), output(path, "JSON Lines", ()):
+            raise InterruptedError  # which leaves the file as it is
+
+
+def _save(path: str | None, match: Match) -> None:
+    from ..mahjong import write_deals
+
+    if path is not None:
+        write_deals(path, match.tables)
+
+
+def _is_seen(event: Event, seat: int) -> bool:
+    """The table shows voids once all are chosen."""
+    if event.kind in ("draw", "receive"):
+        return event.seat == seat
+    return event.kind not in ("give", "void")
+
+
+def _play(table: Table, seat: int, bots: Policy, rollouts: int) -> bool:
+    """Play one deal. False if the person leaves."""
+    from .._mahjong import text
+    from .._mahjong.matches import choice_of
+
+    told = 0
+    while True:
+        while (player := table.player) not in (seat, None):
+            table.step(choice_of(bots, table, player))
+        events = table.events
+        for event in events[told:]:
+            if _is_seen(event, seat):
+                print(" ", text.event_text(table, event))
+        told = len(events)
+        if table.is_over():
+            break
+        print(f"\n{text.table_text(table, seat)}")
+        if not _ask(table, seat, rollouts):
+            return False
+    print(f"\n{table}\n")
+    for line in [text.win_text(table, win) for win in table.wins]:
+        print(line)
+    for line in map(text.payment_text, table.payments):
+        print(line)
+    print(f"Your score: {text.signed(table.scores[seat])}")
+    return True
+
+
+def _ask(table: Table, seat: int, rollouts: int) -> bool:
+    """Take one action of the person's. False if they leave."""
+    from .._mahjong.text import table_text
+    from ..mahjong import greedy_action
+
+    choices = (a.kind if a.kind in ("discard", "give") else str(a) for a in table.legal_actions)
+    prompt = f"{', '.join(dict.fromkeys(choices))}> "
+    while True:
+        try:
+            line = input(prompt).strip()
+        except EOFError:
+            print()
+            return False
+        match line.lower():
+            case "quit" | "exit" | "q":
+                return False
+            case "advice" | "advise" | "hint" | "?":
+                for action, points, error, chance in table.advise(rollouts=rollouts):
+                    print(f"  {action!s:10}  {points:+6.2f} +/- {error:.2f}  wins {chance:4.0%}")
+            case "table":
+                print(table_text(table, seat))
+            case "help" | "":
+                print(_HELP, f"Legal: {', '.join(map(str, table.legal_actions))}", sep="\n")
+            case word:
+                try:
+                    table.step(greedy_action(table) if word == "auto" else line)
+                    return True
+                except PieceworksError as error:
+                    print(f"  {error}")

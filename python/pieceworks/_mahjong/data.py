@@ -1,0 +1,168 @@
+"""Many deals: files of logs, tables of them, and training batches."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, TYPE_CHECKING, Any, Literal
+
+from .._core import mahjong as core
+from .._core.mahjong import Table
+from .._errors import PieceworksError
+from .._warn import warn
+
+# The readers are imported on first use, as most programs that play never need them.
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from .._pgn.segment import Identity
+    from .._pgn.tables import LazyTable
+    from .sources import Logs
+
+_USUAL_SHUFFLE = 100_000
+# For each file that is being written over, how many readings of it have left out a bad log.
+_SKIPS: dict[Identity, int] = {}
+
+
+def scan_deals(
+    logs: Logs,
+    *,
+    table: Literal["deals", "actions", "payments"] = "deals",
+    columns: Iterable[str] | None = None,
+    errors: Literal["keep", "skip", "raise"] = "keep",
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> LazyTable:
+    """A lazy table with a row for each deal, or for each action or payment.
+
+    `logs` is a `Table`, its log, a JSON Lines file, a glob, or any number of those.
+
+    - deals: deal, line, mode, seed, dealer, players, scores, winners, actions, is_over, error.
+      On request: source, next_dealer, final_tiles_left, voids, rules, notes, note:key, log.
+    - actions: deal, step, seat, player, phase, action, kind, tile, tiles_left, shanten,
+      final_score. On request: action_index, hand, melds, void, drawn, offer, score, legal_actions,
+      greedy, and any column of the deals.
+    - payments: deal, step, payer, payee, points, reason, fan. On request: tile, patterns,
+      payer_name, payee_name, and any column of the deals.
+
+    A bad log costs only itself, and one `PieceworksWarning` at the end counts those. It has a row
+    among the deals, with its `error`, unless `errors` is "skip", or "raise", which stops at it.
+    """
+    from .._pgn.tables import LazyTable, column_names
+    from .sources import log_segments
+
+    parts = log_segments(logs, is_read_again=True)
+    scan = core.deals_table(parts, table, column_names(columns), errors, threads)
+    return LazyTable(scan, parts, progress)
+
+
+def read_deals(
+    logs: Logs, *, errors: Literal["skip", "raise"] = "skip", threads: int | None = None
+) -> Iterator[Table]:
+    """Stream `logs`, which is as for `scan_deals`, as tables.
+
+    Bad logs are left out and counted in one `PieceworksWarning`, unless `errors` is "raise".
+    """
+    from .sources import log_segments
+
+    parts = log_segments(logs, is_read_again=False)
+    files = [part.identity for part in parts if part.identity is not None]
+    return _tables(core.Reader(parts, errors, threads), files)
+
+
+def _tables(reader: core.Reader, files: list[Identity]) -> Iterator[Table]:
+    try:
+        for tables in iter(reader.tables, None):
+            yield from tables
+    finally:
+        if (message := reader.warning()) is not None:
+            for file in set(files) & _SKIPS.keys():
+                _SKIPS[file] += 1
+            warn(message)
+
+
+def write_deals(
+    path: str | os.PathLike[str] | IO[str] | IO[bytes], tables: Table | Iterable[Table]
+) -> int:
+    """Write a log a line, to a file or a file object, and return how many.
+
+    A name that ends in `.gz`, `.bz2` or `.zst` is compressed. The file appears only once it is
+    whole, so it may be the one that the tables are read from, unless a log in it is bad.
+    """
+    from .._pgn.files import expanded, output
+    from .._pgn.segment import identity_of
+
+    file: Any = path
+    if hasattr(file, "write"):
+        try:
+            file.write("")
+        except TypeError:
+            return _write(lambda text: file.write(text.encode()), tables)
+        return _write(file.write, tables)
+    replaced = identity_of(expanded(file)) or (-1, -1)
+    _SKIPS[replaced] = 0
+    try:
+        with output(file, "JSON Lines", ()) as binary:
+            count = _write(lambda text: binary.write(text.encode()), tables)
+            if _SKIPS.get(replaced):
+                raise PieceworksError(
+                    f"cannot write over {expanded(file)}, as the bad logs in it would be lost"
+                )
+    finally:
+        _SKIPS.pop(replaced, None)
+    return count
+
+
+def _write(write: Callable[[str], object], tables: Table | Iterable[Table]) -> int:
+    count = 0
+    for table in [tables] if isinstance(tables, Table | str | bytes) else tables:
+        if not isinstance(table, Table | str | bytes):
+            raise TypeError(f"expected a Table or its log, not {type(table).__name__}")
+        write((table if isinstance(table, Table) else Table.from_json(table)).to_json() + "\n")
+        count += 1
+    return count
+
+
+def batches(
+    logs: Logs,
+    batch_size: int,
+    *,
+    split: tuple[float, float] | None = None,
+    shuffle: int = 0,
+    seed: int = 0,
+    worker: tuple[int, int] = (0, 1),
+    threads: int | None = None,
+) -> Iterator[dict[str, NDArray[Any]]]:
+    """Stream `logs`, which is as for `scan_deals`, as dicts of arrays with a row for each action.
+
+    `planes` and `mask` are what the seat saw, as in `MahjongEnv`. `action` is what it did, and
+    `value` its final score (NaN if the deal is not over). `seat`, `deal` and `step` are as in the
+    table of actions. Only the last batch is short.
+
+    `split=(0.0, 0.9)` keeps the deals whose hash of the wall falls in that range. `shuffle` is the
+    size of a buffer, in actions, and `seed` fixes the order for any `threads`. `worker=(i, n)`
+    takes one of `n` shares of the deals. Bad logs are left out and counted in one warning.
+    """
+    from .sources import log_segments
+
+    shares = _pair("worker", "(index, count)", worker)
+    bounds = (0.0, 1.0) if split is None else _pair("split", "(low, high)", split)
+    buffer = _USUAL_SHUFFLE if shuffle is True else shuffle
+    parts = log_segments(logs, is_read_again=False)
+    return _batches(core.Batcher(parts, batch_size, bounds, buffer, seed, shares, threads))
+
+
+def _pair(name: str, form: str, value: Any) -> tuple[Any, Any]:
+    try:
+        first, second = value
+    except (TypeError, ValueError):
+        raise TypeError(f"{name} must be a pair {form}, not {value!r}") from None
+    return first, second
+
+
+def _batches(batcher: core.Batcher) -> Iterator[dict[str, NDArray[Any]]]:
+    try:
+        yield from iter(batcher.batch, None)
+    finally:
+        if (message := batcher.warning()) is not None:
+            warn(message)

@@ -1,0 +1,272 @@
+//! What `scan_deals`, `read_deals` and `batches` pull from.
+
+use std::sync::{Arc, Mutex};
+
+use arrow_array::RecordBatch;
+use numpy::Element;
+use pyo3::exceptions::{PyException, PyMemoryError};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use super::table::PyTable;
+use crate::bindings::args::{self, Int, Object};
+use crate::bindings::arrays::zeros;
+use crate::bindings::detach::{attached, interruptible};
+use crate::bindings::errors::PieceworksError;
+use crate::bindings::frame::{self, Rounds};
+use crate::bindings::pgn::{DETECTED, Segment, on_error, warn};
+use crate::mahjong::planes::ROWS;
+use crate::mahjong::{Action, KINDS};
+use crate::ml::mahjong::{
+    BatchError, Batches, Choice, DealTable, Fault, Faults, Kind, Logs, ReadError, Sample,
+};
+use crate::parallel::lock;
+use crate::pgn::{OnError, ScanError};
+use crate::rng::Rng;
+use crate::text::quoted;
+
+impl From<ReadError> for PyErr {
+    fn from(error: ReadError) -> Self {
+        match error {
+            ReadError::Format { .. } => PieceworksError::new_err(error.to_string()),
+            ReadError::Source(error) => error.into(),
+        }
+    }
+}
+
+impl From<BatchError> for PyErr {
+    fn from(error: BatchError) -> Self {
+        match error {
+            BatchError::Memory(_) => PyMemoryError::new_err(error.to_string()),
+            BatchError::Stopped(stopped) => stopped.into(),
+        }
+    }
+}
+
+/// What `Table.from_json` would raise, with the place in its message and as attributes.
+fn raised(py: Python<'_>, fault: Fault) -> PyErr {
+    let (message, error) = (fault.to_string(), PyErr::from(fault.cause));
+    let value = error.value(py);
+    let placed = (value.setattr("args", (message,)))
+        .and_then(|()| value.setattr("line", fault.place.line))
+        .and_then(|()| value.setattr("deal", fault.place.deal));
+    placed.err().unwrap_or(error)
+}
+
+fn logs(segments: &[Segment], threads: usize, share: (u64, u64)) -> Logs {
+    Logs::new(segments.iter().map(Segment::source).collect(), DETECTED, threads, share)
+}
+
+struct Scanning {
+    table: Arc<DealTable>,
+    logs: Logs,
+    faults: Faults,
+    progress: Option<Py<PyAny>>,
+}
+
+impl Rounds for Scanning {
+    fn round(&mut self, py: Python<'_>, out: &mut dyn FnMut(RecordBatch)) -> PyResult<bool> {
+        py.check_signals()?;
+        let (batches, ending) = interruptible(py, |stop| self.table.round(&mut self.logs, stop))??;
+        for (batch, faults) in batches {
+            out(batch);
+            self.faults.add(faults);
+            if let Some(fault) =
+                self.faults.first.take_if(|_| self.table.on_error() == OnError::Raise)
+            {
+                return Err(raised(py, fault));
+            }
+        }
+        if let Some(progress) = &self.progress {
+            progress.call1(py, (self.logs.bytes_read(),))?;
+        }
+        Ok(ending.transpose()?.is_none())
+    }
+
+    fn close(&mut self, py: Python<'_>) -> PyResult<()> {
+        if let Some(progress) = self.progress.take() {
+            progress.call1(py, (py.None(),))?;
+        }
+        let fate = if self.table.keeps_bad_logs() { "kept with the error" } else { "left out" };
+        self.faults.warning(fate).map_or(Ok(()), |message| warn(py, message))
+    }
+}
+
+/// A stream that is left early still warns of the bad logs that it has met.
+impl Drop for Scanning {
+    fn drop(&mut self) {
+        if self.faults.first.is_some() {
+            let _ = attached(|py| {
+                let pending = PyErr::take(py);
+                self.close(py).unwrap_or_else(|error| error.write_unraisable(py, None));
+                pending.into_iter().for_each(|error| error.restore(py));
+                Ok(())
+            });
+        }
+    }
+}
+
+#[pyfunction]
+pub fn deals_table(
+    segments: Vec<Segment>,
+    table: &str,
+    columns: Option<Vec<String>>,
+    errors: &str,
+    threads: Option<Int>,
+) -> PyResult<frame::PyTable> {
+    let Some(kind) = Kind::ALL.into_iter().find(|kind| kind.name() == table) else {
+        let message =
+            format!("table must be 'deals', 'actions' or 'payments', not {}", quoted(table));
+        return Err(PieceworksError::new_err(message));
+    };
+    let (table, threads) =
+        (Arc::new(DealTable::new(kind, columns, on_error(errors)?)?), args::threads(threads)?);
+    Ok(frame::PyTable::new(table.schema().clone(), move |_, progress| {
+        let (table, logs) = (table.clone(), logs(&segments, threads, (0, 1)));
+        Ok(Box::new(Scanning { table, logs, faults: Faults::default(), progress }))
+    }))
+}
+
+/// One pass over some logs, as tables.
+#[pyclass(module = "pieceworks._core.mahjong")]
+pub struct Reader {
+    /// Never contended. It makes the class `Sync`, which readers are not. None after the end.
+    logs: Mutex<Option<Logs>>,
+    raises: bool,
+    faults: Faults,
+    /// To be raised once the tables before it are out.
+    failure: Option<PyErr>,
+}
+
+#[pymethods]
+impl Reader {
+    #[new]
+    fn new(segments: Vec<Segment>, errors: &str, threads: Option<Int>) -> PyResult<Self> {
+        if !matches!(errors, "skip" | "raise") {
+            let message = format!("errors must be 'skip' or 'raise', not {}", quoted(errors));
+            return Err(PieceworksError::new_err(message));
+        }
+        let logs = Some(logs(&segments, args::threads(threads)?, (0, 1))).into();
+        Ok(Self { logs, raises: errors == "raise", faults: Faults::default(), failure: None })
+    }
+
+    /// The next few, perhaps none. None at the end.
+    fn tables(&mut self, py: Python<'_>) -> PyResult<Option<Vec<PyTable>>> {
+        let Some(mut logs) = lock(&self.logs).take() else {
+            return self.failure.take().map_or(Ok(None), Err);
+        };
+        let (jobs, ending) =
+            interruptible(py, |stop| logs.round(stop, |logs| Vec::from_iter(logs)))??;
+        let mut tables = Vec::new();
+        for log in jobs.into_iter().flatten() {
+            if let Some(fault) = log.fault().filter(|_| self.raises) {
+                self.failure = Some(raised(py, fault));
+                return Ok(Some(tables));
+            }
+            self.faults.count(&log);
+            tables.extend(log.table.ok().map(PyTable::from));
+        }
+        match ending {
+            Some(ending) => self.failure = ending.err().map(PyErr::from),
+            None => *lock(&self.logs) = Some(logs),
+        }
+        Ok(Some(tables))
+    }
+
+    /// What was left out, if anything.
+    fn warning(&mut self) -> Option<String> {
+        self.faults.warning("left out")
+    }
+}
+
+/// One pass over some logs, as training batches.
+#[pyclass(module = "pieceworks._core.mahjong")]
+pub struct Batcher {
+    /// As in `Reader`.
+    batches: Mutex<Batches>,
+    size: usize,
+}
+
+/// An array with a row of `shape` for each sample. The rows begin as zeros.
+fn array<'py, T: Element>(
+    py: Python<'py>,
+    samples: &[Sample],
+    shape: &[usize],
+    write: impl Fn(&Sample, &mut [T]) + Sync,
+) -> PyResult<Object<'py>> {
+    let mut array = zeros(py, &[&[samples.len()], shape].concat())?;
+    let rows = array.as_slice_mut()?.chunks_mut(shape.iter().product());
+    rows.zip(samples).for_each(|(row, sample)| write(sample, row));
+    Ok(array.as_any().clone())
+}
+
+fn arrays<'py>(py: Python<'py>, samples: &[Sample]) -> PyResult<Bound<'py, PyDict>> {
+    let planes =
+        |sample: &Sample, row: &mut [u8]| row.copy_from_slice(sample.planes.as_flattened());
+    let mask =
+        |sample: &Sample, row: &mut [bool]| sample.legal.indices().for_each(|at| row[at] = true);
+    let batch = PyDict::new(py);
+    batch.set_item("planes", array(py, samples, &[ROWS, KINDS], planes)?)?;
+    batch.set_item("mask", array(py, samples, &[Action::COUNT], mask)?)?;
+    batch
+        .set_item("action", array(py, samples, &[], |s, row| row[0] = s.action.index() as i64)?)?;
+    batch.set_item("value", array(py, samples, &[], |s, row| row[0] = s.value)?)?;
+    batch.set_item("seat", array(py, samples, &[], |s, row| row[0] = s.seat as i8)?)?;
+    batch.set_item("deal", array(py, samples, &[], |s, row| row[0] = s.deal as i64)?)?;
+    batch.set_item("step", array(py, samples, &[], |s, row| row[0] = i32::from(s.step))?)?;
+    Ok(batch)
+}
+
+/// Ctrl-C or an exit, raised inside a source. Unlike a fault, it must not wait for the buffer to empty.
+fn is_interruption(py: Python<'_>, failure: &ReadError) -> bool {
+    let ReadError::Source(ScanError::Read { error, .. }) = failure else { return false };
+    let raised = error.get_ref().and_then(|error| error.downcast_ref::<PyErr>());
+    raised.is_some_and(|raised| !raised.is_instance_of::<PyException>(py))
+}
+
+#[pymethods]
+impl Batcher {
+    #[new]
+    fn new(
+        segments: Vec<Segment>,
+        batch_size: Int,
+        split: (f64, f64),
+        shuffle: Int,
+        seed: Int,
+        worker: (Int, Int),
+        threads: Option<Int>,
+    ) -> PyResult<Self> {
+        let size = batch_size.within("batch_size", 1..=usize::MAX)?;
+        let shuffle = shuffle.within("shuffle", 0..=usize::MAX)?;
+        let count = worker.1.within("the number of workers", 1..=u64::MAX)?;
+        let index = worker.0.within("the worker's index", 0..=count - 1)?;
+        if !(0.0 <= split.0 && split.0 <= split.1 && split.1 <= 1.0) {
+            let message =
+                format!("split must be (low, high) with 0 <= low <= high <= 1, not {split:?}");
+            return Err(PieceworksError::new_err(message));
+        }
+        let (logs, rng) = (
+            logs(&segments, args::threads(threads)?, (index, count)),
+            Rng::stream(seed.seed()?, index),
+        );
+        Ok(Self {
+            batches: Batches::new(logs, Choice(split.0..split.1), shuffle, rng).into(),
+            size,
+        })
+    }
+
+    /// The next batch, or None at the end.
+    fn batch<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        let samples = interruptible(py, |stop| lock(&self.batches).next(self.size, stop))??;
+        let is_due = |failure: &mut ReadError| samples.is_empty() || is_interruption(py, failure);
+        if let Some(failure) = lock(&self.batches).failure.take_if(is_due) {
+            return Err(failure.into());
+        }
+        (!samples.is_empty()).then(|| arrays(py, &samples)).transpose()
+    }
+
+    /// What was left out, if anything.
+    fn warning(&self) -> Option<String> {
+        lock(&self.batches).faults.warning("left out")
+    }
+}
