@@ -4,7 +4,7 @@ import random
 
 import chess.pgn
 import numpy as np
-from pieceworks import Board
+from pieceworks import Board, PieceKind, Rules, Strategy
 from support import random_game
 
 import chess
@@ -14,6 +14,17 @@ KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1
 PROMOTIONS = "n1n5/PPPk2PP/8/8/8/8/p3Kppp/5N1N b - - 0 1"
 # Chess960. White may castle on both wings, and b1c1 is also a plain king move.
 SHUFFLED = "rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R w KQkq - 0 1"
+CUSTOM = Rules(
+    PieceKind("camel", "c", Strategy.from_betza("C")),
+    PieceKind("berolina", "p", Strategy.from_betza("mfFcfW")),
+    base="crazyhouse",
+    size=(7, 5),
+    start="rnckcnr/ppppppp/7/PPPPPPP/RNCKCNR",
+    promotions="cr",
+    name="Caravan",
+)
+VARIANTS = "chess crazyhouse atomic antichess horde kingofthehill threecheck racingkings gardner"
+EVERY_RULES = [*map(Rules.variant, [*VARIANTS.split(), "losalamos", "shatranj"]), CUSTOM]
 
 
 def played(moves, fen=None):
@@ -79,3 +90,28 @@ def random_pgn(games, plies=80):
 def in_file_order(rows):
     order = np.lexsort((rows["ply"], rows["game"]))
     return [array[order] for array in rows.values()]
+
+
+def variant_boards(rules, games=2, plies=70):
+    rng = random.Random(0)
+    lines = (random_game(Board(rules=rules), rng, plies) for _ in range(games))
+    return [board.copy() for line in lines for board, _ in line]
+
+
+def uniform(planes, mask):
+    """An evaluator that knows nothing."""
+    return np.zeros(mask.shape, np.float32), np.zeros(len(mask), np.float32)
+
+
+def opinionated(planes, mask):
+    """An evaluator whose answer is arbitrary, but depends on the position alone."""
+    flat = planes.reshape(len(planes), -1).astype(np.int64)
+    code = flat @ (np.arange(flat.shape[1]) ** 2 % 1009)
+    return (code[:, None] + 1) * np.arange(mask.shape[1]) % 17 / 4, code % 101 / 64 - 0.75
+
+
+class CapsuleOnly:
+    """Arrow data with nothing but one method of the capsule interface."""
+
+    def __init__(self, data, method):
+        setattr(self, method, getattr(data, method))

@@ -99,6 +99,17 @@ def test_pettingzoo(name):
     assert env.agents == []
 
 
+@pytest.mark.parametrize("name", ["pieceworks/Chess-v0", "pieceworks/Mahjong-v0"])
+def test_gymnasium(name):
+    import gymnasium
+    import pieceworks.gymnasium  # noqa: F401
+
+    for env in (gymnasium.make(name), gymnasium.make_vec(name, 2)):
+        _, info = env.reset(seed=1)
+        seen, *_, info = env.step(info["action_mask"].argmax(axis=-1))
+        assert seen in env.observation_space and info["action_mask"].any()
+
+
 def test_notebook():
     from pieceworks import view
 

@@ -1,4 +1,4 @@
-"""What `encode` and the vector environments return."""
+"""What `encode`, the vector environments and `Search` return."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ class Encoded(NamedTuple):
     """What `encode` returns. Each array has one row for each position.
 
     `planes` is what the side to move sees, and `mask` is true at the index of each legal move.
+    With `actions=None` it is None.
     """
 
     planes: NDArray[Any]
@@ -35,6 +36,19 @@ class Step(NamedTuple):
     truncated: NDArray[np.bool_]
 
 
+class SearchResult(NamedTuple):
+    """What `Search.run` returns. Each array has one row for each board.
+
+    `visits` counts the simulations through each action, earlier runs' included. `values` are for
+    the side to move, and `actions` are the most visited. A game that is over has no visits, its
+    result as its value, and the action -1.
+    """
+
+    visits: NDArray[np.int32]
+    values: NDArray[np.float32]
+    actions: NDArray[np.int64]
+
+
 # Public paths, for pickles.
-Encoded.__module__ = "pieceworks.ml"
+Encoded.__module__ = SearchResult.__module__ = "pieceworks.ml"
 Step.__module__ = "pieceworks.mahjong"

@@ -1,26 +1,44 @@
-"""Chess for machine learning: planes, action masks, training batches and self-play."""
+"""Chess for machine learning: planes, action masks, training batches, self-play and search."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
-from ._core.ml import Batcher, ChessEnv, action_to_move, encode, move_to_action
-from ._pgn.reading import make_input
-from ._pgn.sources import segments
-from ._step import Encoded, Step
-from ._warn import warn
+from ._batches import batcher, stream
+from ._core.ml import (
+    ChessEnv,
+    Search,
+    action_names,
+    action_to_move,
+    actions_to_moves,
+    encode,
+    move_to_action,
+    moves_to_actions,
+)
+from ._step import Encoded, SearchResult, Step
 
 if TYPE_CHECKING:
-    from ._core.ml import _Actions, _Planes
+    from ._core.ml import _Actions, _Planes, _Rules
     from ._pgn.filter import Filter
     from ._pgn.sources import Source
 
-__all__ = ["ChessEnv", "Encoded", "Step", "action_to_move", "batches", "encode", "move_to_action"]
-
-_USUAL_SHUFFLE = 100_000
+__all__ = [
+    "ChessEnv",
+    "Encoded",
+    "Search",
+    "SearchResult",
+    "Step",
+    "action_names",
+    "action_to_move",
+    "actions_to_moves",
+    "batches",
+    "encode",
+    "move_to_action",
+    "moves_to_actions",
+]
 
 
 def batches(
@@ -28,8 +46,11 @@ def batches(
     batch_size: int,
     *,
     planes: _Planes = "simple",
-    actions: _Actions = "lc0",
+    actions: _Actions | None = "lc0",
+    rules: _Rules = None,
     where: Filter | None = None,
+    extras: str | Iterable[str] = (),
+    split: tuple[float, float] | None = None,
     shuffle: int = 0,
     seed: int = 0,
     worker: tuple[int, int] = (0, 1),
@@ -42,24 +63,30 @@ def batches(
     `value` the result for the mover (NaN if unknown) and `elo` the mover's rating (0 if unknown).
     `game` and `ply` are as in `scan_moves`. Only the last batch is short.
 
+    `extras` names numeric columns of the moves table to add, as float32 with NaN for null. Its
+    `clock` and `eval_cp` come after the move: a model's inputs are the `_before` columns.
+    `split=(0.0, 0.9)` keeps the games whose `moves_hash` over 2**64 falls in that range. `rules` is
+    the one game to read, and `actions=None` leaves the mask out.
+
     `shuffle` is the size of a buffer, in positions, and `seed` fixes the order for any `threads`.
-    `worker=(i, n)` takes one of `n` shares of the games. Bad games, and moves that the layout
-    cannot express, are left out and counted in one `PieceworksWarning` at the end.
+    `worker=(i, n)` takes one of `n` shares of the games. Bad games, games of other rules and moves
+    that the layout cannot express are left out, and counted in one `PieceworksWarning` at the end.
     """
-    try:
-        index, count = worker
-    except (TypeError, ValueError):
-        raise TypeError(f"worker must be a pair (index, count), not {worker!r}") from None
-    games = make_input(segments(source), where, "skip", encoding)
-    buffer = _USUAL_SHUFFLE if shuffle is True else shuffle
-    return _stream(
-        Batcher(games, batch_size, (planes, actions), buffer, seed, (index, count), threads)
+    return stream(
+        batcher(
+            source,
+            batch_size,
+            planes=planes,
+            actions=actions,
+            rules=rules,
+            where=where,
+            extras=extras,
+            split=split,
+            shuffle=shuffle,
+            seed=seed,
+            worker=worker,
+            even=False,
+            encoding=encoding,
+            threads=threads,
+        )
     )
-
-
-def _stream(batcher: Batcher) -> Iterator[dict[str, NDArray[Any]]]:
-    try:
-        yield from iter(batcher.batch, None)
-    finally:
-        if (message := batcher.warning()) is not None:
-            warn(message)

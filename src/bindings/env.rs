@@ -47,14 +47,6 @@ pub fn restart<'py, G: Game + Send>(
     Ok(fill(chosen.py(), env, None, |env, output| env.restart(&flags, output))?.0)
 }
 
-pub fn step<'py, G: Game<Refusal: Into<PyErr>> + Send>(
-    env: &mut Env<G>,
-    actions: &Object<'py>,
-    out: Option<&Object<'py>>,
-) -> PyResult<Object<'py>> {
-    play(env, actions, None, out)
-}
-
 /// Steps no game unless the action of every `active` one is legal.
 pub fn play<'py, G: Game<Refusal: Into<PyErr>> + Send>(
     env: &mut Env<G>,
@@ -68,13 +60,11 @@ pub fn play<'py, G: Game<Refusal: Into<PyErr>> + Send>(
     done.map(|()| step).map_err(|(index, refusal)| at_index(py, "game", index, refusal))
 }
 
-#[allow(dead_code)]
 /// For a pickle: all of an environment but its game.
 pub fn save<'py, G: Checkpoint>(py: Python<'py>, env: &Env<G>) -> PyResult<Bound<'py, PyBytes>> {
     Ok(PyBytes::new(py, &interruptible(py, |stop| env.save(stop))??))
 }
 
-#[allow(dead_code)]
 /// The environment that [`save`] was given.
 pub fn load<G: Checkpoint + Send>(py: Python<'_>, game: G, saved: &[u8]) -> PyResult<Env<G>> {
     survive_exit();

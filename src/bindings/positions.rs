@@ -12,9 +12,9 @@ use pyo3::types::{
 
 use super::args::{Object, wrong_type};
 use super::arrow::arrow_stream;
-use super::chess::PyBoard;
+use super::chess::{MoveArg, PyBoard};
 use super::detach::{interruptible, survive_exit};
-use super::errors::{FenError, at_index};
+use super::errors::{FenError, PieceworksError, at_index};
 use crate::chess::{Board, Position, Rules, Validation};
 use crate::frame::{PositionFault, PositionStream, Stream, Style, cells, lossy};
 use crate::parallel::Stop;
@@ -42,9 +42,13 @@ impl<'a> PositionArg<'a> {
         } else if let Ok(bytes) = value.cast::<PyBytes>() {
             Ok(Self::Fen(String::from_utf8_lossy(bytes.as_bytes())))
         } else {
-            let found = value.get_type().fully_qualified_name()?;
-            Err(PyTypeError::new_err(format!("expected a pieceworks Board or a FEN, not {found}")))
+            Err(wrong_type("a pieceworks Board or a FEN", value))
         }
+    }
+
+    /// Those of a board.
+    pub fn rules(&self) -> Option<Arc<Rules>> {
+        if let Self::Board(board) = self { Some(board.rules().clone()) } else { None }
     }
 
     /// A FEN is read under `rules`.
@@ -65,7 +69,7 @@ pub fn is_one_position(value: &Object<'_>) -> bool {
         || value.is_instance_of::<PyBoard>()
 }
 
-/// Many positions, held so that their text can be read without the GIL.
+/// Many positions or moves, held so that their text can be read without the GIL.
 pub enum Column<'py> {
     Objects {
         items: Vec<Object<'py>>,
@@ -105,25 +109,33 @@ pub fn holds_objects(column: &Object<'_>) -> PyResult<bool> {
 impl<'py> Column<'py> {
     /// Takes any ordered iterable, and the arrays of NumPy, pandas, Polars and Arrow.
     pub fn new(positions: &Object<'py>) -> PyResult<Self> {
-        const EXPECTED: &str = "a list, an array or a column of boards or FENs";
+        Self::read(positions, "position", "a list, an array or a column of boards or FENs")
+    }
+
+    /// The same for moves, which [`Self::move_at`] gives.
+    pub fn of_moves(moves: &Object<'py>) -> PyResult<Self> {
+        Self::read(moves, "move", "a list, an array or a column of moves")
+    }
+
+    fn read(positions: &Object<'py>, noun: &str, expected: &str) -> PyResult<Self> {
         survive_exit();
         if positions.is_exact_instance_of::<PyList>() || positions.is_exact_instance_of::<PyTuple>()
         {
             return Self::of(positions, false);
         } else if is_one_position(positions) {
-            let message = format!("expected {EXPECTED}: put a single position in a list");
+            let message = format!("expected {expected}: put a single {noun} in a list");
             return Err(PyTypeError::new_err(message));
         } else if positions.is_instance_of::<PyByteArray>()
             || positions.is_instance_of::<PySet>()
             || positions.is_instance_of::<PyFrozenSet>()
             || positions.cast::<PyMapping>().is_ok()
         {
-            return Err(wrong_type(EXPECTED, positions));
+            return Err(wrong_type(expected, positions));
         } else if let Some(shape) = positions.getattr_opt("shape")?
             && shape.len().is_ok_and(|dimensions| dimensions != 1)
         {
             let found = positions.get_type().name()?;
-            let message = format!("expected one column of positions, not {found} of shape {shape}");
+            let message = format!("expected one column of {noun}s, not {found} of shape {shape}");
             return Err(PyTypeError::new_err(message));
         }
         let (py, mut as_list) = (positions.py(), None);
@@ -133,7 +145,7 @@ impl<'py> Column<'py> {
         let stream = if holds_objects(positions)? {
             Ok(None)
         } else {
-            arrow_stream(positions, "the positions")
+            arrow_stream(positions, &format!("the {noun}s"))
         };
         match (stream.and_then(|stream| Ok(stream.map(Stream::positions).transpose()?)), as_list) {
             (Ok(Some(stream)), _) => {
@@ -144,7 +156,7 @@ impl<'py> Column<'py> {
             (_, Some(as_list)) => return Self::of(&as_list.call0()?, true),
             (other, None) => drop(other?),
         }
-        let items = positions.try_iter().map_err(|_| wrong_type(EXPECTED, positions))?;
+        let items = positions.try_iter().map_err(|_| wrong_type(expected, positions))?;
         // Python gathers them, so that an endless iterator ends in a `MemoryError`.
         let gathered = PyList::empty(py);
         for item in items {
@@ -170,12 +182,30 @@ impl<'py> Column<'py> {
         }
     }
 
+    /// The rules of the first board, if there is one.
+    pub fn first_rules(&self) -> Option<Arc<Rules>> {
+        let Self::Objects { items, .. } = self else { return None };
+        let board = items.iter().find_map(|item| item.cast::<PyBoard>().ok())?;
+        Some(board.get().snapshot().rules().clone())
+    }
+
+    pub fn move_at(&self, row: usize) -> PyResult<MoveArg<'_>> {
+        let missing = || PieceworksError::new_err("the move is missing (null)");
+        match self {
+            Self::Objects { items, nullable: true } if is_null(&items[row]) => Err(missing()),
+            Self::Objects { items, .. } => items[row].extract(),
+            Self::Fens(_, Fens(text, rows)) => {
+                Ok(MoveArg::Text(lossy(&text[rows[row].clone().ok_or_else(missing)?])))
+            }
+        }
+    }
+
     /// Converts each position in turn. An error names its place as `noun` and a number.
     #[inline]
     pub fn map<'a, T>(
         &'a self,
         noun: &str,
-        convert: impl Fn(PositionArg<'a>) -> PyResult<T>,
+        mut convert: impl FnMut(PositionArg<'a>) -> PyResult<T>,
     ) -> PyResult<Vec<T>> {
         let mut converted = Vec::with_capacity(self.len());
         let (items, nullable) = match self {
@@ -184,8 +214,9 @@ impl<'py> Column<'py> {
                 for (index, row) in rows.iter().cloned().enumerate() {
                     let fen = row.map(|row| PositionArg::Fen(lossy(&text[row])));
                     let position =
-                        fen.ok_or_else(|| PositionFault::Missing.into()).and_then(&convert);
+                        fen.ok_or_else(|| PositionFault::Missing.into()).and_then(&mut convert);
                     converted.push(position.map_err(|error| at_index(*py, noun, index, error))?);
+                    heed_signals(*py, index)?;
                 }
                 return Ok(converted);
             }
@@ -198,10 +229,17 @@ impl<'py> Column<'py> {
                 error
             });
             let placed = |error| at_index(item.py(), noun, index, error);
-            converted.push(position.and_then(&convert).map_err(placed)?);
+            converted.push(position.and_then(&mut convert).map_err(placed)?);
+            heed_signals(item.py(), index)?;
         }
         Ok(converted)
     }
+}
+
+/// Lets Ctrl-C end a long loop.
+#[inline]
+fn heed_signals(py: Python<'_>, row: usize) -> PyResult<()> {
+    if row % 4096 == 4095 { py.check_signals() } else { Ok(()) }
 }
 
 /// None, NaN or `pandas.NA`.

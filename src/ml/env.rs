@@ -36,8 +36,8 @@ impl Output<'_> {
 /// use pieceworks::mahjong::{Mode, TableRules};
 /// use pieceworks::ml::{Env, Game, mahjong::Mahjong};
 ///
-/// let game = Mahjong { mode: Mode::FourPlayer, rules: TableRules::default() };
-/// let (mut env, mut actions) = (Env::new(game, 8, 0, 1), [0; 8]);
+/// let game = Mahjong::new(Mode::FourPlayer, TableRules::default());
+/// let (mut env, mut actions) = (Env::new(game.clone(), 8, 0, 1), [0; 8]);
 /// env.sample_actions(&mut actions);
 /// assert!(game.action(env.state(3), actions[3]).is_ok());
 /// ```

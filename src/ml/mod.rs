@@ -5,6 +5,7 @@ pub mod chess;
 mod env;
 mod game;
 pub mod mahjong;
+pub mod search;
 mod shuffle;
 mod tensors;
 

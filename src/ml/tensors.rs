@@ -12,6 +12,7 @@ pub enum Element {
 pub struct Shape<'a> {
     pub planes: &'a [usize],
     pub element: Element,
+    /// Zero for no mask.
     pub actions: usize,
 }
 
@@ -29,11 +30,17 @@ pub enum Planes<'a> {
 }
 
 impl<'a> Planes<'a> {
+    /// The values of a layout whose element is a byte.
+    #[inline]
+    pub(super) fn flat(self) -> &'a mut [u8] {
+        let Self::Bytes(values) = self else { panic!("the layout's planes are bytes") };
+        values
+    }
+
     /// One row of a layout whose element is a byte, as `N` runs of `M`.
     #[inline]
     pub(super) fn bytes<const M: usize, const N: usize>(self) -> &'a mut [[u8; M]; N] {
-        let Self::Bytes(values) = self else { panic!("the layout's planes are bytes") };
-        &mut values.as_chunks_mut().0.as_chunks_mut().0[0]
+        &mut self.flat().as_chunks_mut().0.as_chunks_mut().0[0]
     }
 
     /// The same, for floats.

@@ -168,7 +168,7 @@ def test_an_out_of_another_layout_is_refused():
 
 
 def test_bad_options():
-    for options in ({"planes": "lc0"}, {"actions": "simple"}, {"threads": 0}):
+    for options in ({"planes": "leela"}, {"actions": "simple"}, {"threads": 0}):
         with pytest.raises(PieceworksError, match=next(iter(options))):
             encode(FENS[:1], **options)
 

@@ -1,13 +1,23 @@
 """`PgnDataset`. PyTorch is a large download, so the tests that need it are marked slow."""
 
+import base64
+import copy
 import io
+import itertools
+import json
+import os
+import pickle
+import socket
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from ml_support import in_file_order, joined, random_pgn, same
 from pieceworks import PieceworksError
+from pieceworks._batches import batcher, stream
 from pieceworks.ml import batches
 from pieceworks.pgn import Filter
-from support import python
+from support import GOLDEN, python
 
 PGN = random_pgn(games=12)
 
@@ -80,3 +90,157 @@ def test_bad_arguments_fail_at_once(dataset):
         dataset(PGN, actions="x")
     with pytest.raises(PieceworksError, match="epoch"):
         dataset(PGN).set_epoch(-1)
+
+
+def places(items):
+    """The game and the ply of each row, batch by batch."""
+    return [(item["game"].tolist(), item["ply"].tolist()) for item in items]
+
+
+@pytest.mark.parametrize(("count", "size"), [(2, 1), (3, 4), (5, 2), (7, 3), (20, 1), (20, 5)])
+def test_even_shares_have_as_many_batches_and_miss_nothing(count, size):
+    options = dict.fromkeys(["rules", "where", "split", "encoding", "threads", "actions"])
+    options |= {"planes": "simple", "extras": (), "shuffle": 4, "seed": 0, "even": True}
+    for plies in range(1, 30):
+        pgn = " ".join((["Nf3", "Nf6", "Ng1", "Ng8"] * 8)[:plies]).encode() + b" *"
+        passes = (batcher(pgn, size, worker=(i, count), **options) for i in range(count))
+        shares = [[batch["ply"].tolist() for batch in stream(one)] for one in passes]
+        assert {len(share) for share in shares} == {-(-plies // (count * size))}
+        seen = sorted(ply for share in shares for batch in share for ply in batch)
+        # Only a share that would have been a batch short has a repeat.
+        short = count - plies % count if plies % count and plies // count % size == 0 else 0
+        assert seen == [1] * short + list(range(1, plies + 1))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("start", ["fork", "spawn"])
+def test_persistent_workers_follow_the_epoch(torch, dataset, start):
+    games = copy.deepcopy(dataset(PGN, 64, shuffle=500, extras=["material"]))
+    options = {"batch_size": None, "num_workers": 1, "multiprocessing_context": start}
+    loader = torch.utils.data.DataLoader(games, persistent_workers=True, **options)
+    orders = []
+    for epoch in (0, 1, 0):
+        games.set_epoch(epoch)
+        orders.append(places(loader))
+        assert orders[-1] == places(games)
+    assert orders[0] == orders[2] != orders[1]
+    next(iter(games))
+    games.load_state_dict(games.state_dict())
+    assert [places(loader), places(loader)] == [orders[0][1:], orders[0]]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("size", "taken"), [(50, 0), (50, 7), (50, 99), (None, 300)])
+def test_resuming_mid_epoch(dataset, size, taken, monkeypatch):
+    games, fresh = (dataset(PGN, size, shuffle=200, seed=1) for _ in range(2))
+    games.set_epoch(3)
+    items = iter(games)
+    begun = places(itertools.islice(items, taken))
+    fresh.load_state_dict(json.loads(json.dumps(games.state_dict())))
+    assert (fresh.epoch, fresh.state_dict()) == (3, games.state_dict())
+    fresh.set_epoch(3)
+    rest, encoded = places(items), []
+    monkeypatch.setattr(
+        "pieceworks.torch.stream", lambda b: (encoded.append(x) or x for x in stream(b))
+    )
+    assert places(fresh) == rest
+    assert len(encoded) == (len(rest) if size else -(-(len(rest) + taken % 256) // 256))
+    assert places(fresh) == begun + rest
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("workers", "persistent"), [(0, False), (2, False), (2, True)])
+def test_resuming_through_a_stateful_loader(dataset, workers, persistent):
+    stateful = pytest.importorskip("torchdata.stateful_dataloader").StatefulDataLoader
+    options = {"batch_size": None, "num_workers": workers, "persistent_workers": persistent}
+    first, second, third = (stateful(dataset(PGN, 50, shuffle=200), **options) for _ in range(3))
+    first.dataset.set_epoch(2)
+    items = iter(first)
+    assert len(places(itertools.islice(items, 5))) == 5
+    second.load_state_dict(first.state_dict())
+    assert places(second) == places(items) != []
+    # From the end of one epoch into the next.
+    third.load_state_dict(first.state_dict())
+    for loader in (first, second, third):
+        loader.dataset.set_epoch(3)
+    assert places(first) == places(second) == places(third) != []
+
+
+@pytest.mark.slow
+def test_a_state_that_does_not_fit_is_refused(torch, dataset):
+    games = dataset(PGN, 50, seed=1)
+    next(iter(games))
+    state = games.state_dict()
+    with pytest.raises(PieceworksError, match="seed=1, and this dataset has 2"):
+        dataset(PGN, 50, seed=2).load_state_dict(state)
+    for bad, words in [({}, "not the"), (state | {"version": 2}, "upgrade")]:
+        with pytest.raises(PieceworksError, match=words):
+            games.load_state_dict(bad)
+    games.load_state_dict(state | {"given": 999})
+    with pytest.raises(PieceworksError, match="source ends before"):
+        list(games)
+    loader = torch.utils.data.DataLoader(games, batch_size=None, num_workers=2)
+    next(iter(loader))
+    with pytest.raises(PieceworksError, match="StatefulDataLoader"):
+        games.state_dict()
+    games.load_state_dict(state)
+    with pytest.raises(PieceworksError, match="several workers"):
+        list(loader)
+
+
+@pytest.mark.slow
+def test_stored_states_and_pickles(dataset):
+    stored = json.loads((GOLDEN / "training_v1.json").read_text(encoding="utf-8"))
+    games = dataset(b"Nf3 Nf6 Ng1 Ng8 " * 5, 6, shuffle=8, seed=7)
+    released = pickle.loads(base64.b64decode(stored["released_dataset_pickle"]))
+    games.load_state_dict(stored["dataset_state"])
+    assert [plies for _, plies in places(games)] == stored["dataset_plies"][1:]
+    assert [plies for _, plies in places(released)] == stored["dataset_plies"]
+
+
+RANK = """
+import datetime, json, sys, torch, torch.distributed as dist
+from pieceworks.torch import PgnDataset
+
+rank, port, workers, path = *map(int, sys.argv[1:4]), sys.argv[4]
+patience = datetime.timedelta(seconds=120)
+store = dist.TCPStore("127.0.0.1", port, is_master=False, timeout=patience)
+dist.init_process_group("gloo", store=store, rank=rank, world_size=2, timeout=patience)
+model = torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(19 * 64, 1))
+dataset = PgnDataset(path, 16, shuffle=100, worker=(dist.get_rank(), dist.get_world_size()))
+loader, epochs = torch.utils.data.DataLoader(dataset, batch_size=None, num_workers=workers), []
+for epoch in range(2):
+    dataset.set_epoch(epoch)
+    epochs.append([])
+    for batch in loader:
+        model(batch["planes"].float().flatten(1)).sum().backward()
+        epochs[-1].append((batch["game"] * 1000 + batch["ply"]).tolist())
+dist.barrier()
+dist.destroy_process_group()
+print(json.dumps(epochs))
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("workers", [0, 2])
+def test_two_gloo_ranks_finish_their_epochs(torch, workers, tmp_path):
+    # By whole games, one rank would have several batches more.
+    (path := tmp_path / "games.pgn").write_bytes(random_pgn(1, plies=99) + b"1. e4 e5 *")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+        store = torch.distributed.TCPStore(
+            "127.0.0.1", port, is_master=True, master_listen_fd=os.dup(server.fileno())
+        )
+    env = os.environ | {"GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"}
+    with ThreadPoolExecutor(2) as pool:
+        ranks = list(
+            pool.map(
+                lambda rank: python("-c", RANK, rank, store.port, workers, path, env=env), (0, 1)
+            )
+        )
+    assert [rank.returncode for rank in ranks] == [0, 0], ranks[0].stderr + ranks[1].stderr
+    rows = joined(batches(path, 64))
+    for first, second in zip(*(json.loads(rank.stdout) for rank in ranks), strict=True):
+        assert len(first) == len(second)
+        seen = sorted(place for batch in first + second for place in batch)
+        assert seen == (rows["game"] * 1000 + rows["ply"]).tolist()

@@ -1,27 +1,32 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, Self, SupportsIndex, TypeAlias, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._enums import Color
-from .._step import Encoded, Step
-from .chess import Board, Move
+from .._step import Encoded, SearchResult, Step
+from .chess import Board, Move, Rules
 from .pgn import Input
 
 __all__ = [
     "Batcher",
     "ChessEnv",
+    "Search",
+    "action_names",
     "action_to_move",
+    "actions_to_moves",
     "encode",
     "move_to_action",
+    "moves_to_actions",
     "planes_seen_by",
     "rewards",
 ]
 
-_Planes: TypeAlias = Literal["simple", "pgx"]
-_Actions: TypeAlias = Literal["lc0", "pgx", "pettingzoo", "searchless"]
+_Planes: TypeAlias = Literal["simple", "pgx", "lc0", "searchless", "pieces"]
+_Actions: TypeAlias = Literal["lc0", "pgx", "pettingzoo", "searchless", "squares"]
 _Position: TypeAlias = Board | str | bytes
+_Rules: TypeAlias = Rules | str | None
 
 @final
 class Batcher:
@@ -29,13 +34,14 @@ class Batcher:
         cls,
         input: Input,
         batch_size: int,
-        layouts: tuple[_Planes, _Actions],
-        shuffle: int,
-        seed: int,
-        worker: tuple[int, int],
+        layouts: tuple[_Planes, _Actions | None, _Rules],
+        choice: tuple[Sequence[str], tuple[float, float] | None],
+        order: tuple[int, int],
+        share: tuple[int, int, bool],
         threads: int | None,
     ) -> Self: ...
     def batch(self) -> dict[str, NDArray[Any]] | None: ...
+    def skip(self) -> int: ...
     def warning(self) -> str | None: ...
 
 @final
@@ -46,6 +52,7 @@ class ChessEnv:
         *,
         planes: _Planes = "simple",
         actions: _Actions = "lc0",
+        rules: _Rules = None,
         seed: SupportsIndex = 0,
         max_plies: SupportsIndex | None = 512,
         start: _Position | Iterable[_Position] | None = None,
@@ -68,15 +75,63 @@ class ChessEnv:
     def board(self, i: SupportsIndex) -> Board: ...
     def finished_board(self, i: SupportsIndex) -> Board | None: ...
 
+@final
+class Search:
+    def __new__(
+        cls,
+        boards: Iterable[_Position],
+        *,
+        planes: _Planes = "pieces",
+        actions: _Actions | None = None,
+        rules: _Rules = None,
+        c_puct: float = 1.5,
+        noise: float = 0.0,
+        seed: SupportsIndex = 0,
+        max_bytes: SupportsIndex = 1073741824,
+        threads: int | None = None,
+    ) -> Self: ...
+    @property
+    def num_actions(self) -> int: ...
+    def run(
+        self,
+        evaluate: Callable[[NDArray[Any], NDArray[np.bool_]], tuple[Any, Any]],
+        simulations: SupportsIndex,
+    ) -> SearchResult: ...
+    def advance(
+        self, actions: Iterable[SupportsIndex], *, active: ArrayLike | None = None
+    ) -> None: ...
+    def board(self, i: SupportsIndex) -> Board: ...
+    def __len__(self) -> int: ...
+
 def encode(
     positions: Iterable[_Position],
     *,
     planes: _Planes = "simple",
-    actions: _Actions = "lc0",
-    out: tuple[NDArray[Any], NDArray[np.bool_]] | None = None,
+    actions: _Actions | None = "lc0",
+    rules: _Rules = None,
+    out: tuple[NDArray[Any], NDArray[np.bool_] | None] | None = None,
     threads: int | None = None,
 ) -> Encoded: ...
-def move_to_action(board: _Position, move: Move | str, actions: _Actions = "lc0") -> int: ...
-def action_to_move(board: _Position, index: SupportsIndex, actions: _Actions = "lc0") -> Move: ...
+def move_to_action(
+    board: _Position, move: Move | str, actions: _Actions = "lc0", *, rules: _Rules = None
+) -> int: ...
+def action_to_move(
+    board: _Position, index: SupportsIndex, actions: _Actions = "lc0", *, rules: _Rules = None
+) -> Move: ...
+def moves_to_actions(
+    positions: Iterable[_Position],
+    moves: Iterable[Move | str],
+    actions: _Actions = "lc0",
+    *,
+    rules: _Rules = None,
+) -> NDArray[np.int64]: ...
+def actions_to_moves(
+    positions: Iterable[_Position],
+    indices: Iterable[SupportsIndex],
+    actions: _Actions = "lc0",
+    *,
+    rules: _Rules = None,
+) -> list[Move]: ...
+def action_names(actions: _Actions = "lc0", *, rules: _Rules = None) -> list[str | None]: ...
 def planes_seen_by(board: Board, viewer: Color, planes: _Planes) -> NDArray[Any]: ...
 def rewards(board: Board) -> list[float]: ...

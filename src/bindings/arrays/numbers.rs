@@ -7,11 +7,14 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFrozenSet, PySet, PyString};
 
 use crate::bindings::args::{Int, Object};
-use crate::bindings::detach::survive_exit;
+use crate::bindings::arrow::arrow_stream;
+use crate::bindings::detach::{interruptible, survive_exit};
 use crate::bindings::errors::{ActionError, PieceworksError};
+use crate::frame::{Stream, Style, cells, lossy};
+use crate::parallel::Stop;
 
 /// The items of an ordered iterable that is not text, up to one more than `count`.
-pub fn items<'py>(values: &Object<'py>, count: usize) -> PyResult<Option<Vec<Object<'py>>>> {
+fn items<'py>(values: &Object<'py>, count: usize) -> PyResult<Option<Vec<Object<'py>>>> {
     let is_text = values.is_instance_of::<PyString>()
         || values.is_instance_of::<PyBytes>()
         || values.is_instance_of::<PyByteArray>();
@@ -23,8 +26,31 @@ pub fn items<'py>(values: &Object<'py>, count: usize) -> PyResult<Option<Vec<Obj
 }
 
 /// How many `items` were found, where `count` were wanted.
-pub fn found(items: &[Object<'_>], count: usize) -> String {
+fn found<T>(items: &[T], count: usize) -> String {
     if items.len() > count { "more".into() } else { items.len().to_string() }
+}
+
+/// The values of a column of Arrow's integers, until there are more than `count`.
+fn arrow_numbers(stream: Stream, count: usize, stop: &Stop) -> PyResult<Vec<Int>> {
+    if !matches!(&stream.empty[..], [column] if column.data_type().is_integer()) {
+        return Err(PyTypeError::new_err("actions must be one column of integers"));
+    }
+    let (mut numbers, mut text) = (Vec::new(), Vec::new());
+    for batch in stream.batches {
+        let column = batch?.columns.swap_remove(0);
+        let cells = cells(&column, Style::Pgn).expect("a number has a text");
+        for row in 0..column.len() {
+            text.clear();
+            let number = cells(row, &mut text).then(|| lossy(&text).parse().ok()).flatten();
+            let missing = || ActionError::new_err(format!("action {} is null", numbers.len()));
+            numbers.push(Int(number.ok_or_else(missing)?));
+        }
+        stop.check()?;
+        if numbers.len() > count {
+            break;
+        }
+    }
+    Ok(numbers)
 }
 
 /// One whole number for each of `count` things, from an array or any ordered iterable. Nothing
@@ -48,6 +74,17 @@ pub fn read_actions(actions: &Object<'_>, count: usize, things: &str) -> PyResul
             let numbers = wide.try_readonly()?;
             return Ok(numbers.as_slice()?.iter().map(|&number| Int(number.into())).collect());
         }
+    }
+    // The columns of pandas and Polars have a dtype, and give plain numbers when iterated.
+    if !actions.hasattr("dtype")?
+        && let Some(stream) = arrow_stream(actions, "the actions")?
+    {
+        let numbers = interruptible(actions.py(), |stop| arrow_numbers(stream, count, stop))??;
+        return if numbers.len() == count {
+            Ok(numbers)
+        } else {
+            Err(miscounted(found(&numbers, count)))
+        };
     }
     let not_numbers = |found: &Object<'_>| {
         let found = found.get_type().name()?;

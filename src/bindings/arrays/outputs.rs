@@ -64,6 +64,19 @@ impl<'py> Outputs<'py> {
         Ok(array)
     }
 
+    /// Makes the next field None.
+    pub fn leave_out(&mut self) -> PyResult<()> {
+        let index = self.arrays.len();
+        if let Some(out) = &self.out
+            && !out.get_item(index)?.is_none()
+        {
+            let message = format!("out.{} must be None, since none is made", self.names[index]);
+            return Err(PieceworksError::new_err(message));
+        }
+        self.arrays.push(self.py.None().into_bound(self.py));
+        Ok(())
+    }
+
     fn check<T: Element>(
         &mut self,
         given: &Bound<'py, PyAny>,
@@ -104,7 +117,8 @@ impl<'py> Outputs<'py> {
         self.names.iter().copied().zip(&self.arrays)
     }
 
-    /// The result, as an instance of a named tuple's `class`: `out` itself if it is one.
+    /// The result, as an instance of a named tuple's `class`: `out` itself if it is one. Any other
+    /// callable gets the fields as its arguments.
     pub fn finish(self, class: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         match self.out {
             Some(out) if out.get_type().is(class) => Ok(out.into_any()),
@@ -151,17 +165,22 @@ impl<'py> PlaneArray<'py> {
 pub struct TensorArrays<'py> {
     widths: (usize, usize),
     planes: PlaneArray<'py>,
-    mask: PyReadwriteArrayDyn<'py, bool>,
+    mask: Option<PyReadwriteArrayDyn<'py, bool>>,
 }
 
 impl<'py> TensorArrays<'py> {
     /// The next two fields of `outputs`.
     pub fn next(outputs: &mut Outputs<'py>, shape: Shape, rows: usize) -> PyResult<Self> {
         let planes = PlaneArray::next(outputs, &[&[rows], shape.planes].concat(), shape.element)?;
-        Ok(Self { widths: shape.widths(), planes, mask: outputs.next(&[rows, shape.actions])? })
+        let mask = match shape.actions {
+            0 => outputs.leave_out().map(|()| None)?,
+            actions => Some(outputs.next(&[rows, actions])?),
+        };
+        Ok(Self { widths: shape.widths(), planes, mask })
     }
 
     pub fn tensors(&mut self) -> PyResult<Tensors<'_>> {
-        Ok(Tensors::new(self.widths, self.planes.planes()?, self.mask.as_slice_mut()?))
+        let mask = self.mask.as_mut().map(|mask| mask.as_slice_mut()).transpose()?;
+        Ok(Tensors::new(self.widths, self.planes.planes()?, mask.unwrap_or_default()))
     }
 }

@@ -1,15 +1,18 @@
-//! `move_to_action` and `action_to_move`.
+//! Moves to indices and back, singly or by the column.
+
+use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBool;
 
-use super::args::action_layout;
+use super::args::{Layouts, numbering};
 use crate::bindings::args::{Int, Object, wrong_type};
-use crate::bindings::chess::{MoveArg, PyVerdict};
-use crate::bindings::errors::ActionError;
-use crate::bindings::positions::{PositionArg, default_rules};
-use crate::chess::{Move, Play};
-use crate::ml::chess::{BadAction, check_rules};
+use crate::bindings::arrays::{read_actions, zeros};
+use crate::bindings::chess::{MoveArg, PyVerdict, RulesArg};
+use crate::bindings::errors::{ActionError, PieceworksError};
+use crate::bindings::positions::{Column, PositionArg};
+use crate::chess::{Board, Move, Rules};
+use crate::ml::chess::{BadAction, Encoder, PlaneLayout};
 
 /// An `ActionError` that carries the verdict.
 impl From<Box<BadAction>> for PyErr {
@@ -21,36 +24,127 @@ impl From<Box<BadAction>> for PyErr {
     }
 }
 
-/// The index of a legal move in the layout `actions`: "lc0", "pgx", "pettingzoo" or "searchless".
-///
-/// `board` can be a FEN, and `move` text in SAN or UCI. An illegal move raises `MoveError`, and one
-/// that the layout cannot express raises `ActionError`.
-#[pyfunction]
-#[pyo3(signature = (board, r#move, actions = "lc0"), text_signature = "(board, move, actions='lc0')")]
-pub fn move_to_action(board: &Object<'_>, r#move: MoveArg, actions: &str) -> PyResult<u16> {
-    let (layout, board) = (action_layout(actions)?, PositionArg::read(board)?);
-    let board = board.board(default_rules())?;
-    check_rules(board.rules())?;
-    let play = r#move.play(&board)?;
-    if play == Play::PASS {
-        return Err(ActionError::new_err("no layout has an index for the null move"));
+/// One action layout under some rules.
+struct Translator(Encoder);
+
+impl Translator {
+    fn new(
+        actions: &str,
+        rules: Option<RulesArg>,
+        first: impl FnOnce() -> Option<Arc<Rules>>,
+    ) -> PyResult<Self> {
+        let layouts = Layouts { planes: PlaneLayout::Pieces, actions: Some(numbering(actions)?) };
+        layouts.encoder(layouts.rules(rules, first), None, 0).map(Self)
     }
-    layout.admit_play(play)?;
-    Ok(layout.index(board.position().turn(), play))
+
+    fn board(&self, position: PositionArg) -> PyResult<Board> {
+        let board = position.board(&self.0.rules)?;
+        self.0.admit_rules(board.rules())?;
+        Ok(board)
+    }
+
+    fn action(&self, position: PositionArg, mv: &MoveArg) -> PyResult<u16> {
+        let board = self.board(position)?;
+        let play = mv.play(&board)?;
+        self.0.actions.admit_play(play)?;
+        Ok(self.0.actions.index(board.position().turn(), play))
+    }
+
+    fn mv(&self, position: PositionArg, index: Int) -> PyResult<Move> {
+        let board = self.board(position)?;
+        let play = self.0.actions.play(board.rules(), board.position(), index)?;
+        Ok(board.position().to_move(board.rules(), play))
+    }
+}
+
+/// The index of a legal move in the layout `actions`: "lc0", "pgx", "pettingzoo", "searchless" or
+/// "squares".
+///
+/// `board` can be a FEN, which is read under `rules`, and `move` text in SAN or UCI. An illegal move
+/// raises `MoveError`, and one that the layout cannot express raises `ActionError`.
+#[pyfunction]
+#[pyo3(
+    signature = (board, r#move, actions = "lc0", *, rules = None),
+    text_signature = "(board, move, actions='lc0', *, rules=None)"
+)]
+pub fn move_to_action(
+    board: &Object<'_>,
+    r#move: MoveArg,
+    actions: &str,
+    rules: Option<RulesArg>,
+) -> PyResult<u16> {
+    let board = PositionArg::read(board)?;
+    Translator::new(actions, rules, || board.rules())?.action(board, &r#move)
 }
 
 /// The legal move that `index` stands for in the layout `actions`. `board` can be a FEN.
 ///
 /// Any other index raises `ActionError`, whose `verdict` says what is wrong with it.
 #[pyfunction]
-#[pyo3(signature = (board, index, actions = "lc0"))]
-pub fn action_to_move(board: &Object<'_>, index: &Object<'_>, actions: &str) -> PyResult<Move> {
-    let (layout, board) = (action_layout(actions)?, PositionArg::read(board)?);
+#[pyo3(signature = (board, index, actions = "lc0", *, rules = None))]
+pub fn action_to_move(
+    board: &Object<'_>,
+    index: &Object<'_>,
+    actions: &str,
+    rules: Option<RulesArg>,
+) -> PyResult<Move> {
+    let board = PositionArg::read(board)?;
     if index.is_instance_of::<PyBool>() {
         return Err(wrong_type("an action's index", index));
     }
-    let board = board.board(default_rules())?;
-    check_rules(board.rules())?;
-    let play = layout.play(board.rules(), board.position(), index.extract::<Int>()?)?;
-    Ok(board.position().to_move(board.rules(), play))
+    Translator::new(actions, rules, || board.rules())?.mv(board, index.extract()?)
+}
+
+/// `move_to_action` for a column of positions and one of moves, as an int64 array.
+///
+/// The columns are as for `encode`. An error has its row as `index`.
+#[pyfunction]
+#[pyo3(signature = (positions, moves, actions = "lc0", *, rules = None))]
+pub fn moves_to_actions<'py>(
+    positions: &Object<'py>,
+    moves: &Object<'py>,
+    actions: &str,
+    rules: Option<RulesArg>,
+) -> PyResult<Object<'py>> {
+    let (py, positions, moves) = (moves.py(), Column::new(positions)?, Column::of_moves(moves)?);
+    let translator = Translator::new(actions, rules, || positions.first_rules())?;
+    let (rows, found) = (positions.len(), moves.len());
+    if rows != found {
+        let message = format!("expected one move for each of {rows} positions, not {found}");
+        return Err(PieceworksError::new_err(message));
+    }
+    let mut row = 0..rows;
+    let indices = positions.map("row", |position| {
+        let action = translator.action(position, &moves.move_at(row.next().unwrap_or(0))?)?;
+        Ok(i64::from(action))
+    })?;
+    let mut array = zeros(py, &[rows])?;
+    array.as_slice_mut()?.copy_from_slice(&indices);
+    Ok(array.as_any().clone())
+}
+
+/// `action_to_move` for a column of positions and one of indices, as a list.
+///
+/// An error has its row as `index`.
+#[pyfunction]
+#[pyo3(signature = (positions, indices, actions = "lc0", *, rules = None))]
+pub fn actions_to_moves(
+    positions: &Object<'_>,
+    indices: &Object<'_>,
+    actions: &str,
+    rules: Option<RulesArg>,
+) -> PyResult<Vec<Move>> {
+    let positions = Column::new(positions)?;
+    let translator = Translator::new(actions, rules, || positions.first_rules())?;
+    let mut indices = read_actions(indices, positions.len(), "positions")?.into_iter();
+    positions.map("row", |position| translator.mv(position, indices.next().unwrap_or(Int(-1))))
+}
+
+/// What each index of a layout stands for when White is to move, in UCI. One that is never legal
+/// because it names no move, as a step off the board does, has None.
+#[pyfunction]
+#[pyo3(signature = (actions = "lc0", *, rules = None))]
+pub fn action_names(actions: &str, rules: Option<RulesArg>) -> PyResult<Vec<Option<String>>> {
+    let Translator(encoder) = Translator::new(actions, rules, || None)?;
+    Ok(encoder.actions.moves().iter().map(|mv| mv.map(|mv| mv.to_string())).collect())
 }

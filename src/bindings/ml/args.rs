@@ -1,11 +1,15 @@
-//! Layouts by name.
+//! Layouts by name, and the rules that they are for.
+
+use std::sync::Arc;
 
 use pyo3::prelude::*;
 
 use crate::bindings::args::{self, Int};
+use crate::bindings::chess::RulesArg;
 use crate::bindings::errors::PieceworksError;
 use crate::bindings::positions::default_rules;
-use crate::ml::chess::{ActionLayout, Encoder, PlaneLayout};
+use crate::chess::Rules;
+use crate::ml::chess::{Encoder, Numbering, PlaneLayout};
 use crate::text::{listed, quoted};
 
 fn unknown(argument: &str, name: &str, known: &[&str]) -> PyErr {
@@ -13,28 +17,45 @@ fn unknown(argument: &str, name: &str, known: &[&str]) -> PyErr {
     PieceworksError::new_err(format!("{argument} must be {known}, not {}", quoted(name)))
 }
 
-pub fn action_layout(name: &str) -> PyResult<&'static ActionLayout> {
-    ActionLayout::named(name).ok_or_else(|| unknown("actions", name, &ActionLayout::NAMES))
+pub fn numbering(name: &str) -> PyResult<Numbering> {
+    Numbering::named(name).ok_or_else(|| unknown("actions", name, &Numbering::NAMES))
 }
 
-pub fn plane_layout(name: &str) -> PyResult<PlaneLayout> {
-    PlaneLayout::named(name).ok_or_else(|| unknown("planes", name, &PlaneLayout::NAMES))
+/// The `planes` and `actions` arguments.
+#[derive(Clone, Copy)]
+pub struct Layouts {
+    pub planes: PlaneLayout,
+    pub actions: Option<Numbering>,
 }
 
-/// The layouts and threads for `rows` positions at a time.
-pub fn encoder(
-    planes: &str,
-    actions: &str,
-    threads: Option<Int>,
-    rows: usize,
-) -> PyResult<Encoder> {
-    let (planes, actions) = (plane_layout(planes)?, action_layout(actions)?);
-    // Counting the cores costs more than a small batch does.
-    let threads = threads.or((rows <= planes.rows_per_job()).then_some(Int(1)));
-    Ok(Encoder {
-        rules: default_rules().clone(),
-        planes,
-        actions,
-        threads: args::threads(threads)?,
-    })
+impl Layouts {
+    pub fn named(planes: &str, actions: Option<&str>) -> PyResult<Self> {
+        let known = PlaneLayout::named(planes);
+        let planes = known.ok_or_else(|| unknown("planes", planes, &PlaneLayout::NAMES))?;
+        Ok(Self { planes, actions: actions.map(numbering).transpose()? })
+    }
+
+    /// The rules that were `given`, or else those of the `first` board, if these layouts take any.
+    pub fn rules(
+        self,
+        given: Option<RulesArg>,
+        first: impl FnOnce() -> Option<Arc<Rules>>,
+    ) -> Arc<Rules> {
+        let take_any = self.planes == PlaneLayout::Pieces
+            && self.actions.is_none_or(|actions| actions == Numbering::Squares);
+        let rules = given.map(|rules| rules.0).or_else(|| take_any.then(first)?);
+        rules.unwrap_or_else(|| default_rules().clone())
+    }
+
+    /// For `rows` positions at a time.
+    pub fn encoder(
+        self,
+        rules: Arc<Rules>,
+        threads: Option<Int>,
+        rows: usize,
+    ) -> PyResult<Encoder> {
+        // Counting the cores costs more than a small batch does.
+        let threads = threads.or((rows <= self.planes.rows_per_job()).then_some(Int(1)));
+        Ok(Encoder::new(rules, self.planes, self.actions, args::threads(threads)?)?)
+    }
 }

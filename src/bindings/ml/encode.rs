@@ -3,10 +3,10 @@
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
-use super::args::{encoder, plane_layout};
+use super::args::Layouts;
 use crate::bindings::args::{Int, Object};
 use crate::bindings::arrays::{Outputs, PlaneArray, TensorArrays};
-use crate::bindings::chess::PyBoard;
+use crate::bindings::chess::{PyBoard, RulesArg};
 use crate::bindings::detach::interruptible;
 use crate::bindings::errors::at_index;
 use crate::bindings::positions::{Column, PositionArg};
@@ -16,24 +16,31 @@ use crate::ml::chess::Input;
 /// The planes and the legal-move masks of many positions, as the named tuple `(planes, mask)`.
 ///
 /// `positions` are boards or FENs, in a list, a NumPy array, a pandas or Polars column or an Arrow
-/// array. `planes` is "simple" (uint8, N×19×8×8) or "pgx" (float32, N×8×8×119, which shows a board's
-/// history). `actions` is "lc0" (1858), "pgx" (4672), "pettingzoo" (4672) or "searchless" (1968).
+/// array. `planes` is "simple" (uint8, N×19×8×8), "lc0" (uint8, N×112×8×8), "pgx" (float32,
+/// N×8×8×119), "searchless" (uint8, N×77) or "pieces". "lc0" and "pgx" show a board's history.
+/// `actions` is "lc0" (1858), "pgx" (4672), "pettingzoo" (4672), "searchless" (1968) or "squares",
+/// and with None the mask is None.
+///
+/// Only "pieces" and "squares" serve variants and custom rules. Their sizes come from `rules`, or
+/// else from the first board's, and FENs are read under those.
 ///
 /// `out` is an earlier result to refill. A bad position raises an error whose `index` is its row,
 /// and leaves `out` as it was.
 #[pyfunction]
-#[pyo3(signature = (positions, *, planes = "simple", actions = "lc0", out = None, threads = None))]
+#[pyo3(signature = (positions, *, planes = "simple", actions = Some("lc0"), rules = None, out = None, threads = None), text_signature = "(positions, *, planes='simple', actions='lc0', rules=None, out=None, threads=None)")]
 pub fn encode<'py>(
     positions: &Object<'py>,
     planes: &str,
-    actions: &str,
+    actions: Option<&str>,
+    rules: Option<RulesArg>,
     out: Option<&Object<'py>>,
     threads: Option<Int>,
 ) -> PyResult<Object<'py>> {
     static ENCODED: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let (py, column) = (positions.py(), Column::new(positions)?);
     let (rows, class) = (column.len(), ENCODED.import(py, "pieceworks._step", "Encoded")?);
-    let encoder = encoder(planes, actions, threads, rows)?;
+    let layouts = Layouts::named(planes, actions)?;
+    let encoder = layouts.encoder(layouts.rules(rules, || column.first_rules()), threads, rows)?;
     let mut outputs = Outputs::new(py, out, &["planes", "mask"])?;
     let mut arrays = TensorArrays::next(&mut outputs, encoder.shape(), rows)?;
     let inputs = column.map("row", |position| match position {
@@ -54,9 +61,10 @@ pub fn planes_seen_by<'py>(
     planes: &str,
 ) -> PyResult<Object<'py>> {
     let mut outputs = Outputs::new(board.py(), None, &["planes"])?;
-    let layout = plane_layout(planes)?;
-    let (shape, element) = layout.shape();
-    let mut array = PlaneArray::next(&mut outputs, shape, element)?;
-    layout.write_board(array.planes()?, &board.snapshot(), viewer)?;
+    let board = board.snapshot();
+    let encoder = Layouts::named(planes, None)?.encoder(board.rules().clone(), None, 1)?;
+    let shape = encoder.shape();
+    let mut array = PlaneArray::next(&mut outputs, shape.planes, shape.element)?;
+    encoder.write_board(array.planes()?, &board, viewer);
     Ok(array.object().clone())
 }

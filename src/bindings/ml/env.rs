@@ -1,18 +1,27 @@
 //! `ChessEnv`.
 
+use std::sync::Arc;
+
 use pyo3::prelude::*;
 
-use super::args::encoder;
-use crate::bindings::args::{Int, Object};
-use crate::bindings::chess::PyBoard;
+use super::args::Layouts;
+use super::stored::{
+    StoredBoard, StoredEncoder, restore_board, restore_encoder, store_board, store_encoder,
+};
+use crate::bindings::args::{Int, Object, check_version};
+use crate::bindings::chess::{PyBoard, RulesArg};
+use crate::bindings::detach::survive_exit;
 use crate::bindings::env;
 use crate::bindings::errors::PieceworksError;
 use crate::bindings::positions::{Column, PositionArg, is_one_position};
-use crate::chess::Board;
+use crate::chess::{Board, Rules};
 use crate::ml::Env;
 use crate::ml::chess::{self, Chess, Encoder, Start};
 
-/// Many games of chess, stepped together for self-play. `planes` and `actions` are as for `encode`.
+const PICKLE_VERSION: u32 = 1;
+
+/// Many games of chess, stepped together for self-play. `planes`, `actions` and `rules` are as for
+/// `encode`. A pickled copy carries on exactly.
 ///
 /// A game is terminated when `Board.is_game_over()` would say so, and truncated after `max_plies`.
 /// It is replaced within the same step: `rewards`, `terminated` and `truncated` are the old game's,
@@ -24,43 +33,74 @@ use crate::ml::chess::{self, Chess, Encoder, Start};
 #[pyclass(name = "ChessEnv", module = "pieceworks.ml")]
 pub struct PyEnv(Env<Chess>);
 
-fn read_starts(start: Option<&Object<'_>>, encoder: &Encoder) -> PyResult<Vec<Start>> {
-    let rules = &encoder.rules;
-    let read = |position: PositionArg| Ok(Start::new(position.board(rules)?, encoder)?);
-    let starts = match start {
-        None => vec![read(PositionArg::Board(Board::new(rules.clone(), rules.start())))?],
-        Some(one) if is_one_position(one) => vec![read(PositionArg::read(one)?)?],
-        Some(many) => Column::new(many)?.map("start", read)?,
-    };
+/// A `start` argument.
+#[allow(clippy::large_enum_variant, reason = "it lives on the stack, for one call")]
+enum Starts<'a, 'py> {
+    Usual,
+    One(PositionArg<'a>),
+    Many(Column<'py>),
+}
+
+impl<'a, 'py> Starts<'a, 'py> {
+    fn read(start: Option<&'a Object<'py>>) -> PyResult<Self> {
+        match start {
+            None => Ok(Self::Usual),
+            Some(one) if is_one_position(one) => PositionArg::read(one).map(Self::One),
+            Some(many) => Column::new(many).map(Self::Many),
+        }
+    }
+
+    fn rules(&self) -> Option<Arc<Rules>> {
+        match self {
+            Self::Usual => None,
+            Self::One(position) => position.rules(),
+            Self::Many(column) => column.first_rules(),
+        }
+    }
+
+    fn under(self, encoder: &Encoder) -> PyResult<Vec<Start>> {
+        let rules = &encoder.rules;
+        let read = |position: PositionArg| Ok(Start::new(position.board(rules)?, encoder)?);
+        match self {
+            Self::Usual => Ok(vec![Start::new(Board::new(rules.clone(), rules.start()), encoder)?]),
+            Self::One(position) => Ok(vec![read(position)?]),
+            Self::Many(column) => column.map("start", read),
+        }
+    }
+}
+
+fn game(encoder: Encoder, starts: Vec<Start>, max_plies: Option<Int>) -> PyResult<Chess> {
     if starts.is_empty() {
         return Err(PieceworksError::new_err("start must hold at least one position"));
     }
-    Ok(starts)
+    let max_plies =
+        max_plies.map_or(Ok(usize::MAX), |max| max.within("max_plies", 1..=usize::MAX))?;
+    Ok(Chess { encoder, starts, max_plies })
 }
 
 #[pymethods]
 impl PyEnv {
     #[new]
     #[pyo3(
-        signature = (num_envs, *, planes = "simple", actions = "lc0", seed = Int(0), max_plies = Some(Int(512)), start = None, threads = None),
-        text_signature = "(num_envs, *, planes='simple', actions='lc0', seed=0, max_plies=512, start=None, threads=None)"
+        signature = (num_envs, *, planes = "simple", actions = "lc0", rules = None, seed = Int(0), max_plies = Some(Int(512)), start = None, threads = None),
+        text_signature = "(num_envs, *, planes='simple', actions='lc0', rules=None, seed=0, max_plies=512, start=None, threads=None)"
     )]
+    #[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         num_envs: Int,
         planes: &str,
         actions: &str,
+        rules: Option<RulesArg>,
         seed: Int,
         max_plies: Option<Int>,
         start: Option<&Object<'_>>,
         threads: Option<Int>,
     ) -> PyResult<Self> {
         let count = env::game_count::<Chess>(num_envs)?;
-        let encoder = encoder(planes, actions, threads, count)?;
-        let max_plies =
-            max_plies.map_or(Ok(usize::MAX), |max| max.within("max_plies", 1..=usize::MAX))?;
-        let (starts, seed) = (read_starts(start, &encoder)?, seed.seed()?);
-        let threads = encoder.threads;
-        Ok(Self(Env::new(Chess { encoder, starts, max_plies }, count, seed, threads)))
+        let (layouts, start) = (Layouts::named(planes, Some(actions))?, Starts::read(start)?);
+        let encoder = layouts.encoder(layouts.rules(rules, || start.rules()), threads, count)?;
+        let (starts, threads) = (start.under(&encoder)?, encoder.threads);
+        Ok(Self(Env::new(game(encoder, starts, max_plies)?, count, seed.seed()?, threads)))
     }
 
     /// The number of games.
@@ -88,8 +128,8 @@ impl PyEnv {
         env::reset(py, &mut self.0, seed, out)
     }
 
-    /// Plays one action index in each game. `rewards[i, color]` is 1 for a mate given, -1 for one
-    /// suffered, and otherwise 0.
+    /// Plays one action index in each game. `rewards[i, color]` is 1 for a win, -1 for a loss, and
+    /// otherwise 0. A game that is not `active`, a bool for each, ignores its action and stays as it is.
     ///
     /// An illegal action raises `ActionError`, with the game as `index` and the reason as `verdict`,
     /// and no game is stepped. `out` is an earlier result to refill. Without it, the arrays are new.
@@ -127,6 +167,36 @@ impl PyEnv {
         let (count, encoder) = (self.0.count(), &self.0.game().encoder);
         let (planes, actions) = (encoder.planes.name(), encoder.actions.name());
         format!("<ChessEnv of {count} games with {planes} planes and {actions} actions>")
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Object<'py>)> {
+        survive_exit();
+        let Chess { encoder, starts, max_plies } = self.0.game();
+        let starts = starts.iter().map(|start| store_board(py, start.board(), encoder));
+        let state = (
+            PICKLE_VERSION,
+            store_encoder(py, encoder)?,
+            starts.collect::<PyResult<Vec<_>>>()?,
+            (*max_plies < usize::MAX).then_some(max_plies),
+            env::save(py, &self.0)?,
+        );
+        Ok((py.get_type::<Self>().getattr("_restore")?, state.into_pyobject(py)?.into_any()))
+    }
+
+    #[staticmethod]
+    fn _restore(
+        py: Python<'_>,
+        version: u32,
+        encoder: StoredEncoder<RulesArg>,
+        starts: Vec<StoredBoard<RulesArg>>,
+        max_plies: Option<Int>,
+        games: &[u8],
+    ) -> PyResult<Self> {
+        check_version("ChessEnv", version, PICKLE_VERSION)?;
+        let encoder = restore_encoder(encoder)?;
+        let start = |board| Ok(Start::new(restore_board(board, &encoder)?, &encoder)?);
+        let starts = starts.into_iter().map(start).collect::<PyResult<_>>()?;
+        env::load(py, game(encoder, starts, max_plies)?, games).map(Self)
     }
 }
 

@@ -1,30 +1,34 @@
 //! Moves to action indices and back.
 
 use std::fmt::Display;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use super::layouts::{self, Slots};
-use super::placement::seen_by;
 use crate::chess::{
-    Board, Castle, Color, Judge, Letter, Move, Play, PlayKind, Position, Rules, Verdict, Wing,
+    Board, Castle, Color, Judge, Letter, Move, Play, PlayKind, Position, Rules, Size, Square,
+    Verdict, Wing,
 };
+use crate::parallel::lock;
+
+/// How many layouts that were derived from rules stay built.
+const REMEMBERED: usize = 16;
 
 /// What a layout has no place for.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Inexpressible {
     #[error(
-        "the layouts hold only the standard pieces and promotions, and this board has custom rules"
+        "the {0} layout holds only standard chess: for a variant or custom rules, use planes=\"pieces\" and actions=\"squares\""
     )]
-    CustomRules,
+    CustomRules(&'static str),
+    #[error("its rules ({found}) are not those of the layouts ({wanted}), which rules= sets")]
+    OtherRules { found: String, wanted: String },
     #[error(
         "the {layout} layout has no index for Chess960 castling with the king on {} and the rook on {}: use actions=\"lc0\"",
         .castle.king, .castle.rook
     )]
     Castling { layout: &'static str, castle: Castle },
-}
-
-pub fn check_rules(rules: &Rules) -> Result<(), Inexpressible> {
-    if rules.is_standard() { Ok(()) } else { Err(Inexpressible::CustomRules) }
+    #[error("no layout has an index for the null move")]
+    Pass,
 }
 
 /// An index that stands for no legal move of `board`.
@@ -37,20 +41,87 @@ pub struct BadAction {
     pub board: Board,
 }
 
-/// A numbering of moves.
+/// A way to number moves. It takes rules to make an [`ActionLayout`] of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numbering {
+    Lc0,
+    Pgx,
+    PettingZoo,
+    Searchless,
+    Squares,
+}
+
+impl Numbering {
+    pub const NAMES: [&str; 5] = ["lc0", "pgx", "pettingzoo", "searchless", "squares"];
+
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Self::Lc0, Self::Pgx, Self::PettingZoo, Self::Searchless, Self::Squares];
+        all.into_iter().find(|numbering| numbering.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// The one to use where none is named.
+    pub fn usual(rules: &Rules) -> Self {
+        if rules.is_standard() { Self::Lc0 } else { Self::Squares }
+    }
+
+    pub fn under(self, rules: &Rules) -> Result<Arc<ActionLayout>, Inexpressible> {
+        use Numbering::*;
+        fn fixed(numbering: Numbering, slots: Slots) -> Arc<ActionLayout> {
+            Arc::new(ActionLayout::new(numbering, slots, Size::FULL))
+        }
+        static FIXED: [LazyLock<Arc<ActionLayout>>; 4] = [
+            LazyLock::new(|| fixed(Lc0, layouts::lc0())),
+            LazyLock::new(|| fixed(Pgx, layouts::pgx())),
+            LazyLock::new(|| fixed(PettingZoo, layouts::pettingzoo())),
+            LazyLock::new(|| fixed(Searchless, layouts::searchless())),
+        ];
+        match self {
+            Squares => Ok(squares(rules)),
+            _ if rules.is_standard() => Ok(Arc::clone(&FIXED[self as usize])),
+            _ => Err(Inexpressible::CustomRules(self.name())),
+        }
+    }
+}
+
+/// Building a layout costs as much as a thousand look-ups, so the latest few are kept.
+fn squares(rules: &Rules) -> Arc<ActionLayout> {
+    /// The board, the promotions and the drops.
+    type Key = (Size, Vec<Letter>, Vec<Letter>);
+    static BUILT: Mutex<Vec<(Key, Arc<ActionLayout>)>> = Mutex::new(Vec::new());
+    let letters = || rules.letters().iter().copied();
+    let promotions = letters().filter(|letter| rules.promotions().contains(letter)).collect();
+    let key: Key = (rules.size(), promotions, letters().filter(|_| rules.has_pockets()).collect());
+    if let Some((_, layout)) = lock(&BUILT).iter().find(|built| built.0 == key) {
+        return layout.clone();
+    }
+    let slots = layouts::squares(key.0, &key.1, &key.2);
+    let layout = Arc::new(ActionLayout::new(Numbering::Squares, slots, key.0));
+    let mut built = lock(&BUILT);
+    built.truncate(REMEMBERED - 1);
+    built.insert(0, (key, layout.clone()));
+    layout
+}
+
+/// A numbering of the moves of one game.
 ///
 /// ```
 /// use pieceworks::chess::{Color, Rules};
-/// use pieceworks::ml::chess::ActionLayout;
+/// use pieceworks::ml::chess::Numbering;
 ///
-/// let (lc0, rules) = (ActionLayout::named("lc0").unwrap(), Rules::standard());
+/// let rules = Rules::standard();
+/// let lc0 = Numbering::Lc0.under(rules).unwrap();
 /// let play = lc0.play(rules, &rules.start(), 322).unwrap();
 /// assert_eq!(format!("{}{}", play.from, play.to), "e2e4");
 /// assert_eq!(lc0.index(Color::White, play), 322);
 /// ```
 pub struct ActionLayout {
-    name: &'static str,
+    numbering: Numbering,
     slots: Slots,
+    board: Size,
     /// Whether Black's moves are written with the ranks mirrored.
     mirrored: bool,
     castles_by_capture: bool,
@@ -58,53 +129,50 @@ pub struct ActionLayout {
     implied_promotion: Option<Letter>,
     /// The index of each plain move, by the mover's colour, the source and the target.
     plain: Vec<[[u16; 64]; 64]>,
-    /// The promotions that have indices of their own, by source.
-    promotions: [Vec<(Move, u16)>; 64],
+    /// Drops, and the promotions that have indices of their own, by the mover's colour and source.
+    lettered: Vec<[Vec<(Move, u16)>; 64]>,
 }
 
 impl ActionLayout {
-    pub const NAMES: [&str; 4] = ["lc0", "pgx", "pettingzoo", "searchless"];
-
-    pub fn named(name: &str) -> Option<&'static Self> {
-        static LC0: LazyLock<ActionLayout> = LazyLock::new(|| ActionLayout {
-            castles_by_capture: true,
-            ..ActionLayout::new("lc0", layouts::lc0(), true, Some(Letter::KNIGHT))
-        });
-        static PGX: LazyLock<ActionLayout> =
-            LazyLock::new(|| ActionLayout::new("pgx", layouts::pgx(), true, Some(Letter::QUEEN)));
-        static PETTINGZOO: LazyLock<ActionLayout> = LazyLock::new(|| {
-            ActionLayout::new("pettingzoo", layouts::pettingzoo(), true, Some(Letter::QUEEN))
-        });
-        static SEARCHLESS: LazyLock<ActionLayout> =
-            LazyLock::new(|| ActionLayout::new("searchless", layouts::searchless(), false, None));
-        let index = Self::NAMES.iter().position(|&known| known == name)?;
-        Some([&LC0, &PGX, &PETTINGZOO, &SEARCHLESS][index])
-    }
-
-    fn new(name: &'static str, slots: Slots, mirrored: bool, implied: Option<Letter>) -> Self {
+    fn new(numbering: Numbering, slots: Slots, board: Size) -> Self {
         let mut layout = Self {
-            name,
+            numbering,
             slots,
-            mirrored,
-            castles_by_capture: false,
-            implied_promotion: implied,
+            board,
+            mirrored: numbering != Numbering::Searchless,
+            castles_by_capture: matches!(numbering, Numbering::Lc0 | Numbering::Squares),
+            implied_promotion: match numbering {
+                Numbering::Lc0 => Some(Letter::KNIGHT),
+                Numbering::Pgx | Numbering::PettingZoo => Some(Letter::QUEEN),
+                Numbering::Searchless | Numbering::Squares => None,
+            },
             plain: vec![[[u16::MAX; 64]; 64]; 2],
-            promotions: [const { Vec::new() }; 64],
+            lettered: vec![[const { Vec::new() }; 64]; 2],
         };
         for color in Color::ALL {
-            for index in 0..layout.size() as u16 {
+            // Backwards, so that the drops, which are looked up most, come first.
+            for index in (0..layout.size() as u16).rev() {
                 let Some(mv) = layout.written(color, index.into()) else { continue };
-                match mv.promotion {
+                match mv.promotion.or(mv.drop) {
                     None => layout.plain[color as usize][mv.from.index()][mv.to.index()] = index,
-                    Some(_) => layout.promotions[mv.from.index()].push((mv, index)),
+                    Some(_) => layout.lettered[color as usize][mv.from.index()].push((mv, index)),
                 }
             }
         }
         layout
     }
 
+    pub fn numbering(&self) -> Numbering {
+        self.numbering
+    }
+
+    /// What each index stands for when White is to move. Some stand for nothing.
+    pub fn moves(&self) -> &[Option<Move>] {
+        &self.slots
+    }
+
     pub fn name(&self) -> &'static str {
-        self.name
+        self.numbering.name()
     }
 
     /// The number of actions.
@@ -115,9 +183,11 @@ impl ActionLayout {
     /// The squares and the letter that an index stands for when `mover` is to move.
     #[inline]
     fn written(&self, mover: Color, index: usize) -> Option<Move> {
-        let (mv, viewer) =
-            ((*self.slots.get(index)?)?, if self.mirrored { mover } else { Color::White });
-        Some(Move::new(seen_by(viewer, mv.from), seen_by(viewer, mv.to), mv.promotion))
+        let viewer = if self.mirrored { mover } else { Color::White };
+        let seen = |at: Square| Square::at(at.file(), self.board.rank(viewer, at.rank()));
+        let mut mv = (*self.slots.get(index)?)?;
+        (mv.from, mv.to) = (seen(mv.from), seen(mv.to));
+        Some(mv)
     }
 
     /// Only king-takes-rook can tell every Chess960 castling from a king's step.
@@ -126,7 +196,7 @@ impl ActionLayout {
         if standard || self.castles_by_capture {
             return Ok(());
         }
-        Err(Inexpressible::Castling { layout: self.name, castle })
+        Err(Inexpressible::Castling { layout: self.name(), castle })
     }
 
     /// Checks that every move that can ever follow `position` has an index.
@@ -151,17 +221,19 @@ impl ActionLayout {
     pub fn admit_play(&self, play: Play) -> Result<(), Inexpressible> {
         match play.kind {
             PlayKind::Castle => self.check_castle(Castle { king: play.from, rook: play.to }),
+            PlayKind::Pass => Err(Inexpressible::Pass),
             _ => Ok(()),
         }
     }
 
-    /// The index of an admitted play, which must not be a pass.
+    /// The index of an admitted play.
     #[inline]
     pub fn index(&self, mover: Color, play: Play) -> u16 {
         let to = match play.kind {
             PlayKind::Promotion(letter) if Some(letter) != self.implied_promotion => {
-                return self.promotion_index(Move::new(play.from, play.to, Some(letter)));
+                return self.lettered_index(mover, play.to_move(false));
             }
+            PlayKind::Drop(_) => return self.lettered_index(mover, play.to_move(false)),
             PlayKind::Castle if !self.castles_by_capture => {
                 Castle { king: play.from, rook: play.to }.king_to()
             }
@@ -171,9 +243,9 @@ impl ActionLayout {
     }
 
     #[cold]
-    fn promotion_index(&self, mv: Move) -> u16 {
-        let found = self.promotions[mv.from.index()].iter().find(|known| known.0 == mv);
-        found.expect("every layout has every standard promotion").1
+    fn lettered_index(&self, mover: Color, mv: Move) -> u16 {
+        let mut known = self.lettered[mover as usize][mv.from.index()].iter();
+        known.find(|known| known.0 == mv).expect("a layout has its game's promotions and drops").1
     }
 
     /// The index of each plain move, by source and target.
@@ -219,7 +291,12 @@ impl ActionLayout {
     }
 
     #[inline]
-    fn legal_play(&self, rules: &Rules, position: &Position, index: usize) -> Option<Play> {
+    pub(super) fn legal_play(
+        &self,
+        rules: &Rules,
+        position: &Position,
+        index: usize,
+    ) -> Option<Play> {
         let play = position.playable(rules, self.meaning(position, index)?)?;
         // A board reads both spellings of castling, but only one of them is the action.
         let exact = play.kind != PlayKind::Castle
@@ -236,7 +313,7 @@ impl ActionLayout {
         action: String,
         index: Option<usize>,
     ) -> Box<BadAction> {
-        let name = self.name;
+        let name = self.name();
         let unreadable = |why: String| Verdict::unreadable(&action, &why);
         let verdict = match index.map(|index| self.meaning(position, index)) {
             None => unreadable(format!("is outside the {name} layout, 0 to {}", self.size() - 1)),
@@ -269,8 +346,10 @@ mod tests {
             ("pgx", 4672, 1858),
             ("pettingzoo", 4672, 1858),
             ("searchless", 1968, 1968),
+            ("squares", 6144, 6144 - 64 - 4 * 8),
         ] {
-            let slots = &ActionLayout::named(name).unwrap().slots;
+            let layout = Numbering::named(name).unwrap().under(Rules::standard()).unwrap();
+            let slots = layout.moves();
             assert_eq!(slots.len(), size);
             assert_eq!(slots.iter().flatten().count(), moves);
             assert_eq!(slots.iter().flatten().collect::<HashSet<_>>().len(), moves);

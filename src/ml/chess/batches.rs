@@ -6,7 +6,8 @@
 use std::collections::{TryReserveError, VecDeque};
 
 use super::encode::Encoder;
-use super::replay::{Gatherer, Omissions, Played, Replay};
+use super::gather::{Choice, Played};
+use super::replay::{Omissions, Replay};
 use super::sample::Sample;
 use crate::ml::shuffle::Shuffler;
 use crate::parallel::{Stop, Stopped};
@@ -26,8 +27,49 @@ pub enum BatchError {
     Stopped(#[from] Stopped),
 }
 
+/// Deals positions in turn to `count` readers of the same games, so that each gets as many batches.
+pub struct Dealer {
+    index: u64,
+    count: u64,
+    dealt: u64,
+    /// The very first sample, which a reader repeats if it would otherwise be one batch short.
+    spare: Option<Sample>,
+}
+
+impl Dealer {
+    /// `index` is below `count`.
+    pub fn new(index: u64, count: u64) -> Self {
+        Self { index, count, dealt: 0, spare: None }
+    }
+
+    /// Whether the next sample need be made.
+    #[inline]
+    fn wants_next(&mut self) -> bool {
+        self.dealt += 1;
+        self.dealt == 1 || (self.dealt - 1) % self.count == self.index
+    }
+
+    /// The sample just made, if it is this reader's.
+    #[inline]
+    fn keep(&mut self, sample: Sample) -> Option<Sample> {
+        if self.dealt == 1 && self.index > 0 {
+            self.spare = Some(sample);
+            return None;
+        }
+        Some(sample)
+    }
+
+    /// Once all is dealt: what evens this reader's batches of `size` with those of the first.
+    fn padding(&mut self, size: u64) -> Option<Sample> {
+        let (each, over) = (self.dealt / self.count, self.dealt % self.count);
+        self.spare.take().filter(|_| (1..=self.index).contains(&over) && each % size == 0)
+    }
+}
+
 pub struct Batches {
     scan: Scan,
+    choice: Choice,
+    dealer: Option<Dealer>,
     encoder: Encoder,
     waiting: VecDeque<Played>,
     replay: Option<Replay>,
@@ -39,10 +81,12 @@ pub struct Batches {
 
 impl Batches {
     /// The scan should skip bad games.
-    pub fn new(scan: Scan, encoder: Encoder, shuffle: usize, rng: Rng) -> Self {
+    pub fn new(scan: Scan, choice: Choice, encoder: Encoder, shuffle: usize, rng: Rng) -> Self {
         let (waiting, shuffler) = (VecDeque::new(), Shuffler::new(shuffle, rng));
         Self {
             scan,
+            choice,
+            dealer: None,
             encoder,
             waiting,
             replay: None,
@@ -50,6 +94,15 @@ impl Batches {
             omissions: Omissions::default(),
             ended: None,
         }
+    }
+
+    /// Takes only the dealer's share of the positions.
+    pub fn dealt_by(self, dealer: Dealer) -> Self {
+        Self { dealer: Some(dealer), ..self }
+    }
+
+    pub fn choice(&self) -> &Choice {
+        &self.choice
     }
 
     pub fn encoder(&self) -> &Encoder {
@@ -75,6 +128,7 @@ impl Batches {
         }
         if batch.is_empty() {
             self.ended.replace(Ok(())).transpose()?;
+            batch.extend(self.dealer.as_mut().and_then(|dealer| dealer.padding(size as u64)));
         }
         Ok(batch)
     }
@@ -82,18 +136,27 @@ impl Batches {
     #[inline]
     fn in_file_order(&mut self, stop: &Stop) -> Result<Option<Sample>, Stopped> {
         loop {
+            let wanted = || self.dealer.as_mut().is_none_or(Dealer::wants_next);
             if let Some(replay) = &mut self.replay
-                && let Some(sample) = replay.next(&self.encoder, &mut self.omissions)
+                && let Some(sample) = replay.next(&self.encoder, &mut self.omissions, wanted)
             {
-                return Ok(Some(sample));
+                let Some(dealer) = &mut self.dealer else { return Ok(Some(sample)) };
+                if let Some(sample) = dealer.keep(sample) {
+                    return Ok(Some(sample));
+                }
             } else if let Some(game) = self.waiting.pop_front() {
                 self.replay = Replay::new(game, &self.encoder, &mut self.omissions);
             } else if self.ended.is_some() {
                 return Ok(None);
             } else {
-                match self.scan.round(self.encoder.threads, stop, Gatherer::default) {
+                match self.scan.round(self.encoder.threads, stop, || self.choice.gatherer()) {
                     Ok(chunks) if chunks.is_empty() => self.ended = Some(Ok(())),
-                    Ok(chunks) => self.waiting.extend(chunks.into_iter().flatten()),
+                    Ok(chunks) => {
+                        let mut chunks = chunks.into_iter();
+                        let taken = chunks
+                            .try_for_each(|games| games.map(|games| self.waiting.extend(games)));
+                        self.ended = taken.err().map(Err);
+                    }
                     Err(error) => self.ended = Some(Err(error)),
                 }
                 stop.check()?;

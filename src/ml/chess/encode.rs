@@ -3,13 +3,12 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::actions::{ActionLayout, Inexpressible, check_rules};
-use super::history::{History, Past};
+use super::actions::{ActionLayout, Inexpressible, Numbering};
 use super::legal::Lister;
-use super::planes::PlaneLayout;
+use super::planes::{History, Past, PlaneLayout};
 use super::sample::Sample;
-use crate::chess::{Board, FenError, Position, Rules, Validation};
-use crate::ml::tensors::{Shape, Tensors};
+use crate::chess::{Board, Color, FenError, Position, Rules, Validation};
+use crate::ml::tensors::{Planes, Shape, Tensors};
 use crate::parallel::{self, Stop, Stopped};
 
 /// A position, with its past if the planes show one.
@@ -36,12 +35,12 @@ pub enum RowError {
 ///
 /// ```
 /// use pieceworks::chess::{Rules, STARTING_FEN};
-/// use pieceworks::ml::chess::{ActionLayout, Encoder, Input, PlaneLayout};
+/// use pieceworks::ml::chess::{Encoder, Input, Numbering, PlaneLayout};
 /// use pieceworks::ml::{Planes, Tensors};
 /// use pieceworks::parallel::Stop;
 ///
-/// let (rules, actions) = (Rules::standard().clone(), ActionLayout::named("lc0").unwrap());
-/// let encoder = Encoder { rules, planes: PlaneLayout::Simple, actions, threads: 1 };
+/// let rules = Rules::standard().clone();
+/// let encoder = Encoder::new(rules, PlaneLayout::Simple, Some(Numbering::Lc0), 1).unwrap();
 /// let (mut planes, mut mask) = ([0; 19 * 64], [false; 1858]);
 /// let out = Tensors::new(encoder.shape().widths(), Planes::Bytes(&mut planes), &mut mask);
 /// encoder.encode(&[Input::Fen(STARTING_FEN.into())], out, &Stop::never()).unwrap().unwrap();
@@ -51,21 +50,63 @@ pub enum RowError {
 pub struct Encoder {
     pub rules: Arc<Rules>,
     pub planes: PlaneLayout,
-    pub actions: &'static ActionLayout,
+    pub actions: Arc<ActionLayout>,
     pub threads: usize,
+    /// Whether rows have a mask.
+    masked: bool,
+    dimensions: Vec<usize>,
 }
 
 impl Encoder {
+    /// With no `actions` there is no mask, and the moves played have the usual numbering.
+    pub fn new(
+        rules: Arc<Rules>,
+        planes: PlaneLayout,
+        actions: Option<Numbering>,
+        threads: usize,
+    ) -> Result<Self, Inexpressible> {
+        if planes != PlaneLayout::Pieces && !rules.is_standard() {
+            return Err(Inexpressible::CustomRules(planes.name()));
+        }
+        let usual = Numbering::usual(&rules);
+        let (masked, actions) = (actions.is_some(), actions.unwrap_or(usual).under(&rules)?);
+        Ok(Self { dimensions: planes.dimensions(&rules), rules, planes, actions, threads, masked })
+    }
+
+    /// Checks that a board or a game under these `rules` belongs in the layouts.
+    #[inline]
+    pub fn admit_rules(&self, rules: &Rules) -> Result<(), Inexpressible> {
+        if rules.is_standard() && self.rules.is_standard() || *rules == *self.rules {
+            Ok(())
+        } else if self.planes != PlaneLayout::Pieces {
+            Err(Inexpressible::CustomRules(self.planes.name()))
+        } else if self.masked && self.actions.numbering() != Numbering::Squares {
+            Err(Inexpressible::CustomRules(self.actions.name()))
+        } else {
+            let [found, wanted] = [rules, &self.rules].map(|rules| match rules.is_built_in() {
+                true => rules.name().to_owned(),
+                false => format!("{}, custom", rules.name()),
+            });
+            Err(Inexpressible::OtherRules { found, wanted })
+        }
+    }
+
     /// Takes what is needed of a board, so that the board is free to change afterwards.
     pub fn copy_of(&self, board: &Board) -> Result<Input<'static>, Inexpressible> {
-        check_rules(board.rules())?;
-        let past = self.planes.shows_past().then(|| Box::new(History::of(board).past()));
+        self.admit_rules(board.rules())?;
+        let past = self.planes.history_of(board).map(|history| Box::new(history.past()));
         Ok(Input::Board(Box::new(Snapshot { position: *board.position(), past })))
     }
 
     pub fn shape(&self) -> Shape<'_> {
-        let (planes, element) = self.planes.shape();
-        Shape { planes, element, actions: self.actions.size() }
+        let actions = if self.masked { self.actions.size() } else { 0 };
+        Shape { planes: &self.dimensions, element: self.planes.element(), actions }
+    }
+
+    /// Overwrites one row with a board as either side sees it.
+    pub fn write_board(&self, row: Planes, board: &Board, viewer: Color) {
+        let past = self.planes.history_of(board).as_ref().map(History::past);
+        self.planes.write(row, &self.rules, board.position(), viewer, past.as_ref());
     }
 
     /// Overwrites the next row of `out` with a position and its legal actions. With no `past`, it is
@@ -76,12 +117,10 @@ impl Encoder {
         out: &mut Tensors,
         position: &Position,
         legal: &[u16],
-        past: impl FnOnce() -> Option<Past>,
+        past: Option<&Past>,
     ) {
         let row = out.next_row(legal.iter().map(|&action| action.into()));
-        self.planes.write(row, position, position.turn(), || {
-            past().unwrap_or_else(|| History::starting_at(&self.rules, position).past())
-        });
+        self.planes.write(row, &self.rules, position, position.turn(), past);
     }
 
     /// The same for an admitted position.
@@ -93,9 +132,9 @@ impl Encoder {
         past: Option<&Past>,
         lister: &mut Lister,
     ) {
-        self.write(out, position, lister.list(self.actions, &self.rules, position), || {
-            past.cloned()
-        });
+        let legal =
+            if self.masked { lister.list(&self.actions, &self.rules, position) } else { &[] };
+        self.write(out, position, legal, past);
     }
 
     /// Fills a row for each input. If any is bad, says which is the first, and writes nothing.

@@ -2,11 +2,14 @@
 
 use std::fmt::Display;
 
-use super::actions::{BadAction, Inexpressible, check_rules};
+use serde::{Deserialize, Serialize};
+
+use super::actions::{BadAction, Inexpressible};
 use super::encode::Encoder;
-use super::history::History;
 use super::legal::Lister;
-use crate::chess::{Board, Color, Outcome, Play, Position};
+use super::line::Line;
+use crate::chess::{Board, Color, Outcome, Play};
+use crate::ml::checkpoint::Checkpoint;
 use crate::ml::game::{Game, Status};
 use crate::ml::tensors::{Shape, Tensors};
 use crate::rng::{Rng, mix};
@@ -31,12 +34,7 @@ pub enum StartError {
 /// What it takes to show a game and to play on.
 #[derive(Clone)]
 struct Now {
-    position: Position,
-    key: u64,
-    /// Those of the earlier positions, in order.
-    keys: Vec<u64>,
-    /// Kept only if the planes show it.
-    history: Option<History>,
+    line: Line,
     legal: Vec<u16>,
 }
 
@@ -48,20 +46,17 @@ pub struct Start {
 
 impl Start {
     pub fn new(board: Board, encoder: &Encoder) -> Result<Self, StartError> {
-        let position = board.position();
-        check_rules(board.rules())?;
-        encoder.actions.admit_game(position)?;
+        let line = Line::of(&board, encoder)?;
         if let Some(outcome) = board.outcome(false) {
             return Err(StartError::Over(outcome));
         }
-        let legal = Lister::default().list(encoder.actions, board.rules(), position).to_vec();
-        let mut keys: Vec<_> = board.earlier().map(|(position, _)| position.key()).collect();
-        keys.reverse();
-        let history = encoder.planes.shows_past().then(|| History::of(&board));
-        Ok(Self {
-            now: Now { position: *position, key: position.key(), keys, history, legal },
-            board,
-        })
+        let legal =
+            Lister::default().list(&encoder.actions, board.rules(), &line.position).to_vec();
+        Ok(Self { now: Now { line, legal }, board })
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
     }
 }
 
@@ -136,13 +131,12 @@ impl Game for Chess {
     }
 
     fn player(&self, state: &State) -> usize {
-        state.now.position.turn() as usize
+        state.now.line.position.turn() as usize
     }
 
     #[inline]
     fn show(&self, state: &State, out: &mut Tensors) {
-        let Now { position, legal, history, .. } = &state.now;
-        self.encoder.write(out, position, legal, || history.as_ref().map(History::past));
+        state.now.line.show(&self.encoder, &state.now.legal, out);
     }
 
     #[inline]
@@ -151,7 +145,7 @@ impl Game for Chess {
         state: &State,
         index: impl TryInto<usize> + Display + Copy,
     ) -> Result<Play, Box<BadAction>> {
-        self.encoder.actions.play(&self.encoder.rules, &state.now.position, index)
+        self.encoder.actions.play(&self.encoder.rules, &state.now.line.position, index)
     }
 
     fn sample(&self, state: &State, rng: &mut Rng) -> usize {
@@ -163,23 +157,78 @@ impl Game for Chess {
 
     #[inline]
     fn play(&self, state: &mut State, play: Play, out: &mut [f32], lister: &mut Lister) -> Status {
-        let State { record, now: Now { position, key, keys, history, legal }, .. } = state;
-        let (rules, before) = (&self.encoder.rules, *position);
-        position.apply(rules, play);
-        keys.push(*key);
-        *key = position.key_from(&before, *key);
-        if let Some(history) = history {
-            history.push(position);
-        }
+        let (State { record, now: Now { line, legal }, .. }, rules) = (state, &self.encoder.rules);
+        line.push(rules, play);
         record.plays.push(play);
-        lister.list(self.encoder.actions, rules, position).clone_into(legal);
-        let occurrences = || position.occurrences(rules, *key, keys.iter().rev().copied());
-        let outcome = position.forced_outcome(rules, !legal.is_empty(), occurrences);
+        lister.list(&self.encoder.actions, rules, &line.position).clone_into(legal);
+        let outcome =
+            line.position.forced_outcome(rules, !legal.is_empty(), || line.occurrences(rules));
         out.copy_from_slice(&rewards(outcome));
         match outcome {
             Some(_) => Status::Terminated,
             None if record.plays.len() >= self.max_plies => Status::Truncated,
             None => Status::Playing,
         }
+    }
+}
+
+/// A game as the number of its start, and its actions.
+#[derive(Serialize, Deserialize)]
+struct SavedGame {
+    start: usize,
+    actions: Vec<u16>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Saved {
+    playing: SavedGame,
+    finished: Option<SavedGame>,
+}
+
+impl Chess {
+    fn save_game(&self, Record { start, plays }: &Record) -> SavedGame {
+        let first = self.starts[*start].board.position().turn();
+        let movers = [first, !first].into_iter().cycle();
+        let actions =
+            movers.zip(plays).map(|(mover, &play)| self.encoder.actions.index(mover, play));
+        SavedGame { start: *start, actions: actions.collect() }
+    }
+
+    /// Plays a game again, which must have ended with its last action or not at all.
+    fn load_game(&self, saved: SavedGame, has_ended: bool) -> Result<State, String> {
+        if saved.start >= self.starts.len() {
+            return Err(format!("there is no start {}", saved.start));
+        }
+        let (mut state, mut lister) = (self.first(0, saved.start), Lister::default());
+        let mut is_over = false;
+        for action in saved.actions {
+            if is_over {
+                return Err("it goes on after its end".into());
+            }
+            let play = self.action(&state, action).map_err(|bad| bad.to_string())?;
+            is_over = self.play(&mut state, play, &mut [0.0; 2], &mut lister) != Status::Playing;
+        }
+        match (is_over, has_ended) {
+            (true, false) => Err("the game in play is over".into()),
+            (false, true) => Err("the finished game has not ended".into()),
+            _ => Ok(state),
+        }
+    }
+}
+
+impl Checkpoint for Chess {
+    type Saved = Saved;
+
+    fn save(&self, state: &State) -> Saved {
+        let finished = state.finished.as_ref().map(|record| self.save_game(record));
+        Saved { playing: self.save_game(&state.record), finished }
+    }
+
+    fn load(&self, Saved { playing, finished }: Saved) -> Result<State, String> {
+        let finished = finished.map(|game| self.load_game(game, true)).transpose()?;
+        Ok(State {
+            finished: finished.map(|state| state.record),
+            ..self.load_game(playing, false)?
+        })
     }
 }

@@ -1,9 +1,9 @@
-//! The four action layouts, version 1, each written out as the list of its moves. Trained models
+//! The action layouts, version 1, each written out as the list of its moves. Trained models
 //! depend on every index, so nothing here may change.
 
-use crate::chess::{Direction, Letter, Move, Square};
+use crate::chess::{Bitboard, Direction, Letter, Move, Size, Square};
 
-/// The move of each index. `None` stands for a step off the board.
+/// The move of each index. `None` stands for a step off the board, or for no step.
 pub type Slots = Vec<Option<Move>>;
 
 /// Files and ranks.
@@ -90,4 +90,23 @@ pub fn searchless() -> Slots {
         moves.extend(promotions(rank, forward, [0, -1, 1], &[QUEEN, ROOK, BISHOP, KNIGHT]));
     }
     moves.into_iter().map(Some).collect()
+}
+
+/// Every pair of squares, then each promotion from every square to the last rank, then the drops.
+pub fn squares(size: Size, promotions: &[Letter], drops: &[Letter]) -> Slots {
+    let (board, mut slots) = (size.squares(), Slots::new());
+    let mut add = |targets: Bitboard, promotion| {
+        for from in board {
+            let moves = targets.into_iter().map(|to| Move::new(from, to, promotion));
+            slots.extend(moves.map(|mv| (mv.to != from).then_some(mv)));
+        }
+    };
+    add(board, None);
+    for &letter in promotions {
+        add(board & Bitboard::rank(size.ranks() - 1), Some(letter));
+    }
+    for &letter in drops {
+        slots.extend(board.into_iter().map(|to| Some(Move::dropping(letter, to))));
+    }
+    slots
 }

@@ -3,26 +3,20 @@
 use super::actions::ActionLayout;
 use crate::chess::{Bitboard, Color, Direction, Play, Position, Rules, Sink, Square};
 
-/// Even on an unvalidated board, at most 16 pieces reach one square, and promotions add 66 moves.
-const MOST_MOVES: usize = 64 * 16 + 66;
 /// Targets are listed this many at a time, and the surplus is overwritten. A loop that stops at
 /// the exact count is mispredicted for nearly every piece, which costs more.
 const STRIDE: usize = 8;
 
 /// Room for the actions of one position at a time.
-pub struct Lister([u16; MOST_MOVES + STRIDE]);
-
-impl Default for Lister {
-    fn default() -> Self {
-        Self([0; _])
-    }
-}
+#[derive(Default)]
+pub struct Lister(Vec<u16>);
 
 impl Lister {
     /// The actions of a position that the layout has admitted, in no particular order.
     #[inline]
     pub fn list(&mut self, layout: &ActionLayout, rules: &Rules, position: &Position) -> &[u16] {
         let mover = position.turn();
+        self.0.resize(layout.size() + STRIDE, 0);
         let mut sink =
             Listing { layout, mover, plain: layout.plain(mover), actions: &mut self.0, len: 0 };
         position.generate(rules, &mut sink);
@@ -36,7 +30,7 @@ struct Listing<'a> {
     layout: &'a ActionLayout,
     mover: Color,
     plain: &'a [[u16; 64]; 64],
-    actions: &'a mut [u16; MOST_MOVES + STRIDE],
+    actions: &'a mut [u16],
     len: usize,
 }
 

@@ -1,23 +1,25 @@
-//! Chess as tensors: planes, action layouts, training batches and self-play.
+//! Chess as tensors: planes, action layouts, training batches, self-play and search.
 //!
-//! The layouts hold standard chess and Chess960. [`check_rules`] and [`ActionLayout::admit`] are the
-//! gate.
+//! An [`Encoder`] is some rules with a choice of layouts, and the gate to all the rest.
 
 mod actions;
 mod batches;
 mod encode;
 mod game;
-mod history;
+mod gather;
 mod layouts;
 mod legal;
-mod placement;
+mod line;
 mod planes;
 mod replay;
 mod sample;
+mod walk;
 
-pub use actions::{ActionLayout, BadAction, Inexpressible, check_rules};
-pub use batches::{BatchError, Batches};
+pub use actions::{ActionLayout, BadAction, Inexpressible, Numbering};
+pub use batches::{BatchError, Batches, Dealer};
 pub use encode::{Encoder, Input, RowError};
 pub use game::{Chess, Start, StartError, rewards};
+pub use gather::{Choice, ChoiceError, Extra};
 pub use planes::PlaneLayout;
 pub use sample::{Label, Sample};
+pub use walk::Walker;

@@ -2,46 +2,17 @@
 
 use super::actions::Inexpressible;
 use super::encode::Encoder;
-use super::history::History;
-use super::sample::{Label, Packed, Sample};
+use super::gather::Played;
+use super::planes::History;
+use super::sample::{Held, Label, Sample};
 use crate::chess::{Color, Play, Position};
-use crate::pgn::{Collector, Game, GameResult, Origin};
-
-/// What training needs of a game.
-pub struct Played {
-    /// Its number within the chunk, until the chunk is finished.
-    id: i64,
-    start: Position,
-    plays: Vec<Play>,
-    result: GameResult,
-    /// By colour.
-    elos: [i32; 2],
-}
-
-#[derive(Default)]
-pub struct Gatherer(Vec<Played>);
-
-impl Collector for Gatherer {
-    type Output = Vec<Played>;
-
-    fn game(&mut self, game: &Game) {
-        let Some(start) = game.start.filter(|_| !game.plays.is_empty()) else { return };
-        let elos = [false, true].map(|white| game.tags.elo(white).unwrap_or(0));
-        let (id, plays, result) = (game.number as i64, game.plays.clone(), game.result);
-        self.0.push(Played { id, start, plays, result, elos });
-    }
-
-    fn finish(mut self, origin: &Origin) -> Vec<Played> {
-        self.0.iter_mut().for_each(|game| game.id = origin.id(game.id as u64));
-        self.0
-    }
-}
+use crate::pgn::GameResult;
 
 /// What was sound PGN, but has no index in the layout.
 #[derive(Default)]
 pub struct Omissions {
-    games: u64,
-    first_game: Option<(i64, Inexpressible)>,
+    /// Of Chess960, and of other rules: how many, and the first with its cause.
+    games: [(u64, Option<(i64, Inexpressible)>); 2],
     passes: u64,
     /// Its game and its ply.
     first_pass: Option<(i64, usize)>,
@@ -50,11 +21,10 @@ pub struct Omissions {
 impl Omissions {
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        let games = self.first_game.as_ref().map(|(id, cause)| {
-            format!(
-                "{} left out. The first: game {id}: {cause}",
-                counted(self.games, "Chess960 game")
-            )
+        let kinds = self.games.iter().zip(["Chess960 game", "game"]);
+        let games = kinds.filter_map(move |((count, first), noun)| {
+            let (id, cause) = first.as_ref()?;
+            Some(format!("{} left out. The first: game {id}: {cause}", counted(*count, noun)))
         });
         let passes = self.first_pass.map(|(id, ply)| {
             let passes = counted(self.passes, "null move");
@@ -62,7 +32,7 @@ impl Omissions {
                 "{passes} left out, having no index in any layout. The first: game {id}, ply {ply}"
             )
         });
-        games.into_iter().chain(passes)
+        games.chain(passes)
     }
 }
 
@@ -78,31 +48,39 @@ impl Replay {
     /// A game that could castle without an index is left out whole: one that only lost those
     /// positions would teach a model never to castle.
     pub fn new(game: Played, encoder: &Encoder, omissions: &mut Omissions) -> Option<Self> {
-        if let Err(cause) = encoder.actions.admit_game(&game.start) {
-            omissions.games += 1;
-            omissions.first_game.get_or_insert((game.id, cause));
+        let admitted = encoder.admit_rules(&game.rules);
+        let (count, first) = &mut omissions.games[usize::from(admitted.is_err())];
+        if let Err(cause) = admitted.and_then(|()| encoder.actions.admit_game(&game.start)) {
+            *count += 1;
+            first.get_or_insert((game.id, cause));
             return None;
         }
-        let history =
-            encoder.planes.shows_past().then(|| History::starting_at(&encoder.rules, &game.start));
+        let history = encoder.planes.history_from(&game.start);
         Some(Self { position: game.start, game, history, ply: 0 })
     }
 
+    /// The next sample that `wanted`, which is asked once for each, accepts.
     #[inline]
-    pub fn next(&mut self, encoder: &Encoder, omissions: &mut Omissions) -> Option<Sample> {
+    pub fn next(
+        &mut self,
+        encoder: &Encoder,
+        omissions: &mut Omissions,
+        mut wanted: impl FnMut() -> bool,
+    ) -> Option<Sample> {
         loop {
             let play = *self.game.plays.get(self.ply)?;
             self.ply += 1;
-            let sample = (play != Play::PASS).then(|| self.sample(encoder, play));
+            let sample = (play != Play::PASS && wanted()).then(|| self.sample(encoder, play));
             self.position.apply(&encoder.rules, play);
             if let Some(history) = &mut self.history {
                 history.push(&self.position);
             }
             if sample.is_some() {
                 return sample;
+            } else if play == Play::PASS {
+                omissions.passes += 1;
+                omissions.first_pass.get_or_insert((self.game.id, self.ply));
             }
-            omissions.passes += 1;
-            omissions.first_pass.get_or_insert((self.game.id, self.ply));
         }
     }
 
@@ -118,7 +96,8 @@ impl Replay {
         let (action, elo) = (encoder.actions.index(mover, play), self.game.elos[mover as usize]);
         Sample {
             label: Label { action, value, elo, game: self.game.id, ply: self.ply as i32 },
-            position: Packed::of(&self.position),
+            extras: self.game.extras_of(self.ply - 1).into(),
+            position: Held::of(&encoder.rules, &self.position),
             past: self.history.as_ref().map(|history| Box::new(history.past())),
         }
     }

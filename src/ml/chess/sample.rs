@@ -1,7 +1,6 @@
-//! One training example, in 80 bytes. The pgx planes add a `Past` of 272.
+//! One training example, in 96 bytes. Planes that show the past add a `Past` of 272.
 
-use super::history::Past;
-use super::placement::Placement;
+use super::planes::{Past, Placement};
 use crate::chess::{Color, Position, Right, Rules, Setup, Square, Validation, Wing};
 
 /// What a batch tells of a position, besides its planes and its mask.
@@ -17,45 +16,74 @@ pub struct Label {
     pub ply: i32,
 }
 
+#[derive(Clone)]
 pub struct Sample {
     pub label: Label,
-    pub(super) position: Packed,
+    /// The bits of each extra column's value: see [`Extra`](super::Extra).
+    pub extras: Box<[u64]>,
+    pub(super) position: Held,
     pub(super) past: Option<Box<Past>>,
 }
 
-/// A position without its move number, which no plane shows.
+#[derive(Clone)]
+pub(super) enum Held {
+    Standard(Packed),
+    Whole(Box<Position>),
+}
+
+impl Held {
+    #[inline]
+    pub fn of(rules: &Rules, position: &Position) -> Self {
+        let packed = rules.is_standard().then(|| Packed::of(position)).flatten();
+        packed.map_or_else(|| Self::Whole(Box::new(*position)), Self::Standard)
+    }
+
+    #[inline]
+    pub fn unpack(&self, rules: &Rules) -> Position {
+        match self {
+            Self::Standard(packed) => packed.unpack(rules),
+            Self::Whole(position) => **position,
+        }
+    }
+}
+
+/// A position of standard chess, with clocks of a usual size.
+#[derive(Clone)]
 pub(super) struct Packed {
     placement: Placement,
     rights: [[Option<Right>; 2]; 2],
     en_passant: Option<Square>,
     turn: Color,
     chess960: bool,
-    halfmove_clock: u32,
+    halfmove_clock: u16,
+    fullmove_number: u16,
 }
 
 impl Packed {
     #[inline]
-    pub fn of(position: &Position) -> Self {
+    fn of(position: &Position) -> Option<Self> {
         let right = |color, wing| {
             position.castling_right(color, wing).map(|castle| Right::File(castle.rook.file()))
         };
-        Self {
+        Some(Self {
             placement: Placement::of(position),
             rights: [Color::Black, Color::White]
                 .map(|color| Wing::ALL.map(|wing| right(color, wing))),
             en_passant: position.en_passant(),
             turn: position.turn(),
             chess960: position.is_chess960(),
-            halfmove_clock: position.halfmove_clock(),
-        }
+            halfmove_clock: position.halfmove_clock().try_into().ok()?,
+            fullmove_number: position.fullmove_number().try_into().ok()?,
+        })
     }
 
     #[inline]
-    pub fn unpack(&self, rules: &Rules) -> Position {
+    fn unpack(&self, rules: &Rules) -> Position {
         let mut setup = Setup::empty();
         setup.place(rules, self.placement.pieces());
-        (setup.turn, setup.rights) = (self.turn, self.rights);
-        (setup.en_passant, setup.halfmove_clock) = (self.en_passant, self.halfmove_clock);
+        (setup.turn, setup.rights, setup.en_passant) = (self.turn, self.rights, self.en_passant);
+        setup.halfmove_clock = self.halfmove_clock.into();
+        setup.fullmove_number = self.fullmove_number.into();
         setup.build(rules, Some(self.chess960), Validation::None).expect("it was a position before")
     }
 }
@@ -67,7 +95,7 @@ mod tests {
 
     #[test]
     fn the_sizes_are_those_in_the_manual() {
-        assert_eq!((size_of::<Sample>(), size_of::<Past>()), (80, 272));
+        assert_eq!((size_of::<Sample>(), size_of::<Past>()), (96, 272));
     }
 
     #[test]
@@ -78,10 +106,9 @@ mod tests {
             let mut position = setup.build(rules, None, Validation::Reachable).unwrap();
             for _ in 0..200 {
                 let (unpacked, plays) =
-                    (Packed::of(&position).unpack(rules), position.legal_plays(rules));
-                assert!(unpacked.repeats(&position));
+                    (Held::of(rules, &position).unpack(rules), position.legal_plays(rules));
+                assert!(unpacked.equals(&position));
                 assert_eq!(unpacked.is_chess960(), position.is_chess960());
-                assert_eq!(unpacked.halfmove_clock(), position.halfmove_clock());
                 let Some(&play) = plays.get(rng.below(plays.len())) else { break };
                 position.apply(rules, play);
             }

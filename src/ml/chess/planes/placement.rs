@@ -2,12 +2,6 @@
 
 use crate::chess::{Bitboard, Color, Piece, Position, Square};
 
-/// The square as `viewer` sees it: Black's view has the ranks mirrored and the files unchanged.
-#[inline]
-pub fn seen_by(viewer: Color, square: Square) -> Square {
-    Square::at(square.file(), viewer.rank(square.rank()))
-}
-
 /// Eight bytes of 0 or 1 for each byte of a bitboard.
 static RANKS: [[u8; 8]; 256] = {
     let (mut ranks, mut index) = ([[0; 8]; 256], 0);
@@ -44,6 +38,12 @@ impl Placement {
         let bits = [pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings];
         let bits = bits.map(|squares| squares.0);
         Self { white: position.side(Color::White).0, bits }
+    }
+
+    /// With the piece on `from` moved to the empty square `to`.
+    pub fn moved(self, from: Square, to: Square) -> Self {
+        let shift = |set: u64| set & !from.bit().0 | (set >> from.index() & 1) << to.index();
+        Self { white: shift(self.white), bits: self.bits.map(shift) }
     }
 
     #[inline]

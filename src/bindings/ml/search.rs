@@ -1,0 +1,248 @@
+//! `Search`.
+
+use std::sync::Arc;
+
+use numpy::prelude::*;
+use numpy::{PyArrayDyn, PyReadonlyArrayDyn};
+use pyo3::exceptions::{PyIndexError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyTuple};
+
+use super::args::Layouts;
+use super::stored::{
+    StoredBoard, StoredEncoder, restore_board, restore_encoder, store_board, store_encoder,
+};
+use crate::bindings::args::{self, Int, Object, check_version, wrong_type};
+use crate::bindings::arrays::{Outputs, TensorArrays, read_actions, read_active, zeros};
+use crate::bindings::chess::{PyBoard, RulesArg};
+use crate::bindings::detach::{interruptible, survive_exit};
+use crate::bindings::errors::{PieceworksError, at_index};
+use crate::bindings::positions::Column;
+use crate::ml::chess::{Encoder, Numbering, Walker};
+use crate::ml::search::{Forest, Report, Settings, Walk};
+
+const PICKLE_VERSION: u32 = 1;
+const MOST_SIMULATIONS: u32 = 1 << 30;
+
+/// A PUCT tree for each of `boards`, all searched together, so that a network sees whole batches.
+///
+/// `planes`, `actions` and `rules` are as for `encode`. Left out, `actions` is "lc0" for standard
+/// chess and "squares" for any other. `c_puct` weighs the priors against the values. `noise` is the
+/// share of each root's priors that Dirichlet noise replaces, and `seed` fixes that noise.
+///
+/// The trees take at most `max_bytes` between them. One that is full is still searched, but no
+/// longer grows. Results are the same for any number of `threads`.
+#[pyclass(name = "Search", module = "pieceworks.ml")]
+pub struct PySearch {
+    encoder: Arc<Encoder>,
+    forest: Forest<Walker>,
+}
+
+fn settings(c_puct: f64, noise: f64, tree_bytes: usize, threads: usize) -> PyResult<Settings> {
+    for (name, value, highest) in [("c_puct", c_puct, 1e6), ("noise", noise, 1.0)] {
+        if !(0.0..=highest).contains(&value) {
+            let message = format!("{name} must be from 0 to {highest}, not {value}");
+            return Err(PieceworksError::new_err(message));
+        }
+    }
+    Ok(Settings { c_puct: c_puct as f32, noise: noise as f32, tree_bytes, threads })
+}
+
+/// One of the results of `evaluate`, from any library, with one of the `shapes`.
+fn floats<'py>(
+    given: &Object<'py>,
+    name: &str,
+    shapes: &[&[usize]],
+) -> PyResult<PyReadonlyArrayDyn<'py, f32>> {
+    let (py, mut given) = (given.py(), given.clone());
+    // A tensor of PyTorch's may need a gradient, lie on a GPU, or have a type that NumPy lacks.
+    if given.hasattr("detach")? {
+        given = given.call_method0("detach")?.call_method0("cpu")?.call_method0("float")?;
+    }
+    let array = match given.cast::<PyArrayDyn<f32>>() {
+        Ok(array) if array.is_c_contiguous() && array.is_aligned() => array.clone(),
+        _ => {
+            let array = py.import("numpy")?.call_method1("asarray", (given,))?;
+            array.call_method1("astype", ("float32", "C"))?.cast_into()?
+        }
+    };
+    if !shapes.contains(&array.shape()) {
+        let (wanted, found) = (PyTuple::new(py, shapes[0])?, array.getattr("shape")?);
+        let message = format!("evaluate must return {name} of shape {wanted}, not {found}");
+        return Err(PieceworksError::new_err(message));
+    }
+    Ok(array.try_readonly()?)
+}
+
+impl PySearch {
+    fn count(&self) -> usize {
+        self.forest.walks().len()
+    }
+
+    /// Has the `rows` waiting leaves evaluated, and goes on to the next.
+    fn evaluate_once(&mut self, evaluate: &Object<'_>, rows: usize) -> PyResult<()> {
+        let (py, shape) = (evaluate.py(), self.encoder.shape());
+        let mut outputs = Outputs::new(py, None, &["planes", "mask"])?;
+        let mut arrays = TensorArrays::next(&mut outputs, shape, rows)?;
+        let tensors = arrays.tensors()?;
+        interruptible(py, |stop| self.forest.show(tensors, stop))??;
+        drop(arrays);
+        let answer = outputs.finish(evaluate)?;
+        // An array with two rows would pass for a pair.
+        let pair = answer.extract::<[Object; 2]>().ok();
+        let Some([logits, values]) = pair.filter(|_| !answer.hasattr("shape").unwrap_or(true))
+        else {
+            return Err(wrong_type("evaluate to return a pair (logits, values)", &answer));
+        };
+        let logits = floats(&logits, "logits", &[&[rows, shape.actions]])?;
+        let values = floats(&values, "values", &[&[rows], &[rows, 1]])?;
+        let (logits, values) = (logits.as_slice()?, values.as_slice()?);
+        interruptible(py, |stop| self.forest.accept(logits, values, stop))??.map_err(
+            |(row, bad)| {
+                at_index(py, "evaluate's row", row, PieceworksError::new_err(bad.to_string()))
+            },
+        )
+    }
+
+    fn report<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let count = self.count();
+        let mut visits = zeros(py, &[count, self.num_actions()])?;
+        let (mut values, mut actions) = (zeros(py, &[count])?, zeros(py, &[count])?);
+        self.forest.report(Report {
+            visits: visits.as_slice_mut()?,
+            values: values.as_slice_mut()?,
+            actions: actions.as_slice_mut()?,
+        });
+        let class = py.import("pieceworks._step")?.getattr("SearchResult")?;
+        class.call1((visits.as_any(), values.as_any(), actions.as_any()))
+    }
+}
+
+#[pymethods]
+impl PySearch {
+    #[new]
+    #[pyo3(
+        signature = (boards, *, planes = "pieces", actions = None, rules = None, c_puct = 1.5, noise = 0.0, seed = Int(0), max_bytes = Int(1 << 30), threads = None),
+        text_signature = "(boards, *, planes='pieces', actions=None, rules=None, c_puct=1.5, noise=0.0, seed=0, max_bytes=1073741824, threads=None)"
+    )]
+    #[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn new(
+        boards: &Object<'_>,
+        planes: &str,
+        actions: Option<&str>,
+        rules: Option<RulesArg>,
+        c_puct: f64,
+        noise: f64,
+        seed: Int,
+        max_bytes: Int,
+        threads: Option<Int>,
+    ) -> PyResult<Self> {
+        let (mut layouts, boards) = (Layouts::named(planes, actions)?, Column::new(boards)?);
+        let rules = layouts.rules(rules, || boards.first_rules());
+        layouts.actions.get_or_insert(Numbering::usual(&rules));
+        let encoder = Arc::new(layouts.encoder(rules, None, 0)?);
+        let tree_bytes = max_bytes.within("max_bytes", 1..=usize::MAX)? / boards.len().max(1);
+        let settings = settings(c_puct, noise, tree_bytes, args::threads(threads)?)?;
+        let walks = boards.map("board", |position| {
+            Ok(Walker::new(position.board(&encoder.rules)?, encoder.clone())?)
+        })?;
+        Ok(Self { encoder, forest: Forest::new(walks, settings, seed.seed()?) })
+    }
+
+    /// The size of the action layout.
+    #[getter]
+    fn num_actions(&self) -> usize {
+        self.encoder.actions.size()
+    }
+
+    /// Makes `simulations` more in each tree, and returns `(visits, values, actions)` at the roots.
+    ///
+    /// `evaluate(planes, mask)` gets at most one position from each tree, and returns `(logits,
+    /// values)`: a logit for every action, and a value from -1 to 1 for the side to move. If it
+    /// raises, or returns a wrong shape or NaN, the trees keep the simulations made until then.
+    fn run<'py>(&mut self, evaluate: &Object<'py>, simulations: Int) -> PyResult<Object<'py>> {
+        let py = evaluate.py();
+        let simulations = simulations.within("simulations", 0..=MOST_SIMULATIONS)?;
+        if !evaluate.is_callable() {
+            let found = evaluate.get_type().name()?;
+            return Err(PyTypeError::new_err(format!("evaluate must be a function, not {found}")));
+        }
+        interruptible(py, |stop| self.forest.begin(simulations, stop))??;
+        while let rows @ 1.. = self.forest.waiting() {
+            py.check_signals()?;
+            self.evaluate_once(evaluate, rows)?;
+        }
+        self.report(py)
+    }
+
+    /// Plays one action on each board, and keeps the subtrees. A game that is over takes -1, and one
+    /// that is not `active` anything: both stay as they are.
+    ///
+    /// An illegal action raises `ActionError`, with the board as `index`, and nothing is played.
+    #[pyo3(signature = (actions, *, active = None))]
+    fn advance(&mut self, actions: &Object<'_>, active: Option<&Object<'_>>) -> PyResult<()> {
+        let (py, numbers) = (actions.py(), read_actions(actions, self.count(), "boards")?);
+        let active = read_active(active, self.count())?;
+        let check = |(index, walk): (usize, &Walker)| match (numbers[index], walk.ending()) {
+            _ if !active[index] => Ok(None),
+            (Int(-1), Some(_)) => Ok(None),
+            (number, _) => {
+                walk.check(number).map(Some).map_err(|bad| at_index(py, "board", index, bad))
+            }
+        };
+        let actions: Vec<_> =
+            self.forest.walks().enumerate().map(check).collect::<PyResult<_>>()?;
+        py.detach(|| self.forest.advance(&actions));
+        Ok(())
+    }
+
+    /// A copy of the board at the root of tree `i`, with its history.
+    fn board(&self, i: Int) -> PyResult<PyBoard> {
+        let count = self.count() as i128;
+        if !(-count..count).contains(&i.0) {
+            return Err(PyIndexError::new_err(format!("there is no board {i} among {count}")));
+        }
+        Ok(PyBoard::from(self.forest.walk(i.0.rem_euclid(count) as usize).board().clone()))
+    }
+
+    fn __len__(&self) -> usize {
+        self.count()
+    }
+
+    fn __repr__(&self) -> String {
+        let (planes, actions) = (self.encoder.planes.name(), self.encoder.actions.name());
+        format!("<Search of {} boards with {planes} planes and {actions} actions>", self.count())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Object<'py>)> {
+        survive_exit();
+        let boards = self.forest.walks().map(|walk| store_board(py, walk.board(), &self.encoder));
+        let &Settings { c_puct, noise, tree_bytes, threads } = self.forest.settings();
+        let state = (
+            PICKLE_VERSION,
+            store_encoder(py, &self.encoder)?,
+            boards.collect::<PyResult<Vec<_>>>()?,
+            (c_puct, noise, tree_bytes, threads),
+            PyBytes::new(py, &interruptible(py, |stop| self.forest.save(stop))??),
+        );
+        Ok((py.get_type::<Self>().getattr("_restore")?, state.into_pyobject(py)?.into_any()))
+    }
+
+    #[staticmethod]
+    fn _restore(
+        py: Python<'_>,
+        version: u32,
+        encoder: StoredEncoder<RulesArg>,
+        boards: Vec<StoredBoard<RulesArg>>,
+        options: (f64, f64, usize, usize),
+        trees: &[u8],
+    ) -> PyResult<Self> {
+        check_version("Search", version, PICKLE_VERSION)?;
+        let encoder = Arc::new(restore_encoder(encoder)?);
+        let settings = settings(options.0, options.1, options.2, options.3)?;
+        let walk = |board| Ok(Walker::new(restore_board(board, &encoder)?, encoder.clone())?);
+        let walks = boards.into_iter().map(walk).collect::<PyResult<_>>()?;
+        let forest = interruptible(py, |stop| Forest::load(walks, settings, trees, stop))???;
+        Ok(Self { encoder, forest })
+    }
+}

@@ -1,0 +1,171 @@
+//! What training takes from a scan: the games of one split, with their extra columns.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float64Type, Int32Type, UInt64Type};
+use arrow_array::{Array, ArrayRef, RecordBatch};
+use arrow_schema::DataType;
+
+use crate::chess::{Play, Position, Rules};
+use crate::frame::{Batch, ColumnError, Kind, Table};
+use crate::pgn::{Collector, Game, GameResult, Origin, ScanError};
+use crate::text::quoted;
+
+/// What training needs of a game.
+pub struct Played {
+    /// Its number within the chunk, until the chunk is finished.
+    pub id: i64,
+    pub rules: Arc<Rules>,
+    pub start: Position,
+    pub plays: Vec<Play>,
+    pub result: GameResult,
+    /// By colour.
+    pub elos: [i32; 2],
+    /// A row for each play.
+    extras: Vec<u64>,
+}
+
+impl Played {
+    #[inline]
+    pub fn extras_of(&self, play: usize) -> &[u64] {
+        if self.extras.is_empty() {
+            return &[];
+        }
+        let width = self.extras.len() / self.plays.len();
+        &self.extras[play * width..][..width]
+    }
+}
+
+/// How the value of an extra column lies in a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extra {
+    /// The bits of an `f32`, which is NaN for null.
+    Float,
+    /// A hash, which no float could hold.
+    Hash,
+}
+
+impl Extra {
+    fn of(kind: &DataType) -> Option<Self> {
+        match kind {
+            DataType::Int32 | DataType::Float64 | DataType::Boolean => Some(Self::Float),
+            DataType::UInt64 => Some(Self::Hash),
+            _ => None,
+        }
+    }
+}
+
+/// One value of a column that [`Extra::of`] accepts.
+fn word(column: &ArrayRef, row: usize) -> u64 {
+    let float = match column.data_type() {
+        DataType::UInt64 => return column.as_primitive::<UInt64Type>().value(row),
+        _ if column.is_null(row) => f32::NAN,
+        DataType::Int32 => column.as_primitive::<Int32Type>().value(row) as f32,
+        DataType::Float64 => column.as_primitive::<Float64Type>().value(row) as f32,
+        _ => column.as_boolean().value(row).into(),
+    };
+    float.to_bits().into()
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ChoiceError {
+    #[error("extras: {0}")]
+    Column(#[from] ColumnError),
+    #[error("extras must be numeric columns, and {} is not one", quoted(.0))]
+    NotNumeric(String),
+    #[error("split must be (low, high), with 0 <= low <= high <= 1, not ({0:?}, {1:?})")]
+    Split(f64, f64),
+}
+
+/// Which games to keep, and what more to know of their moves.
+pub struct Choice {
+    split: Option<Range<f64>>,
+    table: Option<Table>,
+    extras: Vec<(String, Extra)>,
+}
+
+impl Choice {
+    pub fn new(mut extras: Vec<String>, split: Option<(f64, f64)>) -> Result<Self, ChoiceError> {
+        if let Some((low, high)) = split
+            && !(0.0 <= low && low <= high && high <= 1.0)
+        {
+            return Err(ChoiceError::Split(low, high));
+        }
+        // Every batch has these two already.
+        extras.retain(|name| name != "game" && name != "ply");
+        let table = (!extras.is_empty()).then(|| Table::new(Kind::Moves, Some(extras)));
+        let table = table.transpose()?;
+        let extras = table.iter().flat_map(|table| table.schema().fields()).map(|field| {
+            let (name, extra) = (field.name().clone(), Extra::of(field.data_type()));
+            extra.map(|extra| (name.clone(), extra)).ok_or(ChoiceError::NotNumeric(name))
+        });
+        let extras = extras.collect::<Result<_, _>>()?;
+        Ok(Self { split: split.map(|(low, high)| low..high), table, extras })
+    }
+
+    /// In the order of a sample's.
+    pub fn extras(&self) -> &[(String, Extra)] {
+        &self.extras
+    }
+
+    /// A game's place is its `moves_hash` over 2^64. Users' splits rest on that: it may not change.
+    fn keeps(&self, game: &Game) -> bool {
+        let place = |hash: u128| (hash as u64 >> 11) as f64 / (1u64 << 53) as f64;
+        let holds =
+            |split: &Range<f64>| game.fingerprint().is_some_and(|h| split.contains(&place(h)));
+        self.split.as_ref().is_none_or(holds)
+    }
+
+    pub(super) fn gatherer(&self) -> Gatherer<'_> {
+        let columns = self.table.as_ref().map(Table::collector);
+        Gatherer { choice: self, columns, games: Vec::new() }
+    }
+}
+
+pub(super) struct Gatherer<'a> {
+    choice: &'a Choice,
+    columns: Option<Batch<'a>>,
+    games: Vec<Played>,
+}
+
+/// Gives each game its rows of the table.
+fn share_out(table: &RecordBatch, games: &mut [Played]) {
+    let mut rows = 0..table.num_rows();
+    for game in games {
+        game.extras.reserve_exact(game.plays.len() * table.num_columns());
+        for row in rows.by_ref().take(game.plays.len()) {
+            game.extras.extend(table.columns().iter().map(|column| word(column, row)));
+        }
+    }
+}
+
+impl Collector for Gatherer<'_> {
+    type Output = Result<Vec<Played>, ScanError>;
+
+    fn game(&mut self, game: &Game) {
+        let is_kept = !game.plays.is_empty() && self.choice.keeps(game);
+        let Some(start) = game.start.filter(|_| is_kept) else { return };
+        if let Some(columns) = &mut self.columns {
+            columns.game(game);
+        }
+        self.games.push(Played {
+            id: game.number as i64,
+            rules: game.rules.clone(),
+            start,
+            plays: game.plays.clone(),
+            result: game.result,
+            elos: [false, true].map(|white| game.tags.elo(white).unwrap_or(0)),
+            extras: Vec::new(),
+        });
+    }
+
+    fn finish(mut self, origin: &Origin) -> Self::Output {
+        self.games.iter_mut().for_each(|game| game.id = origin.id(game.id as u64));
+        if let Some(columns) = self.columns {
+            share_out(&columns.finish(origin)?, &mut self.games);
+        }
+        Ok(self.games)
+    }
+}

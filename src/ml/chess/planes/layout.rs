@@ -1,0 +1,93 @@
+//! The choice among the layouts.
+
+use super::history::{History, Past, Style};
+use super::{lc0, pgx, pieces, searchless};
+use crate::chess::{Board, Color, Position, Rules};
+use crate::ml::tensors::{Element, Planes};
+
+/// All but `Pieces` are for standard chess and Chess960 alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlaneLayout {
+    Simple,
+    Pgx,
+    Lc0,
+    Searchless,
+    Pieces,
+}
+
+impl PlaneLayout {
+    pub const NAMES: [&str; 5] = ["simple", "pgx", "lc0", "searchless", "pieces"];
+
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Self::Simple, Self::Pgx, Self::Lc0, Self::Searchless, Self::Pieces];
+        all.into_iter().find(|layout| layout.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// Those of one position's planes.
+    pub fn dimensions(self, rules: &Rules) -> Vec<usize> {
+        match self {
+            Self::Simple | Self::Pieces => pieces::dimensions(rules).into(),
+            Self::Pgx => vec![8, 8, pgx::PLANES],
+            Self::Lc0 => vec![lc0::PLANES, 8, 8],
+            Self::Searchless => vec![searchless::TOKENS],
+        }
+    }
+
+    pub fn element(self) -> Element {
+        if self == Self::Pgx { Element::Float } else { Element::Byte }
+    }
+
+    /// Enough rows to be worth waking a thread for.
+    pub fn rows_per_job(self) -> usize {
+        match self {
+            Self::Simple | Self::Searchless | Self::Pieces => 256,
+            Self::Lc0 => 128,
+            Self::Pgx => 64,
+        }
+    }
+
+    fn style(self) -> Option<Style> {
+        match self {
+            Self::Pgx => Some(Style::Pgx),
+            Self::Lc0 => Some(Style::Lc0),
+            _ => None,
+        }
+    }
+
+    /// The history of a game that starts here, if the layout shows one.
+    pub fn history_from(self, root: &Position) -> Option<History> {
+        Some(History::starting_at(self.style()?, root))
+    }
+
+    /// The same for a game under way.
+    pub fn history_of(self, board: &Board) -> Option<History> {
+        Some(History::of(self.style()?, board))
+    }
+
+    /// Overwrites one row. With no `past`, the position is the start of a game.
+    #[inline]
+    pub fn write(
+        self,
+        row: Planes,
+        rules: &Rules,
+        position: &Position,
+        viewer: Color,
+        past: Option<&Past>,
+    ) {
+        match (self, past) {
+            (Self::Pgx, Some(past)) => pgx::write(position, viewer, past, row.floats()),
+            (Self::Lc0, Some(past)) => lc0::write(position, viewer, past, row.bytes()),
+            (Self::Pgx | Self::Lc0, None) => {
+                let past = self.history_from(position).as_ref().map(History::past);
+                self.write(row, rules, position, viewer, past.as_ref());
+            }
+            (Self::Searchless, _) => searchless::write(position, &mut row.bytes::<_, 1>()[0]),
+            _ if rules.is_standard() => pieces::simple(position, viewer, row.bytes()),
+            _ => pieces::write(rules, position, viewer, row.flat()),
+        }
+    }
+}

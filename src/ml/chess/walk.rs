@@ -1,0 +1,117 @@
+//! Chess as a search walks it.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use super::actions::{BadAction, Inexpressible};
+use super::encode::Encoder;
+use super::line::Line;
+use crate::chess::{Board, Outcome, Play, Position, Rules};
+use crate::ml::search::{End, Leaf, Walk};
+use crate::ml::tensors::Tensors;
+
+/// A board, and a line that leads on from it.
+pub struct Walker {
+    encoder: Arc<Encoder>,
+    board: Board,
+    root: Line,
+    line: Line,
+    is_at_root: bool,
+    plays: Vec<Play>,
+}
+
+fn end_for_mover(outcome: Outcome, position: &Position) -> End {
+    match outcome.winner {
+        None => End::Draw,
+        Some(winner) if winner == position.turn() => End::Win,
+        Some(_) => End::Loss,
+    }
+}
+
+/// Whether the play ends the game in the mover's favour.
+#[inline]
+fn wins(rules: &Rules, position: &Position, play: Play) -> bool {
+    let next = position.after(rules, play);
+    // Only a variant can be won without a check.
+    (!rules.is_standard() || next.is_check(rules))
+        && next.legal_move_count(rules) == 0
+        && next.forced_outcome(rules, false, || 1).and_then(|end| end.winner)
+            == Some(position.turn())
+}
+
+impl Walker {
+    pub fn new(board: Board, encoder: Arc<Encoder>) -> Result<Self, Inexpressible> {
+        let root = Line::of(&board, &encoder)?;
+        Ok(Self { encoder, board, line: root.clone(), root, is_at_root: true, plays: Vec::new() })
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The index of a legal move at the root. `action` can be any number that a user gave.
+    pub fn check(
+        &self,
+        action: impl TryInto<usize> + Display + Copy,
+    ) -> Result<u16, Box<BadAction>> {
+        let (actions, position) = (&self.encoder.actions, &self.root.position);
+        Ok(actions.index(position.turn(), actions.play(self.board.rules(), position, action)?))
+    }
+
+    #[inline]
+    fn play(&self, action: u16) -> Play {
+        let Encoder { actions, rules, .. } = &*self.encoder;
+        let play = actions.legal_play(rules, &self.line.position, action.into());
+        play.expect("a tree holds only legal actions")
+    }
+}
+
+impl Walk for Walker {
+    #[inline]
+    fn rewind(&mut self) {
+        self.line.rewind(&self.root);
+        self.is_at_root = true;
+    }
+
+    #[inline]
+    fn descend(&mut self, action: u16) {
+        self.line.push(&self.encoder.rules, self.play(action));
+        self.is_at_root = false;
+    }
+
+    fn examine(&mut self, leaf: &mut Leaf) -> Option<End> {
+        let (Encoder { actions, rules, .. }, position) = (&*self.encoder, &self.line.position);
+        self.plays.clear();
+        position.list_plays(rules, &mut self.plays);
+        let occurrences = self.line.occurrences(rules);
+        if let Some(end) = position.forced_outcome(rules, !self.plays.is_empty(), || occurrences) {
+            return Some(end_for_mover(end, position));
+        }
+        // Whoever stands worse would claim these. At the root nobody has, so play goes on.
+        let has_run = position.halfmove_clock() >= 100 && !rules.has_pockets();
+        if !self.is_at_root && (occurrences >= 3 || has_run) {
+            return Some(End::Draw);
+        }
+        leaf.legal.clear();
+        leaf.legal.extend(self.plays.iter().map(|&play| actions.index(position.turn(), play)));
+        leaf.winning = self.plays.iter().position(|&play| wins(rules, position, play));
+        None
+    }
+
+    #[inline]
+    fn show(&self, legal: &[u16], out: &mut Tensors) {
+        self.line.show(&self.encoder, legal, out);
+    }
+
+    fn advance(&mut self, action: u16) {
+        self.rewind();
+        let play = self.play(action);
+        self.board.push(play);
+        self.root.push(&self.encoder.rules, play);
+        self.line.push(&self.encoder.rules, play);
+    }
+
+    fn ending(&self) -> Option<End> {
+        Some(end_for_mover(self.board.outcome(false)?, self.board.position()))
+    }
+}

@@ -1,0 +1,224 @@
+//! One game with its tree. A simulation goes down in one call, and comes back up in another.
+
+use serde::{Deserialize, Serialize};
+
+use super::noise::dirichlet;
+use super::tree::{Node, Proof, Tree};
+use super::walk::{Leaf, Walk};
+use crate::ml::tensors::Tensors;
+use crate::parallel::{Stop, Stopped};
+use crate::rng::Rng;
+
+/// How many simulations that need no evaluation are made between two looks at the `Stop`.
+const SIMULATIONS_PER_CHECK: u32 = 1024;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub c_puct: f32,
+    /// The share of the root's priors that noise replaces.
+    pub noise: f32,
+    /// The most that the nodes of one tree may take.
+    pub tree_bytes: usize,
+    pub threads: usize,
+}
+
+impl Settings {
+    fn room(&self) -> usize {
+        (self.tree_bytes / size_of::<Node>()).min(i32::MAX as usize)
+    }
+}
+
+pub struct Searcher<W> {
+    pub walk: W,
+    pub tree: Tree,
+    rng: Rng,
+    has_noise: bool,
+    /// The simulations still to make.
+    left: u32,
+    /// The way to the leaf that waits for its evaluation. It is empty if none does. Going down
+    /// changes no statistics, so a leaf can be given up at no cost.
+    path: Vec<usize>,
+    leaf: Leaf,
+}
+
+impl<W: Walk> Searcher<W> {
+    pub fn new(walk: W, rng: Rng) -> Self {
+        let (path, leaf) = Default::default();
+        Self { walk, tree: Tree::new(), rng, has_noise: false, left: 0, path, leaf }
+    }
+
+    pub fn begin(&mut self, simulations: u32) {
+        self.left = if self.walk.ending().is_some() { 0 } else { simulations };
+        self.path.clear();
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        !self.path.is_empty()
+    }
+
+    /// Those of the waiting leaf.
+    pub fn legal(&self) -> &[u16] {
+        &self.leaf.legal
+    }
+
+    /// Simulates until a leaf needs its evaluation, or no simulation is left.
+    pub fn seek(&mut self, settings: &Settings, stop: &Stop) -> Result<(), Stopped> {
+        while self.left > 0 {
+            if self.left.is_multiple_of(SIMULATIONS_PER_CHECK) {
+                stop.check()?;
+            }
+            self.add_noise(settings.noise);
+            let last = self.go_down(settings.c_puct);
+            if last == 0 || self.tree.nodes[last].proof == Proof::Open {
+                let proof = match self.walk.examine(&mut self.leaf) {
+                    Some(end) => end.into(),
+                    None if last > 0 && self.leaf.winning.is_some() => Proof::Win(1),
+                    None => return Ok(()),
+                };
+                self.tree.nodes[last].prove(proof);
+            }
+            self.come_up(0.0);
+        }
+        Ok(())
+    }
+
+    /// To a node without children, or below the root to one whose value is certain.
+    #[inline]
+    fn go_down(&mut self, c_puct: f32) -> usize {
+        let (mut at, nodes) = (0, &self.tree.nodes);
+        self.walk.rewind();
+        self.path.push(0);
+        while nodes[at].count > 0 {
+            at = self.tree.select(at, c_puct);
+            self.path.push(at);
+            if nodes[at].proof != Proof::Open {
+                break;
+            }
+            self.walk.descend(nodes[at].action);
+        }
+        at
+    }
+
+    /// Expanding the root visits no action, and so is not counted as a simulation.
+    #[inline]
+    fn come_up(&mut self, value: f32) {
+        self.tree.back_up(&self.path, value);
+        self.left -= u32::from(self.path.len() > 1);
+        self.path.clear();
+    }
+
+    #[inline]
+    fn add_noise(&mut self, share: f32) {
+        let children = self.tree.root().children();
+        if share > 0.0 && !self.has_noise && !children.is_empty() {
+            self.has_noise = true;
+            let noise = dirichlet(children.len(), &mut self.rng);
+            for (child, noise) in self.tree.nodes[children].iter_mut().zip(noise) {
+                child.prior += share * (noise - child.prior);
+            }
+        }
+    }
+
+    pub fn show(&self, out: &mut Tensors) {
+        self.walk.show(&self.leaf.legal, out);
+    }
+
+    /// Completes the waiting simulation. The highest of the legal logits must be finite.
+    pub fn accept(&mut self, logits: &[f32], value: f32, settings: &Settings) {
+        let (Leaf { legal, winning }, Some(&last)) = (&self.leaf, self.path.last()) else { return };
+        let logit = |action: u16| logits[usize::from(action)];
+        let highest = legal.iter().map(|&action| logit(action)).fold(f32::MIN, f32::max);
+        let children =
+            legal.iter().map(|&action| Node::new(action, (logit(action) - highest).exp()));
+        self.tree.expand(last, children, settings.room());
+        let children = self.tree.nodes[last].children();
+        let children = &mut self.tree.nodes[children];
+        let total: f32 = children.iter().map(|child| child.prior).sum();
+        children.iter_mut().for_each(|child| child.prior /= total);
+        if let Some(child) = winning.and_then(|index| children.get_mut(index)) {
+            child.prove(Proof::Loss(0));
+        }
+        self.come_up(value);
+    }
+
+    /// Makes a legal action's node the root.
+    pub fn advance(&mut self, action: u16) {
+        let kept = self.tree.root().children().find(|&child| {
+            let node = &self.tree.nodes[child];
+            node.action == action && node.count > 0
+        });
+        self.tree = kept.map_or_else(Tree::new, |child| self.tree.subtree(child));
+        self.walk.advance(action);
+        self.has_noise = false;
+        self.path.clear();
+    }
+}
+
+/// A node's action, number of children, the bits of its prior, its visits, the bits of its value,
+/// the kind of its proof and that proof's plies.
+type SavedNode = (u16, u16, u32, u32, u32, u8, u8);
+
+/// A tree, version 1. Its nodes go breadth first, which tells whose children they are.
+#[derive(Serialize, Deserialize)]
+pub struct Saved {
+    rng: Rng,
+    has_noise: bool,
+    nodes: Vec<SavedNode>,
+}
+
+fn save_node(node: &Node) -> SavedNode {
+    let (kind, plies) = match node.proof {
+        Proof::Open => (0, 0),
+        Proof::Draw => (1, 0),
+        Proof::Win(plies) => (2, plies),
+        Proof::Loss(plies) => (3, plies),
+    };
+    (node.action, node.count, node.prior.to_bits(), node.visits, node.value.to_bits(), kind, plies)
+}
+
+fn load_tree(saved: Vec<SavedNode>) -> Option<Tree> {
+    let (mut nodes, mut next) = (Vec::with_capacity(saved.len()), 1u32);
+    for (action, count, prior, visits, value, kind, plies) in saved {
+        let proofs = [Proof::Open, Proof::Draw, Proof::Win(plies), Proof::Loss(plies)];
+        let (prior, value) = (f32::from_bits(prior), f32::from_bits(value));
+        let is_sound = prior.is_finite() && value.is_finite() && visits <= i32::MAX as u32;
+        let is_a_child = nodes.len() < next as usize;
+        let proof = *proofs.get(usize::from(kind)).filter(|_| is_sound && is_a_child)?;
+        nodes.push(Node { action, count, first: next, prior, visits, value, proof });
+        next = next.checked_add(count.into())?;
+    }
+    (nodes.len() == next as usize).then_some(Tree { nodes })
+}
+
+impl<W: Walk> Searcher<W> {
+    pub fn save(&self) -> Saved {
+        let nodes = self.tree.subtree(0).nodes.iter().map(save_node).collect();
+        Saved { rng: self.rng.clone(), has_noise: self.has_noise, nodes }
+    }
+
+    /// `None` unless `saved` is a tree of the legal actions from the walk's root.
+    pub fn load(mut walk: W, saved: Saved, stop: &Stop) -> Result<Option<Self>, Stopped> {
+        let Some(tree) = load_tree(saved.nodes) else { return Ok(None) };
+        let (mut leaf, mut line) = (Leaf::default(), Vec::new());
+        // Each node that has children and is still to be checked, with its depth.
+        let mut pending = Vec::from_iter((tree.root().count > 0).then_some((0, 0usize)));
+        while let Some((index, depth)) = pending.pop() {
+            stop.check()?;
+            line.truncate(depth.saturating_sub(1));
+            line.extend((depth > 0).then_some(tree.nodes[index].action));
+            walk.rewind();
+            line.iter().for_each(|&action| walk.descend(action));
+            let mut actions: Vec<_> = tree.children(index).iter().map(|node| node.action).collect();
+            let is_open = walk.examine(&mut leaf).is_none();
+            actions.sort_unstable();
+            leaf.legal.sort_unstable();
+            if !is_open || actions != leaf.legal {
+                return Ok(None);
+            }
+            let expanded =
+                tree.nodes[index].children().filter(|&child| tree.nodes[child].count > 0);
+            pending.extend(expanded.map(|child| (child, depth + 1)));
+        }
+        Ok(Some(Self { tree, has_noise: saved.has_noise, ..Self::new(walk, saved.rng) }))
+    }
+}
