@@ -153,6 +153,27 @@ except KeyboardInterrupt:
     assert (done.stdout, done.stderr) == ("a2a1 True\n", "")
 
 
+def test_ctrl_c_at_any_instant_leaves_no_stale_answer():
+    script = f"""
+import random, signal, time
+from pieceworks import Board
+from pieceworks.engine import Engine
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+engine, end = Engine({installed("stockfish")!r}), time.monotonic() + 2
+while time.monotonic() < end:
+    try:
+        signal.setitimer(signal.ITIMER_REAL, random.uniform(0.0001, 0.002))
+        while signal.getitimer(signal.ITIMER_REAL)[0]:
+            engine.analyse(Board(), depth=1), list(engine.stream(Board(), depth=2))
+        time.sleep(0.01)
+    except KeyboardInterrupt:
+        pass
+    assert str(engine.play({MATE_IN_ONE!r}, depth=1)) == "a2a1"
+"""
+    done = python("-c", script)
+    assert done.returncode == 0, done.stderr
+
+
 @pytest.mark.parametrize("name", VARIANTS.split())
 def test_variants_are_set_by_the_board(fairy, name):
     board = Board(rules=name)
@@ -175,6 +196,13 @@ def test_rules_that_the_engine_lacks(engine, fairy):
         with pytest.raises(EngineError, match=r"does not play|rules of your own"):
             one.analyse(Board(rules=rules), depth=1)
         assert one.analyse(Board(), depth=1).pv
+
+
+def test_rules_of_ones_own_go_by_their_name(tmp_path):
+    (path := tmp_path / "variants.ini").write_text("[modest:chess]\npromotionPieceTypes = r\n")
+    board = Board("7k/P7/8/8/8/8/8/K7 w - - 0 1", rules=pw.Rules(promotions="r", name="modest"))
+    with Engine(installed("fairy-stockfish"), options={"VariantPath": path}) as engine:
+        assert engine.play(board, depth=4) == Move("a7", "a8", "r")
 
 
 def test_castling_in_chess960(engine):

@@ -153,6 +153,7 @@ def test_odd_output_that_has_one_reading():
         "!raw \xff\xfe noise\r\n\r\n",
         "!error bestmove a1a1\n",
         "info string score cp x pv e2e9",
+        "info the nodes file has depth",
         "!raw info  depth 2\tfoo 1 pv e7e5 g1f3 0000 score ",
         "!sleep 0.02",
         "!raw cp +35 wdl 100 850 50\r\n",

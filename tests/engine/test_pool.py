@@ -157,3 +157,10 @@ def test_the_command(tmp_path):
     done = cli("analyse", source, out, "--engine", shlex.join(scripted(go=["!exit 5"])))
     assert done.returncode == 1 and "7 positions have no analysis" in done.stderr
     assert next(pgn.read_games(out)) == next(pgn.read_games(source))
+    done = cli(
+        "analyse", "-", out, *flags, input=f"{SCHOLAR.decode()}\n\n1. e4 e4 2. d4 {{ kept }} *"
+    )
+    assert done.returncode == 1 and "wrote 2 games" in done.stdout
+    with pytest.warns(pw.PieceworksWarning, match="1 bad game"):
+        good, bad = pgn.read_games(out)
+    assert good.nags[5] == [4] and "kept" in bad.text

@@ -228,11 +228,17 @@ def test_threads_and_instances_at_once(folder):
 
 def test_tables_too_large_for_memory_are_read_in_place(folder, tmp_path, tables):
     """More of them than are kept open, and then cut off under the reader."""
-    copied(folder, tmp_path, "KBBvKN", "KBvKN", "KBBvK", "KNvK", "KBvK")
-    for path in tmp_path.iterdir():
+    for path in copied(folder, tmp_path, "K*").iterdir():
         os.truncate(path, TOO_LARGE_TO_CHECK)
-    large, cases = Tablebase(tmp_path), rows("syzygy/KBBvKN_answers.tsv")
+    large, cases = (
+        Tablebase(tmp_path),
+        rows("syzygy/KBBvKN_answers.tsv") + rows("syzygy/answers.tsv"),
+    )
+    for path in tmp_path.glob("*.rtbw"):
+        for board in positions(path.stem, random.Random(0), 20):
+            assert large.dtz(ours(board)) == tables.dtz(ours(board))
     assert [large.dtz(row["fen"]) for row in cases] == [int(row["dtz"]) for row in cases]
+    assert len(list(tmp_path.iterdir())) > 64
     os.truncate(tmp_path / "KBBvKN.rtbw", 100)
     with pytest.raises(pw.PieceworksError, match=r"KBBvKN\.rtbw.*cut off"):
         large.wdl(cases[0]["fen"])

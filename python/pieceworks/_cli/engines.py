@@ -90,7 +90,7 @@ def _analyse(args: argparse.Namespace) -> int:
     from ..pgn import read_games
 
     _check_output(args, is_like_input=True)
-    parts, count, missed = segments(source_of(args.files)), 0, 0
+    parts, count, bad = segments(source_of(args.files)), 0, 0
     command, options = _command(args.engine), _options(args.option)
     games = read_games(Segments(parts), encoding=args.encoding, rules="all")
     with (
@@ -99,12 +99,13 @@ def _analyse(args: argparse.Namespace) -> int:
         contextlib.closing(pool.annotate(games, progress=args.progress, **_limits(args))) as done,
     ):
         for game in done:
-            file.write(f"{game.pgn()}\n".encode())
-            # A move that wins the game has no evaluation.
-            count, missed = count + 1, missed + (game.error is not None or None in game.evals[:-1])
-    shortfall = f", {missed} of them not analysed in full" if missed else ""
-    print(f"wrote {count} games to {args.out}{shortfall}")
-    return 1 if missed else 0
+            # A bad game is copied as it was, since all after its fault would be lost.
+            text = game.pgn() if game.error is None else f"{(game.text or '').strip()}\n"
+            file.write(f"{text}\n".encode(errors="replace"))
+            count, bad = count + 1, bad + (game.error is not None)
+    is_whole = not (bad or pool._has_missed)
+    print(f"wrote {count} games to {args.out}" + ("" if is_whole else ", not all of them analysed"))
+    return 0 if is_whole else 1
 
 
 def _match(args: argparse.Namespace) -> int:

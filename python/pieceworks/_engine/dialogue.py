@@ -53,6 +53,10 @@ class Dialogue:
         self._values.update(values)
         late = "did not answer `isready`"
         self._await(lambda: self._listener.readies > readies, self._timeout, late, check)
+        if any(name.lower() == "variantpath" for name in values):
+            # Fairy-Stockfish has read more variants, and lists them only when it is asked again.
+            self._listener = Listener()
+            self.greet(check)
         self._is_settled = True
 
     def needed(self, search: Search, defaults: Mapping[str, bool]) -> dict[str, str | None]:
@@ -149,9 +153,9 @@ class Dialogue:
     def _await(self, is_done: Callable[[], bool], seconds: float, late: str, check: Check) -> None:
         deadline = time.monotonic() + seconds
         while not is_done():
-            if time.monotonic() > deadline:
-                raise self._fault(f"{late} within the timeout of {seconds:g} s, and was killed")
             self._listen(check)
+            if time.monotonic() > deadline and not is_done():
+                raise self._fault(f"{late} within the timeout of {seconds:g} s, and was killed")
 
     def _listen(self, check: Check, *, by_line: bool = False) -> None:
         check()

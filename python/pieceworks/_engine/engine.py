@@ -290,13 +290,12 @@ class Engine:
                 if last is None or _is_news(found, last):
                     yield (last := found)
         finally:
-            # Whoever has the lock has stopped this search already.
-            if self._pid == os.getpid() and self._lock.acquire(blocking=False):
-                try:
+            # Whoever has the lock has stopped this search already, and may be this very thread, if
+            # it is collecting garbage. Only `with` takes a lock in a way that Ctrl-C cannot split.
+            if self._pid == os.getpid() and not self._lock.locked():
+                with self._lock:
                     if self._dialogue is not None and self._dialogue.search is search:
                         self._dialogue.settle()
-                finally:
-                    self._lock.release()
 
 
 def _is_news(new: Analysis, old: Analysis) -> bool:

@@ -55,6 +55,8 @@ class EnginePool:
         size = None if size is None else count("size", size, MOST_ENGINES)
         first = Engine(command, options=options, timeout=timeout)
         size = size or max(1, cores() // first._threads())
+        # Whether a review has had to leave a position out.
+        self._has_missed = False
         self._engines = [first, *(first._twin() for _ in range(size - 1))]
         try:
             deque(spread(lambda _, one, __: one.configure({}), self._engines, self._engines, 1), 0)
@@ -165,6 +167,7 @@ class EnginePool:
                 if len(found) < len(waiting[0][1]):
                     if isinstance(result, str):
                         failures, first = failures + 1, first or f"game {number}: {result}"
+                        self._has_missed = True
                     found.append(None if isinstance(result, str) else result)
                     continue
                 game, boards = waiting.popleft()

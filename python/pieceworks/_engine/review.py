@@ -51,7 +51,7 @@ def review(game: Game, boards: Sequence[Board], analyses: Sequence[Analysis | No
             # Lichess gives the usual start a fixed value, and so do the tables' columns.
             is_start = ply == 0 and board.rules.name == "chess" and board.fen() == board.rules.start
             if verdict := judgement(board.turn, None if is_start else before.eval, now):
-                _judge(node, board, verdict, before, now)
+                _judge(node, board, verdict, before, now, shows_swing=not is_start)
 
 
 def _forget_verdict(node: Node) -> None:
@@ -61,14 +61,16 @@ def _forget_verdict(node: Node) -> None:
         node.nags = [nag for nag in node.nags if nag not in _NAGS.values()]
 
 
-def _judge(node: Node, board: Board, verdict: str, before: Analysis, now: Eval) -> None:
+def _judge(
+    node: Node, board: Board, verdict: str, before: Analysis, now: Eval, *, shows_swing: bool
+) -> None:
     assert before.eval is not None and node.parent is not None
     words = verdict.capitalize()
     if before.eval.mate is not None:
         words = _MATE_LOST
     elif now.mate is not None:
         words = _MATE_ALLOWED
-    swing = f"({shown(before.eval, '')} → {shown(now, '')})"
+    swing = f"({shown(before.eval, '')} → {shown(now, '')})" if shows_swing else ""
     node.comment = f"{swing} {words}. {board.san(before.pv[0])} was best. {node.comment}".strip()
     if _NAGS[verdict] not in node.nags:
         node.nags = [*node.nags, _NAGS[verdict]]

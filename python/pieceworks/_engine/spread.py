@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import TypeVar
 
+from .._errors import EngineError
 from .._pgn.progress import Progress, progress_for
 
 _Job = TypeVar("_Job")
@@ -68,7 +69,9 @@ def spread(
                 return
             yield pending.popleft().result()
             if process != os.getpid():
-                raise RuntimeError("a stream of results cannot go on in a forked process")
+                raise EngineError(
+                    "these engines belong to the process that this one was forked from"
+                )
     finally:
         cancelled.set()
         for _ in threads:

@@ -102,9 +102,14 @@ fn digest(piece: &[u8]) -> [Word; 4] {
 /// Whether a whole file of at most [`LARGEST`] bytes ends with the checksum of the rest.
 pub fn is_intact(file: &[u8]) -> bool {
     let Some((body, stored)) = file.split_last_chunk::<16>() else { return false };
-    let words: Vec<Word> = body.chunks(PIECE).flat_map(digest).collect();
-    let [low, high, rest @ ..] = &words[..] else { return false };
-    let [.., penultimate, last] = *rest else { return false };
+    let digests: Vec<Word> = body.chunks(PIECE).flat_map(digest).collect();
+    combined(&digests) == Some([word(stored, 0), word(stored, 8)])
+}
+
+/// Of one to four digests.
+fn combined(digests: &[Word]) -> Option<[Word; 2]> {
+    let [low, high, rest @ ..] = digests else { return None };
+    let [penultimate, last] = *rest.last_chunk()?;
     let (mut a, mut b, length) = (low ^ K3, *high, Wrapping(8 * rest.len() as u64));
     let (mut c, mut d);
     if rest.len() == 2 {
@@ -122,5 +127,25 @@ pub fn is_intact(file: &[u8]) -> bool {
         }
     }
     let (a, b) = (join(a, c), join(d, b));
-    [a ^ b, join(b, a)] == [word(stored, 0), word(stored, 8)]
+    Some([a ^ b, join(b, a)])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The public tables at hand are all of one piece. These values are the C++ library's.
+    #[test]
+    fn several_digests_combine_as_in_cityhash() {
+        let bytes = Vec::from_iter(0..128);
+        for (length, expected) in [
+            (32, [0xfe71590c670b561d, 0x498f5b464f875a30]),
+            (64, [0x83d9a0502fd851d0, 0x718073343ea63f22]),
+            (96, [0x0e55b6086e7cf6fa, 0x55c59c4727f1d338]),
+            (128, [0x7def035b54925590, 0xde34765c4aca9038]),
+        ] {
+            let words = Vec::from_iter((0..length).step_by(8).map(|at| word(&bytes, at)));
+            assert_eq!(combined(&words), Some(expected.map(Wrapping)));
+        }
+    }
 }

@@ -13,7 +13,7 @@ use crate::lookup::file::{Bytes, Fault, FileError};
 const EXPECTED: &str = "a Syzygy table";
 const MOST_BYTES_IN_MEMORY: u64 = 512 << 20;
 /// A full set has 3,022 files, and a process may often hold only 256 open.
-const MOST_OPEN_FILES: u64 = 128;
+const MOST_OPEN_FILES: u64 = 64;
 
 /// Why there is no answer.
 #[derive(Debug)]

@@ -27,8 +27,17 @@ fn number<T: FromStr>(word: Option<&str>, field: &str, line: &str) -> Result<T, 
 }
 
 impl<'a> Info<'a> {
-    /// Fields that are unknown, or of no use here, are passed over.
+    /// Fields that are unknown, or of no use here, are passed over. So is a line that cannot be read
+    /// but has no score or moves to lose: engines write remarks there.
     pub fn parse(line: &'a str) -> Result<Self, Garbage> {
+        Self::fields(line).or_else(|garbage| {
+            let mut words = line.split_ascii_whitespace().take_while(|&word| word != "string");
+            let matters = words.any(|word| word == "score" || word == "pv");
+            if matters { Err(garbage) } else { Ok(Self::default()) }
+        })
+    }
+
+    fn fields(line: &'a str) -> Result<Self, Garbage> {
         let (mut info, mut words) = (Self::default(), line.split_ascii_whitespace().peekable());
         while let Some(field) = words.next() {
             match field {
