@@ -8,14 +8,14 @@ import warnings
 from collections.abc import Sequence
 
 from .. import PieceworksError, __version__
-from . import engines, games, hand, position, selecting
+from . import engines, games, hand, play, position, selecting
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="pieceworks", description="Chess and Sichuan mahjong.")
     parser.add_argument("--version", action="version", version=f"pieceworks {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (games, selecting, engines, position, hand):
+    for module in (games, selecting, engines, position, hand, play):
         module.add_commands(commands)
     return parser
 
