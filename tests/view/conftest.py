@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from support import unavailable
@@ -26,6 +27,20 @@ def needed(*modules):
 @pytest.fixture(scope="session")
 def needs():
     return needed
+
+
+@pytest.fixture
+def send():
+    """Gives a widget a message from the browser, and returns what it then shows."""
+    needed("anywidget")
+
+    def send(widget, action, *, fails=False, **details):
+        widget._receive(widget, {"action": action, **details}, [])
+        json.dumps(widget.get_state(), ensure_ascii=False).encode()  # it must survive the wire
+        assert bool(widget._fault) == fails, widget._fault
+        return widget._view
+
+    return send
 
 
 @pytest.fixture(scope="module")
@@ -64,12 +79,11 @@ def jupyter_home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(browser, jupyter_home):
-    """The address, token and directory of a running JupyterLab."""
-    needed("anywidget", "jupyterlab")
+    """The address, token and directory of a server with JupyterLab and Notebook 7."""
+    needed("anywidget", "jupyterlab", "notebook")
     settings = jupyter_home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab"
     for plugin, values in {
         "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-        "notebook-extension/tracker": {"windowingMode": "none"},
     }.items():
         path = settings / f"{plugin}.jupyterlab-settings"
         path.parent.mkdir(parents=True)
@@ -92,6 +106,7 @@ def server(browser, jupyter_home):
                 },
                 "MappingKernelManager": {"cull_idle_timeout": PATIENCE, "cull_interval": 30},
                 "IdentityProvider": {"token": secrets.token_hex()},
+                "JupyterNotebookApp": {"expose_app_in_browser": True},
                 "LabApp": {
                     "open_browser": False,
                     "news_url": None,
@@ -126,65 +141,151 @@ def server(browser, jupyter_home):
             process.kill()
 
 
-class Lab:
-    """A notebook that is open in the browser."""
+class Screen:
+    """A page with widgets on it, and a hand on the mouse."""
 
     def __init__(self, page):
         self.page = page
+        self.faults = []
+        page.on("pageerror", lambda error: self.faults.append(error))
+
+    def spot(self, widget, place):
+        """Where a square or a piece in a pocket is drawn: off centre, to catch a shifted grid."""
+        drawn = f".pw-square[data-square={place}]"
+        if place.endswith("@"):
+            drawn = f".pw-pocket[data-piece={place[0]}]"
+        box = widget.locator(drawn).bounding_box()
+        return box["x"] + box["width"] * 0.15, box["y"] + box["height"] * 0.85
+
+    def click(self, widget, *places):
+        widget.scroll_into_view_if_needed()
+        for place in places:
+            self.page.mouse.click(*self.spot(widget, place))
+            self.settle()
+
+    def drag(self, widget, source, target):
+        widget.scroll_into_view_if_needed()
+        start, end = self.spot(widget, source), self.spot(widget, target)
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=3)
+        self.page.mouse.up()
+        self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+
+    def settle(self):
+        pass
+
+
+class Bench(Screen):
+    """A bare page, which is much quicker than Jupyter. The widget lives in this process."""
+
+    def __init__(self, page):
+        super().__init__(page)
+        self.outbox = []
+        page.expose_function("kernel", self._answer)
+        page.goto(Path(__file__).with_name("page.html").as_uri())
+
+    def _answer(self, message):
+        self.widget._receive(self.widget, message, [])
+        messages, self.outbox = self.outbox, []
+        return json.loads(json.dumps(messages))
+
+    def show(self, widget):
+        self.widget, self.outbox = widget, []
+        widget.comm.send = lambda data, buffers: self.outbox.append(data)
+        self.page.evaluate("state => mount(state)", json.loads(json.dumps(widget.get_state())))
+        return self.page.locator(".pw-widget")
+
+    def settle(self):
+        self.page.evaluate("answered")
+
+
+@pytest.fixture(scope="module")
+def touch_screen(browser):
+    context = browser.new_context(viewport={"width": 900, "height": 700}, has_touch=True)
+    yield context
+    context.close()
+
+
+@pytest.fixture
+def bench(touch_screen):
+    needed("anywidget")
+    bench = Bench(touch_screen.new_page())
+    yield bench
+    bench.page.close()
+    assert bench.faults == []
+
+
+@pytest.fixture(scope="module")
+def expect(browser):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    return expect
+
+
+class Jupyter(Screen):
+    """A notebook that is open in JupyterLab or in Notebook 7."""
+
+    def __init__(self, page, url, path):
+        super().__init__(page)
+        self.url, self.path = url, path
+
+    def load(self):
+        self.page.goto(self.url)
+        self.wait_until_idle()
+
+    def wait_until_idle(self):
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
+        )
+
+    def notebook(self, script):
+        """Run `script`, in which `panel` is the notebook."""
+        return self.page.evaluate(
+            f"async () => {{ const panel = jupyterapp.shell.currentWidget; {script} }}"
+        )
 
     def run(self, code):
         """Run `code` in a new cell, and return the cell's output area."""
-        index = self.page.evaluate(
-            """async (source) => {
-                const notebook = jupyterapp.shell.currentWidget.content;
-                notebook.model.sharedModel.addCell({cell_type: "code", source});
-                const index = (notebook.activeCellIndex = notebook.widgets.length - 1);
-                await jupyterapp.commands.execute("notebook:run-cell");
-                return index;
-            }""",
-            code,
+        index = self.notebook(
+            f"""panel.model.sharedModel.addCell({{cell_type: "code", source: {json.dumps(code)}}});
+            const index = (panel.content.activeCellIndex = panel.content.widgets.length - 1);
+            await jupyterapp.commands.execute("notebook:run-cell");
+            return index;"""
         )
-        output = self.page.locator(".jp-Notebook .jp-Cell").nth(index).locator(".jp-OutputArea")
+        output = self.output(index)
         faults = output.locator("[data-mime-type='application/vnd.jupyter.stderr']")
         assert faults.all_inner_texts() == []
         return output
+
+    def output(self, index):
+        return self.page.locator(f".jp-Cell[data-windowed-list-index='{index}'] .jp-OutputArea")
 
     def value(self, expression):
         """What the kernel prints for `expression`."""
         return self.run(f"print({expression})").locator("pre").inner_text().strip()
 
-    def click(self, widget, *squares):
-        """Click with the mouse on the place where each square is drawn."""
-        widget.scroll_into_view_if_needed()
-        for square in squares:
-            x, y = widget.evaluate(
-                """(widget, square) => {
-                    const drawn = widget.querySelector(`.pw-square[data-square=${square}]`);
-                    const box = drawn.getBoundingClientRect();
-                    return [box.x + box.width * 0.1, box.y + box.height * 0.9];
-                }""",
-                square,
-            )
-            self.page.mouse.click(x, y)
 
-
-@pytest.fixture(scope="module")
-def lab(browser, server):
-    from playwright.sync_api import expect
-
+@pytest.fixture(scope="module", params=["lab/tree", "notebooks"], ids=["lab", "notebook7"])
+def jupyter(request, browser, server):
     address, token, notebooks = server
     kernel = {"name": "python3", "display_name": "Python 3"}
     empty = {"nbformat": 4, "nbformat_minor": 5, "cells": [], "metadata": {"kernelspec": kernel}}
-    (notebooks / "test.ipynb").write_text(json.dumps(empty))
-    page = browser.new_page(viewport={"width": 1300, "height": 1000})
+    path = notebooks / f"{request.param[:3]}.ipynb"
+    path.write_text(json.dumps(empty))
+    page = browser.new_page(viewport={"width": 900, "height": 700})
     page.set_default_timeout(PATIENCE * 1000)
-    expect.set_options(timeout=30_000)
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    page.goto(f"{address}lab/tree/test.ipynb?token={token}")
-    page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
-    )
-    yield Lab(page)
+    page.on("dialog", lambda dialog: dialog.accept())
+    jupyter = Jupyter(page, f"{address}{request.param}/{path.name}?token={token}", path)
+    jupyter.load()
+    yield jupyter
     page.close()
     assert [url for url in requests if not url.startswith((address, "blob:", "data:"))] == []

@@ -1,137 +1,212 @@
-"""The widgets and pictures in JupyterLab, driven with the mouse and the keyboard."""
+"""The widgets in a real browser, driven by mouse, finger and keyboard."""
 
 import pytest
+from pieceworks import Board, Direction, PieceKind, Rules, Unlimited, view
+from pieceworks.mahjong import Table, greedy_action
+from pieceworks.pgn import parse_games
 
 MARKUP = "<img src=x onerror='document.title=1'><b>&amp;"
 
 
-@pytest.fixture(scope="module")
-def expect(lab):
-    from playwright.sync_api import expect
-
-    lab.run(
-        "from pieceworks import *\n"
-        "from pieceworks.view import *\n"
-        "from pieceworks.mahjong import Hand, Table\n"
-        "from pieceworks.pgn import Game, parse_games"
-    )
-    return expect
-
-
-def show(lab, widget):
-    return lab.run(f"widget = {widget}\nwidget").locator(".pw-widget")
-
-
-def piece(widget, square):
-    return widget.locator(f".pw-piece[data-square={square}]")
+def played(bench):
+    return " ".join(move.uci() for move in bench.widget.board.move_stack)
 
 
 def squares(widget, role):
     return widget.locator(f".pw-{role}").evaluate_all("all => all.map(e => e.dataset.square)")
 
 
-def test_markers_move_undo_and_flip(lab, expect):
-    widget = show(lab, "BoardWidget(Board())")
-    lab.click(widget, "g1")
-    expect(widget.locator(".pw-target")).to_have_count(2)
+def button(bench, name):
+    bench.page.get_by_role("button", name=name, exact=True).click()
+    bench.settle()
+
+
+def test_clicking_undo_and_flip(bench):
+    widget = bench.show(view.BoardWidget())
+    bench.click(widget, "g1")
     assert squares(widget, "target") == ["f3", "h3"]
-    lab.click(widget, "f3")
-    expect(piece(widget, "f3")).to_have_attribute("data-piece", "N")
-    expect(widget.locator(".pw-target")).to_have_count(0)
+    bench.click(widget, "f3")
+    assert widget.get_by_role("status").inner_text() == "Black to move."
+    button(bench, "Flip")
+    bench.click(widget, "d7", "d5")
+    assert played(bench) == "g1f3 d7d5"
+    button(bench, "Undo")
+    assert "d7" in squares(widget, "piece")
+
+
+def test_a_drag_moves_the_piece_that_was_dragged(bench):
+    widget, mouse = bench.show(view.BoardWidget()), bench.page.mouse
+    bench.click(widget, "f2")
+    bench.drag(widget, "g1", "f3")
+    assert played(bench) == "g1f3"
+
+    mouse.move(*bench.spot(widget, "e7"))
+    mouse.down()
+    mouse.move(*(held := bench.spot(widget, "c4")), steps=2)
+    bench.settle()
+    box = widget.locator(".pw-ghost").bounding_box()
+    assert (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) == pytest.approx(held, abs=1)
+    assert squares(widget, "target") == ["e5", "e6"]
+    mouse.move(800, 600)
+    mouse.up()
+    bench.settle()
+    assert widget.locator(".pw-ghost, .pw-lifted, .pw-target").count() == 0
+
+    bench.drag(widget, "e7", "e4")
+    assert "does not move that way" in widget.get_by_role("status").inner_text()
+    bench.click(widget, "e7")
+    bench.drag(widget, "d4", "e5")  # from an empty square
+    assert played(bench) == "g1f3"
+
+
+def test_a_shaky_click_still_captures(bench):
+    widget, mouse = bench.show(view.BoardWidget(Board().after("e4").after("d5"))), bench.page.mouse
+    bench.click(widget, "e4")
+    x, y = bench.spot(widget, "d5")
+    mouse.move(x, y)
+    mouse.down()
+    mouse.move(x + 9, y - 9)
+    mouse.up()
+    bench.settle()
+    assert played(bench).endswith("e4d5")
+
+
+def test_a_finger_drags_and_taps(bench, expect):
+    widget = bench.show(view.BoardWidget())
+    bench.page.evaluate("document.body.style.height = '3000px'")  # so that it could scroll
+    screen = bench.page.context.new_cdp_session(bench.page)
+    for kind, square in [("Start", "e2"), ("Move", "e3"), ("Move", "e4"), ("End", None)]:
+        points = [dict(zip("xy", bench.spot(widget, square), strict=True))] if square else []
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        bench.settle()
     expect(widget.get_by_role("status")).to_have_text("Black to move.")
-
-    widget.get_by_role("button", name="Flip").click()
-    expect(widget.locator(".pw-square[data-square=h8]")).to_have_attribute("x", "0")
-    lab.click(widget, "d7", "d5")
-    expect(piece(widget, "d5")).to_be_visible()
-    assert lab.value("*[move.uci() for move in widget.board.move_stack]") == "g1f3 d7d5"
-
-    widget.get_by_role("button", name="Undo").click()
-    expect(piece(widget, "d7")).to_be_visible()
-    assert lab.value("widget.board == Board().after('Nf3'), widget.flipped") == "True True"
+    bench.page.touchscreen.tap(*bench.spot(widget, "g8"))
+    expect(widget.locator(".pw-target")).to_have_count(2)
+    bench.page.touchscreen.tap(*bench.spot(widget, "f6"))
+    expect(widget.get_by_role("status")).to_have_text("White to move.")
+    assert (played(bench), bench.page.evaluate("scrollY")) == ("e2e4 g8f6", 0)
 
 
-def test_promotion(lab, expect):
-    widget = show(lab, "BoardWidget(Board('7k/P7/8/8/8/8/8/K7 w - - 0 1'), size=300)")
-    choices = widget.locator(".pw-choices button")
-    lab.click(widget, "a7", "a8")
-    expect(choices).to_have_count(4)
-    lab.click(widget, "h1")  # beside the choices
-    expect(choices).to_have_count(0)
-    expect(piece(widget, "a7")).to_be_visible()
-    lab.click(widget, "a7", "a8")
-    widget.get_by_role("button", name="Promote to rook").click()
-    expect(widget.get_by_role("status")).to_have_text("Black to move, in check.")
-    assert squares(widget, "check") == ["h8"]
-    assert lab.value("widget.board.fen()") == "R6k/8/8/8/8/8/8/K7 b - - 0 1"
+def test_the_keyboard_and_what_a_screen_reader_is_told(bench):
+    widget = bench.show(view.BoardWidget(Board("4k3/P7/8/8/8/8/8/1N2K3 w - - 0 1")))
+
+    def focus():
+        return bench.page.locator(":focus").get_attribute("aria-label")
+
+    bench.press("Tab", "ArrowLeft", "ArrowRight", "Enter")
+    assert widget.get_by_role("gridcell", selected=True).get_attribute("aria-label") == focus()
+    assert focus() == "b1, white knight"
+    bench.press("ArrowUp", "ArrowUp", "ArrowLeft")
+    assert focus() == "a3, empty, legal move"
+    bench.press("Space")
+    assert widget.locator("[aria-live]").text_content() == "White played Na3."
+    bench.press(*"Ke7", "Enter", "Escape", *["ArrowUp"] * 4, "Enter", "ArrowUp", "Enter")
+    assert focus() == "Promote to queen"
+    bench.press("Tab", "Enter")
+    assert (played(bench), focus()) == ("b1a3 e8e7 a7a8r", "a8, white rook")
 
 
-def test_a_refusal_gives_its_reason(lab, expect):
-    widget = show(lab, "BoardWidget(Board('3rk3/8/8/8/8/8/8/R3K3 w Q - 0 1'))")
-    lab.click(widget, "e1", "c1")
-    expect(widget.get_by_role("status")).to_contain_text("the king would cross d1")
-    assert squares(widget, "blame") == ["d8"]
-    assert lab.value("widget.board.move_stack") == "[]"
+def test_promotion(bench):
+    widget = bench.show(view.BoardWidget(Board("7k/P7/8/8/8/8/8/K7 w - - 0 1"), size=300))
+    bench.drag(widget, "a7", "a8")
+    assert widget.locator(".pw-choices button").count() == 4
+    bench.click(widget, "h1")  # beside the choices
+    assert widget.locator(".pw-choices button").count() == 0
+    bench.click(widget, "a7", "a8")
+    button(bench, "Promote to rook")
+    assert (played(bench), squares(widget, "check")) == ("a7a8r", ["h8"])
 
 
-def test_a_move_made_in_a_cell_shows(lab, expect):
-    widget = show(lab, "BoardWidget(board := Board())")
-    lab.run("board.push('e4')")
-    expect(piece(widget, "e4")).to_be_visible()
+@pytest.mark.parametrize("flipped", [False, True])
+def test_drops_on_a_small_board(bench, flipped):
+    rules = Rules(base="crazyhouse", size=(6, 5), start="k5/6/6/6/5K[NPPr] w")
+    widget = bench.show(view.BoardWidget(Board(rules=rules), flipped=flipped))
+    bench.drag(widget, "P@", "c3")
+    bench.click(widget, "r@", "e4")
+    assert played(bench) == "P@c3 R@e4"
+    assert widget.get_by_role("button", name="white pawn in the pocket: 1").is_visible()
 
 
-def test_names_stay_text(lab, expect):
-    lab.run(
-        f"kind = PieceKind({MARKUP!r}, 'a', Unlimited(Direction.KNIGHT))\n"
-        "board = Board('7k/8/8/8/8/8/8/KA6 w - - 0 1', rules=Rules(kind))"
-    )
-    widget = show(lab, "BoardWidget(board)")
-    lab.click(widget, "b1", "b2")
-    expect(widget.get_by_role("status")).to_contain_text(MARKUP)
-    expect(widget.locator("img, b")).to_have_count(0)
+def test_an_ending_and_an_exception_are_in_plain_sight(bench):
+    widget = bench.show(view.BoardWidget(Board("4k3/8/8/8/8/8/3p4/4K3 w - - 0 1")))
+    bench.widget.observe(lambda _: {}[MARKUP], "fen")
+    assert widget.locator(".pw-ending").is_hidden() and widget.locator(".pw-fault").is_hidden()
+    bench.drag(widget, "e1", "d2")
+    assert widget.locator(".pw-ending").inner_text() == "1/2-1/2\nDraw: insufficient material."
+    assert MARKUP in widget.get_by_role("alert").inner_text()
+    assert widget.locator("img, b, .pw-movable").count() == 0
 
 
-def test_stepping_through_a_game(lab, expect):
-    text = f'[White "{MARKUP}"]\n\n1. e4 {{ {MARKUP} [%clk 0:03:00] }} e5 (1... c5) 2. Nf3! Nc6 *'
-    lab.run(f"(game,) = parse_games({text!r})")
-    widget = show(lab, "GameWidget(game)")
+def test_names_stay_text(bench):
+    rules = Rules(PieceKind(MARKUP, "a", Unlimited(Direction.KNIGHT)))
+    widget = bench.show(view.BoardWidget(Board("7k/8/8/8/8/8/8/KA6 w - - 0 1", rules=rules)))
+    bench.drag(widget, "b1", "b2")
+    assert MARKUP in widget.get_by_role("status").inner_text()
+    assert widget.locator("img, b").count() == 0
+    (game,) = parse_games(f'[White "{MARKUP}"] [Event "{MARKUP}"] 1. e4 {{{MARKUP}}} *')
+    assert bench.show(view.GameWidget(game)).inner_text().count(MARKUP) == 3
+    assert widget.locator("img, b").count() == 0
+
+
+def test_variations_open(bench):
+    (game,) = parse_games("1. e4 {best} e5 (1... c5 2. Nf3 (2. c3) d6) (1... e6) 2. Nf3 Nc6 *")
+    widget = bench.show(view.GameWidget(game))
     current = widget.locator(".pw-current")
-    expect(widget.locator(".pw-moves")).to_have_text(f"1. e4 {MARKUP} 1… e5 (1… c5) 2. Nf3! Nc6")
-    expect(widget.locator(".pw-players")).to_contain_text(MARKUP)
-    expect(widget.locator("img, b")).to_have_count(0)
-
-    widget.get_by_role("button", name="Next move").click()
-    expect(current).to_have_text("1. e4")
-    expect(widget.get_by_role("status")).to_contain_text("0:03:00")
-    for key in ["ArrowRight"] * 5 + ["ArrowLeft"]:  # past the end, and without waiting
-        lab.page.keyboard.press(key)
-    assert lab.value("widget.ply, widget.board == game.board(3)") == "3 True"
-    expect(current).to_have_text("2. Nf3!")
-
-    widget.get_by_text("1… e5").click()
-    expect(piece(widget, "g1")).to_be_visible()
-    lab.page.keyboard.press("ArrowDown")
-    expect(piece(widget, "c6")).to_be_visible()
-    widget.get_by_role("button", name="Start").click()
-    expect(current).to_have_count(0)
-    lab.run("widget.ply = 2")
-    expect(current).to_have_text("1… e5")
+    widget.locator(".pw-variation .pw-variation .pw-move").click()
+    bench.settle()
+    assert current.inner_text() == "2. c3" and "c3" in squares(widget, "piece")
+    bench.press("Shift+ArrowUp", "ArrowRight")
+    assert current.inner_text() == "2… d6"
+    bench.press("Shift+ArrowLeft")
+    button(bench, "Play 1… e6")
+    assert current.inner_text() == "1… e6"
+    bench.press("End", "ArrowLeft")
+    assert (current.inner_text(), bench.widget.ply) == ("2. Nf3", 3)
+    bench.press("Control+s", "Shift+Enter")
+    assert [key for key in bench.page.evaluate("passedOn") if key not in ("Shift", "Control")] == [
+        *("s", "Enter")
+    ]
 
 
-@pytest.mark.parametrize(
-    "expression",
-    [
-        "Board()",
-        "Board().svg(flipped=True)",
-        "Piece('n')",
-        "Board().explain('Ra3')",
-        "Game.from_board(Board())",
-        "heatmap(range(64))",
-        "Tile(0)",
-        "Hand('123456789m1122p')",
-        "Table(seed=1)",
-    ],
-)
-def test_things_show_themselves(lab, expect, expression):
-    image = lab.run(expression).locator(".jp-RenderedSVG img")
-    assert image.evaluate("image => image.decode().then(() => image.naturalWidth)") >= 40
+def test_the_graph_is_clicked_and_the_bar_follows(bench):
+    (game,) = parse_games("1. f3 {[%eval 0]} e5 {[%eval 3]} 2. g4 {[%eval #-1]} Qh4# 0-1")
+    widget = bench.show(view.GameWidget(game))
+    graph, bar = widget.get_by_role("slider"), widget.get_by_role("meter")
+    for share, ply, text, percent in [(0.52, 2, "+3.00", "75"), (0.7, 3, "#−1", "0")]:
+        graph.click(position={"x": share * graph.bounding_box()["width"], "y": 9})
+        bench.settle()
+        assert (bench.widget.ply, widget.locator(".pw-eval").inner_text()) == (ply, text)
+        assert bar.get_attribute("aria-valuenow") == percent
+
+
+def test_playing_and_reviewing_a_deal(bench):
+    widget = bench.show(view.TableWidget(table := Table(seed=1)))
+    button(bench, "Void bamboo")
+    button(bench, "Arabic numerals")
+    assert widget.locator(".pw-numeral").count() == str(table.hand(0).tiles).count("m'")
+
+    tile = table.legal_actions[0].tile
+    box = widget.locator(f".pw-tile[data-tile='{tile}']").first.bounding_box()
+    bench.page.mouse.dblclick(box["x"] + 5, box["y"] + 5, delay=150)
+    bench.settle()
+    assert [str(a) for seat, a in table.history if seat == 0] == ["void s", f"discard {tile}"]
+
+    count, best = len(table.history), table.advise()[0].action
+    button(bench, "Advise")
+    widget.locator(".pw-advice button").first.click()
+    bench.settle()
+    assert table.history[count] == (0, best)
+    count = len(table.history)
+    bench.press("Enter")  # the focus has gone back to the hand
+    assert table.history[count][0] == 0
+
+    while not table.is_over():
+        table.step(greedy_action(table))
+    button(bench, "Advise")  # any message finds that the table has moved on
+    assert widget.locator(".pw-results li").count() == len(table.wins) + len(table.payments)
+    button(bench, "Start")
+    bench.press("ArrowRight", "ArrowRight")
+    assert widget.get_by_role("status").inner_text().startswith("Step 2 of")
+    widget.get_by_role("slider").fill("30")
+    bench.settle()
+    assert bench.widget.step == 30

@@ -70,3 +70,28 @@ def test_a_seat_sees_only_its_own_tiles():
     assert table.svg(seat=2) == other.svg(seat=2)
     with pytest.raises(PieceworksError, match="seat must be from 0 to 3"):
         table.svg(seat=4)
+
+
+def test_a_seat_s_view_names_the_seat_and_says_where_play_stands():
+    def texts(table, seat):
+        return list(ElementTree.fromstring(table.svg(seat=seat)).itertext())
+
+    table = Table(seed=1)
+    assert "The others are choosing void suits." in texts(table, 2)
+    assert [text for text in texts(table, 2) if "(you)" in text] == ["Seat 2 (you)"]
+    for _ in range(4):
+        table.step(greedy_action(table))
+    assert "You are to play." in texts(table, 0) and "Seat 0 is to play." in texts(table, 3)
+    table.step(action := greedy_action(table))
+    name = f"{action.tile.number} of {action.tile.suit.name.lower()}"
+    assert f"You discarded the {name}." in texts(table, 0)
+
+
+def test_arabic_numerals_are_on_characters_only_and_on_request():
+    hand, table = Hand("123456789m1122p"), Table(seed=1)
+    numerals = drawn(hand.svg(numerals=True), "numeral")
+    assert len({numeral[0].get("d") for numeral in numerals}) == len(numerals) == 9
+    characters = sum(face.endswith("m") for face in faces(table.svg()))
+    assert len(drawn(table.svg(numerals=True), "numeral")) == characters
+    assert drawn(Tile.parse("5m").svg(numerals=True), "numeral")
+    assert not drawn(hand.svg(), "numeral")

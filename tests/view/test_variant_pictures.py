@@ -52,8 +52,10 @@ def test_clicks_follow_the_rules():
 
 def test_a_widget_finds_the_squares_of_a_flipped_small_board():
     widget = BoardWidget(Board(rules=WIDE), flipped=True)
-    for y in (-350, -250):
-        widget._act({"action": "click", "x": 50, "y": y})
+    rows = widget._view["rows"]
+    assert (len(rows), len(rows[0])) == (4, 6)
+    for row in rows[:2]:
+        widget._act({"action": "click", "place": row[0]["name"]})
     assert widget.board.move_stack == [Move("f1", "f2")]
 
 
@@ -62,7 +64,7 @@ def test_a_widget_finds_the_squares_of_a_flipped_small_board():
     [
         ("atomic", "8/8/8/8/8/8/8/K7 b", "White wins: by the rules of atomic."),
         ("horde", "k7/PP6/PP6/8/8/8/8/8 b", "White wins: checkmate."),
-        ("crazyhouse", POCKETS, "White to move. Drop from code"),
+        ("crazyhouse", POCKETS, "White to move."),
     ],
 )
 def test_the_status_knows_the_variant(name, fen, status):

@@ -29,16 +29,22 @@ class Game(Protocol):
     def board(self, ply: int, /) -> Board: ...
 
 
+def _known(game: Game, tag: str) -> str:
+    value = str(game.headers.get(tag, "")).replace(".??", "")
+    return value if value.strip("?-* ") else ""
+
+
+def player(game: Game, side: str, rated: bool = False) -> str:
+    """The name of whoever played `side`, which is "White" or "Black"."""
+    rating = _known(game, f"{side}Elo") if rated else ""
+    return (_known(game, side) or side) + (f" ({rating})" if rating else "")
+
+
 def headline(game: Game) -> tuple[str, str]:
     """Who played, then with what result, where and when."""
-
-    def known(name: str) -> str:
-        value = game.headers.get(name, "").replace(".??", "")
-        return value if value.strip("?-* ") else ""
-
-    players = f"{known('White') or 'White'} – {known('Black') or 'Black'}"
+    players = f"{player(game, 'White')} – {player(game, 'Black')}"
     result = "" if game.result == "*" else game.result
-    return players, " · ".join(filter(None, (result, known("Event"), known("Date"))))
+    return players, " · ".join(filter(None, (result, _known(game, "Event"), _known(game, "Date"))))
 
 
 def drawn_marks(comment: str) -> list[tuple[str, str, str]]:

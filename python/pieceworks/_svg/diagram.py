@@ -5,7 +5,7 @@ from math import atan2, degrees, hypot
 from .. import Board, Color, Piece, PieceKind, PieceworksError, Square
 from . import markup, options, piece_art
 from .geometry import Geometry
-from .markup import INK, PAPER, Svg, label, number, placed, tag
+from .markup import INK, PAPER, Box, Svg, label, number, placed, tag
 
 SQUARE = 100
 SIDE = 8 * SQUARE
@@ -75,6 +75,7 @@ class Diagram:
         self._layers: list[str] = []
         self._depth = 0.0  # of what hangs below the board
         self._crown = 0.0  # the height of what stands above it
+        self.pockets: dict[Piece, Box] = {}  # where each piece in a pocket is drawn
 
     def at(self, square: Square) -> tuple[float, float]:
         """The middle of `square`, in the picture."""
@@ -83,10 +84,16 @@ class Diagram:
         x, y = self.geometry.center(square)
         return x, -y
 
-    def square_at(self, x: float, y: float) -> Square | None:
-        """The square under a point of the picture."""
-        square = self.geometry.square_at(x, -y)
-        return square if square in self.squares else None
+    def box(self, square: Square) -> Box:
+        x, y = self.at(square)
+        return Box(x - SQUARE / 2, y - SQUARE / 2, SQUARE, SQUARE)
+
+    @property
+    def sheet(self) -> Box:
+        """The whole picture, as it is so far."""
+        margin = self._margin
+        height = self._crown + self.height + 2 * margin + self._depth
+        return Box(-margin, -self.height - margin - self._crown, self.width + 2 * margin, height)
 
     def add(self, *drawings: str) -> None:
         self._layers += drawings
@@ -188,13 +195,16 @@ class Diagram:
         self.add(placed(*drawings, y=self._margin + self._depth))
         self._depth += height
 
-    def beside(self, color: Color, *drawings: str, height: float) -> None:
-        """Put `drawings`, whose top is at y = 0, beyond the edge where `color` sits."""
+    def beside(self, color: Color, *drawings: str, height: float) -> float:
+        """Put `drawings`, whose top is at y = 0, on the side of `color`. Returns their new top."""
         if bool(color) != self.geometry.flipped:
-            self.below(*drawings, height=height)
+            top = self._margin + self._depth
+            self._depth += height
         else:
             self._crown += height
-            self.add(placed(*drawings, y=-self.height - self._margin / 2 - self._crown))
+            top = -self.height - self._margin / 2 - self._crown
+        self.add(placed(*drawings, y=top))
+        return top
 
     def caption(self, words: object, **style: str) -> None:
         if words is None:
@@ -221,9 +231,7 @@ class Diagram:
 
     def finish(self, size: object, name: str) -> Svg:
         margin = self._margin
-        width = self.width + 2 * margin
-        height = self._crown + self.height + 2 * margin + self._depth
-        left, top = -margin, -self.height - margin - self._crown
+        left, top, width, height = self.sheet
         frame = f"M0 0H{self.width}V-{self.height}H0z"
         return markup.document(
             tag("rect", x=left, y=top, width=width, height=height, rx=margin / 4, fill=PAPER),

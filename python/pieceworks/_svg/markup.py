@@ -1,6 +1,7 @@
 """Writing SVG text."""
 
 from html import escape
+from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from . import options
@@ -24,6 +25,21 @@ class Svg(str):
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
         return str, (str(self),)  # a pickle must not name this private class
+
+
+class Box(NamedTuple):
+    """A rectangle in a picture's units."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def within(self, sheet: "Box") -> list[float]:
+        """The same four numbers, as percentages of `sheet`."""
+        across, down = 100 / sheet.width, 100 / sheet.height
+        left, top = (self.left - sheet.left) * across, (self.top - sheet.top) * down
+        return [round(n, 3) for n in (left, top, self.width * across, self.height * down)]
 
 
 def printable(words: str) -> str:

@@ -1,5 +1,7 @@
 """The mahjong tiles."""
 
+from functools import cache
+
 from .brush import NUMERALS, TEN_THOUSAND, written
 from .markup import placed, tag
 
@@ -30,6 +32,18 @@ _STICKS = {
     7: (18.5, "16.5 r30, 39.5 g14 g30 g46, 62.5 g14 g30 g46"),
     9: (18.5, "16.5 g14 r30 g46, 39.5 g14 r30 g46, 62.5 g14 r30 g46"),
 }
+# One to nine as lines, in a box of 10 by 14.
+_DIGITS = (
+    "M1.5 3L6 0V14",
+    "M.5 3.5C1-1 9.5-1 9 4C8.5 7 3 10 .5 14H9.5",
+    "M.5 2C3-1 9-.5 8.5 3.5Q8 6.5 4 6.5C11 6.5 10 14 4.5 14Q2 14 .3 12",
+    "M7.5 14V0L0 10H10",
+    "M8.5 0H2L1 6.5C5 4 9.3 5.5 9.3 9.5C9.3 14.5 3 15 .5 12.3",
+    "M8 .5C3-1 .5 4 .5 9.6a4.4 4.4 0 0 0 8.8 0a4.4 4.4 0 0 0-8.8 0",
+    "M0 0H9.5L3.5 14",
+    "M5 6.4a3.7 3.2 0 0 1 0-6.4a3.7 3.2 0 0 1 0 6.4a4.4 3.8 0 0 0 0 7.6a4.4 3.8 0 0 0 0-7.6",
+    "M1.8 13.5C7 15 9.3 10 9.3 4.4a4.4 4.4 0 0 0-8.8 0a4.4 4.4 0 0 0 8.8 0",
+)
 
 
 def _spots(layout: str) -> list[tuple[str, float, float]]:
@@ -130,16 +144,18 @@ def _bamboo(number: int) -> str:
     return "".join(_stick(*spot, length) for spot in _spots(layout))
 
 
-def _characters(number: int) -> str:
-    numeral = tag(
-        "path",
-        d=written(NUMERALS[number - 1]),
-        fill="#17233f",
-        transform="matrix(.37 0 0 .29 11.5 5.5)",
-    )
-    return numeral + tag(
-        "path", d=written(TEN_THOUSAND), fill=_RED, transform="matrix(.42 0 0 .37 9 37)"
-    )
+def _characters(number: int, arabic: bool) -> str:
+    ink = "#17233f"
+    place = "matrix(.3 0 0 .29 24.5 5.5)" if arabic else "matrix(.37 0 0 .29 11.5 5.5)"
+    parts = [
+        tag("path", d=written(NUMERALS[number - 1]), fill=ink, transform=place),
+        tag("path", d=written(TEN_THOUSAND), fill=_RED, transform="matrix(.42 0 0 .37 9 37)"),
+    ]
+    if arabic:
+        line = {"stroke": _BLUE, "stroke_linecap": "round", "stroke_linejoin": "round"}
+        digit = tag("path", d=_DIGITS[number - 1], fill="none", stroke_width=2.2, **line)
+        parts.append(placed(digit, x=7, y=9, scale=1.35, class_="pw-numeral"))
+    return "".join(parts)
 
 
 def _slab(top: str, side: str) -> str:
@@ -152,9 +168,11 @@ def _slab(top: str, side: str) -> str:
     )
 
 
-def face(suit: int, number: int) -> str:
-    """A tile lying face up."""
-    return _slab(_IVORY, _JADE) + (_bamboo, _dots, _characters)[suit](number)
+@cache
+def face(suit: int, number: int, arabic: bool) -> str:
+    """A tile lying face up. With `arabic`, one of characters has its number in the corner too."""
+    art = _characters(number, arabic) if suit == 2 else (_bamboo, _dots)[suit](number)
+    return _slab(_IVORY, _JADE) + art
 
 
 def back() -> str:

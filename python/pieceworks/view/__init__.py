@@ -1,4 +1,4 @@
-"""Boards to look at and to click: in a notebook, or in any toolkit."""
+"""Boards and tables to look at and to click: in a notebook, or in any toolkit."""
 
 from typing import TYPE_CHECKING
 
@@ -7,13 +7,18 @@ from .._svg.geometry import Geometry
 from ._heatmap import heatmap
 from ._selection import Selection
 
-__all__ = ["BoardWidget", "GameWidget", "Geometry", "Selection", "heatmap"]
+__all__ = ["BoardWidget", "GameWidget", "Geometry", "Selection", "TableWidget", "heatmap"]
 
 if TYPE_CHECKING:
     from ._board_widget import BoardWidget
     from ._game_widget import GameWidget
+    from ._table_widget import TableWidget
 else:
-    _WIDGETS = {"BoardWidget": "_board_widget", "GameWidget": "_game_widget"}
+    _WIDGETS = {
+        "BoardWidget": "_board_widget",
+        "GameWidget": "_game_widget",
+        "TableWidget": "_table_widget",
+    }
 
     def __getattr__(name: str) -> type:
         """Load the widgets on first use, since anywidget is optional and slow to import."""

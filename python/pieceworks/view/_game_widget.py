@@ -1,60 +1,35 @@
 """A game to step through."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import traitlets
 
-from .. import Board, Color
+from .. import Board, Color, PieceworksError
 from .._svg import options
-from .._svg.annotations import headline, prose
-from .._svg.chess import SIZE, game_diagram
+from .._svg.annotations import drawn_marks, headline, player, prose
+from .._svg.chess import SIZE, board_diagram
+from .._svg.diagram import Diagram
 from .._svg.markup import printable
-from ..pgn import Game
-from ._widget import Widget, script
-
-_GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!", 7: " □", 10: " =", 13: " ∞"}
-_GLYPHS |= {14: " ⩲", 15: " ⩱", 16: " ±", 17: " ∓", 18: " +−", 19: " −+"}
-_DEEPEST_VARIATION = 8
-
-
-def _entries(game: Game, depth: int = 0) -> Iterator[tuple[str, str]]:
-    """The movetext, as (kind, text), where the kind is move, comment or variation."""
-    if remark := prose(game.initial_comment):
-        yield "comment", remark
-    board = game.board(0)
-    interrupted = True  # Black's move then needs its number too
-    for move, nags, comment, variations in zip(
-        game.moves, game.nags, game.comments, game.variations, strict=True
-    ):
-        number = f"{board.fullmove_number}{'.' if board.turn else '…'} "
-        glyphs = "".join(_GLYPHS.get(nag, f" ${nag}") for nag in nags)
-        yield "move", (number if board.turn or interrupted else "") + board.san(move) + glyphs
-        board.push(move)
-        if remark := prose(comment):
-            yield "comment", remark
-        for variation in variations:
-            texts = (text for _, text in _entries(variation, depth + 1))
-            yield "variation", f"({' '.join(texts) if depth < _DEEPEST_VARIATION else '…'})"
-        interrupted = bool(remark or variations)
+from ..pgn import Game, Node
+from . import _wording as wording
+from ._score_sheet import ScoreSheet, clock_text
+from ._still import Still
+from ._widget import ChessWidget, script
 
 
-def _clock(seconds: float) -> str:
-    minutes, seconds = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+class GameWidget(ChessWidget):
+    """Steps through `game` and its variations, by buttons, keys and clicks.
 
-
-class GameWidget(Widget):
-    """Steps through `game` by buttons, arrow keys and clicks on the move list.
-
-    `ply` is a trait: how many plies have been played. It can be assigned, observed and linked.
+    `ply` and `node` are traits, which can be assigned, observed and linked. `node` is the `Node`
+    shown. `ply` counts the plies of the main line that lead to it.
     """
 
     __module__ = "pieceworks.view"
     _esm = script("game.js")
     _score = traitlets.Dict().tag(sync=True)
 
-    ply = traitlets.Any(0, help="How many plies have been played.")
+    ply = traitlets.Any(0, help="How many plies of the main line have been played.")
+    node = traitlets.Any(help="The node shown.")
 
     def __init__(
         self,
@@ -66,19 +41,11 @@ class GameWidget(Widget):
         flipped: bool = False,
     ) -> None:
         self._game = options.instance("game", game, Game)
-        self._plies = len(game.moves)
-        ply = options.whole("ply", ply, self._plies)
-        players, occasion = headline(game)
-        entries = list(_entries(game))
-        if game.error is not None:
-            entries.append(("error", str(game.error)))
+        self._read()
+        self._at = self._sheet.main[options.whole("ply", ply, len(self._sheet.main) - 1)]
         super().__init__(size, orientation, flipped)
-        self._score = {
-            "players": printable(players),
-            "occasion": printable(occasion),
-            "entries": [[kind, printable(text)] for kind, text in entries],
-        }
-        self.ply = ply
+        self._send_score()
+        self._go(self._at)
 
     def __repr__(self) -> str:
         return f"GameWidget({self._game!r}, ply={self.ply})"
@@ -91,32 +58,164 @@ class GameWidget(Widget):
     @property
     def board(self) -> Board:
         """A copy of the position shown."""
-        return self._game.board(self.ply)
+        self.refresh()
+        return self._sheet.stops[self._at].node.board()
+
+    def refresh(self) -> None:
+        """Show the edits that code has made to the game. The end of each cell does this too."""
+        if self._as_read == self._fingerprint():
+            return
+        old, at = self._sheet.stops, self._at
+        self._read()
+        while at and old[at].node not in self._indices:  # it was removed
+            at = old[at].parent
+        self._at = self._indices.get(old[at].node, 0)
+        with self.hold_sync():
+            self._send_score()
+            self._go(self._at)
+
+    def _fingerprint(self) -> object:
+        """The ids count too, since a move that was removed and added again is another node."""
+        game = self._game
+        return game._essence(), game._tree().walk(game._line.id)
+
+    def _follow(self) -> None:
+        self.refresh()
+
+    def _read(self) -> None:
+        self._sheet = ScoreSheet(self._game)
+        self._as_read = self._fingerprint()
+        self._indices = {stop.node: index for index, stop in enumerate(self._sheet.stops)}
+
+    def _send_score(self) -> None:
+        self._score = {
+            "occasion": printable(headline(self._game)[1]),
+            "entries": self._sheet.entries,
+            "graph": self._sheet.graph(),
+            "plies": len(self._sheet.main) - 1,
+        }
+
+    # Moving about
 
     @traitlets.validate("ply")
     def _check_ply(self, proposal: dict[str, Any]) -> int:
-        return options.whole("ply", proposal["value"], self._plies)
+        self.refresh()
+        ply = options.whole("ply", proposal["value"], len(self._sheet.main) - 1)
+        if ply == self.ply:  # no change, but it leaves a variation
+            self._go(self._sheet.main[ply])
+        return ply
+
+    @traitlets.validate("node")
+    def _check_node(self, proposal: dict[str, Any]) -> Node:
+        node = options.instance("node", proposal["value"], Node)
+        self.refresh()
+        if node not in self._indices:
+            raise PieceworksError(f"{node!r} is not in this widget's game")
+        return node
 
     @traitlets.observe("ply")
     def _follow_ply(self, _change: object) -> None:
+        if self.ply != self._sheet.stops[self._at].main_ply:
+            self._go(self._sheet.main[self.ply])
+
+    @traitlets.observe("node")
+    def _follow_node(self, _change: object) -> None:
+        if self.node is not self._sheet.stops[self._at].node:
+            self._go(self._indices[self.node])
+
+    def _go(self, index: int) -> None:
+        """Both traits have their new values before any observer hears of either."""
+        self._at, stop = index, self._sheet.stops[index]
         self._redraw()
+        changes = [("node", self.node, stop.node), ("ply", self.ply, stop.main_ply)]
+        self._trait_values.update(node=stop.node, ply=stop.main_ply)
+        for name, old, new in changes:
+            if old != new and getattr(self, name) == new:  # an observer may have moved on
+                self._notify_trait(name, old, new)
 
     def _act(self, message: dict[str, Any]) -> None:
+        sheet = self._sheet
+        self.refresh()
+        is_current = sheet is self._sheet  # or else the browser's numbers are of the old sheet
+        stops, main = self._sheet.stops, self._sheet.main
+        stop = stops[self._at]
         # Steps are relative, so that none is lost when keys are pressed faster than we draw.
         match message:
-            case {"action": "step", "by": plies}:
-                self.ply = min(max(self.ply + plies, 0), self._plies)
+            case {"action": "flip"}:
+                self.flipped = not self.flipped
+            case {"action": "forward"} if stop.children:
+                self._go(stop.children[0])
+            case {"action": "back"}:
+                self._go(stop.parent)
+            case {"action": "switch", "by": by}:
+                self._switch(by)
+            case {"action": "leave"}:
+                self._go(main[stop.main_ply])
             case {"action": "go", "ply": ply}:
-                self.ply = ply
+                self._go(main[min(ply, len(main) - 1)])
+            case {"action": "go", "stop": index} if is_current:
+                self._go(index)
+
+    def _switch(self, by: int) -> None:
+        """Go to another move in this one's place, or, within a variation, in its first move's."""
+        stops, at = self._sheet.stops, self._at
+        while len(stops[stops[at].parent].children) < 2 and stops[at].depth > stops[at].main_ply:
+            at = stops[at].parent
+        if at:
+            siblings = stops[stops[at].parent].children
+            self._go(siblings[(siblings.index(at) + by) % len(siblings)])
+
+    # Drawing
+
+    def _diagram(self, board: Board) -> Diagram:
+        marks = drawn_marks(self._sheet.stops[self._at].node.comment)
+        files, ranks = board.rules.size
+        names = {f"{file}{rank + 1}" for file in "abcdefgh"[:files] for rank in range(ranks)}
+        arrows = [mark for mark in marks if names.issuperset(mark[:2])]
+        return board_diagram(board, flipped=self.flipped, arrows=arrows)
+
+    def _status(self, board: Board) -> str:
+        stop = self._sheet.stops[self._at]
+        is_main = stop.depth == stop.main_ply
+        where = f"Ply {stop.depth} of {len(self._sheet.main) - 1}" if is_main else "Variation"
+        words = f"{where}: {stop.text}" if self._at else where
+        return f"{words} · {wording.status(board)}" if wording.ending(board) else words
 
     def _draw(self) -> dict[str, Any]:
-        diagram = game_diagram(self._game, self.ply, flipped=self.flipped)
-        status = f"Ply {self.ply} of {self._plies}"
-        if self.ply and (clock := self._game.clocks[self.ply - 1]) is not None:
-            status += f", clock {_clock(clock)}"
+        sheet, stop = self._sheet, self._sheet.stops[self._at]
+        board, shown = stop.node.board(), sheet.readings[self._at]
+        seats = (Color.WHITE, Color.BLACK) if self.flipped else (Color.BLACK, Color.WHITE)
+        forks = stop.children if len(stop.children) > 1 else []
         return {
-            "picture": str(diagram.finish(self._size, self.board.fen())),
+            "picture": str(self._diagram(board).finish(self._size, board.fen())),
             "size": self._size,
-            "status": status,
-            "ply": self.ply,
+            "status": printable(self._status(board)),
+            "announcement": printable(prose(stop.node.comment)),
+            "flipped": self.flipped,
+            "stop": self._at,
+            "ply": stop.main_ply,
+            "main": stop.depth == stop.main_ply,
+            "last": not stop.children,
+            "forks": [{"stop": index, "text": sheet.stops[index].text} for index in forks],
+            "evaluated": sheet.is_evaluated,
+            "reading": shown and shown._asdict(),
+            "players": [
+                {
+                    "side": wording.side(color),
+                    "name": printable(player(self._game, wording.side(color), rated=True)),
+                    "clock": "" if (left := stop.clocks[color]) is None else clock_text(left),
+                    "moving": board.turn == color,
+                }
+                for color in seats
+            ],
         }
+
+    def _still(self) -> Still:
+        board = self._sheet.stops[self._at].node.board()
+        diagram, status = self._diagram(board), self._status(board)
+        players, occasion = headline(self._game)
+        diagram.caption(players, font_weight="bold")
+        diagram.caption(occasion)
+        diagram.caption(status)
+        picture = diagram.finish(self._size, board.fen())
+        return Still(str(picture), printable(f"{players}. {status}"))

@@ -1,14 +1,28 @@
-"""What the two widgets share. Python draws everything; the browser only reports clicks."""
+"""What the widgets share. Python draws and judges everything; the browser only reports input."""
 
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import anywidget
 import traitlets
+from IPython.core.getipython import get_ipython
+from IPython.display import publish_display_data
 
 from .. import Color
 from .._svg import options
 from .._svg.diagram import black_below
+from .._svg.markup import printable
+from . import _still
+from ._still import Still
+
+_WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
+# JupyterLab has the kernel take a widget's messages in a second thread, while cells run.
+_TURN = threading.RLock()
+_PATIENCE = 1.0  # seconds for which the end of a cell waits for that thread
 
 
 def _asset(name: str) -> str:
@@ -23,16 +37,108 @@ def script(name: str) -> str:
 
 # The metaclass is inherited anyway, but through ipywidgets, which type checkers cannot see into.
 class Widget(anywidget.AnyWidget, metaclass=traitlets.MetaHasTraits):
-    """A board that can be flipped. A subclass draws `_view` and takes messages in `_act`."""
+    """A subclass draws `_view`, takes messages in `_act`, and sees changes in `_follow`."""
 
     _css = _asset("widgets.css")
     _view = traitlets.Dict().tag(sync=True)
+    _fault = traitlets.Dict().tag(sync=True)
+    _key = traitlets.Unicode().tag(sync=True)
+
+    _shell: Any = None
+    _saved: Still | None = None  # what the notebook holds, once the widget has been displayed
+
+    def __init__(self, size: float) -> None:
+        self._size = options.positive("size", size)
+        super().__init__(_view=self._draw())
+        self._key = self.model_id
+        self.on_msg(self._receive)
+        self._shell = get_ipython()
+        if self._shell is not None:
+            self._shell.events.register("post_run_cell", self._after_cell)
+
+    def close(self) -> None:
+        """Remove the widget from the page, and stop following changes."""
+        if self._shell is not None:
+            self._shell.events.unregister("post_run_cell", self._after_cell)
+            self._shell = None
+        if self._saved is not None:
+            self._saved = None
+            _still.publish(self._key, None, update=True)
+        super().close()
+
+    def __del__(self) -> None:
+        self._saved = None  # the kernel is ending, which is when the picture is wanted
+        super().__del__()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """Show an exception in the widget: Jupyter would put it in a log that few people open."""
+        try:
+            yield
+        except (Exception, KeyboardInterrupt) as error:
+            self._fault = {
+                "summary": printable(f"{type(error).__name__}: {error}".removesuffix(": ")),
+                "trace": printable("".join(traceback.format_exception(error))),
+            }
+
+    def _after_cell(self, _result: object) -> None:
+        if _TURN.acquire(timeout=_PATIENCE):
+            try:
+                with self._reporting():
+                    self._follow()
+            finally:
+                _TURN.release()
+
+    def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+        with _TURN:
+            self._fault = {}
+            with self._reporting():
+                self._act(message)
+            self.send({"done": message.get("serial")})
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        """The live widget and its picture as one output, for callers that can take no more."""
+        self._redraw()
+        bundle = super()._repr_mimebundle_(**kwargs)
+        if bundle is not None:
+            bundle[0]["image/svg+xml"] = self._still().picture
+        return bundle
+
+    def _ipython_display_(self) -> None:
+        if self.comm is None:
+            publish_display_data({"text/plain": repr(self)})  # type: ignore[no-untyped-call]
+            return
+        data, metadata = self._repr_mimebundle_()
+        live = {_WIDGET_TYPE: data[_WIDGET_TYPE], "text/plain": ""}
+        publish_display_data(live, metadata)  # type: ignore[no-untyped-call]
+        self._saved = self._still()
+        _still.publish(self._key, self._saved, update=False)
+
+    def _redraw(self) -> None:
+        self._view = self._draw()
+        if self._saved is not None and self._saved != (still := self._still()):
+            self._saved = still
+            _still.publish(self._key, still, update=True)
+
+    def _draw(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _still(self) -> Still:
+        raise NotImplementedError
+
+    def _act(self, message: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def _follow(self) -> None:
+        raise NotImplementedError
+
+
+class ChessWidget(Widget):
+    """A widget with a board that can be turned round."""
 
     def __init__(self, size: float, orientation: Color | str, flipped: bool) -> None:
-        self._size = options.positive("size", size)
         self._flipped = black_below(orientation, flipped)
-        super().__init__(_view=self._draw())
-        self.on_msg(self._receive)
+        super().__init__(size)
 
     @property
     def flipped(self) -> bool:
@@ -43,26 +149,3 @@ class Widget(anywidget.AnyWidget, metaclass=traitlets.MetaHasTraits):
     def flipped(self, flipped: bool) -> None:
         self._flipped = options.flag("flipped", flipped)
         self._redraw()
-
-    def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
-        if message.get("action") == "flip":
-            self.flipped = not self.flipped
-        else:
-            self._act(message)
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        """The live widget, and its picture for viewers that have no kernel."""
-        self._redraw()
-        bundle = super()._repr_mimebundle_(**kwargs)
-        if bundle is not None:
-            bundle[0]["image/svg+xml"] = self._view["picture"]
-        return bundle
-
-    def _redraw(self) -> None:
-        self._view = self._draw()
-
-    def _draw(self) -> dict[str, Any]:
-        raise NotImplementedError
-
-    def _act(self, message: dict[str, Any]) -> None:
-        raise NotImplementedError

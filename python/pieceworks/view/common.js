@@ -1,5 +1,8 @@
-// Python draws the board and decides everything. This side shows what it is sent and reports input.
-// Only pictures, which Python has escaped, are set as markup. All else is set as text.
+// Python draws the pictures and decides everything. This side shows what it is sent and reports
+// input. Only pictures, which Python has escaped, are set as markup. All else is set as text.
+
+const SLOW = 1200; // milliseconds without an answer, after which the user is told so
+const NO_KERNEL = "A still picture: the kernel has gone. Run the cell again to use the widget.";
 
 function add(parent, name, className, text = "") {
   const element = parent.appendChild(document.createElement(name));
@@ -8,13 +11,22 @@ function add(parent, name, className, text = "") {
   return element;
 }
 
+function describe(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
+
+// A live region that is rewritten is read out again, even if it says the same.
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 function addButton(parent, text, label, onClick) {
   const button = add(parent, "button", "pw-button", text);
-  button.type = "button";
-  button.title = label;
-  button.setAttribute("aria-label", label);
-  button.addEventListener("click", onClick);
-  return button;
+  button.addEventListener("click", () => {
+    if (button.getAttribute("aria-disabled") !== "true") onClick();
+  });
+  return describe(button, { type: "button", title: label, "aria-label": label });
 }
 
 // Unlike `disabled`, this leaves the focus where it is, so that the keys go on working.
@@ -22,26 +34,136 @@ function enable(button, enabled) {
   button.setAttribute("aria-disabled", String(!enabled));
 }
 
-function frame(el) {
-  const root = add(el, "div", "pw-widget");
+// Lays an element over part of a picture, given in percentages.
+function position(element, [left, top, width, height]) {
+  element.style.cssText = `left: ${left}%; top: ${top}%; width: ${width}%; height: ${height}%`;
+}
+
+const claims = new WeakMap(); // for each element, the tests of which keys it takes
+
+// Takes from Jupyter the keys for which `wanted` holds, but none with Ctrl, Alt or Meta.
+function claimKeys(element, wanted, action = () => {}) {
+  const test = (event) => !(event.altKey || event.ctrlKey || event.metaKey) && wanted(event);
+  claims.set(element, [...(claims.get(element) ?? []), test]);
+  element.addEventListener("keydown", (event) => {
+    if (!test(event)) return;
+    event.stopPropagation();
+    action(event);
+  });
+}
+
+// Takes the keys that `actions` names, such as "Shift+ArrowUp".
+function onKeys(element, actions) {
+  const find = (event) => actions[(event.shiftKey ? "Shift+" : "") + event.key];
+  claimKeys(element, find, (event) => {
+    event.preventDefault();
+    find(event)(event);
+  });
+}
+
+// Notebook 7 sees a key before the widget does, and keeps it unless this attribute is set. Left on,
+// it would swallow Ctrl+S too, so it is set for one key at a time. Returns the function that stops it.
+function guardKeys(root) {
+  const guard = (event) => {
+    const isClaimed = (element) => claims.get(element)?.some((test) => test(event));
+    root.toggleAttribute("data-lm-suppress-shortcuts", event.composedPath().some(isClaimed));
+  };
+  window.addEventListener("keydown", guard, true);
+  return () => window.removeEventListener("keydown", guard, true);
+}
+
+// Calls `report` with whether a kernel is behind the widget. Returns the function that stops it.
+function watchKernel(model, el, report) {
+  let ended = false;
+  const update = () => report(!ended && !el.classList.contains("jupyter-widgets-disconnected"));
+  const observer = new MutationObserver(update);
+  observer.observe(el, { attributeFilter: ["class"] });
+  // That class tells of a restart or of saved state, but not of a shutdown or a crash.
+  const kernel = model.widget_manager?.kernel;
+  const check = () => {
+    ended ||= kernel.isDisposed || ["dead", "restarting", "autorestarting"].includes(kernel.status);
+    update();
+  };
+  const signals = [kernel?.statusChanged, kernel?.disposed];
+  signals.forEach((signal) => signal?.connect?.(check));
+  update();
+  return () => {
+    observer.disconnect();
+    signals.forEach((signal) => signal?.disconnect?.(check));
+  };
+}
+
+// The parts that every widget has, and its line to Python.
+function frame(model, el, kind, name) {
+  const still = `.pw-still-${model.get("_key")}`; // see _still.py
+  add(el, "style", "", `${still}, .jp-OutputArea-child:has(${still}) { display: none; }`);
+  const root = add(el, "div", `pw-widget pw-${kind}`);
+  describe(root, { role: "group", "aria-label": name });
   const column = add(root, "div", "pw-column");
   const stage = add(column, "div", "pw-stage");
   const picture = add(stage, "div", "pw-picture");
   const controls = add(column, "div", "pw-controls");
-  const status = add(column, "div", "pw-status");
-  status.setAttribute("role", "status");
+  const status = describe(add(column, "div", "pw-status"), { role: "status" });
+  const announcement = describe(add(column, "div", "pw-unseen"), { "aria-live": "polite" });
+  const waiting = add(column, "div", "pw-waiting", "Waiting for the kernel…");
+  const fault = describe(add(column, "details", "pw-fault"), { role: "alert" });
+  const [summary, trace] = [add(fault, "summary", "pw-error"), add(fault, "pre", "")];
+  waiting.hidden = true;
+  // Jupyter would take Enter to edit the cell, where it should press a button.
+  const pressing = ({ key, shiftKey }) => !shiftKey && ["Enter", " "].includes(key);
+  claimKeys(root, (event) => pressing(event) && event.target.matches("button, summary"));
+
+  const stops = [guardKeys(root)];
+  const listen = (event, callback) => {
+    model.on(event, callback);
+    stops.push(() => model.off(event, callback));
+  };
+  // Calls `draw` with a trait's value now and at each change.
+  const follow = (trait, draw) => {
+    listen(`change:${trait}`, () => draw(model.get(trait)));
+    draw(model.get(trait));
+  };
+
+  let [live, drawn, timer] = [true, null, null];
+  const unanswered = new Map();
+  const send = (message, then = () => {}) => {
+    if (!live) return;
+    const serial = Math.random(); // every view of the widget hears every answer
+    unanswered.set(serial, then);
+    timer ??= setTimeout(() => (waiting.hidden = false), SLOW);
+    model.send({ ...message, serial });
+  };
+  const stopWaiting = () => {
+    clearTimeout(timer);
+    [timer, waiting.hidden] = [null, true];
+  };
+  listen("msg:custom", ({ done }) => {
+    unanswered.get(done)?.();
+    if (unanswered.delete(done)) stopWaiting();
+  });
+
   const show = (view) => {
     root.style.setProperty("--pw-size", `${view.size}px`);
-    picture.innerHTML = view.picture;
-    status.textContent = view.status;
+    if (drawn !== view.picture) picture.innerHTML = drawn = view.picture;
+    write(status, live ? view.status : NO_KERNEL);
+    write(announcement, view.announcement ?? "");
+    status.classList.toggle("pw-error", live && Boolean(view.refused));
   };
-  return { root, stage, picture, controls, status, show };
+  follow("_fault", (error) => {
+    fault.hidden = !error.summary;
+    summary.textContent = error.summary ?? "";
+    trace.textContent = error.trace ?? "";
+  });
+  stops.push(
+    stopWaiting,
+    watchKernel(model, el, (connected) => {
+      live = connected;
+      root.classList.toggle("pw-dead", !live);
+      if (!live) stopWaiting();
+      show(model.get("_view"));
+    }),
+  );
+  const stop = () => stops.forEach((each) => each());
+  return { root, column, stage, picture, controls, status, show, follow, send, stops, stop };
 }
 
-// Calls `draw` with a trait's value now and at each change. Returns the function that stops it.
-function follow(model, trait, draw) {
-  const update = () => draw(model.get(trait));
-  model.on(`change:${trait}`, update);
-  update();
-  return () => model.off(`change:${trait}`, update);
-}

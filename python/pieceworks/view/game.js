@@ -1,74 +1,190 @@
-function render({ model, el }) {
-  const { root, controls, show } = frame(el);
-  root.classList.add("pw-game");
-  const panel = add(root, "div", "pw-panel");
-  const players = add(panel, "div", "pw-players");
-  const occasion = add(panel, "div", "pw-occasion");
-  const list = add(panel, "div", "pw-moves");
-  let moves = [];
+const DEEPEST_INDENT = 6; // variations within more than this are set off by brackets alone
 
-  const go = (ply) => model.send({ action: "go", ply });
-  const step = (by) => model.send({ action: "step", by });
-  const keys = {
-    Home: () => go(0),
-    ArrowUp: () => go(0),
-    ArrowLeft: () => step(-1),
-    ArrowRight: () => step(1),
-    ArrowDown: () => go(moves.length),
-    End: () => go(moves.length),
+// Many systems have no font with ⩲ or ⩱, so the style sheet makes them of + and =.
+function stackSigns(entry) {
+  const parts = entry.textContent.split(/([⩲⩱])/);
+  entry.replaceChildren();
+  parts.forEach((part, n) => {
+    if (n % 2 === 0) return entry.append(part);
+    const sign = add(entry, "span", "pw-sign");
+    [sign.dataset.over, sign.dataset.under] = part === "⩲" ? "+=" : "=+";
+    add(sign, "span", "pw-unseen", part);
+  });
+}
+
+// Fills `list` with the movetext. Returns the element of each move, by its stop.
+function writeMoves(list, entries) {
+  const [moves, open] = [new Map(), [list]];
+  list.replaceChildren();
+  for (const { kind, text, stop, meaning, grade } of entries) {
+    const parent = open.at(-1);
+    if (kind === "open" && open.length <= DEEPEST_INDENT) {
+      const variation = add(parent, "div", "pw-variation");
+      open.push(describe(variation, { role: "group", "aria-label": "Variation" }));
+    } else if (kind === "open") {
+      parent.append("(");
+      open.push(parent);
+    } else if (kind === "close") {
+      if (open.pop() === open.at(-1)) parent.append(") ");
+    } else {
+      const entry = add(parent, "span", `pw-${kind}`, text);
+      parent.append(" ");
+      if (kind !== "move") continue;
+      if (/[⩲⩱]/.test(text)) stackSigns(entry);
+      Object.assign(entry.dataset, { stop, grade });
+      if (meaning) entry.title = meaning;
+      moves.set(stop, describe(entry, { role: "button" }));
+    }
+  }
+  return moves;
+}
+
+// White's chances over the main line. A click goes to the nearest ply.
+function evaluationGraph(parent, go) {
+  const graph = add(parent, "div", "pw-graph");
+  describe(graph, { role: "slider", "aria-label": "Evaluation graph", "aria-valuemin": 0 });
+  let [plies, points, cursor] = [1, [], null];
+  const plyAt = (event) => {
+    const { left, width } = graph.getBoundingClientRect();
+    return Math.min(Math.max(Math.round(((event.clientX - left) / width) * plies), 0), plies);
   };
-  const back = [
-    addButton(controls, "«", "Start", keys.Home),
-    addButton(controls, "‹", "Previous move", keys.ArrowLeft),
-  ];
-  const forward = [
-    addButton(controls, "›", "Next move", keys.ArrowRight),
-    addButton(controls, "»", "End", keys.End),
-  ];
-  addButton(controls, "Flip", "Flip", () => model.send({ action: "flip" }));
+  graph.addEventListener("click", (event) => go(plyAt(event)));
+  graph.addEventListener("pointermove", (event) => {
+    const ply = plyAt(event);
+    graph.title = points.find((point) => point.ply === ply)?.text ?? "";
+  });
 
-  // Without this, JupyterLab would take the keys to move between cells.
-  root.dataset.lmSuppressShortcuts = "true";
+  const draw = (score) => {
+    [plies, points] = [score.plies || 1, score.graph ?? []];
+    graph.hidden = points.length === 0;
+    graph.setAttribute("aria-valuemax", plies);
+    graph.replaceChildren();
+    const spots = points.map(({ ply, share }) => [(100 * ply) / plies, 100 * (1 - share)]);
+    // Where the evaluations begin late or end early, the rest stays blank.
+    const [from, to] = [points[0]?.ply > 1 ? spots[0][0] : 0, spots.at(-1)?.[0] ?? 0];
+    const curve = [[from, spots[0]?.[1] ?? 50], ...spots].map(([x, y]) => `${x}% ${y}%`);
+    for (const [side, edge] of [["black", 0], ["white", 100]]) {
+      const area = add(graph, "div", `pw-area pw-${side}`);
+      area.style.clipPath = `polygon(${from}% ${edge}%, ${curve.join()}, ${to}% ${edge}%)`;
+    }
+    add(graph, "div", "pw-level");
+    cursor = add(graph, "div", "pw-cursor");
+    points.forEach(({ grade }, n) => {
+      if (!grade) return;
+      const spot = add(graph, "div", "pw-spot");
+      spot.dataset.grade = grade;
+      Object.assign(spot.style, { left: `${spots[n][0]}%`, top: `${spots[n][1]}%` });
+    });
+  };
+  const point = (ply) => {
+    cursor.style.left = `${(100 * ply) / plies}%`;
+    graph.setAttribute("aria-valuenow", ply);
+  };
+  return { draw, point };
+}
+
+function render({ model, el }) {
+  const parts = frame(model, el, "game", "Chess game. Arrow keys step through it");
+  const { root, column, stage, controls, show, follow, send } = parts;
+  const seats = [0, 1].map(() => {
+    const row = add(column, "div", "pw-player");
+    return { row, name: add(row, "span", "pw-name"), clock: add(row, "span", "pw-clock") };
+  });
+  stage.before(seats[0].row);
+  stage.after(seats[1].row);
+  const bar = describe(add(stage, "div", "pw-bar"), { role: "meter", "aria-label": "Evaluation" });
+  const level = add(bar, "div", "pw-white");
+
+  const panel = add(root, "div", "pw-panel");
+  const heading = add(panel, "div", "pw-heading");
+  const [score, occasion] = [add(heading, "span", "pw-eval"), add(heading, "span", "pw-occasion")];
+  const list = add(panel, "div", "pw-moves");
+  const forks = describe(add(panel, "div", "pw-forks"), { role: "group", "aria-label": "Next moves" });
+  const graph = evaluationGraph(panel, (ply) => send({ action: "go", ply }));
+  let [moves, current] = [new Map(), null];
+
+  const sends = (action, more) => () => send({ action, ...more });
+  const start = sends("go", { ply: 0 });
+  const end = () => send({ action: "go", ply: model.get("_score").plies });
+  const back = [
+    addButton(controls, "«", "Start", start),
+    addButton(controls, "‹", "Previous move", sends("back")),
+  ];
+  const next = addButton(controls, "›", "Next move", sends("forward"));
+  const last = addButton(controls, "»", "End", end);
+  addButton(controls, "Flip", "Flip", sends("flip"));
+  onKeys(root, {
+    Home: start,
+    ArrowUp: start,
+    ArrowLeft: sends("back"),
+    ArrowRight: sends("forward"),
+    ArrowDown: end,
+    End: end,
+    "Shift+ArrowUp": sends("switch", { by: -1 }),
+    "Shift+ArrowDown": sends("switch", { by: 1 }),
+    "Shift+ArrowLeft": sends("leave"),
+  });
   root.tabIndex = 0;
-  root.addEventListener("click", () => {
-    if (!root.matches(":focus-within")) root.focus({ preventScroll: true });
+  root.addEventListener("click", (event) => {
+    const { stop } = event.target.dataset;
+    if (stop) send({ action: "go", stop: Number(stop) });
+    if (stop || !root.matches(":focus-within")) root.focus({ preventScroll: true });
   });
-  root.addEventListener("keydown", (event) => {
-    if (!(event.key in keys) || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    event.stopPropagation();
-    keys[event.key]();
-  });
+
+  // `scrollIntoView` would scroll the notebook as well.
+  const reveal = () => {
+    const top = current?.offsetTop ?? 0;
+    const margin = Math.min(48, list.clientHeight / 3);
+    const seen = top > list.scrollTop + margin / 2 && top < list.scrollTop + list.clientHeight - margin;
+    if (!seen) list.scrollTop = top - list.clientHeight / 3;
+  };
+  // The list has no size until it is on the page, which is after it is drawn.
+  const resizing = new ResizeObserver(reveal);
+  resizing.observe(list);
+  parts.stops.push(() => resizing.disconnect());
 
   const drawView = (view) => {
     show(view);
-    back.forEach((button) => enable(button, view.ply > 0));
-    forward.forEach((button) => enable(button, view.ply < moves.length));
-    list.querySelector(".pw-current")?.classList.remove("pw-current");
-    const current = moves[view.ply - 1];
-    current?.classList.add("pw-current");
-    // `scrollIntoView` would scroll the notebook as well.
-    list.scrollTop = current ? current.offsetTop - list.clientHeight / 3 : 0;
-  };
+    back.forEach((button) => enable(button, view.stop > 0));
+    enable(next, !view.last);
+    enable(last, !(view.last && view.main));
+    view.players.forEach(({ side, name, clock, moving }, n) => {
+      seats[n].row.dataset.side = side;
+      seats[n].name.textContent = seats[n].name.title = name;
+      seats[n].clock.textContent = clock;
+      seats[n].clock.title = `${side}'s clock`;
+      seats[n].clock.classList.toggle("pw-running", moving);
+    });
 
-  const drawScore = (score) => {
-    players.textContent = score.players;
-    occasion.textContent = score.occasion;
-    list.replaceChildren();
-    moves = [];
-    for (const [kind, text] of score.entries ?? []) {
-      const entry = add(list, "span", `pw-${kind}`, text);
-      list.append(" ");
-      if (kind === "move") {
-        const ply = moves.push(entry);
-        entry.addEventListener("click", () => go(ply));
-      }
+    bar.hidden = score.hidden = !view.evaluated;
+    const percent = 100 * (view.reading?.share ?? 0.5);
+    score.textContent = view.reading?.text ?? "–";
+    describe(bar, { "aria-valuenow": percent.toFixed(0), "aria-valuetext": view.reading?.text ?? "none" });
+    bar.classList.toggle("pw-flipped", view.flipped);
+    bar.classList.toggle("pw-unknown", !view.reading);
+    level.style.height = `${percent}%`;
+    graph.point(view.ply);
+
+    forks.replaceChildren();
+    for (const { stop, text } of view.forks) {
+      addButton(forks, text, `Play ${text}`, () => {}).dataset.stop = stop;
     }
-    drawView(model.get("_view"));
+    current?.classList.remove("pw-current");
+    current?.removeAttribute("aria-current");
+    current = moves.get(view.stop);
+    current?.classList.add("pw-current");
+    current?.setAttribute("aria-current", "step");
+    reveal();
   };
 
-  const stops = [follow(model, "_score", drawScore), follow(model, "_view", drawView)];
-  return () => stops.forEach((stop) => stop());
+  follow("_score", (sheet) => {
+    occasion.textContent = occasion.title = sheet.occasion ?? "";
+    moves = writeMoves(list, sheet.entries ?? []);
+    graph.draw(sheet);
+    drawView(model.get("_view"));
+  });
+  follow("_view", drawView);
+  return parts.stop;
 }
 
 export default { render };

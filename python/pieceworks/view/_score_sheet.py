@@ -1,0 +1,146 @@
+"""A game's tree, laid out to be read: its moves, comments, evaluations and clocks."""
+
+import re
+from collections.abc import Iterator
+from math import tanh
+from typing import Any, NamedTuple
+
+from .. import Color
+from .._svg.annotations import prose
+from .._svg.markup import printable
+from ..pgn import Eval, Game, Node
+from . import _nags
+
+_FIRST_PERIOD = re.compile(r"(?:\d{1,3}/)?(\d{1,7})(?:\+(\d{1,7}(?:\.\d+)?))?(?::.*)?")
+_STEEPNESS = 0.00368208 / 2  # of Lichess's curve from centipawns to chances, as a tanh
+
+
+class Stop(NamedTuple):
+    """A position that can be shown. Stops are numbered as PGN writes them, from 0 at the start."""
+
+    node: Node
+    parent: int
+    children: list[int]
+    depth: int  # in plies
+    main_ply: int  # how much of the way here is the main line
+    text: str
+    clocks: tuple[float | None, float | None]  # by colour: Black's, then White's
+
+
+class Reading(NamedTuple):
+    """An evaluation as it is shown."""
+
+    text: str
+    share: float  # White's part of the bar, from 0 to 1
+
+
+def reading(score: Eval | None, mover: Color, is_mate: bool) -> Reading | None:
+    if score is not None and score.cp is not None:
+        text = f"{score.cp / 100:+.2f}".replace("-", "−") if score.cp else "0.00"
+        return Reading(text, round((1 + tanh(_STEEPNESS * score.cp)) / 2, 4))
+    if score is not None and score.mate:
+        return Reading(f"#{score.mate}".replace("-", "−"), float(score.mate > 0))
+    return Reading("#", float(mover)) if is_mate or score is not None else None
+
+
+def clock_text(seconds: float) -> str:
+    minutes, whole = divmod(int(seconds), 60)
+    tenths = int(seconds * 10 + 1e-6) % 10
+    text = f"{minutes // 60}:{minutes % 60:02}:{whole:02}"
+    return f"{text}.{tenths}" if tenths and seconds < 20 else text
+
+
+def _allowance(game: Game) -> float | None:
+    """The seconds that each side begins with, if the game has clocks and they bear its tag out."""
+    period = _FIRST_PERIOD.fullmatch(str(game.headers.get("TimeControl", "")))
+    first = next((clock for clock in game.clocks if clock is not None), None)
+    if period is None or first is None or first > int(period[1]) + float(period[2] or 0) + 1:
+        return None
+    return float(period[1])
+
+
+class ScoreSheet:
+    """`entries` is the movetext: moves, comments, and the two ends of each variation."""
+
+    def __init__(self, game: Game) -> None:
+        start = game.board(0)
+        self._first = 2 * (start.fullmove_number - 1) + (not start.turn)
+        self._nodes = game.walk()
+        allowed = _allowance(game)
+        self.stops = [Stop(game.root, 0, [], 0, 0, "Start", (allowed, allowed))]
+        self.readings: list[Reading | None] = [None]
+        self.entries: list[dict[str, Any]] = []
+        self.main = [0]
+        # A stack of our own, since variations may nest as deep as Python's goes.
+        lines = [self._line(game, 0, is_main=True)]
+        while lines:
+            if (variation := next(lines[-1], None)) is None:
+                lines.pop()
+            else:
+                lines.append(self._line(*variation, is_main=False))
+        if game.error is not None:
+            self.entries.append({"kind": "error", "text": printable(str(game.error))})
+        elif game.result != "*":
+            self.entries.append({"kind": "result", "text": game.result})
+        # A mate on the board is no reason to show a bar that is otherwise empty.
+        self.is_evaluated = any(stop.node.eval is not None for stop in self.stops)
+
+    def _comment(self, comment: str) -> bool:
+        if remark := prose(comment):
+            self.entries.append({"kind": "comment", "text": printable(remark)})
+        return bool(remark)
+
+    def _line(self, line: Game, parent: int, is_main: bool) -> Iterator[tuple[Game, int]]:
+        """Enter a line's moves, yielding each variation where it is to be entered."""
+        self._comment(line.initial_comment)
+        interrupted = True  # Black's move then needs its number too
+        for variations in line.variations:
+            stop = self._move(next(self._nodes), parent, is_main, interrupted)
+            interrupted = self._comment(self.stops[stop].node.comment) or bool(variations)
+            for variation in variations:
+                self.entries.append({"kind": "open"})
+                yield variation, parent
+                self.entries.append({"kind": "close"})
+            parent = stop
+
+    def _move(self, node: Node, parent: int, is_main: bool, numbered: bool) -> int:
+        before, index = self.stops[parent], len(self.stops)
+        moves, is_black = divmod(self._first + before.depth, 2)
+        mover, san, nags = Color(not is_black), node.san or "", list(node.nags)
+        number = f"{moves + 1}{'…' if is_black else '.'} "
+        move, name = _nags.annotated(san, nags), number + _nags.judged(san, nags)
+        black, white = before.clocks
+        if (clock := node.clock) is not None:
+            black, white = (clock, white) if is_black else (black, clock)
+        depth, main_ply = before.depth + 1, before.main_ply + is_main
+        self.stops.append(Stop(node, parent, [], depth, main_ply, name, (black, white)))
+        before.children.append(index)
+        is_mate = san.endswith("#") and node.board().is_checkmate()
+        self.readings.append(reading(node.eval, mover, is_mate))
+        if is_main:
+            self.main.append(index)
+        self.entries.append(
+            {
+                "kind": "move",
+                "text": (number if numbered or not is_black else "") + move,
+                "stop": index,
+                "meaning": _nags.meaning(nags),
+                "grade": _nags.grade(nags),
+            }
+        )
+        return index
+
+    def graph(self) -> list[dict[str, Any]]:
+        """The main line's evaluations, or nothing if it has none."""
+        if all(self.stops[index].node.eval is None for index in self.main):
+            return []
+        return [
+            {
+                "ply": ply,
+                "share": shown.share,
+                "text": f"{self.stops[index].text}: {shown.text}",
+                "grade": _nags.grade(list(self.stops[index].node.nags)),
+            }
+            for ply, index in enumerate(self.main)
+            if (shown := self.readings[index]) is not None
+        ]

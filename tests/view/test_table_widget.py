@@ -1,0 +1,132 @@
+"""TableWidget's Python side, given the messages that the browser sends."""
+
+import pytest
+from pieceworks import PieceworksError, view
+from pieceworks.mahjong import Adviser, Mode, Table, TableRules, greedy_action
+
+pytestmark = pytest.mark.usefixtures("send")
+
+
+def finished(table):
+    while not table.is_over():
+        table.step(greedy_action(table))
+    return table
+
+
+def offered(shown):
+    return {item["index"] for item in shown["tiles"] + shown["actions"]} - {None}
+
+
+@pytest.mark.parametrize(
+    ("seat", "table"),
+    [
+        (0, Table(seed=1)),
+        (2, Table(Mode.THREE_PLAYER, seed=2)),
+        (1, Table(seed=3, rules=TableRules(pass_three=True))),
+        (3, Table(seed=4, rules=TableRules(blood_river=True))),
+    ],
+)
+def test_a_deal_is_played_out_with_every_legal_action_on_offer(send, seat, table):
+    expected = finished(table.copy())
+    widget = view.TableWidget(table, seat)
+    shown = widget._view
+    while not table.is_over():
+        assert table.player == seat and shown["review"] is None
+        assert offered(shown) == {action.index for action in table.legal_actions}
+        shown = send(widget, "take", index=greedy_action(table).index, turn=shown["turn"])
+    assert widget.table is table and table == expected
+    assert widget.step == shown["review"]["step"] == len(table.history)
+    assert len(shown["results"]) == len(table.wins) + len(table.payments)
+    assert offered(shown) == set()
+
+
+def test_a_click_for_an_earlier_turn_is_dropped(send):
+    widget = view.TableWidget(table := Table(seed=1))
+    for _ in range(2):
+        send(widget, "take", index=table.legal_actions[0].index, turn=0)
+    assert [seat for seat, _ in table.history] == [0, 1, 2, 3]
+
+
+def test_nothing_sent_to_the_browser_tells_of_a_pending_claim():
+    pairs = 0
+    for seed in range(3):
+        table = Table(seed=seed)
+        widgets = [view.TableWidget(Table(seed=seed), seat) for seat in range(4)]
+        while not table.is_over():
+            if table.phase == "claim" and not (later := table.after("pass")).is_over():
+                for seat, widget in enumerate(widgets):
+                    if table.observe(seat) == later.observe(seat):
+                        shown = []
+                        for widget._table in (table, later):
+                            widget._follow()
+                            shown.append(widget.get_state())
+                        assert shown[0] == shown[1]
+                        assert table.svg(seat=seat) == later.svg(seat=seat)
+                        pairs += 1
+            table.step(greedy_action(table))
+    assert pairs > 20
+
+
+def test_the_other_hands_and_the_wall_stay_hidden(send):
+    wall = Table(seed=1).wall
+    shown = []
+    for tiles in (wall, wall[:14] + wall[:13:-1]):
+        widget = view.TableWidget(Table(wall=tiles), bots=lambda seen: seen.legal_actions[0])
+        send(widget, "take", index=108, turn=0)
+        send(widget, "open")
+        shown.append(send(widget, "advise"))
+    assert shown[0] == shown[1]
+
+
+def test_advice_is_the_table_s_and_lasts_for_one_decision(send):
+    widget = view.TableWidget(table := Table(seed=1))
+    assert widget._view["advice"] == []
+    rows = send(widget, "advise")["advice"]
+    assert [row["index"] for row in rows] == [advice.action.index for advice in table.advise()]
+    assert send(widget, "take", index=rows[0]["index"], turn=0)["advice"] == []
+
+
+def test_each_seat_has_its_bot():
+    def voiding(suit):
+        return lambda seen: f"void {suit}"
+
+    for bots in ([*map(voiding, "spm")], [*map(voiding, "spm"), None]):
+        table = view.TableWidget(Table(seed=1), 3, bots=bots).table
+        assert [str(action) for _, action in table.history] == ["void s", "void p", "void m"]
+    assert view.TableWidget(Table(seed=1), 1, bots=Adviser(rollouts=2)).table.player == 1
+
+
+def test_a_bot_that_fails_is_shown_and_can_be_asked_again(send):
+    choices = iter(["win", "void s", "void s", "void s"])
+    widget = view.TableWidget(Table(seed=1), bots=lambda _: next(choices))
+    assert send(widget, "take", index=108, turn=0, fails=True)["resumable"]
+    assert widget._fault["summary"].startswith("ActionError: seat 1 cannot")
+    assert send(widget, "resume")["status"] == "You are to play. Click a tile to discard it."
+
+
+def test_stepping_through_a_finished_deal(send):
+    table = finished(Table(seed=1))
+    widget, count = view.TableWidget(table, 2), len(table.history)
+    assert send(widget, "step", by=-1)["status"].startswith(f"Step 0 of {count}. Seat 0 is to")
+    assert "pw-back" not in widget._view["picture"]
+    widget.step = 5
+    assert widget._view["log"].startswith(f"seat 0 discards {table.history[4][1].tile}")
+    assert sum("(played)" in row["action"] for row in send(widget, "advise")["advice"]) == 1
+    assert send(widget, "open")["picture"].count("pw-back") >= 39
+    send(widget, "go", step=count)
+    assert send(widget, "step", by=1)["status"] == "The deal is over. You won 4."
+    assert table == finished(Table(seed=1))
+
+
+def test_bad_arguments():
+    for options, error, words in [
+        ({"seat": 4}, PieceworksError, "seat must be from 0 to 3"),
+        ({"bots": "greedy"}, TypeError, "bots must be"),
+        ({"bots": [greedy_action]}, PieceworksError, "3 or 4"),
+        ({"bots": [1, 2, 3]}, TypeError, "a bot must be"),
+        ({"numerals": "yes"}, TypeError, "numerals"),
+    ]:
+        with pytest.raises(error, match=words):
+            view.TableWidget(Table(seed=1), **options)
+    with pytest.raises(PieceworksError, match="only once it is over"):
+        view.TableWidget(Table(seed=1), 2).step = 0
