@@ -116,6 +116,13 @@ def test_a_refusal_says_why(click, board, places, words):
     assert widget.board == board
 
 
+@pytest.mark.parametrize(("text", "words"), [("--", "cannot pass"), ("<é\ud800", ""), ("e5", "e5")])
+def test_typed_text_that_is_no_move_is_refused(send, text, words):
+    widget = view.BoardWidget()
+    shown = send(widget, "type", text=text)
+    assert shown["refused"] and words in shown["status"] and played(widget) == ""
+
+
 def test_a_move_from_code_ends_a_refusal_and_a_selection(click):
     widget = view.BoardWidget(Board(POCKETS, rules="crazyhouse"))
     for place, move in [("q@", "Kd1"), ("q@", "Kd8")]:
@@ -196,7 +203,11 @@ def test_undo_after_a_mate_takes_back_only_the_mate(send):
 
 @pytest.mark.parametrize(
     ("opponent", "words"),
-    [(lambda _: 1 / 0, "ZeroDivisionError"), (lambda _: "e4", "MoveError"), (lambda _: None, "Type")],
+    [
+        (lambda _: 1 / 0, "ZeroDivisionError"),
+        (lambda _: "e4", "MoveError"),
+        (lambda _: None, "Type"),
+    ],
 )
 def test_an_opponent_that_fails_is_shown_and_can_be_asked_again(send, click, opponent, words):
     replies = iter([opponent, first])
@@ -209,7 +220,9 @@ def test_an_opponent_that_fails_is_shown_and_can_be_asked_again(send, click, opp
 
 
 def test_an_engine_is_an_opponent(send):
-    if (program := shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")) is None:
+    if (
+        program := shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")
+    ) is None:
         unavailable("there is no stockfish on PATH")
     with Engine(program) as engine:
         widget = view.BoardWidget(Board().after("f3").after("e5"), opponent=engine)
@@ -252,7 +265,7 @@ def test_an_observer_s_exception_is_shown_and_the_move_stands(send, click):
     widget.observe(lambda _: {}["missing"], "fen")
     shown = send(widget, "drag", source="e2", target="e4", fails=True)
     assert widget._fault["summary"] == "KeyError: 'missing'"
-    assert '{}["missing"]' in widget._fault["trace"]
+    assert '{}["missing"]' in widget._fault["trace"].splitlines()[2]
     assert shown["status"] == twin._view["status"] == "Black to move."
 
 
@@ -299,12 +312,15 @@ run(PUSH)  # but not once it is replaced
 run(PUSH + "; widget = BoardWidget(board, opponent=lambda board: board.legal_moves[0])")
 run(PUSH)  # an opponent does not move at the end of a cell
 run("assert mirror.fen == widget.fen == board.fen(); widget.refresh()")
+run(OBSERVED)
+run("widget = BoardWidget(Board())")
+run(PUSH)  # a widget on another board replaces it too
 '''
 
 
 def test_who_plays_at_the_end_of_a_cell(send, jupyter_home):
     run = python("-c", CELLS)
-    assert (run.stdout, run.stderr) == ("0 0 2 2 4 4 5 6 7 8 ", "")
+    assert (run.stdout, run.stderr) == ("0 0 2 2 4 4 5 6 7 8 8 8 9 ", "")
 
 
 def test_one_output_holds_the_picture_too(send):

@@ -180,7 +180,9 @@ def test_the_tree_is_python_chess_s(needs, name):
         ours = lines(lambda n, s=stops: s[n].children, lambda n, s=stops: s[n].node.move.uci(), 0)
         theirs = lines(lambda node: node.variations, lambda node: node.move.uci(), peer)
         assert sorted(ours) == sorted(theirs)
-        assert not any("$" in entry["text"] for entry in widget._score["entries"] if "stop" in entry)
+        assert not any(
+            "$" in entry["text"] for entry in widget._score["entries"] if "stop" in entry
+        )
 
 
 def test_variations_may_nest_as_deep_as_a_game_allows(send):

@@ -25,7 +25,9 @@ PLAYED = Board().after("Nf3").after("a5")
 def widgets(jupyter, expect):
     """The three widgets, each used a little."""
     jupyter.run(SETUP)
-    board = jupyter.run("widget = BoardWidget(opponent=lambda _: 'a5')\nwidget").locator(".pw-widget")
+    board = jupyter.run("widget = BoardWidget(opponent=lambda _: 'a5')\nwidget").locator(
+        ".pw-widget"
+    )
     jupyter.click(board, "f2")
     jupyter.drag(board, "g1", "f3")
     expect(board.locator(".pw-piece[data-square=f3]")).to_have_attribute("data-piece", "N")
@@ -59,6 +61,11 @@ def test_a_sitting(jupyter, widgets, expect):
         expect(game.locator(part)).to_be_in_viewport(ratio=0.99)
     assert stills(page) == []
 
+    # The widgets outlive a reload, and their pictures go on following them.
+    jupyter.notebook("await panel.context.save()")
+    jupyter.load()
+    expect(page.locator(".pw-widget")).to_have_count(3)
+
     # Arrows are the widget's, and other keys are Jupyter's.
     game.locator(".pw-picture").click()
     jupyter.press("ArrowRight")
@@ -79,7 +86,8 @@ def test_a_sitting(jupyter, widgets, expect):
     assert board.locator(".pw-piece[data-square=f3]").count() == 1
 
     jupyter.load()
-    expect(page.get_by_text("model not found").first).to_be_attached()
+    expect(page.locator(".pw-still img:visible")).to_have_count(3)
+    expect(page.get_by_text("model not found")).to_have_count(3)
     assert page.get_by_text("model not found").locator("visible=true").count() == 0
     check_stills(stills(page))
 

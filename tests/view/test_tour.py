@@ -13,6 +13,6 @@ def test_the_tour_runs_and_every_cell_shows_something(needs, jupyter_home):
     outputs = [output for cell in cells for output in cell.outputs]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     kinds = [kind for output in outputs for kind in output.get("data", ())]
-    assert kinds.count("application/vnd.jupyter.widget-view+json") == 2
-    assert kinds.count("image/svg+xml") == 10
+    assert kinds.count("application/vnd.jupyter.widget-view+json") == 4
+    assert kinds.count("image/svg+xml") == 12
     assert {"text/html", "image/png"} <= set(kinds)  # a DataFrame and a plot

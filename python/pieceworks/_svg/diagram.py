@@ -1,5 +1,6 @@
 """The sheet that every picture of a board is drawn on."""
 
+from functools import lru_cache
 from math import atan2, degrees, hypot
 
 from .. import Board, Color, Piece, PieceKind, PieceworksError, Square
@@ -28,6 +29,7 @@ def piece_name(piece: Piece) -> str:
     return f"{'white' if piece.color else 'black'} {piece.kind.name}"
 
 
+@lru_cache(maxsize=256)
 def piece_drawing(piece: Piece, halo: bool = False) -> str:
     draw = piece_art.figure if piece.kind in _STANDARD else piece_art.token
     return draw(piece.symbol().lower(), bool(piece.color), halo)

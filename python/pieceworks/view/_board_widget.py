@@ -65,6 +65,7 @@ class BoardWidget(ChessWidget):
         self._opponent = _checked(opponent)
         self._theirs = Color.WHITE if black_below(orientation, flipped) else Color.BLACK
         self._thinking = False
+        self._names: set[str] = set()  # the variables that have held it
         self._take(Board() if board is None else board)
         super().__init__(size, orientation, flipped)
         self._cell = None if self._shell is None else self._shell.execution_count
@@ -124,18 +125,23 @@ class BoardWidget(ChessWidget):
     def _peers(self) -> list["BoardWidget"]:
         return [widget for widget in list(_OPEN.values()) if widget.board is self.board]
 
+    def _variables(self) -> dict[str, "BoardWidget"]:
+        """The notebook's variables that hold a BoardWidget, but for its own, such as `_3`."""
+        variables = [] if self._shell is None else list(self._shell.user_ns.items())
+        return {n: v for n, v in variables if isinstance(v, BoardWidget) and n.strip("_0123456789")}
+
     def _is_replaced(self) -> bool:
-        """Whether a later cell has put another widget on this board, and no variable holds this."""
-        peers = self._peers()
+        """Whether no variable holds this, and a later widget has its variable or its board."""
+        variables, peers = self._variables(), self._peers()
+        if self in variables.values():
+            return False
         later = peers[peers.index(self) + 1 :] if self in peers else []
-        if self._shell is None:
-            return bool(later)
-        variables = list(self._shell.user_ns.items())
-        return any(widget._cell != self._cell for widget in later) and not any(
-            value is self and name.strip("_0123456789") for name, value in variables
+        return not self._names.isdisjoint(variables) or any(
+            self._cell is None or widget._cell != self._cell for widget in later
         )
 
     def _follow(self) -> None:
+        self._names |= {name for name, widget in self._variables().items() if widget is self}
         self._spread(used=False)
 
     def _spread(self, *, used: bool = True, raising: bool = False) -> None:

@@ -77,7 +77,9 @@ class Gestures:
 
     def _attempt(self, move: Move | str) -> None:
         verdict = self.board.explain(move)
-        if verdict.legal and verdict.move is not None:
+        if verdict.move == Move.null():
+            self.refusal = Refusal("A player cannot pass.")
+        elif verdict.legal and verdict.move is not None:
             self.selection._play(verdict.move)
         else:
             self.refusal = wording.of(verdict)

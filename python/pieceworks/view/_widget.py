@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import TracebackType
 from typing import Any
 
 import anywidget
@@ -28,6 +29,11 @@ _PATIENCE = 1.0  # seconds for which the end of a cell waits for that thread
 def _asset(name: str) -> str:
     # Given a path instead of text, anywidget would start a thread to watch the file.
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def _is_ours(frames: TracebackType) -> bool:
+    module = frames.tb_frame.f_globals.get("__name__", "")
+    return str(module).startswith(("pieceworks.view", "traitlets", "ipywidgets"))
 
 
 def script(name: str) -> str:
@@ -76,9 +82,12 @@ class Widget(anywidget.AnyWidget, metaclass=traitlets.MetaHasTraits):
         try:
             yield
         except (Exception, KeyboardInterrupt) as error:
+            frames = error.__traceback__
+            while frames and frames.tb_next and _is_ours(frames):  # begin at the user's code
+                frames = frames.tb_next
             self._fault = {
                 "summary": printable(f"{type(error).__name__}: {error}".removesuffix(": ")),
-                "trace": printable("".join(traceback.format_exception(error))),
+                "trace": printable("".join(traceback.format_exception(type(error), error, frames))),
             }
 
     def _after_cell(self, _result: object) -> None:

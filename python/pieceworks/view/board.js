@@ -39,7 +39,10 @@ function overlay(stage) {
     while (tray.children.length > view.pockets.length) tray.lastChild.remove();
     view.pockets.forEach((pocket, n) => {
       const slot = tray.children[n] ?? add(tray, "div", "pw-place");
-      mark(describe(slot, { role: "button", tabindex: 0, "aria-pressed": pocket.selected }), pocket);
+      mark(
+        describe(slot, { role: "button", tabindex: 0, "aria-pressed": pocket.selected }),
+        pocket,
+      );
     });
   };
 
@@ -91,7 +94,8 @@ function pointing({ stage, picture, send }, { at, places }) {
     });
     fade();
     // A shaky click on a target must not lose the selection.
-    if (press.place.movable && !press.place.target) send({ action: "lift", place: press.place.name });
+    if (press.place.movable && !press.place.target)
+      send({ action: "lift", place: press.place.name });
   };
   const end = (message) => {
     const { ghost } = press;
@@ -179,7 +183,11 @@ function render({ model, el }) {
     Escape: squares.focus,
   });
   // On the board a letter begins a move. To Jupyter it is a command, such as to cut the cell.
-  claimKeys(root, ({ key }) => /^[\w@]$/.test(key), () => entry.focus());
+  claimKeys(
+    root,
+    ({ key }) => /^[\w@]$/.test(key),
+    () => entry.focus(),
+  );
 
   let offered = "";
   follow("_view", (view) => {

@@ -62,7 +62,7 @@ function onKeys(element, actions) {
 }
 
 // Notebook 7 sees a key before the widget does, and keeps it unless this attribute is set. Left on,
-// it would swallow Ctrl+S too, so it is set for one key at a time. Returns the function that stops it.
+// it would swallow Ctrl+S too, so it is set key by key. Returns the function that stops it.
 function guardKeys(root) {
   const guard = (event) => {
     const isClaimed = (element) => claims.get(element)?.some((test) => test(event));
@@ -93,6 +93,25 @@ function watchKernel(model, el, report) {
   };
 }
 
+// After a reload, Jupyter has forgotten which output an update of the still picture is for. Where
+// the notebook is within reach, this puts it there. Returns the function that stops it.
+function keepStill(model) {
+  const [key, { kernel, context }] = [model.get("_key"), model.widget_manager ?? {}];
+  const update = (_, { header, content: { transient, data } }) => {
+    if (header.msg_type !== "update_display_data" || transient?.display_id !== key) return;
+    for (const { outputs } of context?.model?.cells ?? []) {
+      for (let n = 0; n < (outputs?.length ?? 0); n++) {
+        const html = [outputs.get(n).data["text/html"]].flat().join("");
+        if (html.includes(`pw-still-${key}`) && html !== data["text/html"]) {
+          outputs.set(n, { output_type: "display_data", data, metadata: {} });
+        }
+      }
+    }
+  };
+  kernel?.iopubMessage?.connect?.(update);
+  return () => kernel?.iopubMessage?.disconnect?.(update);
+}
+
 // The parts that every widget has, and its line to Python.
 function frame(model, el, kind, name) {
   const still = `.pw-still-${model.get("_key")}`; // see _still.py
@@ -113,7 +132,7 @@ function frame(model, el, kind, name) {
   const pressing = ({ key, shiftKey }) => !shiftKey && ["Enter", " "].includes(key);
   claimKeys(root, (event) => pressing(event) && event.target.matches("button, summary"));
 
-  const stops = [guardKeys(root)];
+  const stops = [guardKeys(root), keepStill(model)];
   const listen = (event, callback) => {
     model.on(event, callback);
     stops.push(() => model.off(event, callback));
@@ -166,4 +185,3 @@ function frame(model, el, kind, name) {
   const stop = () => stops.forEach((each) => each());
   return { root, column, stage, picture, controls, status, show, follow, send, stops, stop };
 }
-

@@ -63,7 +63,10 @@ function evaluationGraph(parent, go) {
     // Where the evaluations begin late or end early, the rest stays blank.
     const [from, to] = [points[0]?.ply > 1 ? spots[0][0] : 0, spots.at(-1)?.[0] ?? 0];
     const curve = [[from, spots[0]?.[1] ?? 50], ...spots].map(([x, y]) => `${x}% ${y}%`);
-    for (const [side, edge] of [["black", 0], ["white", 100]]) {
+    for (const [side, edge] of [
+      ["black", 0],
+      ["white", 100],
+    ]) {
       const area = add(graph, "div", `pw-area pw-${side}`);
       area.style.clipPath = `polygon(${from}% ${edge}%, ${curve.join()}, ${to}% ${edge}%)`;
     }
@@ -99,7 +102,10 @@ function render({ model, el }) {
   const heading = add(panel, "div", "pw-heading");
   const [score, occasion] = [add(heading, "span", "pw-eval"), add(heading, "span", "pw-occasion")];
   const list = add(panel, "div", "pw-moves");
-  const forks = describe(add(panel, "div", "pw-forks"), { role: "group", "aria-label": "Next moves" });
+  const forks = describe(add(panel, "div", "pw-forks"), {
+    role: "group",
+    "aria-label": "Next moves",
+  });
   const graph = evaluationGraph(panel, (ply) => send({ action: "go", ply }));
   let [moves, current] = [new Map(), null];
 
@@ -135,7 +141,8 @@ function render({ model, el }) {
   const reveal = () => {
     const top = current?.offsetTop ?? 0;
     const margin = Math.min(48, list.clientHeight / 3);
-    const seen = top > list.scrollTop + margin / 2 && top < list.scrollTop + list.clientHeight - margin;
+    const seen =
+      top > list.scrollTop + margin / 2 && top < list.scrollTop + list.clientHeight - margin;
     if (!seen) list.scrollTop = top - list.clientHeight / 3;
   };
   // The list has no size until it is on the page, which is after it is drawn.
@@ -159,7 +166,10 @@ function render({ model, el }) {
     bar.hidden = score.hidden = !view.evaluated;
     const percent = 100 * (view.reading?.share ?? 0.5);
     score.textContent = view.reading?.text ?? "–";
-    describe(bar, { "aria-valuenow": percent.toFixed(0), "aria-valuetext": view.reading?.text ?? "none" });
+    describe(bar, {
+      "aria-valuenow": percent.toFixed(0),
+      "aria-valuetext": view.reading?.text ?? "none",
+    });
     bar.classList.toggle("pw-flipped", view.flipped);
     bar.classList.toggle("pw-unknown", !view.reading);
     level.style.height = `${percent}%`;

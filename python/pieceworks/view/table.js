@@ -43,7 +43,8 @@ function render({ model, el }) {
   const results = add(column, "ul", "pw-results");
   status.after(log);
 
-  const rove = (tile) => [...hand.children].forEach((each) => (each.tabIndex = each === tile ? 0 : -1));
+  const rove = (tile) =>
+    [...hand.children].forEach((each) => (each.tabIndex = each === tile ? 0 : -1));
   hand.addEventListener("focusin", (event) => rove(event.target));
   onKeys(hand, {
     ArrowLeft: ({ target }) => target.previousSibling?.focus(),
@@ -79,12 +80,14 @@ function render({ model, el }) {
   };
 
   follow("_view", (shown) => {
-    const focused = document.activeElement?.closest(".pw-turn") && root.contains(document.activeElement);
+    const focused =
+      document.activeElement?.closest(".pw-turn") && root.contains(document.activeElement);
     show(shown);
     drawHand(shown);
     drawAdvice(shown);
     actions.replaceChildren();
-    for (const { label, index } of shown.actions) addButton(actions, label, label, () => take(index));
+    for (const { label, index } of shown.actions)
+      addButton(actions, label, label, () => take(index));
     log.textContent = shown.log;
     results.replaceChildren();
     for (const line of shown.results) add(results, "li", "", line);
