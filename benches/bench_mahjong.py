@@ -1,11 +1,12 @@
-"""Shanten and environment steps, on one thread, beside riichienv."""
+"""Shanten and environment steps beside riichienv, then advice and logs beside our own loops."""
 
+import json
 import random
 from typing import Any
 
 import numpy as np
 from harness import peer, race, rate, report
-from pieceworks.mahjong import Hand, MahjongEnv, shanten
+from pieceworks.mahjong import Hand, MahjongEnv, Table, batches, greedy_action, scan_deals, shanten
 
 HANDS = 100_000
 GAMES, STEPS = 1024, 100
@@ -72,7 +73,55 @@ def bench_env(riichienv: Any) -> None:
             print(f"  {work}: {rate(speed, 'steps')}")
 
 
+def played(seed: int) -> Table:
+    table = Table(seed=seed)
+    while not table.is_over():
+        table.step(greedy_action(table))
+    return table
+
+
+def bench_advice() -> None:
+    """Decisions from all stages of some deals. Dealing the worlds counts towards the rollouts."""
+    tables = [end.at(n) for end in map(played, range(4)) for n in range(4, len(end.history), 12)]
+    steps = sum(table._rollout_steps(200, 1) for table in tables)
+    env = MahjongEnv(GAMES, threads=1)
+    result = env.reset()
+
+    def play() -> None:
+        for _ in range(STEPS):
+            env.step(env.greedy_actions(), out=result)
+
+    best = race(
+        {
+            "env": play,
+            "one": lambda: [table.advise(threads=1) for table in tables],
+            "two": lambda: [table.advise(threads=2) for table in tables],
+            "resample": lambda: [table.resample(0) for table in tables],
+        }
+    )
+    one, two = steps / best["one"], steps / best["two"]
+    report("rollout steps", "steps", one, "MahjongEnv, greedy", GAMES * STEPS / best["env"])
+    report("rollout steps, two threads", "steps", two, "one thread", one)
+    print(f"  advise, 200 rollouts, one thread: {1e3 * best['one'] / len(tables):.1f} ms")
+    print(f"  resample: {rate(len(tables) / best['resample'], 'call')}")
+
+
+def bench_logs() -> None:
+    logs = [played(seed).to_json() for seed in range(2000)]
+    data = "\n".join(logs).encode()
+    ours = {
+        "scan_deals": lambda: scan_deals(data, threads=1).to_arrow(),
+        "scan_deals, actions": lambda: scan_deals(data, table="actions", threads=1).to_arrow(),
+        "batches": lambda: sum(1 for _ in batches(data, 1024, threads=1)),
+    }
+    best = race(ours | {"json": lambda: sum(1 for _ in map(json.loads, logs))})
+    for work in ours:
+        report(work, "deals", len(logs) / best[work], "json.loads alone", len(logs) / best["json"])
+
+
 def main() -> None:
     riichienv = peer("riichienv")
     bench_shanten(riichienv)
     bench_env(riichienv)
+    bench_advice()
+    bench_logs()

@@ -268,7 +268,8 @@ class TableRules:
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(vars(TableRules(**state)))
+        vars(self).update({name: getattr(self, name) for name in _HOUSE_RULES}, **state)
+        self.__post_init__()
 
     def __repr__(self) -> str:
         options = ", ".join(f"{name}={value!r}" for name, value in self.__getstate__().items())

@@ -99,7 +99,8 @@ pub fn advise(
     let actions: Vec<Action> = view.legal.iter().collect();
     let tallies = Mutex::new(vec![Tally::default(); actions.len()]);
     let try_all = |number: usize| {
-        let world = worlds.deal(&mut Rng::stream(seed, number as u64))?;
+        let mut world = worlds.deal(&mut Rng::stream(seed, number as u64))?;
+        world.share_out_wall();
         let mut steps = 0;
         let outcome = |&action: &Action| {
             let end = play_out(&world, seat, action);

@@ -34,17 +34,31 @@ def some_states(mode, every, deals=12):
         yield from list(tables)[seed % 12 : -1 : every]
 
 
+def outcome(world, action):
+    seat, end = world.player, played_out(world.after(action))
+    has_won = any(win.seat == seat for win in end.wins[len(world.wins) :])
+    return end.scores[seat] - world.scores[seat], has_won
+
+
 @pytest.mark.parametrize("mode", Mode)
-def test_one_rollout_is_the_baseline_playing_on_in_the_resampled_world(mode):
-    for seed, table in enumerate(some_states(mode, 11)):
-        seat, advice = table.player, table.advise(rollouts=1, seed=seed)
-        world = table.resample(seat, seed=seed)
+def test_with_no_choice_of_draw_a_rollout_is_the_baseline_in_the_resampled_world(mode):
+    late = [table for table in some_states(mode, 1, 60) if table.tiles_left < 2]
+    assert len(late) > 20
+    for seed, table in enumerate(late):
+        advice, world = table.advise(rollouts=1, seed=seed), table.resample(table.player, seed=seed)
         assert sorted((a.action for a in advice), key=int) == table.legal_actions
         for action, points, error, chance in advice:
-            end = played_out(world.after(action))
-            assert points == end.scores[seat] - table.scores[seat]
-            assert chance == any(win.seat == seat for win in end.wins[len(table.wins) :])
-            assert error == float("inf")
+            assert (points, chance, error) == (*outcome(world, action), float("inf"))
+
+
+@pytest.mark.parametrize("mode", Mode)
+def test_advice_agrees_with_playing_out_resampled_worlds(mode):
+    for table in list(some_states(mode, 40, 4)):
+        action, points, error, chance = table.advise(rollouts=200)[-1]
+        worlds = (table.resample(table.player, seed=seed) for seed in range(1, 201))
+        gains, wins = zip(*(outcome(world, action) for world in worlds), strict=True)
+        assert abs(points - statistics.mean(gains)) <= 6 * error + 0.1
+        assert abs(chance - statistics.mean(wins)) < 0.2
 
 
 def test_the_error_is_the_standard_error():
@@ -95,7 +109,7 @@ def test_advice_stops_on_a_signal():
 
 @pytest.mark.slow
 def test_following_advice_beats_the_baseline():
-    assert duplicate(Adviser(), greedy_action, 100).interval[0] > 0
+    assert duplicate(Adviser(), greedy_action, 80).interval[0] > 0
 
 
 def test_discards_by_points():

@@ -46,3 +46,8 @@ def test_a_bad_hand(hand, cause):
     done = cli("hand", hand)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert cause in done.stderr
+
+
+def test_ranking_by_points():
+    ranked = lines("224556677s55677m", "--void", "p", "--by", "points")[3:6]
+    assert [line.split()[0] for line in ranked] == ["4s", "6m", "7s"]

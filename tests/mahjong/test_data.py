@@ -113,7 +113,18 @@ def test_the_deals_table():
 
 def test_the_actions_table():
     deals = DEALS[-8:]
-    extras = ["action_index", "hand", "melds", "void", "drawn", "offer", "score", "legal_actions", "greedy", "seed"]
+    extras = [
+        "action_index",
+        "hand",
+        "melds",
+        "void",
+        "drawn",
+        "offer",
+        "score",
+        "legal_actions",
+        "greedy",
+        "seed",
+    ]
     columns = scan_deals(deals, table="actions").columns + extras
     found = rows(deals, table="actions", columns=columns)
     assert len(found) == sum(len(table.history) for table in deals)

@@ -127,6 +127,17 @@ def test_unseen_tiles_are_spread_evenly():
         assert sum((found[kind] - mean) ** 2 / mean for kind, mean in expected.items()) < 55
 
 
+def test_the_other_hands_are_about_as_far_on_as_real_ones():
+    real, dealt_again = [], []
+    for seed in range(60):
+        table = Table(seed=seed)
+        while table.tiles_left > 28 and not table.is_over():
+            table.step(greedy_action(table))
+        real += [table.hand(seat).shanten() for seat in (1, 2, 3)]
+        dealt_again += [table.resample(0, seed=seed).hand(seat).shanten() for seat in (1, 2, 3)]
+    assert abs(sum(real) - sum(dealt_again)) / len(real) < 0.25
+
+
 def test_a_world_is_a_table_of_its_own():
     table = Table(seed=1, rules=EVERY_HOUSE_RULE, players=list("abcd"), notes={"wall": "secret"})
     log, world = table.to_json(), table.resample(1)

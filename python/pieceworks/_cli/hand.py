@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     from ..mahjong import Hand, Tile
@@ -26,6 +26,9 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser.add_argument(
         "--players", type=int, choices=(4, 3), default=4, help="3 plays without characters"
     )
+    parser.add_argument(
+        "--by", choices=("tiles", "points"), default="tiles", help="what ranks ready discards"
+    )
     parser.set_defaults(run=_run)
 
 
@@ -37,9 +40,10 @@ def _run(args: argparse.Namespace) -> int:
     if hand.void is not None:
         title.append(f"(void: {hand.void.name.lower()})")
     state = {-1: " (a winning hand)", 0: " (ready)"}.get(hand.shanten(), "")
-    advice = _discards if len(hand.tiles) % 3 == 2 else _draws
+    must_discard = len(hand.tiles) % 3 == 2
+    advice = _discards(hand, args.seen, args.by) if must_discard else _draws(hand, args.seen)
     lines = [f"hand: {' '.join(title)}", f"shanten: {hand.shanten()}{state}"]
-    print(*lines, *advice(hand, args.seen), sep="\n")
+    print(*lines, *advice, sep="\n")
     return 0
 
 
@@ -64,9 +68,9 @@ def _draws(hand: Hand, seen: str | None) -> list[str]:
     return lines
 
 
-def _discards(hand: Hand, seen: str | None) -> list[str]:
+def _discards(hand: Hand, seen: str | None, by: Literal["tiles", "points"]) -> list[str]:
     lines = ["best discards:"]
-    for tile, shanten, live, useful in hand.discards(seen):
+    for tile, shanten, live, useful in hand.discards(seen, by=by):
         label = "waits" if shanten == 0 else "useful"
         lines.append(f"  {tile}  shanten {shanten}  {live:2} live  {label}: {_listed(useful)}")
     return lines

@@ -19,9 +19,9 @@ def mahjong_env(
     """A PettingZoo environment in which an episode is one deal.
 
     Agent `player_N` has seat N. Its observation is a dict of `observation` and `action_mask`, laid
-    out as in `MahjongEnv`, and its rewards are its payments as they happen. A winner stops acting,
-    but is terminated only with the others. `env.table` is the deal in play, and `reset(seed)` deals
-    as `Table(seed=seed)` does.
+    out as in `MahjongEnv`, and its rewards are its payments as they happen. A winner is
+    terminated only with the others, even where it stops acting. `env.table` is the deal in play,
+    and `reset(seed)` deals as `Table(seed=seed)` does.
     """
     return _MahjongCycle(mode, rules, render_mode)
 

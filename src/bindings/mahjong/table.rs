@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple, PyType};
+use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 
 use super::svg::picture;
 use super::{action, args, notes, records};
@@ -333,7 +333,9 @@ impl PyTable {
     /// void suit, or `"give 1s 2s 3s"`. An illegal action raises `ActionError`, which says why, and
     /// changes nothing.
     fn step(&self, action: &Object<'_>) -> PyResult<()> {
-        if let Some(text) = args::text(action) {
+        if action.is_instance_of::<PyString>()
+            && let Some(text) = args::text(action)
+        {
             return Ok(self.change(|table| table.step_text(&text))?);
         }
         let action = action::read(action)?;

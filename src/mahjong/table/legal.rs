@@ -49,9 +49,13 @@ impl Table {
     pub(super) fn list_legal(&self) -> ActionSet {
         let mut legal = ActionSet::default();
         match self.stage {
-            Stage::Give | Stage::Void => {
-                let choices = Kind::all().map(Action::Give).chain(Suit::ALL.map(Action::Void));
-                choices.for_each(|action| legal.insert_if(action, self.judge(action).is_ok()));
+            Stage::Give => {
+                for kind in self.secrets[self.player].counts.kinds() {
+                    legal.insert_if(Action::Give(kind), self.may_give(kind).is_ok());
+                }
+            }
+            Stage::Void => {
+                Suit::ALL.into_iter().for_each(|suit| legal.insert_if(Action::Void(suit), true))
             }
             Stage::Turn(turn) => {
                 let (void, forced) = (self.void_held(self.player), self.forced_tile(turn));

@@ -212,9 +212,27 @@ impl Table {
         (self.stage, self.withheld, self.public.holder) = (Stage::Over, None, None);
     }
 
+    /// From now on each seat draws from a share of the wall that is its own, so a claim that shifts
+    /// the turns does not change everyone's tiles. In a shuffled wall that leaves the odds as they
+    /// are, and two ways of playing on differ far less by luck. The history will no longer replay.
+    pub(in crate::mahjong) fn share_out_wall(&mut self) {
+        self.undrawn = Some((1 << self.public.tiles_left) - 1);
+    }
+
+    /// The next tile for a seat, counted from the end of the wall.
+    fn next_place(&mut self, seat: usize) -> usize {
+        let every_round = if self.seats() == 4 { u64::MAX / 15 } else { (u64::MAX >> 1) / 7 };
+        let Some(undrawn) = &mut self.undrawn else { return self.public.tiles_left - 1 };
+        // A seat whose share is used up takes the tile that its owner is least likely to reach.
+        let place =
+            (*undrawn & every_round << seat).checked_ilog2().unwrap_or(undrawn.trailing_zeros());
+        *undrawn ^= 1 << place;
+        place as usize
+    }
+
     fn draw(&mut self, seat: usize, turn: fn(Kind) -> Turn) {
-        let tiles = self.wall.tiles();
-        let kind = tiles[tiles.len() - self.public.tiles_left].kind();
+        let (place, tiles) = (self.next_place(seat), self.wall.tiles());
+        let kind = tiles[tiles.len() - 1 - place].kind();
         self.public.tiles_left -= 1;
         self.draws[seat] += 1;
         self.secrets[seat].counts[kind] += 1;

@@ -36,6 +36,9 @@ pub struct Goal {
     pub held: Counts,
     /// The most tiles of its void suit that it can have.
     pub most_void: u8,
+    /// How many of its discards were of that suit, and how many were free choices.
+    pub void_discards: u8,
+    pub choices: u8,
     pub wins: Vec<SeenWin>,
     pub readiness: Readiness,
 }
@@ -51,7 +54,7 @@ impl Goal {
         }
     }
 
-    fn hand(&self, counts: Counts, melds: Melds) -> Hand {
+    pub fn hand(&self, counts: Counts, melds: Melds) -> Hand {
         Hand { counts, melds: melds.sorted(), void: self.void, mode: self.mode }
     }
 

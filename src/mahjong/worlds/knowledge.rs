@@ -148,6 +148,7 @@ impl Tracker {
                 EventKind::Discard => {
                     let is_void = Some(kind.suit()) == goal.void;
                     goal.most_void = if is_void { goal.most_void - 1 } else { 0 };
+                    *(if is_void { &mut goal.void_discards } else { &mut goal.choices }) += 1;
                     self.lose(seat, kind, 1);
                 }
                 EventKind::Add => self.lose(seat, kind, 1),

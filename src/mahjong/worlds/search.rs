@@ -5,12 +5,12 @@
 
 use std::sync::OnceLock;
 
-use super::goal::Goal;
+use super::fill::{can_fill, fill};
 use super::knowledge::{Case, Knowledge};
-use super::rebuild::{Hands, Mismatch, pick, rebuild};
+use super::rebuild::{Hands, Mismatch, rebuild};
 use super::shapes::{Packed, Shapes, Weighted};
 use crate::mahjong::table::MAX_SEATS;
-use crate::mahjong::{Counts, Kind, Suit, Table};
+use crate::mahjong::{Counts, Table};
 use crate::rng::Rng;
 
 const GUESSES: usize = 16;
@@ -49,49 +49,6 @@ struct Plan {
 pub struct Worlds {
     known: Knowledge,
     plans: Vec<Plan>,
-}
-
-/// Whether the hands can be filled up without too many tiles of their void suits. Only seats with
-/// the same void suit can run short together, as any two others reach every tile.
-fn can_fill(goals: &[Goal; MAX_SEATS], hands: &Hands, pool: &Counts) -> bool {
-    let mut needed = [0; 3];
-    for (goal, hand) in goals.iter().zip(hands) {
-        if let Some(void) = goal.void {
-            let others = hand.total() as u8 - hand.in_suit(void);
-            needed[void as usize] += goal.size.saturating_sub(goal.most_void + others);
-        }
-    }
-    let total = pool.total() as u8;
-    Suit::ALL.into_iter().all(|suit| needed[suit as usize] <= total - pool.in_suit(suit))
-}
-
-/// Gives the seats a tile each in turn, until all hands are full.
-fn fill(
-    goals: &[Goal; MAX_SEATS],
-    hands: &mut Hands,
-    pool: &mut Counts,
-    rng: &mut Rng,
-) -> Option<()> {
-    for seat in (0..14).flat_map(|_| 0..MAX_SEATS) {
-        let goal = &goals[seat];
-        if hands[seat].total() >= goal.size.into() {
-            continue;
-        }
-        let mut barred = [false; 3];
-        if let Some(void) = goal.void {
-            barred[void as usize] = hands[seat].in_suit(void) >= goal.most_void;
-        }
-        loop {
-            let kind = pick(pool, |kind: Kind| !barred[kind.suit() as usize], rng)?;
-            (hands[seat][kind], pool[kind]) = (hands[seat][kind] + 1, pool[kind] - 1);
-            if can_fill(goals, hands, pool) {
-                break;
-            }
-            (hands[seat][kind], pool[kind]) = (hands[seat][kind] - 1, pool[kind] + 1);
-            barred[kind.suit() as usize] = true;
-        }
-    }
-    Some(())
 }
 
 impl Plan {
