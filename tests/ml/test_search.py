@@ -198,6 +198,7 @@ def spoiled(logit=0.0, value=0.0, at=slice(None)):
     ("bad", "error", "words"),
     [
         (spoiled(logit=np.nan, at=7), PieceworksError, "row 1: the logit of action 7 is NaN"),
+        (spoiled(logit=np.nan, at=-1), PieceworksError, "action 1857 is NaN"),
         (spoiled(logit=np.inf), PieceworksError, "row 1: .* is inf"),
         (spoiled(logit=-np.inf), PieceworksError, "row 1: .* is -inf"),
         (spoiled(value=np.nan), PieceworksError, "row 1: the value is NaN"),
@@ -227,7 +228,7 @@ def test_logits_may_be_masked_and_of_any_type():
 
 
 def test_a_full_tree_is_still_searched():
-    search = Search([Board(), KIWIPETE], max_bytes=2 * 24 * 500)
+    search = Search([Board(), KIWIPETE], max_bytes=2 * 32 * 500)
     for _ in range(2):
         before = search.run(opinionated, 0).visits.sum(axis=1)
         result = search.run(opinionated, 400)

@@ -20,7 +20,23 @@ pub fn zeros<'py, T: Element>(
 ) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
     static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     survive_exit();
-    let array = ZEROS.import(py, "numpy", "zeros")?.call1((shape, dtype::<T>(py)))?;
+    made_by(ZEROS.import(py, "numpy", "zeros")?, shape)
+}
+
+/// The same with any contents, as an `out` array has, for one that is to be overwritten in full.
+fn empty<'py, T: Element>(
+    py: Python<'py>,
+    shape: &[usize],
+) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    made_by(EMPTY.import(py, "numpy", "empty")?, shape)
+}
+
+fn made_by<'py, T: Element>(
+    maker: &Bound<'py, PyAny>,
+    shape: &[usize],
+) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+    let array = maker.call1((shape, dtype::<T>(maker.py())))?;
     Ok(array.cast_into::<PyArrayDyn<T>>()?.try_readwrite()?)
 }
 
@@ -57,7 +73,7 @@ impl<'py> Outputs<'py> {
     /// The next field, C-contiguous, so that `as_slice_mut` works. It may hold old values.
     pub fn next<T: Element>(&mut self, shape: &[usize]) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
         let array = match &self.out {
-            None => zeros(self.py, shape)?,
+            None => empty(self.py, shape)?,
             Some(out) => self.check(&out.get_item(self.arrays.len())?, shape)?,
         };
         self.arrays.push(array.as_any().clone());

@@ -10,6 +10,7 @@ mod gather;
 mod layouts;
 mod legal;
 mod line;
+mod mates;
 mod planes;
 mod replay;
 mod sample;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::actions::{BadAction, Inexpressible};
 use super::encode::Encoder;
 use super::line::Line;
-use crate::chess::{Board, Outcome, Play, Position, Rules};
+use super::mates::winning_play;
+use crate::chess::{Board, Outcome, Play, PlayKind, Position};
 use crate::ml::search::{End, Leaf, Walk};
 use crate::ml::tensors::Tensors;
 
@@ -26,17 +27,6 @@ fn end_for_mover(outcome: Outcome, position: &Position) -> End {
         Some(winner) if winner == position.turn() => End::Win,
         Some(_) => End::Loss,
     }
-}
-
-/// Whether the play ends the game in the mover's favour.
-#[inline]
-fn wins(rules: &Rules, position: &Position, play: Play) -> bool {
-    let next = position.after(rules, play);
-    // Only a variant can be won without a check.
-    (!rules.is_standard() || next.is_check(rules))
-        && next.legal_move_count(rules) == 0
-        && next.forced_outcome(rules, false, || 1).and_then(|end| end.winner)
-            == Some(position.turn())
 }
 
 impl Walker {
@@ -93,8 +83,12 @@ impl Walk for Walker {
             return Some(End::Draw);
         }
         leaf.legal.clear();
-        leaf.legal.extend(self.plays.iter().map(|&play| actions.index(position.turn(), play)));
-        leaf.winning = self.plays.iter().position(|&play| wins(rules, position, play));
+        let (mover, plain) = (position.turn(), actions.plain(position.turn()));
+        leaf.legal.extend(self.plays.iter().map(|&play| match play.kind {
+            PlayKind::Plain => plain[play.from.index()][play.to.index()],
+            _ => actions.index(mover, play),
+        }));
+        leaf.winning = winning_play(rules, position, &self.plays);
         None
     }
 

@@ -25,13 +25,26 @@ pub enum BadEvaluation {
     Value(f32),
 }
 
+/// Sixteen at a time, since a row is far longer than its list of legal actions.
+fn has_nan(values: &[f32]) -> bool {
+    let (groups, rest) = values.as_chunks::<16>();
+    let mut found = [0; 8];
+    for group in groups {
+        for (lane, found) in found.iter_mut().enumerate() {
+            *found |= -i32::from(group[lane].is_nan() | group[lane + 8].is_nan());
+        }
+    }
+    found != [0; 8] || rest.iter().any(|value| value.is_nan())
+}
+
 fn check(logits: &[f32], value: f32, legal: &[u16]) -> Result<(), BadEvaluation> {
-    // With no early exit, this compiles to vector instructions.
-    if logits.iter().fold(false, |any, logit| any | logit.is_nan()) {
+    if has_nan(logits) {
         return Err(BadEvaluation::NotANumber(logits.iter().take_while(|l| !l.is_nan()).count()));
     }
     let legal = legal.iter().map(|&action| logits[usize::from(action)]);
-    match legal.fold(f32::NEG_INFINITY, f32::max) {
+    match legal
+        .fold(f32::NEG_INFINITY, |highest, logit| if logit > highest { logit } else { highest })
+    {
         highest if highest.is_infinite() => Err(BadEvaluation::Infinite(highest)),
         _ if value.abs() <= LARGEST_VALUE => Ok(()),
         _ => Err(BadEvaluation::Value(value)),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::noise::dirichlet;
-use super::tree::{Node, Proof, Tree};
+use super::tree::{Bud, CHILD_BYTES, Node, Proof, Tree};
 use super::walk::{Leaf, Walk};
 use crate::ml::tensors::Tensors;
 use crate::parallel::{Stop, Stopped};
@@ -17,14 +17,14 @@ pub struct Settings {
     pub c_puct: f32,
     /// The share of the root's priors that noise replaces.
     pub noise: f32,
-    /// The most that the nodes of one tree may take.
+    /// The most that one tree may take.
     pub tree_bytes: usize,
     pub threads: usize,
 }
 
 impl Settings {
     fn room(&self) -> usize {
-        (self.tree_bytes / size_of::<Node>()).min(i32::MAX as usize)
+        (self.tree_bytes / CHILD_BYTES).min(i32::MAX as usize)
     }
 }
 
@@ -68,7 +68,7 @@ impl<W: Walk> Searcher<W> {
                 stop.check()?;
             }
             self.add_noise(settings.noise);
-            let last = self.go_down(settings.c_puct);
+            let last = self.go_down(settings);
             if last == 0 || self.tree.nodes[last].proof == Proof::Open {
                 let proof = match self.walk.examine(&mut self.leaf) {
                     Some(end) => end.into(),
@@ -84,17 +84,17 @@ impl<W: Walk> Searcher<W> {
 
     /// To a node without children, or below the root to one whose value is certain.
     #[inline]
-    fn go_down(&mut self, c_puct: f32) -> usize {
-        let (mut at, nodes) = (0, &self.tree.nodes);
+    fn go_down(&mut self, settings: &Settings) -> usize {
+        let (mut at, tree) = (0, &mut self.tree);
         self.walk.rewind();
         self.path.push(0);
-        while nodes[at].count > 0 {
-            at = self.tree.select(at, c_puct);
+        while tree.open(at, settings.room()) {
+            at = tree.select(at, settings.c_puct);
             self.path.push(at);
-            if nodes[at].proof != Proof::Open {
+            if tree.nodes[at].proof != Proof::Open {
                 break;
             }
-            self.walk.descend(nodes[at].action);
+            self.walk.descend(tree.nodes[at].action);
         }
         at
     }
@@ -126,17 +126,11 @@ impl<W: Walk> Searcher<W> {
     /// Completes the waiting simulation. The highest of the legal logits must be finite.
     pub fn accept(&mut self, logits: &[f32], value: f32, settings: &Settings) {
         let (Leaf { legal, winning }, Some(&last)) = (&self.leaf, self.path.last()) else { return };
-        let logit = |action: u16| logits[usize::from(action)];
-        let highest = legal.iter().map(|&action| logit(action)).fold(f32::MIN, f32::max);
-        let children =
-            legal.iter().map(|&action| Node::new(action, (logit(action) - highest).exp()));
-        self.tree.expand(last, children, settings.room());
-        let children = self.tree.nodes[last].children();
-        let children = &mut self.tree.nodes[children];
-        let total: f32 = children.iter().map(|child| child.prior).sum();
-        children.iter_mut().for_each(|child| child.prior /= total);
-        if let Some(child) = winning.and_then(|index| children.get_mut(index)) {
-            child.prove(Proof::Loss(0));
+        let buds = legal.iter().map(|&action| Bud { action, logit: logits[usize::from(action)] });
+        self.tree.expand(last, buds, settings.room());
+        // Only the root is evaluated although it has such an action.
+        if let Some(child) = winning.and_then(|index| self.tree.root().children().nth(index)) {
+            self.tree.nodes[child].prove(Proof::Loss(0));
         }
         self.come_up(value);
     }
@@ -147,7 +141,7 @@ impl<W: Walk> Searcher<W> {
             let node = &self.tree.nodes[child];
             node.action == action && node.count > 0
         });
-        self.tree = kept.map_or_else(Tree::new, |child| self.tree.subtree(child));
+        self.tree = kept.map_or_else(Tree::new, |child| self.tree.subtree(child, false));
         self.walk.advance(action);
         self.has_noise = false;
         self.path.clear();
@@ -184,15 +178,24 @@ fn load_tree(saved: Vec<SavedNode>) -> Option<Tree> {
         let is_sound = prior.is_finite() && value.is_finite() && visits <= i32::MAX as u32;
         let is_a_child = nodes.len() < next as usize;
         let proof = *proofs.get(usize::from(kind)).filter(|_| is_sound && is_a_child)?;
-        nodes.push(Node { action, count, first: next, prior, visits, value, proof });
+        nodes.push(Node {
+            action,
+            count,
+            first: next,
+            is_budding: false,
+            prior,
+            visits,
+            value,
+            proof,
+        });
         next = next.checked_add(count.into())?;
     }
-    (nodes.len() == next as usize).then_some(Tree { nodes })
+    (nodes.len() == next as usize).then(|| Tree::of(nodes))
 }
 
 impl<W: Walk> Searcher<W> {
     pub fn save(&self) -> Saved {
-        let nodes = self.tree.subtree(0).nodes.iter().map(save_node).collect();
+        let nodes = self.tree.subtree(0, true).nodes.iter().map(save_node).collect();
         Saved { rng: self.rng.clone(), has_noise: self.has_noise, nodes }
     }
 

@@ -41,6 +41,8 @@ pub struct Node {
     /// Its children are the `count` nodes from `first` on. There are none until it is expanded.
     pub count: u16,
     pub first: u32,
+    /// Whether those are still buds.
+    pub is_budding: bool,
     pub prior: f32,
     pub visits: u32,
     /// The mean over its visits, for the player to move in it.
@@ -50,11 +52,25 @@ pub struct Node {
 
 impl Node {
     pub fn new(action: u16, prior: f32) -> Self {
-        Self { action, count: 0, first: 0, prior, visits: 0, value: 0.0, proof: Proof::Open }
+        Self {
+            action,
+            count: 0,
+            first: 0,
+            is_budding: false,
+            prior,
+            visits: 0,
+            value: 0.0,
+            proof: Proof::Open,
+        }
     }
 
-    pub fn children(&self) -> Range<usize> {
+    fn span(&self) -> Range<usize> {
         self.first as usize..self.first as usize + usize::from(self.count)
+    }
+
+    /// Those that are nodes.
+    pub fn children(&self) -> Range<usize> {
+        if self.is_budding { 0..0 } else { self.span() }
     }
 
     pub fn prove(&mut self, proof: Proof) {
@@ -62,14 +78,39 @@ impl Node {
     }
 }
 
-/// The root is the first node.
+/// A child as the evaluation gave it. Most leaves are never visited again, so their children are
+/// not made into nodes until they are.
+#[derive(Clone, Copy, Debug)]
+pub struct Bud {
+    pub action: u16,
+    pub logit: f32,
+}
+
+/// The most that one child takes.
+pub const CHILD_BYTES: usize = size_of::<Bud>() + size_of::<Node>();
+
+/// Makes room for `count` more, without a capacity past `room` unless they need that.
+fn grow<T>(values: &mut Vec<T>, count: usize, room: usize) -> bool {
+    let spare = values.len().min(room.saturating_sub(values.len()));
+    values.len() + count <= values.capacity() || values.try_reserve_exact(count.max(spare)).is_ok()
+}
+
 pub struct Tree {
+    /// The root is the first, and its children are never buds.
     pub nodes: Vec<Node>,
+    buds: Vec<Bud>,
+    /// The root and all children, in either form.
+    size: usize,
 }
 
 impl Tree {
     pub fn new() -> Self {
-        Self { nodes: vec![Node::new(0, 1.0)] }
+        Self::of(vec![Node::new(0, 1.0)])
+    }
+
+    /// None of the nodes may be budding.
+    pub fn of(nodes: Vec<Node>) -> Self {
+        Self { size: nodes.len(), nodes, buds: Vec::new() }
     }
 
     pub fn root(&self) -> &Node {
@@ -104,23 +145,42 @@ impl Tree {
         node.first as usize + best.1
     }
 
-    /// Gives a node its children, unless that would take the tree past `room` nodes or the memory
-    /// that there is. The root always gets them.
-    pub fn expand(
-        &mut self,
-        parent: usize,
-        children: impl ExactSizeIterator<Item = Node>,
-        room: usize,
-    ) {
-        let (first, count) = (self.nodes.len(), children.len());
-        if parent > 0 && first + count > self.nodes.capacity().min(room) {
-            let wanted = (2 * first).max(first + count).min(room);
-            if wanted < first + count || self.nodes.try_reserve_exact(wanted - first).is_err() {
-                return;
-            }
+    /// Gives a leaf its children, unless that would take the tree past `room` of them, or past the
+    /// memory that there is. The root always gets them. The highest logit must be finite.
+    pub fn expand(&mut self, leaf: usize, buds: impl ExactSizeIterator<Item = Bud>, room: usize) {
+        let (node, count) = (&mut self.nodes[leaf], buds.len());
+        let fits =
+            self.size + count <= room && node.count == 0 && grow(&mut self.buds, count, room);
+        if leaf == 0 || fits {
+            (node.first, node.count, node.is_budding) =
+                (self.buds.len() as u32, count as u16, true);
+            self.buds.extend(buds);
+            self.size += count;
         }
-        self.nodes.extend(children);
-        (self.nodes[parent].first, self.nodes[parent].count) = (first as u32, count as u16);
+        if leaf == 0 {
+            self.unfold(0);
+        }
+    }
+
+    /// Whether a node has children to choose from, once its buds are made into nodes.
+    #[inline]
+    pub fn open(&mut self, parent: usize, room: usize) -> bool {
+        let Node { count, is_budding, .. } = self.nodes[parent];
+        if is_budding && grow(&mut self.nodes, count.into(), room) {
+            self.unfold(parent);
+        }
+        !self.nodes[parent].children().is_empty()
+    }
+
+    /// The priors are the softmax of the logits.
+    fn unfold(&mut self, parent: usize) {
+        let (buds, first) = (&self.buds[self.nodes[parent].span()], self.nodes.len());
+        let highest = buds.iter().map(|bud| bud.logit).fold(f32::MIN, f32::max);
+        self.nodes
+            .extend(buds.iter().map(|bud| Node::new(bud.action, (bud.logit - highest).exp())));
+        let total: f32 = self.nodes[first..].iter().map(|child| child.prior).sum();
+        self.nodes[first..].iter_mut().for_each(|child| child.prior /= total);
+        (self.nodes[parent].first, self.nodes[parent].is_budding) = (first as u32, false);
     }
 
     /// What the children of an expanded node prove of it.
@@ -147,7 +207,7 @@ impl Tree {
     pub fn back_up(&mut self, path: &[usize], mut value: f32) {
         let mut has_news = true;
         for &index in path.iter().rev() {
-            if has_news && self.nodes[index].count > 0 {
+            if has_news && !self.nodes[index].children().is_empty() {
                 let proof = self.deduce(index);
                 self.nodes[index].prove(proof);
             }
@@ -166,23 +226,33 @@ impl Tree {
         self.children(0).iter().max_by(order)
     }
 
-    /// A copy of all that hangs from one node, breadth first.
-    pub fn subtree(&self, top: usize) -> Self {
-        let (mut nodes, mut next) = (vec![self.nodes[top]], 0);
-        while let Some(&node) = nodes.get(next) {
-            nodes[next].first = nodes.len() as u32;
-            nodes.extend_from_slice(&self.nodes[node.children()]);
+    /// A copy of all that hangs from one node, breadth first. It has no buds if `unfolded`.
+    pub fn subtree(&self, top: usize, unfolded: bool) -> Self {
+        let (mut tree, mut next) = (Self::of(vec![self.nodes[top]]), 0);
+        while let Some(&node) = tree.nodes.get(next) {
+            tree.size += usize::from(node.count);
+            if node.is_budding {
+                tree.nodes[next].first = tree.buds.len() as u32;
+                tree.buds.extend_from_slice(&self.buds[node.span()]);
+                if unfolded || next == 0 {
+                    tree.unfold(next);
+                }
+            } else {
+                tree.nodes[next].first = tree.nodes.len() as u32;
+                tree.nodes.extend_from_slice(&self.nodes[node.span()]);
+            }
             next += 1;
         }
-        nodes.shrink_to_fit();
-        Self { nodes }
+        tree.nodes.shrink_to_fit();
+        tree.buds.shrink_to_fit();
+        tree
     }
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
-    fn a_node_has_the_size_in_the_manual() {
-        assert_eq!(size_of::<super::Node>(), 24);
+    fn a_child_has_the_sizes_in_the_manual() {
+        assert_eq!((size_of::<super::Bud>(), super::CHILD_BYTES), (8, 32));
     }
 }

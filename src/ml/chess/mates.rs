@@ -1,0 +1,101 @@
+//! Finding a play that wins at once, without trying every play.
+
+use std::sync::LazyLock;
+
+use crate::chess::{
+    Bitboard, Color, Letter, Piece, Play, PlayKind, Position, Rules, Setup, Square, Validation,
+};
+
+/// What the pieces of standard chess could attack if nothing were in their way. It only chooses the
+/// plays that are worth trying: the rules say what comes of them.
+struct Sight {
+    /// By colour, target and [`Letter::index`]: the squares from which that piece attacks there.
+    sources: Vec<[[Bitboard; 32]; 64]>,
+    /// The squares between two that are on one line.
+    between: Vec<[Bitboard; 64]>,
+}
+
+static SIGHT: LazyLock<Sight> = LazyLock::new(|| {
+    let mut sources = vec![[[Bitboard::EMPTY; 32]; 64]; 2];
+    for piece in
+        Color::ALL.into_iter().flat_map(|color| Letter::STANDARD.map(|kind| kind.of(color)))
+    {
+        for from in Square::all() {
+            for to in lone_attacks(piece, from) {
+                sources[piece.color() as usize][to.index()][piece.letter().index()] |= from.bit();
+            }
+        }
+    }
+    let between = |from: Square, to: Square| {
+        let line = from.direction_to(to).into_iter().flat_map(|step| from.ray(step));
+        line.take_while(|&at| at != to).fold(Bitboard::EMPTY, |all, at| all | at.bit())
+    };
+    let row = |from| std::array::from_fn(|to| between(from, Square::new(to as u8)));
+    Sight { sources, between: Square::all().map(row).collect() }
+});
+
+fn lone_attacks(piece: Piece, from: Square) -> Bitboard {
+    let (rules, mut setup, mut pieces) = (Rules::standard(), Setup::empty(), [None; 64]);
+    pieces[from.index()] = Some(piece);
+    setup.place(rules, pieces);
+    let alone = setup.build(rules, None, Validation::None);
+    alone.map_or(Bitboard::EMPTY, |position| position.attacks(rules, from))
+}
+
+/// Whether the play ends the game in the mover's favour.
+fn wins(rules: &Rules, position: &Position, play: Play) -> bool {
+    let next = position.after(rules, play);
+    next.legal_move_count(rules) == 0
+        && next.forced_outcome(rules, false, || 1).and_then(|end| end.winner)
+            == Some(position.turn())
+}
+
+/// The place of the first of the legal `plays` that wins at once.
+pub fn winning_play(rules: &Rules, position: &Position, plays: &[Play]) -> Option<usize> {
+    let (mover, occupied) = (position.turn(), position.occupied());
+    // A variant can be won without a check.
+    let Some(king) = position.king(!mover).filter(|_| rules.is_standard()) else {
+        return plays.iter().position(|&play| wins(rules, position, play));
+    };
+    let sources = &SIGHT.sources[mover as usize][king.index()];
+    let between = &SIGHT.between[king.index()];
+    let kinds = Letter::STANDARD.into_iter().zip(position.standard_kinds());
+    let aimed = kinds.fold(Bitboard::EMPTY, |all, (kind, on)| all | on & sources[kind.index()]);
+    let screens = (aimed & position.side(mover)).union_of(|from| {
+        let blockers = between[from.index()] & occupied;
+        blockers.when(!blockers.several())
+    });
+    let may_check = |play: Play| {
+        let kind = position.piece_at(play.from).map_or(0, |piece| piece.letter().index());
+        let is_clear = (between[play.to.index()] & occupied).is_empty();
+        sources[kind].contains(play.to) & is_clear
+            | screens.contains(play.from)
+            | (play.kind != PlayKind::Plain)
+    };
+    plays.iter().position(|&play| may_check(play) && wins(rules, position, play))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Rng;
+
+    #[test]
+    fn no_mate_is_missed() {
+        let (rules, mut rng, mut mates) = (Rules::standard(), Rng::new(1), 0);
+        for _ in 0..600 {
+            let mut position = rules.start();
+            for _ in 0..200 {
+                let plays = position.legal_plays(rules);
+                for &play in &plays {
+                    let is_mate = position.after(rules, play).is_checkmate(rules);
+                    assert_eq!(winning_play(rules, &position, &[play]).is_some(), is_mate);
+                    mates += usize::from(is_mate);
+                }
+                let Some(&play) = plays.get(rng.below(plays.len())) else { break };
+                position.apply(rules, play);
+            }
+        }
+        assert!(mates > 1000);
+    }
+}
