@@ -290,13 +290,21 @@ impl ActionLayout {
         play.ok_or_else(|| self.refusal(rules, position, action.to_string(), index))
     }
 
+    /// The play of an action that is known to be legal.
     #[inline]
-    pub(super) fn legal_play(
-        &self,
-        rules: &Rules,
-        position: &Position,
-        index: usize,
-    ) -> Option<Play> {
+    pub(super) fn known_play(&self, rules: &Rules, position: &Position, action: u16) -> Play {
+        let is_plain = |mv: &Move| {
+            let letter = position.piece_at(mv.from).map(|piece| piece.letter());
+            letter.is_some_and(|letter| letter != Letter::PAWN && letter != rules.king())
+        };
+        match self.written(position.turn(), action.into()).filter(is_plain) {
+            Some(Move { from, to, .. }) => Play { from, to, kind: PlayKind::Plain },
+            None => self.legal_play(rules, position, action.into()).expect("the action is legal"),
+        }
+    }
+
+    #[inline]
+    fn legal_play(&self, rules: &Rules, position: &Position, index: usize) -> Option<Play> {
         let play = position.playable(rules, self.meaning(position, index)?)?;
         // A board reads both spellings of castling, but only one of them is the action.
         let exact = play.kind != PlayKind::Castle

@@ -51,8 +51,7 @@ impl Walker {
     #[inline]
     fn play(&self, action: u16) -> Play {
         let Encoder { actions, rules, .. } = &*self.encoder;
-        let play = actions.legal_play(rules, &self.line.position, action.into());
-        play.expect("a tree holds only legal actions")
+        actions.known_play(rules, &self.line.position, action)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The statistics of one search: which way to go down, and what to learn on the way up.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::walk::End;
@@ -129,18 +130,19 @@ impl Tree {
         let urge = c_puct * (node.visits as f32).sqrt();
         let is_lost = matches!(node.proof, Proof::Loss(_));
         let mut best = (f32::NEG_INFINITY, 0);
+        // Whether a child has had a visit, or is the best so far, cannot be predicted.
         for (index, child) in self.children(parent).iter().enumerate() {
             let score = match child.proof {
+                Proof::Open | Proof::Draw => {
+                    let mean = select_unpredictable(child.visits == 0, node.value, -child.value);
+                    mean + urge * child.prior / (child.visits as f32 + 1.0)
+                }
                 Proof::Loss(plies) => f32::MAX / (f32::from(plies) + 1.0),
-                Proof::Win(_) if !is_lost => continue,
                 // The longest defence gives the opponent the most chances to go wrong.
-                Proof::Win(plies) => f32::from(plies) + child.prior,
-                _ if child.visits == 0 => node.value + urge * child.prior,
-                _ => urge * child.prior / (child.visits as f32 + 1.0) - child.value,
+                Proof::Win(plies) if is_lost => f32::from(plies) + child.prior,
+                Proof::Win(_) => continue,
             };
-            if score > best.0 {
-                best = (score, index);
-            }
+            best = select_unpredictable(score > best.0, (score, index), best);
         }
         node.first as usize + best.1
     }

@@ -1,7 +1,6 @@
 //! The classical input of Leela Chess Zero.
 
 use super::history::{FRAMES, Past};
-use super::placement::bytes;
 use crate::chess::{Color, Position, Wing};
 
 pub const PLANES: usize = 112;
@@ -11,9 +10,7 @@ const PLANES_PER_FRAME: usize = 13;
 pub fn write(position: &Position, viewer: Color, past: &Past, planes: &mut [[u8; 64]; PLANES]) {
     let (frames, rest) = planes.split_at_mut(FRAMES * PLANES_PER_FRAME);
     for (age, frame) in frames.as_chunks_mut::<PLANES_PER_FRAME>().0.iter_mut().enumerate() {
-        for (plane, squares) in frame.iter_mut().zip(past.placements[age].seen_by(viewer)) {
-            *plane = bytes(squares);
-        }
+        past.placements[age].write(viewer, frame);
         frame[12] = [past.repeated[age].into(); 64];
     }
     let right = |color, wing| position.castling_right(color, wing).is_some().into();

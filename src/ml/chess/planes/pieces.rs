@@ -1,6 +1,6 @@
 //! Planes that are derived from the rules. Those of standard chess are also called "simple".
 
-use super::placement::{Placement, bytes};
+use super::placement::Placement;
 use crate::chess::{Color, Position, Rules, Size, Square, Wing};
 
 pub const SIMPLE_PLANES: usize = 19;
@@ -30,9 +30,7 @@ fn cell(size: Size, viewer: Color, square: Square) -> usize {
 
 /// As [`write`] for standard chess, but quicker.
 pub fn simple(position: &Position, viewer: Color, planes: &mut [[u8; 64]; SIMPLE_PLANES]) {
-    for (plane, squares) in planes.iter_mut().zip(Placement::of(position).seen_by(viewer)) {
-        *plane = bytes(squares);
-    }
+    Placement::of(position).write(viewer, planes);
     for (plane, right) in planes[12..].iter_mut().zip(rights(position, viewer)) {
         *plane = [right; 64];
     }

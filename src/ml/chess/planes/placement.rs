@@ -1,5 +1,7 @@
 //! The pieces of a standard position in 32 bytes.
 
+use wide::u8x16;
+
 use crate::chess::{Bitboard, Color, Piece, Position, Square};
 
 /// Eight bytes of 0 or 1 for each byte of a bitboard.
@@ -11,16 +13,6 @@ static RANKS: [[u8; 8]; 256] = {
     }
     ranks
 };
-
-/// A byte of 0 or 1 for each square.
-#[inline]
-pub fn bytes(squares: Bitboard) -> [u8; 64] {
-    let mut bytes = [0; 64];
-    for (rank, bits) in bytes.as_chunks_mut().0.iter_mut().zip(squares.0.to_le_bytes()) {
-        *rank = RANKS[usize::from(bits)];
-    }
-    bytes
-}
 
 /// White's squares, and one bitboard for each bit of a kind's number: PNBRQK are 1 to 6.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,23 +38,56 @@ impl Placement {
         Self { white: shift(self.white), bits: self.bits.map(shift) }
     }
 
+    /// For each square: the number of its kind, plus 8 if it is White's.
+    #[inline]
+    fn codes(&self) -> [u8; 64] {
+        let sets = [self.bits[0], self.bits[1], self.bits[2], self.white].map(u64::to_le_bytes);
+        let mut codes = [0; 64];
+        for (rank, codes) in codes.as_chunks_mut().0.iter_mut().enumerate() {
+            let spread =
+                |bit: usize| u64::from_le_bytes(RANKS[usize::from(sets[bit][rank])]) << bit;
+            *codes = (spread(0) | spread(1) | spread(2) | spread(3)).to_le_bytes();
+        }
+        codes
+    }
+
     #[inline]
     pub fn pieces(&self) -> [Option<Piece>; 64] {
         const SYMBOLS: &[u8; 16] = b"\0pnbrqk\0\0PNBRQK\0";
-        let [low, middle, high, white] =
-            [self.bits[0], self.bits[1], self.bits[2], self.white].map(|set| bytes(Bitboard(set)));
-        let codes: [u8; 64] =
-            std::array::from_fn(|at| low[at] | middle[at] << 1 | high[at] << 2 | white[at] << 3);
-        codes.map(|code| Piece::from_symbol(SYMBOLS[usize::from(code % 16)]))
+        let mut pieces = [None; 64];
+        for (piece, code) in pieces.iter_mut().zip(self.codes()) {
+            *piece = Piece::from_symbol(SYMBOLS[usize::from(code % 16)]);
+        }
+        pieces
+    }
+
+    /// With the viewer as White, and its first rank in the low byte.
+    #[inline]
+    fn turned_to(&self, viewer: Color) -> Self {
+        match viewer {
+            Color::White => *self,
+            Color::Black => {
+                Self { white: !self.white.swap_bytes(), bits: self.bits.map(u64::swap_bytes) }
+            }
+        }
+    }
+
+    /// Overwrites the first twelve planes with [`Self::seen_by`], as a byte for each square.
+    #[inline]
+    pub fn write(&self, viewer: Color, planes: &mut [[u8; 64]]) {
+        let codes = self.turned_to(viewer).codes();
+        let (codes, one) = (codes.as_chunks::<16>().0, u8x16::splat(1));
+        for (plane, wanted) in planes.iter_mut().zip([9, 10, 11, 12, 13, 14, 1, 2, 3, 4, 5, 6]) {
+            for (cells, &codes) in plane.as_chunks_mut().0.iter_mut().zip(codes) {
+                *cells = (u8x16::from(codes).simd_eq(u8x16::splat(wanted)) & one).to_array();
+            }
+        }
     }
 
     /// The viewer's PNBRQK and then the opponent's, with the viewer's first rank in the low byte.
     #[inline]
     pub fn seen_by(&self, viewer: Color) -> [Bitboard; 12] {
-        let (own, bits) = match viewer {
-            Color::White => (self.white, self.bits),
-            Color::Black => (!self.white.swap_bytes(), self.bits.map(u64::swap_bytes)),
-        };
+        let Self { white: own, bits } = self.turned_to(viewer);
         std::array::from_fn(|plane| {
             let (side, number) = (if plane < 6 { own } else { !own }, plane % 6 + 1);
             let matching = |bit: usize| if number >> bit & 1 == 1 { bits[bit] } else { !bits[bit] };
