@@ -164,6 +164,11 @@ impl Table {
         if json.len() > MAX_BYTES {
             return Err(LogError::TooLong(json.len()));
         }
+        if json.trim_ascii_start().starts_with(b"[") {
+            let cause =
+                "it begins with '[', but a log is one JSON object, and a file has one a line";
+            return Err(LogError::Malformed(cause.into()));
+        }
         let malformed = |error: serde_json::Error| LogError::Malformed(excerpt_of(&error));
         let Header { format, version } = serde_json::from_slice(json).map_err(malformed)?;
         if format != FORMAT {
@@ -183,7 +188,7 @@ fn excerpt_of(error: &serde_json::Error) -> String {
     let message = error.to_string();
     match message.rsplit_once(" at line ") {
         Some((cause, place)) if cause.len() > 400 => format!("{} at line {place}", excerpt(cause)),
-        _ => message,
+        _ => message.replace(" at line 1 column ", " at column "),
     }
 }
 

@@ -95,6 +95,12 @@ pub fn parse_tiles(text: &str) -> Result<Vec<Kind>, TileError> {
 
 /// Reads exactly one tile.
 pub fn parse_tile(text: &str) -> Result<Kind, TileError> {
+    // The form in logs, read without allocating.
+    if let &[number @ b'1'..=b'9', letter] = text.as_bytes()
+        && let Some(kind) = suit_of(letter.into()).and_then(|suit| Kind::new(suit, number - b'0'))
+    {
+        return Ok(kind);
+    }
     match parse_tiles(text)?[..] {
         [kind] => Ok(kind),
         ref kinds => Err(TileError::NotOneTile { text: excerpt(text), count: kinds.len() }),

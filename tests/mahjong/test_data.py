@@ -192,6 +192,7 @@ def test_every_kind_of_source(tmp_path):
     text_file.seek(0), binary_file.seek(0)
     packed = gzip.compress(whole.encode())
     streams = [iter(DEALS), (log for log in LOGS), map(json.loads, LOGS), np.array(LOGS)]
+    streams.append(pa.chunked_array([LOGS]))
     for source in [LOGS, whole, whole.encode(), packed, path, text_file, binary_file, *streams]:
         table = scan_deals(source)
         assert table.to_arrow().to_pylist() == pa.table(table).to_pylist() == expected
@@ -312,6 +313,9 @@ def test_refusals(tmp_path):
         (lambda: scan_deals(path, table="moves"), PieceworksError, "table must be"),
         (lambda: scan_deals(path, columns=["seat"]), PieceworksError, "no column 'seat'"),
         (lambda: scan_deals(tmp_path / "b.jsonl"), FileNotFoundError, "b.jsonl"),
+        (lambda: scan_deals(iter(["b.jsonl"])), FileNotFoundError, "b.jsonl"),
+        (lambda: scan_deals([LOGS[0], "b.jsonl"]), FileNotFoundError, "b.jsonl"),
+        (lambda: rows(f"[{LOGS[0]}]".encode(), errors="raise"), PieceworksError, "one a line"),
         (lambda: scan_deals(tmp_path), IsADirectoryError, "jsonl"),
         (lambda: scan_deals(5), TypeError, "not int"),
         (lambda: scan_deals([5]), TypeError, "not int"),

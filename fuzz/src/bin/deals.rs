@@ -17,7 +17,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let log = table.to_json();
         assert!(!log.contains('\n'));
         assert_eq!(Table::from_json(log.as_bytes()).as_ref(), Ok(&table));
-        let (past, seat) = (table.at(rng.below(table.history().len() + 1)), rng.below(table.seats()));
+        let (past, seat) =
+            (table.at(rng.below(table.history().len() + 1)), rng.below(table.seats()));
         let world = Worlds::new(&past, seat).deal(&mut rng).unwrap();
         assert_eq!(world.view(seat).unseen(), past.view(seat).unseen());
     }

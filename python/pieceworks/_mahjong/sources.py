@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 
 from .._core.mahjong import Table
 from .._errors import _UsedUpError
+from .._pgn.files import expanded, named_format
 from .._pgn.segment import Read, Segment
 from .._pgn.sources import Readable, segments
 
@@ -35,21 +36,22 @@ def _is_log(item: object) -> bool:
 
 
 def _is_file(item: object, *, among_logs: bool) -> bool:
-    """Among logs, text that names no file is a bad log."""
+    """Among logs, text that is not plainly the name of a file is a bad log."""
     if isinstance(item, str | bytes):
-        return not _is_log(item) and not (among_logs and _names_no_file(item))
+        return not _is_log(item) and (not among_logs or _is_file_name(item))
     return isinstance(item, os.PathLike | bytearray | memoryview) or hasattr(item, "read")
 
 
-def _names_no_file(item: str | bytes) -> bool:
-    try:
-        return isinstance(item, bytes) or not segments(item)
-    except (OSError, ValueError):
-        return True
+def _is_file_name(item: str | bytes) -> bool:
+    if isinstance(item, bytes) or not item.isprintable():
+        return False
+    return named_format(item) != (None, None) or os.path.lexists(expanded(item))
 
 
 def _line(item: Any) -> bytes:
     """An item that is blank or null is a bad log, and not a blank line."""
+    if hasattr(item, "as_py"):  # a value of an Arrow column
+        item = item.as_py()
     if isinstance(item, Table):
         item = item.to_json()
     elif isinstance(item, Mapping):

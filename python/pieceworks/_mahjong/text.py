@@ -91,4 +91,4 @@ def win_text(table: Table, win: Win) -> str:
 
 def payment_text(payment: Payment) -> str:
     reason = payment.reason.replace("_", " ")
-    return f"seat {payment.payer} paid seat {payment.payee} {payment.points} ({reason})"
+    return f"seat {payment.payer} paid {payment.points} to seat {payment.payee} ({reason})"
