@@ -58,8 +58,7 @@ impl Index {
         let first = if has_pawns { material.count(codes[0]) } else { unique.min(3) };
         let pawns: usize = material.pawns().iter().sum();
         let is_ordered = codes[..pawns].iter().all(|code| code & !BLACK == PAWN)
-            && codes.chunk_by(PartialEq::eq).all(|like| like.len() == material.count(like[0]))
-            && (has_pawns || codes[..first].iter().all(|&code| material.count(code) == 1));
+            && codes.chunk_by(PartialEq::eq).all(|like| like.len() == material.count(like[0]));
         if !is_ordered {
             return Err(MISORDERED);
         }
