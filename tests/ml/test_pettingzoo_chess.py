@@ -71,3 +71,22 @@ def test_bad_options():
     for options in ({"planes": "x"}, {"actions": "x"}, {"max_plies": 0}, {"render_mode": "x"}):
         with pytest.raises(PieceworksError, match=next(iter(options))):
             chess_env(**options)
+
+
+def test_starts_come_in_turn_and_max_plies_counts_from_them():
+    starts = [played("f3 e5 g4"), played("d4 d5")]
+    env = chess_env(start=iter(starts), max_plies=2)
+    for seed, start in [(None, 0), (None, 1), (None, 0), (None, 1), (3, 0), (3, 0), (None, 1)]:
+        env.reset(seed=seed)
+        assert env.board.move_stack == starts[start].move_stack
+        assert env.agent_selection == ["player_1", "player_0"][start]
+    for move, is_over in [("e3", False), ("e6", True)]:
+        env.step(move_to_action(env.board, move, "pettingzoo"))
+        assert env.truncations["player_0"] == is_over
+
+
+def test_a_variant():
+    env = chess_env(planes="pieces", actions="squares", rules="gardner", start="k4/5/1K3/5/4R w")
+    assert env.observe("player_1")["observation"].shape == (19, 5, 5)
+    env.step(move_to_action(env.board, "Re5#", "squares"))
+    assert env.rewards == {"player_0": 1, "player_1": -1} and all(env.terminations.values())
