@@ -22,7 +22,10 @@ impl<K: Kernel> Perspective<'_, K> {
         let kings = self.boards.kings(self.us);
         let mut checkers = Bitboard::EMPTY;
         for king in kings & !(from | to) | to.when((kings & from).any()) {
-            checkers |= variant::threats(self, king, occupied);
+            checkers |= match K::GENERAL {
+                true => variant::threats(self, king, occupied),
+                false => self.attackers_of_king(king, occupied),
+            };
         }
         checkers & !(to | taken)
     }

@@ -143,6 +143,18 @@ impl<K: Kernel> Perspective<'_, K> {
         attackers & self.theirs()
     }
 
+    /// The same, without exotic pieces. Few sliders are aimed at a king, and those stay for some
+    /// moves, so to look at each is quicker than to look along every line.
+    #[inline(always)]
+    pub fn attackers_of_king(&self, king: Square, occupied: Bitboard) -> Bitboard {
+        let mut attackers = self.leapers_at(king) & self.theirs();
+        for from in self.sliders_aimed_at(king) {
+            let blockers = self.kernel.tables().between(king, from) & occupied;
+            attackers |= from.bit().when(blockers.is_empty());
+        }
+        attackers
+    }
+
     /// The usual pawns, kings and knights that would attack `square` if they were theirs.
     #[inline(always)]
     pub fn leapers_at(&self, square: Square) -> Bitboard {

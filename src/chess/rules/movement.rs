@@ -1,6 +1,7 @@
 //! A strategy compiled into tables.
 
 use std::array::from_fn;
+use std::hint::select_unpredictable;
 
 use super::ray::{Gait, Ray, reach};
 use super::strategy::{MoveType, Strategy};
@@ -123,9 +124,9 @@ impl Movement {
         occupied: Bitboard,
     ) -> bool {
         let Reach { leaps, slides, walks } = *self.reach(from, move_type);
-        // Two tests joined without a branch, since leapers and sliders come in no order.
-        leaps.contains(to)
-            | (sliders.tables().between(from, to) & occupied | to.bit() & !slides).is_empty()
+        // One test for both, since leapers and sliders come in no order that could be predicted.
+        let blockers = sliders.tables().between(from, to) & occupied;
+        (leaps | select_unpredictable(blockers.is_empty(), slides, Bitboard::EMPTY)).contains(to)
             || walks.contains(to) && self.walk(from, move_type, occupied).contains(to)
     }
 
