@@ -109,6 +109,7 @@ def test_advice_stops_on_a_signal():
 
 @pytest.mark.slow
 def test_following_advice_beats_the_baseline():
+    """The first of the five runs that the manual pools. A new method needs all five again."""
     assert duplicate(Adviser(), greedy_action, 80).interval[0] > 0
 
 
