@@ -12,8 +12,9 @@ import time
 import warnings
 from typing import Any
 
+import numpy as np
 import pieceworks as pw
-from pieceworks import mahjong, pgn
+from pieceworks import mahjong, ml, pgn
 
 ODD = [
     None,
@@ -38,6 +39,10 @@ ODD = [
 SYMBOLS = 'kKpPrRqnx18/ -wbaehms059,"[]{}:\x00é'
 
 
+def evaluate(planes: Any, mask: Any) -> tuple[Any, Any]:
+    return np.zeros(mask.shape), np.zeros(len(mask))
+
+
 def originals() -> list[Any]:
     moves = pw.Unlimited([(2, 1)]).attacks_only() | pw.Pawn([(0, 1)], [(1, 1)], 3)
     kind = pw.PieceKind("odd", "p", moves)
@@ -46,7 +51,13 @@ def originals() -> list[Any]:
     table = mahjong.Table(seed=1)
     for _ in range(30):
         table.step(mahjong.greedy_action(table))
+    envs, search = [ml.ChessEnv(2), mahjong.MahjongEnv(2)], ml.Search([pw.Board()])
+    for env in envs:
+        env.reset(), env.step(env.sample_actions())
+    search.run(evaluate, 5)
     return [
+        *envs,
+        search,
         game.board(),
         pw.Board.from_chess960_pos(9).after("e4"),
         pw.Board(rules=rules).after("e3"),
@@ -71,6 +82,8 @@ def originals() -> list[Any]:
 
 
 def damage(value: Any, rng: random.Random) -> Any:
+    if isinstance(value, bytes) and value:
+        return str(damage(value.decode("latin-1"), rng)).encode("latin-1", "replace")
     if rng.random() < 0.05 or not value or not isinstance(value, str | tuple | list | dict | int):
         return rng.choice(ODD)
     if isinstance(value, int):
@@ -103,6 +116,10 @@ def use(value: Any, rng: random.Random) -> None:
         case mahjong.Table():
             while not value.is_over():
                 value.step(rng.choice(value.legal_actions))
+        case ml.ChessEnv() | mahjong.MahjongEnv():
+            value.step(value.sample_actions())
+        case ml.Search():
+            value.advance(value.run(evaluate, 5).actions)
         case mahjong.Hand():
             value.shanten(), value.waits(), value.best_fan()
 

@@ -147,6 +147,23 @@ impl Texts {
         self.ends.offsets.push(end as i32);
     }
 
+    /// The same for many, with room made once.
+    #[inline]
+    pub fn extend_padded<const N: usize>(
+        &mut self,
+        texts: impl ExactSizeIterator<Item = ([u8; N], usize)>,
+    ) {
+        let mut end = self.bytes.len();
+        self.bytes.resize(end + N * texts.len(), 0);
+        let bytes = &mut self.bytes[..];
+        self.ends.offsets.extend(texts.map(|(padded, length)| {
+            bytes[end..end + N].copy_from_slice(&padded);
+            end += length;
+            end as i32
+        }));
+        self.bytes.truncate(end);
+    }
+
     /// Adds the UTF-8 that `write` appends.
     #[inline]
     pub fn push_with(&mut self, write: impl FnOnce(&mut Vec<u8>)) {

@@ -124,7 +124,10 @@ pub fn column(name: &str) -> Option<Column> {
             |plies, _| Arc::new(Int32Array::from(plies)),
         ),
         "uci" => Column::built(|out: &mut Texts, rows| {
-            rows.game.moves().for_each(|mv| out.push_padded(mv.uci().padded()));
+            out.extend_padded(rows.game.moves().map(|mv| {
+                let uci = mv.uci();
+                (*uci.padded().0, uci.padded().1)
+            }));
         }),
         "san" => of_play::<Texts, _>(|rules, position, play| Some(position.san(rules, play))),
         "piece" => of_play::<Texts, _>(|_, position, play| match play.kind {

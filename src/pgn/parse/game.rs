@@ -83,9 +83,10 @@ impl<'t> Game<'t> {
 
     /// The main line, as users write it.
     #[inline]
-    pub fn moves(&self) -> impl Iterator<Item = Move> {
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> {
         // That depends only on the rules and on whether the game is Chess960, so any position serves.
-        self.plays.iter().map(|&play| self.end.to_move(&self.rules, play))
+        let by_capture = self.end.castles_by_capture(&self.rules);
+        self.plays.iter().map(move |&play| play.to_move(by_capture))
     }
 
     /// Two hashes of the rules, the start and the main line. The low one is the `moves_hash` column,
