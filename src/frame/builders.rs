@@ -138,16 +138,7 @@ pub struct Texts {
 }
 
 impl Texts {
-    /// Adds the first `length` bytes, which are UTF-8. A copy of a fixed size needs no call.
-    #[inline]
-    pub fn push_padded<const N: usize>(&mut self, (padded, length): (&[u8; N], usize)) {
-        let end = self.bytes.len() + length;
-        self.bytes.extend_from_slice(padded);
-        self.bytes.truncate(end);
-        self.ends.offsets.push(end as i32);
-    }
-
-    /// The same for many, with room made once.
+    /// Adds the first `length` bytes of each, which are UTF-8. A copy of a fixed size needs no call.
     #[inline]
     pub fn extend_padded<const N: usize>(
         &mut self,

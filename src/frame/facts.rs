@@ -44,8 +44,8 @@ pub fn fact(name: &str) -> Option<Box<dyn Fact>> {
     type Ints = Numbers<Int32Type>;
     Some(match name {
         "fen" => by_line(|out: &mut Texts, rules, line| {
-            line.iter().for_each(|position| {
-                out.push_with(|text| text.extend_from_slice(position.fen(rules).as_bytes()))
+            Position::fens(rules, line, |fen| {
+                out.push_with(|text| text.extend_from_slice(fen.as_bytes()))
             });
         }),
         "color" => each::<Texts, _>(|_, position| position.turn().lower_name()),

@@ -1,10 +1,12 @@
 //! Writing X-FEN, with a variant's pockets and checks as python-chess writes them.
 
+use std::array::from_fn;
+
 use crate::chess::rules::Rules;
 use crate::chess::types::{Ascii, Bitboard, Color, Letter, Piece, Position, Size, Wing};
 
 /// A board with its pockets takes at most 128 letters, 64 marks, 7 slashes and 2 brackets, and the
-/// other fields 40 characters.
+/// other fields 40 characters. The rest is room to write a whole word.
 pub type Fen = Ascii<248>;
 
 impl Fen {
@@ -51,6 +53,17 @@ static TEMPLATES: [Template; 256] = {
     all
 };
 
+const fn word([a, b, c]: [u8; 3]) -> u64 {
+    u64::from_le_bytes([a, b, c, 0, 0, 0, 0, 0])
+}
+
+/// The text and length of each rank of a full board, from the first.
+#[inline]
+fn write_ranks(ranks: &[(u64, u8); 8], fen: &mut Fen) {
+    fen.push_words(ranks.iter().rev().copied(), b'/');
+    fen.truncate(fen.as_bytes().len() - 1);
+}
+
 impl Position {
     pub fn fen(&self, rules: &Rules) -> Fen {
         let mut fen = Fen::EMPTY;
@@ -58,19 +71,54 @@ impl Position {
             self.write_placement::<true>(rules, &mut fen);
             self.write_pockets(rules, &mut fen);
         } else if rules.size() == Size::FULL {
-            self.write_full_board(&mut fen);
+            write_ranks(&from_fn(|rank| self.rank_text(rank)), &mut fen);
         } else {
             self.write_placement::<false>(rules, &mut fen);
         }
-        fen.extend(if self.turn.is_white() { b" w " } else { b" b " });
+        self.write_state(rules, &mut fen);
+        fen
+    }
+
+    /// Gives `take` the FEN of each position. Where they follow each other in a game, only the ranks
+    /// that a move has changed are worked out again.
+    pub fn fens(rules: &Rules, line: &[Self], mut take: impl FnMut(&Fen)) {
+        if rules.has_pockets() || rules.size() != Size::FULL {
+            return line.iter().for_each(|position| take(&position.fen(rules)));
+        }
+        let Some(mut last) = line.first() else { return };
+        let (mut ranks, mut fen) = (from_fn(|rank| last.rank_text(rank)), Fen::EMPTY);
+        for position in line {
+            let mut changed = position.mailbox.differences(&last.mailbox);
+            // Two at a time, since whether a move keeps to its rank cannot be predicted.
+            while let Some((low, high)) = changed.first().zip(changed.last()) {
+                for rank in [low.rank(), high.rank()] {
+                    ranks[usize::from(rank)] = position.rank_text(rank.into());
+                    changed &= !Bitboard::rank(rank);
+                }
+            }
+            fen.truncate(0);
+            write_ranks(&ranks, &mut fen);
+            position.write_state(rules, &mut fen);
+            take(&fen);
+            last = position;
+        }
+    }
+
+    /// All the fields after the first.
+    #[inline]
+    fn write_state(&self, rules: &Rules, fen: &mut Fen) {
+        fen.push_word(if self.turn.is_white() { word(*b" w ") } else { word(*b" b ") }, 3);
         if self.boards.castling.is_empty() {
             fen.push(b'-');
         } else if !self.chess960 && rules.size() == Size::FULL {
+            let (mut field, mut length) = (0, 0);
             for (corner, letter) in [(7, b'K'), (0, b'Q'), (63, b'k'), (56, b'q')] {
-                fen.push_if(self.boards.castling.0 >> corner & 1 == 1, letter);
+                let has = self.boards.castling.0 >> corner & 1;
+                (field, length) = (field | (has * u64::from(letter)) << (8 * length), length + has);
             }
+            fen.push_word(field, length as usize);
         } else {
-            Color::ALL.into_iter().for_each(|color| self.write_rights(color, &mut fen));
+            Color::ALL.into_iter().for_each(|color| self.write_rights(color, fen));
         }
         fen.push(b' ');
         fen.push_if(self.boards.en_passant.is_empty(), b'-');
@@ -85,7 +133,6 @@ impl Position {
             fen.push(b' ');
             fen.push_number(number);
         }
-        fen
     }
 
     /// The FEN, but in standard chess with a square just passed even if no pawn may take there.
@@ -101,16 +148,14 @@ impl Position {
 
     /// With no branch on where the pieces stand, which could not be predicted.
     #[inline]
-    fn write_full_board(&self, fen: &mut Fen) {
-        let ranks = self.mailbox.0.as_chunks::<8>().0.iter().zip(self.occupied().0.to_le_bytes());
-        for (rank, (symbols, occupied)) in ranks.enumerate().rev() {
-            let Template { digits, length, places } = &TEMPLATES[usize::from(occupied)];
-            let placed = symbols.iter().zip(places);
-            let text = placed
-                .fold(*digits, |text, (&symbol, place)| text | u64::from(symbol) << (place % 64));
-            fen.push_word(text, (*length).into());
-            fen.push_if(rank > 0, b'/');
-        }
+    fn rank_text(&self, rank: usize) -> (u64, u8) {
+        let occupied = self.occupied().0.to_le_bytes()[rank];
+        let Template { digits, length, places } = &TEMPLATES[usize::from(occupied)];
+        let placed = self.mailbox.0.as_chunks::<8>().0[rank].iter().zip(places);
+        (
+            placed.fold(*digits, |text, (&symbol, place)| text | u64::from(symbol) << (place % 64)),
+            *length,
+        )
     }
 
     #[inline]

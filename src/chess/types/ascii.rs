@@ -41,13 +41,33 @@ impl<const N: usize> Ascii<N> {
         self.len += length;
     }
 
+    /// Pushes words as [`Self::push_word`] does, each with a `separator` after it.
+    #[inline]
+    pub(crate) fn push_words(&mut self, words: impl Iterator<Item = (u64, u8)>, separator: u8) {
+        // The length stays in a register, where a store to the bytes cannot be taken to change it.
+        let mut len = self.len;
+        for (word, length) in words {
+            let room = &mut self.bytes[len..][..9];
+            room[..8].copy_from_slice(&word.to_le_bytes());
+            room[usize::from(length).min(8)] = separator;
+            len += usize::from(length) + 1;
+        }
+        self.len = len;
+    }
+
+    #[inline]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
     #[inline]
     pub(crate) fn push_number(&mut self, number: u32) {
         if number >= 100 {
             return self.push_long_number(number);
         }
-        self.push_if(number >= 10, b'0' + (number / 10) as u8);
-        self.push(b'0' + (number % 10) as u8);
+        let (digits, is_short) =
+            (0x3030 + u64::from((number / 10) | (number % 10) << 8), number < 10);
+        self.push_word(digits >> (8 * u32::from(is_short)), 2 - usize::from(is_short));
     }
 
     fn push_long_number(&mut self, number: u32) {

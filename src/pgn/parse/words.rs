@@ -68,7 +68,7 @@ pub fn has_foreign_letter(word: &str) -> bool {
 impl Word {
     pub fn parse(text: &str) -> Option<Self> {
         let is_dash = |symbol| matches!(symbol, '‐'..='—' | '−');
-        if text.len() <= 40 && text.contains(is_dash) {
+        if text.len() <= 40 && !text.is_ascii() && text.contains(is_dash) {
             return Self::parse(&text.replace(is_dash, "-"));
         }
         match text {
@@ -90,7 +90,10 @@ impl Word {
                 })
                 .max_by_key(|(symbol, _)| symbol.len())
         };
-        while let Some((symbol, nag)) = longest(rest) {
+        // No symbol ends with a digit, and nearly every move does.
+        while !rest.ends_with(|last: char| last.is_ascii_digit())
+            && let Some((symbol, nag)) = longest(rest)
+        {
             rest = &rest[..rest.len() - symbol.len()];
             nags.insert(0, *nag);
         }

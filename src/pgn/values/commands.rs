@@ -49,15 +49,18 @@ fn lichess_clock(mut comment: &[u8]) -> Option<f64> {
     if (17..=32).contains(&comment.len()) && comment.starts_with(b" [%eval ") {
         comment = &comment[comment.len() - 16..];
     }
-    let &[h, b':', m1, m2, b':', s1, s2, b']', b' '] = comment.strip_prefix(b" [%clk ")? else {
+    let [b' ', b'[', b'%', b'c', b'l', b'k', b' ', time @ .., b' '] =
+        *<&[u8; 16]>::try_from(comment).ok()?
+    else {
         return None;
     };
-    let digits = [h, m1, m2, s1, s2].map(|digit| u32::from(digit.wrapping_sub(b'0')));
-    let [h, m1, m2, s1, s2] = digits;
-    digits
-        .iter()
-        .fold(true, |all, &digit| all & (digit < 10))
-        .then(|| f64::from(h * 3600 + m1 * 600 + m2 * 60 + s1 * 10 + s2))
+    // All eight bytes at once: a digit becomes its value, and a colon or the bracket 0.
+    let values = u64::from_le_bytes(time) ^ u64::from_le_bytes(*b"0:00:00]");
+    let headroom = u64::from_le_bytes([118, 127, 118, 118, 127, 118, 118, 127]);
+    let is_valid = (values | values.wrapping_add(headroom)) & 0x8080_8080_8080_8080 == 0;
+    let pairs = values.wrapping_mul(10).wrapping_add(values >> 8);
+    let byte = |word: u64, index: u32| u32::from((word >> (8 * index)) as u8);
+    is_valid.then(|| f64::from(byte(values, 0) * 3600 + byte(pairs, 2) * 60 + byte(pairs, 5)))
 }
 
 /// Seconds left, from `h:mm:ss` or `m:ss`, with or without a fraction.
@@ -159,4 +162,20 @@ pub fn with_eval(comment: &str, eval: Option<Eval>) -> String {
         Eval::Mate(moves) => format!("#{moves}"),
     });
     with_command(comment, "eval", written)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_clock_agrees_with_the_general_one_or_declines() {
+        for (at, byte) in (0..16).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
+            let mut comment = *b" [%clk 9:58:79] ";
+            let is_usual =
+                comment[at] == byte || comment[at].is_ascii_digit() && byte.is_ascii_digit();
+            comment[at] = byte;
+            assert_eq!(lichess_clock(&comment), any_clock(&comment).filter(|_| is_usual));
+        }
+    }
 }
