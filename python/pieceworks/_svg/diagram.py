@@ -29,10 +29,12 @@ def piece_name(piece: Piece) -> str:
     return f"{'white' if piece.color else 'black'} {piece.kind.name}"
 
 
-@lru_cache(maxsize=256)
-def piece_drawing(piece: Piece, halo: bool = False) -> str:
+def _piece_drawing(piece: Piece, halo: bool = False) -> str:
     draw = piece_art.figure if piece.kind in _STANDARD else piece_art.token
     return draw(piece.symbol().lower(), bool(piece.color), halo)
+
+
+piece_drawing = lru_cache(maxsize=256)(_piece_drawing)
 
 
 def black_below(orientation: object, flipped: object) -> bool:

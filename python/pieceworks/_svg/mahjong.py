@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..mahjong import Hand, Meld, Observation, Seat, Suit, Table, Tile
+from .._core.mahjong import Hand, Meld, Table, Tile
+from .._mahjong_types import Observation, Seat, Suit
 from . import markup, options, tile_art
 from .markup import INK, PAPER, Box, Svg, label, placed, tag
 from .tile_art import HEIGHT, WIDTH

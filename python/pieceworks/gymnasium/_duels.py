@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Flags: TypeAlias = NDArray[np.bool_]
 Policy: TypeAlias = Callable[[NDArray[Any], Flags], ArrayLike]
-Illegal: TypeAlias = Literal["lose", "raise"]
+Illegal: TypeAlias = Literal["lose"] | Literal["raise"]
 
 # A place is given up once this many games in a row have ended before the learner's first turn.
 _MOST_FALSE_STARTS = 1000

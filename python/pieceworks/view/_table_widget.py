@@ -26,7 +26,7 @@ def _words(action: Action) -> str:
     return verb if action.tile is None else f"{verb} {tile_name(action.tile)}"
 
 
-def _seated(bots: object, seats: int, seat: int) -> dict[int, Policy]:
+def _seated(bots: Any, seats: int, seat: int) -> dict[int, Policy]:
     others = [other for other in range(seats) if other != seat]
     if bots is None or callable(bots):
         return dict.fromkeys(others, greedy_action if bots is None else bots)
