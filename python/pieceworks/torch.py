@@ -236,9 +236,9 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
         return vars(self) | {"_arguments": self._arguments | {"even": self._is_even()}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
         if "_epoch" in state:  # as the first release pickled it
-            self._start_at(vars(self).pop("_epoch"))
+            self._start_at(self.__dict__.pop("_epoch"))
             added: dict[str, Any] = {"rules": None, "extras": [], "split": None, "even": None}
             self._arguments = added | self._arguments
         self._shared.share_memory_()

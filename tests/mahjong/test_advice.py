@@ -1,6 +1,7 @@
 """Advice, the baseline, matches and duplicate comparisons."""
 
 import itertools
+import math
 import pickle
 import random
 import signal
@@ -109,8 +110,10 @@ def test_advice_stops_on_a_signal():
 
 @pytest.mark.slow
 def test_following_advice_beats_the_baseline():
-    """The first of the five runs that the manual pools. A new method needs all five again."""
-    assert duplicate(Adviser(), greedy_action, 80).interval[0] > 0
+    """The five runs that the manual pools. One alone is too short to show the gain."""
+    runs = [duplicate(Adviser(), greedy_action, 80, seed=seed) for seed in range(5)]
+    margin = math.hypot(*(run.points - run.interval[0] for run in runs))
+    assert sum(run.points for run in runs) > margin
 
 
 def test_discards_by_points():
