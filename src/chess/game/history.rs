@@ -54,7 +54,11 @@ impl History {
     }
 
     fn branch(&mut self, entry: Entry) {
-        let before = Self { last: self.last.take(), len: self.len };
+        let mut before = Self { last: self.last.take(), len: self.len };
+        // Segments whose entries have all been popped would otherwise pile up.
+        if let Some(unused) = before.last.take_if(|last| last.before.len == self.len) {
+            before.last = unused.before.last.clone();
+        }
         self.last = Some(Arc::new(Segment { before, entries: vec![entry] }));
     }
 
