@@ -132,13 +132,7 @@ impl<'a> Judge<'a> {
     fn step(self, mv: Move) -> Verdict {
         let (rules, position) = (self.rules, self.position);
         let ruling = match position.castling_attempt(rules, mv) {
-            Some(_) => position.judge_step(
-                baseline(rules),
-                (rules.king().of(position.turn()), mv.from),
-                mv.to,
-                mv.promotion,
-                None,
-            ),
+            Some(_) => position.judge_step(baseline(rules), mv.from, mv.to, mv.promotion, None),
             None => position.judge(rules, mv),
         };
         self.worded(mv, ruling)

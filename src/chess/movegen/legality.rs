@@ -7,8 +7,8 @@ use super::dispatch::{baseline, with_kernel};
 use crate::chess::position::{Exposure, Kernel, Step};
 use crate::chess::rules::{MoveType, Rules};
 use crate::chess::types::{
-    Bitboard, Castle, Color, KING_FILE, Letter, Move, Piece, Play, PlayKind, Position, Power,
-    Refusal, Square, Wing,
+    Bitboard, Castle, Color, KING_FILE, Letter, Move, Play, PlayKind, Position, Power, Refusal,
+    Square, Wing,
 };
 use crate::chess::variant;
 
@@ -54,18 +54,21 @@ impl Position {
         mv: Move,
         exposure: Option<&Exposure>,
     ) -> Result<Play, Refusal> {
-        with_kernel!(rules, |kernel| {
-            let mover = (self.seen_by(kernel, self.turn).piece(mv.from), mv.from);
-            self.judge_step(kernel, mover, mv.to, mv.promotion, exposure)
-        })
+        with_kernel!(rules, |kernel| self.judge_step(
+            kernel,
+            mv.from,
+            mv.to,
+            mv.promotion,
+            exposure
+        ))
     }
 
-    /// The ruling on a move of the mover's `piece`, which stands on `from`, other than castling.
+    /// The ruling on going from `from`, which has a piece of the mover's, other than by castling.
     #[inline(always)]
     pub(in crate::chess) fn judge_step<K: Kernel>(
         &self,
         kernel: K,
-        (piece, from): (Piece, Square),
+        from: Square,
         to: Square,
         promotion: Option<Letter>,
         exposure: Option<&Exposure>,
@@ -85,11 +88,11 @@ impl Position {
         }
         let move_type =
             select_unpredictable(occupied.contains(to), MoveType::Attack, MoveType::Move);
-        if !kernel.rules().movement(piece).reaches(kernel, from, to, move_type, occupied) {
+        if !view.movement(from).reaches(kernel, from, to, move_type, occupied) {
             return Err(Refusal::OutOfReach);
         }
         let (kind, piece) = match (promotion, pawn & view.last_rank().contains(to)) {
-            (None, false) => (PlayKind::Plain, piece),
+            (None, false) => (PlayKind::Plain, view.piece(from)),
             (None, true) => return Err(Refusal::PromotionMissing),
             (Some(_), false) => return Err(Refusal::NotPromoting),
             (Some(letter), true) if kernel.rules().promotions().contains(&letter) => {

@@ -44,7 +44,7 @@ impl Position {
     #[inline(always)]
     fn resolve_with<K: Kernel>(&self, kernel: K, notation: Notation) -> Option<Play> {
         let rules = kernel.rules();
-        let mut pattern = match notation {
+        let pattern = match notation {
             Notation::Piece(pattern) => pattern,
             Notation::Squares(mv) => return self.playable(rules, mv),
             Notation::Castle(wing) => {
@@ -55,13 +55,11 @@ impl Position {
         };
         let mut candidates = self.candidates(rules, pattern);
         if candidates.is_empty() {
-            pattern = self.reconsider(rules, pattern);
-            candidates = self.candidates(rules, pattern);
+            candidates = self.candidates(rules, self.reconsider(rules, pattern));
         }
-        let (piece, mut found) = (pattern.letter.of(self.turn), None);
+        let mut found = None;
         for from in candidates {
-            if let Ok(play) =
-                self.judge_step(kernel, (piece, from), pattern.to, pattern.promotion, None)
+            if let Ok(play) = self.judge_step(kernel, from, pattern.to, pattern.promotion, None)
                 && found.replace(play).is_some()
             {
                 return None;
@@ -156,9 +154,7 @@ impl Position {
         let pattern = Pattern { letter, sources: !from.bit(), to, promotion, doubt: Doubt::None };
         let mut rivals = Bitboard::EMPTY;
         for rival in self.candidates(kernel.rules(), pattern) {
-            let ruling =
-                self.judge_step(kernel, (letter.of(self.turn), rival), to, promotion, None);
-            rivals |= rival.bit().when(ruling.is_ok());
+            rivals |= rival.bit().when(self.judge_step(kernel, rival, to, promotion, None).is_ok());
         }
         let capture = self.captured(play).is_some();
         let same_file = (rivals & Bitboard::file(from.file())).any();
