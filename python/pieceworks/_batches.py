@@ -1,4 +1,4 @@
-"""A pass over a PGN source as training batches, for `batches` and for `PgnDataset`."""
+"""A pass over a source as training batches, for both games' `batches` and for `PgnDataset`."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from ._pgn.sources import segments
 from ._warn import warn
 
 if TYPE_CHECKING:
+    from ._core import mahjong
     from ._core.ml import _Actions, _Planes, _Rules
     from ._pgn.filter import Filter
     from ._pgn.sources import Source
@@ -37,6 +38,11 @@ def pair(name: str, parts: str, value: Any) -> tuple[Any, Any]:
     except (TypeError, ValueError):
         raise TypeError(f"{name} must be a pair ({parts}), not {value!r}") from None
     return first, second
+
+
+def buffer_size(shuffle: int) -> int:
+    """A `shuffle` argument."""
+    return _USUAL_SHUFFLE if shuffle is True else shuffle
 
 
 def batcher(
@@ -63,12 +69,12 @@ def batcher(
         raise PieceworksError("the rows of a batch have one shape, so rules must name one game")
     share = (*pair("worker", "index, count", worker), even)
     choice = column_names(extras), None if split is None else pair("split", "low, high", split)
-    order = _USUAL_SHUFFLE if shuffle is True else shuffle, seed
+    order = buffer_size(shuffle), seed
     games = make_input(segments(source), where, "skip", encoding, rules)
     return Batcher(games, batch_size, (planes, actions, rules), choice, order, share, threads)
 
 
-def stream(batches: Batcher) -> Iterator[dict[str, NDArray[Any]]]:
+def stream(batches: Batcher | mahjong.Batcher) -> Iterator[dict[str, NDArray[Any]]]:
     """What is left of a pass, and then its warning."""
     try:
         yield from iter(batches.batch, None)

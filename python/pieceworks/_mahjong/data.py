@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from .._pgn.tables import LazyTable
     from .sources import Logs
 
-_USUAL_SHUFFLE = 100_000
 # For each file that is being written over, how many readings of it have left out a bad log.
 _SKIPS: dict[Identity, int] = {}
 
@@ -143,26 +142,11 @@ def batches(
     size of a buffer, in actions, and `seed` fixes the order for any `threads`. `worker=(i, n)`
     takes one of `n` shares of the deals. Bad logs are left out and counted in one warning.
     """
+    from .._batches import buffer_size, pair, stream
     from .sources import log_segments
 
-    shares = _pair("worker", "(index, count)", worker)
-    bounds = (0.0, 1.0) if split is None else _pair("split", "(low, high)", split)
-    buffer = _USUAL_SHUFFLE if shuffle is True else shuffle
+    shares = pair("worker", "index, count", worker)
+    bounds = (0.0, 1.0) if split is None else pair("split", "low, high", split)
+    buffer = buffer_size(shuffle)
     parts = log_segments(logs, is_read_again=False)
-    return _batches(core.Batcher(parts, batch_size, bounds, buffer, seed, shares, threads))
-
-
-def _pair(name: str, form: str, value: Any) -> tuple[Any, Any]:
-    try:
-        first, second = value
-    except (TypeError, ValueError):
-        raise TypeError(f"{name} must be a pair {form}, not {value!r}") from None
-    return first, second
-
-
-def _batches(batcher: core.Batcher) -> Iterator[dict[str, NDArray[Any]]]:
-    try:
-        yield from iter(batcher.batch, None)
-    finally:
-        if (message := batcher.warning()) is not None:
-            warn(message)
+    return stream(core.Batcher(parts, batch_size, bounds, buffer, seed, shares, threads))
