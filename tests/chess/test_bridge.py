@@ -19,6 +19,7 @@ from pieceworks import (
 )
 from pieceworks.ml import encode, move_to_action
 from pieceworks.pgn import Filter, Game, write_games
+from pieceworks.polyglot import write_book
 from support import python, random_game
 
 import chess
@@ -107,6 +108,8 @@ def test_so_is_a_game(tmp_path):
 
     with pytest.raises(TypeError, match=r"not chess\.pgn\.Game"):
         write_games(tmp_path / "games.pgn", [chess.pgn.Game()])
+    with pytest.raises(TypeError, match=r"not chess\.pgn\.Game"):
+        write_book(tmp_path / "book.bin", [Game(), chess.pgn.Game()])
 
 
 @pytest.mark.parametrize(

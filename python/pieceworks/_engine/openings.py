@@ -8,7 +8,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from typing import TypeAlias
 
-from .._core.chess import Board, Move, Rules
+from .._core.chess import Board, Move, Rules, type_name
 from .._errors import FenError, PieceworksError, RulesError
 from .._pgn.files import expanded
 from .._pgn.game import Game
@@ -33,7 +33,7 @@ def starts(openings: Openings, rules: Rules | None, seed: int, wanted: int) -> l
     if isinstance(openings, Board | Game | str):
         openings = [openings]
     if isinstance(openings, Set | Mapping) or not isinstance(openings, Iterable):
-        kind = type(openings).__name__
+        kind = type_name(openings)
         raise TypeError(f"openings are boards, FENs or games in order, or a book, not {kind}")
     boards = [_board(*item, rules) for item in enumerate(itertools.islice(openings, wanted))]
     if not boards:
@@ -78,7 +78,7 @@ def _board(index: int, opening: object, rules: Rules | None) -> Board:
             error.args, error.index = (f"opening {index}: {error}",), index
             raise
     if not isinstance(opening, Board):
-        raise TypeError(f"an opening is a board, a FEN or a game, not {type(opening).__name__}")
+        raise TypeError(f"an opening is a board, a FEN or a game, not {type_name(opening)}")
     if rules is not None and opening.rules != rules:
         raise RulesError(f"opening {index} is of {opening.rules.name}, not of {rules.name}")
     if opening.is_game_over():

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from .._core.chess import type_name
 from .game import Game
 
 
@@ -25,5 +26,5 @@ def games_or_source(given: Any) -> tuple[Iterator[Game] | None, Any]:
 
 def _game(item: object) -> Game:
     if not isinstance(item, Game):
-        raise TypeError(f"expected a Game, not {type(item).__name__}")
+        raise TypeError(f"expected a Game, not {type_name(item)}")
     return item
