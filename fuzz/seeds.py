@@ -20,6 +20,21 @@ info depth 1 multipv 2 score mate -3 pv d2d4
 info depth 2 currmove e2e4 currmovenumber 1 score cp 50 lowerbound
 bestmove e2e4 ponder e7e5
 """
+VARIANT_FENS = [
+    b"r1bqk2r/ppp2ppp/2n5/8/1b6/2Q~5/PP3PPP/R3KBNR[PNnp] w KQkq - 0 9",
+    b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 2+3 0 1",
+    b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1 +1+0",
+    b"rnbqk/ppppp/5/PPPPP/RNBQK w - - 0 1",
+]
+OPERATIONS = b'bm e4 d4; id "a; b"; c0 "\\"q\\""; ce -12; pv e4 e5 Nf3; acs 1.5; noop; hmvc 3; fmvn 9;'
+BETZA = ["Q", "BN", "NN", "R3", "gQ", "mRcpR", "nN", "nA", "fmWfceFifmnD", "fsWbF", "CZ", "ffNvW2"]
+DEFINITION = """RulesVersion 1
+RulesBase {}
+RulesName odd
+RulesPieceX {} 2.5 odd
+RulesPromotions xq"""
+SMALL = "\nRulesSize 5x5\nRulesStart rxbqk/ppppp/5/PPPPP/RXBQK w - - 0 1"
+BASES = ["standard", "horde", "atomic", "crazyhouse"]
 
 
 def seeds(target: str) -> list[bytes]:
@@ -29,7 +44,13 @@ def seeds(target: str) -> list[bytes]:
     fens = [case["fen"].encode() for case in CASES if "fen" in case]
     match target:
         case "fen":
-            return inputs + fens
+            return inputs + fens + VARIANT_FENS
+        case "epd":
+            start = b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+            return [b" ".join([*fen.split()[:4], OPERATIONS]) for fen in [start, *VARIANT_FENS]]
+        case "betza":
+            tags = [DEFINITION.format(base, moves) for base in BASES for moves in BETZA]
+            return [text.encode() for text in [*BETZA, *tags, tags[0] + SMALL]]
         case "san":
             return [bytes([index]) + text for index, text in enumerate(inputs)]
         case "pgn":
