@@ -26,7 +26,9 @@ VARIANT_FENS = [
     b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1 +1+0",
     b"rnbqk/ppppp/5/PPPPP/RNBQK w - - 0 1",
 ]
-OPERATIONS = b'bm e4 d4; id "a; b"; c0 "\\"q\\""; ce -12; pv e4 e5 Nf3; acs 1.5; noop; hmvc 3; fmvn 9;'
+OPERATIONS = (
+    b'bm e4 d4; id "a; b"; c0 "\\"q\\""; ce -12; pv e4 e5 Nf3; acs 1.5; noop; hmvc 3; fmvn 9;'
+)
 BETZA = ["Q", "BN", "NN", "R3", "gQ", "mRcpR", "nN", "nA", "fmWfceFifmnD", "fsWbF", "CZ", "ffNvW2"]
 DEFINITION = """RulesVersion 1
 RulesBase {}

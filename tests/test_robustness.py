@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pieceworks as pw
 import pytest
+from limits_support import capped, is_linear, linux_only
 from pieceworks import mahjong, ml, pgn
 from support import ROOT, python, stops_on_ctrl_c
 
 SAMPLE = ROOT / "python" / "pieceworks" / "sample.pgn"
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's memory accounts")
 
 
 def at_once(*jobs):
@@ -98,23 +98,6 @@ def test_ctrl_c_while_cutting_shards(tmp_path):
     )
 
 
-CAPPED = """
-import gzip, resource, warnings
-import numpy
-from pieceworks import *
-from pieceworks import mahjong, ml, pgn
-warnings.simplefilter("ignore")
-used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (used + (600 << 20), resource.RLIM_INFINITY))
-resource.setrlimit(resource.RLIMIT_CPU, (60, resource.RLIM_INFINITY))
-bomb = lambda head, filler: gzip.compress(head) + gzip.compress(filler * 10**6) * 1000
-try:
-    print({call})
-except (PieceworksError, MemoryError) as error:
-    print(isinstance(error, LimitError) and "LimitError" or type(error).__name__)
-"""
-
-
 @linux_only
 @pytest.mark.parametrize(
     ("call", "printed"),
@@ -135,8 +118,13 @@ except (PieceworksError, MemoryError) as error:
     ],
 )
 def test_huge_input_under_a_cap_on_memory_and_time(call, printed):
-    done = python("-c", CAPPED.replace("{call}", call))
-    assert (done.returncode, done.stdout.strip()) == (0, printed), done.stderr
+    assert capped(call) == printed
+
+
+def test_the_measure_of_growth_tells_linear_from_quadratic():
+    assert is_linear(lambda size: sum(range(size)), 100_000)
+    with pytest.raises(AssertionError, match="times as long"):
+        is_linear(lambda size: sum(range(size * size)), 200)
 
 
 LEAKS = """

@@ -6,11 +6,11 @@ import json
 import random
 import re
 import tarfile
-import time
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from limits_support import is_linear
 from pgn_support import columns, one, read, ucis
 from pieceworks import LimitError, PgnError
 from pieceworks.pgn import Eval, Filter
@@ -271,12 +271,7 @@ def test_a_game_past_the_size_limit_spares_the_untagged_games_after_it(giant, jo
     ],
 )
 def test_one_long_line_takes_linear_time(piece):
-    def seconds(times):
-        start = time.process_time()
-        columns(piece * times, "game", threads=1)
-        return time.process_time() - start
-
-    assert seconds(100_000) < 40 * seconds(10_000) + 0.5
+    assert is_linear(lambda times: columns(piece * times, "game", threads=1), 10_000)
 
 
 def tar(data):

@@ -6,11 +6,11 @@ import io
 import json
 import pickle
 import random
-import time
 import weakref
 
 import chess.pgn
 import pytest
+from limits_support import is_linear
 from pgn_support import one, read, ucis
 from pieceworks import Board, LimitError, Move, MoveError, PgnError, PieceworksError
 from pieceworks.pgn import Eval, Game, Node, scan_games
@@ -308,16 +308,15 @@ def bushy(game, size):
 
 @pytest.mark.parametrize("build", [one_long_line, bushy])
 def test_a_repertoire_takes_linear_time(build):
-    def seconds(size):
-        start, game = time.process_time(), Game()
+    def work(size):
+        game = Game()
         assert game.moves == game.comments == game.variations == []
         build(game, size)
         assert sum(node.board().turn for node in game.walk()) > size / 5
         assert all(game.board(ply) for ply in range(len(game.moves)))
         assert pickle.loads(pickle.dumps(game)) == game == one(game.pgn())
-        return time.process_time() - start
 
-    assert seconds(30_000) < 30 * seconds(3000) + 0.5
+    assert is_linear(work, 3000)
 
 
 def test_the_deepest_tree():
