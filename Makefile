@@ -11,10 +11,10 @@ BIN := .venv/bin
 SOURCES := Cargo.toml Cargo.lock pyproject.toml \
 	$(shell find src python -type f -not -name '*.pyc' -not -name '*.so')
 
-.PHONY: demo check test test-slow lint bench fuzz clean
+.PHONY: demo check test test-slow test-arm lint docs wheel bench fuzz clean
 
 demo: .venv/wheel
-	$(BIN)/pieceworks replay --sample
+	@$(BIN)/python examples/demo.py
 
 # For everyday edits: an incremental build, lightly optimised, and the Python tests on that.
 # `make check TESTS="tests/chess -k epd"` runs some of them.
@@ -35,6 +35,9 @@ test: .venv/wheel .venv/group-test
 test-slow: .venv/wheel .venv/group-test .venv/group-slow
 	$(BIN)/pytest -m slow
 
+test-arm: .venv/group-wheel
+	tools/test_arm.sh
+
 lint: .venv/wheel .venv/group-test
 	for crate in . fuzz benches/native; do cargo fmt --check --manifest-path $$crate/Cargo.toml || exit; done
 	cargo clippy --locked --all-targets --all-features -- -D warnings
@@ -45,9 +48,33 @@ lint: .venv/wheel .venv/group-test
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest pieceworks
 
-# `make bench AREAS="perft pgn"` runs some of them.
-bench: .venv/wheel .venv-bench/peers
-	.venv-bench/bin/pip install --quiet --force-reinstall --no-deps dist/*.whl
+docs: .venv/wheel .venv/group-docs
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
+	@echo "The manual is at site/index.html"
+
+# A wheel for others, in wheelhouse/. On Linux, zig links it against glibc 2.17, and maturin checks
+# its symbols against the tag. `make wheel PGO=1` builds it twice, the second time by a profile.
+MANYLINUX := $(if $(filter Linux,$(shell uname)),--zig --compatibility manylinux2014 --auditwheel check)
+wheel: .venv/group-wheel $(if $(PGO),.venv/profdata)
+	rm -rf wheelhouse
+	PATH="$(CURDIR)/$(BIN):$(CURDIR)/.venv/llvm/bin:$$PATH" $(if $(PGO),$(UNPROFILED_C)) \
+		maturin build --release --locked --interpreter $(BIN)/python --target-dir target/wheel \
+		--out wheelhouse $(MANYLINUX) $(if $(PGO),--pgo)
+
+# zstd is C, and its compiler's profiles need not be in the format of rustc's.
+UNPROFILED_C := CFLAGS="$$CFLAGS -fno-profile-generate -fno-profile-use"
+
+# llvm-profdata must be of the same LLVM as rustc.
+.venv/profdata: $(BIN)/maturin
+	if test -x "$$(rustc --print target-libdir)/../bin/llvm-profdata"; then :; \
+	elif command -v micromamba >/dev/null; then micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/llvm" \
+		--channel conda-forge "llvm-tools=$$(rustc -vV | sed -n 's/^LLVM version: //p')"; \
+	else rustup component add llvm-tools; fi
+	touch $@
+
+# `make bench AREAS="perft pgn"` runs some of them, and `WHEEL=wheelhouse/*.whl` measures that one.
+bench: $(if $(WHEEL),,.venv/wheel) .venv-bench/peers
+	.venv-bench/bin/pip install --quiet --force-reinstall --no-deps $(or $(WHEEL),dist/*.whl)
 	.venv-bench/bin/python benches/run.py $(AREAS)
 
 SECONDS_EACH ?= 600
@@ -56,7 +83,7 @@ fuzz: .venv/wheel
 	$(BIN)/python fuzz/pickles.py $(SECONDS_EACH)
 
 clean:
-	rm -rf .venv .venv-bench .venv-lowest dist target fuzz/target benches/native/target
+	rm -rf .venv .venv-bench .venv-lowest dist wheelhouse site target fuzz/target benches/native/target
 
 $(BIN)/maturin:
 	$(PYTHON) -m venv .venv

@@ -68,10 +68,19 @@ def test_public_names_and_signatures():
     assert found == json.loads((GOLDEN / "api.json").read_text())
 
 
-def test_public_names_are_documented():
-    reference = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
-    for module in map(importlib.import_module, MODULES):
-        assert [name for name in module.__all__ if not re.search(rf"\b{name}\b", reference)] == []
+def is_inherited(path):
+    """Whether it is a member that the reference gives under a public base class."""
+    owner, _, name = path.rpartition(".")
+    bases = getattr(pkgutil.resolve_name(owner), "__mro__", ())[1:]
+    return any(base.__name__ in pw.__all__ and hasattr(base, name) for base in bases)
+
+
+def test_public_names_are_documented(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "tools")
+    pages = importlib.import_module("reference").pages()
+    anchors = re.findall(r"\{ #([\w.]+)", "".join(pages.values()))
+    assert (sorted(pages), len(anchors)) == (sorted(MODULES), len(set(anchors)))
+    assert set(anchors) == {path for path, _ in public_names() if not is_inherited(path)}
     callables = [(path, value) for path, value in public_names() if callable(value)]
     assert [path for path, value in callables if not inspect.getdoc(value)] == []
 

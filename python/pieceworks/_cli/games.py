@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _SAMPLE = Path(__file__).parent.parent / "sample.pgn"
 _SHOWN_ERRORS = 20
+# Fewer take some milliseconds, most of which go on starting.
+_PLIES_FOR_A_RATE = 100_000
 FILE_HELP = "PGN files or globs, plain or compressed; - is standard input"
 
 
@@ -87,7 +89,9 @@ def _replay(args: argparse.Namespace) -> int:
         print(f"  {error}")
     if bad > len(shown):
         print(f"  and {bad - len(shown)} more")
-    print(
-        f"speed: {games / seconds:.0f} games/s, {plies / seconds:.0f} plies/s, in {seconds:.3f} s"
-    )
+    if plies < _PLIES_FOR_A_RATE:
+        print("speed: too short a run to measure in games/s")
+    else:
+        rates = f"{games / seconds:.0f} games/s, {plies / seconds:.0f} plies/s"
+        print(f"speed: {rates}, in {seconds:.3f} s")
     return 1 if bad else 0
