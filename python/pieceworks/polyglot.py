@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ._core import lookup as core
 from ._core.chess import Board, Move
 from ._errors import PieceworksError
-from ._pgn.files import expanded, named_format, output
+from ._paths import expanded
+from ._pgn.files import named_format, output
 from ._pgn.filter import Filter
 from ._pgn.game import Game
 from ._pgn.given import games_or_source
 from ._pgn.progress import progress_for
 from ._pgn.reading import Errors, make_input
+from ._pgn.segment import Segment
 from ._pgn.sources import Source, segments
+from ._warn import warn
 
 __all__ = ["Book", "Entry", "write_book"]
 
@@ -30,7 +33,8 @@ class Entry(NamedTuple):
 class Book:
     """A Polyglot book, of which only the parts that are asked about are read.
 
-    A file that is not one raises a `PieceworksError`. `len(book)` is the number of its entries.
+    A file that is not one raises a `PieceworksError`, and a board of a variant raises `RulesError`.
+    `len(book)` is the number of its entries.
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
@@ -73,8 +77,11 @@ def write_book(
     """Write a book of the first `max_plies` of each main line, and return the number of entries.
 
     A move weighs as much as the number of games that play it in that position, and is left out if
-    those are fewer than `min_games`. `source` may also be `Game`s. The other arguments are as for
-    `scan_games`. The file appears only once it is whole.
+    those are fewer than `min_games`. The other arguments are as for `scan_games`. The file appears
+    only once it is whole.
+
+    `source` may also be `Game`s, which are not kept. `Filter(games=)` then counts them from 1 as
+    they come, without any that `errors="skip"` leaves out, and takes no account of their `id`.
     """
     kind, compression = named_format(path)
     if kind or compression:
@@ -83,8 +90,30 @@ def write_book(
             "the arguments are (path, source), and a book's name ends in .bin"
         )
     given, rest = games_or_source(source)
-    parts = segments(rest if given is None else "\n".join(map(Game.pgn, given)).encode())
+    parts = segments(rest) if given is None else [_segment_of(_admitted(given, errors))]
     games = make_input(parts, where, errors, encoding)
     with output(path, "a Polyglot book", parts) as file:
         bar = progress_for(parts, progress)
         return core.write_book(games, file.write, max_plies, min_games, threads, bar)
+
+
+def _admitted(games: Iterator[Game], errors: Errors) -> Iterator[Game]:
+    """A bad game's PGN ends before its fault, so the reader cannot tell that it is bad."""
+    skipped, first = 0, None
+    for game in games:
+        if game.error is None or errors == "keep":
+            yield game
+        elif errors == "raise":
+            raise game.error
+        else:
+            skipped, first = skipped + 1, first or game.error
+    if skipped:
+        warn(f"{skipped} bad game{'s' * (skipped > 1)} left out. The first: {first}")
+
+
+def _segment_of(games: Iterator[Game]) -> Segment:
+    def read(_size: int) -> bytes:
+        return b"" if (game := next(games, None)) is None else f"{game.pgn()}\n".encode()
+
+    # Only the calling thread reads what may stall, and a generator may be tied to that thread.
+    return Segment("the games given", lambda: read, None, is_text=True, may_stall=True)

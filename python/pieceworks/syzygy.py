@@ -7,6 +7,7 @@ from typing import Any
 
 from ._core import lookup as core
 from ._core.chess import Board, Move
+from ._paths import expanded
 from ._warn import warn
 
 __all__ = ["Tablebase"]
@@ -23,7 +24,7 @@ class Tablebase:
     def __init__(self, *folders: str | os.PathLike[str]) -> None:
         if not folders:
             raise TypeError("Tablebase needs at least one folder of .rtbw and .rtbz files")
-        self._folders = [os.path.abspath(os.path.expanduser(os.fsdecode(f))) for f in folders]
+        self._folders = [os.path.abspath(expanded(folder)) for folder in folders]
         self._tables = core.Tablebase(self._folders)
         for folder, count in zip(self._folders, self._tables.counts, strict=True):
             if not count:
@@ -31,7 +32,7 @@ class Tablebase:
 
     @property
     def max_pieces(self) -> int:
-        """The number of pieces, kings included, of the largest table."""
+        """The number of pieces, kings included, of the largest table, or 0 if there is none."""
         return self._tables.max_pieces()
 
     def wdl(self, board: Board | str) -> int | None:

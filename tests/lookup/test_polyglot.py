@@ -4,6 +4,7 @@ import os
 import pickle
 import random
 import struct
+import threading
 from collections import Counter
 
 import chess.pgn
@@ -126,6 +127,35 @@ def test_writing_from_a_table_and_from_chess960(tmp_path):
     start = Board("1k6/8/8/8/8/8/8/5KR1 w G - 0 1")
     write_book(path, pgn.Game.from_board(start.after("O-O")))
     assert listed(Book(path).entries(start)) == [("f1g1", 1)]
+
+
+def test_games_are_read_as_their_text_would_be(tmp_path):
+    path = tmp_path / "a.bin"
+    with pytest.warns(pw.PieceworksWarning):
+        games = list(pgn.parse_games('1. e4 e4 *\n\n[White "Réti"] 1. Nf3 d5 *'))
+    with pytest.raises(pw.PgnError, match="'e4' is illegal"):
+        write_book(path, games, errors="raise")
+    assert not path.exists()
+    for errors, count, message in [("skip", 2, "1 bad game left out"), ("keep", 3, "its fault")]:
+        with pytest.warns(pw.PieceworksWarning, match=message):
+            assert write_book(path, games, errors=errors) == count
+    assert write_book(path, games[1], where=pgn.Filter(white="Réti"), encoding="latin-1") == 2
+    assert write_book(path, []) == 0
+
+
+def test_a_generator_of_games_runs_in_the_calling_thread(tmp_path):
+    (game,), threads = pgn.parse_games(f"1. e4 {{{'x' * 5000}}} *"), set()
+
+    def games():
+        for _ in range(2000):
+            threads.add(threading.get_ident())
+            yield game
+
+    write_book(path := tmp_path / "a.bin", games(), threads=4)
+    assert listed(Book(path).entries(Board())) == [("e2e4", 2000)]
+    assert threads == {threading.get_ident()}
+    with pytest.raises(TypeError, match="expected a Game"):
+        write_book(path, [*[game] * 500, None])
 
 
 def test_counts_beyond_sixteen_bits_are_scaled(tmp_path):
