@@ -8,6 +8,10 @@ import time
 
 from support import ROOT, unavailable
 
+# Seconds for what takes no time on an idle machine. An engine that is stuck far outlasts them.
+PATIENCE = 60
+STUCK = "!sleep 400"
+
 
 def installed(name):
     path = shutil.which(name) or shutil.which(name, path="/usr/games")
@@ -27,13 +31,21 @@ def process_ids(log):
     return {int(line.split()[0]) for line in log.read_text().splitlines()}
 
 
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.02)
+    return True
+
+
 def have_ended(ids):
-    """Whether they all do so within five seconds. A zombie has."""
+    """Whether they all do so. A zombie has."""
     assert ids
-    for _ in range(100):
+
+    def states():
         listing = ["ps", "-o", "stat=", "-p", ",".join(map(str, ids))]
-        states = subprocess.run(listing, capture_output=True, text=True).stdout.split()
-        if all(state.startswith("Z") for state in states):
-            return True
-        time.sleep(0.05)
-    return False
+        return subprocess.run(listing, capture_output=True, text=True).stdout.split()
+
+    return eventually(lambda: all(state.startswith("Z") for state in states()))

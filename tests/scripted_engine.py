@@ -34,10 +34,20 @@ def reply(step):
         os._exit(int(rest))
     elif word == "!sleep":
         time.sleep(float(rest))
+    elif word == "!until":  # the log has that many searches
+        for _ in range(30_000):
+            with open(SCRIPT["log"]) as log:
+                if log.read().count(" go ") >= int(rest):
+                    break
+            time.sleep(0.01)
+    elif word == "!times":
+        count, _, line = rest.partition(" ")
+        sys.stdout.writelines(f"{line}\n" for _ in range(int(count)))
+        sys.stdout.flush()
     elif word == "!close":
         os.close(1)
     elif word == "!repeat":
-        for _ in range(30_000):
+        for _ in range(300_000):
             reply(rest)
             time.sleep(0.001)
     elif word in ("!error", "!raw"):

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import chess.engine
 import pieceworks as pw
 import pytest
-from engine_support import installed
+from engine_support import PATIENCE, installed
 from pieceworks import Board, Move
 from pieceworks.engine import Engine, EngineError
 from support import GOLDEN, python, random_game
@@ -85,9 +85,9 @@ def test_limits_moves_and_clocks(engine):
         lines = engine.analyse(Board(), nodes=nodes, multipv=4).lines
         assert len({line.pv[0] for line in lines}) == 4
     assert engine.analyse(Board(), seconds=0.0001).pv
-    assert engine.play(MATE_IN_ONE, white_clock=60, black_clock=0.5, black_inc=0) == Move(
-        "a2", "a1"
-    )
+    # With a mate in one it has gone as deep as it can long before its time is up.
+    mate = engine.play(MATE_IN_ONE, white_clock=0.5, black_clock=600, black_inc=0)
+    assert mate == Move("a2", "a1")
     with pytest.raises(pw.MoveError):
         engine.analyse(Board(), moves=["e5"], depth=1)
 
@@ -133,14 +133,21 @@ def test_ctrl_c_stops_the_search_and_leaves_the_engine_usable(call):
     script = f"""
 import os, signal, threading, time
 from pieceworks import Board
+from pieceworks._engine import dialogue
 from pieceworks.engine import *
+dialogue._STOP_SECONDS = {PATIENCE}
+searching, begin = threading.Event(), dialogue.Dialogue.begin
+dialogue.Dialogue.begin = lambda *args: (begin(*args), searching.set())
 signal.signal(signal.SIGINT, signal.default_int_handler)
 engine = {"EnginePool" if is_pool else "Engine"}({installed("stockfish")!r})
 def ids():
     return [one._dialogue._process._child.pid for one in getattr(engine, "_engines", [engine])]
 before = ids()
-# To the whole group, as a terminal and Jupyter send it.
-threading.Timer(0.3, os.killpg, (0, signal.SIGINT)).start()
+def interrupt():
+    searching.wait()
+    time.sleep(0.1)
+    os.killpg(0, signal.SIGINT)  # to the whole group, as a terminal and Jupyter send it
+threading.Thread(target=interrupt, daemon=True).start()
 try:
     {call}
 except KeyboardInterrupt:

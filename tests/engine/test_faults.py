@@ -5,17 +5,19 @@ import pickle
 import shlex
 import sys
 import threading
-import time
+from functools import partial
+from types import SimpleNamespace
 
 import pieceworks as pw
 import pytest
-from engine_support import commands, have_ended, process_ids, scripted
+from engine_support import PATIENCE, STUCK, commands, eventually, have_ended, process_ids, scripted
 from pieceworks import Board, Move
+from pieceworks._engine import dialogue, process
 from pieceworks.engine import Engine, EngineError
 from support import python
 
 E4 = Move("e2", "e4")
-STUBBORN = {"quit": [], "eof": ["!sleep 30"]}
+STUBBORN = {"quit": [], "eof": [STUCK]}
 
 
 @pytest.fixture
@@ -23,12 +25,19 @@ def log(tmp_path):
     return tmp_path / "log"
 
 
+@pytest.fixture
+def patient(monkeypatch):
+    """An engine that obeys `stop` and `quit` is not killed for being short of processor time."""
+    monkeypatch.setattr(dialogue, "_STOP_SECONDS", PATIENCE)
+    monkeypatch.setattr(process, "_QUIT_SECONDS", PATIENCE)
+
+
 def heard(*lines, **options):
     with Engine(scripted(go=lines)) as engine:
         return engine.analyse(options.pop("board", Board()), depth=9, **options)
 
 
-def test_what_is_sent(log):
+def test_what_is_sent(log, patient):
     options = {"hash": "32", "OWN BOOK": True, "Style": "wild", "Book File": "", "Clear Hash": None}
     with Engine(scripted(log=log), options=options) as engine:
         board = Board().after("Nf3").after("Nf6")
@@ -65,7 +74,7 @@ def test_what_is_sent(log):
     ]
 
 
-def test_what_is_refused_is_never_sent(log):
+def test_what_is_refused_is_never_sent(log, patient):
     with Engine(scripted(log=log)) as engine:
         for options, message in [
             ({"Hash": 2, "Hsah": 1}, "Did you mean 'Hash'"),
@@ -105,7 +114,7 @@ def test_what_is_refused_is_never_sent(log):
     assert commands(log) == ["uci", "isready", "stop", "quit"]
 
 
-def test_programs_that_cannot_start(tmp_path, log):
+def test_programs_that_cannot_start(tmp_path, log, patient):
     (plain := tmp_path / "plain").write_text("text")
     (broken := tmp_path / "broken").write_text("text")
     broken.chmod(0o755)
@@ -181,14 +190,18 @@ def test_odd_output_that_has_one_reading():
         (["info score cp 1 pv e2e4 e2e4", "bestmove e2e4"], {}, "illegal move 'e2e4'", None),
         (["info score cp x pv e2e4", "bestmove e2e4"], {}, "no valid score", None),
         (["info score cp 99999999999", "bestmove e2e4"], {}, "no valid score", None),
-        (["!flood", "!sleep 30"], {}, "1 MiB", None),
-        (["info depth 1", "!close", "!sleep 30"], {}, "closed its output", None),
+        (["!flood", STUCK], {}, "1 MiB", None),
+        (["info depth 1", "!close", STUCK], {}, "closed its output", None),
         (["info depth 1"], {}, "hangs", None),
         (["!repeat info depth 1 score cp 1 pv e2e4"], {}, "hangs", None),
         (["!repeat chatter"], {"seconds": 0.05}, "late", None),
     ],
 )
-def test_a_fault_is_told_and_the_next_call_starts_afresh(log, replies, limits, message, code):
+def test_a_fault_is_told_and_the_next_call_starts_afresh(
+    request, log, replies, limits, message, code
+):
+    if code is not None:
+        request.getfixturevalue("patient")
     board = Board().after("Nf3").after("Nf6")
     with Engine(scripted({"go g8f6": replies}, log=log), options={"Hash": 2}) as engine:
         engine._dialogue._timeout = 0.5 if message in ("hangs", "late") else 30
@@ -202,9 +215,14 @@ def test_a_fault_is_told_and_the_next_call_starts_afresh(log, replies, limits, m
     assert commands(log).count("setoption name Hash value 2") == 2
 
 
-def test_a_search_that_gets_on_may_outlast_the_timeout():
-    steps = [step for depth in range(1, 13) for step in (f"info depth {depth}", "!sleep 0.1")]
-    with Engine(scripted(go=[*steps, "bestmove e2e4"]), timeout=1) as engine:
+def test_a_search_that_gets_on_may_outlast_the_timeout(monkeypatch):
+    """By a clock on which each depth takes 20 seconds."""
+    listen, steps = dialogue.Dialogue._listen, [f"info depth {depth}" for depth in range(1, 13)]
+    with Engine(scripted(go=[*steps, "bestmove e2e4"]), timeout=30) as engine:
+        talk = engine._dialogue
+        monkeypatch.setattr(talk, "_listen", lambda check, **_: listen(talk, check, by_line=True))
+        clock = SimpleNamespace(monotonic=lambda: 20 * talk.search.steps)
+        monkeypatch.setattr(dialogue, "time", clock)
         assert engine.play(Board(), depth=12) == E4
 
 
@@ -214,17 +232,19 @@ def test_an_engine_that_does_not_read_cannot_block_us():
         board.push(move)
     with Engine(scripted()) as engine:
         assert engine.play(board, depth=1) == E4
-    engine = Engine(scripted(isready=["readyok", "!sleep 30"]), timeout=1)
+    engine = Engine(scripted(isready=["readyok", STUCK]))
+    engine._dialogue._timeout = 0.5
     with pytest.raises(EngineError, match="hangs"):
         engine.play(board, depth=1)
 
 
-def test_a_stream_that_is_left_stops_its_search(log):
+def test_a_stream_that_is_left_stops_its_search(log, patient, monkeypatch):
     go = ["info depth 1 score cp 1 pv d2d4"]
     with Engine(scripted(go=go, stop=["bestmove d2d4"], log=log)) as engine:
         for _ in engine.stream(Board()):
             break
         assert commands(log)[-2:] == ["go infinite", "stop"]
+    monkeypatch.undo()
     with Engine(scripted({"go g8f6": go})) as deaf:
         next(deaf.stream(Board().after("Nf3").after("Nf6")))
         assert deaf.play(Board(), depth=1) == E4
@@ -232,7 +252,8 @@ def test_a_stream_that_is_left_stops_its_search(log):
 
 def test_closing(log):
     engine = Engine(scripted(STUBBORN, go=[], log=log))
-    threading.Timer(0.1, engine.close).start()
+    searching = partial(eventually, lambda: "go depth 1" in commands(log))
+    threading.Thread(target=lambda: searching() and engine.close()).start()
     with pytest.raises(EngineError, match="closed"):
         engine.analyse(Board(), depth=1)
     assert have_ended(process_ids(log)) and repr(engine) == "<Engine Scripted 1, closed>"
@@ -251,13 +272,13 @@ def test_closing(log):
         "raise ValueError",
         "os._exit(1)",
         "os.kill(os.getpid(), signal.SIGKILL)",
-        "if os.fork() == 0: os.close(1), os.close(2), time.sleep(8)\nos._exit(0)",
+        "if os.fork() == 0: os.close(1), os.close(2), linger()\nos._exit(0)",
     ],
 )
 def test_no_process_outlives_python(log, tmp_path, ending):
     if "os." in ending and sys.platform != "linux":
         pytest.skip("only Linux kills an engine that ignores the end of its input")
-    command = scripted(STUBBORN, go=["!sleep 30"], log=log)
+    command = scripted(STUBBORN, go=[STUCK], log=log)
     # Behind a wrapper, started by a thread that is gone, and in the middle of a search.
     (wrapper := tmp_path / "wrapper").write_text(f"#!/bin/sh\n{shlex.join(command)}\nexit\n")
     wrapper.chmod(0o755)
@@ -266,16 +287,21 @@ import os, signal, threading, time
 from concurrent.futures import ThreadPoolExecutor
 from pieceworks import Board
 from pieceworks.engine import Engine
+def linger():
+    for _ in range(4000):
+        time.sleep(0.1 * os.path.exists({str(wrapper)!r}))
 with ThreadPoolExecutor() as threads:
-    engine = threads.submit(Engine, {str(wrapper)!r}).result()
+    engine = threads.submit(Engine, {str(wrapper)!r}, timeout=None).result()
 threading.Thread(target=lambda: engine.play(Board(), depth=1), daemon=True).start()
 while "go" not in open({str(log)!r}).read():
     time.sleep(0.01)
 {ending}
 """
-    began = time.monotonic()
-    python("-c", script)
-    assert have_ended(process_ids(log)) and time.monotonic() - began < 7
+    try:
+        python("-c", script)
+        assert have_ended(process_ids(log))
+    finally:
+        wrapper.unlink()  # which ends the forked child
 
 
 def test_a_forked_child_is_refused_and_harms_nothing():

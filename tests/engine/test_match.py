@@ -1,16 +1,17 @@
 """`match` and `pieceworks match`."""
 
+import itertools
 import math
 import pickle
 import random
 import statistics
-import time
 from types import SimpleNamespace
 
 import pieceworks as pw
 import pytest
 from engine_support import commands, have_ended, installed, process_ids, scripted
 from pieceworks import Board, pgn
+from pieceworks._engine import matches
 from pieceworks._engine.rating import result_of
 from pieceworks.engine import Engine, EngineError, match
 from pieceworks.polyglot import Book
@@ -115,6 +116,7 @@ def test_what_is_refused():
         (lambda board: pw.Move.null(), {}, pw.MoveError, "pass"),
         (lambda board: None, {}, TypeError, "gave None"),
         (lambda board: 1 / 0, {}, ZeroDivisionError, "zero"),
+        (pgn.Game(), {"depth": 1}, TypeError, "not pieceworks.pgn.Game"),
         (first, {"openings": []}, pw.PieceworksError, "empty"),
         (first, {"openings": [Board(WHITE_MATES).after("Rh8")]}, pw.PieceworksError, "finished"),
         (first, {"openings": [Board()], "rules": "atomic"}, pw.RulesError, "opening 0"),
@@ -134,15 +136,20 @@ def test_an_engine_that_fails_loses_that_game(tmp_path):
     assert [next(pgn.parse_games(game.pgn())) for game in result.games] == result.games
 
 
-def test_clocks(tmp_path):
+def test_clocks(tmp_path, monkeypatch):
+    """By a clock that gains 0.01 seconds whenever it is read."""
+    ticks = itertools.count()
+    monkeypatch.setattr(matches, "time", SimpleNamespace(monotonic=lambda: next(ticks) / 100))
+
     def slow(board):
-        time.sleep(0.3)
+        for _ in range(30):
+            next(ticks)
         return first(board)
 
     command = scripted(log=(log := tmp_path / "log"))
     (game,) = match(command, slow, 1, openings=[Board()], clock=0.25, increment=5).games
     assert (game.result, game.headers["Termination"]) == ("1-0", "time forfeit")
-    assert len(game.moves) == 1 and 5 < game.clocks[0] <= 5.25
+    assert len(game.moves) == 1 and game.clocks[0] == 5.24
     assert "go wtime 250 btime 250 winc 5000 binc 5000" in commands(log)
     assert match(slow, first, 1, openings=[WHITE_MATES], clock=0.01).draws == 1
 
@@ -165,3 +172,5 @@ def test_the_command(tmp_path):
         f"wins: {result.wins}\ndraws: {result.draws}\nlosses: {result.losses}\nElo" in done.stdout
     )
     assert len(result.games) == 4
+    done = cli("match", fairy, fairy, *flags, "--out", "-", cwd=tmp_path)
+    assert (done.returncode, list(tmp_path.iterdir())) == (1, [out]) and "not -" in done.stderr

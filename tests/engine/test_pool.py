@@ -77,7 +77,7 @@ def test_an_engine_that_dies_costs_one_row(tmp_path):
 
 def test_a_slow_row_leaves_no_engine_idle(tmp_path):
     log = tmp_path / "log"
-    with EnginePool(scripted({"go g8f6": ["!sleep 1", "bestmove e2e4"]}, log=log), 2) as pool:
+    with EnginePool(scripted({"go g8f6": ["!until 21", "bestmove e2e4"]}, log=log), 2) as pool:
         pool.analyse([KNIGHTS, *[Board()] * 20], seconds=1)
     searches = [line.split()[0] for line in log.read_text().splitlines() if " go " in line]
     assert sorted(map(searches.count, set(searches))) == [1, 20]

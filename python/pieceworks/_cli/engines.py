@@ -9,6 +9,8 @@ import shlex
 from typing import Any
 
 from .. import PieceworksError
+from .._engine.limits import TIMEOUT
+from .flags import add_encoding, add_force, add_progress
 from .games import FILE_HELP, source_of
 from .selecting import _check_output
 
@@ -26,8 +28,8 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     analyse.add_argument("files", metavar="GAMES", nargs="+", help=FILE_HELP)
     analyse.add_argument("out", metavar="OUT.pgn", help="compressed if it ends with .gz or .zst")
     analyse.add_argument("--engine", default="stockfish", help=f"{_ENGINE_HELP} (%(default)s)")
-    analyse.add_argument("--encoding", help="default: detected")
-    analyse.add_argument("--force", action="store_true", help="replace OUT, even after several INs")
+    add_encoding(analyse)
+    add_force(analyse)
     analyse.set_defaults(run=_analyse)
 
     match = commands.add_parser(
@@ -50,15 +52,16 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
         add(f"--option-{side}", action="append", default=[], metavar="NAME=VALUE", help=only)
     match.set_defaults(run=_match)
 
-    for add in (analyse.add_argument, match.add_argument):
+    for parser in (analyse, match):
+        add = parser.add_argument
         add("--depth", type=int, metavar="N", help=f"{_DEFAULT_DEPTH}, if no other limit is given")
         add("--nodes", type=int, metavar="N", help="for each position")
         add("--seconds", type=float, help="for each position")
         add("--option", action="append", default=[], metavar="NAME=VALUE", help="such as Hash=64")
-        add("--timeout", type=float, default=30, metavar="SECONDS", help="before an engine is hung")
+        hung = "before an engine counts as hung (default: %(default)g)"
+        add("--timeout", type=float, default=TIMEOUT, metavar="SECONDS", help=hung)
         add("--threads", type=int, metavar="N", help="searches at once (default: every core)")
-        when = "default: for long work on a terminal"
-        add("--progress", action=argparse.BooleanOptionalAction, help=when)
+        add_progress(parser)
 
 
 def _command(text: str) -> str | list[str]:
@@ -113,6 +116,8 @@ def _match(args: argparse.Namespace) -> int:
     from .._pgn.sources import segments
     from ..engine import Engine, match
 
+    if args.out == "-":
+        raise PieceworksError("--out is the file to write, not -")
     with contextlib.ExitStack() as stack:
         # First, so that a name which cannot be written is known before the games are played.
         sources = segments(args.openings) if args.openings else []

@@ -18,6 +18,8 @@ _SLICE_SECONDS = 0.05
 _STOP_SECONDS = 1.0
 # The gaps between an engine's reports grow with the search. So does the silence that is borne.
 _PATIENCE = 3
+# What it declares before `uciok` is kept.
+_MOST_GREETING_BYTES = 4 << 20
 
 Check = Callable[[], None]
 
@@ -36,6 +38,7 @@ class Dialogue:
         self._is_settled, self._unheard = True, b""
 
     def greet(self, check: Check) -> None:
+        self._greeting_bytes = 0
         self._process.send("uci")
         late = "did not answer `uci`, so it may not be a UCI engine,"
         self._await(lambda: self._listener.has_greeted, self._timeout, late, check)
@@ -165,6 +168,10 @@ class Dialogue:
             raise self._fault(_ending(code), code)
         end = (by_line and data.find(b"\n") + 1) or len(data)
         data, self._unheard = data[:end], data[end:]
+        if not self._listener.has_greeted:
+            self._greeting_bytes += len(data)
+            if self._greeting_bytes > _MOST_GREETING_BYTES:
+                raise self._fault("wrote over 4 MiB before `uciok`, so it may not be a UCI engine")
         if data and (garbage := self._listener.feed(data, self.search)):
             raise self._fault(garbage)
 

@@ -14,11 +14,10 @@ from .._core.lookup import Search
 from .._errors import EngineError, PieceworksError
 from .analysis import Analysis, analysis_of
 from .dialogue import Check, Dialogue
-from .limits import Limits, count, duration, limits_of
+from .limits import TIMEOUT, Limits, count, duration, limits_of
 from .options import Option, settings
 from .process import Command, arguments_of
 
-TIMEOUT = 30.0
 _T = TypeVar("_T")
 
 
@@ -32,6 +31,8 @@ class Engine:
 
     Threads take turns. Ctrl-C stops the search, and the engine stays usable. The process ends with
     `close()`, the `with` block, the last reference or Python, whichever is first.
+
+    It needs Linux, macOS or another POSIX system, and raises `EngineError` on Windows.
     """
 
     def __init__(
@@ -125,7 +126,10 @@ class Engine:
         black_inc: float | None = None,
         moves_to_go: int | None = None,
     ) -> Move:
-        """The engine's move, which is legal. Clocks and increments are in seconds."""
+        """The engine's move on a board or in a FEN. With no legal move it raises `EngineError`.
+
+        Give a limit, or both clocks. Clocks and increments are in seconds.
+        """
         search, clocks = _search(board, 1, None), (white_clock, black_clock)
         limits = limits_of(depth, nodes, seconds).with_clocks(
             search.board().turn, clocks, (white_inc, black_inc), moves_to_go

@@ -6,8 +6,11 @@ import numbers
 import operator
 from typing import Any, NamedTuple
 
+from .._core.chess import type_name
 from .._errors import PieceworksError
 
+# The seconds for which an engine may be late, unless another timeout is given.
+TIMEOUT = 30.0
 # Engines keep these in 32 bits, times as milliseconds. Nodes have 64.
 _MOST = 2**31 - 1
 
@@ -75,7 +78,7 @@ def limits_of(depth: Any, nodes: Any, seconds: Any) -> Limits:
 
 def count(name: str, value: Any, most: int = _MOST) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be an int, not {type(value).__name__}")
+        raise TypeError(f"{name} must be an int, not {type_name(value)}")
     if not 1 <= (number := operator.index(value)) <= most:
         raise PieceworksError(f"{name} must be from 1 to {most}, not {value}")
     return number
@@ -83,7 +86,7 @@ def count(name: str, value: Any, most: int = _MOST) -> int:
 
 def duration(name: str, value: Any) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+        raise TypeError(f"{name} must be a number, not {type_name(value)}")
     if not value > 0 or value > _MOST // 1000:  # type: ignore[operator]
         raise PieceworksError(f"{name} must be above 0 and at most {_MOST // 1000}, not {value}")
     return float(value)

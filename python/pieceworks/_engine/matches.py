@@ -11,7 +11,7 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from .._core.chess import Board, Move, Rules
+from .._core.chess import Board, Move, Rules, type_name
 from .._core.lookup import Search
 from .._errors import EngineError, MoveError, PieceworksError
 from .._pgn.game import Game
@@ -29,6 +29,8 @@ _Seat: TypeAlias = Engine | Function
 
 _FAILED = "abandoned"
 _AHEAD = 64
+# Every opening is chosen before play, and every game is kept.
+_MOST_GAMES = 1_000_000
 
 
 def match(
@@ -61,7 +63,7 @@ def match(
     `threads` games are played at once, each by its own copies of the engines: by default enough to
     keep every core busy. Only one call of a function runs at a time.
     """
-    games, seed = count("games", games), operator.index(seed)
+    games, seed = count("games", games, _MOST_GAMES), operator.index(seed)
     threads = None if threads is None else count("threads", threads, MOST_ENGINES)
     if clock is None and increment:
         raise PieceworksError("an increment needs a clock")
@@ -103,8 +105,7 @@ def _seat(player: Player, boards: list[Board], engines: contextlib.ExitStack) ->
     elif isinstance(player, str | os.PathLike | list | tuple):
         engine = engines.enter_context(Engine(player))
     else:
-        kind = type(player).__name__
-        raise TypeError(f"a player is an Engine, a command or a function, not {kind}")
+        raise TypeError(f"a player is an Engine, a command or a function, not {type_name(player)}")
     engine._turn(lambda talk: [talk.needed(Search(b, 1, []), {}) for b in boards], engine._check)
     return engine
 

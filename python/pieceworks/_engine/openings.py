@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from typing import TypeAlias
 
 from .._core.chess import Board, Move, Rules, type_name
-from .._errors import FenError, PieceworksError, RulesError
-from .._pgn.files import expanded
+from .._errors import FenError, LimitError, PieceworksError, RulesError
+from .._paths import expanded
 from .._pgn.game import Game
 from .._pgn.reading import read_games
 from ..polyglot import Book
@@ -22,6 +22,7 @@ _RANDOM_PLIES = 4
 _BOOK_PLIES = 16
 # How often an opening is drawn again because it has come up before.
 _TRIES = 20
+_LONGEST_LINE = 1 << 20
 
 
 def starts(openings: Openings, rules: Rules | None, seed: int, wanted: int) -> list[Board]:
@@ -56,7 +57,9 @@ def _read(path: str, rules: Rules | None) -> Book | Iterable[Opening]:
 
 def _lines(path: str, rules: Rules | None) -> Iterator[Board]:
     with open(path, encoding="utf-8-sig", errors="replace") as file:
-        for number, line in enumerate(file, 1):
+        for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE + 1), ""), 1):
+            if len(line) > _LONGEST_LINE:
+                raise LimitError(f"{path}, line {number}: over {_LONGEST_LINE:,} characters")
             try:
                 if ";" in line:
                     yield Board.from_epd(line.strip(), rules=rules)[0]

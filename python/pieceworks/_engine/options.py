@@ -18,7 +18,10 @@ _MANAGED = {
 
 
 class Option(NamedTuple):
-    """An option as its engine declares it. `type` is check, spin, combo, button or string."""
+    """An option as its engine declares it. `type` is check, spin, combo, button or string.
+
+    `min` and `max` bound a spin, and `choices` are those of a combo.
+    """
 
     name: str
     type: str

@@ -23,8 +23,8 @@ from .._pgn.table_input import position_input
 from .._pgn.tables import LazyTable
 from .._warn import warn
 from .analysis import Analysis, analysis_of
-from .engine import TIMEOUT, Engine
-from .limits import Limits, count, limits_of
+from .engine import Engine
+from .limits import TIMEOUT, Limits, count, limits_of
 from .process import Command
 from .review import boards_of, review
 from .spread import MOST_ENGINES, cores, counted, spread
@@ -41,7 +41,8 @@ class EnginePool:
 
     The other arguments are `Engine`'s. An engine that dies is started again, and costs only the
     position that it had. With a depth or node limit each position is searched afresh, so results do
-    not depend on the pool's size or on the order of the positions.
+    not depend on the pool's size or on the order of the positions, if the engine repeats itself, as
+    Stockfish does on one thread. End it with `close()` or a `with` block.
     """
 
     def __init__(

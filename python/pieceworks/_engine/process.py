@@ -13,6 +13,7 @@ import weakref
 from collections.abc import Sequence
 from typing import IO, TypeAlias
 
+from .._core.chess import type_name
 from .._errors import EngineError, _NoProgramError
 
 Command: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
@@ -26,9 +27,14 @@ _QUIT_SECONDS = 1.0
 
 def arguments_of(command: Command) -> list[str]:
     """The program's absolute path, and its arguments. Text is one name, and is never split."""
+    if not hasattr(select, "poll"):
+        raise EngineError(
+            "engines need Linux, macOS or another POSIX system, with a Python that has "
+            "select.poll. On Windows, use WSL"
+        )
     single = isinstance(command, str | bytes | os.PathLike)
     if not single and not isinstance(command, Sequence):
-        raise TypeError(f"a command is a program's name or a list, not {type(command).__name__}")
+        raise TypeError(f"a command is a program's name or a list, not {type_name(command)}")
     words = [os.fsdecode(word) for word in ([command] if single else command)]  # type: ignore[arg-type,union-attr]
     if not words or not words[0] or any("\0" in word for word in words):
         raise EngineError(f"{command!r} is not the name of a program")
@@ -54,8 +60,6 @@ class Process:
     """A program in a session of its own, so that Ctrl-C reaches only Python, which decides."""
 
     def __init__(self, arguments: list[str], folder: str | None) -> None:
-        if not hasattr(select, "poll"):
-            raise EngineError("engines need Linux, macOS or another POSIX system, such as WSL")
         pipe, (theirs, ours) = subprocess.PIPE, os.pipe()
         self._files: list[IO[bytes]] = [open(ours, "wb", 0)]  # noqa: SIM115
         _ALL.add(self)

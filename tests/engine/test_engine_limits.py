@@ -1,0 +1,108 @@
+"""Large input to engines and from them, and systems on which they cannot run."""
+
+import pytest
+from engine_support import scripted
+from limits_support import capped, is_linear, linux_only
+from pieceworks import Board, Move, pgn
+from pieceworks._core.lookup import Listener, Search
+from pieceworks._engine.openings import starts
+from pieceworks.engine import Engine, EngineError, EnginePool
+from support import python
+
+SETUP = "from pieceworks.engine import *; first = lambda board: board.legal_moves[0]"
+SHUFFLE = "g1f3 g8f6 f3g1 f6g8 "
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("option name A type button", "over 10,000 options"),
+        ("option name A type combo" + " var a" * 10_000, "over 4 MiB"),
+        ("y" * 100, "over 4 MiB"),
+    ],
+    ids=["options", "choices", "chatter"],
+)
+def test_a_greeting_is_limited(line, message):
+    with pytest.raises(EngineError, match=message):
+        Engine(scripted(uci=[f"!times 1000000 {line}"]))
+
+
+@linux_only
+def test_floods_under_a_cap():
+    choices = scripted(uci=["!times 1000000 option name A type combo" + " var a" * 10_000])
+    assert capped(f"Engine({choices!r})", SETUP) == "EngineError"
+    chatter = scripted(go=[f"!times 14000 info string {'x' * 50_000}", "bestmove e2e4"])
+    assert capped(f"Engine({chatter!r}, timeout=None).play(Board(), depth=1)", SETUP) == "e2e4"
+
+
+@linux_only
+def test_a_match_under_a_cap(tmp_path):
+    with (path := tmp_path / "a.epd").open("wb") as file:
+        file.truncate(1 << 30)
+    assert capped(f"match(first, first, 2, openings={str(path)!r})", SETUP) == "LimitError"
+    assert capped("match(first, first, 10**9)", SETUP) == "PieceworksError"
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        lambda size: "info depth 1 score cp 1 pv e2e4 e7e5\n" * size,
+        lambda size: f"info depth 1 score cp 1 pv {SHUFFLE * size}\n",
+        lambda size: "option name A type spin default 1\n" * size,
+        lambda size: f"option name A type combo{' var a' * size}\n",
+    ],
+    ids=["lines", "pv", "options", "choices"],
+)
+def test_hearing_is_linear(output):
+    def hear(size):
+        listener, search = Listener(), Search(Board(), 1, [])
+        data = f"{output(size)}bestmove e2e4\n".encode()
+        for start in range(0, len(data), 100):
+            assert listener.feed(data[start : start + 100], search) is None
+        assert search.best == Move("e2", "e4")
+
+    assert is_linear(hear, 900)
+
+
+def test_a_pool_is_linear_in_positions_and_games(monkeypatch):
+    """With the work done in this thread, which is the one that is timed."""
+
+    def spread(work, jobs, engines, _ahead):
+        return (work(engines[0], job, None) for job in jobs)
+
+    monkeypatch.setattr("pieceworks._engine.pool.spread", spread)
+    (game,) = pgn.parse_games("1. e4 *")
+    with EnginePool(scripted({"go e2e4": ["bestmove e7e5"]}), 1) as pool:
+        assert is_linear(lambda size: pool.analyse([Board()] * size, seconds=1), 100)
+        assert is_linear(lambda size: list(pool.annotate([game] * size, seconds=1)), 30)
+
+
+def test_openings_are_linear(tmp_path):
+    (path := tmp_path / "a.epd").write_text(f"{Board().epd(id='a')}\n" * 5000)
+    assert is_linear(lambda size: starts(path, None, 0, size), 500)
+    assert is_linear(lambda size: starts(None, None, 0, size), 50)
+
+
+def test_without_posix_all_imports_and_only_engines_are_refused():
+    script = """
+import asyncio, os, select, signal, subprocess, sys
+for module, names in [
+    (os, "fork register_at_fork killpg pread set_blocking sched_getaffinity O_ASYNC O_NONBLOCK"),
+    (select, "poll POLLIN"),
+    (signal, "SIGKILL SIGPIPE SIGALRM"),
+]:
+    for name in names.split():
+        vars(module).pop(name, None)
+sys.modules.update(fcntl=None, resource=None, termios=None, pwd=None)
+from pieceworks import Board, _cli, mahjong, ml, pgn, polyglot, syzygy, view
+from pieceworks.engine import *
+first = lambda board: board.legal_moves[0]
+for start in (Engine, EnginePool, lambda name: match(name, first, 2, depth=1)):
+    try:
+        start("not-installed")
+    except EngineError as error:
+        print("POSIX" in str(error))
+print(match(first, first, 2, max_plies=2).draws)
+"""
+    done = python("-c", script)
+    assert (done.stdout.split(), done.stderr) == (["True", "True", "True", "2"], "")
