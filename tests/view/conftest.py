@@ -208,6 +208,7 @@ class Bench(Screen):
 @pytest.fixture(scope="module")
 def touch_screen(browser):
     context = browser.new_context(viewport={"width": 900, "height": 700}, has_touch=True)
+    context.set_default_timeout(PATIENCE * 1000)
     yield context
     context.close()
 
@@ -225,7 +226,7 @@ def bench(touch_screen):
 def expect(browser):
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=PATIENCE * 1000)
     return expect
 
 
@@ -266,10 +267,6 @@ class Jupyter(Screen):
 
     def output(self, index):
         return self.page.locator(f".jp-Cell[data-windowed-list-index='{index}'] .jp-OutputArea")
-
-    def value(self, expression):
-        """What the kernel prints for `expression`."""
-        return self.run(f"print({expression})").locator("pre").inner_text().strip()
 
 
 @pytest.fixture(scope="module", params=["lab/tree", "notebooks"], ids=["lab", "notebook7"])

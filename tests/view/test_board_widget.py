@@ -1,12 +1,12 @@
 """BoardWidget's Python side, given the messages that the browser sends."""
 
 import random
-import shutil
 
 import pytest
+from engine_support import PATIENCE, installed
 from pieceworks import Board, Direction, Limited, Move, PieceKind, Rules, view
 from pieceworks.engine import Engine
-from support import python, unavailable
+from support import python
 
 
 @pytest.fixture
@@ -206,6 +206,7 @@ def test_undo_after_a_mate_takes_back_only_the_mate(send):
     [
         (lambda _: 1 / 0, "ZeroDivisionError"),
         (lambda _: "e4", "MoveError"),
+        (lambda _: Move.null(), "MoveError: the opponent cannot pass"),
         (lambda _: None, "Type"),
     ],
 )
@@ -219,12 +220,10 @@ def test_an_opponent_that_fails_is_shown_and_can_be_asked_again(send, click, opp
     assert played(widget) == "e2e4 a7a5"
 
 
-def test_an_engine_is_an_opponent(send):
-    if (
-        program := shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")
-    ) is None:
-        unavailable("there is no stockfish on PATH")
-    with Engine(program) as engine:
+def test_an_engine_is_an_opponent(send, monkeypatch):
+    # With a mate in one it has gone as deep as it can long before its time is up.
+    monkeypatch.setattr("pieceworks.view._board_widget._ENGINE_SECONDS", PATIENCE)
+    with Engine(installed("stockfish")) as engine:
         widget = view.BoardWidget(Board().after("f3").after("e5"), opponent=engine)
         assert send(widget, "type", text="g4")["status"] == "Black wins: checkmate."
 

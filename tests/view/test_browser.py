@@ -210,3 +210,38 @@ def test_playing_and_reviewing_a_deal(bench):
     widget.get_by_role("slider").fill("30")
     bench.settle()
     assert bench.widget.step == 30
+
+
+def test_enter_held_down_discards_one_tile(bench):
+    widget = bench.show(view.TableWidget(table := Table(seed=1)))
+    button(bench, "Void bamboo")
+    widget.locator('.pw-place[tabindex="0"]').focus()
+    for _ in range(3):
+        bench.page.keyboard.down("Enter")
+        bench.settle()
+    bench.page.keyboard.up("Enter")
+    assert [action.kind for seat, action in table.history if seat == 0] == ["void", "discard"]
+
+
+def test_waiting_is_told_for_as_long_as_an_answer_is_owed(bench, expect):
+    widget = bench.show(view.BoardWidget())
+    bench.page.evaluate(
+        """() => {
+            const answer = kernel;
+            window.held = [];
+            kernel = (message) => new Promise((go) => held.push(() => go(answer(message))));
+        }"""
+    )
+
+    def answer():
+        bench.page.wait_for_function("held.length > 0")
+        bench.page.evaluate("held.shift()()")
+
+    for square in ("e2", "e4"):
+        bench.page.mouse.click(*bench.spot(widget, square))
+    answer()
+    expect(widget.locator(".pw-target")).to_have_count(2)
+    expect(widget.locator(".pw-waiting")).to_be_visible()
+    answer()
+    expect(widget.locator(".pw-waiting")).to_be_hidden()
+    assert played(bench) == "e2e4"

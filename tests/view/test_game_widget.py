@@ -95,6 +95,23 @@ def test_edits_show(send):
     assert widget.board == Board() and listed(widget) == []
 
 
+@pytest.mark.parametrize(
+    "use", [lambda w: w._repr_mimebundle_(), lambda w: setattr(w, "flipped", True)]
+)
+def test_the_move_shown_may_be_removed_in_the_cell_that_uses_the_widget(use):
+    widget = view.GameWidget(game("1. e4 e5 *"), ply=2)
+    widget.node.remove()
+    use(widget)
+    assert (widget.ply, widget._view["status"]) == (1, "Ply 1 of 1: 1. e4")
+
+
+def test_a_comment_s_marks_are_drawn_once_and_only_on_the_board():
+    text = '[Variant "gardner"] 1. a3 {[%cal Ga1h8,Gb1b3,Gb1b3] [%csl Rf6]} *'
+    (small,) = parse_games(text, rules="all")
+    for picture in (small.svg(), view.GameWidget(small, ply=1)._view["picture"]):
+        assert picture.count("pw-arrow") == picture.count('data-to="b3"') == 1
+
+
 def test_an_observer_s_exception_is_shown(send):
     widget = view.GameWidget(game(TREE))
     widget.observe(lambda _: 1 / 0, "ply")

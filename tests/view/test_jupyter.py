@@ -73,7 +73,8 @@ def test_a_sitting(jupyter, widgets, expect):
     page.wait_for_function(
         "JSON.stringify(jupyterapp.shell.currentWidget.model.toJSON()).includes('Ply 81 of')"
     )
-    with page.expect_response(lambda response: response.request.method == "PUT"):
+    # JupyterLab saves its workspace with a PUT too, whenever it likes.
+    with page.expect_response(lambda to: to.request.method == "PUT" and "/contents/" in to.url):
         jupyter.press("Control+s")
     saved = json.loads(jupyter.path.read_text(encoding="utf-8"))
     outputs = [output["data"] for cell in saved["cells"] for output in cell["outputs"]]
@@ -104,13 +105,14 @@ def test_cells_and_widgets_together(jupyter, expect):
     expect(other.locator(".pw-piece[data-square=d5]")).to_be_attached()
     jupyter.run("one.close()")
     expect(output.locator(".pw-widget")).to_have_count(1)
-    assert output.locator(".pw-still:visible").count() == 0
+    expect(output.locator(".pw-still:visible")).to_have_count(0)
 
     things = (
         "Board(), Board().svg(flipped=True), Piece('n'), Board().explain('Ra3'), game,"
         "heatmap(range(64)), Tile(0), Hand('123456789m1122p'), Table(seed=1)"
     )
     images = jupyter.run(f"display({things})").locator(".jp-RenderedSVG img")
+    expect(images).to_have_count(9)
     widths = "all => Promise.all(all.map(i => i.decode().then(() => i.naturalWidth >= 40)))"
     assert images.evaluate_all(widths) == [True] * 9
 

@@ -118,6 +118,23 @@ def test_stepping_through_a_finished_deal(send):
     assert table == finished(Table(seed=1))
 
 
+@pytest.mark.parametrize("step", [0, 5])
+def test_a_step_assigned_in_the_cell_that_finished_the_deal_stays(step):
+    widget = view.TableWidget(table := Table(seed=1))
+    count = len(finished(table).history)
+    widget.step = step
+    assert widget._view["status"].startswith(f"Step {step} of {count}.")
+    widget._after_cell(None)
+    assert widget.step == widget._view["review"]["step"] == step
+
+
+def test_names_given_to_the_players_show():
+    widget = view.TableWidget(table := Table(seed=1))
+    table.players = ["north", "east", "south", "west"]
+    widget._after_cell(None)
+    assert "south" in widget._view["picture"]
+
+
 def test_bad_arguments():
     for options, error, words in [
         ({"seat": 4}, PieceworksError, "seat must be from 0 to 3"),

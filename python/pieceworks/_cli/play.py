@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import sys
 from typing import TYPE_CHECKING
 
 from .._errors import PieceworksError
@@ -79,6 +80,8 @@ def _run(args: argparse.Namespace) -> int:
     from .._mahjong.text import name_of, signed
     from ..mahjong import Adviser, Match, greedy_action
 
+    if sys.stdin is None:
+        raise PieceworksError("standard input is closed")
     names = ["you" if seat == args.seat else "bot" for seat in range(args.players)]
     match = Match(args.deals, args.players, seed=args.seed, rules=_rules(args), players=names)
     # A bad seat or path is refused before play.

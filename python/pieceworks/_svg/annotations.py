@@ -47,14 +47,20 @@ def headline(game: Game) -> tuple[str, str]:
     return players, " · ".join(filter(None, (result, _known(game, "Event"), _known(game, "Date"))))
 
 
-def drawn_marks(comment: str) -> list[tuple[str, str, str]]:
-    """The arrows of `[%cal ...]` and the rings of `[%csl ...]`, as (tail, head, colour)."""
-    return [
+def drawn_marks(comment: str, board: Board) -> list[tuple[str, str, str]]:
+    """The arrows of `[%cal ...]` and the rings of `[%csl ...]`, as (tail, head, colour).
+
+    Each is given once, and only if it lies on `board`, which may be small.
+    """
+    files, ranks = board.rules.size
+    squares = {f"{file}{rank + 1}" for file in "abcdefgh"[:files] for rank in range(ranks)}
+    marks = dict.fromkeys(
         (tail, head or tail, _COLORS[color])
-        for command, marks in _COMMAND.findall(comment)
+        for command, listed in _COMMAND.findall(comment)
         if command in ("cal", "csl")
-        for color, tail, head in _MARK.findall(marks)
-    ]
+        for color, tail, head in _MARK.findall(listed)
+    )
+    return [mark for mark in marks if squares.issuperset(mark[:2])]
 
 
 def prose(comment: str) -> str:

@@ -126,19 +126,13 @@ def verdict_svg(verdict: Verdict, *, size: object = SIZE, **marks: object) -> Sv
     return diagram.finish(size, str(verdict))
 
 
-def game_diagram(game: Game, ply: int, **marks: object) -> Diagram:
-    """The position after `ply` plies, with the arrows that its comment asks for."""
-    comment = game.comments[ply - 1] if ply else game.initial_comment
-    defaults: dict[str, object] = {"arrows": drawn_marks(comment)}
-    return board_diagram(game.board(ply), **defaults | marks)
-
-
 def game_svg(game: Game, *, ply: object = None, size: object = SIZE, **marks: object) -> Svg:
     plies = len(game.moves)
     players, occasion = headline(game)
-    diagram = game_diagram(
-        game, plies if ply is None else options.whole("ply", ply, plies), **marks
-    )
+    ply = plies if ply is None else options.whole("ply", ply, plies)
+    board, comment = game.board(ply), game.comments[ply - 1] if ply else game.initial_comment
+    defaults: dict[str, object] = {"arrows": drawn_marks(comment, board)}
+    diagram = board_diagram(board, **defaults | marks)
     if "caption" not in marks:
         diagram.caption(players, font_weight="bold")
         diagram.caption(occasion)

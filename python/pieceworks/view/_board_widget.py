@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 import traitlets
 
-from .. import Board, Color, Move, Piece
+from .. import Board, Color, Move, MoveError, Piece
 from .._svg import options
 from .._svg.chess import SIZE, blame, board_diagram, piece_svg
 from .._svg.diagram import GREEN, Diagram, black_below, piece_name
@@ -42,14 +42,18 @@ def _checked(opponent: Opponent | None) -> Opponent | None:
 class BoardWidget(ChessWidget):
     """A board to play on, by dragging, clicking or typing. The moves are played on `board` itself.
 
-    `opponent` plays the side at the top: an `Engine`, or a function from a board to a move.
+    `opponent` plays the side that begins at the top. It is a function from a board to a move, or
+    an `Engine`, which gets 0.2 seconds a move.
+
     `fen` is a read-only trait, so `widget.observe(callback, "fen")` hears of every move.
     """
 
     __module__ = "pieceworks.view"
     _esm = script("board.js")
 
-    fen = traitlets.Unicode(read_only=True, help="The position shown.")
+    fen = traitlets.Unicode(
+        read_only=True, help="The position shown. It can be observed, but not assigned."
+    )
 
     _muted = False
 
@@ -198,6 +202,8 @@ class BoardWidget(ChessWidget):
             else:
                 move = opponent(board.copy())
             if place == _place(board):  # or else a cell has moved meanwhile
+                if (verdict := board.explain(move)).move == Move.null():
+                    raise MoveError("the opponent cannot pass", verdict)
                 board.push(move)
         finally:
             self._thinking = False

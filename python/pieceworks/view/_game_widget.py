@@ -22,14 +22,16 @@ class GameWidget(ChessWidget):
 
     `ply` and `node` are traits, which can be assigned, observed and linked. `node` is the `Node`
     shown. `ply` counts the plies of the main line that lead to it.
+
+    Evaluations in the game are shown as a bar and a graph, and clocks beside the players' names.
     """
 
     __module__ = "pieceworks.view"
     _esm = script("game.js")
     _score = traitlets.Dict().tag(sync=True)
 
-    ply = traitlets.Any(0, help="How many plies of the main line have been played.")
-    node = traitlets.Any(help="The node shown.")
+    ply = traitlets.Any(0, help="How many plies of the main line lead here. It can be assigned.")
+    node = traitlets.Any(help="The `Node` shown. It can be assigned.")
 
     def __init__(
         self,
@@ -126,7 +128,7 @@ class GameWidget(ChessWidget):
     def _go(self, index: int) -> None:
         """Both traits have their new values before any observer hears of either."""
         self._at, stop = index, self._sheet.stops[index]
-        self._redraw()
+        super()._redraw()
         changes = [("node", self.node, stop.node), ("ply", self.ply, stop.main_ply)]
         self._trait_values.update(node=stop.node, ply=stop.main_ply)
         for name, old, new in changes:
@@ -167,11 +169,12 @@ class GameWidget(ChessWidget):
 
     # Drawing
 
+    def _redraw(self) -> None:
+        self.refresh()  # the node shown may have been removed
+        super()._redraw()
+
     def _diagram(self, board: Board) -> Diagram:
-        marks = drawn_marks(self._sheet.stops[self._at].node.comment)
-        files, ranks = board.rules.size
-        names = {f"{file}{rank + 1}" for file in "abcdefgh"[:files] for rank in range(ranks)}
-        arrows = [mark for mark in marks if names.issuperset(mark[:2])]
+        arrows = drawn_marks(self._sheet.stops[self._at].node.comment, board)
         return board_diagram(board, flipped=self.flipped, arrows=arrows)
 
     def _status(self, board: Board) -> str:

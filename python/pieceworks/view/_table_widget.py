@@ -46,14 +46,18 @@ class TableWidget(Widget):
     """Plays `seat` of a deal against bots, on `table` itself, or steps through a finished deal.
 
     `bots` is a function from an `Observation` to an action, or an `Adviser`, or a list with one
-    for each other seat. The default is `greedy_action`.
+    for each other seat. The default is `greedy_action`. `numerals` puts an Arabic numeral on each
+    tile of characters.
+
     `step` is a trait: how many actions are shown. Once the deal is over it can be assigned.
     """
 
     __module__ = "pieceworks.view"
     _esm = script("table.js")
 
-    step = traitlets.Any(0, help="How many actions have been taken in the position shown.")
+    step = traitlets.Any(
+        0, help="How many actions are shown. It can be assigned once the deal is over."
+    )
 
     def __init__(
         self,
@@ -71,6 +75,7 @@ class TableWidget(Widget):
         self._is_open = True  # whether a finished deal shows every hand
         self._advice: tuple[Table, list[Advice]] | None = None
         self._known = len(table.history)  # the actions that have been caught up with
+        self._players = table.players
         self._at = 0 if table.is_over() else self._known
         super().__init__(size)
         try:
@@ -102,8 +107,9 @@ class TableWidget(Widget):
 
     def _follow(self) -> None:
         if self._known != (count := len(self._table.history)):
-            self._known = count
             self.step = count
+        elif self._players != self._table.players:
+            self._redraw()
 
     @traitlets.validate("step")
     def _check_step(self, proposal: dict[str, Any]) -> int:
@@ -111,12 +117,11 @@ class TableWidget(Widget):
         step = options.whole("step", proposal["value"], count)
         if step != count and not self._table.is_over():
             raise PieceworksError("a deal can be stepped through only once it is over")
+        # Here, not in an observer: the table may have moved on, even if `step` is as it was.
+        if (self._known, self._at) != (count, step):
+            self._known, self._at = count, step
+            self._redraw()
         return step
-
-    @traitlets.observe("step")
-    def _follow_step(self, _change: object) -> None:
-        self._at = self.step
-        self._redraw()
 
     def _act(self, message: dict[str, Any]) -> None:
         self._follow()
@@ -156,6 +161,10 @@ class TableWidget(Widget):
         return shown.player == self._seat or (shown.player is not None and self._shows_all())
 
     # Drawing
+
+    def _redraw(self) -> None:
+        self._players = self._table.players
+        super()._redraw()
 
     def _sheet(self, shown: Table) -> TableSheet:
         seat, is_open = self._seat, self._shows_all()

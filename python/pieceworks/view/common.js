@@ -145,11 +145,12 @@ function frame(model, el, kind, name) {
 
   let [live, drawn, timer] = [true, null, null];
   const unanswered = new Map();
+  const wait = () => (timer ??= setTimeout(() => (waiting.hidden = false), SLOW));
   const send = (message, then = () => {}) => {
     if (!live) return;
     const serial = Math.random(); // every view of the widget hears every answer
     unanswered.set(serial, then);
-    timer ??= setTimeout(() => (waiting.hidden = false), SLOW);
+    wait();
     model.send({ ...message, serial });
   };
   const stopWaiting = () => {
@@ -157,8 +158,15 @@ function frame(model, el, kind, name) {
     [timer, waiting.hidden] = [null, true];
   };
   listen("msg:custom", ({ done }) => {
-    unanswered.get(done)?.();
-    if (unanswered.delete(done)) stopWaiting();
+    if (!unanswered.has(done)) return;
+    // Answers come in order, so one for an earlier message was lost with the connection.
+    for (const [serial, then] of unanswered) {
+      unanswered.delete(serial);
+      then();
+      if (serial === done) break;
+    }
+    stopWaiting();
+    if (unanswered.size) wait();
   });
 
   const show = (view) => {

@@ -5,9 +5,19 @@ function render({ model, el }) {
   const sends = (action, more) => () => send({ action, ...more });
   const take = (index) => send({ action: "take", index, turn: view().turn });
   // The bots answer at once, so the second half of a double click would take another turn.
+  // So would Enter, again and again, if it is held down.
   root.addEventListener(
     "click",
     (event) => event.detail > 1 && event.target.closest(".pw-turn") && event.stopPropagation(),
+    true,
+  );
+  root.addEventListener(
+    "keydown",
+    (event) =>
+      event.repeat &&
+      event.key === "Enter" &&
+      event.target.closest(".pw-turn") &&
+      event.preventDefault(),
     true,
   );
 
