@@ -8,10 +8,11 @@ BENCH_PYTHON ?= $(shell for python in python3.13 $$HOME/.pyenv/versions/3.13*/bi
 unexport PYTHONDONTWRITEBYTECODE
 
 BIN := .venv/bin
+CONDA := micromamba create --quiet --yes --channel conda-forge
 SOURCES := Cargo.toml Cargo.lock pyproject.toml \
 	$(shell find src python -type f -not -name '*.pyc' -not -name '*.so')
 
-.PHONY: demo check test test-slow test-arm lint docs wheel bench fuzz clean
+.PHONY: demo check test test-slow test-arm lint lint-workflows docs wheel profile bench fuzz clean
 
 demo: .venv/wheel
 	@$(BIN)/python examples/demo.py
@@ -48,29 +49,35 @@ lint: .venv/wheel .venv/group-test
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest pieceworks
 
+lint-workflows: $(if $(shell command -v actionlint),,.venv/actionlint/bin/actionlint)
+	PATH="$(CURDIR)/.venv/actionlint/bin:$$PATH" actionlint .github/workflows/*.yml
+
 docs: .venv/wheel .venv/group-docs
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 	@echo "The manual is at site/index.html"
 
 # A wheel for others, in wheelhouse/. On Linux, zig links it against glibc 2.17, and maturin checks
-# its symbols against the tag. `make wheel PGO=1` builds it twice, the second time by a profile.
-MANYLINUX := $(if $(filter Linux,$(shell uname)),--zig --compatibility manylinux2014 --auditwheel check)
-wheel: .venv/group-wheel $(if $(PGO),.venv/profdata)
+# its symbols against the tag. `make wheel PGO=1` optimises it by a profile of tools/train.py.
+wheel: .venv/group-wheel $(if $(PGO),profile)
 	rm -rf wheelhouse
-	PATH="$(CURDIR)/$(BIN):$(CURDIR)/.venv/llvm/bin:$$PATH" $(if $(PGO),$(UNPROFILED_C)) \
-		maturin build --release --locked --interpreter $(BIN)/python --target-dir target/wheel \
-		--out wheelhouse $(MANYLINUX) $(if $(PGO),--pgo)
+	$(if $(PGO),RUSTFLAGS="$$RUSTFLAGS -Cprofile-use=$(PROFILE)/merged.profdata") \
+		$(BUILD_WHEEL) --out wheelhouse $(MANYLINUX)
 
-# zstd is C, and its compiler's profiles need not be in the format of rustc's.
-UNPROFILED_C := CFLAGS="$$CFLAGS -fno-profile-generate -fno-profile-use"
+# Both builds name their target, or their symbols would differ and the profile fit nothing. zstd is
+# kept out of it, since a C compiler's profiles need not be in the format of rustc's.
+BUILD_WHEEL = PATH="$(CURDIR)/$(BIN):$$PATH" CFLAGS="$$CFLAGS -fno-profile-generate -fno-profile-use" \
+	maturin build --release --locked --target $$(rustc --print host-tuple) --target-dir target/wheel
+MANYLINUX := $(if $(filter Linux,$(shell uname)),--zig --compatibility manylinux2014 --auditwheel check)
+PROFILE := $(CURDIR)/target/profile
 
-# llvm-profdata must be of the same LLVM as rustc.
-.venv/profdata: $(BIN)/maturin
-	if test -x "$$(rustc --print target-libdir)/../bin/llvm-profdata"; then :; \
-	elif command -v micromamba >/dev/null; then micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/llvm" \
-		--channel conda-forge "llvm-tools=$$(rustc -vV | sed -n 's/^LLVM version: //p')"; \
-	else rustup component add llvm-tools; fi
-	touch $@
+# zig cannot link an instrumented build, so this is not left to maturin's own --pgo.
+profile: .venv/group-wheel .venv/profdata
+	rm -rf "$(PROFILE)"
+	RUSTFLAGS="$$RUSTFLAGS -Cprofile-generate=$(PROFILE)/raw" $(BUILD_WHEEL) --out "$(PROFILE)"
+	$(BIN)/pip install --quiet --target "$(PROFILE)/site" "$(PROFILE)"/*.whl
+	PYTHONPATH="$(PROFILE)/site" $(BIN)/python tools/train.py
+	PATH="$$(rustc --print target-libdir)/../bin:.venv/llvm/bin" \
+		llvm-profdata merge --output "$(PROFILE)/merged.profdata" "$(PROFILE)/raw"
 
 # `make bench AREAS="perft pgn"` runs some of them, and `WHEEL=wheelhouse/*.whl` measures that one.
 bench: $(if $(WHEEL),,.venv/wheel) .venv-bench/peers
@@ -103,6 +110,17 @@ $(BIN)/maturin:
 .venv/group-%: $(BIN)/maturin pyproject.toml
 	$(BIN)/pip install --quiet --no-compile --group $*
 	touch $@
+
+# llvm-profdata must be of the same LLVM as rustc.
+.venv/profdata: | $(BIN)/maturin
+	if test -x "$$(rustc --print target-libdir)/../bin/llvm-profdata"; then :; \
+	elif command -v micromamba >/dev/null; then \
+		$(CONDA) --prefix "$(CURDIR)/.venv/llvm" "llvm-tools=$$(rustc -vV | sed -n 's/^LLVM version: //p')"; \
+	else rustup component add llvm-tools; fi
+	touch $@
+
+.venv/actionlint/bin/actionlint: | $(BIN)/maturin
+	$(CONDA) --prefix "$(CURDIR)/.venv/actionlint" actionlint shellcheck
 
 .venv-bench/peers: benches/peers.txt
 	$(BENCH_PYTHON) -m venv .venv-bench
