@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import PieceworksError
+from .flags import add_encoding, add_progress
 
 if TYPE_CHECKING:
     from .._pgn.sources import Source
@@ -42,13 +43,9 @@ def add_reading_flags(parser: argparse.ArgumentParser, default_rules: str = "non
         metavar="NAME",
         help=f"the variants to accept besides standard chess, or all (default: {default_rules})",
     )
-    parser.add_argument("--encoding", help="default: detected")
+    add_encoding(parser)
     parser.add_argument("--threads", type=int, help="default: every core")
-    parser.add_argument(
-        "--progress",
-        action=argparse.BooleanOptionalAction,
-        help="default: for long work on a terminal",
-    )
+    add_progress(parser)
 
 
 def source_of(files: list[str]) -> Source:
