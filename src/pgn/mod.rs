@@ -20,10 +20,10 @@ pub use input::{
     Unzip, failure,
 };
 pub use limits::{MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS};
-pub use parse::{Dialect, Game, Parser, Rulebook, Strip, Tags, ends_with_result};
+pub use parse::{Dialect, Game, Parser, Rulebook, Strip, Tags, ends_with_result, variant_name};
 pub use scan::{
     BadMaterial, Collector, Copier, Filter, GameStream, Material, OnError, Options, Origin, Record,
-    Records, Report, Scan, Sought, Stride, Tally, find_cuts, variant_name,
+    Records, Report, Scan, Sought, Stride, Tally, find_cuts,
 };
 pub use text::decode;
 pub use tree::{Cutting, EditError, LineId, NodeId, Spot, Tree};

@@ -18,7 +18,7 @@ from pieceworks import (
     Rules,
     Square,
 )
-from pieceworks.pgn import Filter, read_games, scan_games
+from pieceworks.pgn import Filter, Game, read_games, scan_games
 from support import shared
 
 GAMES = b"""[White "Ann"] [Black "Bo"] 1. e4 e5 2. Nf3 *
@@ -186,3 +186,35 @@ def test_rules_name_a_variant_and_ids_count_from_one():
     assert scan_games(source, where=own, rules="all").to_arrow().num_rows == 0
     with pytest.raises(PieceworksError, match="ids count from 1"):
         Filter(games=range(3))
+
+
+SPELLINGS = {
+    "standard": ["", "Standard", "From Position", "Blitz", "Odds chess", "Orthodox"],
+    "chess960": ["Chess 960", "Freestyle", "Freestyle Chess", "DFRC", "wild/fr", "Standard 960"],
+    "threecheck": ["Three-check", "3check"],
+    "threecheck960": ["Three-check 960", "3check960"],
+}
+
+
+@pytest.mark.parametrize("variant", SPELLINGS)
+def test_a_variant_is_found_however_the_reader_accepts_it(variant):
+    tags = [tag for spellings in SPELLINGS.values() for tag in spellings]
+    text = "".join(f'[Variant "{tag}"] 1. e4 *\n' for tag in tags).encode()
+    games = list(read_games(text, where=Filter(variant=variant), rules="all", errors="raise"))
+    assert [game.headers["Variant"] for game in games] == SPELLINGS[variant]
+    assert {game.board().chess960 for game in games} == {variant.endswith("960")}
+
+
+@pytest.mark.parametrize("name", ["odds", "Freestyle"])
+def test_rules_with_the_name_of_a_usual_game_are_not_taken_for_it(name):
+    rules = Rules(start=STARTING_FEN.replace("Q", "1", 1), name=name)
+    text = f"{Game(board=Board(rules=rules)).pgn()}\n1. e4 *".encode()
+    for variant, ids in [(rules, [1]), (["standard", "chess960"], [2])]:
+        games = read_games(text, where=Filter(variant=variant), rules="all", errors="raise")
+        assert [game.id for game in games] == ids
+
+
+def test_material_that_a_promotion_ends():
+    text = b'[FEN "8/P6k/8/8/8/8/7p/K7 w - - 0 1"] 1. a8=Q h1=N *'
+    for ply, material in enumerate(["KPvKP", "KQvKP", "KQvKN"]):
+        assert matches(text, material=material) == {1: ply}

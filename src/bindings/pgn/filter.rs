@@ -97,7 +97,11 @@ impl Conditions {
             speeds: self.speeds.map(|names| names.iter().filter_map(speed).collect()),
             since: self.since.map(Date),
             until: self.until.map(Date),
-            tags: self.tags,
+            tags: self
+                .tags
+                .into_iter()
+                .map(|(name, all)| (name, all.into_iter().collect()))
+                .collect(),
             variants: self
                 .variants
                 .map(|names| names.iter().map(|name| variant_name(name)).collect()),

@@ -4,18 +4,15 @@ use std::sync::{Arc, OnceLock};
 
 use super::vary::Changes;
 use crate::chess::rules::{PieceKind, Preset, Rules, RulesError, Strategy};
-
 use crate::chess::variant::PRESETS;
 use crate::text::listed;
 
 /// Spellings of Chess960, which is a way to start and to castle in any game, and none by itself.
-const CHESS960: [&str; 6] =
-    ["chess960", "960", "frc", "fischerandom", "fischerrandom", "fischerrandomchess"];
-
-/// The letters and digits of a name, in lower case.
-fn folded(name: &str) -> String {
-    name.chars().filter(|symbol| symbol.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
+#[rustfmt::skip]
+const CHESS960: [&str; 10] = [
+    "chess960", "960", "frc", "dfrc", "fischerandom", "fischerrandom", "fischerrandom960",
+    "wildfr", "freestyle", "chess9lx",
+];
 
 /// Each is compiled on first use.
 fn built_in(index: usize) -> &'static Arc<Rules> {
@@ -32,7 +29,7 @@ fn build(preset: &'static Preset) -> Result<Rules, RulesError> {
 }
 
 fn find(name: &str) -> Option<usize> {
-    let name = folded(name);
+    let name = Rules::folded(name);
     // "Atomic chess" is atomic.
     let name = name.strip_suffix("chess").filter(|rest| !rest.is_empty()).unwrap_or(&name);
     let is_tag = |tag: &str| {
@@ -81,9 +78,15 @@ impl Rules {
         })
     }
 
+    /// The letters and digits of a name, in lower case, by which names are compared.
+    pub fn folded(name: &str) -> String {
+        let symbols = name.chars().filter(|symbol| symbol.is_alphanumeric());
+        symbols.flat_map(char::to_lowercase).collect()
+    }
+
     /// Whether a Variant tag means chess from a shuffled start.
     pub fn names_chess960(name: &str) -> bool {
-        CHESS960.contains(&&*folded(name))
+        CHESS960.contains(&Self::folded(name).trim_end_matches("chess"))
     }
 
     /// The built-in game that these rules vary, or are.
@@ -108,7 +111,10 @@ impl Rules {
         let name = self.name();
         if self.is_built_in() {
             self.preset.tag.into()
-        } else if find(name).is_some() || Self::names_chess960(name) || folded(name).is_empty() {
+        } else if find(name).is_some()
+            || Self::names_chess960(name)
+            || Self::folded(name).is_empty()
+        {
             format!("Custom {name}")
         } else {
             name.into()
@@ -119,7 +125,7 @@ impl Rules {
     pub fn has_tag(&self, tag: &str) -> bool {
         match Self::named(tag) {
             Some(named) => self == &**named,
-            None => folded(tag) == folded(&self.tag()),
+            None => Self::folded(tag) == Self::folded(&self.tag()),
         }
     }
 

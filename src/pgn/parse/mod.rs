@@ -28,7 +28,7 @@ pub use comment::{Comment, escape_of, is_escape, join_comments, reads_as_one_com
 pub use game::Game;
 pub use parser::{Dialect, Parser};
 pub use progress::Event;
-pub use rulebook::Rulebook;
+pub use rulebook::{Rulebook, variant_name};
 pub use strip::{Strip, ends_with_result, stripped};
 pub use tag::tag_line;
 pub use tags::Tags;

@@ -12,9 +12,28 @@ use crate::pgn::error::{Cause, Fault};
 /// What servers and programs call standard chess, besides the names of [`Rules::named`].
 const STANDARD: [&str; 9] =
     ["", "orthodox", "odds", "thematic", "rapid", "blitz", "bullet", "lightning", "untimed"];
-const CHESS960: [&str; 5] = ["dfrc", "fischerrandom960", "wildfr", "freestyle", "chess9lx"];
 /// How many definitions stay compiled. Compiling one costs as much as reading a hundred games.
 const REMEMBERED: usize = 32;
+
+fn is_standard(name: &str) -> bool {
+    STANDARD.contains(&Rules::folded(name).trim_end_matches("chess"))
+}
+
+/// The game that a folded name such as `atomic960` plays from a shuffled start.
+fn unshuffled(folded: &str) -> Option<&str> {
+    folded.strip_suffix("960").filter(|game| !game.ends_with("960"))
+}
+
+/// One name for all the spellings of a Variant tag.
+pub fn variant_name(tag: &str) -> String {
+    let folded = Rules::folded(tag);
+    match Rules::named(tag) {
+        Some(rules) => rules.name().into(),
+        None if Rules::names_chess960(tag) => "chess960".into(),
+        None if let Some(game) = unshuffled(&folded) => variant_name(game) + "960",
+        None => folded,
+    }
+}
 
 /// The tags of a definition, and its rules.
 type Compiled = (Vec<(String, String)>, Arc<Rules>);
@@ -65,6 +84,18 @@ impl Rulebook {
     /// Whether an accepted game can have such a piece.
     pub fn has_letter(&self, letter: Letter) -> bool {
         self.accepts_all || self.usual.has(letter) || self.others.iter().any(|one| one.has(letter))
+    }
+
+    /// Whether the tags name one of these games, each given by its [`variant_name`]. A tag such as
+    /// `Blitz` names standard chess as well, unless other rules go by that name.
+    pub fn names_any(&self, tags: &Tags, names: &[String]) -> bool {
+        let tag = tags.get("Variant").unwrap_or_default();
+        let is_wanted = |name: &str| names.iter().any(|wanted| wanted == name);
+        is_wanted(&variant_name(&tag))
+            || tags.find(Rules::DEFINITION_TAG).is_none()
+                && self.named(&tag).is_ok_and(|(rules, is_shuffled)| {
+                    rules == self.usual && is_wanted(if is_shuffled { "chess960" } else { "chess" })
+                })
     }
 
     pub fn usual(&self) -> &Arc<Rules> {
@@ -129,14 +160,11 @@ impl Rulebook {
             }
             (None, None) => {}
         }
-        let folded: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
-        let bare = folded.trim_end_matches("chess");
-        if Rules::names_chess960(name) || CHESS960.contains(&bare) {
+        if Rules::names_chess960(name) {
             Ok((self.usual.clone(), true))
-        } else if STANDARD.contains(&bare) {
+        } else if is_standard(name) {
             Ok((self.usual.clone(), false))
-        } else if let Some(game) = folded.strip_suffix("960").filter(|game| !game.ends_with("960"))
-        {
+        } else if let Some(game) = unshuffled(&Rules::folded(name)) {
             self.named(game).map(|(rules, _)| (rules, true))
         } else {
             Err(Cause::Variant(", unless you pass Rules of that name as rules=".into()))

@@ -34,16 +34,18 @@ impl<'t> Tags<'t> {
         self.find(name).map(Tag::value)
     }
 
+    /// For a name that the user gives, which may be that of a table's column, such as `time_control`.
+    pub fn asked_for(&self, name: &str) -> Option<Cow<'t, str>> {
+        self.get(name).or_else(|| name.contains('_').then(|| self.get(&name.replace('_', "")))?)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (Cow<'t, str>, Cow<'t, str>)> {
         self.list.iter().map(|tag| (decode(tag.name), tag.value()))
     }
 
     /// The rating of White or of Black.
     pub fn elo(&self, white: bool) -> Option<i32> {
-        // The second is the name in our own tables, which can be read back.
-        let [tag, column] =
-            if white { ["WhiteElo", "white_elo"] } else { ["BlackElo", "black_elo"] };
-        rating(&self.get(tag).or_else(|| self.get(column))?)
+        rating(&self.get(if white { "WhiteElo" } else { "BlackElo" })?)
     }
 
     pub fn result(&self) -> Option<GameResult> {

@@ -1,8 +1,9 @@
 //! Choosing games by their tags, before their moves are read, and then by their moves.
 
+use std::collections::HashSet;
+
 use super::sought::Sought;
-use crate::chess::Rules;
-use crate::pgn::parse::{Game, Tags};
+use crate::pgn::parse::{Game, Rulebook, Tags};
 use crate::pgn::values::{Date, GameResult, Speed};
 
 /// Every condition that is set must hold, and an unknown value meets none. In a list, any item will do.
@@ -12,17 +13,17 @@ pub struct Filter {
     pub min_elo: Option<i64>,
     pub max_elo: Option<i64>,
     /// In lower case, of either colour.
-    pub players: Option<Vec<String>>,
-    pub white: Option<Vec<String>>,
-    pub black: Option<Vec<String>>,
+    pub players: Option<HashSet<String>>,
+    pub white: Option<HashSet<String>>,
+    pub black: Option<HashSet<String>>,
     pub results: Option<Vec<GameResult>>,
     /// The first and the last code of a range.
     pub eco: Option<Vec<(String, String)>>,
     pub speeds: Option<Vec<Speed>>,
     pub since: Option<Date>,
     pub until: Option<Date>,
-    pub tags: Vec<(String, Vec<String>)>,
-    /// Each from [`variant_name`].
+    pub tags: Vec<(String, HashSet<String>)>,
+    /// Each from [`variant_name`](crate::pgn::variant_name).
     pub variants: Option<Vec<String>>,
     /// Ids, in order.
     pub games: Option<Vec<i64>>,
@@ -30,34 +31,16 @@ pub struct Filter {
     pub sought: Option<Sought>,
 }
 
-/// One name for all the spellings of a Variant tag.
-pub fn variant_name(tag: &str) -> String {
-    match Rules::named(tag) {
-        Some(rules) => rules.name().into(),
-        None if Rules::names_chess960(tag) => "chess960".into(),
-        None => tag
-            .chars()
-            .filter(|symbol| symbol.is_alphanumeric())
-            .flat_map(char::to_lowercase)
-            .collect(),
-    }
-}
-
-fn is_named(name: &str, lower: &str) -> bool {
-    if name.is_ascii() { name.eq_ignore_ascii_case(lower) } else { name.to_lowercase() == lower }
-}
-
 impl Filter {
     /// A game whose Result tag is open passes for now: its movetext may end with a result.
-    pub(super) fn accepts(&self, tags: &Tags) -> bool {
+    pub(super) fn accepts(&self, tags: &Tags, rulebook: &Rulebook) -> bool {
         let both = |holds: &dyn Fn(i64) -> bool| {
             [true, false]
                 .into_iter()
                 .all(|white| tags.elo(white).is_some_and(|elo| holds(elo.into())))
         };
-        let plays = |side: &str, names: &Vec<String>| {
-            tags.get(side)
-                .is_some_and(|name| names.iter().any(|wanted| is_named(name.trim(), wanted)))
+        let plays = |side: &str, names: &HashSet<String>| {
+            tags.get(side).is_some_and(|name| names.contains(&name.trim().to_lowercase()))
         };
         self.min_elo.is_none_or(|least| both(&|elo| elo >= least))
             && self.max_elo.is_none_or(|most| both(&|elo| elo <= most))
@@ -67,9 +50,7 @@ impl Filter {
                 .is_none_or(|names| plays("White", names) || plays("Black", names))
             && self.white.as_ref().is_none_or(|names| plays("White", names))
             && self.black.as_ref().is_none_or(|names| plays("Black", names))
-            && self.variants.as_ref().is_none_or(|names| {
-                names.contains(&variant_name(&tags.get("Variant").unwrap_or("Standard".into())))
-            })
+            && self.variants.as_ref().is_none_or(|names| rulebook.names_any(tags, names))
             && (self.results.is_none()
                 || tags.result().is_none_or(|result| {
                     result == GameResult::Unknown || self.accepts_result(result)
@@ -93,7 +74,7 @@ impl Filter {
                 .until
                 .is_none_or(|until| tags.dates().is_some_and(|dates| *dates.end() <= until))
             && self.tags.iter().all(|(name, values)| {
-                tags.get(name).is_some_and(|value| values.iter().any(|wanted| *wanted == value))
+                tags.asked_for(name).is_some_and(|value| values.contains(&*value))
             })
     }
 

@@ -69,7 +69,9 @@ pub fn parse(
     let choose = |number, tags: &Tags| {
         let id = ids_from.wrapping_add(number as i64);
         job.stride.holds(number)
-            && filter.is_some_and(|filter| filter.accepts_id(id) && filter.accepts(tags))
+            && filter.is_some_and(|filter| {
+                filter.accepts_id(id) && filter.accepts(tags, &options.rulebook)
+            })
     };
     let mut goes_on = |parser: &mut Parser, report: &mut Report| {
         filter.is_some() && !parser.wanted || offer(&mut parser.game, options, report, collect)

@@ -69,6 +69,14 @@ impl Material {
         named == Some(position.occupied().len())
     }
 
+    /// How many pieces would have to leave the board before there were not too many of any kind.
+    pub(super) fn excess(&self, position: &Position) -> u32 {
+        let allowed = |(piece, range): &(Piece, RangeInclusive<u32>)| {
+            position.squares_of(*piece).len().min(*range.end())
+        };
+        position.occupied().len() - self.0.iter().map(allowed).sum::<u32>()
+    }
+
     pub fn letters(&self) -> impl Iterator<Item = Letter> {
         self.0.iter().map(|(piece, _)| piece.letter())
     }

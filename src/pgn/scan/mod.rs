@@ -21,7 +21,7 @@ mod tests;
 
 pub use collector::{Collector, Origin};
 pub use copies::Copier;
-pub use filter::{Filter, variant_name};
+pub use filter::Filter;
 pub use job::Options;
 pub use material::{BadMaterial, Material};
 pub use records::{Record, Records};

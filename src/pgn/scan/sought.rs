@@ -124,10 +124,14 @@ impl Pattern {
             })
     }
 
-    /// Whether a game of standard chess that ends so could have met the conditions.
-    fn could_precede(&self, end: &Position) -> bool {
+    /// Whether a game of standard chess could have met the conditions, to judge by its end.
+    fn could_precede(&self, Game { end, plays, .. }: &Game) -> bool {
+        // Only a promotion adds to the pieces of any kind.
+        let promotions = || plays.iter().filter(|play| play.promotion().is_some()).count() as u32;
+        let least_excess = |all: &Vec<Material>| all.iter().map(|one| one.excess(end)).min();
         end.occupied().len() <= *self.piece_count.end()
             && end.standard_kinds()[0].len() <= self.most_pawns
+            && self.material.as_ref().and_then(least_excess).is_none_or(|over| over <= promotions())
     }
 
     /// Whether one that stands so still could.
@@ -140,7 +144,7 @@ impl Pattern {
     /// The plies played when the conditions first hold, if that is fewer than `limit`.
     fn first_match(&self, game: &Game, limit: usize) -> Option<usize> {
         let (mut position, is_standard) = (game.start?, game.rules.is_standard());
-        if is_standard && !self.could_precede(&game.end) {
+        if is_standard && !self.could_precede(game) {
             return None;
         }
         for plies in 0..limit {
