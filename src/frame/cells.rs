@@ -23,6 +23,8 @@ pub enum LayoutError {
     NotText { name: String, found: DataType },
     #[error("the column {} holds {found}, which cannot be read: leave it out", quoted(.name))]
     Unreadable { name: String, found: DataType },
+    #[error("there are {found} columns, which is past the limit of {most}")]
+    TooMany { found: usize, most: usize },
 }
 
 fn names(found: &[String]) -> String {
@@ -81,7 +83,7 @@ pub enum Style {
 }
 
 /// What stands for a null within a list.
-pub const NULL_ITEM: &[u8] = b"null";
+const NULL_ITEM: &[u8] = b"null";
 
 fn valid<'a>(array: &'a dyn Array, write: impl Fn(usize, &mut Vec<u8>) -> bool + 'a) -> Cells<'a> {
     let nulls = array.nulls();

@@ -9,19 +9,33 @@ use arrow_array::new_empty_array;
 use arrow_schema::DataType;
 use csv::{ByteRecord, ReaderBuilder, Terminator};
 
+use super::cells::LayoutError;
 use super::incoming::{Incoming, Stream, malformed};
 use crate::pgn::{Encoding, MAX_GAME_BYTES, Opened, Reader, ScanError, Source, decode, failure};
 
 const BATCH_BYTES: usize = 1 << 20;
+/// Room for the longest game, even if its quotes are doubled.
+const MAX_ROW_BYTES: usize = 2 * MAX_GAME_BYTES;
+const MAX_COLUMNS: usize = 10_000;
+const NOT_A_TABLE: &str =
+    "but a table is CSV, plain or in zstd, gzip or bzip2, or else a Parquet file given by its path";
 
 #[derive(Debug, thiserror::Error)]
-#[error("a quote that opens on line {0} is never closed")]
-struct OpenQuote(u64);
+enum CsvError {
+    #[error("a quote that opens on line {0} is never closed")]
+    OpenQuote(u64),
+    #[error("the row on line {0} is past the limit of {most} MiB, or opens a quote that is never closed", most = MAX_ROW_BYTES >> 20)]
+    LongRow(u64),
+    #[error(transparent)]
+    Layout(LayoutError),
+}
 
 struct Csv {
     reader: csv::Reader<io::Take<Reader>>,
     names: Arc<[String]>,
     record: ByteRecord,
+    /// Set while `record` is a row that was read in place of a header: the empty lines before it.
+    held: Option<usize>,
 }
 
 /// The commonest of the usual delimiters, outside quotes.
@@ -79,17 +93,29 @@ impl Csv {
         builder.terminator(Terminator::Any(b'\n'));
         let text: Reader = Box::new(text.chain(&b"\n"[..]));
         let reader = builder.from_reader(text.take(0));
-        let mut csv = Self { reader, names: Arc::new([]), record: ByteRecord::new() };
-        if csv.advance()?.is_some() {
-            csv.names = csv.fields().map(|name| decode(name).into_owned()).collect();
+        let mut csv = Self { reader, names: Arc::new([]), record: ByteRecord::new(), held: None };
+        let Some(empty_lines) = csv.advance()? else { return Ok(csv) };
+        match csv.record.len() {
+            // A list of FENs has no header, and must not lose its first to one.
+            1 if memchr::memchr_iter(b'/', &csv.record[0]).count() >= 3 => {
+                (csv.names, csv.held) = (Arc::new(["fen".into()]), Some(empty_lines));
+            }
+            ..=MAX_COLUMNS => csv.names = csv.fields().map(|name| decode(name).into()).collect(),
+            found => {
+                let fault = LayoutError::TooMany { found, most: MAX_COLUMNS };
+                return Err(io::Error::other(CsvError::Layout(fault)));
+            }
         }
         Ok(csv)
     }
 
     /// Reads the next record, and returns how many empty lines came before it.
     fn advance(&mut self) -> io::Result<Option<usize>> {
+        if self.held.is_some() {
+            return Ok(self.held.take());
+        }
         let line = self.reader.position().line();
-        self.reader.get_mut().set_limit(2 * MAX_GAME_BYTES as u64);
+        self.reader.get_mut().set_limit(MAX_ROW_BYTES as u64);
         let exists = self.reader.read_byte_record(&mut self.record).map_err(|error| match error
             .into_kind()
         {
@@ -98,8 +124,10 @@ impl Csv {
         })?;
         let own_lines = 1 + memchr::memchr_iter(b'\n', self.record.as_slice()).count() as u64;
         let lines = self.reader.position().line() - line;
-        if exists && (lines < own_lines || self.reader.get_ref().limit() == 0) {
-            return Err(io::Error::other(OpenQuote(line)));
+        if self.reader.get_ref().limit() == 0 {
+            return Err(io::Error::other(CsvError::LongRow(line)));
+        } else if exists && lines < own_lines {
+            return Err(io::Error::other(CsvError::OpenQuote(line)));
         }
         Ok(exists.then(|| (lines - own_lines) as usize))
     }
@@ -152,11 +180,15 @@ pub fn csv_stream(
 ) -> Result<Stream, ScanError> {
     let name = source.name.clone();
     source.unzip = None;
-    let Opened::Text(text) = source.open(encoding, progress)? else {
-        unreachable!("nothing unzips it")
-    };
+    let opened = source.open(encoding, progress).map_err(|error| match error {
+        ScanError::Format { name, format, .. } => {
+            ScanError::Format { name, format, advice: NOT_A_TABLE }
+        }
+        other => other,
+    });
+    let Opened::Text(text) = opened? else { unreachable!("nothing unzips it") };
     let (own_name, format) = (name.clone(), text.format);
-    let failed = move |offset, error: io::Error| match error.downcast::<OpenQuote>() {
+    let failed = move |offset, error: io::Error| match error.downcast::<CsvError>() {
         Ok(fault) => malformed(&own_name, fault),
         Err(error) => failure(&own_name, format, offset, error),
     };

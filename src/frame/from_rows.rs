@@ -1,15 +1,17 @@
 //! The rows of a table as games.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
+use arrow_schema::DataType;
 
 use super::cells::{Cells, LayoutError, Style, cells, find_column, is_text, owned};
 use super::incoming::{Incoming, Stream, malformed};
 use crate::pgn::{
-    Cause, GameResult, Parser, Row, RowChunk, RowChunks, ScanError, ends_with_result,
+    Cause, GameResult, MAX_TAGS, Parser, Row, RowChunk, RowChunks, ScanError, ends_with_result,
 };
 
 const CHUNK_BYTES: usize = 1 << 20;
@@ -39,6 +41,45 @@ fn tag_name(name: &str) -> String {
     if name.is_empty() { "_".into() } else { name }
 }
 
+/// The tags of the PGN standard, and those that this library reads.
+#[rustfmt::skip]
+const USUAL_TAGS: [&str; 39] = [
+    "Event", "Site", "Date", "Round", "White", "Black", "Result", "WhiteTitle", "BlackTitle",
+    "WhiteElo", "BlackElo", "WhiteUSCF", "BlackUSCF", "WhiteNA", "BlackNA", "WhiteType", "BlackType",
+    "EventDate", "EventSponsor", "Section", "Stage", "Board", "Opening", "Variation", "SubVariation",
+    "ECO", "Time", "UTCTime", "UTCDate", "TimeControl", "SetUp", "FEN", "Termination", "Annotator",
+    "Mode", "PlyCount", "Variant", "WhiteRatingDiff", "BlackRatingDiff",
+];
+
+/// The tag of a column. One such as `white` or `white_elo` gets its usual spelling, unless another
+/// column has that.
+fn column_tag(name: &str, names: &[String]) -> String {
+    let tag = tag_name(name);
+    let joined = tag.replace('_', "");
+    let usual = USUAL_TAGS.into_iter().find(|usual| usual.eq_ignore_ascii_case(&joined));
+    usual
+        .filter(|&usual| names.iter().all(|other| tag_name(other) != usual))
+        .map_or(tag, Into::into)
+}
+
+/// About how many bytes the values take once each row has its own copy.
+fn written_size(column: &ArrayRef) -> usize {
+    let data = column.to_data();
+    let shared = match column.data_type() {
+        DataType::Dictionary(..) | DataType::RunEndEncoded(..) => data.child_data().last(),
+        _ => None,
+    };
+    let values = shared.unwrap_or(&data);
+    let bytes = match values.data_type() {
+        // A view begins with its length.
+        DataType::Utf8View | DataType::BinaryView => {
+            values.buffer::<u128>(0)[..values.len()].iter().map(|&view| view as u32 as usize).sum()
+        }
+        _ => values.get_slice_memory_size().unwrap_or_else(|_| values.get_buffer_memory_size()),
+    };
+    bytes.div_ceil(values.len().max(1)).saturating_mul(column.len())
+}
+
 impl Roles {
     fn new(stream: &Stream, moves: &str, fen: Option<&str>) -> Result<Self, LayoutError> {
         let Stream { names, empty, .. } = stream;
@@ -52,7 +93,10 @@ impl Roles {
             }
         };
         let (moves, fen) = (find(moves, true)?, fen.map(|fen| find(fen, false)).transpose()?);
-        let (mut roles, mut taken, mut result) = (Vec::new(), Vec::new(), None);
+        if names.len() > MAX_TAGS {
+            return Err(LayoutError::TooMany { found: names.len(), most: MAX_TAGS });
+        }
+        let (mut roles, mut taken, mut result) = (Vec::new(), HashSet::new(), None);
         for (index, (name, column)) in names.iter().zip(empty).enumerate() {
             if cells(column, Style::Pgn).is_none() {
                 return Err(LayoutError::Unreadable {
@@ -60,7 +104,7 @@ impl Roles {
                     found: column.data_type().clone(),
                 });
             }
-            let mut tag = tag_name(name);
+            let mut tag = column_tag(name, names);
             roles.push(match () {
                 _ if index == moves => Role::Moves,
                 _ if Some(index) == fen => Role::Fen,
@@ -71,10 +115,10 @@ impl Roles {
                     while taken.contains(&tag) || fen.is_some() && tag.eq_ignore_ascii_case("FEN") {
                         tag.push('_');
                     }
-                    if tag == "Result" || result.is_none() && tag.eq_ignore_ascii_case("Result") {
+                    if tag == "Result" {
                         result = Some(index);
                     }
-                    taken.push(tag.clone());
+                    taken.insert(tag.clone());
                     Role::Tag(format!("[{tag} \""))
                 }
             });
@@ -88,11 +132,7 @@ impl Roles {
         batch: Incoming,
     ) -> impl Iterator<Item = Box<dyn RowChunk>> + use<> {
         let (roles, rows) = (self.clone(), batch.rows());
-        let size = |column: &ArrayRef| {
-            let data = column.to_data();
-            data.get_slice_memory_size().unwrap_or_else(|_| data.get_buffer_memory_size())
-        };
-        let bytes: usize = batch.columns.iter().map(size).sum();
+        let bytes = batch.columns.iter().map(written_size).fold(0, usize::saturating_add);
         let step = (CHUNK_BYTES * rows / bytes.max(1)).clamp(64, MOST_ROWS);
         let batch = Arc::new(batch);
         (0..rows).step_by(step).map(move |start| {
@@ -147,17 +187,13 @@ fn tag(opening: &str, cells: &Cells, row: usize, text: &mut Vec<u8>) {
 /// came twice would begin another game.
 fn drop_repeats(text: &mut Vec<u8>, start: usize, later: &[u8]) {
     let (lines, later) = (text.split_off(start), Parser::tags(later));
-    let name =
-        |line: &'_ [u8]| line[1..].split(|&byte| byte == b' ').next().unwrap_or_default().to_vec();
-    let lines: Vec<_> =
-        lines.split_inclusive(|&byte| byte == b'\n').map(|line| (name(line), line)).collect();
-    for (index, (name, line)) in lines.iter().enumerate() {
-        if lines[index + 1..].iter().all(|(other, _)| other != name)
-            && later.iter().all(|(other, _)| other.as_bytes() != name)
-        {
-            text.extend_from_slice(line);
-        }
-    }
+    let later = Vec::from_iter(later.iter().map(|(name, _)| name));
+    let mut seen: HashSet<&[u8]> = later.iter().map(|name| name.as_bytes()).collect();
+    let last_first = lines.split_inclusive(|&byte| byte == b'\n').rev();
+    let kept = last_first.filter(|line| {
+        seen.insert(line[1..].split(|&byte| byte == b' ').next().unwrap_or_default())
+    });
+    Vec::from_iter(kept).into_iter().rev().for_each(|line| text.extend_from_slice(line));
 }
 
 fn readable(column: &ArrayRef) -> Cells<'_> {

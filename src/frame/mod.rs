@@ -23,6 +23,6 @@ pub use incoming::{Incoming, Stream};
 pub use positions::{
     Described, PositionFault, PositionStream, PositionTable, Positions, Row, Special,
 };
-pub use schema::{ColumnError, FORMAT_VERSION, schema};
+pub use schema::{ColumnError, schema};
 pub use table::{Batch, Kind, Table};
 pub use to_csv::{csv_header, csv_rows};

@@ -10,7 +10,7 @@ use crate::text::quoted;
 
 /// Stored in the schema's metadata, and so in Parquet files. The meaning of a column never changes
 /// within a version.
-pub const FORMAT_VERSION: &str = "1";
+const FORMAT_VERSION: &str = "1";
 
 #[derive(Debug, thiserror::Error)]
 pub enum ColumnError {

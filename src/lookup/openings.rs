@@ -24,9 +24,7 @@ fn named(rules: &Rules, position: &Position) -> Option<Opening> {
         return None;
     }
     // Without the clocks, which play no part and which esca limits.
-    let fen = position.fen(rules);
-    let fields = fen.as_str().rsplitn(3, ' ').last()?;
-    esca::openings::lookup(&esca::Position::from_fen(fields).ok()?)
+    esca::openings::lookup(&esca::Position::from_fen(position.fen(rules).without_counters()).ok()?)
 }
 
 /// The first of some positions that has a name. Only standard chess has any.

@@ -12,6 +12,7 @@ import pandas as pd
 import pieceworks.dask
 import polars as pl
 import pyarrow as pa
+import pyarrow.dataset
 import pyarrow.parquet as pq
 import pytest
 from pieceworks import Board, PgnError, PieceworksError
@@ -121,13 +122,72 @@ def test_other_columns_are_tags():
             "Price": "1.50",
             "Themes": "fork pin",
             "Clock": '{"base":"60"}',
-            "result": "0-1",
+            "Result": "0-1",
         }
     ]
     twice = pa.table([["a"], ["b"], ["e4"]], names=["A", "A", "m"])
     assert headers(twice) == [{"A": "a", "A_": "b"}]
     whole = pa.table({"Site": ["s"], "Event": ["column"], "m": ['[Event "own"]\n\n1. e4 1-0']})
     assert headers(whole) == [{"Site": "s", "Event": "own"}]
+
+
+def test_columns_get_the_usual_spelling_of_their_tags(tmp_path):
+    row = {"white": "Ann", "white_elo": 2000, "time_control": "60+0", "eco": "C20", "my_note": "x"}
+    table = pa.Table.from_pylist([row | {"site": "lower", "Site": "usual", "m": "e4"}])
+    assert copy_games(source := from_table(table, moves="m"), tmp_path / "a.pgn") == 1
+    assert (tmp_path / "a.pgn").read_text() == (
+        '[White "Ann"]\n[WhiteElo "2000"]\n[TimeControl "60+0"]\n[ECO "C20"]\n[my_note "x"]\n'
+        '[site "lower"]\n[Site "usual"]\n\ne4 *\n\n'
+    )
+    where = Filter(tags={"time_control": "60+0", "my_note": "x"})
+    assert read(source, "white_elo", "speed", "tag:white_elo", where=where) == {
+        "white_elo": [2000],
+        "speed": ["bullet"],
+        "tag:white_elo": ["2000"],
+    }
+
+
+def test_a_first_tag_whose_name_is_a_number_is_not_json():
+    assert headers(pd.DataFrame({0: ["x"], "m": ["e4"]})) == [{"0": "x"}]
+    for array in (b'[0, "x"]', b'[0,1,"x"]'):
+        with pytest.raises(PgnError, match="is JSON"):
+            read(array, "game", errors="raise")
+
+
+def test_files_from_a_generator(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.csv").write_text("m\ne4 e5\n")
+    source = from_table(tmp_path.glob("*.csv"), moves="m")
+    for one in (source, source, pickle.loads(pickle.dumps(source))):
+        assert read(one, "plies") == {"plies": [2, 2]}
+
+
+def test_no_file_behind_a_table_is_written_over(tmp_path):
+    texts, tables = ([tmp_path / f"{n}.{kind}" for n in "ab"] for kind in ("pgn", "parquet"))
+    for text, table in zip(texts, tables, strict=True):
+        text.write_text("1. e4 *")
+        pq.write_table(pa.table({"moves": ["e4"]}), table)
+    source = from_table(scan_games(texts, columns="moves"), moves="moves")
+    for text in texts:
+        with pytest.raises(PieceworksError, match=f"{text.name} is being read"):
+            copy_games(source, text)
+    source = from_table(pyarrow.dataset.dataset(tables), moves="moves")
+    for table in tables:
+        with pytest.raises(PieceworksError, match=f"{table.name} is being read"):
+            scan_games(source).to_parquet(table)
+
+
+def test_what_is_no_table_or_no_source(tmp_path):
+    pq.write_table(table := pa.table({"m": ["e4", "d4"]}), path := tmp_path / "a.parquet", 1)
+    with pytest.raises(PieceworksError, match="Parquet file given by its path"):
+        from_table(path.read_bytes(), moves="m")
+    source = from_table(path, moves="m")
+    for again in (shards(source, size=1), [source]):
+        with pytest.raises(TypeError, match="sources already"):
+            from_table(again, moves="m")
+    for frame in (table, table.to_pandas(), pl.from_arrow(table)):
+        with pytest.raises(TypeError, match=r"from_table\(\.\.\.\), not \S*(Table|DataFrame)"):
+            read_games(frame)
 
 
 def test_lichesss_parquet_equals_its_pgn(tmp_path):

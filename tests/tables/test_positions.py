@@ -184,3 +184,15 @@ def test_ctrl_c():
     setup = "import pyarrow as pa, pyarrow.parquet, pieceworks.pgn as p\n"
     setup += f"many = pa.chunked_array([pa.array([{MATE!r}] * 10**5)] * 10**4)"
     assert stops_on_ctrl_c(setup, "p.scan_positions(many).to_parquet(os.devnull)")
+
+
+@pytest.mark.parametrize("header", ["", "fen\n", "position\n"])
+def test_a_file_of_fens_needs_no_header(header, tmp_path):
+    (path := tmp_path / "fens.txt").write_text(f"{header}{STARTING_FEN}\n\n{MATE}\n")
+    assert fens_of(path) == [STARTING_FEN, None, MATE]
+
+
+def test_a_list_of_files_by_name(tmp_path):
+    (tmp_path / "a.csv").write_text(f"fen\n{MATE}\n")
+    pq.write_table(pa.table({"fen": [STARTING_FEN]}), tmp_path / "b.parquet")
+    assert fens_of([f"{tmp_path}/a.csv", f"{tmp_path}/b.parquet"]) == [MATE, STARTING_FEN]

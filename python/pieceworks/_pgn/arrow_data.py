@@ -10,7 +10,7 @@ from typing import Any
 
 from .._errors import PieceworksError
 from .._extras import require
-from .segment import Segment, Table
+from .segment import Segment, Table, files_of, identity_of
 
 _BATCH_ROWS = 2048
 _spent_readers: weakref.WeakSet[Any] = weakref.WeakSet()
@@ -70,10 +70,11 @@ def arrow_segment(data: Any) -> tuple[Segment, object] | None:
     else:
         schema = None if is_lazy else getattr(data, "schema", None)
         empty = schema.empty_table() if _is(schema, "pyarrow", "Schema") and schema else None
-    # One of our own lazy tables may be reading a file that the output must not replace.
-    identity = next((part.identity for part in getattr(data, "_parts", ())), None)
+    # Our own lazy tables and pyarrow's data sets tell which files they read.
+    paths = getattr(data, "files", ()) if _is(data, "pyarrow.dataset", "Dataset") else ()
+    behind = files_of(getattr(data, "_parts", ())).union(filter(None, map(identity_of, paths)))
     # A reader can run the user's code, which belongs on the calling thread.
-    segment = Segment(name, _no_bytes, None if is_once else 0, identity, may_stall=is_once)
+    segment = Segment(name, _no_bytes, None if is_once else 0, may_stall=is_once, behind=behind)
     return segment._replace(table=Table(arrow=Opener(name, begin))), empty
 
 

@@ -32,9 +32,9 @@ def copy_games(
     """Write the text of each chosen game to a PGN file, unchanged, and return how many there were.
 
     `unique` keeps only the first of games with the same start and moves. `strip` may name
-    "comments", "nags" and "variations". With `errors="keep"` a game that cannot be read is copied
-    too, whole. The file is compressed as its name says, and appears only once it is whole. The
-    other arguments are as for `scan_games`.
+    `"comments"`, `"nags"` and `"variations"`. With `errors="keep"` a game that cannot be read is
+    copied too, whole. The file is compressed as its name says, appears only once it is whole, and
+    cannot be one of the sources. The other arguments are as for `scan_games`.
     """
     unwanted = [strip] if isinstance(strip, str) else list(strip)
     for name in unwanted:

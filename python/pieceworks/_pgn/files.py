@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from .._core.pgn import Zstd
 from .._errors import PieceworksError
-from .segment import Segment, identity_of
+from .segment import Segment, files_of, identity_of
 
 _KINDS = {
     "PGN": ".pgn",
@@ -52,8 +52,9 @@ def output(
     given, (named, compression) = expanded(path), named_format(path)
     identity = identity_of(given)
     for source in sources:
-        if identity is not None and identity == source.identity:
-            raise PieceworksError(f"{source.name} is being read, and cannot be the output too")
+        if identity in files_of([source]):
+            name = source.name if identity == source.identity else given
+            raise PieceworksError(f"{name} is being read, and cannot be the output too")
     if kind == "Parquet":
         # It compresses within itself, which names such as x.parquet.zst tell.
         named, compression = named or compression, None

@@ -46,24 +46,26 @@ class Filter:
 
     All must hold, and an unknown value meets none. Where a list is given, any item will do.
 
-    min_elo, max_elo: bounds on both players' ratings, inclusive.
-    player: the name of either player, in either case.
-    white, black: the same, for one colour.
-    result: "1-0", "0-1", "1/2-1/2" or "*".
-    eco: a code such as "B90", a prefix such as "B", or a range such as "B20-B99".
-    speed: "ultrabullet", "bullet", "blitz", "rapid", "classical" or "correspondence".
-    since, until: dates, inclusive. Text may leave out the day or the month: "2024-05".
-    tags: the exact values of any other tags.
-    variant: a name such as "standard", "chess960" or "atomic", or `Rules`.
-    games: ids, as in the column `game`.
-    min_plies: the least length of the main line.
+    - `min_elo`, `max_elo`: bounds on both players' ratings, inclusive.
+    - `player`: the name of either player, in either letter case.
+    - `white`, `black`: the same, for one colour.
+    - `result`: `"1-0"`, `"0-1"`, `"1/2-1/2"` or `"*"`.
+    - `eco`: a code such as `"B90"`, a prefix such as `"B"`, or a range such as `"B20-B99"`.
+    - `speed`: `"ultrabullet"`, `"bullet"`, `"blitz"`, `"rapid"`, `"classical"` or
+      `"correspondence"`.
+    - `since`, `until`: dates, inclusive. Text may leave out the day or the month: `"2024-05"`.
+    - `tags`: a mapping from the names of any tags to their exact values.
+    - `variant`: a name such as `"standard"`, `"chess960"` or `"atomic"`, or `Rules`, however the
+      Variant tag spells it. To read a variant's moves, give the reader `rules` too.
+    - `games`: ids, as in the column `game`.
+    - `min_plies`: the least length of the main line.
 
     The next three must all hold in one position of the main line, the first and last included.
     With `mirrored`, they are also tried with colours and ranks swapped.
 
-    position: a FEN or a board, compared as for repetition.
-    pieces: what stands on some squares, such as {"h7": "B", "g8": "k", "f6": None}.
-    material: such as "KRPvKR", White first. P* is any number of pawns, and P+ at least one.
+    - `position`: a FEN or a board, compared as for repetition.
+    - `pieces`: what stands on some squares, such as `{"h7": "B", "g8": "k", "f6": None}`.
+    - `material`: such as `"KRPvKR"`, White first. `P*` is any number of pawns, `P+` at least one.
     """
 
     min_elo: int | None = None

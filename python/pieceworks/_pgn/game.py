@@ -58,7 +58,7 @@ class Game:
     def __init__(
         self, headers: Mapping[str, object] | None = None, *, board: Board | None = None
     ) -> None:
-        start = Board() if board is None else _checked(board)
+        start = Board() if board is None else _checked_board(board)
         self._begin(Tree.from_flat(start, []), ROSTER, headers, is_set_up=board is not None)
 
     def _begin(
@@ -88,26 +88,26 @@ class Game:
     @classmethod
     def from_board(cls, board: Board, headers: Mapping[str, object] | None = None) -> Game:
         """The game of the moves played on `board`, with the standard tags and any in `headers`."""
-        game, outcome = cls.__new__(cls), _checked(board).outcome()
+        game, outcome = cls.__new__(cls), _checked_board(board).outcome()
         tags = ROSTER | {"Result": outcome.result() if outcome else "*"}
         game._begin(Tree(board), tags, headers, is_set_up=True)
         return game
 
     @cached_property
     def headers(self) -> dict[str, str]:
-        """The tags, in the order written."""
+        """The tags, in the order written. Edits show in `pgn()`."""
         return {} if self._record is None else self._record.headers()
 
     @property
     def result(self) -> str:
-        """The Result tag, or else the end of the movetext: "1-0", "0-1", "1/2-1/2" or "*"."""
+        """The Result tag, or else the end of the movetext: `1-0`, `0-1`, `1/2-1/2` or `*`."""
         if self._record is not None and "headers" not in vars(self):
             return self._record.result()
         return decided_result(str(self.headers.get("Result"))) or self._ending
 
     @cached_property
     def error(self) -> PgnError | None:
-        """What is wrong with the game, or None."""
+        """The `PgnError` that makes this a bad game, or None."""
         return None if self._record is None else self._record.error()
 
     @cached_property
@@ -117,7 +117,7 @@ class Game:
 
     @cached_property
     def id(self) -> int | None:
-        """The game's `game` in the tables of the same source. None unless it was read."""
+        """Its value in the column `game` of the same source's tables. None unless it was read."""
         return None if self._record is None else self._record.id()
 
     @cached_property
@@ -169,9 +169,7 @@ class Game:
 
         The main line stays, and grows only where the other goes on past its end.
         """
-        if not isinstance(other, Game):
-            raise TypeError(f"expected a Game, not {type_name(other)}")
-        self._tree().merge(self._line.id, other._tree(), other._line.id)
+        self._tree().merge(self._line.id, checked_game(other)._tree(), other._line.id)
         self._line.document.settle()
         if other.error is not None:
             warn(f"a bad game is merged only up to its fault: {other.error}")
@@ -211,7 +209,10 @@ class Game:
         return text
 
     def svg(self, **options: Any) -> str:
-        """A picture of the game, as SVG."""
+        """A picture of the game, as SVG: at its end, or after `ply` moves.
+
+        The other options are those of `Board.svg`.
+        """
         from .._svg.chess import game_svg
 
         return game_svg(self, **options)
@@ -303,7 +304,13 @@ class _PlyError(PieceworksError, IndexError):
     """A ply past the end of the game."""
 
 
-def _checked(board: Board) -> Board:
+def checked_game(game: object) -> Game:
+    if not isinstance(game, Game):
+        raise TypeError(f"expected a Game, not {type_name(game)}")
+    return game
+
+
+def _checked_board(board: Board) -> Board:
     if not isinstance(board, Board):
         raise TypeError(f"expected a pieceworks Board, not {type_name(board)}")
     return board

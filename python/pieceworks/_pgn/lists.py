@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol, Self, SupportsIndex
 
 
 class Eval(NamedTuple):
-    """An engine's opinion: centipawns, or the moves to mate. The other is None."""
+    """An engine's opinion, from White's side: centipawns, or moves to mate. The other is None."""
 
     cp: int | None
     mate: int | None

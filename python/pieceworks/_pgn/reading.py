@@ -11,7 +11,7 @@ from .._warn import warn
 from .encodings import codec_name, utf8
 from .filter import Filter
 from .game import Game
-from .segment import Segment
+from .segment import Segment, files_of
 from .sources import Source, bytes_segment, segments
 from .streams import account_of, file_segment
 
@@ -50,16 +50,17 @@ def read_games(
 ) -> Iterator[Game]:
     """Stream the games of `source`, with every move checked.
 
-    `source` is a path, a list or glob of paths, bytes, a file object or a `Shard`. zstd, gzip,
-    bzip2 and zip are recognised by content, and so are UTF-8, UTF-16 and Windows-1252. Given the
-    same file object and options again, it goes on with the next game.
+    `source` is a path, a glob, bytes, a file object, a `Shard`, a `from_table`, or a list of those.
+    zstd, gzip, bzip2 and zip are recognised by content, and so are UTF-8, UTF-16, UTF-32 and
+    Windows-1252. `encoding` names any other codec. `where` is a `Filter` that chooses the games.
+    Given the same file object and options again, it goes on with the next game.
 
     `errors="keep"` gives a bad game its moves up to the fault and its `error`, and `"skip"` drops
     it. One `PieceworksWarning` counts them when the stream ends or is left. `"raise"` raises
     `PgnError`.
 
     `rules` are the games to accept besides standard chess, chosen by the Variant tag: `Rules`, a
-    variant's name, a list of those, or "all" for every built-in variant and every game whose tags
+    variant's name, a list of those, or `"all"` for every built-in variant and every game whose tags
     define its rules. Any other variant is a bad game.
     """
     options = where, errors, encoding, accepted_rules(rules)
@@ -87,7 +88,7 @@ def parse_games(
 
 
 def _reader(parts: list[Segment], options: tuple[Any, ...]) -> Reader:
-    return Reader(make_input(parts, *options), frozenset(part.identity for part in parts))
+    return Reader(make_input(parts, *options), files_of(parts))
 
 
 def _games(reader: Reader) -> Generator[Game, None, None]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 Read: TypeAlias = Callable[[int], bytes]
@@ -39,6 +39,8 @@ class Segment(NamedTuple):
     # Raises if the bytes have changed.
     verify: Callable[[], None] | None = None
     table: Table | None = None
+    # The files from which Arrow data is being read.
+    behind: frozenset[Identity] = frozenset()
 
 
 class Segments:
@@ -46,6 +48,11 @@ class Segments:
 
     def __init__(self, parts: list[Segment]) -> None:
         self._parts = parts
+
+
+def files_of(parts: Iterable[Segment]) -> frozenset[Identity]:
+    """Every file that is known to be read, which no output may replace."""
+    return frozenset(one for part in parts for one in (part.identity, *part.behind) if one)
 
 
 def identity_of(file: Any) -> Identity | None:

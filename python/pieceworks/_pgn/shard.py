@@ -17,7 +17,22 @@ _PICKLE_VERSION = 2
 _BLOCK_BYTES = 1 << 20
 
 
-class _Place(NamedTuple):
+class File(NamedTuple):
+    """A file that is being cut, as it was at the outset."""
+
+    segment: Segment
+    path: str
+    size: int
+    modified: int
+
+    @classmethod
+    def of(cls, segment: Segment) -> File:
+        if not isinstance(segment.origin, str) or segment.size is None:
+            raise TypeError(f"only files on disk can be cut into shards, not {segment.name}")
+        return cls(segment, segment.origin, segment.size, os.stat(segment.origin).st_mtime_ns)
+
+
+class Place(NamedTuple):
     name: str
     file: int
     is_one_of_many: bool
@@ -26,6 +41,13 @@ class _Place(NamedTuple):
     file_size: int
     checksum: int | None = None
     modified: int | None = None
+
+    @classmethod
+    def of(cls, file: File, start: int, end: int, games: int, lines: int) -> Place:
+        """That of a byte range, after so many games and lines."""
+        segment, checksum = file.segment, _checksum(file.path, start, end)
+        among = segment.name, segment.file, segment.is_one_of_many
+        return cls(*among, games, lines, file.size, checksum, file.modified)
 
 
 @dataclass(frozen=True)
@@ -39,7 +61,7 @@ class Shard:
     path: str
     start: int
     end: int
-    _place: _Place
+    _place: Place
 
     def __repr__(self) -> str:
         return f"<Shard of {self.path!r}, bytes {self.start} to {self.end}>"
@@ -50,7 +72,7 @@ class Shard:
     @classmethod
     def _restore(cls, version: int, path: str, start: int, end: int, *place: Any) -> Shard:
         check_version("Shard", version, _PICKLE_VERSION)
-        return cls(path, start, end, _Place(*place))
+        return cls(path, start, end, Place(*place))
 
     def _verify(self) -> None:
         """A copy of the file will do. The time spares the checksum, where that is costly."""
@@ -82,15 +104,10 @@ def _checksum(path: str, start: int, end: int) -> int:
 
 def cut(segment: Segment, size: int) -> list[Shard]:
     """The shards of one file."""
-    path, file_size = segment.origin, segment.size
-    if not isinstance(path, str) or file_size is None:
-        raise TypeError(f"only files on disk can be cut into shards, not {segment.name}")
-    modified = os.stat(path).st_mtime_ns
-    starts = [(0, 0, 0), *(find_cuts(segment, size) if file_size > size else [])]
-    ends = [start for start, _, _ in starts[1:]] + [file_size]
-    found = []
-    for (start, games, lines), end in zip(starts, ends, strict=True):
-        among = segment.name, segment.file, segment.is_one_of_many
-        place = _Place(*among, games, lines, file_size, _checksum(path, start, end), modified)
-        found.append(Shard(path, start, end, place))
-    return found
+    file = File.of(segment)
+    starts = [(0, 0, 0), *(find_cuts(segment, size) if file.size > size else [])]
+    ends = [start for start, _, _ in starts[1:]] + [file.size]
+    return [
+        Shard(file.path, start, end, Place.of(file, start, end, games, lines))
+        for (start, games, lines), end in zip(starts, ends, strict=True)
+    ]

@@ -13,6 +13,7 @@ from typing import Any, Protocol, TypeAlias
 
 from .._core.chess import type_name
 from .._errors import PieceworksError
+from .files import expanded
 from .segment import Segment, Segments, identity_of
 from .shard import SHARD_BYTES, Shard, cut
 from .streams import file_segment, pipe_segment
@@ -54,9 +55,18 @@ def segments(source: Source) -> list[Segment]:
     return [segment for _, segment in _segments(source)]
 
 
+def is_single(source: object) -> bool:
+    """Whether it is one source rather than several. To iterate a frame would give its columns."""
+    return (
+        isinstance(source, str | os.PathLike | bytes | bytearray | memoryview)
+        or hasattr(source, "read")
+        or hasattr(type(source), "columns")
+        or not isinstance(source, Iterable)
+    )
+
+
 def _segments(source: Any) -> Iterator[tuple[object, Segment]]:
-    is_single = isinstance(source, str | os.PathLike | bytes | bytearray | memoryview | Shard)
-    if is_single or hasattr(source, "read") or not isinstance(source, Iterable):
+    if is_single(source):
         source = [source]
     elif isinstance(source, set | frozenset):
         source = sorted(source, key=str)
@@ -79,7 +89,7 @@ def _expand(item: object) -> list[Any]:
         return item._parts
     if not isinstance(item, str | os.PathLike):
         return [item]
-    path = os.path.expanduser(os.fsdecode(item))
+    path = expanded(item)
     if os.path.lexists(path):
         return [path]
     if "\n" in path or path.startswith(("[Event ", "1. ")):

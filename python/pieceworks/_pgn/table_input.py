@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
 
 from .._core import frame as core
-from .._core.chess import Board, Rules
+from .._core.chess import Board, Rules, type_name
 from .._core.pgn import check_table, check_version
 from .._errors import PieceworksError
 from ..syzygy import Tablebase
 from .arrow_data import Opener, arrow_segment, is_parquet, parquet_segment
+from .files import named_format
 from .reading import Errors
 from .segment import Segment, Segments, Table
-from .sources import segments
+from .sources import is_single, segments
 from .tables import LazyTable, column_names
 
 _PICKLE_VERSION = 1
+_FILES = str | os.PathLike | bytes | Sequence | Set | Iterator
 
 
 class TableSource(Segments):
@@ -41,9 +43,12 @@ def _restore(version: int, data: object, moves: str, fen: str | None) -> TableSo
 
 
 def _files(data: Any, table: Table) -> list[Segment]:
+    parts = segments(data)
+    if any(part.table or part.length is not None for part in parts):
+        raise TypeError("expected files, not shards or a from_table, which are sources already")
     return [
         parquet_segment(part, table) if is_parquet(part) else part._replace(table=table)
-        for part in segments(data)
+        for part in parts
     ]
 
 
@@ -52,7 +57,8 @@ def from_table(data: Any, *, moves: str, fen: str | None = None) -> TableSource:
 
     `data` is a pandas or Polars frame, anything with the Arrow stream interface, or Parquet or CSV
     files: a path, a glob or a list. `moves` names a column of movetext, SAN or UCI, as text or
-    lists, and `fen` one of starting positions. Other columns act as tags.
+    lists, and `fen` one of starting positions. Other columns act as tags, and one such as `white`
+    gets the usual spelling of its tag.
 
     A game's id is its row, from 1. A row whose moves are null is a bad game.
     """
@@ -66,14 +72,16 @@ def from_table(data: Any, *, moves: str, fen: str | None = None) -> TableSource:
         ]
         if empty is not None:
             check_table(segment._replace(table=table._replace(arrow=Opener("", lambda: empty))))
-    elif isinstance(data, str | os.PathLike | bytes | list | tuple) or hasattr(data, "read"):
+    elif isinstance(data, _FILES) or hasattr(data, "read"):
+        # A pickle holds the data, which it could not take from a used iterator.
+        data = list(data) if isinstance(data, Iterator) and not is_single(data) else data
         parts = _files(data, table)
         if parts[0].size is not None:
             check_table(parts[0])
     else:
         raise TypeError(
             "data must be a pandas or Polars frame, Arrow data, or Parquet or CSV files, "
-            f"not {type(data).__name__}"
+            f"not {type_name(data)}"
         )
     return TableSource(parts, data, table)
 
@@ -81,7 +89,11 @@ def from_table(data: Any, *, moves: str, fen: str | None = None) -> TableSource:
 def _names_files(positions: object) -> bool:
     """A FEN has no dot, and the name of a table nearly always has."""
     if isinstance(positions, list | tuple) and positions:
-        return all(isinstance(item, os.PathLike) for item in positions)
+        return all(
+            isinstance(item, os.PathLike)
+            or (isinstance(item, str) and named_format(item)[0] in ("CSV", "Parquet"))
+            for item in positions
+        )
     is_name = isinstance(positions, str) and ("." in positions or os.path.exists(positions))
     return is_name or isinstance(positions, os.PathLike)
 
@@ -96,7 +108,7 @@ def position_input(positions: Any) -> tuple[Iterable[object] | None, list[Segmen
     elif isinstance(positions, str | bytes | Board):
         raise TypeError("expected many positions: put a single one in a list")
     elif isinstance(positions, Set | Mapping) or not isinstance(positions, Iterable):
-        raise TypeError(f"expected FENs or boards in some order, not {type(positions).__name__}")
+        raise TypeError(f"expected FENs or boards in some order, not {type_name(positions)}")
     else:
         items = positions
     return items, parts
@@ -114,11 +126,13 @@ def scan_positions(
     """A lazy table with one row for each FEN or board, in order.
 
     `positions` is any iterable or column of them, or a table as for `from_table`, of which the
-    column `fen` or the only column is read. `rules` are those of the FENs.
+    column `fen` or the only column is read. A file of one FEN a line needs no header. `rules` are
+    those of the FENs.
 
-    Default columns: fen, color, material, legal_move_count, is_check, is_checkmate, error.
-    On request: key, material_signature, legal_moves, opening_eco, opening_name, and with a
-    `Tablebase` or its folder, wdl and dtz.
+    - Default columns: `fen`, `color`, `material`, `legal_move_count`, `is_check`, `is_checkmate`,
+      `error`.
+    - On request: `key`, `material_signature`, `legal_moves`, `opening_eco`, `opening_name`.
+    - On request, given a `Tablebase` or its folder: `wdl`, `dtz`.
 
     With `errors="keep"` a bad row is null but for its `error`, and `"skip"` drops it. Both end with
     one `PieceworksWarning`. `"raise"` raises `FenError`, whose `index` is the row, from 0.

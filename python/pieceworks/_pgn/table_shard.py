@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass
 from typing import Any
 
 from .._core.pgn import check_version
 from .arrow_data import parquet_file, parquet_segment
 from .segment import Segment, Table
-from .shard import Shard, _checksum, _Place
+from .shard import File, Place, Shard
 
 _PICKLE_VERSION = 1
 
@@ -28,7 +27,7 @@ class TableShard(Shard):
     @classmethod
     def _restore(cls, version: int, path: str, start: int, end: int, *rest: Any) -> TableShard:
         check_version("Shard", version, _PICKLE_VERSION)
-        return cls(path, start, end, _Place(*rest[0]), *rest[1:])
+        return cls(path, start, end, Place(*rest[0]), *rest[1:])
 
     def _segment(self) -> Segment:
         segment, table = super()._segment(), Table(*self._columns)
@@ -41,27 +40,24 @@ class TableShard(Shard):
 
 def cut_table(segment: Segment, table: Table, size: int) -> list[Shard]:
     """The shards of one file."""
-    path, file_size = segment.origin, segment.size
-    if not isinstance(path, str) or file_size is None:
-        raise TypeError(f"only files on disk can be cut into shards, not {segment.name}")
+    file = File.of(segment)
     # The row groups, bytes and rows before each shard.
     starts, count = [(0, 0, 0)], 0
     if table.arrow is not None:
-        sizes, offset, rows = parquet_file(path).metadata, 0, 0
+        sizes, offset, rows = parquet_file(file.path).metadata, 0, 0
         count = sizes.num_row_groups
         for index, group in enumerate(map(sizes.row_group, range(count))):
             if offset - starts[-1][1] >= size:
                 starts.append((index, offset, rows))
             offset += sum(group.column(n).total_compressed_size for n in range(group.num_columns))
             rows += group.num_rows
-    ends, modified = [*starts[1:], (count, file_size, 0)], os.stat(path).st_mtime_ns
-    among = segment.name, segment.file, segment.is_one_of_many
+    ends = [*starts[1:], (count, file.size, 0)]
     return [
         TableShard(
-            path,
+            file.path,
             start,
             end,
-            _Place(*among, rows, rows, file_size, _checksum(path, start, end), modified),
+            Place.of(file, start, end, rows, rows),
             (table.moves, table.fen),
             None if table.arrow is None else range(first, last),
         )

@@ -136,13 +136,16 @@ def scan_games(
     threads: int | None = None,
     progress: bool | None = None,
 ) -> LazyTable:
-    """A lazy table with a row for each game. `source` to `rules` are as in `read_games`.
+    """A lazy table with a row for each game.
 
-    Default columns: game, event, site, date, white, black, result, white_elo, black_elo, eco,
-    opening, base_seconds, increment_seconds, termination, variant, plies, final_fen, error.
-    On request: moves, sans, moves_hash, tags, tag:Name for any tag, year, datetime, speed,
-    opening_eco, opening_name, match_ply, notices, text, and for white and black, such as
-    white_rating_diff, white_accuracy and white_acpl.
+    `source`, `where`, `errors`, `encoding` and `rules` are as in `read_games`.
+
+    - Default columns: `game`, `event`, `site`, `date`, `white`, `black`, `result`, `white_elo`,
+      `black_elo`, `eco`, `opening`, `base_seconds`, `increment_seconds`, `termination`, `variant`,
+      `plies`, `final_fen`, `error`.
+    - On request: `moves`, `sans`, `moves_hash`, `tags`, `tag:Name` for any tag, `year`, `datetime`,
+      `speed`, `opening_eco`, `opening_name`, `match_ply`, `notices`, `text`, `white_rating_diff`,
+      `white_accuracy`, `white_acpl`, and those three for Black.
 
     `threads=None` takes every core, and the output is the same for any number. `progress=None`
     shows a bar for long work on a terminal or in a notebook.
@@ -163,12 +166,13 @@ def scan_moves(
 ) -> LazyTable:
     """A lazy table with a row for each move of each main line. The arguments are `scan_games`'s.
 
-    Default columns: game, ply (from 1), uci, clock, eval_cp, mate. On request:
-    - the move: san, piece, captured, is_check, is_checkmate, comment, nags, color, move_number,
-      mover_elo, opponent_elo, time_spent, accuracy, judgement;
-    - before it: fen, key, material, material_signature, legal_move_count, phase, clock_before,
-      eval_cp_before, mate_before;
-    - after it: fen_after, key_after, win_percent;
+    Default columns: `game`, `ply` (from 1), `uci`, `clock`, `eval_cp`, `mate`. On request:
+
+    - the move: `san`, `piece`, `captured`, `comment`, `nags`, `color`, `move_number`, `mover_elo`,
+      `opponent_elo`, `time_spent`, `accuracy`, `judgement`;
+    - before it: `fen`, `key`, `material`, `material_signature`, `legal_move_count`, `phase`,
+      `clock_before`, `eval_cp_before`, `mate_before`;
+    - after it: `fen_after`, `key_after`, `is_check`, `is_checkmate`, `win_percent`;
     - any column of the games table.
     """
     return scan(True, segments(source), columns, where, errors, encoding, rules, threads, progress)

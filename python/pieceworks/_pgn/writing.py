@@ -7,10 +7,9 @@ import os
 from collections.abc import Callable, Iterable
 from typing import IO, Any
 
-from .._core.chess import type_name
 from .._errors import PieceworksError
 from .files import expanded, output
-from .game import Game
+from .game import Game, checked_game
 from .segment import Identity, identity_of
 
 
@@ -34,9 +33,7 @@ def _write(
     write: Callable[[str], object], games: Game | Iterable[Game], replaced: Identity | None
 ) -> int:
     count = 0
-    for game in [games] if isinstance(games, Game) else games:
-        if not isinstance(game, Game):
-            raise TypeError(f"expected a Game, not {type_name(game)}")
+    for game in [games] if isinstance(games, Game) else map(checked_game, games):
         if replaced is not None and game._would_be_cut_short_in(replaced):
             raise PieceworksError(
                 "cannot write over the file that a bad game was read from, as all after its fault "

@@ -45,7 +45,7 @@ fn text(
 
 fn tag(name: &str) -> Column {
     let name = name.to_owned();
-    text(move |game, _| game.tags.get(&name))
+    text(move |game, _| game.tags.asked_for(&name))
 }
 
 fn number<T: ArrowPrimitiveType>(

@@ -1,7 +1,7 @@
 //! JSON where a game should be, as when a server's reply is saved in place of one. Its braces would
 //! otherwise read as comments.
 
-use super::tag::tag_line;
+use super::tag::{Tag, tag_line};
 use crate::pgn::text::{is_line_end, skip_space, within_sight};
 
 /// Whether an object with a key and a value begins at `at`.
@@ -22,6 +22,10 @@ pub fn opens_value(text: &[u8], at: usize) -> bool {
     let text = within_sight(text, at);
     match text[at..] {
         [b'{', b'}', ..] => true,
+        // The name of a tag may be a number, but in an array a comma follows one.
+        [b'[', ..] if Tag::opening(text, at).is_some_and(|(name, _)| !name.ends_with(b",")) => {
+            false
+        }
         [b'[', ..] => {
             matches!(text[skip_space(text, at + 1)..], [b'{' | b'"' | b']' | b'0'..=b'9', ..])
                 || text[at..].starts_with(b"[[")

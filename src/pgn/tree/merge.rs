@@ -1,5 +1,7 @@
 //! Adding the lines of one tree to another.
 
+use std::collections::HashSet;
+
 use super::grafting::is_same_position;
 use super::lines::{EditError, LineId, NodeId, Tree};
 use super::nodes::{Spot, joined};
@@ -51,7 +53,7 @@ impl Tree {
                 self.touch(id);
                 let node = &mut self.nodes[id];
                 node.comment = joined(&node.comment, comment);
-                let known = node.nags.clone();
+                let known: HashSet<u32> = node.nags.iter().copied().collect();
                 node.nags.extend(nags.iter().filter(|nag| !known.contains(nag)));
             }
         }

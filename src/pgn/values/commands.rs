@@ -120,7 +120,10 @@ fn with_command(comment: &str, name: &str, operand: Option<String>) -> String {
     let mut command = operand.map(|operand| format!("{opening} {operand}]"));
     let (mut changed, mut from) = (String::new(), 0);
     for (at, _) in comment.match_indices(&opening).filter(is_command) {
-        let Some(length) = comment[at..].find(']').filter(|_| at >= from) else { continue };
+        if at < from {
+            continue;
+        }
+        let Some(length) = comment[at..].find(']') else { break };
         changed += &comment[from..at];
         from = at + length + 1;
         match command.take() {

@@ -1,7 +1,5 @@
 //! How a game ended, as PGN writes it.
 
-use crate::chess::Color;
-
 /// ```
 /// use pieceworks::pgn::GameResult;
 ///
@@ -41,15 +39,6 @@ fn after_dash(text: &[u8]) -> Option<&[u8]> {
 
 impl GameResult {
     pub const ALL: [Self; 4] = [Self::WhiteWins, Self::BlackWins, Self::Draw, Self::Unknown];
-
-    /// The result of a game that is over.
-    pub const fn won_by(winner: Option<Color>) -> Self {
-        match winner {
-            Some(Color::White) => Self::WhiteWins,
-            Some(Color::Black) => Self::BlackWins,
-            None => Self::Draw,
-        }
-    }
 
     #[inline]
     pub fn parse(text: &str) -> Option<Self> {

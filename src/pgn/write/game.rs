@@ -2,7 +2,7 @@
 
 use super::output::{WriteError, Written};
 use super::tags::TagList;
-use crate::pgn::limits::{MAX_GAME_BYTES, MAX_TAGS};
+use crate::pgn::limits::MAX_GAME_BYTES;
 use crate::pgn::tree::{EditError, LineId, Tree};
 use crate::pgn::values::GameResult;
 
@@ -17,7 +17,7 @@ pub fn write_game(
         Err(EditError::NoStart) if tree.line(line).is_empty() => None,
         start => Some(start?),
     };
-    let (mut written, tag_count) = (Written::default(), tags.len());
+    let mut written = Written::default();
     written.text.reserve(1024 + 32 * tree.line(line).len());
     written.tags(tags, start, result)?;
     written.comment(tree.line_comment(line));
@@ -26,6 +26,5 @@ pub fn write_game(
     }
     written.token(&[result.as_str()]);
     written.end_line();
-    let fits = tag_count <= MAX_TAGS && written.text.len() < MAX_GAME_BYTES;
-    if fits { Ok(written) } else { Err(WriteError::TooLarge) }
+    if written.text.len() < MAX_GAME_BYTES { Ok(written) } else { Err(WriteError::TooLarge) }
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::output::{WriteError, Written};
 use crate::chess::{Board, Position, Rules, Validation};
 use crate::pgn::error::Cause;
+use crate::pgn::limits::MAX_TAGS;
 use crate::pgn::parse::{Parser, Rulebook};
 use crate::pgn::values::GameResult;
 use crate::text::quoted;
@@ -150,6 +151,10 @@ fn standard_name(name: &str) -> Result<Option<String>, WriteError> {
     Ok(Some(spelled[..spelled.len().min(240)].into()))
 }
 
+fn check_count(tags: &TagList) -> Result<(), WriteError> {
+    if tags.len() > MAX_TAGS { Err(WriteError::TooLarge) } else { Ok(()) }
+}
+
 impl Written {
     pub(super) fn tags(
         &mut self,
@@ -157,6 +162,7 @@ impl Written {
         start: Option<&Board>,
         result: GameResult,
     ) -> Result<(), WriteError> {
+        check_count(&tags)?;
         for at in 0..tags.len() {
             let Some(mut name) = standard_name(&tags[at].0)? else { continue };
             while index_of(&tags, &name).is_some() {
@@ -187,6 +193,8 @@ impl Written {
             }
             *value = result.as_str().into();
         }
+        // Those that the start needs have been added.
+        check_count(&tags)?;
         for (name, value) in &mut tags {
             if value.contains(['\r', '\n']) {
                 *value = value.replace("\r\n", " ").replace(['\r', '\n'], " ");

@@ -1,0 +1,158 @@
+"""Large tables, filters, archives and edits: under a cap, and for how the work grows."""
+
+import io
+import os
+import zipfile
+
+import pyarrow as pa
+import pytest
+from limits_support import capped, is_linear, linux_only
+from pieceworks import STARTING_FEN, LimitError, PieceworksError
+from pieceworks.pgn import Filter, Game, copy_games, from_table, scan_games, scan_positions
+
+pytestmark = pytest.mark.filterwarnings("ignore::pieceworks.PieceworksWarning")
+
+SETUP = """
+import io, os, zipfile
+count = lambda table: table.to_csv(os.devnull)
+games = lambda data, **how: pgn.scan_games(data, columns="plies", threads=1, **how)
+rows = lambda data: count(games(pgn.from_table(data, moves="m")))
+def zipped(megabytes):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as z:
+        z.writestr("a.pgn", b"{" + b"x" * (megabytes << 20))
+    return file.getvalue()
+def outcome(call):
+    try:
+        return call()
+    except PieceworksError as error:
+        return "limit" in str(error)
+"""
+
+
+@linux_only
+def test_huge_input_under_a_cap():
+    calls = {
+        "rows(bomb(b'm\\n\"', b'x'))": True,
+        "rows(bomb(b'm\\n', b'x'))": True,
+        "rows(b'm' + b',' * 10**7)": True,
+        "rows(b'm' + b',a' * 1000)": True,
+        "count(games(zipped(40), errors='raise'))": True,
+        "Game().root.add_line('{' + 'x' * (17 << 20) + '}')": True,
+        "count(scan_positions(['8/' * 10**7], threads=1))": 1,
+        "count(games(b'1. e4 *', where=Filter(material='K' * 10**6 + 'vK')))": 0,
+        "count(games(b'1. e4 *', where=Filter(position=[STARTING_FEN] * 10**4)))": 1,
+    }
+    setup = SETUP + "from pieceworks.pgn import Filter, Game, scan_positions"
+    every = ", ".join(f"outcome(lambda: {call})" for call in calls)
+    assert capped(f"[{every}]", setup) == str([*calls.values()])
+
+
+@linux_only
+def test_a_long_value_that_many_rows_share():
+    setup = """
+import pyarrow as pa
+shared = pa.DictionaryArray.from_arrays([0] * 7000, ["{" + "x" * 10**5 + "} e4"])
+"""
+    assert capped("rows(pa.table({'m': shared}))", SETUP + setup) == "7000"
+
+
+def count(source, **options):
+    return scan_games(source, columns="plies", threads=1, **options).to_arrow().num_rows
+
+
+def test_the_most_columns():
+    def csv(columns):
+        return (
+            ",".join(["fen", *map(str, range(1, columns))]) + "\ne4" + ",x" * (columns - 1)
+        ).encode()
+
+    assert count(from_table(csv(1000), moves="fen"), errors="raise") == 1
+    with pytest.raises(PieceworksError, match=r"1001 columns, which is past the limit of 1000$"):
+        from_table(csv(1001), moves="fen")
+    with pytest.raises(PieceworksError, match="past the limit of 10000"):
+        from_table(csv(10_001), moves="fen")
+
+
+def test_the_tags_that_the_writer_adds_count_towards_the_limit():
+    game = Game({"FEN": "k7/8/8/8/8/8/8/K7 w - - 0 1"})
+    game.headers |= {f"T{number}": "" for number in range(1000 - len(game.headers))}
+    assert "SetUp" not in game.headers
+    with pytest.raises(LimitError, match="1000 tags"):
+        game.pgn()
+
+
+def arrow_rows(size):
+    assert count(from_table(pa.table({"m": pa.repeat("e4 e5", size)}), moves="m")) == size
+
+
+def csv_rows(size):
+    assert count(from_table(b"m,White\n" + b'e4 e5,"a,b"\n' * size, moves="m")) == size
+
+
+def tags_in_one_row(size):
+    tags = pa.array([[(f"T{n}", "x") for n in range(size)]], pa.map_(pa.string(), pa.string()))
+    assert count(from_table(pa.table({"m": ["e4"], "tags": tags}), moves="m")) == 1
+
+
+def positions(size):
+    assert scan_positions([STARTING_FEN] * size, threads=1).to_arrow().num_rows == size
+
+
+def as_many_names_as_games(size):
+    names = [f"player {number}" for number in range(size)]
+    text = "".join(f'[White "{name}"] *\n' for name in names).encode()
+    where = Filter(player=names, tags={"White": names}, games=range(1, size + 1))
+    assert count(text, where=where) == size
+
+
+def members_of_an_archive(size):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for number in range(size // 20):
+            archive.writestr(f"{number}.pgn", "1. e4 *")
+    assert count(file.getvalue()) == size // 20
+
+
+def stripping(size):
+    text = b"1. e4 " + b"{a} $1 (1. d4) " * size + b"*"
+    assert copy_games(text, os.devnull, strip=["comments", "variations"], threads=1) == 1
+
+
+def commands_that_never_close(size):
+    node = Game().root.add("e4")
+    node.comment = "[%clk " * 10 * size
+    node.clock = 1
+    assert node.comment.endswith("[%clk 0:00:01]")
+
+
+def merging(size):
+    one, other = Game(), Game()
+    for game, first in [(one, 0), (other, size)]:
+        game.root.add_line("Nf3 Nf6 Ng1 Ng8 " * (size // 20)).nags = range(first, first + 5 * size)
+    one.merge(other)
+    assert len(one.nags[-1]) == 6 * size
+
+
+def tags_to_respell(size):
+    game = Game()
+    game.headers |= {f"tag {number}": "" for number in range(size)}
+    with pytest.raises(LimitError):
+        game.pgn()
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        arrow_rows,
+        csv_rows,
+        tags_in_one_row,
+        positions,
+        as_many_names_as_games,
+        members_of_an_archive,
+        stripping,
+        commands_that_never_close,
+        merging,
+        tags_to_respell,
+    ],
+)
+def test_the_work_is_linear(work):
+    assert is_linear(work, 2000)
