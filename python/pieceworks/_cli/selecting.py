@@ -7,6 +7,8 @@ import os
 from typing import Any
 
 from .. import PieceworksError
+from .._paths import expanded
+from .flags import add_force
 from .games import FILE_HELP, add_reading_flags, source_of
 
 _OPTIONS = ("errors", "encoding", "rules", "threads", "progress")
@@ -49,7 +51,7 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     copy.add_argument(
         "--strip", action="append", default=[], metavar="A,B", help="comments, nags or variations"
     )
-    copy.add_argument("--force", action="store_true", help="replace OUT, even after several INs")
+    add_force(copy)
     copy.set_defaults(run=_filter)
 
     for parser in (convert, copy):
@@ -128,7 +130,7 @@ def _reading(args: argparse.Namespace) -> dict[str, Any]:
 
 def _head(name: str) -> bytes:
     """The first bytes of a file, if there is one."""
-    if not os.path.isfile(path := os.path.expanduser(name)):
+    if not os.path.isfile(path := expanded(name)):
         return b""
     with open(path, "rb") as file:
         return file.read(4)

@@ -14,6 +14,7 @@ from typing import IO, Any
 
 from .._core.pgn import Zstd
 from .._errors import PieceworksError
+from .._paths import expanded as expanded
 from .segment import Segment, files_of, identity_of
 
 _KINDS = {
@@ -31,10 +32,6 @@ _KIND_OF = {suffix: kind for kind, suffixes in _KINDS.items() for suffix in suff
 _COMPRESSIONS = {".gz": "gzip", ".gzip": "gzip", ".bz2": "bzip2", ".bzip2": "bzip2"}
 _COMPRESSIONS |= {".zst": "zstd", ".zstd": "zstd"}
 _ZSTD_PIECE_BYTES = 8 << 20
-
-
-def expanded(path: str | os.PathLike[str]) -> str:
-    return os.path.expanduser(os.fsdecode(path))
 
 
 def named_format(path: str | os.PathLike[str]) -> tuple[str | None, str | None]:

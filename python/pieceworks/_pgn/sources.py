@@ -13,7 +13,7 @@ from typing import Any, Protocol, TypeAlias
 
 from .._core.chess import type_name
 from .._errors import PieceworksError
-from .files import expanded
+from .._paths import expanded
 from .segment import Segment, Segments, identity_of
 from .shard import SHARD_BYTES, Shard, cut
 from .streams import file_segment, pipe_segment

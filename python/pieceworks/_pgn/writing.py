@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 from typing import IO, Any
 
 from .._errors import PieceworksError
-from .files import expanded, output
+from .._paths import expanded
+from .files import output
 from .game import Game, checked_game
 from .segment import Identity, identity_of
 
