@@ -93,7 +93,7 @@ impl<W: Walk> Forest<W> {
         let (settings, jobs) = (&self.settings, self.searchers.chunks_mut(TREES_PER_JOB));
         let done = parallel::map(settings.threads, stop, jobs, |job| {
             job.iter_mut().try_for_each(|searcher| {
-                searcher.begin(simulations);
+                searcher.begin(simulations, settings);
                 searcher.seek(settings, stop)
             })
         });

@@ -47,8 +47,9 @@ impl<W: Walk> Searcher<W> {
         Self { walk, tree: Tree::new(), rng, has_noise: false, left: 0, path, leaf }
     }
 
-    pub fn begin(&mut self, simulations: u32) {
+    pub fn begin(&mut self, simulations: u32, settings: &Settings) {
         self.left = if self.walk.ending().is_some() { 0 } else { simulations };
+        self.tree.foresee(self.left as usize, settings.room());
         self.path.clear();
     }
 

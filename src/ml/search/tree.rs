@@ -90,6 +90,10 @@ pub struct Bud {
 /// The most that one child takes.
 pub const CHILD_BYTES: usize = size_of::<Bud>() + size_of::<Node>();
 
+/// Enough for a position of chess, whose moves are about 30.
+const BUDS_PER_LEAF: usize = 48;
+const MOST_LEAVES_FORESEEN: usize = 1 << 12;
+
 /// Makes room for `count` more, without a capacity past `room` unless they need that.
 fn grow<T>(values: &mut Vec<T>, count: usize, room: usize) -> bool {
     let spare = values.len().min(room.saturating_sub(values.len()));
@@ -145,6 +149,13 @@ impl Tree {
             best = select_unpredictable(score > best.0, (score, index), best);
         }
         node.first as usize + best.1
+    }
+
+    /// Makes room for the buds of so many more leaves, if it can. Room that stays empty is never
+    /// touched, while growing step by step touches every smaller block on the way.
+    pub fn foresee(&mut self, leaves: usize, room: usize) {
+        let buds = leaves.min(MOST_LEAVES_FORESEEN) * BUDS_PER_LEAF;
+        grow(&mut self.buds, buds.min(room.saturating_sub(self.size)), room);
     }
 
     /// Gives a leaf its children, unless that would take the tree past `room` of them, or past the
