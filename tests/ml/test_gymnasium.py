@@ -1,5 +1,6 @@
 """`pieceworks/Chess-v0` and `pieceworks/Mahjong-v0`."""
 
+import copy
 import pickle
 
 import gymnasium as gym
@@ -9,6 +10,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from ml_support import played
 from pieceworks import ActionError, Board, Color, PieceworksError
+from pieceworks.mahjong import Table, greedy_action
 from pieceworks.ml import encode, move_to_action
 from support import python
 
@@ -195,3 +197,42 @@ def test_maskable_ppo_learns_to_mate_and_trains_on_mahjong():
     assert env.step(action)[1] == 1
     model = ppo("MlpPolicy", gym.make(MAHJONG, illegal="raise"), **options).learn(256)
     assert len(model.ep_info_buffer) > 5
+
+
+@pytest.mark.parametrize("name", [CHESS, MAHJONG])
+def test_a_deep_copy_has_an_opponent_of_its_own(name):
+    env = gym.make(name)
+    env.reset(seed=0)
+    twins = [copy.deepcopy(env), env]
+    for twin in twins:
+        for _ in range(8):
+            twin.step(twin.unwrapped.action_masks().argmax())
+    assert np.array_equal(*(twin.unwrapped.action_masks() for twin in twins))
+
+
+@pytest.mark.parametrize("name", [CHESS, MAHJONG])
+def test_a_seed_that_would_be_ignored_is_refused(name):
+    with pytest.raises(TypeError, match=r"reset\(seed"):
+        gym.make(name, seed=1)
+
+
+def test_mahjong_rewards_add_up_to_the_score_with_a_kong_before_the_first_turn():
+    env = gym.make(MAHJONG, start=Table(3, wall=range(72)), seat=1, opponent=kong_first)
+    for _ in range(2):
+        env.reset(seed=0)
+        assert env.unwrapped.table.scores[1] < 0
+        total, is_over = 0, False
+        while not is_over:
+            _, reward, is_over, *_ = env.step(greedy_action(env.unwrapped.table))
+            total += reward
+        assert total == env.unwrapped.table.scores[1]
+
+
+def kong_first(planes, mask):
+    return (mask * np.r_[[1] * 54, [2] * 27, [1] * 32]).argmax(axis=1)
+
+
+def test_mahjong_is_shown_as_the_learner_knows_it():
+    env = gym.make(MAHJONG, seat=2, render_mode="ansi")
+    env.reset(seed=0)
+    assert env.render().count("hidden") == 3 and "seat 2 to choose" in env.render()

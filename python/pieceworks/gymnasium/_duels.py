@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._core.chess import type_name
 from .._errors import ActionError, PieceworksError
 
 if TYPE_CHECKING:
@@ -34,6 +36,11 @@ class Outcome(NamedTuple):
 
 def _whole_numbers(actions: ArrayLike, count: int, whose: str) -> NDArray[Any]:
     array = np.asarray(actions)
+    if array.dtype.kind == "O" and array.ndim == 1:  # such as mahjong's `Action`
+        for action in array:
+            if not hasattr(action, "__index__"):
+                raise TypeError(f"{whose} actions must be integers, not {type_name(action)}")
+        array = np.array([operator.index(action) for action in array])
     if array.dtype.kind not in "iu":
         raise TypeError(f"{whose} actions must be integers, not {array.dtype}")
     if array.shape != (count,):
@@ -52,9 +59,10 @@ class Duels(ABC):
         env: ChessEnv | MahjongEnv,
         seat: int,
         opponent: str | Policy,
-        bots: dict[str, Callable[[], NDArray[np.int64]]],
+        bots: dict[str, str],
         illegal: Illegal,
     ) -> None:
+        """`bots` names the method of `env` that plays for each built-in opponent."""
         if not (callable(opponent) or (isinstance(opponent, str) and opponent in bots)):
             known = ", ".join(map(repr, bots))
             raise PieceworksError(
@@ -63,13 +71,15 @@ class Duels(ABC):
         if illegal not in ("lose", "raise"):
             raise PieceworksError(f"illegal must be 'lose' or 'raise', not {illegal!r}")
         self.env, self.seat, self._illegal = env, seat, illegal
+        # By name, since a deep copy of the bound method would go on asking the original.
         self._opponent = bots[opponent] if isinstance(opponent, str) else opponent
-        self._is_bot = isinstance(opponent, str)
         self._step = env.reset()
         self.over = np.zeros(env.num_envs, bool)
         # Where `env` has already put the next game in the place of one that is over.
         self._replaced = self.over.copy()
         self._last_planes = np.zeros_like(self._step.planes)
+        # What the learner gained before its first turn, which its first step reports.
+        self._early = np.zeros(env.num_envs)
         # Not before the first game, nor after an opponent has failed halfway through a turn.
         self.is_ready = False
 
@@ -113,10 +123,13 @@ class Duels(ABC):
             self._step = self.env._restart(abandoned)
         self.over &= ~chosen
         self._replaced &= ~chosen
+        self._early[chosen] = 0
         false_starts = np.zeros(len(chosen), int)
         while (waiting := chosen & (self._step.player != self.seat)).any():
             self._reply(waiting)
-            false_starts += self._step.terminated | self._step.truncated
+            ended = self._step.terminated | self._step.truncated
+            self._early = np.where(ended, 0, self._early + self._step.rewards[:, self.seat])
+            false_starts += ended
             if false_starts.max() >= _MOST_FALSE_STARTS:
                 raise PieceworksError("every game ends before the learner's first turn")
         self.is_ready = True
@@ -135,7 +148,8 @@ class Duels(ABC):
         playing &= ~illegal
         self._step = self.env.step(actions, active=playing)
         self.is_ready = False
-        rewards = np.where(illegal, self.forfeit, 0.0)
+        rewards = np.where(illegal, self.forfeit, 0.0) + self._early
+        self._early[:] = 0
         terminated, truncated = illegal.copy(), np.zeros(count, bool)
         while True:
             rewards += self._step.rewards[:, self.seat]
@@ -154,11 +168,10 @@ class Duels(ABC):
         return Outcome(rewards, terminated, truncated, illegal)
 
     def _reply(self, waiting: Flags) -> None:
-        opponent: Callable[..., Any] = self._opponent
-        if self._is_bot:
-            actions = opponent()
+        if isinstance(self._opponent, str):
+            actions = getattr(self.env, self._opponent)()
         else:
-            chosen = opponent(self._step.planes[waiting], self._step.mask[waiting])
+            chosen = self._opponent(self._step.planes[waiting], self._step.mask[waiting])
             actions = np.zeros(len(waiting), np.int64)
             actions[waiting] = _whole_numbers(chosen, int(waiting.sum()), "the opponent's")
         try:

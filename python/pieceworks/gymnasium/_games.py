@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from .._core.ml import ChessEnv, planes_seen_by
 from .._enums import Color
 from .._errors import PieceworksError
-from ..mahjong import MahjongEnv, Mode, Table, TableRules
+from .._mahjong.text import table_text
+from ..mahjong import MahjongEnv, Table
 from ._duels import Duels, Illegal, Policy
 
 if TYPE_CHECKING:
@@ -20,6 +21,12 @@ if TYPE_CHECKING:
 
 _LC0_CLOCK = 109
 _LAST_TOKEN = 30
+
+
+def _unseeded(options: dict[str, Any]) -> dict[str, Any]:
+    if "seed" in options:  # the first reset would replace it
+        raise TypeError("a Gymnasium environment takes its seed in reset(seed=...)")
+    return options
 
 
 class ChessDuels(Duels):
@@ -41,9 +48,9 @@ class ChessDuels(Duels):
             color = Color(color)  # type: ignore[arg-type]
         except ValueError:
             raise PieceworksError(f"color must be 'white' or 'black', not {color!r}") from None
-        env = ChessEnv(count, planes=planes, actions=actions, **options)
+        env = ChessEnv(count, planes=planes, actions=actions, **_unseeded(options))
         self._layout = planes
-        super().__init__(env, color, opponent, {"random": env.sample_actions}, illegal)
+        super().__init__(env, color, opponent, {"random": "sample_actions"}, illegal)
 
     def highest(self) -> NDArray[Any]:
         # Exact bounds keep learners from taking the planes for a picture, to be divided by 255.
@@ -79,17 +86,15 @@ class MahjongDuels(Duels):
         seat: int = 0,
         opponent: str | Policy = "random",
         illegal: Illegal = "lose",
-        mode: Mode | int | str = Mode.FOUR_PLAYER,
-        rules: TableRules | None = None,
         **options: Any,
     ) -> None:
-        env = MahjongEnv(count, mode, rules=rules, **options)
+        env = MahjongEnv(count, **_unseeded(options))
         table = env.table(0)
         if not 0 <= operator.index(seat) < table.mode:
             raise PieceworksError(f"seat must be from 0 to {table.mode - 1}, not {seat}")
         # As if it had paid each of the others for a hand at the cap.
         self.forfeit = -(table.mode - 1) * 2.0**table.rules.fan_cap
-        bots = {"random": env.sample_actions, "greedy": env.greedy_actions}
+        bots = {"random": "sample_actions", "greedy": "greedy_actions"}
         super().__init__(env, seat, opponent, bots, illegal)
 
     def highest(self) -> NDArray[Any]:
@@ -100,10 +105,7 @@ class MahjongDuels(Duels):
         return self.env.table(i) if finished is None else finished
 
     def text(self, i: int) -> str:
-        table = self.game(i)
-        discards = [" ".join(map(str, shown.discards)) for shown in table.seats]
-        rows = [f"seat {seat} discarded: {tiles}" for seat, tiles in enumerate(discards)]
-        return "\n".join([repr(table.hand(self.seat)), *rows])
+        return table_text(self.game(i), self.seat)
 
     def _seen(self, i: int) -> NDArray[Any]:
         return self.game(i).planes(self.seat)
