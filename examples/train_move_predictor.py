@@ -11,7 +11,6 @@ import itertools
 import sys
 import time
 import warnings
-from collections.abc import Iterator
 
 import numpy as np
 from pieceworks import PieceworksError
@@ -21,8 +20,8 @@ Batch = dict[str, np.ndarray]
 
 BATCH_SIZE = 256
 HIDDEN = 256
-# Every tenth game is held out. A split by position would leak: neighbours are nearly the same.
-HELD_OUT = 10
+# A tenth of the games is held out. A split by position would leak: neighbours are nearly the same.
+TRAINING, HELD_OUT = (0.0, 0.9), (0.9, 1.0)
 TEST_BATCHES = 200
 
 
@@ -63,19 +62,13 @@ class Network:
             weight -= velocity
 
 
-def split(source: str, held_out: bool, **options: int) -> Iterator[Batch]:
-    """The batches of the held-out games, or of all the others."""
-    for batch in batches(source, BATCH_SIZE * (HELD_OUT if held_out else 1), **options):
-        keep = (batch["game"] % HELD_OUT == 0) == held_out
-        if keep.any():
-            yield {name: array[keep] for name, array in batch.items()}
-
-
 def train(network: Network, source: str, seconds: float, epochs: int, seed: int) -> int:
     """Stop when the time or the epochs run out. Returns the number of positions seen."""
     start, seen = time.monotonic(), 0
     for epoch in range(epochs):
-        for batch in split(source, held_out=False, shuffle=200_000, seed=seed + epoch):
+        for batch in batches(
+            source, BATCH_SIZE, split=TRAINING, shuffle=200_000, seed=seed + epoch
+        ):
             progress = max((time.monotonic() - start) / seconds, epoch / epochs)
             if progress >= 1:
                 return seen
@@ -95,9 +88,9 @@ def main() -> None:
         parser.error("--seconds must be above 0")
     warnings.simplefilter("once")  # every pass meets the same bad games
 
-    test = list(itertools.islice(split(args.source, held_out=True), TEST_BATCHES))
+    test = list(itertools.islice(batches(args.source, BATCH_SIZE, split=HELD_OUT), TEST_BATCHES))
     if not test:
-        sys.exit(f"{args.source} has too few games: every {HELD_OUT}th is needed for testing")
+        sys.exit(f"{args.source} has too few games: a tenth of them is needed for testing")
     shape = features(test[0]).shape[1], test[0]["mask"].shape[1]
     network = Network(*shape, np.random.default_rng(args.seed))
     seen = train(network, args.source, args.seconds, args.epochs, args.seed)
