@@ -40,6 +40,11 @@ def pair(name: str, parts: str, value: Any) -> tuple[Any, Any]:
     return first, second
 
 
+def split_bounds(split: Any) -> tuple[float, float] | None:
+    """A `split` argument."""
+    return None if split is None else pair("split", "low, high", split)
+
+
 def buffer_size(shuffle: int) -> int:
     """A `shuffle` argument."""
     return _USUAL_SHUFFLE if shuffle is True else shuffle
@@ -68,7 +73,7 @@ def batcher(
     if rules == "all":
         raise PieceworksError("the rows of a batch have one shape, so rules must name one game")
     share = (*pair("worker", "index, count", worker), even)
-    choice = column_names(extras), None if split is None else pair("split", "low, high", split)
+    choice = column_names(extras), split_bounds(split)
     order = buffer_size(shuffle), seed
     games = make_input(segments(source), where, "skip", encoding, rules)
     return Batcher(games, batch_size, (planes, actions, rules), choice, order, share, threads)

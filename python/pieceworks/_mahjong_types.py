@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields
 from enum import Enum, IntEnum, StrEnum
 from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 
+from ._core.chess import type_name
 from ._core.mahjong import Action, Hand, Meld, Tile, changed_fan
 from ._errors import RulesError
 
@@ -188,7 +189,7 @@ class _Fans(dict[Pattern | str, int]):
 
 def _count(name: str, value: Any) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+        raise TypeError(f"{name} must be an integer, not {type_name(value)}")
     if not 0 <= operator.index(value) <= 255:
         raise RulesError(f"{name} must be from 0 to 255")
     return operator.index(value)
@@ -196,11 +197,11 @@ def _count(name: str, value: Any) -> int:
 
 def _fans(given: object) -> _Fans:
     if not isinstance(given, Mapping):
-        raise TypeError(f"fan must be a mapping from patterns to fan, not {type(given).__name__}")
+        raise TypeError(f"fan must be a mapping from patterns to fan, not {type_name(given)}")
     fans: dict[Pattern | str, int] = {}
     for key, value in given.items():
         if not isinstance(key, str):
-            raise TypeError(f"a key of fan is a Pattern or its name, not {type(key).__name__}")
+            raise TypeError(f"a key of fan is a Pattern or its name, not {type_name(key)}")
         name = key.lower().replace("_", " ")
         spellings = {p: (p.value, p.chinese, p.name.lower().replace("_", " ")) for p in Pattern}
         pattern = next((p for p in Pattern if name in spellings[p]), None)
@@ -222,16 +223,16 @@ _DIRECTIONS = ("next", "across", "previous", "seeded")
 class TableRules:
     """The options of a table. The defaults are the competition rules.
 
-    `fan_cap`: fan past this many add nothing; from 0 to 255.
-    `pass_three`: before play, each player gives three tiles of one suit to another.
-    `self_draw_doubles`: a self-draw doubles each payment, instead of adding 1.
-    `kong_to_winner`: after a win straight after a kong, the kong's payment goes to the winner,
-    instead of back to its payers.
-    `late_kong_paid`: an added kong is paid even if its tile was not just drawn.
-    `fan`: from a `Pattern` or its name to its fan, from 0, which turns it off, to 255.
-    `min_fan_on_discard`: a hand of fewer fan can win only by self-draw.
-    `pass_direction`: who gets the three tiles. With "seeded", each wall picks.
-    `blood_river`: a winner stays in play with a fixed hand, and the deal ends with the wall.
+    - `fan_cap`: fan past this many add nothing; from 0 to 255.
+    - `pass_three`: before play, each player gives three tiles of one suit to another.
+    - `self_draw_doubles`: a self-draw doubles each payment, instead of adding 1.
+    - `kong_to_winner`: after a win straight after a kong, the kong's payment goes to the winner,
+      instead of back to its payers.
+    - `late_kong_paid`: an added kong is paid even if its tile was not just drawn.
+    - `fan`: from a `Pattern` or its name to its fan, from 0, which turns it off, to 255.
+    - `min_fan_on_discard`: a hand of fewer fan can win only by self-draw.
+    - `pass_direction`: who gets the three tiles. With "seeded", each wall picks.
+    - `blood_river`: a winner stays in play with a fixed hand, and the deal ends with the wall.
     """
 
     fan_cap: int = 3
@@ -268,6 +269,12 @@ class TableRules:
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        # The names of the options stand in for a version.
+        if unknown := sorted(state.keys() - {option.name for option in fields(self)}):
+            raise RulesError(
+                f"these rules were pickled with {unknown[0]}, which this release lacks: "
+                "upgrade pieceworks"
+            )
         vars(self).update({name: getattr(self, name) for name in _HOUSE_RULES}, **state)
         self.__post_init__()
 

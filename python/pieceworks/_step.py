@@ -41,7 +41,7 @@ class SearchResult(NamedTuple):
 
     `visits` counts the simulations through each action, earlier runs' included. `values` are for
     the side to move, and `actions` are the most visited. A game that is over has no visits, its
-    result as its value, and the action -1.
+    result as its value, and the action -1. A tree that has yet to be searched has -1 too.
     """
 
     visits: NDArray[np.int32]

@@ -65,8 +65,8 @@ def batches(
 
     `extras` names numeric columns of the moves table to add, as float32 with NaN for null. Its
     `clock` and `eval_cp` come after the move: a model's inputs are the `_before` columns.
-    `split=(0.0, 0.9)` keeps the games whose `moves_hash` over 2**64 falls in that range. `rules` is
-    the one game to read, and `actions=None` leaves the mask out.
+    `split=(0.0, 0.9)` keeps the games whose `moves_hash` over `2**64` falls in that range. `rules`
+    is the one game to read, and `actions=None` leaves the mask out.
 
     `shuffle` is the size of a buffer, in positions, and `seed` fixes the order for any `threads`.
     `worker=(i, n)` takes one of `n` shares of the games. Bad games, games of other rules and moves

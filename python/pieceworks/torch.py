@@ -6,7 +6,7 @@ import operator
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ._batches import batcher, column_names, pair, stream
+from ._batches import batcher, column_names, pair, split_bounds, stream
 from ._core.pgn import check_version
 from ._errors import PieceworksError
 from ._extras import require
@@ -33,6 +33,8 @@ _UNBATCHED_SIZE = 256
 # Odd, so that every epoch of one seed gets a seed of its own.
 _EPOCH_STRIDE = 0x9E3779B97F4A7C15
 _STATE_VERSION = 1
+# A pickle that names no version is of the first.
+_PICKLE_VERSION = 2
 # What a dataset shares with its workers, who may have started long ago: the epoch, whether
 # `set_epoch` chose it, and whether a worker has begun a pass since. Then the place that the main
 # process has loaded, as an epoch and a count, of which the latter is -1 if there is none.
@@ -87,7 +89,7 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
             "rules": rules,
             "where": where,
             "extras": column_names(extras),
-            "split": None if split is None else pair("split", "low, high", split),
+            "split": split_bounds(split),
             "shuffle": shuffle,
             "seed": seed,
             "worker": pair("worker", "index, count", worker),
@@ -233,11 +235,13 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
 
     def __getstate__(self) -> dict[str, Any]:
         # A spawned worker has no process group to ask.
-        return vars(self) | {"_arguments": self._arguments | {"even": self._is_even()}}
+        arguments = self._arguments | {"even": self._is_even()}
+        return vars(self) | {"_arguments": arguments, "_version": _PICKLE_VERSION}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
-        if "_epoch" in state:  # as the first release pickled it
+        check_version("PgnDataset", version := self.__dict__.pop("_version", 1), _PICKLE_VERSION)
+        if version == 1:
             self._start_at(self.__dict__.pop("_epoch"))
             added: dict[str, Any] = {"rules": None, "extras": [], "split": None, "even": None}
             self._arguments = added | self._arguments

@@ -4,8 +4,13 @@ use std::io::{self, BufRead, Read};
 
 use super::log::MAX_BYTES;
 use super::{LogError, Table};
+use crate::parallel::Stop;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+/// Blank lines and bytes past the limit can be without end. So many are passed over between two
+/// looks at the `Stop`.
+const LINES_PER_CHECK: u64 = 1 << 12;
+const BYTES_PER_CHECK: u64 = 1 << 20;
 
 /// The text of one log, not yet read.
 #[derive(Debug)]
@@ -49,22 +54,39 @@ impl<R: BufRead> Entries<R> {
         Self { reader, lines: 0 }
     }
 
+    /// Passes over the rest of a line, and returns how many bytes that was.
+    fn skip_line(&mut self, stop: &Stop) -> io::Result<usize> {
+        let (mut piece, mut skipped) = (Vec::new(), 0);
+        loop {
+            piece.clear();
+            skipped += self.reader.by_ref().take(BYTES_PER_CHECK).read_until(b'\n', &mut piece)?;
+            if piece.last().is_none_or(|&byte| byte == b'\n') {
+                return Ok(skipped);
+            }
+            stop.check().map_err(io::Error::other)?;
+        }
+    }
+
     /// Adds a line to the entry. False at the end of the file.
-    fn add_line(&mut self, entry: &mut Entry) -> io::Result<bool> {
+    fn add_line(&mut self, entry: &mut Entry, stop: &Stop) -> io::Result<bool> {
+        if self.lines.is_multiple_of(LINES_PER_CHECK) {
+            stop.check().map_err(io::Error::other)?;
+        }
         let room = (MAX_BYTES + 2).saturating_sub(entry.text.len());
         let kept = self.reader.by_ref().take(room as u64).read_until(b'\n', &mut entry.text)?;
         let is_cut = kept == room && (kept == 0 || !entry.text.ends_with(b"\n"));
-        let skipped = if is_cut { self.reader.skip_until(b'\n')? } else { 0 };
+        let skipped = if is_cut { self.skip_line(stop)? } else { 0 };
         entry.excess += skipped;
         self.lines += 1;
         Ok(kept + skipped > 0)
     }
 
-    fn read(&mut self) -> io::Result<Option<Entry>> {
+    /// The next entry. Being stopped is an error, after which no more may be read.
+    pub fn read(&mut self, stop: &Stop) -> io::Result<Option<Entry>> {
         let mut entry = Entry { line: 0, text: Vec::with_capacity(4096), excess: 0 };
         while entry.excess == 0 && entry.text.trim_ascii().is_empty() {
             entry.text.clear();
-            if !self.add_line(&mut entry)? {
+            if !self.add_line(&mut entry, stop)? {
                 return Ok(None);
             }
             // Files that were joined have the mark in their midst.
@@ -78,7 +100,7 @@ impl<R: BufRead> Entries<R> {
             let next = self.reader.fill_buf()?.first().copied();
             is_open = matches!(next, Some(b' ' | b'\t' | b'\r' | b'\n'));
             if is_open || next == Some(b'}') {
-                self.add_line(&mut entry)?;
+                self.add_line(&mut entry, stop)?;
             }
         }
         Ok(Some(entry))
@@ -89,6 +111,6 @@ impl<R: BufRead> Iterator for Entries<R> {
     type Item = io::Result<Entry>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read().transpose()
+        self.read(&Stop::never()).transpose()
     }
 }

@@ -1,5 +1,6 @@
 //! Many games stepped together, each started again as soon as it ends.
 
+use std::collections::TryReserveError;
 use std::fmt::Display;
 
 use super::checkpoint::{Checkpoint, Damaged, Stored};
@@ -37,7 +38,7 @@ impl Output<'_> {
 /// use pieceworks::ml::{Env, Game, mahjong::Mahjong};
 ///
 /// let game = Mahjong::new(Mode::FourPlayer, TableRules::default());
-/// let (mut env, mut actions) = (Env::new(game.clone(), 8, 0, 1), [0; 8]);
+/// let (mut env, mut actions) = (Env::new(game.clone(), 8, 0, 1).unwrap(), [0; 8]);
 /// env.sample_actions(&mut actions);
 /// assert!(game.action(env.state(3), actions[3]).is_ok());
 /// ```
@@ -52,9 +53,11 @@ pub struct Env<G: Game> {
 
 impl<G: Game> Env<G> {
     /// `count` is from 1 to [`Game::MAX_STATES`].
-    pub fn new(game: G, count: usize, seed: u64, threads: usize) -> Self {
-        let states = (0..count).map(|index| game.first(seed, index)).collect();
-        Self { game, states, sampler: Rng::stream(seed, G::SAMPLER_STREAM), threads, unseen: true }
+    pub fn new(game: G, count: usize, seed: u64, threads: usize) -> Result<Self, TryReserveError> {
+        let (mut states, sampler) = (Vec::new(), Rng::stream(seed, G::SAMPLER_STREAM));
+        states.try_reserve_exact(count)?;
+        states.extend((0..count).map(|index| game.first(seed, index)));
+        Ok(Self { game, states, sampler, threads, unseen: true })
     }
 
     pub fn game(&self) -> &G {

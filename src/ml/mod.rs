@@ -7,9 +7,11 @@ mod game;
 pub mod mahjong;
 pub mod search;
 mod shuffle;
+mod split;
 mod tensors;
 
 pub use checkpoint::{Checkpoint, Damaged};
 pub use env::{Env, Output};
 pub use game::{Game, Status};
+pub use split::{BadSplit, Split};
 pub use tensors::{Element, Planes, Shape, Tensors};

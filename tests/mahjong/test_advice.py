@@ -225,3 +225,5 @@ def test_a_match_can_be_stepped_stored_and_taken_up():
     assert twin.tables == match.tables
     with pytest.raises(PieceworksError, match="each of 3 seats, not 4"):
         match.play([careless] * 4)
+    with pytest.raises(TypeError, match="a policy must be a function, not str"):
+        match.play("bot")

@@ -59,6 +59,9 @@ def test_names_and_notes_are_kept_exactly():
         assert list(twin.notes) == ["z", "a"] and "\n" not in twin.to_json()
     with pytest.raises(TypeError, match="assign"):
         table.notes["a"]["big"] = 1
+    with pytest.raises(TypeError, match="assign"):
+        table.notes["z"].append(1)
+    assert type(pickle.loads(pickle.dumps(table.notes))["z"]) is list
     table.notes |= {"n": np.int64(3)}
     assert (table.notes["n"], twins[2].notes) == (3, notes)
     table.players = table.notes = None
@@ -74,6 +77,8 @@ def test_names_and_notes_are_kept_exactly():
         ({"players": [1, 2, 3, 4]}, TypeError, "name as str"),
         ({"notes": [1]}, TypeError, "mapping"),
         ({"notes": {"a": {1: 2}}}, TypeError, "keys of notes"),
+        ({"notes": {"a": np.array([{1: 2}])}}, TypeError, "keys of notes"),
+        ({"notes": {"a": Table()}}, TypeError, "not pieceworks.mahjong.Table"),
         ({"notes": {"a": object()}}, TypeError, "what JSON can"),
         ({"notes": {"a": float("nan")}}, PieceworksError, "as JSON"),
         ({"notes": {"a": "\ud800"}}, PieceworksError, "as JSON"),
@@ -273,6 +278,29 @@ def test_a_bad_log_costs_only_itself(bad, tmp_path):
     with pytest.warns(PieceworksWarning), pytest.raises(PieceworksError, match="would be lost"):
         write_deals(path, read_deals(path))
     assert path.read_bytes() == before
+
+
+@pytest.mark.filterwarnings("ignore::pieceworks.PieceworksWarning")
+@pytest.mark.parametrize(
+    "take",
+    [
+        list,
+        lambda tables: [table.at(1) for table in tables],
+        lambda tables: (table.copy() for table in tables),
+        lambda tables: (table for table in tables if table.mode == 5),
+    ],
+    ids=["all first", "cut short", "copied", "none"],
+)
+def test_a_file_with_a_bad_log_is_not_written_over_however_its_tables_come(take, tmp_path):
+    bad, good = tmp_path / "bad.jsonl", tmp_path / "good.jsonl"
+    bad.write_text(before := "\n".join([*LOGS[:16], "{oops"]), encoding="utf-8")
+    with pytest.raises(PieceworksError, match="would be lost"):
+        write_deals(bad, take(read_deals(bad)))
+    assert bad.read_text(encoding="utf-8") == before
+    write_deals(good, DEALS[0])
+    count = write_deals(good, take(read_deals([good, bad])))
+    assert count in (0, 17) and len(list(read_deals(good))) == count
+    assert write_deals(bad, DEALS[0]) == 1
 
 
 @pytest.mark.parametrize("form", [list, iter])

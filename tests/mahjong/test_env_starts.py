@@ -78,3 +78,13 @@ def test_a_checkpoint_of_another_game_or_release_is_refused():
         restore(version, 3, *rest)
     with pytest.raises(PieceworksError, match="upgrade"):
         restore(version + 1, mode, *rest)
+
+
+def test_a_start_is_taken_as_it_was_when_a_generator_gave_it():
+    def steps(table):
+        for _ in range(3):
+            yield table
+            table.step("void s")
+
+    env = MahjongEnv(3, start=steps(Table(seed=1)))
+    assert [len(env.table(game).history) for game in range(3)] == [0, 1, 2]

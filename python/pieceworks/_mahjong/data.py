@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import collections
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, TYPE_CHECKING, Any, Literal
 
 from .._core import mahjong as core
+from .._core.chess import type_name
 from .._core.mahjong import Table
 from .._errors import PieceworksError
 from .._warn import warn
@@ -15,12 +17,9 @@ from .._warn import warn
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from .._pgn.segment import Identity
+    from .._pgn.segment import Identity, Segment
     from .._pgn.tables import LazyTable
     from .sources import Logs
-
-# For each file that is being written over, how many readings of it have left out a bad log.
-_SKIPS: dict[Identity, int] = {}
 
 
 def scan_deals(
@@ -65,18 +64,21 @@ def read_deals(
     from .sources import log_segments
 
     parts = log_segments(logs, is_read_again=False)
-    files = [part.identity for part in parts if part.identity is not None]
-    return _tables(core.Reader(parts, errors, threads), files)
+    return _tables(core.Reader(parts, errors, threads), parts)
 
 
-def _tables(reader: core.Reader, files: list[Identity]) -> Iterator[Table]:
+def _tables(reader: core.Reader, parts: list[Segment]) -> Iterator[Table]:
+    """Each table shares the set of the files that have lost a log, which `write_deals` asks for."""
+    losses: set[Identity] = set()
     try:
         for tables in iter(reader.tables, None):
-            yield from tables
+            if names := reader.damaged():
+                losses.update(p.identity for p in parts if p.identity and p.name in names)
+            for table in tables:
+                table._note_losses(losses)
+                yield table
     finally:
         if (message := reader.warning()) is not None:
-            for file in set(files) & _SKIPS.keys():
-                _SKIPS[file] += 1
             warn(message)
 
 
@@ -96,30 +98,41 @@ def write_deals(
         try:
             file.write("")
         except TypeError:
-            return _write(lambda text: file.write(text.encode()), tables)
-        return _write(file.write, tables)
-    replaced = identity_of(expanded(file)) or (-1, -1)
-    _SKIPS[replaced] = 0
-    try:
-        with output(file, "JSON Lines", ()) as binary:
-            count = _write(lambda text: binary.write(text.encode()), tables)
-            if _SKIPS.get(replaced):
-                raise PieceworksError(
-                    f"cannot write over {expanded(file)}, as the bad logs in it would be lost"
-                )
-    finally:
-        _SKIPS.pop(replaced, None)
+            return _write(lambda text: file.write(text.encode()), tables)[0]
+        return _write(file.write, tables)[0]
+    replaced = identity_of(expanded(file))
+    with output(file, "JSON Lines", ()) as binary:
+        count, losses = _write(lambda text: binary.write(text.encode()), tables)
+        # With no table to say so, the file may have given none because every log in it is bad.
+        if replaced in losses or (replaced and not count and _has_bad_log(file)):
+            raise PieceworksError(
+                f"cannot write over {expanded(file)}, as the bad logs in it would be lost"
+            )
     return count
 
 
-def _write(write: Callable[[str], object], tables: Table | Iterable[Table]) -> int:
-    count = 0
-    for table in [tables] if isinstance(tables, Table | str | bytes) else tables:
-        if not isinstance(table, Table | str | bytes):
-            raise TypeError(f"expected a Table or its log, not {type(table).__name__}")
-        write((table if isinstance(table, Table) else Table.from_json(table)).to_json() + "\n")
+def _write(
+    write: Callable[[str], object], tables: Table | Iterable[Table]
+) -> tuple[int, set[Identity]]:
+    """How many were written, and the files that lost a log as they were read."""
+    count, readings = 0, {}
+    for item in [tables] if isinstance(tables, Table | str | bytes) else tables:
+        if not isinstance(item, Table | str | bytes):
+            raise TypeError(f"expected a Table or its log, not {type_name(item)}")
+        table = item if isinstance(item, Table) else Table.from_json(item)
+        write(table.to_json() + "\n")
         count += 1
-    return count
+        if (losses := table._losses) is not None:
+            readings[id(losses)] = losses  # it may grow after the reading's last table
+    return count, set().union(*readings.values())
+
+
+def _has_bad_log(path: str | os.PathLike[str]) -> bool:
+    try:
+        collections.deque(read_deals(path, errors="raise"), maxlen=0)
+    except PieceworksError:
+        return True
+    return False
 
 
 def batches(
@@ -142,11 +155,10 @@ def batches(
     size of a buffer, in actions, and `seed` fixes the order for any `threads`. `worker=(i, n)`
     takes one of `n` shares of the deals. Bad logs are left out and counted in one warning.
     """
-    from .._batches import buffer_size, pair, stream
+    from .._batches import buffer_size, pair, split_bounds, stream
     from .sources import log_segments
 
     shares = pair("worker", "index, count", worker)
-    bounds = (0.0, 1.0) if split is None else pair("split", "low, high", split)
-    buffer = buffer_size(shuffle)
+    bounds, buffer = split_bounds(split), buffer_size(shuffle)
     parts = log_segments(logs, is_read_again=False)
     return stream(core.Batcher(parts, batch_size, bounds, buffer, seed, shares, threads))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import operator
 import random
@@ -9,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
+from .._core.chess import type_name
 from .._core.mahjong import Action, Table, greedy_action
 from .._core.pgn import check_version
 from .._errors import PieceworksError
@@ -30,7 +32,7 @@ class Adviser:
 
     def __call__(self, table: Table) -> Action:
         if not isinstance(table, Table):
-            raise TypeError(f"an Adviser needs a Table, not {type(table).__name__}")
+            raise TypeError(f"an Adviser needs a Table, not {type_name(table)}")
         if len(legal := table.legal_actions) == 1:
             return legal[0]
         return table.advise(rollouts=self.rollouts, seed=self.seed, threads=self.threads)[0].action
@@ -58,6 +60,11 @@ def _play_out(table: Table, policies: Sequence[Policy]) -> Table:
     return table
 
 
+def _check_policy(name: str, policy: Any) -> None:
+    if not callable(policy):
+        raise TypeError(f"{name} must be a function, not {type_name(policy)}")
+
+
 def _deal_count(deals: SupportsIndex) -> int:
     if isinstance(deals, bool):
         raise TypeError("deals must be an integer, not bool")
@@ -66,12 +73,8 @@ def _deal_count(deals: SupportsIndex) -> int:
     return operator.index(deals)
 
 
-def _seeds(first: Table) -> random.Random:
-    return random.Random(first.seed)
-
-
-def _next_seed(seeds: random.Random) -> int:
-    # Of Python's random numbers, only random() is promised to stay the same between releases.
+def next_seed(seeds: random.Random) -> int:
+    """Of Python's random numbers, only `random()` is promised to stay the same in every release."""
     return int(seeds.random() * 2**53)
 
 
@@ -95,7 +98,7 @@ class Match:
     ) -> None:
         self._deals = _deal_count(deals)
         self._tables = [Table(mode, seed=seed, dealer=dealer, rules=rules, players=players)]
-        self._seeds = _seeds(self._tables[0])
+        self._seeds = random.Random(self._tables[0].seed)
 
     @property
     def tables(self) -> list[Table]:
@@ -114,9 +117,12 @@ class Match:
     def play(self, policies: Policy | Iterable[Policy] = greedy_action) -> list[int]:
         """Play the rest with one policy, or with one for each seat, and return the totals."""
         seats = self._tables[0].mode
-        each = [policies] * seats if callable(policies) else list(policies)
+        each = [policies] * seats if callable(policies) else [*itertools.islice(policies, 100)]
+        for policy in each:
+            _check_policy("a policy", policy)
         if len(each) != seats:
-            raise PieceworksError(f"expected a policy for each of {seats:d} seats, not {len(each)}")
+            found = len(each) if len(each) < 100 else "so many"
+            raise PieceworksError(f"expected a policy for each of {seats:d} seats, not {found}")
         for table in self:
             _play_out(table, each)
         return self.scores
@@ -131,7 +137,7 @@ class Match:
     def _follow(self, last: Table) -> Table:
         if not last.is_over():
             raise PieceworksError(f"deal {len(self._tables)} is not over, so nobody can deal yet")
-        seed, dealer = _next_seed(self._seeds), last.next_dealer
+        seed, dealer = next_seed(self._seeds), last.next_dealer
         return Table(last.mode, seed=seed, dealer=dealer, rules=last.rules, players=last.players)
 
     def __getstate__(self) -> dict[str, object]:
@@ -140,9 +146,9 @@ class Match:
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_version("Match", state["version"], 1)
         self._deals, self._tables = state["deals"], [Table.from_json(log) for log in state["logs"]]
-        self._seeds = _seeds(self._tables[0])
+        self._seeds = random.Random(self._tables[0].seed)
         for _ in self._tables[1:]:
-            _next_seed(self._seeds)
+            next_seed(self._seeds)
 
     def __repr__(self) -> str:
         state = "over" if self.is_over() else f"at deal {len(self._tables)}"
@@ -180,14 +186,13 @@ def duplicate(
     Each of `deals` walls is played once for each seat, with `a` in that seat and `b` in the others,
     so the luck of the tiles cancels. The interval takes each wall as one sample.
     """
-    for name, policy in (("a", a), ("b", b)):
-        if not callable(policy):
-            raise TypeError(f"{name} must be a function, not {type(policy).__name__}")
+    _check_policy("a", a)
+    _check_policy("b", b)
     first = Table(mode, seed=operator.index(seed), rules=rules)
-    count, seeds, seats = _deal_count(deals), _seeds(first), range(first.mode)
+    count, seeds, seats = _deal_count(deals), random.Random(first.seed), range(first.mode)
     total = squares = 0
     for _ in range(count):
-        start, gain = Table(mode, seed=_next_seed(seeds), rules=rules), 0
+        start, gain = Table(mode, seed=next_seed(seeds), rules=rules), 0
         for own in seats:
             gain += _play_out(start.copy(), [a if seat == own else b for seat in seats]).scores[own]
         total, squares = total + gain, squares + gain * gain

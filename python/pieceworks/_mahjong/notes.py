@@ -4,14 +4,18 @@ import json
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
-from .._errors import PieceworksError
+from .._core.chess import type_name
+from .._errors import LimitError, PieceworksError
+
+_MOST_BYTES = 1 << 16
+
+
+def _refuse(*_: object, **__: object) -> NoReturn:
+    raise TypeError("to change notes, assign them: table.notes = {**table.notes, key: value}")
 
 
 class _Notes(dict[str, Any]):
     """A copy of a table's notes. A change to it would be lost, and so is refused."""
-
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise TypeError("to change notes, assign them: table.notes = {**table.notes, key: value}")
 
     __setitem__ = __delitem__ = clear = pop = popitem = setdefault = update = _refuse
 
@@ -19,35 +23,59 @@ class _Notes(dict[str, Any]):
         return dict, (dict(self),)
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return dict(value)
-    if hasattr(value, "tolist"):  # NumPy's numbers and arrays
-        return value.tolist()
-    raise TypeError(f"notes hold what JSON can, and not {type(value).__name__}")
+class _Items(list[Any]):
+    """The same for a list among them."""
+
+    __setitem__ = __delitem__ = append = extend = insert = _refuse
+    clear = pop = remove = reverse = sort = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
 
 
-def _check_keys(value: object) -> None:
-    """JSON would turn any other key into text, without a word."""
-    if isinstance(value, Mapping):
-        for key in value:
-            if not isinstance(key, str):
-                raise TypeError(f"the keys of notes must be str, not {type(key).__name__}")
-        value = list(value.values())
-    for item in value if isinstance(value, list | tuple) else ():
-        _check_keys(item)
+def _plain(notes: Mapping[str, Any]) -> Any:
+    """As dicts and lists. A few of those can hold each other so often that they must be weighed."""
+    least_bytes = 0
+
+    def plain(value: Any) -> Any:
+        nonlocal least_bytes
+        if hasattr(value, "tolist"):  # NumPy's numbers and arrays
+            value = value.tolist()
+        least_bytes += 1 + (len(value) if isinstance(value, str) else 0)
+        if least_bytes > _MOST_BYTES:
+            raise LimitError(f"names and notes have at most {_MOST_BYTES} bytes")
+        if isinstance(value, Mapping):
+            for key in value:
+                if not isinstance(key, str):  # JSON would turn it into text, without a word
+                    raise TypeError(f"the keys of notes must be str, not {type_name(key)}")
+            return {plain(key): plain(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [plain(item) for item in value]
+        if isinstance(value, str | int | float | None):
+            return value
+        raise TypeError(f"notes hold what JSON can, and not {type_name(value)}")
+
+    return plain(notes)
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return _Notes({key: _frozen(item) for key, item in value.items()})
+    return _Items(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def to_json(notes: object) -> str:
     if not isinstance(notes, Mapping):
-        raise TypeError(f"notes must be a mapping, not {type(notes).__name__}")
+        raise TypeError(f"notes must be a mapping, not {type_name(notes)}")
     try:
-        _check_keys(notes)
-        text = json.dumps(notes, ensure_ascii=False, allow_nan=False, default=_plain)
+        text = json.dumps(_plain(notes), ensure_ascii=False, allow_nan=False)
         return text.encode().decode()
+    except LimitError:
+        raise
     except (ValueError, RecursionError) as error:
         raise PieceworksError(f"notes cannot be written as JSON: {error}") from None
 
 
 def from_json(text: str) -> Mapping[str, Any]:
-    return _Notes(json.loads(text, object_hook=_Notes))
+    notes: _Notes = _frozen(json.loads(text))
+    return notes

@@ -11,6 +11,7 @@ import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
+from .._core.chess import type_name
 from .._core.mahjong import Table
 from .._errors import _UsedUpError
 from .._pgn.files import expanded, named_format
@@ -59,7 +60,7 @@ def _line(item: Any) -> bytes:
     elif item is None or isinstance(item, float):
         item = "null"
     elif not isinstance(item, str | bytes):
-        raise TypeError(f"expected a Table or its log, not {type(item).__name__}")
+        raise TypeError(f"expected a Table or its log, not {type_name(item)}")
     text: bytes = item.encode(errors="surrogatepass") if isinstance(item, str) else item
     return (text.strip() or b'""') + b"\n"
 
@@ -136,7 +137,7 @@ def log_segments(logs: Any, *, is_read_again: bool) -> list[Segment]:
     if _is_log(logs) or _is_file(logs, among_logs=False):
         logs = [logs]
     elif not isinstance(logs, Iterable) or hasattr(logs, "columns"):
-        raise TypeError(f"logs are tables, their JSON or files of it, not {type(logs).__name__}")
+        raise TypeError(f"logs are tables, their JSON or files of it, not {type_name(logs)}")
     elif isinstance(logs, set | frozenset):
         logs = sorted(logs, key=str)
     elif isinstance(logs, Iterator):

@@ -60,7 +60,7 @@ class _ChessCycle(Cycle):
             highest=255,
             render_mode=render_mode,
         )
-        self._is_unused = True
+        self._is_unused = True  # the reset that a cycle begins with does not use up a start
 
     def _restart(self, seed: int | None) -> None:
         self._starts.reset(seed=0 if seed is not None or self._is_unused else None)

@@ -6,6 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from .._mahjong.matches import next_seed
 from ..mahjong import Action, Mode, Table, TableRules
 from ._cycle import Cycle, Env
 
@@ -41,8 +42,7 @@ class _MahjongCycle(Cycle):
         )
 
     def _restart(self, seed: int | None) -> None:
-        # Of Python's random numbers, only random() is promised to stay the same between releases.
-        deal = int(self._seeds.random() * 2**53) if seed is None else seed
+        deal = next_seed(self._seeds) if seed is None else seed
         self.table = Table(self.table.mode, seed=deal, rules=self.table.rules)
         if seed is not None:
             self._seeds.seed(operator.index(seed))

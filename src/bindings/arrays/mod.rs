@@ -1,7 +1,9 @@
 //! NumPy arrays, as results and as arguments.
 
+mod batches;
 mod numbers;
 mod outputs;
 
+pub use batches::{Order, column, interruption, new_batch};
 pub use numbers::{read_actions, read_active};
-pub use outputs::{Outputs, PlaneArray, TensorArrays, zeros};
+pub use outputs::{Outputs, PlaneArray, TensorArrays, import_numpy, zeros};

@@ -6,7 +6,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFrozenSet, PySet, PyString};
 
-use crate::bindings::args::{Int, Object};
+use crate::bindings::args::{Int, Object, type_name};
 use crate::bindings::arrow::arrow_stream;
 use crate::bindings::detach::{interruptible, survive_exit};
 use crate::bindings::errors::{ActionError, PieceworksError};
@@ -87,7 +87,7 @@ pub fn read_actions(actions: &Object<'_>, count: usize, things: &str) -> PyResul
         };
     }
     let not_numbers = |found: &Object<'_>| {
-        let found = found.get_type().name()?;
+        let found = type_name(found)?;
         Err(PyTypeError::new_err(format!("actions must be a sequence of integers, not {found}")))
     };
     let Some(items) = items(actions, count)? else { return not_numbers(actions) };

@@ -9,9 +9,17 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
 
+use crate::bindings::args::type_name;
 use crate::bindings::detach::survive_exit;
 use crate::bindings::errors::PieceworksError;
 use crate::ml::{self, Planes, Shape, Tensors};
+
+/// Call this before anything else of the numpy crate, which panics if its own import of NumPy fails
+/// or is interrupted.
+pub fn import_numpy(py: Python<'_>) -> PyResult<()> {
+    survive_exit();
+    py.import("numpy").map(drop)
+}
 
 /// A new array. NumPy itself allocates it, so that running out of memory is a `MemoryError`.
 pub fn zeros<'py, T: Element>(
@@ -101,7 +109,7 @@ impl<'py> Outputs<'py> {
         let name = self.names[self.arrays.len()];
         let fail = |fault: &str| PieceworksError::new_err(format!("out.{name} {fault}"));
         let Ok(untyped) = given.cast::<PyUntypedArray>() else {
-            let found = given.get_type().name()?;
+            let found = type_name(given)?;
             return Err(PyTypeError::new_err(format!("out.{name} must be an array, not {found}")));
         };
         let Ok(array) = given.cast::<PyArrayDyn<T>>() else {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use pyo3::exceptions::PyTypeError;
 use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyList, PyString};
+use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyIterator, PyList, PyString};
 
 use super::classes::{PyMeld, PyTile};
 use super::records::class;
@@ -55,15 +55,19 @@ pub fn tile(value: &Object<'_>) -> PyResult<Tile> {
     Ok(i64::try_from(id.0).map_err(|_| TileError::Id(id.to_string())).and_then(Tile::try_from)?)
 }
 
-/// The items of a collection, up to `limit` and one more, so that an endless one is no danger.
-pub fn items<'py>(value: &Object<'py>, limit: usize, expected: &str) -> PyResult<Vec<Object<'py>>> {
+/// An iterator over a collection.
+pub fn iterate<'py>(value: &Object<'py>, expected: &str) -> PyResult<Bound<'py, PyIterator>> {
     // Bytes would be taken for ids, and a dict of counts would lose its counts.
     let misleading = value.is_instance_of::<PyBytes>()
         || value.is_instance_of::<PyByteArray>()
         || value.is_instance_of::<PyDict>();
     survive_exit();
-    let items = value.try_iter().ok().filter(|_| !misleading);
-    items.ok_or_else(|| wrong_type(expected, value))?.take(limit + 1).collect()
+    value.try_iter().ok().filter(|_| !misleading).ok_or_else(|| wrong_type(expected, value))
+}
+
+/// Its items, up to `limit` and one more, so that an endless one is no danger.
+pub fn items<'py>(value: &Object<'py>, limit: usize, expected: &str) -> PyResult<Vec<Object<'py>>> {
+    iterate(value, expected)?.take(limit + 1).collect()
 }
 
 const TILE_FORMS: &str = "tiles as text such as '123m456p', or a list of tiles or ids";

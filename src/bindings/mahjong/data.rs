@@ -1,29 +1,30 @@
 //! What `scan_deals`, `read_deals` and `batches` pull from.
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
 use arrow_array::RecordBatch;
-use numpy::Element;
-use pyo3::exceptions::{PyException, PyMemoryError};
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::table::PyTable;
-use crate::bindings::args::{self, Int, Object};
-use crate::bindings::arrays::zeros;
+use crate::bindings::args::{self, Int};
+use crate::bindings::arrays::{Order, column, interruption, new_batch};
 use crate::bindings::detach::{attached, interruptible};
-use crate::bindings::errors::PieceworksError;
+use crate::bindings::errors::{LimitError, PieceworksError};
 use crate::bindings::frame::{self, Rounds};
 use crate::bindings::pgn::{DETECTED, Segment, on_error, warn};
-use crate::mahjong::planes::ROWS;
-use crate::mahjong::{Action, KINDS};
+use crate::ml::Split;
 use crate::ml::mahjong::{
-    BatchError, Batches, Choice, DealTable, Fault, Faults, Kind, Logs, ReadError, Sample,
+    BatchError, Batches, DealTable, Fault, Faults, Kind, Logs, Mahjong, ReadError, Sample,
 };
 use crate::parallel::lock;
-use crate::pgn::{OnError, ScanError};
-use crate::rng::Rng;
+use crate::pgn::OnError;
 use crate::text::quoted;
+
+/// Any key can name a column of notes, and each such column reads the notes again.
+const MAX_COLUMNS: usize = 256;
 
 impl From<ReadError> for PyErr {
     fn from(error: ReadError) -> Self {
@@ -119,6 +120,10 @@ pub fn deals_table(
             format!("table must be 'deals', 'actions' or 'payments', not {}", quoted(table));
         return Err(PieceworksError::new_err(message));
     };
+    if let Some(count) = columns.as_ref().map(Vec::len).filter(|&count| count > MAX_COLUMNS) {
+        let message = format!("a table of deals has at most {MAX_COLUMNS} columns, not {count}");
+        return Err(LimitError::new_err(message));
+    }
     let (table, threads) =
         (Arc::new(DealTable::new(kind, columns, on_error(errors)?)?), args::threads(threads)?);
     Ok(frame::PyTable::new(table.schema().clone(), move |_, progress| {
@@ -134,6 +139,8 @@ pub struct Reader {
     logs: Mutex<Option<Logs>>,
     raises: bool,
     faults: Faults,
+    /// The sources of the bad logs since they were last asked for.
+    damaged: HashSet<String>,
     /// To be raised once the tables before it are out.
     failure: Option<PyErr>,
 }
@@ -147,7 +154,8 @@ impl Reader {
             return Err(PieceworksError::new_err(message));
         }
         let logs = Some(logs(&segments, args::threads(threads)?, (0, 1))).into();
-        Ok(Self { logs, raises: errors == "raise", faults: Faults::default(), failure: None })
+        let (faults, damaged) = Default::default();
+        Ok(Self { logs, raises: errors == "raise", faults, damaged, failure: None })
     }
 
     /// The next few, perhaps none. None at the end.
@@ -164,13 +172,21 @@ impl Reader {
                 return Ok(Some(tables));
             }
             self.faults.count(&log);
-            tables.extend(log.table.ok().map(PyTable::from));
+            match log.table {
+                Ok(table) => tables.push(table.into()),
+                Err(_) => _ = self.damaged.insert(log.place.source.to_string()),
+            }
         }
         match ending {
             Some(ending) => self.failure = ending.err().map(PyErr::from),
             None => *lock(&self.logs) = Some(logs),
         }
         Ok(Some(tables))
+    }
+
+    /// The names of the sources from which a log has been left out since the last call.
+    fn damaged(&mut self) -> HashSet<String> {
+        std::mem::take(&mut self.damaged)
     }
 
     /// What was left out, if anything.
@@ -187,41 +203,17 @@ pub struct Batcher {
     size: usize,
 }
 
-/// An array with a row of `shape` for each sample. The rows begin as zeros.
-fn array<'py, T: Element>(
-    py: Python<'py>,
-    samples: &[Sample],
-    shape: &[usize],
-    write: impl Fn(&Sample, &mut [T]) + Sync,
-) -> PyResult<Object<'py>> {
-    let mut array = zeros(py, &[&[samples.len()], shape].concat())?;
-    let rows = array.as_slice_mut()?.chunks_mut(shape.iter().product());
-    rows.zip(samples).for_each(|(row, sample)| write(sample, row));
-    Ok(array.as_any().clone())
-}
-
 fn arrays<'py>(py: Python<'py>, samples: &[Sample]) -> PyResult<Bound<'py, PyDict>> {
-    let planes =
-        |sample: &Sample, row: &mut [u8]| row.copy_from_slice(sample.planes.as_flattened());
-    let mask =
-        |sample: &Sample, row: &mut [bool]| sample.legal.indices().for_each(|at| row[at] = true);
-    let batch = PyDict::new(py);
-    batch.set_item("planes", array(py, samples, &[ROWS, KINDS], planes)?)?;
-    batch.set_item("mask", array(py, samples, &[Action::COUNT], mask)?)?;
-    batch
-        .set_item("action", array(py, samples, &[], |s, row| row[0] = s.action.index() as i64)?)?;
-    batch.set_item("value", array(py, samples, &[], |s, row| row[0] = s.value)?)?;
-    batch.set_item("seat", array(py, samples, &[], |s, row| row[0] = s.seat as i8)?)?;
-    batch.set_item("deal", array(py, samples, &[], |s, row| row[0] = s.deal as i64)?)?;
-    batch.set_item("step", array(py, samples, &[], |s, row| row[0] = i32::from(s.step))?)?;
+    let batch = new_batch(py, Mahjong::SHAPE, samples.len(), |mut tensors| {
+        samples.iter().for_each(|sample| sample.show(&mut tensors));
+        Ok(())
+    })?;
+    batch.set_item("action", column(py, samples, |sample| sample.action.index() as i64)?)?;
+    batch.set_item("value", column(py, samples, |sample| sample.value)?)?;
+    batch.set_item("seat", column(py, samples, |sample| sample.seat as i8)?)?;
+    batch.set_item("deal", column(py, samples, |sample| sample.deal as i64)?)?;
+    batch.set_item("step", column(py, samples, |sample| i32::from(sample.step))?)?;
     Ok(batch)
-}
-
-/// Ctrl-C or an exit, raised inside a source. Unlike a fault, it must not wait for the buffer to empty.
-fn is_interruption(py: Python<'_>, failure: &ReadError) -> bool {
-    let ReadError::Source(ScanError::Read { error, .. }) = failure else { return false };
-    let raised = error.get_ref().and_then(|error| error.downcast_ref::<PyErr>());
-    raised.is_some_and(|raised| !raised.is_instance_of::<PyException>(py))
 }
 
 #[pymethods]
@@ -230,35 +222,26 @@ impl Batcher {
     fn new(
         segments: Vec<Segment>,
         batch_size: Int,
-        split: (f64, f64),
+        split: Option<(f64, f64)>,
         shuffle: Int,
         seed: Int,
         worker: (Int, Int),
         threads: Option<Int>,
     ) -> PyResult<Self> {
-        let size = batch_size.within("batch_size", 1..=usize::MAX)?;
-        let shuffle = shuffle.within("shuffle", 0..=usize::MAX)?;
-        let count = worker.1.within("the number of workers", 1..=u64::MAX)?;
-        let index = worker.0.within("the worker's index", 0..=count - 1)?;
-        if !(0.0 <= split.0 && split.0 <= split.1 && split.1 <= 1.0) {
-            let message =
-                format!("split must be (low, high) with 0 <= low <= high <= 1, not {split:?}");
-            return Err(PieceworksError::new_err(message));
-        }
-        let (logs, rng) = (
-            logs(&segments, args::threads(threads)?, (index, count)),
-            Rng::stream(seed.seed()?, index),
-        );
-        Ok(Self {
-            batches: Batches::new(logs, Choice(split.0..split.1), shuffle, rng).into(),
-            size,
-        })
+        let order = Order::new(batch_size, shuffle, seed, worker)?;
+        let split = split.map(Split::new).transpose()?;
+        let logs = logs(&segments, args::threads(threads)?, order.worker);
+        let batches = Batches::new(logs, split, order.shuffle, order.rng);
+        Ok(Self { batches: batches.into(), size: order.batch_size })
     }
 
     /// The next batch, or None at the end.
     fn batch<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
         let samples = interruptible(py, |stop| lock(&self.batches).next(self.size, stop))??;
-        let is_due = |failure: &mut ReadError| samples.is_empty() || is_interruption(py, failure);
+        let is_due = |failure: &mut ReadError| match failure {
+            ReadError::Source(failure) if interruption(py, failure).is_some() => true,
+            _ => samples.is_empty(),
+        };
         if let Some(failure) = lock(&self.batches).failure.take_if(is_due) {
             return Err(failure.into());
         }

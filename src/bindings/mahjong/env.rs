@@ -1,14 +1,16 @@
 //! `MahjongEnv`.
 
-use pyo3::prelude::*;
+use std::collections::TryReserveError;
 
+use pyo3::exceptions::PyMemoryError;
+use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use super::table::{PyTable, read_table};
 use super::{args, records};
 use crate::bindings::args::{Int, Object, check_version, threads};
-use crate::bindings::arrays::zeros;
-use crate::bindings::detach::{interruptible, survive_exit};
+use crate::bindings::arrays::{import_numpy, zeros};
+use crate::bindings::detach::interruptible;
 use crate::bindings::env;
 use crate::bindings::errors::{LimitError, PieceworksError, at_index};
 use crate::mahjong::{Action, ActionError, Mode, Table, TableRules};
@@ -23,10 +25,36 @@ use crate::ml::{Env, Game};
 ///
 /// `start` is a table or a log, or many, to play on from in place of shuffled walls: game `i` takes
 /// starts `i`, `i + num_envs` and so on, round and round. They bring their own mode and rules.
+///
+/// A pickled copy carries on exactly.
 #[pyclass(name = "MahjongEnv", module = "pieceworks.mahjong")]
 pub struct PyEnv(Env<Mahjong>);
 
+const PICKLE_VERSION: u32 = 1;
 const MAX_STARTS: usize = 1 << 20;
+
+fn out_of_memory(_: TryReserveError) -> PyErr {
+    PyMemoryError::new_err("not enough memory for so many deals")
+}
+
+/// A start, which must be for so many `seats` and have these `rules`, where they are given.
+fn read_start(
+    start: &Object<'_>,
+    seats: Option<usize>,
+    rules: Option<TableRules>,
+) -> PyResult<Table> {
+    let table = read_table(start)?;
+    let fault = if table.is_over() {
+        return Err(ActionError::Over.into());
+    } else if let Some(seats) = seats.filter(|&seats| seats != table.seats()) {
+        format!("it is for {} players, but the environment is for {seats}", table.seats())
+    } else if rules.is_some_and(|rules| rules != *table.rules()) {
+        "its rules are not those given: leave rules out, and each start keeps its own".into()
+    } else {
+        return Ok(table);
+    };
+    Err(PieceworksError::new_err(fault))
+}
 
 /// `mode` and `rules`, where given, are those that every start must have.
 fn game(
@@ -39,30 +67,22 @@ fn game(
     };
     let py = start.py();
     let is_one = start.is_instance_of::<PyTable>() || args::json(start).is_some();
-    let items = if is_one {
-        vec![start.clone()]
-    } else {
-        args::items(start, MAX_STARTS, "a Table, a log, or a list of them")?
-    };
-    if items.len() > MAX_STARTS {
-        return Err(LimitError::new_err(format!("start may hold at most {MAX_STARTS} deals")));
+    let items = if is_one { PyTuple::new(py, [start])?.into_any() } else { start.clone() };
+    let too_many = || LimitError::new_err(format!("start may hold at most {MAX_STARTS} deals"));
+    if items.len().is_ok_and(|count| count > MAX_STARTS) {
+        return Err(too_many());
     }
-    let mut starts: Vec<Table> = Vec::with_capacity(items.len());
-    for (index, item) in items.iter().enumerate() {
-        let table = read_table(item).and_then(|table| {
-            let seats = mode.or(starts.first().map(Table::mode)).unwrap_or(table.mode()).seats();
-            match table.seats() {
-                _ if table.is_over() => Err(ActionError::Over.into()),
-                found if found != seats => Err(PieceworksError::new_err(format!(
-                    "it is for {found} players, but the environment is for {seats}"
-                ))),
-                _ if rules.is_some_and(|rules| rules != *table.rules()) => Err(PieceworksError::new_err(
-                    "its rules are not those given: leave rules out, and each start keeps its own",
-                )),
-                _ => Ok(table),
-            }
-        });
-        starts.push(table.map_err(|error| at_index(py, "start", index, error))?);
+    let mut starts: Vec<Table> = Vec::new();
+    // Each is copied as it comes, since a generator may go on to step the table that it has given.
+    for (index, item) in args::iterate(&items, "a Table, a log, or a list of them")?.enumerate() {
+        let (item, seats) = (item?, mode.or(starts.first().map(Table::mode)).map(Mode::seats));
+        if index == MAX_STARTS {
+            return Err(too_many());
+        }
+        starts.try_reserve(1).map_err(out_of_memory)?;
+        starts.push(
+            read_start(&item, seats, rules).map_err(|bad| at_index(py, "start", index, bad))?,
+        );
         py.check_signals()?;
     }
     let first = starts
@@ -90,12 +110,10 @@ impl PyEnv {
         threads: Option<Int>,
     ) -> PyResult<Self> {
         let count = env::game_count::<Mahjong>(num_envs)?;
-        survive_exit();
-        // The numpy crate panics if its own import of NumPy fails or is interrupted.
-        py.import("numpy")?;
+        import_numpy(py)?;
         let (seed, threads) = (seed.seed()?, self::threads(threads)?);
         let game = game(mode, rules, start)?;
-        Ok(Self(py.detach(|| Env::new(game, count, seed, threads))))
+        py.detach(|| Env::new(game, count, seed, threads)).map(Self).map_err(out_of_memory)
     }
 
     /// The number of games.
@@ -175,7 +193,7 @@ impl PyEnv {
         start: Option<&Object<'_>>,
         saved: &[u8],
     ) -> PyResult<Self> {
-        check_version("MahjongEnv", version, 1)?;
+        check_version("MahjongEnv", version, PICKLE_VERSION)?;
         let game = game(Some(mode), Some(rules).filter(|_| start.is_none()), start)?;
         Ok(Self(env::load(py, game, saved)?))
     }
@@ -184,7 +202,13 @@ impl PyEnv {
         let (py, this) = (slf.py(), slf.try_borrow()?);
         let Mahjong { mode, rules, starts } = this.0.game();
         let logs = (!starts.is_empty()).then(|| Vec::from_iter(starts.iter().map(Table::to_json)));
-        let state = (1, mode.seats(), records::rules(py, rules)?, logs, env::save(py, &this.0)?);
+        let state = (
+            PICKLE_VERSION,
+            mode.seats(),
+            records::rules(py, rules)?,
+            logs,
+            env::save(py, &this.0)?,
+        );
         Ok((slf.get_type().getattr("_restore")?, state.into_pyobject(py)?))
     }
 

@@ -164,7 +164,8 @@ impl PyHand {
         Ok(self.0.best_fan(&rules.unwrap_or_default().fan)?)
     }
 
-    /// A picture of the hand, as SVG text.
+    /// A picture of the hand, as SVG text, over any `caption`. `size` and `numerals` are as for
+    /// `Tile.svg`.
     #[pyo3(signature = (**options))]
     fn svg<'py>(
         slf: &Bound<'py, Self>,

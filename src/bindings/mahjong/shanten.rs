@@ -8,8 +8,8 @@ use pyo3::types::PyString;
 
 use super::args;
 use crate::bindings::args::{Int, Object, threads};
-use crate::bindings::arrays::zeros;
-use crate::bindings::detach::{interruptible, survive_exit};
+use crate::bindings::arrays::{import_numpy, zeros};
+use crate::bindings::detach::interruptible;
 use crate::bindings::errors::{self, PieceworksError};
 use crate::mahjong::shanten::{Count, Suits, shanten_rows};
 use crate::mahjong::{KINDS, TileError};
@@ -112,9 +112,7 @@ pub fn shanten<'py>(
     threads: Option<Int>,
 ) -> PyResult<Object<'py>> {
     let py = counts.py();
-    survive_exit();
-    // The numpy crate panics if its own import of NumPy fails or is interrupted.
-    py.import("numpy")?;
+    import_numpy(py)?;
     let array = plain_array(counts)?;
     let dtype = array.dtype();
     let rows = match *array.shape() {

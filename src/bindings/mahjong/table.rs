@@ -1,10 +1,10 @@
 //! `Table`.
 
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PySet, PyString, PyTuple, PyType};
 
 use super::svg::picture;
 use super::{action, args, notes, records};
@@ -23,16 +23,19 @@ use crate::rng::Rng;
 
 /// One deal of Sichuan mahjong, played a decision at a time.
 ///
-/// Give a `seed` (0 to 2**64 - 1) or a `wall` (every tile of the set, in order); with neither, a
+/// Give a `seed` (0 to `2**64 - 1`) or a `wall` (every tile of the set, in order); with neither, a
 /// seed is picked. The dealer takes the first 14 tiles, each later seat the next 13, and draws
 /// follow. Only `step` changes the deal. A table shows everything: hand a player `observe(seat)`
 /// instead. `players` and `notes` go into the log, and have no effect on play.
 #[pyclass(name = "Table", module = "pieceworks.mahjong", frozen, eq)]
-pub struct PyTable(Mutex<Arc<Table>>);
+pub struct PyTable {
+    deal: Mutex<Arc<Table>>,
+    losses: OnceLock<Arc<Py<PySet>>>,
+}
 
 impl From<Table> for PyTable {
     fn from(table: Table) -> Self {
-        Self(Mutex::new(Arc::new(table)))
+        Self { deal: Mutex::new(Arc::new(table)), losses: OnceLock::new() }
     }
 }
 
@@ -45,7 +48,7 @@ impl PartialEq for PyTable {
 impl PyTable {
     /// Queries work on a snapshot. They run Python code, during which another thread may step.
     pub fn now(&self) -> Arc<Table> {
-        lock(&self.0).clone()
+        lock(&self.deal).clone()
     }
 
     fn seat(&self, seat: Int) -> PyResult<usize> {
@@ -54,7 +57,7 @@ impl PyTable {
 
     /// Changes the table in place. `change` must run no Python code.
     fn change<T>(&self, change: impl FnOnce(&mut Table) -> T) -> T {
-        change(Arc::make_mut(&mut lock(&self.0)))
+        change(Arc::make_mut(&mut lock(&self.deal)))
     }
 
     fn advice(
@@ -163,6 +166,16 @@ impl PyTable {
         })
     }
 
+    /// If `read_deals` gave this table: the files from which that reading has left a log out.
+    #[getter]
+    fn _losses(&self, py: Python<'_>) -> Option<Py<PySet>> {
+        self.losses.get().map(|losses| losses.clone_ref(py))
+    }
+
+    fn _note_losses(&self, losses: Py<PySet>) {
+        self.losses.get_or_init(|| losses.into());
+    }
+
     /// Four players or three.
     #[getter]
     fn mode(&self) -> Mode {
@@ -264,7 +277,8 @@ impl PyTable {
     /// A new table, as this one was after its first `n` actions.
     fn at(&self, n: Int) -> PyResult<Self> {
         let table = self.now();
-        Ok(table.at(n.within("n", 0..=table.history().len())?).into())
+        let earlier = table.at(n.within("n", 0..=table.history().len())?);
+        Ok(Self { losses: self.losses.clone(), ..earlier.into() })
     }
 
     /// A table that `seat` cannot tell from this one, with the tiles that it has not seen dealt again.
@@ -351,7 +365,7 @@ impl PyTable {
 
     /// An independent table in the same state, with the same history.
     fn copy(&self) -> Self {
-        Self(Mutex::new(self.now()))
+        Self { deal: Mutex::new(self.now()), losses: self.losses.clone() }
     }
 
     /// The versioned log of the deal so far. It holds the wall, so it shows every hand.
@@ -367,7 +381,8 @@ impl PyTable {
         Ok(Table::from_json(&json)?.into())
     }
 
-    /// A picture of the table, as SVG text.
+    /// A picture of the table, as SVG text. It shows every hand, or with `seat` only what that seat
+    /// knows. `size` and `numerals` are as for `Tile.svg`.
     #[pyo3(signature = (**options))]
     fn svg<'py>(
         slf: &Bound<'py, Self>,

@@ -71,6 +71,8 @@ impl PyTile {
     }
 
     /// A picture of the tile, as SVG text.
+    ///
+    /// `size` is its width in pixels. `numerals=True` puts an Arabic numeral on a tile of characters.
     #[pyo3(signature = (**options))]
     fn svg<'py>(
         slf: &Bound<'py, Self>,

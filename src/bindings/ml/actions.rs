@@ -7,7 +7,7 @@ use pyo3::types::PyBool;
 
 use super::args::{Layouts, numbering};
 use crate::bindings::args::{Int, Object, wrong_type};
-use crate::bindings::arrays::{read_actions, zeros};
+use crate::bindings::arrays::{column, read_actions};
 use crate::bindings::chess::{MoveArg, PyVerdict, RulesArg};
 use crate::bindings::errors::{ActionError, PieceworksError};
 use crate::bindings::positions::{Column, PositionArg};
@@ -115,12 +115,9 @@ pub fn moves_to_actions<'py>(
     }
     let mut row = 0..rows;
     let indices = positions.map("row", |position| {
-        let action = translator.action(position, &moves.move_at(row.next().unwrap_or(0))?)?;
-        Ok(i64::from(action))
+        translator.action(position, &moves.move_at(row.next().unwrap_or(0))?)
     })?;
-    let mut array = zeros(py, &[rows])?;
-    array.as_slice_mut()?.copy_from_slice(&indices);
-    Ok(array.as_any().clone())
+    column(py, &indices, |&index| i64::from(index))
 }
 
 /// `action_to_move` for a column of positions and one of indices, as a list.

@@ -2,22 +2,20 @@
 
 use std::sync::Mutex;
 
-use numpy::Element;
-use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
+use pyo3::types::PyDict;
 
 use super::args::Layouts;
-use crate::bindings::args::{Int, Object};
-use crate::bindings::arrays::{Outputs, TensorArrays, zeros};
+use crate::bindings::args::Int;
+use crate::bindings::arrays::{Order, column, interruption, new_batch};
 use crate::bindings::chess::RulesArg;
 use crate::bindings::detach::interruptible;
 use crate::bindings::errors::PieceworksError;
 use crate::bindings::pgn::PyInput;
+use crate::ml::Split;
 use crate::ml::chess::{Batches, Choice, ChoiceError, Dealer, Extra, Sample};
 use crate::parallel::lock;
-use crate::pgn::{ScanError, Stride};
-use crate::rng::Rng;
+use crate::pgn::Stride;
 
 impl From<ChoiceError> for PyErr {
     fn from(error: ChoiceError) -> Self {
@@ -33,28 +31,15 @@ pub struct Batcher {
     size: usize,
 }
 
-fn column<'py, T: Element>(
-    py: Python<'py>,
-    samples: &[Sample],
-    field: impl Fn(&Sample) -> T,
-) -> PyResult<Object<'py>> {
-    let mut array = zeros(py, &[samples.len()])?;
-    let slots = array.as_slice_mut()?.iter_mut();
-    slots.zip(samples).for_each(|(slot, sample)| *slot = field(sample));
-    Ok(array.as_any().clone())
-}
-
 fn arrays<'py>(
     py: Python<'py>,
     batches: &Batches,
     samples: &[Sample],
 ) -> PyResult<Bound<'py, PyDict>> {
     let encoder = batches.encoder();
-    let mut outputs = Outputs::new(py, None, &["planes", "mask"])?;
-    let mut arrays = TensorArrays::next(&mut outputs, encoder.shape(), samples.len())?;
-    let tensors = arrays.tensors()?;
-    interruptible(py, |stop| encoder.encode_samples(samples, tensors, stop))??;
-    let batch = outputs.named().filter(|field| !field.1.is_none()).into_py_dict(py)?;
+    let batch = new_batch(py, encoder.shape(), samples.len(), |tensors| {
+        Ok(interruptible(py, |stop| encoder.encode_samples(samples, tensors, stop))??)
+    })?;
     batch.set_item("action", column(py, samples, |sample| i64::from(sample.label.action))?)?;
     batch.set_item("value", column(py, samples, |sample| sample.label.value)?)?;
     batch.set_item("elo", column(py, samples, |sample| sample.label.elo)?)?;
@@ -68,14 +53,6 @@ fn arrays<'py>(
         batch.set_item(name, values?)?;
     }
     Ok(batch)
-}
-
-/// Ctrl-C or an exit, raised inside a file object's `read`. Unlike a fault in the source, it must
-/// not wait for the shuffle buffer to empty.
-fn interruption(py: Python<'_>, failure: &ScanError) -> Option<PyErr> {
-    let ScanError::Read { error, .. } = failure else { return None };
-    let raised = error.get_ref()?.downcast_ref::<PyErr>()?;
-    (!raised.is_instance_of::<PyException>(py)).then(|| raised.clone_ref(py))
 }
 
 impl Batcher {
@@ -99,15 +76,13 @@ impl Batcher {
         share: (Int, Int, bool),
         threads: Option<Int>,
     ) -> PyResult<Self> {
-        let size = batch_size.within("batch_size", 1..=usize::MAX)?;
-        let (shuffle, seed) = (order.0.within("shuffle", 0..=usize::MAX)?, order.1.seed()?);
-        let count = share.1.within("the number of workers", 1..=u64::MAX)?;
-        let index = share.0.within("the worker's index", 0..=count - 1)?;
+        let Order { batch_size: size, shuffle, rng, worker: (index, count) } =
+            Order::new(batch_size, order.0, order.1, (share.0, share.1))?;
         let (named, rules) = (Layouts::named(&layouts.0, layouts.1.as_deref())?, layouts.2);
         let encoder = named.encoder(named.rules(rules, || None), threads, usize::MAX)?;
         let stride = if share.2 { Stride::ALL } else { Stride { index, count } };
-        let (scan, choice) = (input.scan().with_stride(stride), Choice::new(choice.0, choice.1)?);
-        let batches = Batches::new(scan, choice, encoder, shuffle, Rng::stream(seed, index));
+        let choice = Choice::new(choice.0, choice.1.map(Split::new).transpose()?)?;
+        let batches = Batches::new(input.scan().with_stride(stride), choice, encoder, shuffle, rng);
         let batches = if share.2 { batches.dealt_by(Dealer::new(index, count)) } else { batches };
         Ok(Self { batches: batches.into(), size })
     }

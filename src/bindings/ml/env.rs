@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
 use super::args::Layouts;
@@ -100,7 +101,8 @@ impl PyEnv {
         let (layouts, start) = (Layouts::named(planes, Some(actions))?, Starts::read(start)?);
         let encoder = layouts.encoder(layouts.rules(rules, || start.rules()), threads, count)?;
         let (starts, threads) = (start.under(&encoder)?, encoder.threads);
-        Ok(Self(Env::new(game(encoder, starts, max_plies)?, count, seed.seed()?, threads)))
+        let env = Env::new(game(encoder, starts, max_plies)?, count, seed.seed()?, threads);
+        env.map(Self).map_err(|_| PyMemoryError::new_err("not enough memory for so many games"))
     }
 
     /// The number of games.

@@ -12,17 +12,18 @@ use super::args::Layouts;
 use super::stored::{
     StoredBoard, StoredEncoder, restore_board, restore_encoder, store_board, store_encoder,
 };
-use crate::bindings::args::{self, Int, Object, check_version, wrong_type};
+use crate::bindings::args::{self, Int, Object, check_version, type_name, wrong_type};
 use crate::bindings::arrays::{Outputs, TensorArrays, read_actions, read_active, zeros};
 use crate::bindings::chess::{PyBoard, RulesArg};
 use crate::bindings::detach::{interruptible, survive_exit};
-use crate::bindings::errors::{PieceworksError, at_index};
+use crate::bindings::errors::{LimitError, PieceworksError, at_index};
 use crate::bindings::positions::Column;
 use crate::ml::chess::{Encoder, Numbering, Walker};
 use crate::ml::search::{Forest, Report, Settings, Walk};
 
 const PICKLE_VERSION: u32 = 1;
 const MOST_SIMULATIONS: u32 = 1 << 30;
+const MOST_BOARDS: usize = 1 << 16;
 
 /// A PUCT tree for each of `boards`, all searched together, so that a network sees whole batches.
 ///
@@ -30,8 +31,9 @@ const MOST_SIMULATIONS: u32 = 1 << 30;
 /// chess and "squares" for any other. `c_puct` weighs the priors against the values. `noise` is the
 /// share of each root's priors that Dirichlet noise replaces, and `seed` fixes that noise.
 ///
-/// The trees take at most `max_bytes` between them. One that is full is still searched, but no
-/// longer grows. Results are the same for any number of `threads`.
+/// There may be up to 65,536 trees, which take at most `max_bytes` between them. One that is full is
+/// still searched, but no longer grows. Results are the same for any number of `threads`, and a
+/// pickled copy keeps the trees.
 #[pyclass(name = "Search", module = "pieceworks.ml")]
 pub struct PySearch {
     encoder: Arc<Encoder>,
@@ -138,6 +140,11 @@ impl PySearch {
         threads: Option<Int>,
     ) -> PyResult<Self> {
         let (mut layouts, boards) = (Layouts::named(planes, actions)?, Column::new(boards)?);
+        if boards.len() > MOST_BOARDS {
+            let message =
+                format!("a Search has at most {MOST_BOARDS} boards, not {}", boards.len());
+            return Err(LimitError::new_err(message));
+        }
         let rules = layouts.rules(rules, || boards.first_rules());
         layouts.actions.get_or_insert(Numbering::usual(&rules));
         let encoder = Arc::new(layouts.encoder(rules, None, 0)?);
@@ -164,7 +171,7 @@ impl PySearch {
         let py = evaluate.py();
         let simulations = simulations.within("simulations", 0..=MOST_SIMULATIONS)?;
         if !evaluate.is_callable() {
-            let found = evaluate.get_type().name()?;
+            let found = type_name(evaluate)?;
             return Err(PyTypeError::new_err(format!("evaluate must be a function, not {found}")));
         }
         interruptible(py, |stop| self.forest.begin(simulations, stop))??;

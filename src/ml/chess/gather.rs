@@ -1,6 +1,5 @@
 //! What training takes from a scan: the games of one split, with their extra columns.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
@@ -10,6 +9,7 @@ use arrow_schema::DataType;
 
 use crate::chess::{Play, Position, Rules};
 use crate::frame::{Batch, ColumnError, Kind, Table};
+use crate::ml::split::Split;
 use crate::pgn::{Collector, Game, GameResult, Origin, ScanError};
 use crate::text::quoted;
 
@@ -75,24 +75,17 @@ pub enum ChoiceError {
     Column(#[from] ColumnError),
     #[error("extras must be numeric columns, and {} is not one", quoted(.0))]
     NotNumeric(String),
-    #[error("split must be (low, high), with 0 <= low <= high <= 1, not ({0:?}, {1:?})")]
-    Split(f64, f64),
 }
 
 /// Which games to keep, and what more to know of their moves.
 pub struct Choice {
-    split: Option<Range<f64>>,
+    split: Option<Split>,
     table: Option<Table>,
     extras: Vec<(String, Extra)>,
 }
 
 impl Choice {
-    pub fn new(mut extras: Vec<String>, split: Option<(f64, f64)>) -> Result<Self, ChoiceError> {
-        if let Some((low, high)) = split
-            && !(0.0 <= low && low <= high && high <= 1.0)
-        {
-            return Err(ChoiceError::Split(low, high));
-        }
+    pub fn new(mut extras: Vec<String>, split: Option<Split>) -> Result<Self, ChoiceError> {
         // Every batch has these two already.
         extras.retain(|name| name != "game" && name != "ply");
         let table = (!extras.is_empty()).then(|| Table::new(Kind::Moves, Some(extras)));
@@ -102,7 +95,7 @@ impl Choice {
             extra.map(|extra| (name.clone(), extra)).ok_or(ChoiceError::NotNumeric(name))
         });
         let extras = extras.collect::<Result<_, _>>()?;
-        Ok(Self { split: split.map(|(low, high)| low..high), table, extras })
+        Ok(Self { split, table, extras })
     }
 
     /// In the order of a sample's.
@@ -110,12 +103,10 @@ impl Choice {
         &self.extras
     }
 
-    /// A game's place is its `moves_hash` over 2^64. Users' splits rest on that: it may not change.
+    /// A game is split by its `moves_hash`.
     fn keeps(&self, game: &Game) -> bool {
-        let place = |hash: u128| (hash as u64 >> 11) as f64 / (1u64 << 53) as f64;
-        let holds =
-            |split: &Range<f64>| game.fingerprint().is_some_and(|h| split.contains(&place(h)));
-        self.split.as_ref().is_none_or(holds)
+        self.split
+            .is_none_or(|split| game.fingerprint().is_some_and(|hash| split.holds(hash as u64)))
     }
 
     pub(super) fn gatherer(&self) -> Gatherer<'_> {

@@ -1,18 +1,19 @@
 //! Logs as training samples, one for each action.
 
 use std::collections::{TryReserveError, VecDeque};
-use std::ops::Range;
 
 use super::logs::{Faults, Log, Logs, ReadError};
 use crate::mahjong::planes::{Planes, ROWS, write_planes};
 use crate::mahjong::{Action, ActionSet, KINDS, Table};
 use crate::ml::shuffle::Shuffler;
+use crate::ml::split::Split;
+use crate::ml::tensors::Tensors;
 use crate::parallel::{Stop, Stopped};
 use crate::rng::{Rng, mix};
 
 pub struct Sample {
-    pub planes: Planes,
-    pub legal: ActionSet,
+    planes: Planes,
+    legal: ActionSet,
     pub action: Action,
     /// The seat's score at the end of the deal, or NaN if the log stops short of that.
     pub value: f32,
@@ -21,24 +22,25 @@ pub struct Sample {
     pub step: u16,
 }
 
-/// Which deals are wanted, by where the hash of a wall falls between 0 and 1. A wall stays on one
-/// side of a split however often it is played.
-#[derive(Clone)]
-pub struct Choice(pub Range<f64>);
-
-impl Choice {
-    fn takes(&self, deal: &Table) -> bool {
-        let kinds = deal.wall().tiles().iter().map(|tile| tile.kind().index() as u64);
-        let hash = kinds.fold(0, |hash, kind| mix(hash ^ (kind + 1)));
-        self.0.contains(&((hash >> 11) as f64 / (1_u64 << 53) as f64))
+impl Sample {
+    /// Overwrites the next row of `out`.
+    pub fn show(&self, out: &mut Tensors) {
+        *out.next_row(self.legal.indices()).bytes() = self.planes;
     }
 }
 
-fn samples(logs: &mut dyn Iterator<Item = Log>, choice: &Choice) -> (Vec<Sample>, Faults) {
+/// A deal is split by this, so a wall stays on one side however often it is played.
+fn wall_hash(deal: &Table) -> u64 {
+    let kinds = deal.wall().tiles().iter().map(|tile| tile.kind().index() as u64);
+    kinds.fold(0, |hash, kind| mix(hash ^ (kind + 1)))
+}
+
+fn samples(logs: &mut dyn Iterator<Item = Log>, split: Option<Split>) -> (Vec<Sample>, Faults) {
+    let is_kept = |deal: &&Table| split.is_none_or(|split| split.holds(wall_hash(deal)));
     let (mut samples, mut faults) = (Vec::new(), Faults::default());
     for log in logs {
         faults.count(&log);
-        let Some(deal) = log.table.as_ref().ok().filter(|deal| choice.takes(deal)) else {
+        let Some(deal) = log.table.as_ref().ok().filter(is_kept) else {
             continue;
         };
         samples.reserve(deal.history().len());
@@ -72,7 +74,7 @@ pub enum BatchError {
 pub struct Batches {
     /// None once they have ended.
     logs: Option<Logs>,
-    choice: Choice,
+    split: Option<Split>,
     shuffler: Shuffler<Sample>,
     ready: VecDeque<std::vec::IntoIter<Sample>>,
     pub faults: Faults,
@@ -81,9 +83,9 @@ pub struct Batches {
 }
 
 impl Batches {
-    pub fn new(logs: Logs, choice: Choice, shuffle: usize, rng: Rng) -> Self {
+    pub fn new(logs: Logs, split: Option<Split>, shuffle: usize, rng: Rng) -> Self {
         let (shuffler, faults) = (Shuffler::new(shuffle, rng), Faults::default());
-        Self { logs: Some(logs), choice, shuffler, ready: VecDeque::new(), faults, failure: None }
+        Self { logs: Some(logs), split, shuffler, ready: VecDeque::new(), faults, failure: None }
     }
 
     /// The next `size` samples, or fewer at the end.
@@ -98,7 +100,7 @@ impl Batches {
                 };
                 self.shuffler.exchange(sample)?
             } else if let Some(logs) = &mut self.logs {
-                let (jobs, ending) = logs.round(stop, |logs| samples(logs, &self.choice))?;
+                let (jobs, ending) = logs.round(stop, |logs| samples(logs, self.split))?;
                 for (samples, faults) in jobs {
                     self.faults.add(faults);
                     self.ready.push_back(samples.into_iter());

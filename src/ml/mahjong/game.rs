@@ -42,6 +42,9 @@ impl Deal {
 }
 
 impl Mahjong {
+    pub const SHAPE: Shape<'static> =
+        Shape { planes: &[ROWS, KINDS], element: Element::Byte, actions: Action::COUNT };
+
     pub fn new(mode: Mode, rules: TableRules) -> Self {
         Self { mode, rules, starts: Vec::new() }
     }
@@ -98,7 +101,7 @@ impl Game for Mahjong {
     const SAMPLER_STREAM: u64 = u64::MAX;
 
     fn shape(&self) -> Shape<'_> {
-        Shape { planes: &[ROWS, KINDS], element: Element::Byte, actions: Action::COUNT }
+        Self::SHAPE
     }
 
     fn players(&self) -> usize {

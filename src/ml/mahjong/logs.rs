@@ -136,7 +136,7 @@ impl Logs {
                 continue;
             };
             let failed = |error| failure(&file.name, file.compression, file.bytes, error);
-            let Some(entry) = file.entries.next().transpose().map_err(failed)? else {
+            let Some(entry) = file.entries.read(stop).map_err(failed)? else {
                 self.file = None;
                 continue;
             };

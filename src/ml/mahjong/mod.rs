@@ -6,7 +6,7 @@ mod game;
 mod logs;
 mod table;
 
-pub use batches::{BatchError, Batches, Choice, Sample};
-pub use game::{Deal, Mahjong, SavedDeal};
-pub use logs::{Fault, Faults, Log, Logs, ReadError};
+pub use batches::{BatchError, Batches, Sample};
+pub use game::{Deal, Mahjong};
+pub use logs::{Fault, Faults, Logs, ReadError};
 pub use table::{DealTable, Kind};

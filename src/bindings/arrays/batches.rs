@@ -1,0 +1,69 @@
+//! What the training batches of chess and of mahjong share.
+
+use numpy::Element;
+use pyo3::exceptions::PyException;
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict};
+
+use super::outputs::{Outputs, TensorArrays, zeros};
+use crate::bindings::args::{Int, Object};
+use crate::bindings::errors::PieceworksError;
+use crate::ml::{BadSplit, Shape, Tensors};
+use crate::pgn::ScanError;
+use crate::rng::Rng;
+
+impl From<BadSplit> for PyErr {
+    fn from(error: BadSplit) -> Self {
+        PieceworksError::new_err(error.to_string())
+    }
+}
+
+/// The arguments that decide which rows come in which batch.
+pub struct Order {
+    pub batch_size: usize,
+    pub shuffle: usize,
+    pub rng: Rng,
+    /// This worker's index, and the number of workers.
+    pub worker: (u64, u64),
+}
+
+impl Order {
+    pub fn new(batch_size: Int, shuffle: Int, seed: Int, worker: (Int, Int)) -> PyResult<Self> {
+        let batch_size = batch_size.within("batch_size", 1..=usize::MAX)?;
+        let (shuffle, seed) = (shuffle.within("shuffle", 0..=usize::MAX)?, seed.seed()?);
+        let count = worker.1.within("the number of workers", 1..=u64::MAX)?;
+        let index = worker.0.within("the worker's index", 0..=count - 1)?;
+        Ok(Self { batch_size, shuffle, rng: Rng::stream(seed, index), worker: (index, count) })
+    }
+}
+
+/// A batch with its planes, and its mask if `shape` has one. `fill` must overwrite every row.
+pub fn new_batch<'py>(
+    py: Python<'py>,
+    shape: Shape,
+    rows: usize,
+    fill: impl FnOnce(Tensors) -> PyResult<()>,
+) -> PyResult<Bound<'py, PyDict>> {
+    let mut outputs = Outputs::new(py, None, &["planes", "mask"])?;
+    fill(TensorArrays::next(&mut outputs, shape, rows)?.tensors()?)?;
+    outputs.named().filter(|field| !field.1.is_none()).into_py_dict(py)
+}
+
+/// An array of one `field` of each row.
+pub fn column<'py, R, T: Element>(
+    py: Python<'py>,
+    rows: &[R],
+    field: impl Fn(&R) -> T,
+) -> PyResult<Object<'py>> {
+    let mut array = zeros(py, &[rows.len()])?;
+    array.as_slice_mut()?.iter_mut().zip(rows).for_each(|(slot, row)| *slot = field(row));
+    Ok(array.as_any().clone())
+}
+
+/// Ctrl-C or an exit, raised inside a source. Unlike a fault in the source, it must not wait for the
+/// shuffle buffer to empty.
+pub fn interruption(py: Python<'_>, failure: &ScanError) -> Option<PyErr> {
+    let ScanError::Read { error, .. } = failure else { return None };
+    let raised = error.get_ref()?.downcast_ref::<PyErr>()?;
+    (!raised.is_instance_of::<PyException>(py)).then(|| raised.clone_ref(py))
+}
