@@ -76,14 +76,14 @@ pub enum Column<'py> {
         /// Whether None is a missing value of an array, and not merely of the wrong type.
         nullable: bool,
     },
-    Fens(Python<'py>, Fens),
+    Texts(Python<'py>, Texts),
 }
 
 /// The text of an Arrow column, and where each row is in it unless it is null.
 #[derive(Default)]
-pub struct Fens(Vec<u8>, Vec<Option<Range<usize>>>);
+pub struct Texts(Vec<u8>, Vec<Option<Range<usize>>>);
 
-impl Fens {
+impl Texts {
     fn read(stream: PositionStream, stop: &Stop) -> Result<Self, ScanError> {
         let Self(mut text, mut rows) = Self::default();
         for positions in stream {
@@ -149,7 +149,7 @@ impl<'py> Column<'py> {
         };
         match (stream.and_then(|stream| Ok(stream.map(Stream::positions).transpose()?)), as_list) {
             (Ok(Some(stream)), _) => {
-                return Ok(Self::Fens(py, interruptible(py, |stop| Fens::read(stream, stop))??));
+                return Ok(Self::Texts(py, interruptible(py, |stop| Texts::read(stream, stop))??));
             }
             // pandas needs pyarrow for that, and a column that is not text has its first row at fault.
             (Err(error), Some(_)) if !error.is_instance_of::<PyException>(py) => return Err(error),
@@ -178,7 +178,7 @@ impl<'py> Column<'py> {
     pub fn len(&self) -> usize {
         match self {
             Self::Objects { items, .. } => items.len(),
-            Self::Fens(_, Fens(_, rows)) => rows.len(),
+            Self::Texts(_, Texts(_, rows)) => rows.len(),
         }
     }
 
@@ -194,7 +194,7 @@ impl<'py> Column<'py> {
         match self {
             Self::Objects { items, nullable: true } if is_null(&items[row]) => Err(missing()),
             Self::Objects { items, .. } => items[row].extract(),
-            Self::Fens(_, Fens(text, rows)) => {
+            Self::Texts(_, Texts(text, rows)) => {
                 Ok(MoveArg::Text(lossy(&text[rows[row].clone().ok_or_else(missing)?])))
             }
         }
@@ -210,7 +210,7 @@ impl<'py> Column<'py> {
         let mut converted = Vec::with_capacity(self.len());
         let (items, nullable) = match self {
             Self::Objects { items, nullable } => (items, *nullable),
-            Self::Fens(py, Fens(text, rows)) => {
+            Self::Texts(py, Texts(text, rows)) => {
                 for (index, row) in rows.iter().cloned().enumerate() {
                     let fen = row.map(|row| PositionArg::Fen(lossy(&text[row])));
                     let position =

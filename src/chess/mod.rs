@@ -36,7 +36,8 @@ pub use explain::{Judge, Reason, Verdict};
 pub use game::{Board, Changes, Edit};
 pub use movegen::{MAX_PERFT_DEPTH, Sink};
 pub use notation::{
-    EpdError, FenError, FenFault, MoveFeed, MoveReader, Notation, Operand, Operation, Pattern,
+    EpdError, FenError, FenFault, MAX_EPD_LENGTH, MoveFeed, MoveReader, Notation, Operand,
+    Operation, Pattern,
 };
 pub use rules::{Component, MoveType, PieceKind, Rules, RulesError, Shape, Strategy};
 pub use setup::{Right, Setup, SetupError, Validation};

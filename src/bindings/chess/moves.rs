@@ -262,20 +262,25 @@ pub enum MoveArg<'a> {
 impl<'a> FromPyObject<'a, '_> for MoveArg<'a> {
     type Error = PyErr;
 
-    #[inline]
+    #[inline(always)]
     fn extract(value: Borrowed<'a, '_, PyAny>) -> PyResult<Self> {
-        if let Ok(mv) = value.cast_exact::<PyMove>() {
-            return Ok(Self::Move(mv.get().0));
+        match value.cast_exact::<PyMove>() {
+            Ok(mv) => Ok(Self::Move(mv.get().0)),
+            Err(_) => Self::written(value),
         }
+    }
+}
+
+impl<'a> MoveArg<'a> {
+    /// Text with a lone surrogate is an unreadable move like any other.
+    #[inline(never)]
+    fn written(value: Borrowed<'a, '_, PyAny>) -> PyResult<Self> {
         let Ok(text) = value.cast::<PyString>() else { return Self::foreign(&value) };
-        // Text with a lone surrogate is an unreadable move like any other.
         Ok(Self::Text(
             value.extract().unwrap_or_else(|_| text.to_string_lossy().into_owned().into()),
         ))
     }
-}
 
-impl MoveArg<'_> {
     /// Any object with a `uci()` method, such as python-chess's move.
     #[cold]
     fn foreign(value: &Bound<'_, PyAny>) -> PyResult<Self> {

@@ -260,6 +260,8 @@ impl PyPiece {
     }
 
     /// Whether its shape leads from `source` to `target`. Blockers, screens and checks are the board's job.
+    ///
+    /// `move_type` is "move" by default, or "attack".
     #[pyo3(signature = (source, target, move_type=MoveType::Move))]
     fn movable(&self, source: Square, target: Square, move_type: MoveType) -> PyResult<bool> {
         movable(&self.kind.strategy, self.color, source, target, move_type)

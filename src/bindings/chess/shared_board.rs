@@ -15,7 +15,7 @@ use crate::parallel::lock;
 /// `rules` are `Rules` or a variant's name, and without a `fen` the board is at their start.
 /// `chess960=None` detects Chess960 from the castling rights. `validate=False` admits set-ups that
 /// no game reaches.
-#[pyclass(name = "Board", module = "pieceworks", frozen)]
+#[pyclass(name = "Board", module = "pieceworks", frozen, freelist = 16)]
 pub struct PyBoard(Mutex<Board>);
 
 impl From<Board> for PyBoard {

@@ -1,5 +1,7 @@
 //! `Strategy` and its four kinds.
 
+use std::collections::BTreeSet;
+
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyString, PyTuple};
 
@@ -46,6 +48,8 @@ impl PyStrategy {
     }
 
     /// Whether the shape leads from `source` to `target` for White, blockers and screens aside.
+    ///
+    /// `move_type` is "move" by default, or "attack".
     #[pyo3(signature = (source, target, move_type=MoveType::Move))]
     fn movable(&self, source: Square, target: Square, move_type: MoveType) -> PyResult<bool> {
         movable(&self.0, Color::White, source, target, move_type)
@@ -206,7 +210,13 @@ impl FromPyObject<'_, '_> for Steps {
             }
             Err(_) => Err(wrong_type("a Direction", &item)),
         };
-        items.map(|item| step(item?)).collect::<PyResult<_>>().map(Self)
+        // There are few steps, so an endless iterator takes no memory, and Ctrl-C ends it.
+        let mut steps = BTreeSet::new();
+        for item in items {
+            steps.insert(step(item?)?);
+            value.py().check_signals()?;
+        }
+        Ok(Self(Vec::from_iter(steps)))
     }
 }
 

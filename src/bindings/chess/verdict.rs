@@ -55,7 +55,7 @@ impl PyVerdict {
         self.board.clone().map(PyBoard::from)
     }
 
-    /// A picture that points at the pieces to blame, as SVG.
+    /// A picture that points at the pieces to blame, as SVG. It takes the options of `Board.svg`.
     #[pyo3(signature = (**options))]
     fn svg<'py>(
         slf: &Bound<'py, Self>,

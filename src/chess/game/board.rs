@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::history::{Entry, History, Undo};
 use crate::chess::explain::Judge;
-use crate::chess::movegen::with_kernel;
-use crate::chess::position::{Exposure, Kernel};
+use crate::chess::movegen::{with_best_cpu, with_kernel};
+use crate::chess::notation::FenError;
+use crate::chess::position::Kernel;
 use crate::chess::rules::Rules;
+use crate::chess::setup::Validation;
 use crate::chess::types::{Bitboard, Move, Play, Position};
 use crate::chess::variant;
 
@@ -26,15 +28,31 @@ use crate::chess::variant;
 pub struct Board {
     rules: Arc<Rules>,
     position: Position,
-    /// Both are kept up with each play. A board that is only looked at never needs them.
-    known: Option<(u64, Exposure)>,
     history: History,
 }
 
 impl Board {
     #[inline]
     pub fn new(rules: Arc<Rules>, position: Position) -> Self {
-        Self { rules, position, known: None, history: History::default() }
+        Self { rules, position, history: History::default() }
+    }
+
+    /// A board without pieces, for [`Self::fill_from_fen`].
+    #[inline]
+    pub fn empty(rules: Arc<Rules>) -> Self {
+        Self::new(rules, Position::EMPTY)
+    }
+
+    /// [`Position::from_fen`] into an empty board, which spares copies that would take a tenth of the
+    /// time. After an error the board is of no use.
+    #[inline]
+    pub fn fill_from_fen(
+        &mut self,
+        fen: &str,
+        chess960: Option<bool>,
+        validation: Validation,
+    ) -> Result<(), Box<FenError>> {
+        self.position.fill_from_fen(&self.rules, fen, chess960, validation)
     }
 
     #[inline]
@@ -51,16 +69,24 @@ impl Board {
         Judge { rules: &self.rules, position: &self.position }
     }
 
-    #[inline]
     pub fn key(&self) -> u64 {
-        self.known.map_or_else(|| self.position.key(), |(key, _)| key)
+        match (self.history.known(), self.history.backwards().next()) {
+            (Some(known), _) => known.key,
+            (_, None) => self.position.key(),
+            (_, Some(Entry { play, undo: Undo::Plain(takeback), key, .. })) => {
+                key ^ self.position.key_change(&self.rules, *play, takeback)
+            }
+            (_, Some(Entry { undo: Undo::Whole(before), key, .. })) => {
+                self.position.key_from(before, *key)
+            }
+        }
     }
 
     /// The pieces that give check.
     #[inline]
     pub fn checkers(&self) -> Bitboard {
-        match self.known {
-            Some((_, exposure)) if exposure.checkers.is_empty() => Bitboard::EMPTY,
+        match self.history.known() {
+            Some(known) if known.exposure.checkers.is_empty() => Bitboard::EMPTY,
             _ => self.position.checkers_of(&self.rules, self.position.turn),
         }
     }
@@ -68,7 +94,7 @@ impl Board {
     /// The play for a legal move, or for a pass out of check.
     #[inline]
     pub fn playable(&self, mv: Move) -> Option<Play> {
-        let exposure = self.known.as_ref().map(|(_, exposure)| exposure);
+        let exposure = self.history.known().map(|known| &known.exposure);
         self.position.judge_knowing(&self.rules, mv, exposure).ok()
     }
 
@@ -110,16 +136,35 @@ impl Board {
 
     /// Makes a play that the current position gave out as legal.
     pub fn push(&mut self, play: Play) {
-        let Self { rules, position, known, history } = self;
-        let rules = &**rules;
-        let known = known.get_or_insert_with(|| (position.key(), position.exposure(rules)));
-        with_kernel!(rules, |kernel| history.push(advance(kernel, position, known, play)));
+        let (rules, position, history) = self.prepare();
+        with_kernel!(rules, |kernel| advance(kernel, position, history, play));
     }
 
     /// Makes a legal move or a pass out of check. A refusal changes nothing.
-    #[inline]
+    #[inline(always)]
     pub fn try_push(&mut self, mv: Move) -> Option<Play> {
-        self.playable(mv).inspect(|&play| self.push(play))
+        let (rules, position, history) = self.prepare();
+        with_kernel!(rules, |kernel| {
+            let exposure = history.known().map(|known| &known.exposure);
+            let play = position.judge_with(kernel, mv, exposure).ok()?;
+            advance(kernel, position, history, play);
+            Some(play)
+        })
+    }
+
+    /// The key and the king's exposure are worked out only when a play is tried, and are known again
+    /// when it is taken back. So the leaves of a search never pay for them.
+    #[inline(always)]
+    fn prepare(&mut self) -> (&Rules, &mut Position, &mut History) {
+        if self.history.known().is_none() {
+            self.learn();
+        }
+        (&self.rules, &mut self.position, &mut self.history)
+    }
+
+    #[inline(never)]
+    fn learn(&mut self) {
+        self.history.learn(self.key(), self.position.exposure(&self.rules));
     }
 
     /// A copy with the play made.
@@ -148,35 +193,23 @@ impl Board {
     /// Takes back the last play, and returns it.
     #[inline]
     pub fn pop(&mut self) -> Option<Play> {
-        let entry = self.history.pop()?;
-        undo(&self.rules, &mut self.position, entry);
-        self.known = Some((entry.key, entry.exposure));
+        let Self { rules, position, history } = self;
+        let entry = history.pop()?;
+        with_best_cpu!(undo(rules, position, entry));
         Some(entry.play)
     }
 }
 
-/// Makes the play, brings what is `known` up to date, and returns the way back.
 #[inline(always)]
-fn advance<K: Kernel>(
-    kernel: K,
-    position: &mut Position,
-    known: &mut (u64, Exposure),
-    play: Play,
-) -> Entry {
-    let ((key, exposure), rights) =
-        (*known, (position.boards.castling, position.boards.en_passant));
-    let takeback = position.takeback(kernel, play).filter(|_| !variant::has_side_effects(kernel));
-    let undo = takeback.map_or_else(|| Undo::Whole(Box::new(*position)), Undo::Plain);
+fn advance<K: Kernel>(kernel: K, position: &mut Position, history: &mut History, play: Play) {
+    match position.takeback(kernel, play).filter(|_| !variant::has_side_effects(kernel)) {
+        Some(kept) => history.push(play, Undo::Plain(kept)),
+        None => history.push(play, Undo::whole(position)),
+    }
     position.apply_with(kernel, play);
-    known.0 = match &undo {
-        Undo::Plain(takeback) => key ^ position.key_change(play, takeback.captured, rights),
-        Undo::Whole(before) => position.key_from(before, key),
-    };
-    known.1 = position.seen_by(kernel, position.turn).exposure();
-    Entry { play, undo, key, exposure }
 }
 
-#[inline]
+#[inline(always)]
 fn undo(rules: &Rules, position: &mut Position, entry: &Entry) {
     match &entry.undo {
         Undo::Plain(takeback) => position.take_back(rules, entry.play, *takeback),

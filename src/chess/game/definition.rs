@@ -149,7 +149,8 @@ fn unescaped(text: &str) -> Result<String, String> {
     let mut parts = text.split('%');
     let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
     for part in parts {
-        let (code, rest) = part.split_at_checked(2).ok_or_else(damaged)?;
+        let (code, rest) =
+            part.split_at_checked(2).filter(|_| !part.starts_with('+')).ok_or_else(damaged)?;
         bytes.push(u8::from_str_radix(code, 16).map_err(|_| damaged())?);
         bytes.extend(rest.bytes());
     }

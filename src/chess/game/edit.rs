@@ -36,9 +36,7 @@ impl Position {
             grid[square.index()] = piece;
             changed |= square.bit().when(self.piece_at(square) != piece);
         }
-        let held = Color::ALL.into_iter().flat_map(|color| self.pocket(color));
-        let held: usize = held.map(|(_, count)| usize::from(count)).sum();
-        if held + grid.iter().flatten().count() > Pockets::MOST_PIECES {
+        if self.pockets.total() + grid.iter().flatten().count() > Pockets::MOST_PIECES {
             return Err(FenFault::FullPockets);
         }
 

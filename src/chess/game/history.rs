@@ -10,7 +10,14 @@ use crate::chess::types::{Play, Position};
 pub enum Undo {
     Plain(Takeback),
     /// For castling, promotion and all else that does more than move one piece.
-    Whole(Box<Position>),
+    Whole(Arc<Position>),
+}
+
+impl Undo {
+    #[inline(never)]
+    pub fn whole(before: &Position) -> Self {
+        Self::Whole(Arc::new(*before))
+    }
 }
 
 /// A play, and what was known of the position before it.
@@ -22,27 +29,73 @@ pub struct Entry {
     pub exposure: Exposure,
 }
 
-/// Entries that follow those of `before`. They change only while one history alone holds them.
-struct Segment {
-    before: History,
-    entries: Vec<Entry>,
-}
-
-/// A copy costs nothing. The first of two copies to grow begins a segment of its own.
+/// A copy costs the same at any length.
 #[derive(Clone, Default)]
 pub struct History {
-    last: Option<Arc<Segment>>,
-    len: usize,
+    /// Most plays of a search are taken back at once, and so never reach the chain.
+    latest: Option<Entry>,
+    /// If not, `latest` holds what is known of the current position, and its play means nothing.
+    is_played: bool,
+    earlier: Chain,
 }
 
 impl History {
     #[inline]
     pub fn len(&self) -> usize {
-        self.len
+        self.earlier.len + usize::from(self.is_played)
+    }
+
+    /// The key and the exposure of the current position, if a play was tried or taken back there.
+    #[inline]
+    pub fn known(&self) -> Option<&Entry> {
+        self.latest.as_ref().filter(|_| !self.is_played)
+    }
+
+    pub fn learn(&mut self, key: u64, exposure: Exposure) {
+        let blank = Entry { play: Play::PASS, undo: Undo::Plain(Takeback::NONE), key, exposure };
+        if let Some(latest) = self.latest.replace(blank).filter(|_| self.is_played) {
+            self.earlier.push(latest);
+        }
+        self.is_played = false;
+    }
+
+    /// Adds a play from the current position, which must be [`Self::known`].
+    #[inline(always)]
+    pub fn push(&mut self, play: Play, undo: Undo) {
+        let entry = self.latest.as_mut().expect("the position is known");
+        (entry.play, entry.undo, self.is_played) = (play, undo, true);
     }
 
     #[inline]
-    pub fn push(&mut self, entry: Entry) {
+    pub fn pop(&mut self) -> Option<&Entry> {
+        if !std::mem::take(&mut self.is_played) {
+            self.latest = Some(self.earlier.pop()?.clone());
+        }
+        self.latest.as_ref()
+    }
+
+    /// The latest first.
+    #[inline]
+    pub fn backwards(&self) -> impl Iterator<Item = &Entry> {
+        self.latest.iter().filter(|_| self.is_played).chain(self.earlier.backwards())
+    }
+}
+
+/// Entries that follow those of `before`. They change only while one chain alone holds them.
+struct Segment {
+    before: Chain,
+    entries: Vec<Entry>,
+}
+
+/// A copy costs nothing. The first of two copies to grow begins a segment of its own.
+#[derive(Clone, Default)]
+struct Chain {
+    last: Option<Arc<Segment>>,
+    len: usize,
+}
+
+impl Chain {
+    fn push(&mut self, entry: Entry) {
         match self.last.as_mut().and_then(Arc::get_mut) {
             Some(Segment { before, entries }) => {
                 entries.truncate(self.len - before.len);
@@ -63,8 +116,7 @@ impl History {
     }
 
     /// The entry stays where it is until the next push, since a copy may still need it.
-    #[inline]
-    pub fn pop(&mut self) -> Option<&Entry> {
+    fn pop(&mut self) -> Option<&Entry> {
         self.len = self.len.checked_sub(1)?;
         while let Some(segment) = self.last.as_ref().filter(|last| last.before.len > self.len) {
             self.last = segment.before.last.clone();
@@ -75,7 +127,7 @@ impl History {
 
     /// The latest first.
     #[inline]
-    pub fn backwards(&self) -> impl Iterator<Item = &Entry> {
+    fn backwards(&self) -> impl Iterator<Item = &Entry> {
         let links = std::iter::successors(Some(self), |link| Some(&link.last.as_ref()?.before));
         let entries = links.filter_map(|link| {
             link.last.as_ref().map(|segment| &segment.entries[..link.len - segment.before.len])

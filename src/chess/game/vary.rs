@@ -59,13 +59,7 @@ impl Rules {
     ) -> Result<Self, RulesError> {
         let mut rules = Self::compile(preset, kinds, promotions, size)?;
         let fail = |why: String| RulesError::Start { fen: start.into(), why };
-        rules.start =
-            Position::from_fen(&rules, start, None, Validation::None).map_err(|error| {
-                fail(match error.fault {
-                    FenFault::Setup(fault) => fault.to_string(),
-                    fault => fault.to_string(),
-                })
-            })?;
+        rules.start = read_start(&rules, start, Validation::None).map_err(fail)?;
         // New pieces need not suit the usual start of chess, since a board can be given another.
         let usual = rules.laws == Laws::CHESS && rules.start.fen(&rules).as_str() == STARTING_FEN;
         rules.standard = usual && rules.orthodox;
@@ -77,9 +71,8 @@ impl Rules {
 
     fn fault_in_start(&self, fen: &str) -> Option<String> {
         let claims_rights = fen.split_whitespace().nth(2).is_some_and(|field| field != "-");
-        if let Err(error) = Position::from_fen(self, fen, None, Validation::Playable) {
-            let FenFault::Setup(fault) = error.fault else { return Some(error.fault.to_string()) };
-            Some(fault.to_string())
+        if let Err(why) = read_start(self, fen, Validation::Playable) {
+            Some(why)
         } else if claims_rights && self.size().files() < 8 {
             Some("it has castling rights, and castling needs eight files".into())
         } else {
@@ -91,6 +84,14 @@ impl Rules {
     pub fn promotion_letters(&self) -> String {
         self.promotions().iter().map(|letter| char::from(letter.lower())).collect()
     }
+}
+
+/// A fault is put without the advice to leave out validation, which does not apply to a start.
+fn read_start(rules: &Rules, fen: &str, validation: Validation) -> Result<Position, String> {
+    Position::from_fen(rules, fen, None, validation).map_err(|error| match error.fault {
+        FenFault::Setup(fault) => fault.to_string(),
+        fault => fault.to_string(),
+    })
 }
 
 fn is_a_name(name: &str) -> bool {

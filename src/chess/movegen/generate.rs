@@ -104,8 +104,8 @@ impl<K: Kernel> Perspective<'_, K> {
                 sink.play(play);
             }
         }
-        for from in if K::GENERAL { takers } else { self.en_passant_takers() } {
-            for to in self.passed() {
+        for to in self.passed() {
+            for from in if K::GENERAL { takers } else { self.en_passant_takers() } {
                 sink.play(Play { from, to, kind: PlayKind::EnPassant });
             }
         }

@@ -1,7 +1,7 @@
 //! The one place that decides whether a given move is legal, and finds what forbids it. SAN asks
 //! here, verdicts only word the answer, and the generator is a quicker way to the same moves.
 
-use std::hint::select_unpredictable;
+use std::hint::{cold_path, select_unpredictable};
 
 use super::dispatch::{baseline, with_kernel};
 use crate::chess::position::{Exposure, Kernel, Step};
@@ -34,33 +34,27 @@ impl Position {
     }
 
     /// Knowing the `exposure` of the mover's king spares most moves a look at it.
-    #[inline]
     pub(in crate::chess) fn judge_knowing(
         &self,
         rules: &Rules,
         mv: Move,
         exposure: Option<&Exposure>,
     ) -> Result<Play, Refusal> {
-        let ordinary = self.side(self.turn).contains(mv.from) && mv.from != mv.to;
-        if !ordinary || self.castling_attempt(rules, mv).is_some() {
-            return self.judge_other(rules, mv);
-        }
-        self.judge_ordinary(rules, mv, exposure)
+        with_kernel!(rules, |kernel| self.judge_with(kernel, mv, exposure))
     }
 
-    fn judge_ordinary(
+    #[inline(always)]
+    pub(in crate::chess) fn judge_with<K: Kernel>(
         &self,
-        rules: &Rules,
+        kernel: K,
         mv: Move,
         exposure: Option<&Exposure>,
     ) -> Result<Play, Refusal> {
-        with_kernel!(rules, |kernel| self.judge_step(
-            kernel,
-            mv.from,
-            mv.to,
-            mv.promotion,
-            exposure
-        ))
+        let ordinary = self.side(self.turn).contains(mv.from) && mv.from != mv.to;
+        if !ordinary || self.castling_attempt(kernel.rules(), mv).is_some() {
+            return self.judge_other(kernel.rules(), mv);
+        }
+        self.judge_step(kernel, mv.from, mv.to, mv.promotion, exposure)
     }
 
     /// The ruling on going from `from`, which has a piece of the mover's, other than by castling.
@@ -81,10 +75,11 @@ impl Position {
             return Err(Refusal::OffBoard);
         } else if view.ours().contains(to) {
             return Err(Refusal::OwnPiece);
-        } else if pawn & (self.passed == Some(to))
-            && let Some(ruling) = self.judge_en_passant(kernel.rules(), from, to, promotion)
-        {
-            return ruling;
+        } else if self.passed == Some(to) {
+            cold_path();
+            if let Some(ruling) = self.judge_en_passant(kernel.rules(), from, to, promotion) {
+                return ruling;
+            }
         }
         let move_type =
             select_unpredictable(occupied.contains(to), MoveType::Attack, MoveType::Move);
@@ -110,7 +105,7 @@ impl Position {
         Ok(Play { from, to, kind })
     }
 
-    /// `None` if the pawn's move to the square just passed is to be judged as a plain one. A pawn
+    /// `None` if the move to the square just passed is to be judged as a plain one. A pawn
     /// that could both step and capture there captures, if it may.
     #[cold]
     fn judge_en_passant(
@@ -124,7 +119,9 @@ impl Position {
         let can = |how| rules.movement(piece).reaches(view.kernel, from, to, how, self.occupied());
         let step = Step { from: from.bit(), to, passer: self.passer.bit(), piece };
         let ruling = match promotion {
-            _ if !can(MoveType::Attack) => return None,
+            _ if !self.boards.with(Power::Pawn).contains(from) || !can(MoveType::Attack) => {
+                return None;
+            }
             Some(_) => Err(Refusal::NotPromoting),
             None => view.judge_rare_step(step),
         };

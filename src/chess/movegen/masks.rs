@@ -1,5 +1,7 @@
 //! The generator's usual way: checks and pins become masks on the targets of each piece.
 
+use std::hint::cold_path;
+
 use super::sink::Sink;
 use crate::chess::position::{Kernel, Perspective, pawn_attacks};
 use crate::chess::rules::{MoveType, pawn};
@@ -54,6 +56,7 @@ impl<K: Kernel> Perspective<'_, K> {
         }
         let mut restraints = Restraints::NONE;
         if leapers.any() {
+            cold_path();
             // A leap cannot be blocked, and one move takes only one piece.
             restraints.answers = leapers.when(!leapers.several());
         }

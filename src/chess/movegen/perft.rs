@@ -2,10 +2,10 @@
 
 use super::cpu::Pext;
 use super::dispatch::{with_color, with_kernel};
-use super::sink::Count;
+use super::sink::{Count, Sink};
 use crate::chess::position::{Kernel, Perspective};
 use crate::chess::rules::Rules;
-use crate::chess::types::{Play, Position};
+use crate::chess::types::{Bitboards, Play, Position, Square};
 use crate::chess::variant;
 use crate::parallel::{self, Stop, Stopped};
 
@@ -40,7 +40,8 @@ impl Position {
             depth -= 1;
         }
         let counts = parallel::map(threads, stop, roots.iter(), |root| {
-            LeafCounter { rules, pext, stop, plays: Vec::with_capacity(1024) }.leaves(root, depth)
+            let (plays, children) = (Vec::with_capacity(1024), Vec::with_capacity(64));
+            LeafCounter { rules, pext, stop, plays, children }.leaves(root, depth)
         })?;
         counts.into_iter().sum()
     }
@@ -52,62 +53,100 @@ struct LeafCounter<'a> {
     stop: &'a Stop<'a>,
     /// The move lists of all open plies, one after another.
     plays: Vec<Play>,
+    /// Those of the position that is two plies from the leaves.
+    children: Vec<Bitboards>,
 }
 
 impl LeafCounter<'_> {
     fn leaves(&mut self, position: &Position, depth: u32) -> Result<u64, Stopped> {
         let (rules, start) = (self.rules, self.plays.len());
-        match depth {
-            0 => return Ok(1),
-            1 => return Ok(position.legal_move_count(rules)),
-            2 | 3 => {}
+        match (depth, self.pext) {
+            (0, _) => return Ok(1),
+            (1, _) => return Ok(position.legal_move_count(rules)),
+            (2, Some(cpu)) => {
+                return Ok(with_kernel!(rules, on cpu, |k| self.replies(k, position)));
+            }
+            (2, None) => {
+                return Ok(with_kernel!(rules, generating | k | self.replies(k, position)));
+            }
+            (3, _) => {}
             _ => self.stop.check()?,
         }
         position.list_plays(rules, &mut self.plays);
         let mut total = 0;
-        if depth == 2 {
-            let plays = &self.plays[start..];
-            total = match self.pext {
-                Some(cpu) => with_kernel!(rules, on cpu, |kernel| replies(kernel, position, plays)),
-                None => with_kernel!(rules, generating | kernel | replies(kernel, position, plays)),
-            };
-        } else {
-            for index in start..self.plays.len() {
-                total += self.leaves(&position.after(rules, self.plays[index]), depth - 1)?;
-            }
+        for index in start..self.plays.len() {
+            total += self.leaves(&position.after(rules, self.plays[index]), depth - 1)?;
         }
         self.plays.truncate(start);
         Ok(total)
     }
+
+    /// Makes each legal play and counts the replies to it.
+    #[inline(always)]
+    fn replies<K: Kernel>(&mut self, kernel: K, position: &Position) -> u64 {
+        if K::GENERAL {
+            return self.replies_by_list(kernel, position);
+        }
+        with_color!(position.turn, if true, |us| {
+            let (view, mut count) = (position.seen_by(kernel, us), Count(0));
+            // The standard kernel reads the mailbox only where a side has not just one king.
+            if view.boards.kings(!us).single().is_none() || view.reversed().checkers().any() {
+                return self.replies_on_irregular_board(position);
+            }
+            // Made first and counted afterwards, each loop has the registers to itself.
+            self.children.clear();
+            let (children, passer) = (&mut self.children, position.passer);
+            view.generate(&mut Children { view, passer, children });
+            for boards in &self.children {
+                Perspective { boards, us: !us, ..view }.generate(&mut count);
+            }
+            count.0
+        })
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn replies_on_irregular_board(&self, position: &Position) -> u64 {
+        let (rules, plays) = (self.rules, position.legal_plays(self.rules).into_iter());
+        plays.map(|play| position.after(rules, play).legal_move_count(rules)).sum()
+    }
+
+    #[inline(always)]
+    fn replies_by_list<K: Kernel>(&mut self, kernel: K, position: &Position) -> u64 {
+        let (start, mut count) = (self.plays.len(), Count(0));
+        position.list_plays(self.rules, &mut self.plays);
+        if variant::has_own_code(kernel) {
+            for play in self.plays.drain(start..) {
+                let mut next = *position;
+                next.apply_with(kernel, play);
+                next.generate_with(kernel, &mut count);
+            }
+            return count.0;
+        }
+        // In chess the pieces alone decide, so the clocks are left out.
+        with_color!(position.turn, if true, |us| {
+            for play in self.plays.drain(start..) {
+                let boards = &position.boards.after(kernel, us, play, position.passer);
+                let mut mailbox = position.mailbox;
+                mailbox.make(us, play, position.passer);
+                Perspective { kernel, boards, mailbox: &mailbox, us: !us }.generate(&mut count);
+            }
+        });
+        count.0
+    }
 }
 
-/// Makes each play and counts the replies to it.
-#[inline(always)]
-fn replies<K: Kernel>(kernel: K, position: &Position, plays: &[Play]) -> u64 {
-    let mut count = Count(0);
-    if variant::has_own_code(kernel) {
-        for &play in plays {
-            let mut next = *position;
-            next.apply_with(kernel, play);
-            next.generate_with(kernel, &mut count);
-        }
-        return count.0;
+/// Keeps the bitboards that each play leads to.
+struct Children<'a, K> {
+    view: Perspective<'a, K>,
+    passer: Square,
+    children: &'a mut Vec<Bitboards>,
+}
+
+impl<K: Kernel> Sink for Children<'_, K> {
+    #[inline(always)]
+    fn play(&mut self, play: Play) {
+        let Perspective { kernel, boards, us, .. } = self.view;
+        self.children.push(boards.after(kernel, us, play, self.passer));
     }
-    // In chess the pieces alone decide, so the clocks are left out.
-    with_color!(position.turn, if true, |us| {
-        for &play in plays {
-            let boards = position.boards.after(kernel, us, play, position.passer);
-            let mut changed;
-            // The standard kernel reads the mailbox only on an irregular board.
-            let mailbox = if !K::GENERAL && boards.kings(!us).single().is_some() {
-                &position.mailbox
-            } else {
-                changed = position.mailbox;
-                changed.make(us, play, position.passer);
-                &changed
-            };
-            Perspective { kernel, boards: &boards, mailbox, us: !us }.generate(&mut count);
-        }
-    });
-    count.0
 }

@@ -10,6 +10,9 @@ use crate::chess::setup::Validation;
 use crate::chess::types::{Move, Play, Position};
 use crate::text::quoted;
 
+/// The most bytes in a line, read or written.
+pub const MAX_EPD_LENGTH: usize = 1 << 20;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Operand {
     Whole(i128),
@@ -39,6 +42,8 @@ pub enum EpdError {
     Operand(String, &'static str),
     #[error("this EPD has several lines: read them one at a time")]
     Lines,
+    #[error("a line of EPD is limited to {} MiB", MAX_EPD_LENGTH >> 20)]
+    TooLong,
     /// With the position in which the text is no legal move.
     #[error("{} in the EPD operation {opcode} is not a legal move", quoted(.text))]
     Move { opcode: String, text: String, position: Box<Position> },
@@ -124,6 +129,7 @@ impl Position {
         if text.trim().contains(['\n', '\r']) {
             return Err(EpdError::Lines);
         }
+        fits(text.trim())?;
         let (fen, mut rest) = split_fields(text);
         let mut position = Self::from_fen(rules, fen, chess960, validation)?;
         let (mut operations, mut seen) = (Vec::new(), HashSet::new());
@@ -169,11 +175,16 @@ impl Position {
                     Operand::Whole(whole) => write!(line, " {whole}"),
                     Operand::Text(text) => write!(line, " \"{}\"", escaped(text)),
                 };
+                fits(&line)?;
             }
             line.push(';');
         }
-        Ok(line)
+        fits(&line).map(|()| line)
     }
+}
+
+fn fits(line: &str) -> Result<(), EpdError> {
+    if line.len() > MAX_EPD_LENGTH { Err(EpdError::TooLong) } else { Ok(()) }
 }
 
 const ESCAPES: [(char, char); 5] =

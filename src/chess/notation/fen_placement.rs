@@ -1,62 +1,55 @@
 //! Reading the first field of a FEN: the pieces, and any pockets.
 
 use super::fen_error::FenFault;
-use crate::bytes::{Bytes, mask};
+use crate::bytes::mask;
 use crate::chess::rules::Rules;
-use crate::chess::setup::Setup;
-use crate::chess::types::{Mailbox, Piece, Pockets, Square};
+use crate::chess::types::{Mailbox, Piece, Pockets, Position, Square};
 
-/// Places the pieces of a full-sized board, and returns the length of text that they took. Pieces
-/// and numbers alternate unpredictably, so nothing here branches on them. What this declines is
-/// left to [`read`].
+/// Places the pieces of a full-sized board, and returns the length of text that they took, which a
+/// space follows. Pieces and numbers alternate unpredictably, so nothing here branches on them.
+/// What this declines is left to [`read`].
 #[inline(always)]
-pub fn read_quickly(rules: &Rules, text: &[u8], setup: &mut Setup) -> Option<usize> {
-    let mut padded = [0; 80];
-    let kept = text.len().min(72);
-    padded[..kept].copy_from_slice(&text[..kept]);
-    let (mut numbers, mut letters, mut slashes) = (0, 0, 0);
-    for (index, bytes) in padded.as_chunks::<16>().0.iter().map(Bytes::new).enumerate() {
-        numbers |= u128::from(bytes.between(b'1', b'8')) << (16 * index);
-        letters |=
-            u128::from(bytes.between(b'a', b'z') | bytes.between(b'A', b'Z')) << (16 * index);
-        slashes |= u128::from(bytes.equal(b'/')) << (16 * index);
-    }
-    let length = (numbers | letters | slashes).trailing_ones() as usize;
-    let within = (1 << length) - 1;
-
-    // Each byte goes where the widths before it add up to, in a row of nine with the slash.
-    let widths = padded.map(|byte| if matches!(byte, b'1'..=b'8') { byte - b'0' } else { 1 });
-    let (mut slots, mut filled, mut total) = ([0; 72 + 128], 0, 0);
-    for (bytes, widths) in
-        padded.as_chunks::<8>().0.iter().zip(widths.as_chunks::<8>().0).take(length / 8 + 1)
-    {
-        let (bytes, sums) =
-            (u64::from_le_bytes(*bytes), u64::from_le_bytes(*widths).wrapping_mul(u64::MAX / 255));
-        let row = slots.get_mut(filled..filled + 128)?;
-        for shift in (0..64).step_by(8) {
-            row[(sums << 8 >> shift) as usize % 128] = (bytes >> shift) as u8;
+pub fn read_quickly(rules: &Rules, text: &[u8], position: &mut Position) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    // Each byte goes where the widths before it add up to, in a row of nine with the slash. It is
+    // taken for a piece or a number by two of its bits, and checked once it is in its place.
+    let (mut slots, mut start, mut numbers, mut adjacent) = ([b'1'; 72 + 256], 0, 0, 0);
+    let mut words = text.as_chunks::<8>().0.iter().enumerate();
+    let length = loop {
+        let (index, word) = words.next()?;
+        let bytes = u64::from_le_bytes(*word);
+        let before = std::mem::replace(&mut numbers, bytes >> 4 & !(bytes >> 6) & ONES);
+        adjacent |= numbers & (numbers << 8 | before >> 56);
+        let widths = (((bytes & (7 * ONES)) + 7 * ONES) & (7 * numbers)) + ONES;
+        let ends = widths.wrapping_mul(ONES).to_le_bytes();
+        slots[start] = word[0];
+        for place in 1..8 {
+            slots[start + usize::from(ends[place - 1])] = word[place];
         }
-        total = filled + usize::from((sums << 8 >> (8 * (length % 8))) as u8);
-        filled += (sums >> 56) as usize;
-    }
+        if start + usize::from(ends[7]) >= 72 {
+            // Bit 7 is set in the bytes that end beyond the last square.
+            let beyond =
+                (u64::from_le_bytes(ends) + (start as u64 + 128 - 72) * ONES) & (128 * ONES);
+            break 8 * index + beyond.trailing_zeros() as usize / 8;
+        }
+        start += usize::from(ends[7]);
+    };
 
-    let mut symbols = [0; 64];
-    for (rank, squares) in symbols.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+    let mut symbols = Mailbox::EMPTY;
+    for (rank, squares) in symbols.0.as_chunks_mut::<8>().0.iter_mut().enumerate() {
         squares.copy_from_slice(&slots[(7 - rank) * 9..][..8]);
     }
-    let placed =
-        setup.place_symbols(rules, Mailbox(symbols.map(|byte| if byte < b'A' { 0 } else { byte })));
-    let valid = total == 71
-        && (0..7).all(|row| slots[row * 9 + 8] == b'/')
-        && mask(&symbols, |bytes| bytes.equal(b'/')) == 0
-        && mask(&symbols, |bytes| bytes.between(b'A', b'z')) == placed.0
-        && numbers & numbers >> 1 & within == 0;
+    position.mailbox = Mailbox(symbols.0.map(|byte| if byte < b'A' { 0 } else { byte }));
+    position.boards = position.mailbox.bitboards(rules);
+    let valid = (0..8).all(|row| slots[row * 9 + 8] == b"/////// "[row])
+        && mask(&symbols.0, |bytes| bytes.between(b'1', b'8')) == !position.occupied().0
+        && adjacent == 0;
     valid.then_some(length)
 }
 
 /// Reads the whole field for any rules, or says what is wrong with it.
 #[inline(never)]
-pub fn read(rules: &Rules, field: &str, setup: &mut Setup) -> Result<(), FenFault> {
+pub fn read(rules: &Rules, field: &str, position: &mut Position) -> Result<(), FenFault> {
     if field.is_empty() {
         return Err(FenFault::Empty);
     }
@@ -72,7 +65,7 @@ pub fn read(rules: &Rules, field: &str, setup: &mut Setup) -> Result<(), FenFaul
             let number = symbol.to_digit(10).filter(|&number| number > 0);
             let marked = just_placed.take().filter(|_| symbol == '~' && rules.has_pockets());
             if let Some(square) = marked {
-                setup.pockets.promoted |= square.bit();
+                position.pockets.promoted |= square.bit();
                 continue;
             } else if number.is_some() && after_number {
                 return Err(FenFault::AdjacentNumbers { rank, text: text.into() });
@@ -89,13 +82,14 @@ pub fn read(rules: &Rules, field: &str, setup: &mut Setup) -> Result<(), FenFaul
             return Err(FenFault::RankLength { rank, text, squares, files });
         }
     }
-    setup.place(rules, pieces);
+    position.mailbox = Mailbox::of(pieces);
+    position.boards = position.mailbox.bitboards(rules);
     for (index, symbol) in pockets.chars().enumerate() {
         let piece = known(rules, symbol).filter(|piece| Some(piece.letter()) != rules.royal());
-        if setup.occupied().len() as usize + index >= Pockets::MOST_PIECES {
+        if position.occupied().len() as usize + index >= Pockets::MOST_PIECES {
             return Err(FenFault::FullPockets);
         }
-        *setup.pockets.count_mut(piece.ok_or(FenFault::NotDroppable(symbol))?) += 1;
+        *position.pockets.count_mut(piece.ok_or(FenFault::NotDroppable(symbol))?) += 1;
     }
     Ok(())
 }
@@ -113,5 +107,39 @@ fn split_off_pockets<'a>(rules: &Rules, field: &'a str) -> Result<(&'a str, &'a 
         Some(both) => Ok(both),
         None if extra_rank && rules.has_pockets() => Ok(field.rsplit_once('/').unwrap_or_default()),
         None => Ok((field, "")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Rng;
+
+    #[test]
+    fn the_quick_way_reads_what_the_general_one_reads_and_nothing_else() {
+        let (rules, mut rng, mut accepted) = (Rules::standard(), Rng::new(5), 0);
+        let mut played = rules.start();
+        for _ in 0..200_000 {
+            let plays = played.legal_plays(rules);
+            let play = plays.get(rng.below(plays.len())).filter(|_| played.ply() < 200);
+            played = play.map_or(rules.start(), |&play| played.after(rules, play));
+            let mut text = played.fen(rules).as_bytes().to_vec();
+            let edits = rng.below(3);
+            for _ in 0..edits {
+                let likely = b"/0123456789pK "[rng.below(14)];
+                let (at, byte) =
+                    (rng.below(text.len()), [likely, rng.next_u64() as u8][rng.below(2)]);
+                text.splice(at..at + rng.below(2), (rng.below(4) > 0).then_some(byte));
+            }
+            let (mut quick, mut general) = (Position::EMPTY, Position::EMPTY);
+            let Some(length) = read_quickly(rules, &text, &mut quick) else {
+                assert!(edits > 0, "{}", played.fen(rules));
+                continue;
+            };
+            assert_eq!(read(rules, str::from_utf8(&text[..length]).unwrap(), &mut general), Ok(()));
+            assert!(text[length] == b' ' && quick.equals(&general));
+            accepted += usize::from(edits > 0);
+        }
+        assert!(accepted > 10_000);
     }
 }

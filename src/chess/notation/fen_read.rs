@@ -4,7 +4,7 @@ use super::fen_error::{FenError, FenFault};
 use super::fen_placement::{self, read_quickly};
 use crate::chess::movegen::with_best_cpu;
 use crate::chess::rules::Rules;
-use crate::chess::setup::{Right, Setup, Validation};
+use crate::chess::setup::{Claims, Right, Validation};
 use crate::chess::types::{Color, Position, Size, Square, Wing};
 
 impl Position {
@@ -24,10 +24,29 @@ impl Position {
         chess960: Option<bool>,
         validation: Validation,
     ) -> Result<Self, Box<FenError>> {
-        let (mut setup, invalid) =
-            (Setup::empty(), |fault| Box::new(FenError { fen: fen.into(), fault }));
-        read(rules, fen, &mut setup).map_err(invalid)?;
-        setup.build(rules, chess960, validation).map_err(|fault| invalid(fault.into()))
+        let mut position = Self::EMPTY;
+        position.fill_from_fen(rules, fen, chess960, validation).map(|()| position)
+    }
+
+    /// [`Self::from_fen`] in place, for a position that is empty.
+    #[inline(never)]
+    pub(in crate::chess) fn fill_from_fen(
+        &mut self,
+        rules: &Rules,
+        fen: &str,
+        chess960: Option<bool>,
+        validation: Validation,
+    ) -> Result<(), Box<FenError>> {
+        let invalid = |fault| Box::new(FenError { fen: fen.into(), fault });
+        let quick = rules.size() == Size::FULL && !rules.has_pockets();
+        let placed =
+            quick.then(|| with_best_cpu!(read_quickly(rules, fen.as_bytes(), self))).flatten();
+        let claims =
+            match placed.and_then(|length| read_usual_tail(&fen.as_bytes()[length..], self)) {
+                Some(claims) => claims,
+                None => read(rules, fen, placed, self).map_err(invalid)?,
+            };
+        self.admit(rules, claims, chess960, validation).map_err(|fault| invalid(fault.into()))
     }
 }
 
@@ -66,38 +85,40 @@ fn is_dash(field: &str) -> bool {
     matches!(field, "-" | "–" | "—")
 }
 
-/// Fields may be left out from the end. They default to `w - - 0 1`.
-fn read(rules: &Rules, fen: &str, setup: &mut Setup) -> Result<(), FenFault> {
+/// Fields may be left out from the end. They default to `w - - 0 1`. `placed` is the length of the
+/// first, if that has been read.
+#[inline(never)]
+fn read(
+    rules: &Rules,
+    fen: &str,
+    placed: Option<usize>,
+    position: &mut Position,
+) -> Result<Claims, FenFault> {
     let is_wide_space =
         |symbol: char| !symbol.is_ascii() && symbol.is_whitespace() || symbol == '\u{feff}';
     if !fen.is_ascii() && fen.contains(is_wide_space) {
-        return read(rules, &fen.replace(is_wide_space, " "), setup);
+        return read(rules, &fen.replace(is_wide_space, " "), placed, position);
     }
-    let mut fields = Fields(fen);
-    let text = fields.rest();
-    let quick = rules.size() == Size::FULL && !rules.has_pockets();
-    match quick.then(|| with_best_cpu!(read_quickly(rules, text.as_bytes(), setup))).flatten() {
-        Some(length) if text.as_bytes().get(length).is_none_or(|&byte| Fields::is_gap(byte)) => {
-            fields.0 = &text[length..]
-        }
-        _ => fen_placement::read(rules, fields.take_while(|byte| !Fields::is_gap(byte)), setup)?,
+    let mut fields = Fields(&fen[placed.unwrap_or(0)..]);
+    if placed.is_none() {
+        fields.rest();
+        fen_placement::read(rules, fields.take_while(|byte| !Fields::is_gap(byte)), position)?;
     }
-    if read_usual_tail(fields.0.as_bytes(), setup).is_some() {
-        return Ok(());
-    }
-    setup.turn = match fields.next() {
+    position.turn = match fields.next() {
         None | Some("w" | "W") => Color::White,
         Some("b" | "B") => Color::Black,
         Some(other) => return Err(FenFault::field("side to move (turn)", "w or b", other)),
     };
-    setup.rights = read_castling(fields.next().unwrap_or_default())?;
+    let rights = read_castling(fields.next().unwrap_or_default())?;
+    let mut claims = Claims { rights, ..Claims::default() };
     if let Some(field) = fields.next().filter(|field| !is_dash(field)) {
         let fault = || FenFault::field("en passant field", "- or a square", field);
-        read_en_passant(field.as_bytes(), setup).ok_or_else(fault)?;
+        (claims.en_passant, claims.passer) =
+            read_en_passant(field.as_bytes(), position).ok_or_else(fault)?;
     }
-    let checks_come_first = read_checks(rules, &mut fields, setup)?;
+    let checks_come_first = read_checks(rules, &mut fields, position)?;
     let counters = [("halfmove clock", "hmvc"), ("fullmove number", "fmvn")];
-    let mut values = [setup.halfmove_clock, setup.fullmove_number];
+    let mut values = [position.halfmove_clock, position.fullmove_number];
     for ((name, _), value) in counters.iter().zip(&mut values) {
         if !are_operations(fields.rest())
             && let Some(field) = fields.next()
@@ -106,7 +127,7 @@ fn read(rules: &Rules, fen: &str, setup: &mut Setup) -> Result<(), FenFault> {
         }
     }
     if !checks_come_first {
-        read_checks(rules, &mut fields, setup)?;
+        read_checks(rules, &mut fields, position)?;
     }
     match fields.rest() {
         "" => {}
@@ -122,13 +143,13 @@ fn read(rules: &Rules, fen: &str, setup: &mut Setup) -> Result<(), FenFault> {
         }
         other => return Err(FenFault::Trailing(other.into())),
     }
-    [setup.halfmove_clock, setup.fullmove_number] = values;
-    Ok(())
+    [position.halfmove_clock, position.fullmove_number] = values;
+    Ok(claims)
 }
 
 /// The last five fields exactly as programs write them, for a fraction of the cost.
 #[inline]
-fn read_usual_tail(text: &[u8], setup: &mut Setup) -> Option<()> {
+fn read_usual_tail(text: &[u8], position: &mut Position) -> Option<Claims> {
     let [b' ', turn @ (b'w' | b'b'), b' ', rest @ ..] = text else { return None };
     let (rights, rest) = match rest {
         [b'-', rest @ ..] => ([[None; 2]; 2], rest),
@@ -151,25 +172,28 @@ fn read_usual_tail(text: &[u8], setup: &mut Setup) -> Option<()> {
     let rest = rest.strip_prefix(b" -")?;
     let (halfmove, length) = counter(rest)?;
     let (fullmove, _) = counter(&rest[length..]).filter(|(_, last)| length + last == rest.len())?;
-    (setup.turn, setup.rights) = (Color::from_white(*turn == b'w'), rights);
-    (setup.halfmove_clock, setup.fullmove_number) = (halfmove.into(), fullmove.into());
-    Some(())
+    position.turn = Color::from_white(*turn == b'w');
+    (position.halfmove_clock, position.fullmove_number) = (halfmove.into(), fullmove.into());
+    Some(Claims { rights, ..Claims::default() })
 }
 
 /// The square passed, and perhaps that of the pawn, in either order.
-fn read_en_passant(field: &[u8], setup: &mut Setup) -> Option<()> {
+fn read_en_passant(field: &[u8], position: &Position) -> Option<(Option<Square>, Option<Square>)> {
     let (first, second) = field.split_at_checked(2)?;
     let first = Square::parse(first)?;
     let second = if second.is_empty() { None } else { Some(Square::parse(second)?) };
-    (setup.en_passant, setup.passer) = match second {
-        Some(second) if setup.occupied().contains(first) => (Some(second), Some(first)),
+    Some(match second {
+        Some(second) if position.occupied().contains(first) => (Some(second), Some(first)),
         _ => (Some(first), second),
-    };
-    Some(())
+    })
 }
 
 /// If the next field counts checks, reads it: `3+2` are those left, and Lichess's `+0+1` those given.
-fn read_checks(rules: &Rules, fields: &mut Fields, setup: &mut Setup) -> Result<bool, FenFault> {
+fn read_checks(
+    rules: &Rules,
+    fields: &mut Fields,
+    position: &mut Position,
+) -> Result<bool, FenFault> {
     let Some(winning) = rules.laws.winning_checks else { return Ok(false) };
     let mut ahead = Fields(fields.0);
     let Some(field) = ahead.next().filter(|field| field.contains('+')) else { return Ok(false) };
@@ -183,7 +207,7 @@ fn read_checks(rules: &Rules, fields: &mut Fields, setup: &mut Setup) -> Result<
         let expected = "those left, from 3+3 to 0+0, or those given, from +0+0 to +3+3";
         return Err(FenFault::field("checks", expected, field));
     };
-    (setup.checks, *fields) = ([black, white], ahead);
+    (position.checks, *fields) = ([black, white], ahead);
     Ok(true)
 }
 

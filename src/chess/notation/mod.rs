@@ -10,7 +10,7 @@ mod san;
 mod syntax;
 
 pub use betza::Dialect;
-pub use epd::{EpdError, MoveReader, Operand, Operation};
+pub use epd::{EpdError, MAX_EPD_LENGTH, MoveReader, Operand, Operation};
 pub use fen_error::{FenError, FenFault};
 pub use fen_read::read_castling;
 pub use san::MoveFeed;

@@ -1,5 +1,6 @@
 //! Position keys, version 1. Users store them, so no value here may change.
 
+use super::make::Takeback;
 use crate::chess::rules::Rules;
 use crate::chess::types::{Bitboard, Color, Letter, Piece, Play, Position, Square};
 use crate::rng::mix;
@@ -33,7 +34,7 @@ fn standing(piece: Option<Piece>, square: Square) -> u64 {
 impl Position {
     /// A Zobrist key: equal for positions that repeat.
     pub fn key(&self) -> u64 {
-        self.key_from(&Self::empty(), 0)
+        self.key_from(&Self::EMPTY, 0)
     }
 
     /// The key, given that of any `other` position. The more alike they are, the quicker.
@@ -58,19 +59,14 @@ impl Position {
             ^ if self.turn == other.turn { 0 } else { BLACK_TO_MOVE }
     }
 
-    /// What a plain play, just made, has changed in the key, given the rights before it.
-    #[inline(always)]
-    pub(in crate::chess) fn key_change(
-        &self,
-        play: Play,
-        captured: Option<Piece>,
-        (castling, en_passant): (Bitboard, Bitboard),
-    ) -> u64 {
+    /// What a plain play, just made, has changed in the key.
+    #[inline]
+    pub(in crate::chess) fn key_change(&self, rules: &Rules, play: Play, kept: &Takeback) -> u64 {
         let moved = self.piece_at(play.to);
         standing(moved, play.from)
             ^ standing(moved, play.to)
-            ^ standing(captured, play.to)
-            ^ self.rights_key_from(castling, en_passant)
+            ^ standing(kept.captured, play.to)
+            ^ self.rights_key_from(kept.castling(rules), kept.en_passant(rules))
             ^ BLACK_TO_MOVE
     }
 

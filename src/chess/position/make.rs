@@ -21,16 +21,16 @@ impl Bitboards {
     ) -> Self {
         let (from, to) = (play.from.bit(), play.to.bit());
         let mut next = *self;
-        next.clear(from | to);
         let home = Bitboard::rank(kernel.home(us));
         next.castling &= !(from | to | home.when((self.with(Power::Royal) & from).any()));
         next.en_passant = Bitboard::EMPTY;
         if matches!(play.kind, PlayKind::Plain) {
-            next.put_from(to, us, self, from);
+            next.carry(play.from, play.to);
             next.en_passant = self.en_passant_after(kernel, us, play);
             return next;
         }
         cold_path();
+        next.clear(from | to);
         match play.kind {
             PlayKind::Promotion(letter) | PlayKind::Drop(letter) => {
                 next.put(to, us, kernel.rules().powers(letter));
@@ -100,10 +100,35 @@ pub struct Takeback {
     halfmove_clock: u32,
     /// The castling rooks of each colour, as files.
     castling: [u8; 2],
-    pub captured: Option<Piece>,
+    pub(super) captured: Option<Piece>,
     passed: Option<Square>,
     passer: Square,
     en_passant: bool,
+}
+
+impl Takeback {
+    pub const NONE: Self = Self {
+        halfmove_clock: 0,
+        castling: [0; 2],
+        captured: None,
+        passed: None,
+        passer: Square::new(0),
+        en_passant: false,
+    };
+
+    #[inline]
+    pub(super) fn castling(&self, rules: &Rules) -> Bitboard {
+        let [black, white] = self.castling.map(u64::from);
+        Bitboard(white | black << (8 * rules.size().rank(Color::Black, 0)))
+    }
+
+    #[inline]
+    pub(super) fn en_passant(&self, rules: &Rules) -> Bitboard {
+        match self.passed {
+            Some(passed) if self.en_passant => rules.double_steps.marks(passed, self.passer),
+            _ => Bitboard::EMPTY,
+        }
+    }
 }
 
 impl Position {
@@ -150,32 +175,19 @@ impl Position {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::chess) fn take_back(&mut self, rules: &Rules, play: Play, kept: Takeback) {
-        let (us, after) = (!self.turn, self.boards);
-        let (from, to) = (play.from.bit(), play.to.bit());
-        self.boards.clear(to);
-        self.boards.put_from(from, us, &after, to);
+        let (us, to) = (!self.turn, play.to.bit());
+        self.boards.carry(play.to, play.from);
         if let Some(captured) = kept.captured {
             self.boards.put(to, !us, rules.powers(captured.letter()));
         }
         self.mailbox.set(play.from, self.piece_at(play.to));
         self.mailbox.set(play.to, kept.captured);
-        let [black, white] = kept.castling.map(u64::from);
-        self.boards.castling = Bitboard(white | black << (8 * rules.size().rank(Color::Black, 0)));
+        (self.boards.castling, self.boards.en_passant) =
+            (kept.castling(rules), kept.en_passant(rules));
         (self.passed, self.passer) = (kept.passed, kept.passer);
-        self.boards.en_passant = Bitboard::EMPTY;
-        if kept.en_passant {
-            self.open_en_passant(rules);
-        }
         (self.turn, self.halfmove_clock) = (us, kept.halfmove_clock);
         self.fullmove_number -= u32::from(!us.is_white());
-    }
-
-    /// Lets the pawn that has just passed a square be taken there.
-    pub(in crate::chess) fn open_en_passant(&mut self, rules: &Rules) {
-        let passer = self.passer.bit().when(rules.double_steps.is_forked());
-        self.boards.en_passant =
-            self.passed.map_or(Bitboard::EMPTY, |passed| passed.bit() | passer);
     }
 }

@@ -27,7 +27,7 @@ impl Position {
             chess960: self.chess960,
             halfmove_clock: self.halfmove_clock,
             fullmove_number: self.fullmove_number,
-            ..Self::empty()
+            ..Self::EMPTY
         };
         self.pieces()
             .for_each(|(square, piece)| image.mailbox.set(flip(square), Some(swap(piece))));

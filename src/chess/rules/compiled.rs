@@ -182,7 +182,7 @@ impl Rules {
             exotic_threats: [Color::Black, Color::White]
                 .map(|color| ExoticThreats::against(color, &exotic)),
             name: preset.name.into(),
-            start: Position::empty(),
+            start: Position::EMPTY,
             squares: size.squares(),
             tables: &TABLES,
             movements: tables,

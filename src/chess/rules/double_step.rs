@@ -49,6 +49,12 @@ impl DoubleSteps {
         self.steps[0].len() > 1
     }
 
+    /// What a position keeps, to let the pawn on `passer` be taken on `passed`.
+    #[inline]
+    pub fn marks(&self, passed: Square, passer: Square) -> Bitboard {
+        passed.bit() | passer.bit().when(self.is_forked())
+    }
+
     #[inline]
     pub fn starts(&self, color: Color) -> Bitboard {
         self.starts[color as usize]

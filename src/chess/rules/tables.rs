@@ -53,6 +53,7 @@ impl Slider {
 
 /// The squares from which each basic movement could attack some square of a zone.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 pub struct Threats {
     pub jumps: Bitboard,
     pub diagonal: Bitboard,

@@ -41,9 +41,9 @@ impl Setup {
     #[inline]
     pub fn empty() -> Self {
         Self {
-            boards: Bitboards::default(),
+            boards: Bitboards::EMPTY,
             mailbox: Mailbox::EMPTY,
-            pockets: Pockets::default(),
+            pockets: Pockets::EMPTY,
             checks: [0; 2],
             turn: Color::White,
             rights: [[None; 2]; 2],
@@ -56,26 +56,8 @@ impl Setup {
 
     /// The pieces on each square. The rules must have all their letters.
     pub fn place(&mut self, rules: &Rules, pieces: [Option<Piece>; 64]) {
-        self.place_symbols(rules, Mailbox(pieces.map(|piece| piece.map_or(0, Piece::symbol))));
-    }
-
-    /// Returns the squares of the symbols that the rules have.
-    #[inline(always)]
-    pub(in crate::chess) fn place_symbols(&mut self, rules: &Rules, mailbox: Mailbox) -> Bitboard {
-        let (mut boards, lower) = (Bitboards::default(), mailbox.0.map(|symbol| symbol | 32));
-        for &letter in rules.letters() {
-            let squares = Bitboard(mask(&lower, |bytes| bytes.equal(letter.lower())));
-            boards.put(squares, Color::White, rules.powers(letter));
-        }
-        let white = Bitboard(mask(&mailbox.0, |bytes| bytes.between(b'A', b'Z')));
-        let occupied = boards.occupied();
-        boards.colors = [occupied & !white, occupied & white];
-        (self.mailbox, self.boards) = (mailbox, boards);
-        occupied
-    }
-
-    pub(in crate::chess) fn occupied(&self) -> Bitboard {
-        self.boards.occupied()
+        self.mailbox = Mailbox::of(pieces);
+        self.boards = self.mailbox.bitboards(rules);
     }
 
     /// `chess960: None` detects it from the castling rights.
@@ -86,46 +68,79 @@ impl Setup {
         chess960: Option<bool>,
         validation: Validation,
     ) -> Result<Position, SetupError> {
+        let Self { boards, mailbox, pockets, checks, turn, rights, en_passant, passer, .. } = *self;
+        let mut position = Position { boards, mailbox, pockets, checks, turn, ..Position::EMPTY };
+        (position.halfmove_clock, position.fullmove_number) =
+            (self.halfmove_clock, self.fullmove_number);
+        position.admit(rules, Claims { rights, en_passant, passer }, chess960, validation)?;
+        Ok(position)
+    }
+}
+
+impl Mailbox {
+    /// Those of the symbols that the rules have.
+    #[inline(always)]
+    pub(in crate::chess) fn bitboards(&self, rules: &Rules) -> Bitboards {
+        let (mut boards, lower) = (Bitboards::EMPTY, self.0.map(|symbol| symbol | 32));
+        for &letter in rules.letters() {
+            let squares = Bitboard(mask(&lower, |bytes| bytes.equal(letter.lower())));
+            boards.put(squares, Color::White, rules.powers(letter));
+        }
+        let white = Bitboard(mask(&self.0, |bytes| bytes.between(b'A', b'Z')));
+        let occupied = boards.occupied();
+        boards.colors = [occupied & !white, occupied & white];
+        boards
+    }
+}
+
+/// The parts of a [`Setup`] that the pieces must bear out.
+#[derive(Clone, Copy, Default)]
+pub struct Claims {
+    pub rights: [[Option<Right>; 2]; 2],
+    pub en_passant: Option<Square>,
+    pub passer: Option<Square>,
+}
+
+impl Position {
+    /// Checks a position that has just been filled in, and grants what it can of the `claims`.
+    #[inline(always)]
+    pub(in crate::chess) fn admit(
+        &mut self,
+        rules: &Rules,
+        claims: Claims,
+        chess960: Option<bool>,
+        validation: Validation,
+    ) -> Result<(), SetupError> {
         if let Some(square) = (self.occupied() & !rules.squares).first() {
             return Err(SetupError::OffBoard(square, rules.size()));
         }
-        let mut position = Position {
-            boards: self.boards,
-            mailbox: self.mailbox,
-            pockets: self.pockets,
-            checks: self.checks,
-            turn: self.turn,
-            halfmove_clock: self.halfmove_clock,
-            fullmove_number: self.fullmove_number.max(1),
-            ..Position::empty()
-        };
-        position.validate(rules, validation)?;
-        position.grant_rights(rules, self.rights, chess960, validation)?;
-        if let Some(passed) = self.en_passant {
-            self.grant_en_passant(rules, &mut position, passed, validation)?;
-        }
-        Ok(position)
+        self.fullmove_number = self.fullmove_number.max(1);
+        self.validate(rules, validation)?;
+        self.grant_rights(rules, claims.rights, chess960, validation)?;
+        let Some(passed) = claims.en_passant else { return Ok(()) };
+        self.grant_en_passant(rules, passed, claims.passer, validation)
     }
 
+    #[inline(never)]
     fn grant_en_passant(
-        &self,
+        &mut self,
         rules: &Rules,
-        position: &mut Position,
         passed: Square,
+        named: Option<Square>,
         validation: Validation,
     ) -> Result<(), SetupError> {
         let passers = rules.double_steps.passers(!self.turn, passed.bit(), self.occupied())
             & self.boards.with(Power::Pawn)
-            & self.boards.side(!self.turn)
-            & self.passer.map_or(Bitboard::FULL, Square::bit);
+            & self.side(!self.turn)
+            & named.map_or(Bitboard::FULL, Square::bit);
         match passers.first() {
             Some(passer) if passers.several() => {
                 return Err(SetupError::TwoPassers(passed, passer));
             }
             Some(passer) => {
-                (position.passed, position.passer) = (Some(passed), passer);
-                position.open_en_passant(rules);
-                position.close_unusable_en_passant(baseline(rules), self.turn);
+                (self.passed, self.passer) = (Some(passed), passer);
+                self.boards.en_passant = rules.double_steps.marks(passed, passer);
+                self.close_unusable_en_passant(baseline(rules), self.turn);
             }
             None if validation == Validation::None => {}
             None => return Err(SetupError::EnPassant(passed, !self.turn)),

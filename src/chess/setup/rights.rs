@@ -2,7 +2,7 @@
 
 use super::error::{SetupError, Validation};
 use crate::chess::rules::Rules;
-use crate::chess::types::{Bitboard, Color, KING_FILE, Letter, Position, Wing};
+use crate::chess::types::{Bitboard, Color, KING_FILE, Letter, Position, Square, Wing};
 
 /// One letter of a castling field.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,39 @@ impl Position {
     /// Gives the position those of `given`, by colour, that can be used. The rest are stale.
     #[inline]
     pub(super) fn grant_rights(
+        &mut self,
+        rules: &Rules,
+        given: [[Option<Right>; 2]; 2],
+        chess960: Option<bool>,
+        validation: Validation,
+    ) -> Result<(), SetupError> {
+        let Some(rooks) = self.corner_rooks(rules, given) else {
+            return self.grant_any_rights(rules, given, chess960, validation);
+        };
+        (self.boards.castling, self.chess960) = (rooks, chess960 == Some(true));
+        Ok(())
+    }
+
+    /// The rooks of the rights, if all are those of the standard array.
+    #[inline]
+    fn corner_rooks(&self, rules: &Rules, given: [[Option<Right>; 2]; 2]) -> Option<Bitboard> {
+        let mut rooks = Bitboard::EMPTY;
+        for color in Color::ALL {
+            let rank = rules.size().rank(color, 0);
+            for slot in 0..2 {
+                let Some(right) = given[color as usize][slot] else { continue };
+                let Right::Outermost(wing) = right else { return None };
+                let rook = Square::at(wing.corner_file(), rank);
+                let is_in_place = self.boards.kings(color) == Square::at(KING_FILE, rank).bit()
+                    && self.piece_at(rook) == Some(Letter::ROOK.of(color));
+                rooks |= (is_in_place && !rooks.contains(rook)).then_some(rook.bit())?;
+            }
+        }
+        rules.laws.castling.then_some(rooks)
+    }
+
+    #[inline(never)]
+    fn grant_any_rights(
         &mut self,
         rules: &Rules,
         given: [[Option<Right>; 2]; 2],

@@ -1,7 +1,8 @@
 //! Whether a position can be played, or reached.
 
 use super::error::{SetupError, Validation};
-use crate::chess::movegen::{baseline, with_kernel};
+use crate::chess::movegen::with_kernel;
+use crate::chess::position::{Kernel, Perspective};
 use crate::chess::rules::{MoveType, PieceKind, Rules};
 use crate::chess::types::{Bitboard, Color, Letter, Position, Power, Square};
 use crate::chess::variant;
@@ -11,6 +12,16 @@ impl Position {
         if validation == Validation::None {
             return Ok(());
         }
+        with_kernel!(rules, |kernel| self.validate_with(kernel, validation))
+    }
+
+    #[inline(always)]
+    fn validate_with<K: Kernel>(
+        &self,
+        kernel: K,
+        validation: Validation,
+    ) -> Result<(), SetupError> {
+        let rules = kernel.rules();
         let counted = validation == Validation::Reachable && rules.is_standard();
         for color in Color::ALL {
             let (side, kings) = (self.side(color), self.boards.kings(color));
@@ -22,7 +33,7 @@ impl Position {
                 return Err(SetupError::NoKing(color));
             }
             let pawns = side & self.boards.with(Power::Pawn);
-            if let Some(square) = self.misplaced(rules, color, pawns).first() {
+            if let Some(square) = self.misplaced(kernel, color, pawns).first() {
                 return Err(SetupError::PawnOnBackRank(square));
             } else if counted && pawns.len() > 8 {
                 return Err(SetupError::TooManyPawns(color, pawns.len()));
@@ -30,32 +41,32 @@ impl Position {
                 return Err(SetupError::TooManyPieces(color, side.len()));
             }
         }
-        let (on_them, on_us) = with_kernel!(rules, |kernel| (
-            self.seen_by(kernel, !self.turn).checkers(),
-            self.seen_by(kernel, self.turn).checkers()
-        ));
+        let view = self.seen_by(kernel, self.turn);
+        let (on_them, on_us) = (checkers(&view.reversed()), checkers(&view));
         if let Some(checker) = on_them.first() {
             return Err(SetupError::OpponentInCheck(!self.turn, checker));
         } else if counted && on_us.several() && self.is_impossible(rules, on_us) {
             return Err(SetupError::ImpossibleCheck(self.turn, on_us.len()));
         }
-        let fault = variant::setup_fault(&self.seen_by(baseline(rules), self.turn), self);
-        fault.map_or(Ok(()), |fault| Err(SetupError::Variant(fault)))
+        variant::setup_fault(&view, self).map_or(Ok(()), |fault| Err(SetupError::Variant(fault)))
     }
 
     /// Those of one side's `pawns` that are on the last rank, or on a first rank that has none.
-    #[inline]
-    fn misplaced(&self, rules: &Rules, color: Color, pawns: Bitboard) -> Bitboard {
-        let [first, last] =
-            [color, !color].map(|home| pawns & Bitboard::rank(rules.size().rank(home, 0)));
-        let may_be_there = || {
-            rules.laws.first_rank_step && self.king(color).is_none()
-                || rules.kind(Letter::PAWN).strategy != PieceKind::standard()[0].strategy
-        };
-        last | first.when(first.any() && !may_be_there())
+    #[inline(always)]
+    fn misplaced<K: Kernel>(&self, kernel: K, color: Color, pawns: Bitboard) -> Bitboard {
+        let rank = |side| pawns & Bitboard::rank(kernel.home(side));
+        let is_misplaced = rank(color).any() && !self.may_start_at_home(kernel.rules(), color);
+        rank(!color) | rank(color).when(is_misplaced)
+    }
+
+    #[cold]
+    fn may_start_at_home(&self, rules: &Rules, color: Color) -> bool {
+        rules.laws.first_rank_step && self.king(color).is_none()
+            || rules.kind(Letter::PAWN).strategy != PieceKind::standard()[0].strategy
     }
 
     /// A double check is two pieces on different lines, of which one was uncovered.
+    #[cold]
     fn is_impossible(&self, rules: &Rules, checkers: Bitboard) -> bool {
         let slides = |from: Square| {
             self.piece_at(from).is_some_and(|piece| {
@@ -67,4 +78,12 @@ impl Position {
         });
         checkers.len() > 2 || flanked || !checkers.into_iter().any(slides)
     }
+}
+
+/// By looking along every line. Positions that are read are unrelated, so a loop over the sliders
+/// that are aimed at the king could not be predicted.
+#[inline(always)]
+fn checkers<K: Kernel>(view: &Perspective<K>) -> Bitboard {
+    let Some(king) = view.boards.kings(view.us).first() else { return Bitboard::EMPTY };
+    variant::threats(view, king, view.boards.occupied())
 }

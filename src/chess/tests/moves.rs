@@ -92,6 +92,7 @@ fn check_random_games(rng: &mut Rng, rules: &Arc<Rules>, games: usize) {
             assert!(
                 board.position().equals(before) && board.position().passed() == before.passed()
             );
+            assert_eq!(board.key(), before.key());
         }
     }
 }

@@ -4,6 +4,7 @@ use std::ops::BitOr;
 
 use super::bitboard::Bitboard;
 use super::color::Color;
+use super::square::Square;
 
 /// What the generator needs to know of a piece. It never asks what the piece is called: a queen is
 /// `Diagonal` and `Orthogonal`, and so is any other kind that moves like one.
@@ -34,14 +35,25 @@ impl Powers {
 
     #[inline]
     pub const fn has(self, power: Power) -> bool {
-        self.has_index(power as usize)
+        self.0 >> power as u8 & 1 == 1
     }
 
     #[inline]
-    const fn has_index(self, index: usize) -> bool {
-        self.0 >> index & 1 == 1
+    fn masks(self) -> &'static [Bitboard; POWER_COUNT] {
+        &MASKS[usize::from(self.0) % MASKS.len()]
     }
 }
+
+/// For each set of powers: all squares for each power that it has, and none for the others.
+static MASKS: [[Bitboard; POWER_COUNT]; 1 << POWER_COUNT] = {
+    let (mut masks, mut index) = ([[Bitboard::EMPTY; POWER_COUNT]; _], 0);
+    while index < POWER_COUNT << POWER_COUNT {
+        let (powers, power) = (index / POWER_COUNT, index % POWER_COUNT);
+        masks[powers][power] = Bitboard::FULL.when(powers >> power & 1 == 1);
+        index += 1;
+    }
+    masks
+};
 
 impl BitOr for Powers {
     type Output = Self;
@@ -57,8 +69,9 @@ impl FromIterator<Power> for Powers {
     }
 }
 
-/// The bitboards of a position: few enough to live in registers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The bitboards of a position. Those of the pieces lie together, and so make two vectors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct Bitboards {
     pub colors: [Bitboard; 2],
     powers: [Bitboard; POWER_COUNT],
@@ -70,6 +83,13 @@ pub struct Bitboards {
 }
 
 impl Bitboards {
+    pub const EMPTY: Self = Self {
+        colors: [Bitboard::EMPTY; 2],
+        powers: [Bitboard::EMPTY; POWER_COUNT],
+        castling: Bitboard::EMPTY,
+        en_passant: Bitboard::EMPTY,
+    };
+
     /// With the colours swapped, and every set of squares flipped.
     pub fn mirrored(&self, flip: impl Fn(Bitboard) -> Bitboard + Copy) -> Self {
         Self {
@@ -105,8 +125,22 @@ impl Bitboards {
     #[inline(always)]
     pub fn put(&mut self, squares: Bitboard, color: Color, powers: Powers) {
         self.colors[color as usize] |= squares;
+        for (set, &mask) in self.powers.iter_mut().zip(powers.masks()) {
+            *set |= squares & mask;
+        }
+    }
+
+    /// Takes the piece on `from` to `to`, in place of any piece there.
+    #[inline(always)]
+    pub fn carry(&mut self, from: Square, to: Square) {
+        let others = !(from.bit() | to.bit());
+        let carried =
+            |set: Bitboard| set & others | Bitboard((set.0 >> from.index() & 1) << to.index());
+        for index in 0..2 {
+            self.colors[index] = carried(self.colors[index]);
+        }
         for index in 0..POWER_COUNT {
-            self.powers[index] |= squares.when(powers.has_index(index));
+            self.powers[index] = carried(self.powers[index]);
         }
     }
 

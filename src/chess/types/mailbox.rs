@@ -12,6 +12,10 @@ pub struct Mailbox(pub [u8; 64]);
 impl Mailbox {
     pub const EMPTY: Self = Self([0; 64]);
 
+    pub fn of(pieces: [Option<Piece>; 64]) -> Self {
+        Self(pieces.map(|piece| piece.map_or(0, Piece::symbol)))
+    }
+
     #[inline]
     pub fn get(&self, square: Square) -> Option<Piece> {
         Piece::stored(self.0[square.index()])

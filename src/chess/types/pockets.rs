@@ -4,7 +4,7 @@ use super::bitboard::Bitboard;
 use super::color::Color;
 use super::piece::{Letter, Piece};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pockets {
     /// By colour, then by letter from a.
     counts: [[u8; 26]; 2],
@@ -13,6 +13,8 @@ pub struct Pockets {
 }
 
 impl Pockets {
+    pub const EMPTY: Self = Self { counts: [[0; 26]; 2], promoted: Bitboard::EMPTY };
+
     /// The most pieces that a board and its pockets hold together, which no move changes.
     pub const MOST_PIECES: usize = 128;
 

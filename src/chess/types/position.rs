@@ -43,21 +43,18 @@ pub struct Position {
 }
 
 impl Position {
-    #[inline]
-    pub(in crate::chess) fn empty() -> Self {
-        Self {
-            boards: Bitboards::default(),
-            mailbox: Mailbox::EMPTY,
-            pockets: Pockets::default(),
-            passed: None,
-            passer: Square::new(0),
-            checks: [0; 2],
-            turn: Color::White,
-            chess960: false,
-            halfmove_clock: 0,
-            fullmove_number: 1,
-        }
-    }
+    pub(in crate::chess) const EMPTY: Self = Self {
+        boards: Bitboards::EMPTY,
+        mailbox: Mailbox::EMPTY,
+        pockets: Pockets::EMPTY,
+        passed: None,
+        passer: Square::new(0),
+        checks: [0; 2],
+        turn: Color::White,
+        chess960: false,
+        halfmove_clock: 0,
+        fullmove_number: 1,
+    };
 
     #[inline]
     pub fn turn(&self) -> Color {

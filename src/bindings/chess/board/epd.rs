@@ -7,10 +7,10 @@ use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyList, PyString};
 use crate::bindings::args::{Object, wrong_type};
 use crate::bindings::chess::moves::MoveArg;
 use crate::bindings::detach::survive_exit;
-use crate::bindings::errors::FenError;
-use crate::chess::{Board, EpdError, MoveReader, Operand, Operation, Rules};
+use crate::bindings::errors::{FenError, LimitError};
+use crate::chess::{Board, EpdError, MAX_EPD_LENGTH, MoveReader, Operand, Operation, Rules};
 
-/// A bad move is a `MoveError` with its verdict, and all else a `FenError`.
+/// A bad move is a `MoveError` with its verdict, a long line a `LimitError`, and all else a `FenError`.
 pub fn epd_error(py: Python<'_>, rules: &std::sync::Arc<Rules>, error: EpdError) -> PyErr {
     if let EpdError::Move { opcode, text, position } = &error
         && let Err(refusal) =
@@ -20,7 +20,10 @@ pub fn epd_error(py: Python<'_>, rules: &std::sync::Arc<Rules>, error: EpdError)
         let placed = value.setattr("args", (format!("in the EPD operation {opcode}: {value}"),));
         return placed.err().unwrap_or(refusal);
     }
-    FenError::new_err(error.to_string())
+    match error {
+        EpdError::TooLong => LimitError::new_err(error.to_string()),
+        _ => FenError::new_err(error.to_string()),
+    }
 }
 
 /// No operand is None, one is itself, and several are a list. `bm`, `am` and `pv` are always lists.
@@ -57,11 +60,15 @@ pub fn from_dict(board: &Board, dict: &Bound<'_, PyDict>) -> PyResult<Vec<Operat
                 .map_err(|error| epd_error(dict.py(), board.rules(), error))
         };
         let is_single = value.is_instance_of::<PyString>() || value.is_instance_of::<PyBytes>();
-        let values = match value.try_iter() {
-            Ok(items) if !is_single => items.collect::<PyResult<_>>()?,
+        let values: Vec<_> = match value.try_iter() {
+            Ok(items) if !is_single => items.take(MAX_EPD_LENGTH / 2).collect::<PyResult<_>>()?,
             _ if value.is_none() => Vec::new(),
             _ => vec![value],
         };
+        // Each value takes two bytes or more, so this is how an endless iterator ends.
+        if values.len() == MAX_EPD_LENGTH / 2 {
+            return Err(epd_error(dict.py(), board.rules(), EpdError::TooLong));
+        }
         for value in values {
             match operand(&opcode, &value)? {
                 Operand::Text(text) if Operation::takes_moves(&opcode) => {

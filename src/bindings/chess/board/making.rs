@@ -1,9 +1,11 @@
 //! The methods that make a `Board`: constructors, copies and pickles.
 
-use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyMapping, PyString};
+use std::borrow::Cow;
 
-use super::setup;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyMapping};
+
+use super::setup::{self, FenArg};
 use crate::bindings::args::{Int, Object};
 use crate::bindings::chess::pickling::{Reduced, reduce};
 use crate::bindings::chess::rules::RulesArg;
@@ -15,17 +17,25 @@ use crate::chess::{Board, Color, Edit, Square};
 impl PyBoard {
     #[new]
     #[pyo3(
-        signature = (fen=None, *, rules=None, chess960=None, validate=true),
+        signature = (fen=FenArg(None), *, rules=None, chess960=None, validate=true),
         text_signature = "(fen='rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1', *, rules=None, chess960=None, validate=True)"
     )]
-    fn new(
-        #[pyo3(from_py_with = setup::given_text)] fen: Option<Bound<'_, PyString>>,
+    fn new<'py>(
+        py: Python<'py>,
+        fen: FenArg,
         rules: Option<RulesArg>,
         chess960: Option<bool>,
         validate: bool,
-    ) -> PyResult<Self> {
-        let fen = fen.as_ref().map(|fen| fen.to_string_lossy());
-        setup::from_fen(rules, fen.as_deref(), chess960, validate).map(Self::from)
+    ) -> PyResult<Bound<'py, Self>> {
+        let (rules, validation) = (RulesArg::or_standard(rules), setup::validation(validate));
+        let Some(fen) = fen.0 else {
+            let start = setup::start(&rules, chess960, validation)?;
+            return Bound::new(py, Self::from(Board::new(rules, start)));
+        };
+        let board = Bound::new(py, Self::from(Board::empty(rules)))?;
+        let fen = fen.to_str().map_or_else(|_| fen.to_string_lossy(), Cow::Borrowed);
+        board.get().with(|board| board.fill_from_fen(&fen, chess960, validation))?;
+        Ok(board)
     }
 
     /// Start position `number` of Chess960, from 0 to 959. Number 518 is the standard array.

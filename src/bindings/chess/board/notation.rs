@@ -10,9 +10,12 @@ use crate::bindings::chess::rules::RulesArg;
 use crate::bindings::chess::shared_board::PyBoard;
 use crate::bindings::chess::verdict::PyVerdict;
 use crate::bindings::detach::survive_exit;
-use crate::bindings::errors::at_index;
+use crate::bindings::errors::{LimitError, at_index};
 use crate::bindings::svg::forward_svg;
 use crate::chess::{Board, Move, Position};
+
+/// Beyond any game, and where an endless iterator ends.
+const MAX_VARIATION: usize = 1_000_000;
 
 #[pymethods]
 impl PyBoard {
@@ -98,13 +101,17 @@ impl PyBoard {
         let start = self.snapshot().without_history();
         let mut board = start.clone();
         for (index, item) in moves.try_iter()?.enumerate() {
+            if index == MAX_VARIATION {
+                let message = format!("a variation is limited to {MAX_VARIATION} moves");
+                return Err(LimitError::new_err(message));
+            }
             let play = item?.extract::<MoveArg>()?.play(&board);
             board.push(play.map_err(|error| at_index(moves.py(), "move", index, error))?);
         }
         Ok(start.position().line_san(start.rules(), &board.plays()))
     }
 
-    /// A picture of the board, as SVG.
+    /// A picture of the board, as SVG. The manual's page on notebooks lists the options.
     #[pyo3(signature = (**options))]
     fn svg<'py>(
         slf: &Bound<'py, Self>,

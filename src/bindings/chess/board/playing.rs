@@ -4,8 +4,8 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
-use crate::bindings::args::{self, Int};
-use crate::bindings::chess::moves::{MoveArg, Spelled, spelled};
+use crate::bindings::args::{self, Int, Object};
+use crate::bindings::chess::moves::{MoveArg, PyMove, Spelled, spelled};
 use crate::bindings::chess::shared_board::PyBoard;
 use crate::bindings::chess::verdict::PyVerdict;
 use crate::bindings::detach::interruptible;
@@ -13,6 +13,12 @@ use crate::bindings::errors::LimitError;
 use crate::chess::{Board, Color, MAX_PERFT_DEPTH, Play, PlayKind, Square, Wing};
 
 impl PyBoard {
+    #[inline(never)]
+    fn push_any(&self, given: &Object<'_>) -> PyResult<Spelled> {
+        let given: MoveArg = given.extract()?;
+        self.make(|board| given.play(board))
+    }
+
     /// Makes the play that `choose` finds.
     #[inline]
     fn make(&self, choose: impl FnOnce(&Board) -> PyResult<Play> + Send) -> PyResult<Spelled> {
@@ -98,13 +104,19 @@ impl PyBoard {
     }
 
     /// Plays a `Move`, SAN or UCI and returns the `Move`, or raises `MoveError`.
-    fn push(&self, r#move: MoveArg) -> PyResult<Spelled> {
-        self.make(|board| r#move.play(board))
+    fn push(&self, r#move: &Object<'_>) -> PyResult<Spelled> {
+        if let Ok(&PyMove(mv)) = r#move.cast_exact::<PyMove>().map(Bound::get)
+            && let Some(made) =
+                self.with(|board| board.try_push(mv).map(|play| Spelled::on(board, play)))
+        {
+            return Ok(made);
+        }
+        self.push_any(r#move)
     }
 
     /// Plays a move in SAN and returns it, or raises `MoveError`.
     fn push_san(&self, text: &Bound<'_, PyString>) -> PyResult<Spelled> {
-        self.push(MoveArg::Text(text.to_string_lossy()))
+        self.push_any(text)
     }
 
     /// Plays a move in UCI and returns it, or raises `MoveError`.

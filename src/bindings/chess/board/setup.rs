@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyMapping, PyString};
 
-use crate::bindings::args::check_version;
+use crate::bindings::args::{check_version, wrong_type};
 use crate::bindings::chess::moves::MoveArg;
 use crate::bindings::chess::pieces::PyPiece;
 use crate::bindings::chess::rules::{PyRules, RulesArg};
@@ -16,8 +16,15 @@ use crate::chess::{
 const PICKLE_VERSION: u32 = 1;
 
 /// An argument that may be left out, but not be None: a missing FEN must not become the start.
-pub fn given_text<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyString>>> {
-    Ok(Some(value.cast::<PyString>()?.clone()))
+pub struct FenArg<'a, 'py>(pub Option<Borrowed<'a, 'py, PyString>>);
+
+impl<'a, 'py> FromPyObject<'a, 'py> for FenArg<'a, 'py> {
+    type Error = PyErr;
+
+    #[inline(always)]
+    fn extract(value: Borrowed<'a, 'py, PyAny>) -> PyResult<Self> {
+        Ok(Self(Some(value.cast().map_err(|_| wrong_type("a FEN as a str", &value))?)))
+    }
 }
 
 #[inline]
@@ -25,25 +32,13 @@ pub fn validation(validate: bool) -> Validation {
     if validate { Validation::Reachable } else { Validation::None }
 }
 
-#[inline]
-pub fn from_fen(
-    rules: Option<RulesArg>,
-    fen: Option<&str>,
-    chess960: Option<bool>,
-    validate: bool,
-) -> PyResult<Board> {
-    let rules = RulesArg::or_standard(rules);
-    let validation = validation(validate);
-    let position = match fen {
-        Some(fen) => Position::from_fen(&rules, fen, chess960, validation)?,
-        None if chess960.is_none() && rules.start().validate(&rules, validation).is_ok() => {
-            rules.start()
-        }
-        None => {
-            Position::from_fen(&rules, rules.start().fen(&rules).as_str(), chess960, validation)?
-        }
-    };
-    Ok(Board::new(rules, position))
+/// The start of the rules, or the FEN of that if the other arguments could make a difference.
+pub fn start(rules: &Rules, chess960: Option<bool>, validation: Validation) -> PyResult<Position> {
+    let start = rules.start();
+    if chess960.is_none() && (rules.is_standard() || start.validate(rules, validation).is_ok()) {
+        return Ok(start);
+    }
+    Ok(Position::from_fen(rules, start.fen(rules).as_str(), chess960, validation)?)
 }
 
 pub fn from_pieces(
@@ -96,7 +91,8 @@ pub fn restore(
     moves: &str,
 ) -> PyResult<Board> {
     check_version("Board", version, PICKLE_VERSION)?;
-    let mut board = from_fen(rules, Some(fen), Some(chess960), false)?;
+    let mut board = Board::empty(RulesArg::or_standard(rules));
+    board.fill_from_fen(fen, Some(chess960), Validation::None)?;
     for uci in moves.split_whitespace() {
         board.push(MoveArg::play_uci(uci, &board)?);
     }
