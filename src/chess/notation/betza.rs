@@ -109,7 +109,8 @@ fn read_term(text: &mut &str, dialect: Dialect) -> Result<(Manner, BTreeSet<Dire
         Some(digit - b'0')
     };
     let letter = loop {
-        let letter = text.chars().next().ok_or(format!("'{whole}' is followed by no atom"))?;
+        let letter =
+            text.chars().next().ok_or_else(|| format!("'{whole}' is followed by no atom"))?;
         *text = &text[letter.len_utf8()..];
         match letter {
             'm' | 'c' | 'p' | 'g' | 'n' => flags.push(letter),

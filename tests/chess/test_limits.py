@@ -1,0 +1,77 @@
+"""The limits of EPD, Betza and the FENs of variants, and iterators that never end."""
+
+import pytest
+from limits_support import capped, is_linear, linux_only
+from pieceworks import Board, LimitError, PgnError, RulesError, Strategy, pgn
+
+START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -"
+SHUFFLE = ["Nf3", "Nf6", "Ng1", "Ng8"]
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("call", "printed"),
+    [
+        (f"Board.from_epd('{START} a' + ' 1' * 10**7)", "LimitError"),
+        ("Board().epd(a=itertools.count())", "LimitError"),
+        (f"Board().epd(pv=itertools.cycle({SHUFFLE}))", "LimitError"),
+        (f"Board().variation_san(itertools.cycle({SHUFFLE}))", "LimitError"),
+        ("Strategy.from_betza('fN' * 10**7)", "RulesError"),
+        ("Board('k7/8/8/8/8/8/8/K7[' + 'P' * 10**7 + ']', rules='crazyhouse')", "FenError"),
+        ("Board(rules='crazyhouse').push('N@' * 10**7)", "MoveError"),
+    ],
+)
+def test_huge_input(call, printed):
+    assert capped(call, "import itertools") == printed
+
+
+@linux_only
+def test_ctrl_c_ends_endless_directions():
+    # The loop holds the GIL, so the signal comes from a timer of the system's.
+    setup = """
+import itertools, signal
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+def interrupted():
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.2)
+        Unlimited(itertools.repeat((1, 2)))
+    except KeyboardInterrupt:
+        return True
+"""
+    assert capped("interrupted()", setup) == "True"
+
+
+def test_the_longest_epd_reads_back_and_a_longer_one_is_not_written():
+    text = "x" * (2**20 - len(f'{START} c0 "";'))
+    assert Board.from_epd(Board().epd(c0=text))[1] == {"c0": text}
+    with pytest.raises(LimitError, match="1 MiB"):
+        Board().epd(c0=text + "x")
+
+
+@pytest.mark.parametrize("name", ["a%2", "a%+1b", "a%ff"])
+def test_a_damaged_escape_in_the_name_of_a_piece(name):
+    tags = f'[RulesVersion "1"] [RulesBase "chess"] [RulesPieceX "N 3 {name}"] *'
+    with pytest.raises(PgnError, match="damaged escape"):
+        list(pgn.parse_games(tags, rules="all", errors="raise"))
+
+
+def test_the_longest_betza():
+    assert Strategy.from_betza("fN" * 2**15) == Strategy.from_betza("fN")
+    with pytest.raises(RulesError, match="65536 bytes"):
+        Strategy.from_betza("fN" * 2**15 + "W")
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda size: Board.from_epd(START + "".join(f" a{n} 1;" for n in range(size))),
+        lambda size: Board.from_epd(START + " pv" + " Nf3 Nf6 Ng1 Ng8" * size),
+        lambda size: Board.from_epd(START + ' c0 "' + "\\n;" * 10 * size + '";'),
+        lambda size: Board().epd(pv=SHUFFLE * size),
+        lambda size: Board().variation_san(SHUFFLE * size),
+        lambda size: Strategy.from_betza("fNmR2" * size),
+        lambda size: Strategy.from_betza("ffmc" * size + "N"),
+    ],
+)
+def test_work_is_linear(work):
+    assert is_linear(work, 1000)
