@@ -82,14 +82,16 @@ impl PyTable {
         let mut rows = self.rows(py, progress)?;
         let mut pull = move |py: Python<'_>| {
             rows.next(py).map_err(|error| {
+                // The C interface carries messages as C strings.
+                let message = error.to_string().replace('\0', "\\0");
                 if error.is_instance_of::<PyKeyboardInterrupt>(py) {
-                    // Raised again once the consumer has returned to Python.
+                    // Raised again once the consumer has returned to Python. Any call into Python
+                    // from here on, even for the message, would use it up.
                     let _ = py
                         .import("_thread")
                         .and_then(|thread| thread.call_method0("interrupt_main"));
                 }
-                // The C interface carries messages as C strings.
-                ArrowError::ExternalError(error.to_string().replace('\0', "\\0").into())
+                ArrowError::ExternalError(message.into())
             })
         };
         let batches = std::iter::from_fn(move || {
