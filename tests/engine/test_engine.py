@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import chess.engine
 import pieceworks as pw
 import pytest
-from engine_support import PATIENCE, installed
+from engine_support import PATIENCE, installed, scripted
 from pieceworks import Board, Move
 from pieceworks.engine import Engine, EngineError
 from support import GOLDEN, python, random_game
@@ -230,3 +230,14 @@ def test_stored_values_open():
         {"eval_cp": 10, "mate": None, "best": "e2e4", "pv": ["e2e4"], "depth": 1, "error": None}
     ]
     assert (result.draws, result.elo, len(result.games[1].moves)) == (2, 0, 1)
+
+
+def test_the_word_type_in_the_name_or_the_default_of_an_option():
+    greeting = [
+        "option name Book type type string default any type of file",
+        "option name Net type filename default a.nnue",
+        "uciok",
+    ]
+    with Engine(scripted(uci=greeting)) as engine:
+        declared = {name: (option.type, option.default) for name, option in engine.options.items()}
+    assert declared == {"Book type": ("string", "any type of file"), "Net": ("string", "a.nnue")}

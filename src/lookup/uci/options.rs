@@ -24,7 +24,12 @@ impl Declared {
     /// From the words after `option`. A type that UCI does not have is taken for text.
     fn parse(words: &[&str]) -> Option<Self> {
         let words = words.strip_prefix(&["name"])?;
-        let (name, rest) = words.split_at(words.iter().rposition(|&word| word == "type")?);
+        // A name and a default may both hold the word "type".
+        let known = |pair: &[&str]| {
+            matches!(pair, ["type", "check" | "spin" | "combo" | "button" | "string"])
+        };
+        let last = || words.iter().rposition(|&word| word == "type");
+        let (name, rest) = words.split_at(words.windows(2).position(known).or_else(last)?);
         let (&kind, rest) = rest[1..].split_first().filter(|_| !name.is_empty())?;
         let is_field = |word: &str| matches!(word, "default" | "min" | "max" | "var");
         let values = |field: &'static str| {
