@@ -4,6 +4,7 @@ import copy
 import io
 import pickle
 import random
+import tempfile
 
 import chess.pgn
 import pytest
@@ -185,3 +186,11 @@ def test_write_games_may_replace_its_own_source(tmp_path, name):
     with pytest.raises(TypeError):
         write_games(path, [games[0], None])
     assert (list(read_games(path)), list(tmp_path.iterdir())) == (games, [path])
+
+
+@pytest.mark.parametrize("mode", ["w+", "wb+"])
+def test_write_games_to_a_wrapped_file(mode):
+    with tempfile.NamedTemporaryFile(mode) as file:
+        assert write_games(file, game := Game()) == 1
+        file.seek(0)
+        assert list(read_games(file)) == [game]

@@ -11,6 +11,7 @@ from .._core import mahjong as core
 from .._core.chess import type_name
 from .._core.mahjong import Table
 from .._errors import PieceworksError
+from .._paths import expanded
 from .._warn import warn
 
 # The readers are imported on first use, as most programs that play never need them.
@@ -90,19 +91,15 @@ def write_deals(
     A name that ends in `.gz`, `.bz2` or `.zst` is compressed. The file appears only once it is
     whole, so it may be the one that the tables are read from, unless a log in it is bad.
     """
-    from .._pgn.files import expanded, output
+    from .._pgn.files import output, text_writer
     from .._pgn.segment import identity_of
 
     file: Any = path
     if hasattr(file, "write"):
-        try:
-            file.write("")
-        except TypeError:
-            return _write(lambda text: file.write(text.encode()), tables)[0]
-        return _write(file.write, tables)[0]
+        return _write(text_writer(file), tables)[0]
     replaced = identity_of(expanded(file))
     with output(file, "JSON Lines", ()) as binary:
-        count, losses = _write(lambda text: binary.write(text.encode()), tables)
+        count, losses = _write(text_writer(binary), tables)
         # With no table to say so, the file may have given none because every log in it is bad.
         if replaced in losses or (replaced and not count and _has_bad_log(file)):
             raise PieceworksError(

@@ -14,7 +14,8 @@ from typing import Any, TypeAlias
 from .._core.chess import type_name
 from .._core.mahjong import Table
 from .._errors import _UsedUpError
-from .._pgn.files import expanded, named_format
+from .._paths import expanded
+from .._pgn.files import named_format
 from .._pgn.segment import Read, Segment
 from .._pgn.sources import Readable, segments
 

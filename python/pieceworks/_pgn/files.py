@@ -9,12 +9,12 @@ import gzip
 import io
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
 from .._core.pgn import Zstd
 from .._errors import PieceworksError
-from .._paths import expanded as expanded
+from .._paths import expanded
 from .segment import Segment, files_of, identity_of
 
 _KINDS = {
@@ -69,6 +69,15 @@ def output(
         else:
             with _compressing(file, compression) as packing:
                 yield packing
+
+
+def text_writer(file: Any) -> Callable[[str], object]:
+    """Writes to a file object of any kind, in UTF-8 if it takes bytes."""
+    try:
+        file.write("")
+    except TypeError:
+        return lambda text: file.write(text.encode())
+    return lambda text: file.write(text)
 
 
 def _compressing(file: IO[bytes], compression: str) -> Any:

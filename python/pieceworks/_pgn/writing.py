@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import io
 import os
 from collections.abc import Callable, Iterable
 from typing import IO, Any
 
 from .._errors import PieceworksError
 from .._paths import expanded
-from .files import output
+from .files import output, text_writer
 from .game import Game, checked_game
 from .segment import Identity, identity_of
 
@@ -21,13 +20,11 @@ def write_games(path: str | os.PathLike[str] | IO[str], games: Game | Iterable[G
     whole, so it may be the one that the games come from, unless one of them is bad.
     """
     file: Any = path
-    if not hasattr(file, "write"):
-        replaced = identity_of(expanded(file))
-        with output(file, "PGN", ()) as binary:
-            return _write(lambda text: binary.write(text.encode()), games, replaced)
-    if isinstance(file, io.RawIOBase | io.BufferedIOBase):
-        return _write(lambda text: file.write(text.encode()), games, None)
-    return _write(file.write, games, None)
+    if hasattr(file, "write"):
+        return _write(text_writer(file), games, None)
+    replaced = identity_of(expanded(file))
+    with output(file, "PGN", ()) as binary:
+        return _write(text_writer(binary), games, replaced)
 
 
 def _write(
