@@ -1,5 +1,7 @@
 //! Users' texts and lists, as messages show them.
 
+pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
 /// `text`, cut short with an ellipsis if it is long.
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 100;
@@ -19,6 +21,11 @@ pub fn quoted(text: &str) -> String {
         }
     }
     shown + "'"
+}
+
+/// "1 game", "2 games".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// "a", "a and b", "a, b and c".

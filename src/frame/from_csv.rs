@@ -12,6 +12,7 @@ use csv::{ByteRecord, ReaderBuilder, Terminator};
 use super::cells::LayoutError;
 use super::incoming::{Incoming, Stream, malformed};
 use crate::pgn::{Encoding, MAX_GAME_BYTES, Opened, Reader, ScanError, Source, decode, failure};
+use crate::text::counted;
 
 const BATCH_BYTES: usize = 1 << 20;
 /// Room for the longest game, even if its quotes are doubled.
@@ -155,12 +156,8 @@ impl Csv {
                 continue;
             }
             if self.record.len() != width {
-                let count = self.record.len();
-                let plural = if count == 1 { "" } else { "s" };
-                faults.push((
-                    rows,
-                    format!("has {count} field{plural}, where the header has {width}"),
-                ));
+                let found = counted(self.record.len() as u64, "field");
+                faults.push((rows, format!("has {found}, where the header has {width}")));
             }
             let mut fields = self.fields();
             for column in &mut columns {

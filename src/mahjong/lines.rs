@@ -5,8 +5,8 @@ use std::io::{self, BufRead, Read};
 use super::log::MAX_BYTES;
 use super::{LogError, Table};
 use crate::parallel::Stop;
+use crate::text::BYTE_ORDER_MARK;
 
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// Blank lines and bytes past the limit can be without end. So many are passed over between two
 /// looks at the `Stop`.
 const LINES_PER_CHECK: u64 = 1 << 12;

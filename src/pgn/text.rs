@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+pub use crate::text::BYTE_ORDER_MARK;
+
 /// See [`within_sight`].
 pub const SIGHT: usize = 1024;
 

@@ -38,6 +38,7 @@ def test_huge_input_under_a_cap():
         "rows(b'm' + b',a' * 1000)": True,
         "count(games(zipped(40), errors='raise'))": True,
         "Game().root.add_line('{' + 'x' * (17 << 20) + '}')": True,
+        "setattr(Game().root.add('e4'), 'nags', iter(int, 1))": True,
         "count(scan_positions(['8/' * 10**7], threads=1))": 1,
         "count(games(b'1. e4 *', where=Filter(material='K' * 10**6 + 'vK')))": 0,
         "count(games(b'1. e4 *', where=Filter(position=[STARTING_FEN] * 10**4)))": 1,

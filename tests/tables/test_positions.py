@@ -196,3 +196,10 @@ def test_a_list_of_files_by_name(tmp_path):
     (tmp_path / "a.csv").write_text(f"fen\n{MATE}\n")
     pq.write_table(pa.table({"fen": [STARTING_FEN]}), tmp_path / "b.parquet")
     assert fens_of([f"{tmp_path}/a.csv", f"{tmp_path}/b.parquet"]) == [MATE, STARTING_FEN]
+
+
+def test_a_stream_that_is_left_early_warns_of_the_bad_rows_that_it_gave():
+    reader = pa.RecordBatchReader.from_stream(scan_positions(["nonsense", *[MATE] * 50_000]))
+    assert reader.read_next_batch()["fen"][0].as_py() is None
+    with pytest.warns(PieceworksWarning, match="1 bad position of"):
+        del reader

@@ -13,7 +13,7 @@ use crate::bindings::chess::{PyBoard, RulesArg};
 use crate::bindings::detach::{interruptible, survive_exit};
 use crate::bindings::errors::at_index;
 use crate::bindings::lookup::PyTablebase;
-use crate::bindings::pgn::{DETECTED, Segment, on_error, warn};
+use crate::bindings::pgn::{DETECTED, Segment, on_error, warn, warn_in_passing};
 use crate::bindings::positions::{PositionArg, default_rules, is_null};
 use crate::chess::Board;
 use crate::frame::{
@@ -21,6 +21,7 @@ use crate::frame::{
 };
 use crate::parallel;
 use crate::pgn::{OnError, ScanError};
+use crate::text::counted;
 
 const ROWS_PER_JOB: usize = 4096;
 
@@ -85,6 +86,14 @@ struct Describing {
 }
 
 impl Describing {
+    /// It is given once.
+    fn warning(&mut self) -> Option<String> {
+        let (row, fault) = self.first_fault.take()?;
+        let bad = counted(self.bad_rows as u64, "bad position");
+        let fate = if self.table.on_error() == OnError::Keep { "kept as null" } else { "left out" };
+        Some(format!("{bad} of {}, {fate}. The first: row {row}: {fault}", self.rows))
+    }
+
     /// The batches of the next round, and what ended the input, if that has ended.
     fn describe(&mut self, py: Python<'_>) -> PyResult<(Vec<Described>, Option<Ending>)> {
         let Self { table, inputs, current, threads, jobs, rows, .. } = self;
@@ -142,16 +151,13 @@ impl Rounds for Describing {
         if let Some(progress) = &self.progress {
             progress.call1(py, (py.None(),))?;
         }
-        let Some((row, fault)) = self.first_fault.take() else { return Ok(()) };
-        let (count, plural) = (self.bad_rows, if self.bad_rows == 1 { "" } else { "s" });
-        let fate = if self.table.on_error() == OnError::Keep { "kept as null" } else { "left out" };
-        warn(
-            py,
-            format!(
-                "{count} bad position{plural} of {}, {fate}. The first: row {row}: {fault}",
-                self.rows
-            ),
-        )
+        self.warning().map_or(Ok(()), |message| warn(py, message))
+    }
+}
+
+impl Drop for Describing {
+    fn drop(&mut self) {
+        warn_in_passing(self.warning());
     }
 }
 
@@ -166,7 +172,7 @@ pub fn positions_table(
     tablebase: Option<&PyTablebase>,
     threads: Option<Int>,
 ) -> PyResult<PyTable> {
-    let rules = rules.map_or_else(|| default_rules().clone(), |rules| rules.0);
+    let rules = RulesArg::or_standard(rules);
     let tablebase = tablebase.map_or_else(Arc::default, |given| given.tablebase.clone());
     let table = Arc::new(PositionTable::new(columns, rules, on_error(errors)?, tablebase)?);
     let (threads, items) = (args::threads(threads)?, items.map(gather).transpose()?);
@@ -202,7 +208,7 @@ pub fn read_boards(
     segments: Vec<Segment>,
     rules: Option<RulesArg>,
 ) -> PyResult<Vec<BoardOrFault>> {
-    let rules = rules.map_or_else(|| default_rules().clone(), |rules| rules.0);
+    let rules = RulesArg::or_standard(rules);
     let (items, tables) = (items.map(gather).transpose()?, fens_of(&segments, &Arc::default()));
     let rows = interruptible(py, |stop| {
         let mut rows = Vec::new();

@@ -11,10 +11,10 @@ use pyo3::types::PyDict;
 use super::table::PyTable;
 use crate::bindings::args::{self, Int};
 use crate::bindings::arrays::{Order, column, interruption, new_batch};
-use crate::bindings::detach::{attached, interruptible};
+use crate::bindings::detach::interruptible;
 use crate::bindings::errors::{LimitError, PieceworksError};
 use crate::bindings::frame::{self, Rounds};
-use crate::bindings::pgn::{DETECTED, Segment, on_error, warn};
+use crate::bindings::pgn::{DETECTED, Segment, on_error, warn, warn_in_passing};
 use crate::ml::Split;
 use crate::ml::mahjong::{
     BatchError, Batches, DealTable, Fault, Faults, Kind, Logs, Mahjong, ReadError, Sample,
@@ -65,6 +65,13 @@ struct Scanning {
     progress: Option<Py<PyAny>>,
 }
 
+impl Scanning {
+    fn warning(&mut self) -> Option<String> {
+        let fate = if self.table.keeps_bad_logs() { "kept with the error" } else { "left out" };
+        self.faults.warning(fate)
+    }
+}
+
 impl Rounds for Scanning {
     fn round(&mut self, py: Python<'_>, out: &mut dyn FnMut(RecordBatch)) -> PyResult<bool> {
         py.check_signals()?;
@@ -88,22 +95,13 @@ impl Rounds for Scanning {
         if let Some(progress) = self.progress.take() {
             progress.call1(py, (py.None(),))?;
         }
-        let fate = if self.table.keeps_bad_logs() { "kept with the error" } else { "left out" };
-        self.faults.warning(fate).map_or(Ok(()), |message| warn(py, message))
+        self.warning().map_or(Ok(()), |message| warn(py, message))
     }
 }
 
-/// A stream that is left early still warns of the bad logs that it has met.
 impl Drop for Scanning {
     fn drop(&mut self) {
-        if self.faults.first.is_some() {
-            let _ = attached(|py| {
-                let pending = PyErr::take(py);
-                self.close(py).unwrap_or_else(|error| error.write_unraisable(py, None));
-                pending.into_iter().for_each(|error| error.restore(py));
-                Ok(())
-            });
-        }
+        warn_in_passing(self.warning());
     }
 }
 

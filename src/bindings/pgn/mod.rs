@@ -16,7 +16,7 @@ use pyo3::prelude::*;
 
 use crate::pgn::{GameResult, Speed};
 pub use input::{DETECTED, PyInput, on_error};
-pub use reading::{Reading, warn};
+pub use reading::{Reading, warn, warn_in_passing};
 pub use segment::Segment;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -4,12 +4,14 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyString};
 
 use crate::bindings::args::{Int, wrong_type};
-use crate::bindings::errors::PieceworksError;
+use crate::bindings::errors::{LimitError, PieceworksError};
 use crate::chess::Move;
-use crate::pgn::{Eval, LineId, NodeId, Tree, clock, eval, with_clock, with_eval};
+use crate::pgn::{Eval, LineId, MAX_GAME_BYTES, NodeId, Tree, clock, eval, with_clock, with_eval};
 
 /// The most seconds that a clock can be read back with.
 const MAX_SECONDS: f64 = 1e9;
+/// Each takes two bytes or more. This is where an endless iterator ends.
+const MAX_NAGS: usize = MAX_GAME_BYTES / 2;
 
 /// A value on its way to Python. It holds no object, so it can be made under a lock.
 #[derive(IntoPyObject)]
@@ -87,10 +89,13 @@ fn read_nags(value: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
     let items = value.try_iter().ok().filter(|_| !value.is_instance_of::<PyString>());
     let nag =
         |item: PyResult<Bound<'_, PyAny>>| item?.extract::<Int>()?.within("a NAG", 0..=u32::MAX);
-    items
-        .ok_or_else(|| wrong_type("NAGs as a list of numbers, such as [1] for !", value))?
-        .map(nag)
-        .collect()
+    let items =
+        items.ok_or_else(|| wrong_type("NAGs as a list of numbers, such as [1] for !", value))?;
+    let nags: Vec<u32> = items.take(MAX_NAGS + 1).map(nag).collect::<PyResult<_>>()?;
+    if nags.len() > MAX_NAGS {
+        return Err(LimitError::new_err("so many NAGs would take the game past its limit in size"));
+    }
+    Ok(nags)
 }
 
 impl Note {

@@ -10,6 +10,20 @@ pub fn warn(py: Python<'_>, message: String) -> PyResult<()> {
     py.import("pieceworks._warn")?.call_method1("warn", (message,)).map(drop)
 }
 
+/// For a stream that is dropped before its end: on any thread, and perhaps as an exception passes.
+pub fn warn_in_passing(message: Option<String>) {
+    let Some(message) = message else { return };
+    // Once Python is exiting there is nobody to tell.
+    let _ = attached(|py| {
+        let passing = PyErr::take(py);
+        if let Err(error) = warn(py, message) {
+            error.write_unraisable(py, None);
+        }
+        passing.into_iter().for_each(|error| error.restore(py));
+        Ok(())
+    });
+}
+
 /// One that is dropped before its end warns of the faults that it had met.
 pub struct Reading {
     /// `None` after the end or an error.
@@ -63,15 +77,6 @@ impl Reading {
 
 impl Drop for Reading {
     fn drop(&mut self) {
-        let Some(message) = self.scan.as_ref().and_then(self.warning) else { return };
-        // Once Python is exiting there is nobody to tell.
-        let _ = attached(|py| {
-            let passing = PyErr::take(py);
-            if let Err(error) = warn(py, message) {
-                error.write_unraisable(py, None);
-            }
-            passing.into_iter().for_each(|error| error.restore(py));
-            Ok(())
-        });
+        warn_in_passing(self.scan.as_ref().and_then(self.warning));
     }
 }

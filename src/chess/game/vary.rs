@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::chess::notation::FenFault;
 use crate::chess::rules::{Laws, PieceKind, Preset, Rules, RulesError};
 use crate::chess::setup::Validation;
 use crate::chess::types::{Position, Size};
@@ -86,12 +85,8 @@ impl Rules {
     }
 }
 
-/// A fault is put without the advice to leave out validation, which does not apply to a start.
 fn read_start(rules: &Rules, fen: &str, validation: Validation) -> Result<Position, String> {
-    Position::from_fen(rules, fen, None, validation).map_err(|error| match error.fault {
-        FenFault::Setup(fault) => fault.to_string(),
-        fault => fault.to_string(),
-    })
+    Position::from_fen(rules, fen, None, validation).map_err(|error| error.fault.unadvised())
 }
 
 fn is_a_name(name: &str) -> bool {

@@ -40,6 +40,14 @@ pub struct FenError {
 }
 
 impl FenFault {
+    /// Without the advice to leave out validation, for where that is not the user's choice.
+    pub fn unadvised(&self) -> String {
+        match self {
+            Self::Setup(fault) => fault.to_string(),
+            fault => fault.to_string(),
+        }
+    }
+
     pub(super) fn field(field: &'static str, expected: &'static str, text: &str) -> Self {
         Self::Field { field, expected, text: text.into() }
     }

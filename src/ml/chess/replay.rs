@@ -7,6 +7,7 @@ use super::planes::History;
 use super::sample::{Held, Label, Sample};
 use crate::chess::{Color, Play, Position};
 use crate::pgn::GameResult;
+use crate::text::counted;
 
 /// What was sound PGN, but has no index in the layout.
 #[derive(Default)]
@@ -20,9 +21,8 @@ pub struct Omissions {
 
 impl Omissions {
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let kinds = self.games.iter().zip(["Chess960 game", "game"]);
-        let games = kinds.filter_map(move |((count, first), noun)| {
+        let games = kinds.filter_map(|((count, first), noun)| {
             let (id, cause) = first.as_ref()?;
             Some(format!("{} left out. The first: game {id}: {cause}", counted(*count, noun)))
         });

@@ -9,6 +9,7 @@ use crate::mahjong::lines::{Entries, Entry};
 use crate::mahjong::{LogError, Table};
 use crate::parallel::{self, Stop, Stopped};
 use crate::pgn::{Encoding, Opened, Reader, ScanError, Source, failure};
+use crate::text::counted;
 
 const LOGS_PER_JOB: usize = 16;
 const BYTES_PER_JOB: usize = 1 << 17;
@@ -70,8 +71,8 @@ impl Faults {
 
     /// The warning, once. `fate` is what became of the bad logs.
     pub fn warning(&mut self, fate: &str) -> Option<String> {
-        let (first, plural) = (self.first.take()?, if self.bad == 1 { "" } else { "s" });
-        Some(format!("{} bad log{plural} of {}, {fate}. The first: {first}", self.bad, self.logs))
+        let (first, bad) = (self.first.take()?, counted(self.bad as u64, "bad log"));
+        Some(format!("{bad} of {}, {fate}. The first: {first}", self.logs))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::tag::Tag;
 use super::tags::Tags;
-use crate::chess::{FenFault, Letter, Position, Rules, Validation};
+use crate::chess::{Letter, Position, Rules, Validation};
 use crate::parallel::lock;
 use crate::pgn::error::{Cause, Fault};
 
@@ -135,12 +135,8 @@ impl Rulebook {
             Some(given) => given,
         };
         // Studies and games "from position" have material that no game reaches, but can be played.
-        Position::from_fen(rules, &fen, chess960, Validation::Study).map_err(|error| {
-            match error.fault {
-                FenFault::Setup(fault) => (at, Cause::Fen(fault.to_string())),
-                fault => (at, Cause::Fen(fault.to_string())),
-            }
-        })
+        Position::from_fen(rules, &fen, chess960, Validation::Study)
+            .map_err(|error| (at, Cause::Fen(error.fault.unadvised())))
     }
 
     /// The rules of a Variant tag, and whether it says that they are played as Chess960.

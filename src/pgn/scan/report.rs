@@ -2,6 +2,7 @@
 
 use super::collector::Origin;
 use crate::pgn::error::{Cause, PgnError};
+use crate::text::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnError {
@@ -32,11 +33,8 @@ impl Faults {
     }
 
     fn told(&self, noun: &str, more: &str) -> Option<String> {
-        let (count, first) = (self.count, self.first.as_ref()?);
-        Some(format!(
-            "{count} {noun}{}{more}. The first: {first}",
-            if count == 1 { "" } else { "s" }
-        ))
+        let first = self.first.as_ref()?;
+        Some(format!("{}{more}. The first: {first}", counted(self.count, noun)))
     }
 }
 
