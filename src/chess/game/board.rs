@@ -95,7 +95,7 @@ impl Board {
     #[inline]
     pub fn playable(&self, mv: Move) -> Option<Play> {
         let exposure = self.history.known().map(|known| &known.exposure);
-        self.position.judge_knowing(&self.rules, mv, exposure).ok()
+        self.position.playable_knowing(&self.rules, mv, exposure)
     }
 
     /// The number of plays so far.
@@ -146,7 +146,7 @@ impl Board {
         let (rules, position, history) = self.prepare();
         with_kernel!(rules, |kernel| {
             let exposure = history.known().map(|known| &known.exposure);
-            let play = position.judge_with(kernel, mv, exposure).ok()?;
+            let play = position.playable_with(kernel, mv, exposure)?;
             advance(kernel, position, history, play);
             Some(play)
         })

@@ -22,39 +22,48 @@ impl Position {
     /// let leap = Move::from_uci(b"e2e5").unwrap();
     /// assert_eq!(rules.start().judge(rules, leap), Err(Refusal::OutOfReach));
     /// ```
-    #[inline]
     pub fn judge(&self, rules: &Rules, mv: Move) -> Result<Play, Refusal> {
-        self.judge_knowing(rules, mv, None)
+        if !self.is_step(rules, mv) {
+            return self.judge_other(rules, mv);
+        }
+        self.judge_step(baseline(rules), mv.from, mv.to, mv.promotion, None)
     }
 
     /// [`Self::judge`], without the reason.
     #[inline]
     pub fn playable(&self, rules: &Rules, mv: Move) -> Option<Play> {
-        self.judge(rules, mv).ok()
+        self.playable_knowing(rules, mv, None)
     }
 
     /// Knowing the `exposure` of the mover's king spares most moves a look at it.
-    pub(in crate::chess) fn judge_knowing(
+    pub(in crate::chess) fn playable_knowing(
         &self,
         rules: &Rules,
         mv: Move,
         exposure: Option<&Exposure>,
-    ) -> Result<Play, Refusal> {
-        with_kernel!(rules, |kernel| self.judge_with(kernel, mv, exposure))
+    ) -> Option<Play> {
+        with_kernel!(rules, |kernel| self.playable_with(kernel, mv, exposure))
     }
 
+    /// Each way drops its reason for itself: a ruling that both shared would pass through memory.
     #[inline(always)]
-    pub(in crate::chess) fn judge_with<K: Kernel>(
+    pub(in crate::chess) fn playable_with<K: Kernel>(
         &self,
         kernel: K,
         mv: Move,
         exposure: Option<&Exposure>,
-    ) -> Result<Play, Refusal> {
-        let ordinary = self.side(self.turn).contains(mv.from) && mv.from != mv.to;
-        if !ordinary || self.castling_attempt(kernel.rules(), mv).is_some() {
-            return self.judge_other(kernel.rules(), mv);
+    ) -> Option<Play> {
+        if !self.is_step(kernel.rules(), mv) {
+            return self.judge_other(kernel.rules(), mv).ok();
         }
-        self.judge_step(kernel, mv.from, mv.to, mv.promotion, exposure)
+        self.judge_step(kernel, mv.from, mv.to, mv.promotion, exposure).ok()
+    }
+
+    #[inline(always)]
+    fn is_step(&self, rules: &Rules, mv: Move) -> bool {
+        self.side(self.turn).contains(mv.from)
+            && mv.from != mv.to
+            && self.castling_attempt(rules, mv).is_none()
     }
 
     /// The ruling on going from `from`, which has a piece of the mover's, other than by castling.

@@ -116,8 +116,11 @@ impl Play {
     #[inline]
     pub fn to_move(self, castles_by_capture: bool) -> Move {
         let Self { from, to, kind } = self;
+        if kind == PlayKind::Plain {
+            return Move::new(from, to, None);
+        }
+        std::hint::cold_path();
         match kind {
-            PlayKind::Plain => Move::new(from, to, None),
             PlayKind::Castle if !castles_by_capture => {
                 Move::new(from, Castle { king: from, rook: to }.king_to(), None)
             }
