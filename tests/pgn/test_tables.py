@@ -275,12 +275,13 @@ def test_a_forked_child_after_threaded_work():
         "scan_games(many, threads=2).to_arrow()",
         "scan_moves(many, threads=1).to_parquet(os.devnull)",
         "[*read_games(many, where=Filter(min_elo=1))]",
-        "pyarrow.table(lazy)",
+        # pyarrow can raise only an error of its own, which must not swallow the interrupt.
+        "with contextlib.suppress(pyarrow.ArrowInvalid): pyarrow.table(lazy)\n    time.sleep(60)",
     ],
 )
 def test_ctrl_c(call, tmp_path):
     (tmp_path / "a.pgn").write_bytes(SAMPLE.read_bytes() * 3000)
-    setup = "import pyarrow.parquet; from pieceworks.pgn import *\n"
+    setup = "import contextlib, pyarrow.parquet; from pieceworks.pgn import *\n"
     setup += f"many = [{str(tmp_path / 'a.pgn')!r}] * 5000\n"
     setup += "lazy = scan_games(many); pyarrow.table(lazy.head(1))"
     assert stops_on_ctrl_c(setup, call)

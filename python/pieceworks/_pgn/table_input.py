@@ -19,7 +19,7 @@ from .sources import is_single, segments
 from .tables import LazyTable, column_names
 
 _PICKLE_VERSION = 1
-_FILES = str | os.PathLike | bytes | Sequence | Set | Iterator
+_FILES = (str, os.PathLike, bytes, Sequence, Set, Iterator)
 
 
 class TableSource(Segments):

@@ -35,8 +35,8 @@ impl Position {
         let mut rooks = Bitboard::EMPTY;
         for color in Color::ALL {
             let rank = rules.size().rank(color, 0);
-            for slot in 0..2 {
-                let Some(right) = given[color as usize][slot] else { continue };
+            for &right in &given[color as usize] {
+                let Some(right) = right else { continue };
                 let Right::Outermost(wing) = right else { return None };
                 let rook = Square::at(wing.corner_file(), rank);
                 let is_in_place = self.boards.kings(color) == Square::at(KING_FILE, rank).bit()
