@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import itertools
 import json
 import random
 import re
@@ -76,6 +77,25 @@ def test_what_has_one_meaning_is_read(text, moves, result, notice):
     assert (
         [notice in found for found in game.notices] == [True] * len(warned) == [True] * bool(notice)
     )
+
+
+@pytest.mark.parametrize("rule", ["---", "----", "====="])
+@pytest.mark.parametrize("gap", ["\n", " \n", "\t\r\n", "", " "])
+def test_a_ruled_line_is_no_null_move(rule, gap):
+    games, _ = read((rule + gap + GOOD) * 2)
+    assert [(ucis(game), game.error) for game in games] == [("d2d4 d7d5", None)] * 2
+
+
+def test_a_game_reads_the_same_without_the_tags_that_touch_it():
+    bits = ["1. e4", "e5", "--", "---", "===", "```", "*", ">", "N", "\n", " ", "1-0", "(", "0-0"]
+    for head in ["", '[Event "a"]\n\n']:
+        for words in itertools.product(bits, repeat=3):
+            for game in read(head + "".join(words) + GOOD)[0]:
+                # Some faults show only in the text around a game, and cut its moves short.
+                alone, _ = read(game.text)
+                assert alone[0].moves[: len(game.moves)] == game.moves, words
+                if game.error is None:
+                    assert [(ucis(one), one.error) for one in alone] == [(ucis(game), None)], words
 
 
 @pytest.mark.parametrize(

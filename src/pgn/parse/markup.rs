@@ -1,6 +1,7 @@
 //! What blogs, chats and mail put around a game.
 
-use crate::pgn::text::{begins_line, line_end, within_sight};
+use super::tag::Tag;
+use crate::pgn::text::{begins_line, is_line_end, line_end, within_sight};
 
 /// The length of the `[pgn]`, `</pre>` or code fence at `at`.
 pub fn wrapper(text: &[u8], at: usize) -> Option<usize> {
@@ -10,10 +11,10 @@ pub fn wrapper(text: &[u8], at: usize) -> Option<usize> {
     };
     let closer = match rest {
         [b'`', b'`', b'`', ..] => {
-            let (fence, line) = (run(0, |&byte| byte == b'`'), line_end(rest, 0));
+            let fence = run(0, |&byte| byte == b'`');
             // A fence may name its language, alone on the line.
-            let language = rest[fence..line].trim_ascii().iter().all(u8::is_ascii_alphabetic);
-            return Some(if language { line } else { fence });
+            let language = run(run(fence, is_blank), u8::is_ascii_alphabetic);
+            return Some(if ends_line(rest, language) { language } else { fence });
         }
         [b'[', ..] => b']',
         [b'<', ..] => b'>',
@@ -49,8 +50,19 @@ pub fn decoration(text: &[u8], at: usize) -> Option<usize> {
             (holds(&mut rest[1..].iter()) || holds(&mut text[..at].iter().rev())).then_some(1)
         }
         b'-' | b'=' if rest.starts_with(&[mark; 3]) && begins_line(text, at) => {
-            Some(run()).filter(|&length| rest.get(length).is_none_or(|byte| b"\r\n".contains(byte)))
+            Some(run()).filter(|&length| ends_line(text, at + length))
         }
         _ => None,
     }
+}
+
+/// Whether only blanks follow `at` on its line. A tag ends it too, as it may end the game, whose text
+/// must read the same by itself.
+fn ends_line(text: &[u8], at: usize) -> bool {
+    let end = at + text[at..].iter().take_while(|byte| is_blank(byte)).count();
+    text.get(end).is_none_or(|&byte| is_line_end(byte)) || Tag::opening(text, end).is_some()
+}
+
+fn is_blank(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t')
 }
