@@ -1,10 +1,12 @@
 """A real browser and a real JupyterLab, neither of which reaches past 127.0.0.1."""
 
+import contextlib
 import importlib
 import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -77,6 +79,15 @@ def jupyter_home(tmp_path_factory):
         yield home
 
 
+def server_record(jupyter_home):
+    """What the server has written of itself, once it listens. Its log says so too early."""
+    for path in (jupyter_home / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json"):
+        with contextlib.suppress(json.JSONDecodeError, ConnectionRefusedError):
+            record = json.loads(path.read_text())
+            socket.create_connection(("127.0.0.1", record["port"])).close()
+            return record
+
+
 @pytest.fixture(scope="module")
 def server(browser, jupyter_home):
     """The address, token and directory of a server with JupyterLab and Notebook 7."""
@@ -127,11 +138,9 @@ def server(browser, jupyter_home):
         )
     try:
         deadline = time.monotonic() + PATIENCE
-        while "is running at" not in log.read_text():
+        while not (info := server_record(jupyter_home)):
             assert process.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.1)
-        (record,) = (jupyter_home / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json")
-        info = json.loads(record.read_text())
         yield f"http://127.0.0.1:{info['port']}/", info["token"], notebooks
     finally:
         process.terminate()
