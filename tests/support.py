@@ -1,5 +1,6 @@
 """What several test files share."""
 
+import importlib
 import json
 import os
 import subprocess
@@ -17,6 +18,14 @@ def unavailable(reason):
     if os.environ.get("CI"):
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+def needed(module):
+    """The module, for a test that cannot do without it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError:
+        unavailable(f"{module} is not installed")
 
 
 def shared(name):

@@ -5,7 +5,6 @@ import random
 import string
 from concurrent.futures import ThreadPoolExecutor
 
-import pyffish
 import pytest
 from pieceworks import (
     STARTING_FEN,
@@ -22,7 +21,7 @@ from pieceworks import (
     Square,
     Unlimited,
 )
-from support import python, random_game, rows
+from support import needed, python, random_game, rows
 
 N, NE, NW = Direction.NORTH, Direction.NORTHEAST, Direction.NORTHWEST
 ROOK, BISHOP = Unlimited(Direction.ORTHOGONAL), Unlimited(Direction.DIAGONAL)
@@ -61,6 +60,7 @@ def test_published_perft_counts():
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_random_games_agree_with_pyffish(variant):
+    pyffish = needed("pyffish")
     for seed in range(2):
         board = Board(pyffish.start_fen(variant), rules=VARIANTS[variant])
         for _, move in random_game(board, random.Random(seed), 120):
@@ -141,6 +141,8 @@ def test_every_letter_at_once_and_thousands_of_moves():
 
 
 def test_rules_live_side_by_side_across_threads():
+    pyffish = needed("pyffish")
+
     def count(variant):
         return Board(pyffish.start_fen(variant), rules=VARIANTS[variant]).perft(4)
 

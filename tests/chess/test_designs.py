@@ -5,7 +5,6 @@ import pickle
 import random
 
 import pieceworks
-import pyffish
 import pytest
 from pieceworks import (
     Board,
@@ -20,7 +19,7 @@ from pieceworks import (
     Strategy,
     Unlimited,
 )
-from support import python, random_game, rows
+from support import needed, python, random_game, rows
 
 AROUND = Direction.ORTHOGONAL + Direction.DIAGONAL
 BEROLINA = PieceKind("berolina", "p", Pawn([(1, 1), (-1, 1)], [(0, 1)], 2))
@@ -50,12 +49,14 @@ def test_published_perft_counts():
 
 
 def define_in_pyffish(name, parent, **options):
+    pyffish = needed("pyffish")
     lines = [f"[{name}:{parent}]", *(f"{key} = {value}" for key, value in options.items())]
     pyffish.load_variant_config("\n".join(lines) + "\n")
     assert name in pyffish.variants()
 
 
 def assert_same_games(rules, variant, seed, plies=40):
+    pyffish = needed("pyffish")
     start = rules.start
     for board, _ in random_game(Board(rules=rules), random.Random(seed), plies):
         played = [move.uci() for move in board.move_stack]
@@ -71,6 +72,7 @@ def test_known_games_agree_with_pyffish(name):
 
 
 def test_both_en_passant_squares_are_named_as_pyffish_names_them():
+    pyffish = needed("pyffish")
     for fen, move in [
         ("4k3/2p1p3/8/3P4/8/8/8/4K3 b - - 0 1", "e7c5"),
         ("4k3/8/8/8/3p4/8/2P1P3/4K3 w - - 0 1", "c2e4"),
@@ -135,6 +137,7 @@ OBLIQUE = ["lf", "rb", "lv", "rv", "lh", "rh", "hl", "hr", "ffbs"]
     "atom", ["W", "F", "D", "A", "N", "C", "J", "H", "G", "K", "R3", "Q", "NN"]
 )
 def test_betza_is_read_as_pyffish_reads_it(atom):
+    pyffish = needed("pyffish")
     fen = "7k/8/8/8/3X4/8/8/K7 w - - 0 1"
     for directions in DIRECTIONS + (OBLIQUE if atom[0] in "NCJF" else []):
         text = f"m{directions}{atom}"

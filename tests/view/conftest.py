@@ -1,7 +1,6 @@
 """A real browser and a real JupyterLab, neither of which reaches past 127.0.0.1."""
 
 import contextlib
-import importlib
 import json
 import os
 import secrets
@@ -13,22 +12,19 @@ import time
 from pathlib import Path
 
 import pytest
-from support import unavailable
+from support import needed, unavailable
 
 PATIENCE = 90  # seconds; a loaded machine starts JupyterLab slowly
 
 
-def needed(*modules):
+def all_needed(*modules):
     for module in modules:
-        try:
-            importlib.import_module(module)
-        except ModuleNotFoundError:
-            unavailable(f"{module} is not installed")
+        needed(module)
 
 
 @pytest.fixture(scope="session")
 def needs():
-    return needed
+    return all_needed
 
 
 @pytest.fixture
@@ -91,7 +87,7 @@ def server_record(jupyter_home):
 @pytest.fixture(scope="module")
 def server(browser, jupyter_home):
     """The address, token and directory of a server with JupyterLab and Notebook 7."""
-    needed("anywidget", "jupyterlab", "notebook")
+    all_needed("anywidget", "jupyterlab", "notebook")
     settings = jupyter_home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab"
     for plugin, values in {
         "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
