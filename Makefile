@@ -61,19 +61,22 @@ docs: .venv/wheel .venv/group-docs
 wheel: .venv/group-wheel $(if $(PGO),profile)
 	rm -rf wheelhouse
 	$(if $(PGO),RUSTFLAGS="$$RUSTFLAGS -Cprofile-use=$(PROFILE)/merged.profdata") \
-		$(BUILD_WHEEL) --out wheelhouse $(MANYLINUX)
+		$(BUILD_WHEEL) --out wheelhouse $(if $(IS_LINUX),--auditwheel check)
 
-# Both builds name their target, or their symbols would differ and the profile fit nothing. zstd is
-# kept out of it, since a C compiler's profiles need not be in the format of rustc's.
+# Both builds name their target and go through zig, or their symbols would differ, and the profile
+# silently fit nothing. zstd is kept out of it, since a C compiler's profiles need not be in the
+# format of rustc's.
+IS_LINUX := $(filter Linux,$(shell uname))
 BUILD_WHEEL = PATH="$(CURDIR)/$(BIN):$$PATH" CFLAGS="$$CFLAGS -fno-profile-generate -fno-profile-use" \
-	maturin build --release --locked --target $$(rustc --print host-tuple) --target-dir target/wheel
-MANYLINUX := $(if $(filter Linux,$(shell uname)),--zig --compatibility manylinux2014 --auditwheel check)
+	maturin build --release --locked --target $$(rustc --print host-tuple) --target-dir target/wheel \
+	$(if $(IS_LINUX),--zig --compatibility manylinux2014)
 PROFILE := $(CURDIR)/target/profile
 
-# zig cannot link an instrumented build, so this is not left to maturin's own --pgo.
+# zig cannot link an instrumented build, so cc does, and this is not left to maturin's own --pgo.
 profile: .venv/group-wheel .venv/profdata
 	rm -rf "$(PROFILE)"
-	RUSTFLAGS="$$RUSTFLAGS -Cprofile-generate=$(PROFILE)/raw" $(BUILD_WHEEL) --out "$(PROFILE)"
+	RUSTFLAGS="$$RUSTFLAGS -Cprofile-generate=$(PROFILE)/raw -Clinker=cc" \
+		$(BUILD_WHEEL) --out "$(PROFILE)" --auditwheel skip
 	$(BIN)/pip install --quiet --target "$(PROFILE)/site" "$(PROFILE)"/*.whl
 	PYTHONPATH="$(PROFILE)/site" $(BIN)/python tools/train.py
 	PATH="$$(rustc --print target-libdir)/../bin:.venv/llvm/bin" \
