@@ -23,6 +23,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 #[inline]
+pub fn is_blank(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
+#[inline]
 pub fn is_line_end(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'
 }
@@ -65,7 +70,7 @@ pub fn trimmed(text: &[u8]) -> &[u8] {
 /// Whether only blanks or a byte-order mark precede `at` on its line.
 pub fn begins_line(text: &[u8], at: usize) -> bool {
     let before = text[..at].strip_suffix(BYTE_ORDER_MARK).unwrap_or(&text[..at]);
-    let last = before.iter().rev().find(|&&byte| byte != b' ' && byte != b'\t');
+    let last = before.iter().rev().find(|byte| !is_blank(byte));
     last.is_none_or(|&byte| is_line_end(byte))
 }
 

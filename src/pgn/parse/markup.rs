@@ -1,7 +1,7 @@
 //! What blogs, chats and mail put around a game.
 
 use super::tag::Tag;
-use crate::pgn::text::{begins_line, is_line_end, line_end, within_sight};
+use crate::pgn::text::{begins_line, is_blank, is_line_end, line_end, within_sight};
 
 /// The length of the `[pgn]`, `</pre>` or code fence at `at`.
 pub fn wrapper(text: &[u8], at: usize) -> Option<usize> {
@@ -61,8 +61,4 @@ pub fn decoration(text: &[u8], at: usize) -> Option<usize> {
 fn ends_line(text: &[u8], at: usize) -> bool {
     let end = at + text[at..].iter().take_while(|byte| is_blank(byte)).count();
     text.get(end).is_none_or(|&byte| is_line_end(byte)) || Tag::opening(text, end).is_some()
-}
-
-fn is_blank(byte: &u8) -> bool {
-    matches!(byte, b' ' | b'\t')
 }
