@@ -39,9 +39,10 @@ impl Entry {
 /// and `json.dump` do it, between a lone `{` and a `}` in the first column.
 ///
 /// ```
-/// use pieceworks::mahjong::lines::Entries;
+/// use pieceworks::{mahjong::lines::Entries, parallel::Stop};
 ///
-/// let entries = Entries::new(&b"{}\n\n{\n  \"a\": 1\n}\nnonsense"[..]);
+/// let mut file = Entries::new(&b"{}\n\n{\n  \"a\": 1\n}\nnonsense"[..]);
+/// let entries = std::iter::from_fn(|| file.read(&Stop::never()).transpose());
 /// assert!(entries.map(|entry| entry.unwrap().line).eq([1, 3, 6]));
 /// ```
 pub struct Entries<R> {
@@ -104,13 +105,5 @@ impl<R: BufRead> Entries<R> {
             }
         }
         Ok(Some(entry))
-    }
-}
-
-impl<R: BufRead> Iterator for Entries<R> {
-    type Item = io::Result<Entry>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.read(&Stop::never()).transpose()
     }
 }

@@ -10,7 +10,8 @@ use pieceworks::rng::Rng;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let (mut rng, mut last_line) = (Rng::new(data.len() as u64), 0);
-    for entry in Entries::new(data).map(Result::unwrap) {
+    let mut entries = Entries::new(data);
+    while let Some(entry) = entries.read(&Stop::never()).unwrap() {
         assert!(entry.line > last_line);
         last_line = entry.line;
         let Ok(table) = entry.table() else { continue };
