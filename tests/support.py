@@ -1,8 +1,10 @@
 """What several test files share."""
 
+import base64
 import importlib
 import json
 import os
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -26,6 +28,11 @@ def needed(module):
         return importlib.import_module(module)
     except ModuleNotFoundError:
         unavailable(f"{module} is not installed")
+
+
+def unpickle(text):
+    """A pickle as the golden files hold it."""
+    return pickle.loads(base64.b64decode(text))
 
 
 def shared(name):

@@ -4,12 +4,10 @@ The golden files are never regenerated. A new name is added to api.json, and a n
 format gets a file of its own beside the old one.
 """
 
-import base64
 import enum
 import importlib
 import inspect
 import json
-import pickle
 import pkgutil
 import re
 
@@ -17,7 +15,7 @@ import pieceworks as pw
 import pyarrow.parquet as pq
 import pytest
 from pieceworks import pgn
-from support import GOLDEN, ROOT
+from support import GOLDEN, ROOT, unpickle
 
 MODULES = ["pieceworks"] + [
     f"pieceworks.{module.name}"
@@ -121,10 +119,6 @@ def stored_values():
 
 def golden():
     return json.loads((GOLDEN / "chess_v1.json").read_text())
-
-
-def unpickle(text):
-    return pickle.loads(base64.b64decode(text))
 
 
 def test_pickles():

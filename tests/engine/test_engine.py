@@ -1,7 +1,5 @@
 """`Engine` with real engines, beside python-chess."""
 
-import base64
-import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,7 +9,7 @@ import pytest
 from engine_support import PATIENCE, installed, scripted
 from pieceworks import Board, Move
 from pieceworks.engine import Engine, EngineError
-from support import GOLDEN, python, random_game
+from support import GOLDEN, python, random_game, unpickle
 
 import chess
 
@@ -220,9 +218,7 @@ def test_castling_in_chess960(engine):
 
 
 def test_stored_values_open():
-    analysis, option, table, result = pickle.loads(
-        base64.b64decode((GOLDEN / "engine_v1.txt").read_text())
-    )
+    analysis, option, table, result = unpickle((GOLDEN / "engine_v1.txt").read_text())
     assert (analysis.eval, analysis.lines[0].pv) == ((10, None), [Move("e2", "e4")])
     assert repr(analysis) == "<Analysis +0.10 at depth 1: e2e4>"
     assert option == ("Hash", "spin", 16, 1, 64, ())

@@ -1,8 +1,6 @@
 """What users have stored, and what their seeds gave. The golden file is never written again."""
 
-import base64
 import json
-import pickle
 from pathlib import Path
 
 import pytest
@@ -11,13 +9,9 @@ from pieceworks.engine import match
 from pieceworks.polyglot import Book, Entry
 from pieceworks.syzygy import Tablebase
 from pieceworks.view import Geometry
-from support import GOLDEN
+from support import GOLDEN, unpickle
 
 STORED = json.loads((GOLDEN / "lookup_v1.json").read_text())
-
-
-def unpickled(name):
-    return pickle.loads(base64.b64decode(STORED["pickles"][name]))
 
 
 def openings(**options):
@@ -39,16 +33,23 @@ def test_what_seeds_give():
 def test_a_book_and_a_tablebase_are_pickled_as_their_paths(monkeypatch, tmp_path):
     """The stored paths are relative, so that they can be opened on any machine."""
     monkeypatch.chdir(GOLDEN)
-    book = unpickled("book")
-    assert book.entries(Board())[0] == unpickled("entry") == Entry(Move("e2", "e4"), 2)
+    book = unpickle(STORED["pickles"]["book"])
+    assert (
+        book.entries(Board())[0]
+        == unpickle(STORED["pickles"]["entry"])
+        == Entry(Move("e2", "e4"), 2)
+    )
     assert book.__reduce__() == (Book, (str(GOLDEN / "book_v1.bin"),))
     monkeypatch.chdir(tmp_path)
     with pytest.warns(PieceworksWarning, match="no tables"):
-        assert unpickled("tablebase").__reduce__() == (Tablebase, (str(Path.cwd()),))
+        assert unpickle(STORED["pickles"]["tablebase"]).__reduce__() == (
+            Tablebase,
+            (str(Path.cwd()),),
+        )
 
 
 def test_a_geometry_and_a_selection_open():
-    assert unpickled("geometry") == Geometry(60, (30, 30), flipped=True)
-    selection = unpickled("selection")
+    assert unpickle(STORED["pickles"]["geometry"]) == Geometry(60, (30, 30), flipped=True)
+    selection = unpickle(STORED["pickles"]["selection"])
     assert selection.pending_promotion == Move("a7", "a8")
     assert selection.promote("n") == selection.board.pop() == Move("a7", "a8", "n")

@@ -9,7 +9,7 @@ import pytest
 from mahjong_support import EVERY_HOUSE_RULE
 from pieceworks import mahjong
 from pieceworks.mahjong import Action, MahjongEnv, Table
-from support import GOLDEN
+from support import GOLDEN, unpickle
 
 STORED = json.loads((GOLDEN / "mahjong_v1.json").read_text(encoding="utf-8"))
 
@@ -41,7 +41,7 @@ def test_the_seeds_of_an_environment():
 
 @pytest.mark.parametrize("source", STORED["pickles"])
 def test_pickles(source):
-    assert pickle.loads(base64.b64decode(STORED["pickles"][source])) == eval(source, vars(mahjong))
+    assert unpickle(STORED["pickles"][source]) == eval(source, vars(mahjong))
 
 
 HOUSE = json.loads((GOLDEN / "mahjong_v2.json").read_text(encoding="utf-8"))
@@ -65,7 +65,7 @@ def test_what_a_seed_shuffles_and_a_split_keeps():
 
 
 def test_stored_rules_matches_and_environments():
-    rules, match, env = pickle.loads(base64.b64decode(HOUSE["pickle"]))
+    rules, match, env = unpickle(HOUSE["pickle"])
     assert (rules, match.play()) == (EVERY_HOUSE_RULE, HOUSE["match_scores"])
     for _ in range(100):
         env.step(env.sample_actions())

@@ -1,15 +1,13 @@
 """Stored formats never change: the layouts of actions and planes, seeds and pickles."""
 
-import base64
 import hashlib
 import json
-import pickle
 
 import pytest
 from ml_support import SIZES, joined, sample_boards
 from pieceworks import Board, Square
 from pieceworks.ml import ChessEnv, Encoded, batches, encode, move_to_action
-from support import GOLDEN
+from support import GOLDEN, unpickle
 
 STORED = json.loads((GOLDEN / "ml_v1.json").read_text(encoding="utf-8"))
 
@@ -66,5 +64,5 @@ def test_seeds():
 
 
 def test_pickles():
-    loaded = pickle.loads(base64.b64decode(STORED["encoded_pickle"]))
+    loaded = unpickle(STORED["encoded_pickle"])
     assert isinstance(loaded, Encoded) and loaded == (1, 2)

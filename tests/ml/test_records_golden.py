@@ -1,6 +1,5 @@
 """Stored formats never change: the smaller pickles, and what the remaining seeds give."""
 
-import base64
 import json
 import pickle
 
@@ -10,13 +9,9 @@ from ml_support import uniform
 from pieceworks import Board, RulesError, mahjong, ml
 from pieceworks.mahjong import Match, Table, TableRules, duplicate, greedy_action
 from pieceworks.pettingzoo import mahjong_env
-from support import GOLDEN
+from support import GOLDEN, unpickle
 
 STORED = json.loads((GOLDEN / "records_v1.json").read_text(encoding="utf-8"))
-
-
-def unpickled(text):
-    return pickle.loads(base64.b64decode(text))
 
 
 def never_pungs(view):
@@ -48,12 +43,12 @@ def first_receiver(seed):
 
 @pytest.mark.parametrize("source", STORED["pickles"])
 def test_pickles(source):
-    found, expected = unpickled(STORED["pickles"][source]), eval(source, vars(mahjong) | vars(ml))
+    found, expected = unpickle(STORED["pickles"][source]), eval(source, vars(mahjong) | vars(ml))
     assert (type(found), found) == (type(expected), expected)
 
 
 def test_an_environment_with_starts():
-    env = unpickled(STORED["env_with_starts"])
+    env = unpickle(STORED["env_with_starts"])
     assert env.table(0) == Table(3, seed=1).after(greedy_action(Table(3, seed=1)))
     env.reset()
     assert env.table(0) == Table(3, seed=2, rules=TableRules(blood_river=True))

@@ -1,12 +1,10 @@
 """`PgnDataset`. PyTorch is a large download, so the tests that need it are marked slow."""
 
-import base64
 import copy
 import io
 import itertools
 import json
 import os
-import pickle
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +15,7 @@ from pieceworks import PieceworksError
 from pieceworks._batches import batcher, stream
 from pieceworks.ml import batches
 from pieceworks.pgn import Filter
-from support import GOLDEN, python
+from support import GOLDEN, python, unpickle
 
 PGN = random_pgn(games=12)
 
@@ -192,7 +190,7 @@ def test_a_state_that_does_not_fit_is_refused(torch, dataset):
 def test_stored_states_and_pickles(dataset):
     stored = json.loads((GOLDEN / "training_v1.json").read_text(encoding="utf-8"))
     games = dataset(b"Nf3 Nf6 Ng1 Ng8 " * 5, 6, shuffle=8, seed=7)
-    released = pickle.loads(base64.b64decode(stored["released_dataset_pickle"]))
+    released = unpickle(stored["released_dataset_pickle"])
     games.load_state_dict(stored["dataset_state"])
     assert [plies for _, plies in places(games)] == stored["dataset_plies"][1:]
     assert [plies for _, plies in places(released)] == stored["dataset_plies"]

@@ -1,14 +1,12 @@
 """Stored formats never change: the newer layouts, splits and checkpoints."""
 
-import base64
 import hashlib
 import json
-import pickle
 
 import pytest
 from ml_support import EVERY_RULES, opinionated, random_pgn, sample_boards, variant_boards
 from pieceworks.ml import action_names, batches, encode
-from support import GOLDEN
+from support import GOLDEN, unpickle
 
 STORED = json.loads((GOLDEN / "training_v1.json").read_text(encoding="utf-8"))
 
@@ -41,10 +39,6 @@ def visits_of(search):
     return [[int(n) for n in row if n] for row in search.run(opinionated, 0).visits]
 
 
-def unpickled(name):
-    return pickle.loads(base64.b64decode(STORED[name]))
-
-
 @pytest.mark.parametrize("layout", ["lc0", "searchless"])
 def test_planes(layout):
     assert planes_digest(layout) == STORED["planes_sha256"][layout]
@@ -60,7 +54,7 @@ def test_a_split():
 
 
 def test_checkpoints():
-    assert played_on(unpickled("env_pickle")) == STORED["env_played_on_sha256"]
-    search = unpickled("search_pickle")
+    assert played_on(unpickle(STORED["env_pickle"])) == STORED["env_played_on_sha256"]
+    search = unpickle(STORED["search_pickle"])
     assert visits_of(search) == STORED["search_visits"]
     assert search.run(opinionated, 5).visits.sum() == sum(map(sum, STORED["search_visits"])) + 5

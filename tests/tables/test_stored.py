@@ -2,7 +2,6 @@
 
 import base64
 import json
-import pickle
 from pathlib import Path
 
 import pyarrow as pa
@@ -19,7 +18,7 @@ from pieceworks.pgn import (
     scan_positions,
     shards,
 )
-from support import GOLDEN
+from support import GOLDEN, unpickle
 
 STORED = json.loads((GOLDEN / "tables_v1.json").read_text(encoding="utf-8"))
 GAMES = b"""[White "=Ann"] [WhiteElo "2100"] [BlackElo "1900"] [WhiteRatingDiff "+4"]
@@ -68,10 +67,6 @@ def custom_game():
     return game
 
 
-def unpickle(name):
-    return pickle.loads(base64.b64decode(STORED[name]))
-
-
 @pytest.mark.parametrize("name", COLUMNS)
 def test_columns_and_csv(name, tmp_path):
     table(name).to_csv(tmp_path / "a.csv")
@@ -82,13 +77,15 @@ def test_columns_and_csv(name, tmp_path):
 
 
 def test_a_filter_with_the_conditions_on_moves():
-    assert unpickle("filter") == full_filter()
+    assert unpickle(STORED["filter"]) == full_filter()
 
 
 def test_a_game_that_defines_its_rules():
     game = custom_game()
     assert game.pgn() == STORED["pgn"]
-    assert [*read_games(STORED["pgn"].encode(), rules="all")] == [game] == [unpickle("game")]
+    assert (
+        [*read_games(STORED["pgn"].encode(), rules="all")] == [game] == [unpickle(STORED["game"])]
+    )
 
 
 def test_a_table_source_and_its_shard(tmp_path, monkeypatch):
@@ -96,7 +93,9 @@ def test_a_table_source_and_its_shard(tmp_path, monkeypatch):
     Path("a.parquet").write_bytes(base64.b64decode(STORED["parquet"]))
     assert pq.read_table("a.parquet")["m"].to_pylist() == ["e4", "d4 d5"]
     for name, expected in [("source", [(1, 1), (2, 2)]), ("shard", [(2, 2)])]:
-        assert [(game.id, len(game.moves)) for game in read_games(unpickle(name))] == expected
+        assert [
+            (game.id, len(game.moves)) for game in read_games(unpickle(STORED[name]))
+        ] == expected
     source = from_table("a.parquet", moves="m")
     for value in (source, shards(source)[0]):
         restore, state = value.__reduce__()
