@@ -25,6 +25,7 @@ from .._step import Step
 from . import frame
 
 __all__ = [
+    "MOST_NOTE_BYTES",
     "Action",
     "Batcher",
     "Hand",
@@ -39,6 +40,8 @@ __all__ = [
     "shanten",
     "tiles",
 ]
+
+MOST_NOTE_BYTES: int
 
 _Tile: TypeAlias = Tile | SupportsIndex | str
 _Tiles: TypeAlias = Tile | str | Iterable[_Tile]

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from typing import Any, NoReturn
 
 from .._core.chess import type_name
+from .._core.mahjong import MOST_NOTE_BYTES
 from .._errors import LimitError, PieceworksError
-
-_MOST_BYTES = 1 << 16
 
 
 def _refuse(*_: object, **__: object) -> NoReturn:
@@ -42,8 +41,8 @@ def _plain(notes: Mapping[str, Any]) -> Any:
         if hasattr(value, "tolist"):  # NumPy's numbers and arrays
             value = value.tolist()
         least_bytes += 1 + (len(value) if isinstance(value, str) else 0)
-        if least_bytes > _MOST_BYTES:
-            raise LimitError(f"names and notes have at most {_MOST_BYTES} bytes")
+        if least_bytes > MOST_NOTE_BYTES:
+            raise LimitError(f"names and notes have at most {MOST_NOTE_BYTES} bytes")
         if isinstance(value, Mapping):
             for key in value:
                 if not isinstance(key, str):  # JSON would turn it into text, without a word

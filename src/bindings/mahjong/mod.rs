@@ -33,6 +33,7 @@ mod tile;
 use pyo3::prelude::*;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("MOST_NOTE_BYTES", crate::mahjong::notes::MAX_BYTES)?;
     module.add_class::<action::PyAction>()?;
     module.add_class::<data::Batcher>()?;
     module.add_class::<data::Reader>()?;
