@@ -196,6 +196,26 @@ def test_stored_states_and_pickles(dataset):
     assert [plies for _, plies in places(released)] == stored["dataset_plies"]
 
 
+def dataset_in_mid_epoch(dataset):
+    games = b'[WhiteElo "1500"] [Variant "Atomic"] ' + b"Nf3 Nf6 Ng1 Ng8 " * 5
+    options = {"planes": "pieces", "actions": "squares", "rules": "atomic", "extras": "mover_elo"}
+    first, resumed = (dataset(games, 6, split=(0, 1), shuffle=8, **options) for _ in range(2))
+    first.set_epoch(3)
+    next(iter(first))
+    resumed.load_state_dict(first.state_dict())
+    return resumed
+
+
+@pytest.mark.slow
+def test_a_stored_pickle_in_mid_epoch(dataset):
+    stored = json.loads((GOLDEN / "dataset_v2.json").read_text(encoding="utf-8"))
+    for games in (unpickle(stored["pickle"]), dataset_in_mid_epoch(dataset)):
+        assert games.epoch == 3
+        items = list(games)
+        assert [plies for _, plies in places(items)] == stored["plies"]
+        assert 1500 in items[0]["mover_elo"]
+
+
 RANK = """
 import datetime, json, sys, torch, torch.distributed as dist
 from pieceworks.torch import PgnDataset
