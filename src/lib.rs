@@ -8,6 +8,7 @@ pub mod chess;
 pub mod frame;
 pub mod lookup;
 pub mod mahjong;
+pub mod memory;
 pub mod ml;
 pub mod parallel;
 pub mod pgn;

@@ -20,7 +20,7 @@ warnings.simplefilter("ignore")
 bomb = lambda head, filler: gzip.compress(head) + gzip.compress(filler * 10**6) * 1000
 {setup}
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (used + (600 << 20), resource.RLIM_INFINITY))
+resource.setrlimit(resource.RLIMIT_AS, (used + ({megabytes} << 20), resource.RLIM_INFINITY))
 resource.setrlimit(resource.RLIMIT_CPU, (60, resource.RLIM_INFINITY))
 try:
     print({call})
@@ -29,9 +29,9 @@ except (PieceworksError, MemoryError) as error:
 """
 
 
-def capped(call, setup="", **options):
-    """What an expression prints, or the name of its error, given 600 MB and a minute."""
-    done = python("-c", CAPPED.format(call=call, setup=setup), **options)
+def capped(call, setup="", megabytes=600, **options):
+    """What an expression prints, or the name of its error, given so much memory and a minute."""
+    done = python("-c", CAPPED.format(call=call, setup=setup, megabytes=megabytes), **options)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
 

@@ -4,6 +4,7 @@ use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError};
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
+use crate::memory::OutOfMemory;
 use crate::parallel::Stopped;
 use crate::{chess, frame, lookup, mahjong, ml, pgn};
 
@@ -31,6 +32,13 @@ pub fn at_index(py: Python<'_>, noun: &str, index: usize, error: impl Into<PyErr
 impl From<Stopped> for PyErr {
     fn from(_: Stopped) -> Self {
         PyKeyboardInterrupt::new_err(())
+    }
+}
+
+impl From<OutOfMemory> for PyErr {
+    #[cold]
+    fn from(error: OutOfMemory) -> Self {
+        PyMemoryError::new_err(error.to_string())
     }
 }
 

@@ -17,8 +17,8 @@ use super::detach::{interruptible, survive_exit};
 use super::errors::{FenError, PieceworksError, at_index};
 use crate::chess::{Board, Position, Rules, Validation};
 use crate::frame::{PositionFault, PositionStream, Stream, Style, cells, lossy};
+use crate::memory;
 use crate::parallel::Stop;
-use crate::pgn::ScanError;
 
 /// The rules of FENs and of games that come with none.
 pub fn default_rules() -> &'static Arc<Rules> {
@@ -84,15 +84,17 @@ pub enum Column<'py> {
 pub struct Texts(Vec<u8>, Vec<Option<Range<usize>>>);
 
 impl Texts {
-    fn read(stream: PositionStream, stop: &Stop) -> Result<Self, ScanError> {
-        let Self(mut text, mut rows) = Self::default();
+    fn read(stream: PositionStream, stop: &Stop) -> PyResult<Self> {
+        let (Self(mut text, mut rows), mut cell) = (Self::default(), Vec::new());
         for positions in stream {
             let fens = positions?.fens;
             let cells = cells(&fens, Style::Pgn).expect("it holds text");
-            rows.extend((0..fens.len()).map(|row| {
-                let start = text.len();
-                cells(row, &mut text).then_some(start..text.len())
-            }));
+            for row in 0..fens.len() {
+                cell.clear();
+                let (start, is_present) = (text.len(), cells(row, &mut cell));
+                memory::append(&mut text, &cell)?;
+                memory::push(&mut rows, is_present.then_some(start..text.len()))?;
+            }
             stop.check()?;
         }
         Ok(Self(text, rows))
@@ -157,22 +159,20 @@ impl<'py> Column<'py> {
             (other, None) => drop(other?),
         }
         let items = positions.try_iter().map_err(|_| wrong_type(expected, positions))?;
-        // Python gathers them, so that an endless iterator ends in a `MemoryError`.
-        let gathered = PyList::empty(py);
-        for item in items {
-            // An iterator may go on to change the board that it has just given.
+        let items = memory::collect(items.map(|item| -> PyResult<_> {
             let item = item?;
-            match item.cast::<PyBoard>() {
-                Ok(board) => gathered.append(PyBoard::from(board.get().snapshot()))?,
-                Err(_) => gathered.append(item)?,
-            }
             py.check_signals()?;
-        }
-        Self::of(&gathered, false)
+            // An iterator may go on to change the board that it has just given.
+            match item.cast::<PyBoard>() {
+                Ok(board) => Ok(Bound::new(py, PyBoard::from(board.get().snapshot()))?.into_any()),
+                Err(_) => Ok(item),
+            }
+        }))?;
+        Ok(Self::Objects { items, nullable: false })
     }
 
     fn of(items: &Object<'py>, nullable: bool) -> PyResult<Self> {
-        Ok(Self::Objects { items: items.try_iter()?.collect::<PyResult<_>>()?, nullable })
+        Ok(Self::Objects { items: memory::collect(items.try_iter()?)?, nullable })
     }
 
     pub fn len(&self) -> usize {
@@ -207,7 +207,8 @@ impl<'py> Column<'py> {
         noun: &str,
         mut convert: impl FnMut(PositionArg<'a>) -> PyResult<T>,
     ) -> PyResult<Vec<T>> {
-        let mut converted = Vec::with_capacity(self.len());
+        let mut converted = Vec::new();
+        memory::reserve(&mut converted, self.len())?;
         let (items, nullable) = match self {
             Self::Objects { items, nullable } => (items, *nullable),
             Self::Texts(py, Texts(text, rows)) => {
@@ -215,7 +216,8 @@ impl<'py> Column<'py> {
                     let fen = row.map(|row| PositionArg::Fen(lossy(&text[row])));
                     let position =
                         fen.ok_or_else(|| PositionFault::Missing.into()).and_then(&mut convert);
-                    converted.push(position.map_err(|error| at_index(*py, noun, index, error))?);
+                    let placed = |error| at_index(*py, noun, index, error);
+                    memory::push(&mut converted, position.map_err(placed)?)?;
                     heed_signals(*py, index)?;
                 }
                 return Ok(converted);
@@ -229,7 +231,7 @@ impl<'py> Column<'py> {
                 error
             });
             let placed = |error| at_index(item.py(), noun, index, error);
-            converted.push(position.and_then(&mut convert).map_err(placed)?);
+            memory::push(&mut converted, position.and_then(&mut convert).map_err(placed)?)?;
             heed_signals(item.py(), index)?;
         }
         Ok(converted)

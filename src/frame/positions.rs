@@ -45,7 +45,7 @@ pub struct Positions {
     /// In any layout for text.
     pub fens: ArrayRef,
     /// The rows whose FEN plays no part, in order.
-    pub specials: Arc<[(usize, Special)]>,
+    pub specials: Arc<Vec<(usize, Special)>>,
 }
 
 /// One of them, read.
@@ -98,7 +98,7 @@ impl Stream {
             let Incoming { mut columns, faults } = batch?;
             Ok(Positions {
                 fens: columns.swap_remove(index),
-                specials: faults.into_iter().map(special).collect(),
+                specials: Arc::new(faults.into_iter().map(special).collect()),
             })
         })))
     }

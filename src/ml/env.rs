@@ -1,11 +1,11 @@
 //! Many games stepped together, each started again as soon as it ends.
 
-use std::collections::TryReserveError;
 use std::fmt::Display;
 
 use super::checkpoint::{Checkpoint, Damaged, Stored};
 use super::game::{Game, Status};
 use super::tensors::{Tensors, take};
+use crate::memory::{self, OutOfMemory};
 use crate::parallel::{self, Stop, Stopped};
 use crate::rng::Rng;
 
@@ -53,10 +53,10 @@ pub struct Env<G: Game> {
 
 impl<G: Game> Env<G> {
     /// `count` is from 1 to [`Game::MAX_STATES`].
-    pub fn new(game: G, count: usize, seed: u64, threads: usize) -> Result<Self, TryReserveError> {
-        let (mut states, sampler) = (Vec::new(), Rng::stream(seed, G::SAMPLER_STREAM));
-        states.try_reserve_exact(count)?;
-        states.extend((0..count).map(|index| game.first(seed, index)));
+    pub fn new(game: G, count: usize, seed: u64, threads: usize) -> Result<Self, OutOfMemory> {
+        let sampler = Rng::stream(seed, G::SAMPLER_STREAM);
+        let states = (0..count).map(|index| Ok::<_, OutOfMemory>(game.first(seed, index)));
+        let states = memory::collect(states)?;
         Ok(Self { game, states, sampler, threads, unseen: true })
     }
 

@@ -1,7 +1,6 @@
 //! Shuffling a stream in bounded memory, version 1. What a seed gives may not change.
 
-use std::collections::TryReserveError;
-
+use crate::memory::{self, OutOfMemory};
 use crate::rng::Rng;
 
 pub struct Shuffler<T> {
@@ -18,10 +17,9 @@ impl<T> Shuffler<T> {
 
     /// Takes an item in. Once full, gives a random one back for it.
     #[inline]
-    pub fn exchange(&mut self, item: T) -> Result<Option<T>, TryReserveError> {
+    pub fn exchange(&mut self, item: T) -> Result<Option<T>, OutOfMemory> {
         if self.held.len() < self.capacity {
-            self.held.try_reserve(1)?;
-            self.held.push(item);
+            memory::push(&mut self.held, item)?;
             return Ok(None);
         }
         Ok(Some(match self.held.get_mut(self.rng.below(self.capacity)) {

@@ -11,6 +11,7 @@ use crate::bindings::arrow::arrow_stream;
 use crate::bindings::detach::{interruptible, survive_exit};
 use crate::bindings::errors::{ActionError, PieceworksError};
 use crate::frame::{Stream, Style, cells, lossy};
+use crate::memory;
 use crate::parallel::Stop;
 
 /// The items of an ordered iterable that is not text, up to one more than `count`.
@@ -22,7 +23,7 @@ fn items<'py>(values: &Object<'py>, count: usize) -> PyResult<Option<Vec<Object<
         || values.is_instance_of::<PySet>()
         || values.is_instance_of::<PyFrozenSet>();
     let items = values.try_iter().ok().filter(|_| !is_text && !is_unordered);
-    items.map(|items| items.take(count + 1).collect()).transpose()
+    items.map(|items| memory::collect(items.take(count + 1))).transpose()
 }
 
 /// How many `items` were found, where `count` were wanted.
@@ -43,7 +44,8 @@ fn arrow_numbers(stream: Stream, count: usize, stop: &Stop) -> PyResult<Vec<Int>
             text.clear();
             let number = cells(row, &mut text).then(|| lossy(&text).parse().ok()).flatten();
             let missing = || ActionError::new_err(format!("action {} is null", numbers.len()));
-            numbers.push(Int(number.ok_or_else(missing)?));
+            let number = number.ok_or_else(missing)?;
+            memory::push(&mut numbers, Int(number))?;
         }
         stop.check()?;
         if numbers.len() > count {
@@ -72,6 +74,7 @@ pub fn read_actions(actions: &Object<'_>, count: usize, things: &str) -> PyResul
                 _ => actions.call_method1("astype", ("int64", "C"))?.cast_into()?,
             };
             let numbers = wide.try_readonly()?;
+            memory::check_room::<Int>(count)?;
             return Ok(numbers.as_slice()?.iter().map(|&number| Int(number.into())).collect());
         }
     }
@@ -97,7 +100,7 @@ pub fn read_actions(actions: &Object<'_>, count: usize, things: &str) -> PyResul
     if let Some(flag) = items.iter().find(|item| item.is_instance_of::<PyBool>()) {
         return not_numbers(flag);
     }
-    items.iter().map(|item| item.extract()).collect()
+    memory::collect(items.iter().map(|item| item.extract()))
 }
 
 /// An `active` argument. Numbers are refused, since a list of indices would be misread as flags.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use arrow_array::RecordBatch;
-use arrow_array::builder::LargeBinaryBuilder;
+use arrow_array::{LargeBinaryArray, RecordBatch};
+use arrow_buffer::OffsetBuffer;
 use pyo3::prelude::*;
 
 use super::table::{PyTable, Rounds};
@@ -14,11 +14,12 @@ use crate::bindings::detach::{interruptible, survive_exit};
 use crate::bindings::errors::at_index;
 use crate::bindings::lookup::PyTablebase;
 use crate::bindings::pgn::{DETECTED, Segment, on_error, warn, warn_in_passing};
-use crate::bindings::positions::{PositionArg, default_rules, is_null};
+use crate::bindings::positions::{PositionArg, is_null};
 use crate::chess::Board;
 use crate::frame::{
     Described, PositionFault, PositionStream, PositionTable, Positions, Row, Special, Stream,
 };
+use crate::memory;
 use crate::parallel;
 use crate::pgn::{OnError, ScanError};
 use crate::text::counted;
@@ -28,30 +29,30 @@ const ROWS_PER_JOB: usize = 4096;
 /// Copies what an iterable gives, since it may give that only once, or go on to change it.
 fn gather(items: &Bound<'_, PyAny>) -> PyResult<Positions> {
     survive_exit();
-    let (mut fens, mut specials) = (LargeBinaryBuilder::new(), Vec::new());
+    let (mut text, mut ends, mut specials) = (Vec::new(), vec![0], Vec::new());
     for (row, item) in items.try_iter()?.enumerate() {
         let item = item?;
-        match PositionArg::read(&item) {
-            Ok(PositionArg::Fen(fen)) => fens.append_value(&*fen),
-            Err(_) if is_null(&item) => fens.append_null(),
-            other => {
-                fens.append_null();
-                specials.push((
-                    row,
-                    match other {
-                        Ok(position) => Special::Board(position.board(default_rules())?.into()),
-                        Err(error) => {
-                            Special::Fault(PositionFault::Given(error.value(item.py()).to_string()))
-                        }
-                    },
-                ));
+        let special = match PositionArg::read(&item) {
+            Ok(PositionArg::Fen(fen)) => {
+                memory::append(&mut text, fen.as_bytes())?;
+                None
             }
+            Ok(PositionArg::Board(board)) => Some(Special::Board(board.into())),
+            Err(_) if is_null(&item) => Some(Special::Fault(PositionFault::Missing)),
+            Err(error) => {
+                Some(Special::Fault(PositionFault::Given(error.value(item.py()).to_string())))
+            }
+        };
+        if let Some(special) = special {
+            memory::push(&mut specials, (row, special))?;
         }
+        memory::push(&mut ends, text.len() as i64)?;
         if row % ROWS_PER_JOB == 0 {
             item.py().check_signals()?;
         }
     }
-    Ok(Positions { fens: Arc::new(fens.finish()), specials: specials.into() })
+    let fens = LargeBinaryArray::new(OffsetBuffer::new(ends.into()), text.into(), None);
+    Ok(Positions { fens: Arc::new(fens), specials: specials.into() })
 }
 
 /// The FENs of some tables, each of which is opened when its turn comes.
@@ -210,20 +211,20 @@ pub fn read_boards(
 ) -> PyResult<Vec<BoardOrFault>> {
     let rules = RulesArg::or_standard(rules);
     let (items, tables) = (items.map(gather).transpose()?, fens_of(&segments, &Arc::default()));
-    let rows = interruptible(py, |stop| {
+    interruptible(py, |stop| {
         let mut rows = Vec::new();
         for input in items.into_iter().map(Ok).chain(tables) {
             let input = input?;
             for row in input.read(&rules, 0..input.fens.len()) {
                 stop.check()?;
-                rows.push(match row {
+                let row = match row {
                     Ok(Row::Board(board)) => BoardOrFault::Board(board.clone().into()),
                     Ok(Row::Fen(at)) => BoardOrFault::Board(Board::new(rules.clone(), at).into()),
                     Err(fault) => BoardOrFault::Fault(fault.to_string()),
-                });
+                };
+                memory::push(&mut rows, row)?;
             }
         }
-        Ok::<_, ScanError>(rows)
-    })?;
-    Ok(rows?)
+        Ok(rows)
+    })?
 }

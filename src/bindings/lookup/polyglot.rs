@@ -14,6 +14,7 @@ use crate::bindings::pgn::{PyInput, Reading};
 use crate::bindings::positions::{PositionArg, default_rules};
 use crate::chess::{Move, Position};
 use crate::lookup::polyglot::{Book, BookWriter, Entry, choose};
+use crate::memory;
 use crate::parallel::lock;
 
 /// A look-up reads a few pages at most, so it keeps the GIL, and the lock is never found taken.
@@ -78,15 +79,16 @@ pub fn write_book(
     let (py, min_games) = (write.py(), min_games.within("min_games", 1..=u32::MAX)?);
     let mut writer = BookWriter::new(max_plies.within("max_plies", 1..=u32::MAX as usize)?);
     let mut reading = Reading::new(input, args::threads(threads)?, progress);
+    let too_large =
+        || PyMemoryError::new_err("there is not enough memory for the book: lower max_plies");
     loop {
+        memory::check_spare().map_err(|_| too_large())?;
         let chunks = reading.round(py, || writer.collector())?;
         if chunks.is_empty() {
             break;
         }
         interruptible(py, |_| chunks.into_iter().try_for_each(|chunk| writer.add(chunk)))?
-            .map_err(|_| {
-                PyMemoryError::new_err("there is not enough memory for the book: lower max_plies")
-            })?;
+            .map_err(|_| too_large())?;
     }
     let (mut pieces, mut size) = (writer.finish(min_games.into()), 0);
     while let Some(piece) = interruptible(py, |_| pieces.next())? {

@@ -1,7 +1,5 @@
 //! `MahjongEnv`.
 
-use std::collections::TryReserveError;
-
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -14,6 +12,7 @@ use crate::bindings::detach::interruptible;
 use crate::bindings::env;
 use crate::bindings::errors::{LimitError, PieceworksError, at_index};
 use crate::mahjong::{Action, ActionError, Mode, Table, TableRules};
+use crate::memory::{self, OutOfMemory};
 use crate::ml::mahjong::{Deal, Mahjong};
 use crate::ml::{Env, Game};
 
@@ -33,7 +32,7 @@ pub struct PyEnv(Env<Mahjong>);
 const PICKLE_VERSION: u32 = 1;
 const MAX_STARTS: usize = 1 << 20;
 
-fn out_of_memory(_: TryReserveError) -> PyErr {
+fn out_of_memory(_: OutOfMemory) -> PyErr {
     PyMemoryError::new_err("not enough memory for so many deals")
 }
 
@@ -79,10 +78,9 @@ fn game(
         if index == MAX_STARTS {
             return Err(too_many());
         }
-        starts.try_reserve(1).map_err(out_of_memory)?;
-        starts.push(
-            read_start(&item, seats, rules).map_err(|bad| at_index(py, "start", index, bad))?,
-        );
+        let start =
+            read_start(&item, seats, rules).map_err(|bad| at_index(py, "start", index, bad))?;
+        memory::push(&mut starts, start).map_err(out_of_memory)?;
         py.check_signals()?;
     }
     let first = starts

@@ -10,7 +10,8 @@ use crate::bindings::chess::{PyBoard, RulesArg};
 use crate::bindings::detach::interruptible;
 use crate::bindings::errors::at_index;
 use crate::bindings::positions::{Column, PositionArg};
-use crate::chess::Color;
+use crate::chess::{Color, Position};
+use crate::memory;
 use crate::ml::chess::Input;
 
 /// The planes and the legal-move masks of many positions, as the named tuple `(planes, mask)`.
@@ -47,6 +48,8 @@ pub fn encode<'py>(
         PositionArg::Fen(fen) => Ok(Input::Fen(fen)),
         PositionArg::Board(board) => Ok(encoder.copy_of(&board)?),
     })?;
+    // Every row is read before any is written.
+    memory::check_room::<Position>(rows)?;
     let tensors = arrays.tensors()?;
     interruptible(py, |stop| encoder.encode(&inputs, tensors, stop))??
         .map_err(|(row, error)| at_index(py, "row", row, error))?;

@@ -3,12 +3,13 @@
 //! Threads parse the games and fill the arrays. What lies between, replaying and shuffling, is
 //! cheap and runs on one thread, which is why no thread count changes the order.
 
-use std::collections::{TryReserveError, VecDeque};
+use std::collections::VecDeque;
 
 use super::encode::Encoder;
 use super::gather::{Choice, Played};
 use super::replay::{Omissions, Replay};
 use super::sample::Sample;
+use crate::memory::{self, OutOfMemory};
 use crate::ml::shuffle::Shuffler;
 use crate::parallel::{Stop, Stopped};
 use crate::pgn::{Scan, ScanError};
@@ -22,7 +23,7 @@ pub enum BatchError {
     #[error(transparent)]
     Scan(#[from] ScanError),
     #[error("there is not enough memory for this shuffle and batch_size")]
-    Memory(#[from] TryReserveError),
+    Memory(#[from] OutOfMemory),
     #[error(transparent)]
     Stopped(#[from] Stopped),
 }
@@ -123,8 +124,9 @@ impl Batches {
                 None if let Some(left) = self.shuffler.pop() => Some(left),
                 None => break,
             };
-            batch.try_reserve(1)?;
-            batch.extend(sample);
+            if let Some(sample) = sample {
+                memory::push(&mut batch, sample)?;
+            }
         }
         if batch.is_empty() {
             self.ended.replace(Ok(())).transpose()?;

@@ -1,10 +1,11 @@
 //! Logs as training samples, one for each action.
 
-use std::collections::{TryReserveError, VecDeque};
+use std::collections::VecDeque;
 
 use super::logs::{Faults, Log, Logs, ReadError};
 use crate::mahjong::planes::{Planes, ROWS, write_planes};
 use crate::mahjong::{Action, ActionSet, KINDS, Table};
+use crate::memory::{self, OutOfMemory};
 use crate::ml::shuffle::Shuffler;
 use crate::ml::split::Split;
 use crate::ml::tensors::Tensors;
@@ -65,7 +66,7 @@ fn samples(logs: &mut dyn Iterator<Item = Log>, split: Option<Split>) -> (Vec<Sa
 #[derive(Debug, thiserror::Error)]
 pub enum BatchError {
     #[error("not enough memory for the batch and the shuffle buffer, at 1.2 kB an action")]
-    Memory(#[from] TryReserveError),
+    Memory(#[from] OutOfMemory),
     #[error(transparent)]
     Stopped(#[from] Stopped),
 }
@@ -91,7 +92,7 @@ impl Batches {
     /// The next `size` samples, or fewer at the end.
     pub fn next(&mut self, size: usize, stop: &Stop) -> Result<Vec<Sample>, BatchError> {
         let mut batch = Vec::new();
-        batch.try_reserve(size.min(1 << 12))?;
+        memory::reserve(&mut batch, size.min(1 << 12))?;
         while batch.len() < size {
             let sample = if let Some(job) = self.ready.front_mut() {
                 let Some(sample) = job.next() else {
@@ -113,8 +114,9 @@ impl Batches {
                 let Some(sample) = self.shuffler.pop() else { break };
                 Some(sample)
             };
-            batch.try_reserve(1)?;
-            batch.extend(sample);
+            if let Some(sample) = sample {
+                memory::push(&mut batch, sample)?;
+            }
         }
         Ok(batch)
     }

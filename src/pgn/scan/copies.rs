@@ -1,9 +1,10 @@
 //! The texts of games, to be written to another file.
 
-use std::collections::{HashSet, TryReserveError};
+use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::collector::{Collector, Origin};
+use crate::memory::{self, OutOfMemory};
 use crate::pgn::parse::{Game, Strip, ends_with_result, stripped};
 use crate::pgn::text::trimmed;
 
@@ -74,9 +75,10 @@ impl Copier {
     }
 
     /// What to write for the next chunk.
-    pub fn take(&mut self, copies: Copies) -> Result<Vec<u8>, TryReserveError> {
+    pub fn take(&mut self, copies: Copies) -> Result<Vec<u8>, OutOfMemory> {
         if let Some(seen) = &mut self.seen {
             seen.try_reserve(copies.games.len())?;
+            memory::check_spare()?;
         }
         // Nothing is copied again until a game is left out or needs an ending.
         let (mut changed, mut start) = (None::<Vec<u8>>, 0);
