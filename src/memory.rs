@@ -6,7 +6,8 @@ use std::hint::black_box;
 
 /// Left free for the small allocations that rows make for themselves, which cannot be asked for.
 const SPARE_BYTES: usize = 64 << 20;
-const ROWS_PER_CHECK: usize = 4096;
+/// A check costs two system calls. This many rows may take 4 KiB each of the spare.
+const ROWS_PER_CHECK: usize = SPARE_BYTES >> 12;
 /// Less than this is not worth a system call.
 const SMALL_BYTES: usize = 4 << 20;
 
@@ -37,9 +38,11 @@ pub fn check_room<T>(count: usize) -> Result<(), OutOfMemory> {
 
 #[inline]
 pub fn reserve<T>(values: &mut Vec<T>, count: usize) -> Result<(), OutOfMemory> {
-    if values.capacity() - values.len() >= count {
-        return Ok(());
-    }
+    if values.capacity() - values.len() >= count { Ok(()) } else { grow(values, count) }
+}
+
+#[cold]
+fn grow<T>(values: &mut Vec<T>, count: usize) -> Result<(), OutOfMemory> {
     values.try_reserve(count)?;
     if values.capacity() * size_of::<T>() < SMALL_BYTES { Ok(()) } else { check_spare() }
 }
@@ -48,7 +51,13 @@ pub fn reserve<T>(values: &mut Vec<T>, count: usize) -> Result<(), OutOfMemory> 
 pub fn push<T>(rows: &mut Vec<T>, row: T) -> Result<(), OutOfMemory> {
     reserve(rows, 1)?;
     rows.push(row);
-    if rows.len().is_multiple_of(ROWS_PER_CHECK) { check_spare() } else { Ok(()) }
+    check_kept(rows.len())
+}
+
+/// Checks the spare now and then, given how many rows have been kept.
+#[inline]
+pub fn check_kept(rows: usize) -> Result<(), OutOfMemory> {
+    if rows.is_multiple_of(ROWS_PER_CHECK) { check_spare() } else { Ok(()) }
 }
 
 #[inline]

@@ -89,11 +89,12 @@ impl Texts {
         for positions in stream {
             let fens = positions?.fens;
             let cells = cells(&fens, Style::Pgn).expect("it holds text");
+            memory::reserve(&mut rows, fens.len())?;
             for row in 0..fens.len() {
                 cell.clear();
                 let (start, is_present) = (text.len(), cells(row, &mut cell));
                 memory::append(&mut text, &cell)?;
-                memory::push(&mut rows, is_present.then_some(start..text.len()))?;
+                rows.push(is_present.then_some(start..text.len()));
             }
             stop.check()?;
         }
@@ -216,9 +217,8 @@ impl<'py> Column<'py> {
                     let fen = row.map(|row| PositionArg::Fen(lossy(&text[row])));
                     let position =
                         fen.ok_or_else(|| PositionFault::Missing.into()).and_then(&mut convert);
-                    let placed = |error| at_index(*py, noun, index, error);
-                    memory::push(&mut converted, position.map_err(placed)?)?;
-                    heed_signals(*py, index)?;
+                    converted.push(position.map_err(|error| at_index(*py, noun, index, error))?);
+                    may_go_on(*py, index)?;
                 }
                 return Ok(converted);
             }
@@ -231,16 +231,17 @@ impl<'py> Column<'py> {
                 error
             });
             let placed = |error| at_index(item.py(), noun, index, error);
-            memory::push(&mut converted, position.and_then(&mut convert).map_err(placed)?)?;
-            heed_signals(item.py(), index)?;
+            converted.push(position.and_then(&mut convert).map_err(placed)?);
+            may_go_on(item.py(), index)?;
         }
         Ok(converted)
     }
 }
 
-/// Lets Ctrl-C end a long loop.
+/// Lets Ctrl-C or a lack of memory end a long loop.
 #[inline]
-fn heed_signals(py: Python<'_>, row: usize) -> PyResult<()> {
+fn may_go_on(py: Python<'_>, row: usize) -> PyResult<()> {
+    memory::check_kept(row + 1)?;
     if row % 4096 == 4095 { py.check_signals() } else { Ok(()) }
 }
 
