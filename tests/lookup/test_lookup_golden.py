@@ -12,6 +12,7 @@ from pieceworks.view import Geometry
 from support import GOLDEN, unpickle
 
 STORED = json.loads((GOLDEN / "lookup_v1.json").read_text())
+PICKLES = STORED["pickles"]
 
 
 def openings(**options):
@@ -33,23 +34,16 @@ def test_what_seeds_give():
 def test_a_book_and_a_tablebase_are_pickled_as_their_paths(monkeypatch, tmp_path):
     """The stored paths are relative, so that they can be opened on any machine."""
     monkeypatch.chdir(GOLDEN)
-    book = unpickle(STORED["pickles"]["book"])
-    assert (
-        book.entries(Board())[0]
-        == unpickle(STORED["pickles"]["entry"])
-        == Entry(Move("e2", "e4"), 2)
-    )
+    book = unpickle(PICKLES["book"])
+    assert book.entries(Board())[0] == unpickle(PICKLES["entry"]) == Entry(Move("e2", "e4"), 2)
     assert book.__reduce__() == (Book, (str(GOLDEN / "book_v1.bin"),))
     monkeypatch.chdir(tmp_path)
     with pytest.warns(PieceworksWarning, match="no tables"):
-        assert unpickle(STORED["pickles"]["tablebase"]).__reduce__() == (
-            Tablebase,
-            (str(Path.cwd()),),
-        )
+        assert unpickle(PICKLES["tablebase"]).__reduce__() == (Tablebase, (str(Path.cwd()),))
 
 
 def test_a_geometry_and_a_selection_open():
-    assert unpickle(STORED["pickles"]["geometry"]) == Geometry(60, (30, 30), flipped=True)
-    selection = unpickle(STORED["pickles"]["selection"])
+    assert unpickle(PICKLES["geometry"]) == Geometry(60, (30, 30), flipped=True)
+    selection = unpickle(PICKLES["selection"])
     assert selection.pending_promotion == Move("a7", "a8")
     assert selection.promote("n") == selection.board.pop() == Move("a7", "a8", "n")
