@@ -44,7 +44,8 @@ pub enum Special {
 pub struct Positions {
     /// In any layout for text.
     pub fens: ArrayRef,
-    /// The rows whose FEN plays no part, in order.
+    /// The rows whose FEN plays no part, in order. A `Vec`, since making a shared slice of one
+    /// copies it, and aborts if there is no room.
     pub specials: Arc<Vec<(usize, Special)>>,
 }
 
