@@ -8,6 +8,7 @@ BENCH_PYTHON ?= $(shell for python in python3.13 $$HOME/.pyenv/versions/3.13*/bi
 unexport PYTHONDONTWRITEBYTECODE
 
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 CONDA := micromamba create --quiet --yes --channel conda-forge
 SOURCES := Cargo.toml Cargo.lock pyproject.toml \
 	$(shell find src python -type f -not -name '*.pyc' -not -name '*.so')
@@ -24,14 +25,14 @@ check: .venv/group-test
 	$(BIN)/maturin build --quiet --locked --interpreter $(BIN)/python \
 		--compression-method stored --out target/check
 	$(BIN)/pip install --quiet --no-deps --no-compile --upgrade --target target/check/site target/check/*.whl
-	PYTHONPATH=$(CURDIR)/target/check/site $(BIN)/pytest --quiet $(TESTS)
+	PYTHONPATH=$(CURDIR)/target/check/site $(PYTEST) --quiet $(TESTS)
 
 # The second pass takes the path of processors without AVX2 and BMI2.
 test: .venv/wheel .venv/group-test
 	cargo test --locked
-	$(BIN)/pytest
+	$(PYTEST)
 	PIECEWORKS_PORTABLE=1 cargo test --locked --quiet
-	PIECEWORKS_PORTABLE=1 $(BIN)/pytest --quiet tests/chess tests/pgn/test_reading.py tests/ml/test_encode.py
+	PIECEWORKS_PORTABLE=1 $(PYTEST) --quiet tests/chess tests/pgn/test_reading.py tests/ml/test_encode.py
 
 test-slow: .venv/wheel .venv/group-test .venv/group-slow
 	$(BIN)/pytest -m slow
@@ -40,8 +41,9 @@ test-arm: .venv/group-wheel
 	tools/test_arm.sh
 
 lint: .venv/wheel .venv/group-test
-	for crate in . fuzz benches/native; do cargo fmt --check --manifest-path $$crate/Cargo.toml || exit; done
-	cargo clippy --locked --all-targets --all-features -- -D warnings
+	cargo fmt --check --all
+	for crate in fuzz benches/native; do cargo fmt --check --manifest-path $$crate/Cargo.toml || exit; done
+	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 	cargo clippy --locked --manifest-path benches/native/Cargo.toml --target-dir target -- -D warnings
 	$(BIN)/ruff format --check

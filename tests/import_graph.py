@@ -54,7 +54,7 @@ def _rust_paths(code, module):
 
 
 def rust_imports(sources):
-    """From the text of each file under src, by its path. Tests and re-exports are left out."""
+    """From the text of each file of a crate, by its path. Tests and re-exports are left out."""
     files, code = {}, {}
     for name, text in sources.items():
         parts = PurePosixPath(name).with_suffix("").parts

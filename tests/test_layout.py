@@ -1,13 +1,11 @@
-"""Imports point one way, between files and between folders, and no file grows too long."""
+"""Within a crate or a package, imports point one way, and no file grows too long."""
 
 import pytest
 from import_graph import cycles, python_imports, rust_imports
 from support import ROOT
 
 # The lowest first: each may use only those before it.
-LAYERS = ["chess", "pgn", "lookup", "frame", "ml", "bindings"]
 CHESS = ["types", "rules", "position", "variant", "movegen", "setup", "notation", "explain", "game"]
-MAHJONG_USERS = {"mahjong", "ml", "bindings"}
 LONGEST = 510
 
 
@@ -16,45 +14,30 @@ def sources(folder, pattern):
     return {p.relative_to(ROOT / folder).as_posix(): p.read_text(encoding="utf-8") for p in paths}
 
 
-RUST = rust_imports(sources("src", "*.rs"))
+CRATES = {
+    path.parent.name: rust_imports(sources(path.parent, "*.rs"))
+    for path in (ROOT / "src").glob("*/Cargo.toml")
+}
 PYTHON = python_imports(sources("python/pieceworks", "*.py"), "pieceworks")
 
 
-def folder_arrows(depth, within=""):
-    """Each (user, used) among the folders and files at one depth."""
-    return {
-        (user.split("/")[depth], used.split("/")[depth])
-        for user, used_files in RUST.items()
-        for used in used_files
-        if user.startswith(within) and used.startswith(within)
-    }
-
-
 def test_no_import_cycles():
-    found = {f"src/{folder}": cycle for folder, cycle in cycles(RUST).items()}
-    found |= {f"python/{folder}": cycle for folder, cycle in cycles(PYTHON).items()}
+    found = {
+        f"{name}/{folder}": cycle
+        for name, graph in (CRATES | {"python": PYTHON}).items()
+        for folder, cycle in cycles(graph).items()
+    }
     assert found == {}
 
 
-def test_the_arrows_of_the_crate():
-    arrows = {(user, used) for user, used in folder_arrows(0) if user != used}
-    assert {("pgn", "chess"), ("ml", "mahjong"), ("bindings", "ml")} <= arrows
-    for user, used in arrows:
-        if used in LAYERS:
-            assert user in LAYERS[LAYERS.index(used) + 1 :], f"{user} uses {used}"
-        elif used == "mahjong":
-            assert user in MAHJONG_USERS, f"{user} uses mahjong"
-
-
 def test_the_arrows_of_chess():
-    arrows = folder_arrows(1, "chess/")
+    arrows = {
+        (user.split("/")[0], used.split("/")[0])
+        for user, used_files in CRATES["chess"].items()
+        for used in used_files
+    }
     assert {name for arrow in arrows for name in arrow} == set(CHESS)
     assert [(a, b) for a, b in arrows if CHESS.index(a) < CHESS.index(b)] == []
-
-
-def test_only_the_bindings_know_python():
-    knowing = {name for name, text in sources("src", "*.rs").items() if "pyo3" in text}
-    assert {name.split("/")[0] for name in knowing} == {"bindings"}
 
 
 @pytest.mark.parametrize("folder", ["src", "python", "tests", "benches", "fuzz/src"])

@@ -1,5 +1,6 @@
 """Chess and Sichuan mahjong, on a Rust core."""
 
+from . import _callbacks, _core, _migrations
 from ._core import __version__ as __version__
 from ._core.chess import (
     STARTING_FEN,
@@ -31,6 +32,9 @@ from ._errors import (
     RulesError,
     TileError,
 )
+
+_core.connect(_callbacks)
+_migrations.install()
 
 TYPE_CHECKING = False  # importing `typing` would take longer than all the rest
 if TYPE_CHECKING:

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._extras import require
-from ._pgn.encodings import codec_name
-from ._pgn.reading import Accepted, Errors, accepted_rules
-from ._pgn.shard import SHARD_BYTES
-from ._pgn.sources import Source, segments
-from ._pgn.tables import LazyTable, column_names, scan
+from ._io.encodings import codec_name
+from ._io.shard import SHARD_BYTES
+from ._io.sources import Source, segments
+from ._tables.lazy import LazyTable, column_names
 from .pgn import Filter, shards
+from .pgn._reading import Accepted, Errors, accepted_rules
+from .pgn._tables import scan
 
 __all__ = ["scan_games", "scan_moves"]
 
@@ -43,7 +44,7 @@ class _Partition:
 
 def _frame(read: _Partition, source: Source, size: int) -> Any:
     dask, frames = require("dask", "dask"), require("dask.dataframe", "dask")
-    from ._pgn.dask_meta import with_types  # needs Dask
+    from ._tables.dask_meta import with_types  # needs Dask
 
     empty = read.table(b"", read.columns)
     meta = with_types(empty.to_pandas(), require("pyarrow", "dask").schema(empty))

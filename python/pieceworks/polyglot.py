@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 from ._core import lookup as core
 from ._core.chess import Board, Move
 from ._errors import PieceworksError
-from ._paths import expanded
-from ._pgn.files import named_format, output
-from ._pgn.filter import Filter
-from ._pgn.game import Game
-from ._pgn.given import games_or_source
-from ._pgn.progress import progress_for
-from ._pgn.reading import Errors, make_input
-from ._pgn.segment import Segment
-from ._pgn.sources import Source, segments
+from ._io.files import named_format, output
+from ._io.paths import expanded
+from ._io.progress import progress_for
+from ._io.segment import Segment
+from ._io.sources import Source, segments
 from ._warn import warn
+from .pgn._filter import Filter
+from .pgn._game import Game
+from .pgn._given import games_or_source
+from .pgn._reading import Errors, make_input
 
 __all__ = ["Book", "Entry", "write_book"]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ._core import lookup as core
 from ._core.chess import Board, Move
-from ._paths import expanded
+from ._io.paths import expanded
 from ._warn import warn
 
 __all__ = ["Tablebase"]

@@ -6,18 +6,19 @@ import operator
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ._batches import batcher, column_names, pair, split_bounds, stream
 from ._core.pgn import check_version
 from ._errors import PieceworksError
 from ._extras import require
-from ._pgn.sources import segments
+from ._io.sources import segments
+from ._tables.batches import column_names, pair, split_bounds, stream
+from .ml._batches import batcher
 
 if TYPE_CHECKING:
     import torch as _torch  # type: ignore[import-not-found, unused-ignore]
 
     from ._core.ml import Batcher, _Actions, _Planes, _Rules
-    from ._pgn.filter import Filter
-    from ._pgn.sources import Source
+    from ._io.sources import Source
+    from .pgn._filter import Filter
 
     _Dataset: TypeAlias = _torch.utils.data.IterableDataset[dict[str, _torch.Tensor]]
 else:

@@ -7,9 +7,21 @@ use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 
 use super::errors::PieceworksError;
-use crate::parallel;
+use crate::errors::OrRaise;
+use base::parallel;
 
 pub type Object<'py> = Bound<'py, PyAny>;
+
+/// A value of the core, as an argument or a result. Only a type of this crate can have pyo3's traits.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Wrap<T>(pub T);
+
+impl<T> Wrap<T> {
+    #[inline(always)]
+    pub fn get(self) -> T {
+        self.0
+    }
+}
 
 /// Any Python integer. One too large for `i128` saturates, so that the range check that follows
 /// gives our own error instead of an `OverflowError`.
@@ -106,4 +118,14 @@ pub fn check_version(name: &str, found: u32, known: u32) -> PyResult<()> {
     Err(PieceworksError::new_err(format!(
         "this {name} was pickled in format {found}, but this release reads format {known}: upgrade pieceworks"
     )))
+}
+
+/// Collects Python's items, with a `MemoryError` where there is no room for them.
+pub fn collect<T>(items: impl Iterator<Item = PyResult<T>>) -> PyResult<Vec<T>> {
+    let mut rows = Vec::new();
+    base::memory::reserve(&mut rows, items.size_hint().0).or_raise()?;
+    for item in items {
+        base::memory::push(&mut rows, item?).or_raise()?;
+    }
+    Ok(rows)
 }

@@ -9,7 +9,7 @@ use pyo3::types::PyCapsule;
 
 use super::detach::survive_exit;
 use super::errors::PieceworksError;
-use crate::frame::Stream;
+use frame::Stream;
 
 fn refused(error: ArrowError) -> PyErr {
     PieceworksError::new_err(format!("the Arrow data cannot be read: {error}"))

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 
-use crate::parallel::{Stop, lock};
+use base::parallel::{Stop, lock};
 
 /// Runs `work` with the GIL released. If a signal handler raises meanwhile, the `Stop` fires and
 /// that exception is returned in place of the result.

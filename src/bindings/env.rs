@@ -9,11 +9,13 @@ use super::args::{Int, Object};
 use super::arrays::{Outputs, TensorArrays, read_actions, read_active, zeros};
 use super::detach::{interruptible, survive_exit};
 use super::errors::{LimitError, PieceworksError, at_index};
-use crate::ml::{Checkpoint, Damaged, Env, Game, Output};
+use crate::errors::OrRaise;
+use crate::errors::Raise;
+use ml::{Checkpoint, Damaged, Env, Game, Output};
 
-impl From<Damaged> for PyErr {
-    fn from(error: Damaged) -> Self {
-        PieceworksError::new_err(error.to_string())
+impl Raise for Damaged {
+    fn raised(self) -> PyErr {
+        PieceworksError::new_err(self.to_string())
     }
 }
 
@@ -48,7 +50,7 @@ pub fn restart<'py, G: Game + Send>(
 }
 
 /// Steps no game unless the action of every `active` one is legal.
-pub fn play<'py, G: Game<Refusal: Into<PyErr>> + Send>(
+pub fn play<'py, G: Game<Refusal: Raise> + Send>(
     env: &mut Env<G>,
     actions: &Object<'py>,
     active: Option<&Object<'py>>,
@@ -62,7 +64,7 @@ pub fn play<'py, G: Game<Refusal: Into<PyErr>> + Send>(
 
 /// For a pickle: all of an environment but its game.
 pub fn save<'py, G: Checkpoint>(py: Python<'py>, env: &Env<G>) -> PyResult<Bound<'py, PyBytes>> {
-    Ok(PyBytes::new(py, &interruptible(py, |stop| env.save(stop))??))
+    Ok(PyBytes::new(py, &interruptible(py, |stop| env.save(stop))?.or_raise()?))
 }
 
 /// The environment that [`save`] was given.
@@ -70,7 +72,7 @@ pub fn load<G: Checkpoint + Send>(py: Python<'_>, game: G, saved: &[u8]) -> PyRe
     survive_exit();
     // The numpy crate panics if its own import of NumPy fails or is interrupted.
     py.import("numpy")?;
-    Ok(interruptible(py, |stop| Env::load(game, saved, stop))???)
+    Ok(interruptible(py, |stop| Env::load(game, saved, stop))?.or_raise()?.or_raise()?)
 }
 
 pub fn sample_actions<'py, G: Game>(py: Python<'py>, env: &mut Env<G>) -> PyResult<Object<'py>> {
@@ -89,7 +91,11 @@ fn fill<'py, G: Game + Send, T: Send>(
     static STEP: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     const FIELDS: &[&str] = &["planes", "mask", "player", "rewards", "terminated", "truncated"];
     let (games, mut outputs) = (env.count(), Outputs::new(py, out, FIELDS)?);
-    let class = STEP.import(py, "pieceworks._step", "Step")?;
+    let class = STEP
+        .get_or_try_init(py, || {
+            crate::callbacks::callback(py, "step_class", ()).map(Bound::unbind)
+        })?
+        .bind(py);
     let mut tensors = TensorArrays::next(&mut outputs, env.game().shape(), games)?;
     let mut player = outputs.next(&[games])?;
     let mut rewards = outputs.next(&[games, env.game().players()])?;

@@ -4,59 +4,85 @@ use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError};
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
-use crate::memory::OutOfMemory;
-use crate::parallel::Stopped;
-use crate::{chess, frame, lookup, mahjong, ml, pgn};
+use crate::callbacks::callback;
+use base::memory::OutOfMemory;
+use base::parallel::Stopped;
 
-import_exception!(pieceworks._errors, PieceworksError);
-import_exception!(pieceworks._errors, FenError);
-import_exception!(pieceworks._errors, MoveError);
-import_exception!(pieceworks._errors, PgnError);
-import_exception!(pieceworks._errors, RulesError);
-import_exception!(pieceworks._errors, TileError);
-import_exception!(pieceworks._errors, ActionError);
-import_exception!(pieceworks._errors, LimitError);
-import_exception!(pieceworks._errors, _ArchiveError);
-import_exception!(pieceworks._errors, _DamagedFileError);
-import_exception!(pieceworks._errors, _GameLimitError);
+import_exception!(pieceworks, PieceworksError);
+import_exception!(pieceworks, FenError);
+import_exception!(pieceworks, MoveError);
+import_exception!(pieceworks, PgnError);
+import_exception!(pieceworks, RulesError);
+import_exception!(pieceworks, TileError);
+import_exception!(pieceworks, ActionError);
+import_exception!(pieceworks, LimitError);
+
+/// An error of the core, as Python sees it.
+pub trait Raise {
+    fn raised(self) -> PyErr;
+}
+
+impl Raise for PyErr {
+    fn raised(self) -> PyErr {
+        self
+    }
+}
+
+pub trait OrRaise<T> {
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T, E: Raise> OrRaise<T> for Result<T, E> {
+    #[inline(always)]
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(E::raised)
+    }
+}
+
+/// An exception of a class that has no public name.
+pub fn private_error(class: &str, message: String) -> PyErr {
+    Python::attach(|py| {
+        callback(py, class, (message,)).map_or_else(|error| error, PyErr::from_value)
+    })
+}
 
 /// The same error, led by its place among many, which also becomes its `index`.
 #[cold]
-pub fn at_index(py: Python<'_>, noun: &str, index: usize, error: impl Into<PyErr>) -> PyErr {
-    let error = error.into();
+pub fn at_index(py: Python<'_>, noun: &str, index: usize, error: impl Raise) -> PyErr {
+    let error = error.raised();
     let value = error.value(py);
     let placed = value.setattr("args", (format!("{noun} {index}: {value}"),));
     placed.and_then(|()| value.setattr("index", index)).err().unwrap_or(error)
 }
 
-impl From<Stopped> for PyErr {
-    fn from(_: Stopped) -> Self {
+impl Raise for Stopped {
+    fn raised(self) -> PyErr {
         PyKeyboardInterrupt::new_err(())
     }
 }
 
-impl From<OutOfMemory> for PyErr {
+impl Raise for OutOfMemory {
     #[cold]
-    fn from(error: OutOfMemory) -> Self {
-        PyMemoryError::new_err(error.to_string())
+    fn raised(self) -> PyErr {
+        PyMemoryError::new_err(self.to_string())
     }
 }
 
-impl From<Box<chess::FenError>> for PyErr {
-    fn from(error: Box<chess::FenError>) -> Self {
-        FenError::new_err(error.to_string())
+impl Raise for Box<chess::FenError> {
+    fn raised(self) -> PyErr {
+        FenError::new_err(self.to_string())
     }
 }
 
-impl From<chess::FenFault> for PyErr {
-    fn from(fault: chess::FenFault) -> Self {
-        FenError::new_err(format!("invalid position: {fault}"))
+impl Raise for chess::FenFault {
+    fn raised(self) -> PyErr {
+        FenError::new_err(format!("invalid position: {self}"))
     }
 }
 
-impl From<chess::RulesError> for PyErr {
-    fn from(error: chess::RulesError) -> Self {
-        RulesError::new_err(error.to_string())
+impl Raise for chess::RulesError {
+    fn raised(self) -> PyErr {
+        RulesError::new_err(self.to_string())
     }
 }
 
@@ -64,7 +90,7 @@ impl From<chess::RulesError> for PyErr {
 pub fn game_fault(py: Python<'_>, fault: &pgn::PgnError) -> PyErr {
     let message = fault.to_string();
     let error = if fault.cause.is_limit() {
-        _GameLimitError::new_err(message)
+        private_error("GameLimitError", message)
     } else {
         PgnError::new_err(message)
     };
@@ -74,103 +100,103 @@ pub fn game_fault(py: Python<'_>, fault: &pgn::PgnError) -> PyErr {
     placed.and_then(|()| value.setattr("token", &fault.token)).err().unwrap_or(error)
 }
 
-impl From<pgn::ScanError> for PyErr {
-    fn from(error: pgn::ScanError) -> Self {
+impl Raise for pgn::ScanError {
+    fn raised(self) -> PyErr {
         use pgn::ScanError::*;
-        let message = error.to_string();
-        match error {
+        let message = self.to_string();
+        match self {
             Game(fault) => Python::attach(|py| game_fault(py, &fault)),
             // Given a number, `OSError` picks the subclass that fits.
             Read { name, error } => match error.raw_os_error() {
                 Some(number) => PyOSError::new_err((number, error.kind().to_string(), name)),
                 None => error.into(),
             },
-            Archive { .. } => _ArchiveError::new_err(message),
+            Archive { .. } => private_error("ArchiveError", message),
             Format { .. } => PgnError::new_err(message),
             Table { .. } => PieceworksError::new_err(message),
             TooWide => LimitError::new_err(message),
-            Stopped(stopped) => stopped.into(),
+            Stopped(stopped) => stopped.raised(),
         }
     }
 }
 
-impl From<lookup::FileError> for PyErr {
-    fn from(error: lookup::FileError) -> Self {
-        match error {
+impl Raise for lookup::FileError {
+    fn raised(self) -> PyErr {
+        match self {
             lookup::FileError::Read { path, error } => match error.raw_os_error() {
                 Some(number) => {
                     PyOSError::new_err((number, error.kind().to_string(), path.into_os_string()))
                 }
                 None => error.into(),
             },
-            damaged => _DamagedFileError::new_err(damaged.to_string()),
+            damaged => private_error("DamagedFileError", damaged.to_string()),
         }
     }
 }
 
-impl From<crate::frame::ColumnError> for PyErr {
-    fn from(error: crate::frame::ColumnError) -> Self {
-        PieceworksError::new_err(error.to_string())
+impl Raise for frame::ColumnError {
+    fn raised(self) -> PyErr {
+        PieceworksError::new_err(self.to_string())
     }
 }
 
-impl From<frame::PositionFault> for PyErr {
-    fn from(fault: frame::PositionFault) -> Self {
-        FenError::new_err(fault.to_string())
+impl Raise for tables::PositionFault {
+    fn raised(self) -> PyErr {
+        FenError::new_err(self.to_string())
     }
 }
 
-impl From<ml::chess::BatchError> for PyErr {
-    fn from(error: ml::chess::BatchError) -> Self {
-        match error {
-            ml::chess::BatchError::Scan(error) => error.into(),
-            ml::chess::BatchError::Memory(_) => PyMemoryError::new_err(error.to_string()),
-            ml::chess::BatchError::Stopped(stopped) => stopped.into(),
+impl Raise for ml::chess::BatchError {
+    fn raised(self) -> PyErr {
+        match self {
+            ml::chess::BatchError::Scan(error) => error.raised(),
+            ml::chess::BatchError::Memory(_) => PyMemoryError::new_err(self.to_string()),
+            ml::chess::BatchError::Stopped(stopped) => stopped.raised(),
         }
     }
 }
 
-impl From<ml::chess::Inexpressible> for PyErr {
-    fn from(error: ml::chess::Inexpressible) -> Self {
-        ActionError::new_err(error.to_string())
+impl Raise for ml::chess::Inexpressible {
+    fn raised(self) -> PyErr {
+        ActionError::new_err(self.to_string())
     }
 }
 
-impl From<ml::chess::RowError> for PyErr {
-    fn from(error: ml::chess::RowError) -> Self {
-        match error {
-            ml::chess::RowError::Fen(error) => error.into(),
-            ml::chess::RowError::Inexpressible(error) => error.into(),
+impl Raise for ml::chess::RowError {
+    fn raised(self) -> PyErr {
+        match self {
+            ml::chess::RowError::Fen(error) => error.raised(),
+            ml::chess::RowError::Inexpressible(error) => error.raised(),
         }
     }
 }
 
-impl From<ml::chess::StartError> for PyErr {
-    fn from(error: ml::chess::StartError) -> Self {
-        match error {
-            ml::chess::StartError::Inexpressible(error) => error.into(),
-            ml::chess::StartError::Over(_) => FenError::new_err(error.to_string()),
+impl Raise for ml::chess::StartError {
+    fn raised(self) -> PyErr {
+        match self {
+            ml::chess::StartError::Inexpressible(error) => error.raised(),
+            ml::chess::StartError::Over(_) => FenError::new_err(self.to_string()),
         }
     }
 }
 
-impl From<mahjong::TileError> for PyErr {
-    fn from(error: mahjong::TileError) -> Self {
-        TileError::new_err(error.to_string())
+impl Raise for mahjong::TileError {
+    fn raised(self) -> PyErr {
+        TileError::new_err(self.to_string())
     }
 }
 
-impl From<mahjong::ActionError> for PyErr {
-    fn from(error: mahjong::ActionError) -> Self {
-        ActionError::new_err(error.to_string())
+impl Raise for mahjong::ActionError {
+    fn raised(self) -> PyErr {
+        ActionError::new_err(self.to_string())
     }
 }
 
-impl From<mahjong::LogError> for PyErr {
-    fn from(error: mahjong::LogError) -> Self {
+impl Raise for mahjong::LogError {
+    fn raised(self) -> PyErr {
         use mahjong::LogError::{Action, Seat, TooLong, Wall};
-        let message = error.to_string();
-        match error {
+        let message = self.to_string();
+        match self {
             TooLong(_) => LimitError::new_err(message),
             Wall(_) => TileError::new_err(message),
             Action { .. } | Seat { .. } => ActionError::new_err(message),

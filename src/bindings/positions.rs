@@ -15,10 +15,13 @@ use super::arrow::arrow_stream;
 use super::chess::{MoveArg, PyBoard};
 use super::detach::{interruptible, survive_exit};
 use super::errors::{FenError, PieceworksError, at_index};
-use crate::chess::{Board, Position, Rules, Validation};
-use crate::frame::{PositionFault, PositionStream, Stream, Style, cells, lossy};
-use crate::memory;
-use crate::parallel::Stop;
+use crate::errors::OrRaise;
+use crate::errors::Raise;
+use base::memory;
+use base::parallel::Stop;
+use chess::{Board, Position, Rules, Validation};
+use frame::{Style, cells, lossy};
+use tables::{PositionFault, PositionStream};
 
 /// The rules of FENs and of games that come with none.
 pub fn default_rules() -> &'static Arc<Rules> {
@@ -56,7 +59,8 @@ impl<'a> PositionArg<'a> {
         match self {
             Self::Board(board) => Ok(board),
             Self::Fen(fen) => {
-                let position = Position::from_fen(rules, &fen, None, Validation::Reachable)?;
+                let position =
+                    Position::from_fen(rules, &fen, None, Validation::Reachable).or_raise()?;
                 Ok(Board::new(rules.clone(), position))
             }
         }
@@ -87,16 +91,16 @@ impl Texts {
     fn read(stream: PositionStream, stop: &Stop) -> PyResult<Self> {
         let (Self(mut text, mut rows), mut cell) = (Self::default(), Vec::new());
         for positions in stream {
-            let fens = positions?.fens;
+            let fens = positions.or_raise()?.fens;
             let cells = cells(&fens, Style::Pgn).expect("it holds text");
-            memory::reserve(&mut rows, fens.len())?;
+            memory::reserve(&mut rows, fens.len()).or_raise()?;
             for row in 0..fens.len() {
                 cell.clear();
                 let (start, is_present) = (text.len(), cells(row, &mut cell));
-                memory::append(&mut text, &cell)?;
+                memory::append(&mut text, &cell).or_raise()?;
                 rows.push(is_present.then_some(start..text.len()));
             }
-            stop.check()?;
+            stop.check().or_raise()?;
         }
         Ok(Self(text, rows))
     }
@@ -150,7 +154,11 @@ impl<'py> Column<'py> {
         } else {
             arrow_stream(positions, &format!("the {noun}s"))
         };
-        match (stream.and_then(|stream| Ok(stream.map(Stream::positions).transpose()?)), as_list) {
+        match (
+            stream
+                .and_then(|stream| Ok(stream.map(tables::positions_of).transpose().or_raise()?)),
+            as_list,
+        ) {
             (Ok(Some(stream)), _) => {
                 return Ok(Self::Texts(py, interruptible(py, |stop| Texts::read(stream, stop))??));
             }
@@ -160,7 +168,7 @@ impl<'py> Column<'py> {
             (other, None) => drop(other?),
         }
         let items = positions.try_iter().map_err(|_| wrong_type(expected, positions))?;
-        let items = memory::collect(items.map(|item| -> PyResult<_> {
+        let items = crate::args::collect(items.map(|item| -> PyResult<_> {
             let item = item?;
             py.check_signals()?;
             // An iterator may go on to change the board that it has just given.
@@ -173,7 +181,7 @@ impl<'py> Column<'py> {
     }
 
     fn of(items: &Object<'py>, nullable: bool) -> PyResult<Self> {
-        Ok(Self::Objects { items: memory::collect(items.try_iter()?)?, nullable })
+        Ok(Self::Objects { items: crate::args::collect(items.try_iter()?)?, nullable })
     }
 
     pub fn len(&self) -> usize {
@@ -209,14 +217,14 @@ impl<'py> Column<'py> {
         mut convert: impl FnMut(PositionArg<'a>) -> PyResult<T>,
     ) -> PyResult<Vec<T>> {
         let mut converted = Vec::new();
-        memory::reserve(&mut converted, self.len())?;
+        memory::reserve(&mut converted, self.len()).or_raise()?;
         let (items, nullable) = match self {
             Self::Objects { items, nullable } => (items, *nullable),
             Self::Texts(py, Texts(text, rows)) => {
                 for (index, row) in rows.iter().cloned().enumerate() {
                     let fen = row.map(|row| PositionArg::Fen(lossy(&text[row])));
                     let position =
-                        fen.ok_or_else(|| PositionFault::Missing.into()).and_then(&mut convert);
+                        fen.ok_or_else(|| PositionFault::Missing.raised()).and_then(&mut convert);
                     converted.push(position.map_err(|error| at_index(*py, noun, index, error))?);
                     may_go_on(*py, index)?;
                 }
@@ -241,7 +249,7 @@ impl<'py> Column<'py> {
 /// Lets Ctrl-C or a lack of memory end a long loop.
 #[inline]
 fn may_go_on(py: Python<'_>, row: usize) -> PyResult<()> {
-    memory::check_kept(row + 1)?;
+    memory::check_kept(row + 1).or_raise()?;
     if row % 4096 == 4095 { py.check_signals() } else { Ok(()) }
 }
 

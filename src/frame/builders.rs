@@ -10,7 +10,7 @@ use arrow_array::{
 use arrow_buffer::{BooleanBuffer, NullBuffer, NullBufferBuilder, OffsetBuffer};
 use arrow_schema::Field;
 
-use crate::bytes::mask;
+use base::bytes::mask;
 
 pub trait Builder: Default + Send + 'static {
     fn add_nulls(&mut self, count: usize);

@@ -10,7 +10,7 @@ use arrow_array::types::*;
 use arrow_array::{Array, ArrayRef, ArrowPrimitiveType};
 use arrow_schema::{DataType, TimeUnit};
 
-use crate::text::{listed, quoted};
+use base::text::{listed, quoted};
 
 /// Why the columns of a table will not do.
 #[derive(Debug, thiserror::Error)]

@@ -11,8 +11,8 @@ use csv::{ByteRecord, ReaderBuilder, Terminator};
 
 use super::cells::LayoutError;
 use super::incoming::{Incoming, Stream, malformed};
-use crate::pgn::{Encoding, MAX_GAME_BYTES, Opened, Reader, ScanError, Source, decode, failure};
-use crate::text::counted;
+use base::text::counted;
+use pgn::{Encoding, MAX_GAME_BYTES, Opened, Reader, ScanError, Source, decode, failure};
 
 const BATCH_BYTES: usize = 1 << 20;
 /// Room for the longest game, even if its quotes are doubled.

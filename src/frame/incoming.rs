@@ -8,7 +8,7 @@ use arrow_array::{ArrayRef, make_array, new_empty_array};
 use arrow_buffer::NullBuffer;
 use arrow_schema::{ArrowError, DataType, Field};
 
-use crate::pgn::ScanError;
+use pgn::ScanError;
 
 /// Some rows.
 pub struct Incoming {
@@ -24,7 +24,7 @@ impl Incoming {
 }
 
 /// The error of a table that cannot be read, or read on.
-pub(super) fn malformed(name: &str, fault: impl Display) -> ScanError {
+pub fn malformed(name: &str, fault: impl Display) -> ScanError {
     ScanError::Table { name: name.into(), fault: fault.to_string() }
 }
 

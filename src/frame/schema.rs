@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arrow_array::ArrayRef;
 use arrow_schema::{Field, Schema, SchemaRef};
 
-use crate::text::quoted;
+use base::text::quoted;
 
 /// Stored in the schema's metadata, and so in Parquet files. The meaning of a column never changes
 /// within a version.

@@ -6,7 +6,7 @@ use std::borrow::Borrow;
 
 pub use esca::openings::Opening;
 
-use crate::chess::{Bitboard, Board, Color, Letter, Position, Rules};
+use chess::{Bitboard, Board, Color, Letter, Position, Rules};
 
 /// No named position has fewer pieces, or fewer pawns that have not moved. The list's version is
 /// pinned, so these hold.
@@ -39,13 +39,13 @@ pub fn latest_opening(
 /// The latest named position in a board's history.
 ///
 /// ```
-/// use pieceworks::chess::{Board, Move, Rules};
+/// use chess::{Board, Move, Rules};
 ///
 /// let mut board = Board::new(Rules::standard().clone(), Rules::standard().start());
 /// for uci in ["e2e4", "c7c5"] {
 ///     board.try_push(Move::from_uci(uci.as_bytes()).unwrap());
 /// }
-/// assert_eq!(pieceworks::lookup::opening(&board).unwrap().name, "Sicilian Defense");
+/// assert_eq!(lookup::opening(&board).unwrap().name, "Sicilian Defense");
 /// ```
 pub fn opening(board: &Board) -> Option<Opening> {
     let earlier = board.earlier().map(|(position, _)| position);

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::notation::{parse_suit, parse_tile};
 use super::{KINDS, Kind, Suit};
-use crate::text::excerpt;
+use base::text::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {

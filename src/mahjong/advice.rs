@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use super::greedy::greedy_action;
 use super::worlds::{NoWorld, Worlds};
 use super::{Action, ActionError, Table};
-use crate::parallel::{self, Stop, Stopped, lock};
-use crate::rng::Rng;
+use base::parallel::{self, Stop, Stopped, lock};
+use base::rng::Rng;
 
 pub const MAX_ROLLOUTS: usize = 1_000_000;
 /// A job takes some tenths of a millisecond, so that threads finish together.
@@ -80,8 +80,8 @@ fn play_out(world: &Table, seat: usize, action: Action) -> Table {
 /// Equals are led by the baseline's choice. `rollouts` is from 1 to [`MAX_ROLLOUTS`].
 ///
 /// ```
-/// use pieceworks::mahjong::{Mode, Table, TableRules, Wall, advice::advise};
-/// use pieceworks::parallel::Stop;
+/// use mahjong::{Mode, Table, TableRules, Wall, advice::advise};
+/// use base::parallel::Stop;
 ///
 /// let table = Table::new(Wall::shuffled(Mode::FourPlayer, 7), 0, TableRules::default());
 /// let (advice, _) = advise(&table, 20, 0, 2, &Stop::never()).unwrap();

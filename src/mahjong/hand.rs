@@ -79,7 +79,7 @@ impl Hand {
     /// Reads a hand with no melds and no void suit.
     ///
     /// ```
-    /// let hand = pieceworks::mahjong::Hand::parse("123456789m1123p").unwrap();
+    /// let hand = mahjong::Hand::parse("123456789m1123p").unwrap();
     /// let waits: Vec<_> = hand.waits().unwrap().iter().map(ToString::to_string).collect();
     /// assert_eq!(hand.shanten(), 0);
     /// assert_eq!(waits, ["1p", "4p"]);

@@ -4,8 +4,8 @@ use std::io::{self, BufRead, Read};
 
 use super::log::MAX_BYTES;
 use super::{LogError, Table};
-use crate::parallel::Stop;
-use crate::text::BYTE_ORDER_MARK;
+use base::parallel::Stop;
+use base::text::BYTE_ORDER_MARK;
 
 /// Blank lines and bytes past the limit can be without end. So many are passed over between two
 /// looks at the `Stop`.
@@ -39,7 +39,8 @@ impl Entry {
 /// and `json.dump` do it, between a lone `{` and a `}` in the first column.
 ///
 /// ```
-/// use pieceworks::{mahjong::lines::Entries, parallel::Stop};
+/// use mahjong::lines::Entries;
+/// use base::parallel::Stop;
 ///
 /// let mut file = Entries::new(&b"{}\n\n{\n  \"a\": 1\n}\nnonsense"[..]);
 /// let entries = std::iter::from_fn(|| file.read(&Stop::never()).transpose());

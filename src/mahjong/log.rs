@@ -11,7 +11,7 @@ use super::notes::{Notes, NotesError};
 use super::pattern::{Fans, Pattern};
 use super::rules::{PassDirection, TooManyFan};
 use super::{ActionError, Mode, Table, TableRules, Tile, TileError, Wall};
-use crate::text::excerpt;
+use base::text::excerpt;
 
 const FORMAT: &str = "pieceworks.mahjong.table";
 /// A whole deal takes about 3 kB.
@@ -223,7 +223,7 @@ impl Log {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rng::Rng;
+    use base::rng::Rng;
 
     #[test]
     fn a_log_with_any_byte_changed_is_refused_or_is_another_deal() {

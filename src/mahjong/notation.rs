@@ -3,7 +3,7 @@
 use super::error::TextFault;
 use super::tile::TILES;
 use super::{Kind, Suit, TileError};
-use crate::text::excerpt;
+use base::text::excerpt;
 
 enum Symbol {
     Number(u8),
@@ -53,7 +53,7 @@ fn read_symbol(symbol: char) -> Result<Symbol, TextFault> {
 /// Reads up to 108 tiles, in the order written. Numbers take the next suit that follows them.
 ///
 /// ```
-/// use pieceworks::mahjong::notation::parse_tiles;
+/// use mahjong::notation::parse_tiles;
 ///
 /// assert_eq!(parse_tiles("55p"), parse_tiles("五筒 5筒"));
 /// assert!(parse_tiles("1z").is_err());

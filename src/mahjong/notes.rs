@@ -50,7 +50,7 @@ impl Notes {
         if let Some(json) = json {
             let object = serde_json::from_str::<serde_json::Map<_, _>>(json);
             object
-                .map_err(|error| NotesError::Malformed(crate::text::excerpt(&error.to_string())))?;
+                .map_err(|error| NotesError::Malformed(base::text::excerpt(&error.to_string())))?;
         }
         let json = json.map(compact).filter(|json| json != "{}");
         match players.iter().flatten().chain(&json).map(String::len).sum() {

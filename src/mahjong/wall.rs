@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::tile::TILES;
 use super::{Counts, Kind, Mode, Tile, TileError};
-use crate::rng::Rng;
+use base::rng::Rng;
 
 /// Every tile of a mode's set, once.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::game::Game;
-use crate::rng::Rng;
+use base::rng::Rng;
 
 /// A game whose states can be stored.
 pub trait Checkpoint: Game {

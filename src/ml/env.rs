@@ -5,9 +5,9 @@ use std::fmt::Display;
 use super::checkpoint::{Checkpoint, Damaged, Stored};
 use super::game::{Game, Status};
 use super::tensors::{Tensors, take};
-use crate::memory::{self, OutOfMemory};
-use crate::parallel::{self, Stop, Stopped};
-use crate::rng::Rng;
+use base::memory::{self, OutOfMemory};
+use base::parallel::{self, Stop, Stopped};
+use base::rng::Rng;
 
 /// Where results go. Each array has one row for each game, and is overwritten in full.
 pub struct Output<'a> {
@@ -34,8 +34,8 @@ impl Output<'_> {
 /// A vector environment. Its results are the same for any number of threads.
 ///
 /// ```
-/// use pieceworks::mahjong::{Mode, TableRules};
-/// use pieceworks::ml::{Env, Game, mahjong::Mahjong};
+/// use mahjong::{Mode, TableRules};
+/// use ml::{Env, Game, mahjong::Mahjong};
 ///
 /// let game = Mahjong::new(Mode::FourPlayer, TableRules::default());
 /// let (mut env, mut actions) = (Env::new(game.clone(), 8, 0, 1).unwrap(), [0; 8]);

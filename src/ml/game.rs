@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::tensors::{Shape, Tensors};
-use crate::rng::Rng;
+use base::rng::Rng;
 
 /// How things stand after an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

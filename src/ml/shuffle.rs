@@ -1,7 +1,7 @@
 //! Shuffling a stream in bounded memory, version 1. What a seed gives may not change.
 
-use crate::memory::{self, OutOfMemory};
-use crate::rng::Rng;
+use base::memory::{self, OutOfMemory};
+use base::rng::Rng;
 
 pub struct Shuffler<T> {
     held: Vec<T>,

@@ -3,9 +3,9 @@
 use std::{fmt, io};
 
 use super::limits::{MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS};
-use crate::chess::Color;
-use crate::parallel::Stopped;
-use crate::text::quoted;
+use base::parallel::Stopped;
+use base::text::quoted;
+use chess::Color;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Cause {

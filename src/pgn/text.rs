@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-pub use crate::text::BYTE_ORDER_MARK;
+pub use base::text::BYTE_ORDER_MARK;
 
 /// See [`within_sight`].
 pub const SIGHT: usize = 1024;

@@ -131,7 +131,7 @@ def test_ctrl_c_stops_the_search_and_leaves_the_engine_usable(call):
     script = f"""
 import os, signal, threading, time
 from pieceworks import Board
-from pieceworks._engine import dialogue
+from pieceworks.engine import _dialogue as dialogue
 from pieceworks.engine import *
 dialogue._STOP_SECONDS = {PATIENCE}
 searching, begin = threading.Event(), dialogue.Dialogue.begin

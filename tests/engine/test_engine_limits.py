@@ -5,8 +5,8 @@ from engine_support import scripted
 from limits_support import capped, is_linear, linux_only
 from pieceworks import Board, Move, pgn
 from pieceworks._core.lookup import Listener, Search
-from pieceworks._engine.openings import starts
 from pieceworks.engine import Engine, EngineError, EnginePool
+from pieceworks.engine._openings import starts
 from support import python
 
 SETUP = "from pieceworks.engine import *; first = lambda board: board.legal_moves[0]"
@@ -70,7 +70,7 @@ def test_a_pool_is_linear_in_positions_and_games(monkeypatch):
     def spread(work, jobs, engines, _ahead):
         return (work(engines[0], job, None) for job in jobs)
 
-    monkeypatch.setattr("pieceworks._engine.pool.spread", spread)
+    monkeypatch.setattr("pieceworks.engine._pool.spread", spread)
     (game,) = pgn.parse_games("1. e4 *")
     with EnginePool(scripted({"go e2e4": ["bestmove e7e5"]}), 1) as pool:
         assert is_linear(lambda size: pool.analyse([Board()] * size, seconds=1), 100)

@@ -12,8 +12,9 @@ import pieceworks as pw
 import pytest
 from engine_support import PATIENCE, STUCK, commands, eventually, have_ended, process_ids, scripted
 from pieceworks import Board, Move
-from pieceworks._engine import dialogue, process
 from pieceworks.engine import Engine, EngineError
+from pieceworks.engine import _dialogue as dialogue
+from pieceworks.engine import _process as process
 from support import python
 
 E4 = Move("e2", "e4")

@@ -11,9 +11,9 @@ import pieceworks as pw
 import pytest
 from engine_support import commands, have_ended, installed, process_ids, scripted
 from pieceworks import Board, pgn
-from pieceworks._engine import matches
-from pieceworks._engine.rating import result_of
 from pieceworks.engine import Engine, EngineError, match
+from pieceworks.engine import _matches as matches
+from pieceworks.engine._rating import result_of
 from pieceworks.polyglot import Book
 from support import cli, shared
 

@@ -12,8 +12,8 @@ import polars as pl
 import pytest
 from engine_support import commands, have_ended, installed, process_ids, scripted
 from pieceworks import Board, pgn
-from pieceworks._engine.review import boards_of, review
 from pieceworks.engine import Engine, EngineError, EnginePool
+from pieceworks.engine._review import boards_of, review
 from support import cli, random_game, shared
 
 SCHOLAR = b'[White "A"] 1. e4 { hi [%clk 0:01:00] } e5 2. Bc4 Nc6 3. Qh5 Nf6 (3... a6) 4. Qxf7# 1-0'

@@ -109,7 +109,7 @@ def test_tile_is_at_the_top_level_for_free():
     assert pieceworks.Tile is Tile
     code = (
         "import sys, pieceworks; pieceworks.Tile(5).number;"
-        "assert 'pieceworks._mahjong_types' not in sys.modules;"
+        "assert 'pieceworks.mahjong._types' not in sys.modules;"
         "print(repr(pieceworks.Tile(5).suit));"
         "import pieceworks.mahjong as m; m.Hand('1s').shanten(); assert 'numpy' not in sys.modules"
     )

@@ -12,8 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from ml_support import in_file_order, joined, random_pgn, same
 from pieceworks import PieceworksError
-from pieceworks._batches import batcher, stream
+from pieceworks._tables.batches import stream
 from pieceworks.ml import batches
+from pieceworks.ml._batches import batcher
 from pieceworks.pgn import Filter
 from support import GOLDEN, python, unpickle
 

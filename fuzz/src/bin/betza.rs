@@ -1,6 +1,6 @@
 #![no_main]
 
-use pieceworks::chess::{Rules, Strategy};
+use chess::{Rules, Strategy};
 use pieceworks_fuzz::play;
 
 // The text is tried as Betza, and as the tags of a definition: a name and a value on each line.

@@ -1,12 +1,12 @@
 #![no_main]
 
-use pieceworks::mahjong::Table;
-use pieceworks::mahjong::lines::Entries;
-use pieceworks::mahjong::worlds::Worlds;
-use pieceworks::ml::mahjong::{DealTable, Kind, Logs};
-use pieceworks::parallel::Stop;
-use pieceworks::pgn::{Encoding, OnError, Source};
-use pieceworks::rng::Rng;
+use mahjong::Table;
+use mahjong::lines::Entries;
+use mahjong::worlds::Worlds;
+use ml::mahjong::{DealTable, Kind, Logs};
+use base::parallel::Stop;
+use pgn::{Encoding, OnError, Source};
+use base::rng::Rng;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let (mut rng, mut last_line) = (Rng::new(data.len() as u64), 0);

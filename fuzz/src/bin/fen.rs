@@ -1,6 +1,6 @@
 #![no_main]
 
-use pieceworks::chess::{Position, Validation};
+use chess::{Position, Validation};
 use pieceworks_fuzz::{RULES, play};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -1,6 +1,6 @@
 #![no_main]
 
-use pieceworks::mahjong::{Action, Counts, Hand, notation};
+use mahjong::{Action, Counts, Hand, notation};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = (notation::parse_tile(text), notation::parse_suit(text), text.parse::<Action>());

@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use pieceworks::chess::Rules;
-use pieceworks::frame::{Kind, Table};
-use pieceworks::parallel::Stop;
-use pieceworks::pgn::*;
+use chess::Rules;
+use tables::{Kind, Table};
+use base::parallel::Stop;
+use pgn::*;
 
 static TABLES: LazyLock<[Table; 2]> = LazyLock::new(|| {
     let moves =

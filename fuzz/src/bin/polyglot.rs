@@ -1,7 +1,7 @@
 #![no_main]
 
-use pieceworks::chess::{Board, Rules};
-use pieceworks::lookup::polyglot::{Book, choose};
+use chess::{Board, Rules};
+use lookup::polyglot::{Book, choose};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Ok(mut book) = Book::from_bytes(data.to_vec()) else { return };

@@ -1,6 +1,6 @@
 #![no_main]
 
-use pieceworks::chess::{Judge, Move, Notation, Play, Position, STARTING_FEN, Validation};
+use chess::{Judge, Move, Notation, Play, Position, STARTING_FEN, Validation};
 use pieceworks_fuzz::{RULES, play};
 
 const FENS: [&str; 5] = [

@@ -1,7 +1,7 @@
 #![no_main]
 
-use pieceworks::chess::Board;
-use pieceworks::lookup::uci::{Greeting, Lines, Search};
+use chess::Board;
+use uci::{Greeting, Lines, Search};
 use pieceworks_fuzz::RULES;
 
 // The first two bytes choose the rules and the number of lines. The rest is an engine's output.

@@ -9,7 +9,7 @@ import shlex
 from typing import Any
 
 from .. import PieceworksError
-from .._engine.limits import TIMEOUT
+from ..engine._limits import TIMEOUT
 from .flags import add_encoding, add_force, add_progress
 from .games import FILE_HELP, source_of
 from .selecting import _check_output
@@ -86,9 +86,9 @@ def _limits(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def _analyse(args: argparse.Namespace) -> int:
-    from .._pgn.files import output
-    from .._pgn.segment import Segments
-    from .._pgn.sources import segments
+    from .._io.files import output
+    from .._io.segment import Segments
+    from .._io.sources import segments
     from ..engine import EnginePool
     from ..pgn import read_games
 
@@ -112,8 +112,8 @@ def _analyse(args: argparse.Namespace) -> int:
 
 
 def _match(args: argparse.Namespace) -> int:
-    from .._pgn.files import output
-    from .._pgn.sources import segments
+    from .._io.files import output
+    from .._io.sources import segments
     from ..engine import Engine, match
 
     if args.out == "-":

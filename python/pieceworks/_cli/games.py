@@ -13,7 +13,7 @@ from .. import PieceworksError
 from .flags import add_encoding, add_progress
 
 if TYPE_CHECKING:
-    from .._pgn.sources import Source
+    from .._io.sources import Source
 
 _SAMPLE = Path(__file__).parent.parent / "sample.pgn"
 _SHOWN_ERRORS = 20
@@ -56,9 +56,9 @@ def source_of(files: list[str]) -> Source:
 
 def _replay(args: argparse.Namespace) -> int:
     from .._core.pgn import Counter as GameCounter
-    from .._pgn.progress import progress_for
-    from .._pgn.reading import make_input
-    from .._pgn.sources import segments
+    from .._io.progress import progress_for
+    from .._io.sources import segments
+    from ..pgn._reading import make_input
 
     if bool(args.files) == args.sample:
         raise PieceworksError("replay takes either a FILE or --sample")

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from .._errors import PieceworksError
 
 if TYPE_CHECKING:
-    from .._mahjong.matches import Policy
     from ..mahjong import Event, Match, Table, TableRules
+    from ..mahjong._matches import Policy
 
 _HELP = """\
 Type a tile to discard it (3s, 三条), or: pung, kong, win, pass, void m, give 1s 2s 3s.
@@ -77,8 +77,8 @@ def _rules(args: argparse.Namespace) -> TableRules:
 
 
 def _run(args: argparse.Namespace) -> int:
-    from .._mahjong.text import name_of, signed
     from ..mahjong import Adviser, Match, greedy_action
+    from ..mahjong._text import name_of, signed
 
     if sys.stdin is None:
         raise PieceworksError("standard input is closed")
@@ -104,7 +104,7 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _check_output(path: str | None) -> None:
-    from .._pgn.files import output
+    from .._io.files import output
 
     if path is not None:
         with contextlib.suppress(InterruptedError), output(path, "JSON Lines", ()):
@@ -128,7 +128,7 @@ def _is_seen(event: Event, seat: int) -> bool:
 def _play(table: Table, seat: int, bots: Policy, rollouts: int) -> bool:
     """Play one deal. False if the person leaves."""
     from .._mahjong import text
-    from .._mahjong.matches import choice_of
+    from ..mahjong._matches import choice_of
 
     told = 0
     while True:
@@ -155,8 +155,8 @@ def _play(table: Table, seat: int, bots: Policy, rollouts: int) -> bool:
 
 def _ask(table: Table, seat: int, rollouts: int) -> bool:
     """Take one action of the person's. False if they leave."""
-    from .._mahjong.text import table_text
     from ..mahjong import greedy_action
+    from ..mahjong._text import table_text
 
     choices = (a.kind if a.kind in ("discard", "give") else str(a) for a in table.legal_actions)
     prompt = f"{', '.join(dict.fromkeys(choices))}> "

@@ -7,7 +7,7 @@ import os
 from typing import Any
 
 from .. import PieceworksError
-from .._paths import expanded
+from .._io.paths import expanded
 from .flags import add_force
 from .games import FILE_HELP, add_reading_flags, source_of
 
@@ -151,7 +151,7 @@ def _check_output(args: argparse.Namespace, is_like_input: bool) -> None:
 
 
 def _convert(args: argparse.Namespace) -> int:
-    from .._pgn.files import named_format
+    from .._io.files import named_format
     from ..pgn import scan_games, scan_moves
 
     kind = named_format(args.out)[0]

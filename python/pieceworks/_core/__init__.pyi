@@ -1,1 +1,3 @@
 __version__: str
+
+def connect(callbacks: object) -> None: ...

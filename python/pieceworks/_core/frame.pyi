@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeAlias, final
 
-from .._pgn.segment import Segment
+from .._io.segment import Segment
 from .chess import Board, Move, Rules
 from .lookup import Tablebase
 from .pgn import Input

@@ -4,7 +4,9 @@ from typing import Any, Literal, Self, SupportsIndex, TypeAlias, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._mahjong_types import (
+from .._io.segment import Identity, Segment
+from .._step import Step
+from ..mahjong._types import (
     ActionKind,
     Advice,
     Discard,
@@ -20,8 +22,6 @@ from .._mahjong_types import (
     TableRules,
     Win,
 )
-from .._pgn.segment import Identity, Segment
-from .._step import Step
 from . import frame
 
 __all__ = [

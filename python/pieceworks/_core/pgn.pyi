@@ -2,8 +2,8 @@ from collections.abc import Callable
 from typing import Any, Self, TypeAlias, final
 
 from .._errors import PgnError
-from .._pgn.filter import Conditions
-from .._pgn.segment import Identity, Segment
+from .._io.segment import Identity, Segment
+from ..pgn._filter import Conditions
 from .chess import Board, Move, Rules
 
 __all__ = [

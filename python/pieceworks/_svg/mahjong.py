@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from .._core.mahjong import Hand, Meld, Table, Tile
-from .._mahjong_types import Observation, Seat, Suit
+from ..mahjong._types import Observation, Seat, Suit
 from . import markup, options, tile_art
 from .markup import INK, PAPER, Box, Svg, label, placed, tag
 from .tile_art import HEIGHT, WIDTH

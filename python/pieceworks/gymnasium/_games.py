@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from .._core.ml import ChessEnv, planes_seen_by
 from .._enums import Color
 from .._errors import PieceworksError
-from .._mahjong.text import table_text
 from ..mahjong import MahjongEnv, Table
+from ..mahjong._text import table_text
 from ._duels import Duels, Illegal, Policy
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from .._mahjong.matches import next_seed
 from ..mahjong import Action, Mode, Table, TableRules
+from ..mahjong._matches import next_seed
 from ._cycle import Cycle, Env
 
 

@@ -6,12 +6,12 @@ from typing import Any
 import traitlets
 
 from .. import PieceworksError
-from .._mahjong.matches import Policy, choice_of
-from .._mahjong.text import event_text, name_of, payment_text, win_text
 from .._svg import options
 from .._svg.mahjong import TABLE_SIZE, TableSheet, state_of_play, table_sheet, tile_name
 from .._svg.markup import printable
 from ..mahjong import Action, Advice, Table, greedy_action
+from ..mahjong._matches import Policy, choice_of
+from ..mahjong._text import event_text, name_of, payment_text, win_text
 from ._still import Still
 from ._widget import Widget, script
 

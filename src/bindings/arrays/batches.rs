@@ -6,15 +6,16 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
 use super::outputs::{Outputs, TensorArrays, zeros};
-use crate::bindings::args::{Int, Object};
-use crate::bindings::errors::PieceworksError;
-use crate::ml::{BadSplit, Shape, Tensors};
-use crate::pgn::ScanError;
-use crate::rng::Rng;
+use crate::args::{Int, Object};
+use crate::errors::PieceworksError;
+use crate::errors::Raise;
+use base::rng::Rng;
+use ml::{BadSplit, Shape, Tensors};
+use pgn::ScanError;
 
-impl From<BadSplit> for PyErr {
-    fn from(error: BadSplit) -> Self {
-        PieceworksError::new_err(error.to_string())
+impl Raise for BadSplit {
+    fn raised(self) -> PyErr {
+        PieceworksError::new_err(self.to_string())
     }
 }
 

@@ -6,13 +6,14 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFrozenSet, PySet, PyString};
 
-use crate::bindings::args::{Int, Object, type_name};
-use crate::bindings::arrow::arrow_stream;
-use crate::bindings::detach::{interruptible, survive_exit};
-use crate::bindings::errors::{ActionError, PieceworksError};
-use crate::frame::{Stream, Style, cells, lossy};
-use crate::memory;
-use crate::parallel::Stop;
+use crate::args::{Int, Object, type_name};
+use crate::arrow::arrow_stream;
+use crate::detach::{interruptible, survive_exit};
+use crate::errors::OrRaise;
+use crate::errors::{ActionError, PieceworksError};
+use base::memory;
+use base::parallel::Stop;
+use frame::{Stream, Style, cells, lossy};
 
 /// The items of an ordered iterable that is not text, up to one more than `count`.
 fn items<'py>(values: &Object<'py>, count: usize) -> PyResult<Option<Vec<Object<'py>>>> {
@@ -23,7 +24,7 @@ fn items<'py>(values: &Object<'py>, count: usize) -> PyResult<Option<Vec<Object<
         || values.is_instance_of::<PySet>()
         || values.is_instance_of::<PyFrozenSet>();
     let items = values.try_iter().ok().filter(|_| !is_text && !is_unordered);
-    items.map(|items| memory::collect(items.take(count + 1))).transpose()
+    items.map(|items| crate::args::collect(items.take(count + 1))).transpose()
 }
 
 /// How many `items` were found, where `count` were wanted.
@@ -38,16 +39,16 @@ fn arrow_numbers(stream: Stream, count: usize, stop: &Stop) -> PyResult<Vec<Int>
     }
     let (mut numbers, mut text) = (Vec::new(), Vec::new());
     for batch in stream.batches {
-        let column = batch?.columns.swap_remove(0);
+        let column = batch.or_raise()?.columns.swap_remove(0);
         let cells = cells(&column, Style::Pgn).expect("a number has a text");
         for row in 0..column.len() {
             text.clear();
             let number = cells(row, &mut text).then(|| lossy(&text).parse().ok()).flatten();
             let missing = || ActionError::new_err(format!("action {} is null", numbers.len()));
             let number = number.ok_or_else(missing)?;
-            memory::push(&mut numbers, Int(number))?;
+            memory::push(&mut numbers, Int(number)).or_raise()?;
         }
-        stop.check()?;
+        stop.check().or_raise()?;
         if numbers.len() > count {
             break;
         }
@@ -74,7 +75,7 @@ pub fn read_actions(actions: &Object<'_>, count: usize, things: &str) -> PyResul
                 _ => actions.call_method1("astype", ("int64", "C"))?.cast_into()?,
             };
             let numbers = wide.try_readonly()?;
-            memory::check_room::<Int>(count)?;
+            memory::check_room::<Int>(count).or_raise()?;
             return Ok(numbers.as_slice()?.iter().map(|&number| Int(number.into())).collect());
         }
     }
@@ -100,7 +101,7 @@ pub fn read_actions(actions: &Object<'_>, count: usize, things: &str) -> PyResul
     if let Some(flag) = items.iter().find(|item| item.is_instance_of::<PyBool>()) {
         return not_numbers(flag);
     }
-    memory::collect(items.iter().map(|item| item.extract()))
+    crate::args::collect(items.iter().map(|item| item.extract()))
 }
 
 /// An `active` argument. Numbers are refused, since a list of indices would be misread as flags.

@@ -9,10 +9,10 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
 
-use crate::bindings::args::type_name;
-use crate::bindings::detach::survive_exit;
-use crate::bindings::errors::PieceworksError;
-use crate::ml::{self, Planes, Shape, Tensors};
+use crate::args::type_name;
+use crate::detach::survive_exit;
+use crate::errors::PieceworksError;
+use ml::{self, Planes, Shape, Tensors};
 
 /// Call this before anything else of the numpy crate, which panics if its own import of NumPy fails
 /// or is interrupted.

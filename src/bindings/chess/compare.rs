@@ -6,11 +6,11 @@ use pyo3::basic::CompareOp;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyInt, PyString};
 
-use crate::bindings::args::Int;
-use crate::bindings::detach::survive_exit;
-use crate::text::quoted;
+use crate::args::Int;
+use crate::detach::survive_exit;
+use base::text::quoted;
 
-pyo3::import_exception!(pieceworks._errors, PieceworksWarning);
+pyo3::import_exception!(pieceworks, PieceworksWarning);
 
 #[inline]
 pub fn answer(py: Python<'_>, truth: bool) -> Py<PyAny> {

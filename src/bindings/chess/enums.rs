@@ -1,14 +1,15 @@
-//! The enums, which are real Python enums defined in `pieceworks._enums`.
+//! The enums, which are real Python enums.
 
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyString};
 
 use super::squares::PySquare;
-use crate::bindings::args::{Int, wrong_type};
-use crate::bindings::detach::survive_exit;
-use crate::bindings::errors::PieceworksError;
-use crate::chess::{Color, MoveType, Wing};
+use crate::args::Wrap;
+use crate::args::{Int, wrong_type};
+use crate::detach::survive_exit;
+use crate::errors::PieceworksError;
+use chess::{Color, MoveType, Wing};
 
 /// The member of the enum `class` that has this value.
 pub fn member<'py>(
@@ -17,18 +18,18 @@ pub fn member<'py>(
     value: impl IntoPyObject<'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
     survive_exit();
-    py.import("pieceworks._enums")?.call_method1(class, (value,))
+    py.import("pieceworks")?.call_method1(class, (value,))
 }
 
-impl<'py> IntoPyObject<'py> for Color {
+impl<'py> IntoPyObject<'py> for Wrap<Color> {
     type Target = PyAny;
     type Output = Bound<'py, PyAny>;
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         static MEMBERS: [PyOnceLock<Py<PyAny>>; 2] = [const { PyOnceLock::new() }; 2];
-        let cached = MEMBERS[self as usize]
-            .get_or_try_init(py, || member(py, "Color", self as u8).map(Bound::unbind))?;
+        let cached = MEMBERS[self.0 as usize]
+            .get_or_try_init(py, || member(py, "Color", self.0 as u8).map(Bound::unbind))?;
         Ok(cached.bind(py).clone())
     }
 }
@@ -42,7 +43,7 @@ fn not_one_of<T>(what: &str, choices: &str, value: &Bound<'_, PyAny>) -> PyResul
     Err(PieceworksError::new_err(format!("{what} must be {choices}, not {}", value.repr()?)))
 }
 
-impl FromPyObject<'_, '_> for Color {
+impl FromPyObject<'_, '_> for Wrap<Color> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
@@ -62,30 +63,30 @@ impl FromPyObject<'_, '_> for Color {
         };
         white.map_or_else(
             || not_one_of("a colour", "'white' or 'black'", &value),
-            |white| Ok(Self::from_white(white)),
+            |white| Ok(Wrap(Color::from_white(white))),
         )
     }
 }
 
-impl FromPyObject<'_, '_> for MoveType {
+impl FromPyObject<'_, '_> for Wrap<MoveType> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         match word(&value).ok_or_else(|| wrong_type("a MoveType", &value))?.as_str() {
-            "move" => Ok(Self::Move),
-            "attack" => Ok(Self::Attack),
+            "move" => Ok(Wrap(MoveType::Move)),
+            "attack" => Ok(Wrap(MoveType::Attack)),
             _ => not_one_of("a move type", "'move' or 'attack'", &value),
         }
     }
 }
 
-impl FromPyObject<'_, '_> for Wing {
+impl FromPyObject<'_, '_> for Wrap<Wing> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         match word(&value).ok_or_else(|| wrong_type("'king' or 'queen'", &value))?.as_str() {
-            "king" | "kingside" => Ok(Self::King),
-            "queen" | "queenside" => Ok(Self::Queen),
+            "king" | "kingside" => Ok(Wrap(Wing::King)),
+            "queen" | "queenside" => Ok(Wrap(Wing::Queen)),
             _ => not_one_of("the side", "'king' or 'queen'", &value),
         }
     }

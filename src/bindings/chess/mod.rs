@@ -21,7 +21,7 @@ pub use shared_board::PyBoard;
 pub use verdict::PyVerdict;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("STARTING_FEN", crate::chess::STARTING_FEN)?;
+    module.add("STARTING_FEN", chess::STARTING_FEN)?;
     module.add_class::<squares::PySquare>()?;
     module.add_class::<squares::PyDirection>()?;
     module.add_class::<moves::PyMove>()?;

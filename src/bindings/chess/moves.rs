@@ -12,13 +12,12 @@ use super::compare::{answer, is_from_python_chess, never_equal, unrelated};
 use super::pickling::{Reduced, reduce};
 use super::pieces::PyPieceKind;
 use super::verdict::PyVerdict;
-use crate::bindings::args::wrong_type;
-use crate::bindings::detach::survive_exit;
-use crate::chess::{
-    Board, Letter, Move, Notation, Play, PlayKind, Position, Rules, Square, Verdict,
-};
-use crate::rng::mix;
-use crate::text::quoted;
+use crate::args::Wrap;
+use crate::args::wrong_type;
+use crate::detach::survive_exit;
+use base::rng::mix;
+use base::text::quoted;
+use chess::{Board, Letter, Move, Notation, Play, PlayKind, Position, Rules, Square, Verdict};
 
 /// A move from one square to another. `promotion` is a piece's letter.
 ///
@@ -32,38 +31,39 @@ impl PyMove {
     #[pyo3(signature = (from_square, to_square, promotion=None))]
     fn new<'py>(
         py: Python<'py>,
-        from_square: Square,
-        to_square: Square,
+        from_square: Wrap<Square>,
+        to_square: Wrap<Square>,
         promotion: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, Self>> {
         let promotion = promotion.map(read_promotion).transpose()?;
-        Move::new(from_square, to_square, promotion).into_pyobject(py)
+        Wrap(Move::new(from_square.get(), to_square.get(), promotion)).into_pyobject(py)
     }
 
     /// Reads UCI such as "e2e4", "e7e8q", "N@f3" or "0000". No board is asked, so it may be illegal.
     #[staticmethod]
-    fn from_uci(text: &Bound<'_, PyString>) -> PyResult<Move> {
+    fn from_uci(text: &Bound<'_, PyString>) -> PyResult<Wrap<Move>> {
         let text = text.to_string_lossy();
         Move::from_uci(text.as_bytes())
+            .map(Wrap)
             .ok_or_else(|| PyVerdict::alone(Verdict::not_uci(&text)).into_error())
     }
 
     /// A pass. It is never in `legal_moves`, but `push` takes it when not in check.
     #[staticmethod]
-    fn null() -> Move {
-        Move::NULL
+    fn null() -> Wrap<Move> {
+        Wrap(Move::NULL)
     }
 
     /// The square that the piece leaves.
     #[getter(from_square)]
-    fn source(&self) -> Square {
-        self.0.from
+    fn source(&self) -> Wrap<Square> {
+        Wrap(self.0.from)
     }
 
     /// The square that the piece goes to.
     #[getter(to_square)]
-    fn target(&self) -> Square {
-        self.0.to
+    fn target(&self) -> Wrap<Square> {
+        Wrap(self.0.to)
     }
 
     /// The lower-case letter of the piece promoted to, or None.
@@ -176,26 +176,26 @@ fn share<'py>(object: &Bound<'py, PyMove>) -> Bound<'py, PyMove> {
     }
 }
 
-impl<'py> IntoPyObject<'py> for Move {
+impl<'py> IntoPyObject<'py> for Wrap<Move> {
     type Target = PyMove;
     type Output = Bound<'py, PyMove>;
     type Error = PyErr;
 
     #[inline]
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        if self.promotion.is_some() || self.is_null() {
-            return Bound::new(py, PyMove(self));
+        if self.0.promotion.is_some() || self.0.is_null() {
+            return Bound::new(py, PyMove(self.0));
         }
-        let row = self.drop.map_or(self.from.index(), |letter| 63 + letter.index());
-        Ok(share(interned()[row * 64 + self.to.index()].bind(py)))
+        let row = self.0.drop.map_or(self.0.from.index(), |letter| 63 + letter.index());
+        Ok(share(interned()[row * 64 + self.0.to.index()].bind(py)))
     }
 }
 
-impl FromPyObject<'_, '_> for Move {
+impl FromPyObject<'_, '_> for Wrap<Move> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        Ok(value.cast::<PyMove>()?.get().0)
+        Ok(Wrap(value.cast::<PyMove>()?.get().0))
     }
 }
 
@@ -244,7 +244,7 @@ impl<'py> IntoPyObject<'py> for Spelled {
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         #[cold]
         fn unusual(py: Python<'_>, play: Play, by_capture: bool) -> PyResult<Bound<'_, PyMove>> {
-            play.to_move(by_capture).into_pyobject(py)
+            Wrap(play.to_move(by_capture)).into_pyobject(py)
         }
         let Play { from, to, kind: PlayKind::Plain } = self.play else {
             return unusual(py, self.play, self.castles_by_capture);
@@ -293,7 +293,7 @@ impl<'a> MoveArg<'a> {
                     if cause.is_instance_of::<PyTypeError>(value.py()) { refusal() } else { cause }
                 })?;
                 let text = uci.cast().map_err(|_| wrong_type("text from uci()", &uci))?;
-                PyMove::from_uci(text).map(Self::Move)
+                PyMove::from_uci(text).map(|mv| Self::Move(mv.get()))
             }
             None => Err(refusal()),
         }

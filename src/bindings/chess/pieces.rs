@@ -12,11 +12,13 @@ use super::compare::{ColorComparisons, answer, is_from_python_chess, never_equal
 use super::pickling::{Reduced, reduce};
 use super::squares::PySquare;
 use super::strategies::{PyStrategy, movable, strategy_repr};
-use crate::bindings::args::{Int, wrong_type};
-use crate::bindings::errors::{FenError, PieceworksError};
-use crate::bindings::svg::forward_svg;
-use crate::chess::{Color, Letter, MoveType, Piece, PieceKind, Rules, Square, Strategy};
-use crate::text::quoted;
+use crate::args::Wrap;
+use crate::args::{Int, wrong_type};
+use crate::callbacks::picture;
+use crate::errors::OrRaise;
+use crate::errors::{FenError, PieceworksError};
+use base::text::quoted;
+use chess::{Color, Letter, MoveType, Piece, PieceKind, Rules, Square, Strategy};
 
 /// A kind of piece: its name in messages, its letter in FEN and SAN, its movement and its worth.
 #[pyclass(name = "PieceKind", module = "pieceworks", frozen)]
@@ -58,7 +60,7 @@ impl PyPieceKind {
     #[new]
     #[pyo3(signature = (name, letter, strategy, value=0.0))]
     fn new(name: &str, letter: &str, strategy: &PyStrategy, value: f64) -> PyResult<Self> {
-        Ok(Self(Arc::new(PieceKind::new(name, letter, strategy.0.clone(), value)?)))
+        Ok(Self(Arc::new(PieceKind::new(name, letter, strategy.0.clone(), value).or_raise()?)))
     }
 
     /// The name that verdicts use.
@@ -75,8 +77,8 @@ impl PyPieceKind {
 
     /// How it moves.
     #[getter]
-    fn strategy(&self) -> Strategy {
-        self.0.strategy.clone()
+    fn strategy(&self) -> Wrap<Strategy> {
+        Wrap(self.0.strategy.clone())
     }
 
     /// What it adds to `Board.material`.
@@ -204,13 +206,16 @@ pub struct PyPiece {
 impl PyPiece {
     #[new]
     #[pyo3(signature = (kind, color=None))]
-    fn new<'py>(kind: &Bound<'py, PyAny>, color: Option<Color>) -> PyResult<Bound<'py, Self>> {
+    fn new<'py>(
+        kind: &Bound<'py, PyAny>,
+        color: Option<Wrap<Color>>,
+    ) -> PyResult<Bound<'py, Self>> {
         let py = kind.py();
         if let Ok(kind) = kind.cast::<PyPieceKind>() {
             let color = color.ok_or_else(|| {
                 wrong_type("a colour to go with the PieceKind", &py.None().into_bound(py))
             })?;
-            return Unmade::new(&kind.get().0, color).object(py);
+            return Unmade::new(&kind.get().0, color.get()).object(py);
         }
         let text = kind
             .cast::<PyString>()
@@ -226,8 +231,9 @@ impl PyPiece {
             );
             return Err(PieceworksError::new_err(message));
         };
-        let color = color.unwrap_or(Color::from_white(text.as_bytes() == [kind.letter.upper()]));
-        Unmade::new(kind, color).object(py)
+        let color =
+            color.unwrap_or(Wrap(Color::from_white(text.as_bytes() == [kind.letter.upper()])));
+        Unmade::new(kind, color.get()).object(py)
     }
 
     /// Its `PieceKind`.
@@ -238,8 +244,8 @@ impl PyPiece {
 
     /// Its `Color`.
     #[getter]
-    fn color(&self) -> Color {
-        self.color
+    fn color(&self) -> Wrap<Color> {
+        Wrap(self.color)
     }
 
     /// The worth of its kind.
@@ -250,8 +256,8 @@ impl PyPiece {
 
     /// The strategy of its kind, which is written from White's seat.
     #[getter]
-    fn strategy(&self) -> Strategy {
-        self.kind.strategy.clone()
+    fn strategy(&self) -> Wrap<Strategy> {
+        Wrap(self.kind.strategy.clone())
     }
 
     /// The FEN symbol: upper case for White.
@@ -262,9 +268,14 @@ impl PyPiece {
     /// Whether its shape leads from `source` to `target`. Blockers, screens and checks are the board's job.
     ///
     /// `move_type` is "move" by default, or "attack".
-    #[pyo3(signature = (source, target, move_type=MoveType::Move))]
-    fn movable(&self, source: Square, target: Square, move_type: MoveType) -> PyResult<bool> {
-        movable(&self.kind.strategy, self.color, source, target, move_type)
+    #[pyo3(signature = (source, target, move_type=Wrap(MoveType::Move)))]
+    fn movable(
+        &self,
+        source: Wrap<Square>,
+        target: Wrap<Square>,
+        move_type: Wrap<MoveType>,
+    ) -> PyResult<bool> {
+        movable(&self.kind.strategy, self.color, source.get(), target.get(), move_type.get())
     }
 
     /// A picture of the piece, as SVG.
@@ -273,7 +284,7 @@ impl PyPiece {
         slf: &Bound<'py, Self>,
         options: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        forward_svg("pieceworks._svg.chess", "piece_svg", slf, options)
+        picture("chess_pictures", "piece_svg", slf, options)
     }
 
     fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {

@@ -7,9 +7,11 @@ use pyo3::types::{PyDict, PyString, PyTuple};
 
 use super::pickling::Reduced;
 use super::pieces::{PyPieceKind, kind_repr};
-use crate::bindings::args::{Int, wrong_type};
-use crate::bindings::detach::survive_exit;
-use crate::chess::{Changes, Rules, RulesError, Size};
+use crate::args::Wrap;
+use crate::args::{Int, wrong_type};
+use crate::detach::survive_exit;
+use crate::errors::OrRaise;
+use chess::{Changes, Rules, RulesError, Size};
 
 /// A game: `base` with each given kind added, or replacing the kind of the same letter.
 ///
@@ -32,7 +34,7 @@ impl PyRules {
         kinds: &Bound<'_, PyTuple>,
         promotions: Option<&str>,
         base: Option<RulesArg>,
-        size: Option<Size>,
+        size: Option<Wrap<Size>>,
         start: Option<&str>,
         name: Option<&str>,
     ) -> PyResult<Self> {
@@ -44,15 +46,15 @@ impl PyRules {
             Err(_) => Err(wrong_type("a PieceKind", &item)),
         };
         let kinds = &kinds.iter().map(kind).collect::<PyResult<Vec<_>>>()?;
-        let changes = Changes { kinds, promotions, size, start, name };
-        Ok(Self(Arc::new(RulesArg::or_standard(base).vary(changes)?)))
+        let changes = Changes { kinds, promotions, size: size.map(Wrap::get), start, name };
+        Ok(Self(Arc::new(RulesArg::or_standard(base).vary(changes).or_raise()?)))
     }
 
     /// A built-in game, by its name or as Lichess and PGN tags spell it: chess, crazyhouse, atomic,
     /// antichess, horde, kingofthehill, threecheck, racingkings, gardner, losalamos or shatranj.
     #[staticmethod]
     fn variant(name: &Bound<'_, PyString>) -> PyResult<Self> {
-        Ok(Self(Rules::variant(&name.to_string_lossy())?.clone()))
+        Ok(Self(Rules::variant(&name.to_string_lossy()).or_raise()?.clone()))
     }
 
     /// Every kind: those with the letters p, n, b, r, q and k, then the added ones.
@@ -168,12 +170,12 @@ impl FromPyObject<'_, '_> for RulesArg {
     }
 }
 
-impl FromPyObject<'_, '_> for Size {
+impl FromPyObject<'_, '_> for Wrap<Size> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let [Int(files), Int(ranks)] =
             value.extract().map_err(|_| wrong_type("two numbers, (files, ranks)", &value))?;
-        Ok(Self::new(files, ranks).ok_or(RulesError::Size(files, ranks))?)
+        Size::new(files, ranks).map(Wrap).ok_or(RulesError::Size(files, ranks)).or_raise()
     }
 }

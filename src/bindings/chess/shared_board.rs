@@ -4,8 +4,8 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 
-use crate::chess::{Board, Position, Rules};
-use crate::parallel::lock;
+use base::parallel::lock;
+use chess::{Board, Position, Rules};
 
 /// A chess position and the moves that led to it.
 ///

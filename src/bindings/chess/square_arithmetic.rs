@@ -3,8 +3,8 @@
 use pyo3::prelude::*;
 
 use super::squares::PySquare;
-use crate::bindings::args::Object;
-use crate::bindings::detach::survive_exit;
+use crate::args::Object;
+use crate::detach::survive_exit;
 
 impl PySquare {
     fn number<'py>(&self, py: Python<'py>) -> Object<'py> {

@@ -7,10 +7,12 @@ use pyo3::types::{PyBool, PyList, PyString, PyTuple};
 
 use super::compare::{answer, unrelated};
 use super::pickling::{Reduced, reduce};
-use crate::bindings::args::{Int, wrong_type};
-use crate::bindings::errors::PieceworksError;
-use crate::chess::{Bitboard, Direction, RulesError, Square};
-use crate::text::quoted;
+use crate::args::Wrap;
+use crate::args::{Int, wrong_type};
+use crate::errors::OrRaise;
+use crate::errors::PieceworksError;
+use base::text::quoted;
+use chess::{Bitboard, Direction, RulesError, Square};
 
 /// A square, made from its name or its index: `Square("e4")`, `Square(28)`.
 ///
@@ -21,14 +23,14 @@ pub struct PySquare(pub(super) Square);
 #[pymethods]
 impl PySquare {
     #[new]
-    fn new(py: Python<'_>, square: Square) -> PyResult<Bound<'_, Self>> {
+    fn new(py: Python<'_>, square: Wrap<Square>) -> PyResult<Bound<'_, Self>> {
         square.into_pyobject(py)
     }
 
     /// The square on a file and a rank, each from 0 to 7.
     #[staticmethod]
-    fn at(file: Int, rank: Int) -> PyResult<Square> {
-        Ok(Square::at(file.within("the file", 0..=7)?, rank.within("the rank", 0..=7)?))
+    fn at(file: Int, rank: Int) -> PyResult<Wrap<Square>> {
+        Ok(Wrap(Square::at(file.within("the file", 0..=7)?, rank.within("the rank", 0..=7)?)))
     }
 
     /// The file, from 0 for a to 7 for h.
@@ -56,13 +58,13 @@ impl PySquare {
     }
 
     /// The shortest step whose repetition leads to `other`, or None for this square itself.
-    fn direction_to(&self, other: Square) -> Option<PyDirection> {
-        self.0.direction_to(other).map(PyDirection)
+    fn direction_to(&self, other: Wrap<Square>) -> Option<PyDirection> {
+        self.0.direction_to(other.get()).map(PyDirection)
     }
 
     /// The number of king steps to `other`.
-    fn distance_to(&self, other: Square) -> u8 {
-        self.0.distance_to(other)
+    fn distance_to(&self, other: Wrap<Square>) -> u8 {
+        self.0.distance_to(other.get())
     }
 
     fn __index__(&self) -> usize {
@@ -100,46 +102,46 @@ impl PySquare {
     }
 }
 
-impl<'py> IntoPyObject<'py> for Square {
+impl<'py> IntoPyObject<'py> for Wrap<Square> {
     type Target = PySquare;
     type Output = Bound<'py, PySquare>;
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         static OBJECTS: [PyOnceLock<Py<PySquare>>; 64] = [const { PyOnceLock::new() }; 64];
-        Ok(OBJECTS[self.index()]
-            .get_or_try_init(py, || Py::new(py, PySquare(self)))?
+        Ok(OBJECTS[self.0.index()]
+            .get_or_try_init(py, || Py::new(py, PySquare(self.0)))?
             .bind(py)
             .clone())
     }
 }
 
 /// A sorted list of squares.
-impl<'py> IntoPyObject<'py> for Bitboard {
+impl<'py> IntoPyObject<'py> for Wrap<Bitboard> {
     type Target = PyList;
     type Output = Bound<'py, PyList>;
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        PyList::new(py, self)
+        PyList::new(py, self.0.into_iter().map(Wrap))
     }
 }
 
-impl FromPyObject<'_, '_> for Square {
+impl FromPyObject<'_, '_> for Wrap<Square> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         if let Ok(square) = value.cast_exact::<PySquare>() {
-            return Ok(square.get().0);
+            return Ok(Wrap(square.get().0));
         } else if let Ok(name) = value.cast::<PyString>() {
             let name = name.to_string_lossy();
-            return Self::parse(name.trim().as_bytes()).ok_or_else(|| {
+            return Square::parse(name.trim().as_bytes()).map(Wrap).ok_or_else(|| {
                 PieceworksError::new_err(format!("{} is not a square from a1 to h8", quoted(&name)))
             });
         }
         match value.extract::<Int>() {
             Ok(index) if !value.is_instance_of::<PyBool>() => {
-                index.within("a square's index", 0..=63).map(Self::new)
+                index.within("a square's index", 0..=63).map(Square::new).map(Wrap)
             }
             _ => Err(wrong_type("a Square, its name or its index", &value)),
         }
@@ -189,11 +191,14 @@ impl PyDirection {
     }
 
     #[new]
-    pub fn new(files: Int, ranks: Int) -> Result<Self, RulesError> {
-        Direction::new(files.0, ranks.0).map(Self).ok_or(match (files.0, ranks.0) {
-            (0, 0) => RulesError::ZeroStep,
-            (files, ranks) => RulesError::LongStep(files, ranks),
-        })
+    pub fn new(files: Int, ranks: Int) -> PyResult<Self> {
+        Direction::new(files.0, ranks.0)
+            .map(Self)
+            .ok_or(match (files.0, ranks.0) {
+                (0, 0) => RulesError::ZeroStep,
+                (files, ranks) => RulesError::LongStep(files, ranks),
+            })
+            .or_raise()
     }
 
     /// Files toward the h-file.

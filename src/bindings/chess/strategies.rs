@@ -8,9 +8,11 @@ use pyo3::types::{IntoPyDict, PyString, PyTuple};
 use super::pickling::{Reduced, reduce};
 use super::squares::{PyDirection, direction_tuple};
 use super::verdict::PyVerdict;
-use crate::bindings::args::{Int, wrong_type};
-use crate::bindings::detach::survive_exit;
-use crate::chess::{Color, Component, Direction, MoveType, Shape, Square, Strategy, Verdict};
+use crate::args::Wrap;
+use crate::args::{Int, wrong_type};
+use crate::detach::survive_exit;
+use crate::errors::OrRaise;
+use chess::{Color, Component, Direction, MoveType, Shape, Square, Strategy, Verdict};
 
 /// How a piece moves: `Unlimited`, `Limited`, `Hopper` or `Pawn`, or several joined with `|`.
 ///
@@ -26,37 +28,42 @@ impl PyStrategy {
     /// It takes atoms, riders, ranges, directions and the modifiers m, c, p, g and n. Anything else
     /// raises `RulesError`.
     #[staticmethod]
-    fn from_betza(text: &Bound<'_, PyString>) -> PyResult<Strategy> {
-        Ok(Strategy::from_betza(&text.to_string_lossy())?)
+    fn from_betza(text: &Bound<'_, PyString>) -> PyResult<Wrap<Strategy>> {
+        Strategy::from_betza(&text.to_string_lossy()).map(Wrap).or_raise()
     }
 
     /// The Betza notation that `from_betza` reads back.
     ///
     /// It has none for a double step or a leap of over three squares, which raise `RulesError`.
     fn betza(&self) -> PyResult<String> {
-        Ok(self.0.betza()?)
+        Ok(self.0.betza().or_raise()?)
     }
 
     /// The same shape, but only for going to an empty square.
-    fn moves_only(&self) -> Strategy {
-        self.0.only(MoveType::Move)
+    fn moves_only(&self) -> Wrap<Strategy> {
+        Wrap(self.0.only(MoveType::Move))
     }
 
     /// The same shape, but only for capturing and giving check.
-    fn attacks_only(&self) -> Strategy {
-        self.0.only(MoveType::Attack)
+    fn attacks_only(&self) -> Wrap<Strategy> {
+        Wrap(self.0.only(MoveType::Attack))
     }
 
     /// Whether the shape leads from `source` to `target` for White, blockers and screens aside.
     ///
     /// `move_type` is "move" by default, or "attack".
-    #[pyo3(signature = (source, target, move_type=MoveType::Move))]
-    fn movable(&self, source: Square, target: Square, move_type: MoveType) -> PyResult<bool> {
-        movable(&self.0, Color::White, source, target, move_type)
+    #[pyo3(signature = (source, target, move_type=Wrap(MoveType::Move)))]
+    fn movable(
+        &self,
+        source: Wrap<Square>,
+        target: Wrap<Square>,
+        move_type: Wrap<MoveType>,
+    ) -> PyResult<bool> {
+        movable(&self.0, Color::White, source.get(), target.get(), move_type.get())
     }
 
-    fn __or__(&self, other: &Self) -> Strategy {
-        self.0.union(&other.0)
+    fn __or__(&self, other: &Self) -> Wrap<Strategy> {
+        Wrap(self.0.union(&other.0))
     }
 
     fn __repr__(&self) -> String {
@@ -68,11 +75,11 @@ impl PyStrategy {
         let operator = py.import("operator")?;
         let (first, rest) = self.0.split();
         if let Some(rest) = rest {
-            return Ok((operator.getattr("or_")?, (first, rest).into_pyobject(py)?));
+            return Ok((operator.getattr("or_")?, (Wrap(first), Wrap(rest)).into_pyobject(py)?));
         }
         if let Some((wider, kept)) = first.unrestricted() {
             let method = operator.call_method1("methodcaller", (restriction(kept),))?;
-            return Ok((method, (wider,).into_pyobject(py)?));
+            return Ok((method, (Wrap(wider),).into_pyobject(py)?));
         }
         match &first.components()[0].shape {
             Shape::Unlimited(steps) => reduce::<Unlimited>(py, (direction_tuple(py, steps)?,)),
@@ -123,7 +130,7 @@ impl Limited {
     )]
     fn new(directions: Steps, limit: Int, lame: bool) -> PyResult<PyClassInitializer<Self>> {
         let make = if lame { Strategy::lame } else { Strategy::limited };
-        Ok(base(make(&directions.0, limit.0)?).add_subclass(Self))
+        Ok(base(make(&directions.0, limit.0).or_raise()?).add_subclass(Self))
     }
 }
 
@@ -138,7 +145,8 @@ impl Hopper {
     #[new]
     #[pyo3(signature = (directions, limit=None))]
     fn new(directions: Steps, limit: Option<Int>) -> PyResult<PyClassInitializer<Self>> {
-        Ok(base(Strategy::hopper(&directions.0, limit.map(|limit| limit.0))?).add_subclass(Self))
+        Ok(base(Strategy::hopper(&directions.0, limit.map(|limit| limit.0)).or_raise()?)
+            .add_subclass(Self))
     }
 }
 
@@ -155,11 +163,9 @@ impl Pawn {
         attack_directions: Steps,
         start_rank: Option<Int>,
     ) -> PyResult<PyClassInitializer<Self>> {
-        let strategy = Strategy::pawn(
-            &move_directions.0,
-            &attack_directions.0,
-            start_rank.map(|rank| rank.0),
-        )?;
+        let strategy =
+            Strategy::pawn(&move_directions.0, &attack_directions.0, start_rank.map(|rank| rank.0))
+                .or_raise()?;
         Ok(base(strategy).add_subclass(Self))
     }
 }
@@ -169,14 +175,14 @@ fn base(strategy: Strategy) -> PyClassInitializer<PyStrategy> {
 }
 
 /// A strategy of one whole component comes back as the class that made it.
-impl<'py> IntoPyObject<'py> for Strategy {
+impl<'py> IntoPyObject<'py> for Wrap<Strategy> {
     type Target = PyAny;
     type Output = Bound<'py, PyAny>;
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        let base = base(self.clone());
-        Ok(match self.components() {
+        let base = base(self.0.clone());
+        Ok(match self.0.components() {
             [Component { shape, moves: true, attacks: true }] => match shape {
                 Shape::Unlimited(_) => Bound::new(py, base.add_subclass(Unlimited))?.into_any(),
                 Shape::Limited(..) | Shape::Lame(..) => {
@@ -206,7 +212,7 @@ impl FromPyObject<'_, '_> for Steps {
             Ok(step) => Ok(step.get().0),
             Err(_) if item.cast::<PyTuple>().is_ok_and(|pair| pair.len() == 2) => {
                 let (files, ranks) = item.extract()?;
-                Ok(PyDirection::new(files, ranks)?.0)
+                Ok(PyDirection::new(files, ranks).or_raise()?.0)
             }
             Err(_) => Err(wrong_type("a Direction", &item)),
         };

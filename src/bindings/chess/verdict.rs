@@ -8,11 +8,12 @@ use pyo3::types::PyDict;
 use super::enums::member;
 use super::pickling::{Reduced, reduce};
 use super::shared_board::PyBoard;
-use crate::bindings::args::check_version;
-use crate::bindings::detach::survive_exit;
-use crate::bindings::errors::{MoveError, PieceworksError};
-use crate::bindings::svg::forward_svg;
-use crate::chess::{Bitboard, Board, Color, Move, Outcome, Reason, Square, Verdict};
+use crate::args::Wrap;
+use crate::args::check_version;
+use crate::callbacks::picture;
+use crate::detach::survive_exit;
+use crate::errors::{MoveError, PieceworksError};
+use chess::{Bitboard, Board, Color, Move, Outcome, Reason, Square, Verdict};
 
 const PICKLE_VERSION: u32 = 1;
 
@@ -39,14 +40,14 @@ impl PyVerdict {
 
     /// The pieces to blame: the blocker, the pinner, the attackers, or the candidates if ambiguous.
     #[getter]
-    fn squares(&self) -> Bitboard {
-        self.verdict.squares
+    fn squares(&self) -> Wrap<Bitboard> {
+        Wrap(self.verdict.squares)
     }
 
     /// The move that was judged, or None where the text does not come down to one move.
     #[getter(r#move)]
-    fn judged(&self) -> Option<Move> {
-        self.verdict.mv
+    fn judged(&self) -> Option<Wrap<Move>> {
+        self.verdict.mv.map(Wrap)
     }
 
     /// A copy of the position that was judged, or None where there was no board.
@@ -61,7 +62,7 @@ impl PyVerdict {
         slf: &Bound<'py, Self>,
         options: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        forward_svg("pieceworks._svg.chess", "verdict_svg", slf, options)
+        picture("chess_pictures", "verdict_svg", slf, options)
     }
 
     fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
@@ -82,8 +83,14 @@ impl PyVerdict {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
         let Verdict { reason, squares, mv, sentence } = &self.verdict;
-        let state =
-            (PICKLE_VERSION, reason.map(Reason::name), *squares, *mv, sentence, self.board());
+        let state = (
+            PICKLE_VERSION,
+            reason.map(Reason::name),
+            Wrap(*squares),
+            mv.map(Wrap),
+            sentence,
+            self.board(),
+        );
         let (class, state) = reduce::<Self>(py, state)?;
         Ok((class.getattr("_restore")?, state))
     }
@@ -92,7 +99,7 @@ impl PyVerdict {
     fn _restore(
         version: u32,
         reason: Option<&str>,
-        squares: Vec<Square>,
+        squares: Vec<Wrap<Square>>,
         mv: Option<Bound<'_, PyAny>>,
         sentence: String,
         board: Option<PyRef<PyBoard>>,
@@ -100,8 +107,9 @@ impl PyVerdict {
         check_version("Verdict", version, PICKLE_VERSION)?;
         let damaged = || PieceworksError::new_err("this pickled Verdict is damaged");
         let reason = reason.map(|name| Reason::from_name(name).ok_or_else(damaged)).transpose()?;
-        let mv = mv.map(|mv| mv.extract().map_err(|_| damaged())).transpose()?;
-        let verdict = Verdict { reason, squares: squares.into_iter().collect(), mv, sentence };
+        let mv = mv.map(|mv| mv.extract().map(Wrap::get).map_err(|_| damaged())).transpose()?;
+        let verdict =
+            Verdict { reason, squares: squares.into_iter().map(Wrap::get).collect(), mv, sentence };
         Ok(Self { verdict, board: board.map(|board| board.snapshot()) })
     }
 }
@@ -148,10 +156,10 @@ pub struct PyOutcome {
 impl PyOutcome {
     #[new]
     #[pyo3(signature = (termination, winner))]
-    fn new(termination: &Bound<'_, PyAny>, winner: Option<Color>) -> PyResult<Self> {
+    fn new(termination: &Bound<'_, PyAny>, winner: Option<Wrap<Color>>) -> PyResult<Self> {
         let termination =
             member(termination.py(), "Termination", termination)?.getattr("value")?.extract()?;
-        Ok(Self { termination, winner })
+        Ok(Self { termination, winner: winner.map(Wrap::get) })
     }
 
     /// The rule that ended the game, as a `Termination`.
@@ -162,8 +170,8 @@ impl PyOutcome {
 
     /// The winner's `Color`, or None for a draw.
     #[getter]
-    fn winner(&self) -> Option<Color> {
-        self.winner
+    fn winner(&self) -> Option<Wrap<Color>> {
+        self.winner.map(Wrap)
     }
 
     /// "1-0", "0-1" or "1/2-1/2".

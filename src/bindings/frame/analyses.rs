@@ -4,8 +4,9 @@ use arrow_array::RecordBatch;
 use pyo3::prelude::*;
 
 use super::table::{PyTable, Rounds};
-use crate::chess::Move;
-use crate::frame::{Analysed, analyses_batch};
+use crate::args::Wrap;
+use chess::Move;
+use tables::{Analysed, analyses_batch};
 
 const ROWS_PER_BATCH: usize = 1 << 14;
 
@@ -21,13 +22,15 @@ impl Rounds for InMemory {
     }
 }
 
-type Row = (Option<i32>, Option<i32>, Option<Vec<Move>>, Option<i32>, Option<String>);
+type Row = (Option<i32>, Option<i32>, Option<Vec<Wrap<Move>>>, Option<i32>, Option<String>);
 
 /// A table of rows that each have centipawns, moves to mate, a line, a depth and an error.
 #[pyfunction]
 pub fn analyses_table(rows: Vec<Row>) -> PyTable {
-    let row =
-        |(centipawns, mate, pv, depth, error)| Analysed { centipawns, mate, pv, depth, error };
+    let row = |(centipawns, mate, pv, depth, error): Row| {
+        let pv = pv.map(|pv| pv.into_iter().map(Wrap::get).collect());
+        Analysed { centipawns, mate, pv, depth, error }
+    };
     let rows = Vec::from_iter(rows.into_iter().map(row));
     let batches = Vec::from_iter(rows.chunks(ROWS_PER_BATCH).map(analyses_batch));
     PyTable::new(analyses_batch(&[]).schema(), move |_, _| {

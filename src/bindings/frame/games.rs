@@ -6,9 +6,10 @@ use arrow_array::RecordBatch;
 use pyo3::prelude::*;
 
 use super::table::{PyTable, Rounds};
-use crate::bindings::args::{self, Int};
-use crate::bindings::pgn::{PyInput, Reading};
-use crate::frame::{Kind, Table};
+use crate::args::{self, Int};
+use crate::errors::OrRaise;
+use crate::pgn::{PyInput, Reading};
+use tables::{Kind, Table};
 
 struct Scanning {
     reading: Reading,
@@ -20,7 +21,7 @@ impl Rounds for Scanning {
         let batches = self.reading.round(py, || self.table.collector())?;
         let goes_on = !batches.is_empty();
         for batch in batches {
-            out(batch?);
+            out(batch.or_raise()?);
         }
         Ok(goes_on)
     }
@@ -38,7 +39,8 @@ pub fn games_table(
     columns: Option<Vec<String>>,
     threads: Option<Int>,
 ) -> PyResult<PyTable> {
-    let table = Arc::new(Table::new(if moves { Kind::Moves } else { Kind::Games }, columns)?);
+    let table =
+        Arc::new(Table::new(if moves { Kind::Moves } else { Kind::Games }, columns).or_raise()?);
     let threads = args::threads(threads)?;
     Ok(PyTable::new(table.schema().clone(), move |_, progress| {
         let reading = Reading::new(input.get(), threads, progress);

@@ -8,21 +8,20 @@ use arrow_buffer::OffsetBuffer;
 use pyo3::prelude::*;
 
 use super::table::{PyTable, Rounds};
-use crate::bindings::args::{self, Int};
-use crate::bindings::chess::{PyBoard, RulesArg};
-use crate::bindings::detach::{interruptible, survive_exit};
-use crate::bindings::errors::at_index;
-use crate::bindings::lookup::PyTablebase;
-use crate::bindings::pgn::{DETECTED, Segment, on_error, warn, warn_in_passing};
-use crate::bindings::positions::{PositionArg, is_null};
-use crate::chess::Board;
-use crate::frame::{
-    Described, PositionFault, PositionStream, PositionTable, Positions, Row, Special, Stream,
-};
-use crate::memory;
-use crate::parallel;
-use crate::pgn::{OnError, ScanError};
-use crate::text::counted;
+use crate::args::{self, Int};
+use crate::chess::{PyBoard, RulesArg};
+use crate::detach::{interruptible, survive_exit};
+use crate::errors::OrRaise;
+use crate::errors::at_index;
+use crate::lookup::PyTablebase;
+use crate::pgn::{DETECTED, Segment, on_error, warn, warn_in_passing};
+use crate::positions::{PositionArg, is_null};
+use base::memory;
+use base::parallel;
+use base::text::counted;
+use chess::Board;
+use pgn::{OnError, ScanError};
+use tables::{Described, PositionFault, PositionStream, PositionTable, Positions, Row, Special};
 
 const ROWS_PER_JOB: usize = 4096;
 
@@ -34,7 +33,7 @@ fn gather(items: &Bound<'_, PyAny>) -> PyResult<Positions> {
         let item = item?;
         let special = match PositionArg::read(&item) {
             Ok(PositionArg::Fen(fen)) => {
-                memory::append(&mut text, fen.as_bytes())?;
+                memory::append(&mut text, fen.as_bytes()).or_raise()?;
                 None
             }
             Ok(PositionArg::Board(board)) => Some(Special::Board(board.into())),
@@ -44,9 +43,9 @@ fn gather(items: &Bound<'_, PyAny>) -> PyResult<Positions> {
             }
         };
         if let Some(special) = special {
-            memory::push(&mut specials, (row, special))?;
+            memory::push(&mut specials, (row, special)).or_raise()?;
         }
-        memory::push(&mut ends, text.len() as i64)?;
+        memory::push(&mut ends, text.len() as i64).or_raise()?;
         if row % ROWS_PER_JOB == 0 {
             item.py().check_signals()?;
         }
@@ -63,7 +62,7 @@ fn fens_of(segments: &[Segment], progress: &Arc<AtomicU64>) -> PositionStream {
     Box::new(Vec::from_iter(tables).into_iter().flat_map(
         move |(table, source)| -> PositionStream {
             let positions =
-                table.open(source, &DETECTED, progress.clone()).and_then(Stream::positions);
+                table.open(source, &DETECTED, progress.clone()).and_then(tables::positions_of);
             positions.unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
         },
     ))
@@ -123,8 +122,9 @@ impl Describing {
             parallel::map(*threads, stop, queue, |(input, earlier, rows)| {
                 table.describe(&input, rows, earlier)
             })
-        })??;
-        Ok((described.into_iter().collect::<Result<_, _>>()?, ending))
+        })?
+        .or_raise()?;
+        Ok((described.into_iter().collect::<Result<_, _>>().or_raise()?, ending))
     }
 }
 
@@ -145,7 +145,7 @@ impl Rounds for Describing {
         if let Some(progress) = &self.progress {
             progress.call1(py, (self.bytes_read.load(Relaxed),))?;
         }
-        Ok(ending.transpose()?.is_none())
+        Ok(ending.transpose().or_raise()?.is_none())
     }
 
     fn close(&mut self, py: Python<'_>) -> PyResult<()> {
@@ -175,7 +175,8 @@ pub fn positions_table(
 ) -> PyResult<PyTable> {
     let rules = RulesArg::or_standard(rules);
     let tablebase = tablebase.map_or_else(Arc::default, |given| given.tablebase.clone());
-    let table = Arc::new(PositionTable::new(columns, rules, on_error(errors)?, tablebase)?);
+    let table =
+        Arc::new(PositionTable::new(columns, rules, on_error(errors)?, tablebase).or_raise()?);
     let (threads, items) = (args::threads(threads)?, items.map(gather).transpose()?);
     Ok(PyTable::new(table.schema().clone(), move |_, progress| {
         let bytes_read = Arc::default();
@@ -214,15 +215,15 @@ pub fn read_boards(
     interruptible(py, |stop| {
         let mut rows = Vec::new();
         for input in items.into_iter().map(Ok).chain(tables) {
-            let input = input?;
+            let input = input.or_raise()?;
             for row in input.read(&rules, 0..input.fens.len()) {
-                stop.check()?;
+                stop.check().or_raise()?;
                 let row = match row {
                     Ok(Row::Board(board)) => BoardOrFault::Board(board.clone().into()),
                     Ok(Row::Fen(at)) => BoardOrFault::Board(Board::new(rules.clone(), at).into()),
                     Err(fault) => BoardOrFault::Fault(fault.to_string()),
                 };
-                memory::push(&mut rows, row)?;
+                memory::push(&mut rows, row).or_raise()?;
             }
         }
         Ok(rows)

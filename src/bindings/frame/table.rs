@@ -10,10 +10,10 @@ use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyCapsule};
 
-use crate::bindings::args::Int;
-use crate::bindings::detach::{attached, survive_exit};
-use crate::bindings::errors::PieceworksError;
-use crate::frame::{Merger, csv_header, csv_rows, maps_as_lists};
+use crate::args::Int;
+use crate::detach::{attached, survive_exit};
+use crate::errors::PieceworksError;
+use frame::{Merger, csv_header, csv_rows, maps_as_lists};
 
 /// One pass over whatever a table is made from.
 pub trait Rounds: Send {

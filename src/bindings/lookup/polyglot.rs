@@ -7,15 +7,17 @@ use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyTuple};
 
-use crate::bindings::args::{self, Int, Object};
-use crate::bindings::detach::interruptible;
-use crate::bindings::errors::RulesError;
-use crate::bindings::pgn::{PyInput, Reading};
-use crate::bindings::positions::{PositionArg, default_rules};
-use crate::chess::{Move, Position};
-use crate::lookup::polyglot::{Book, BookWriter, Entry, choose};
-use crate::memory;
-use crate::parallel::lock;
+use crate::args::Wrap;
+use crate::args::{self, Int, Object};
+use crate::detach::interruptible;
+use crate::errors::OrRaise;
+use crate::errors::RulesError;
+use crate::pgn::{PyInput, Reading};
+use crate::positions::{PositionArg, default_rules};
+use base::memory;
+use base::parallel::lock;
+use chess::{Move, Position};
+use lookup::polyglot::{Book, BookWriter, Entry, choose};
 
 /// A look-up reads a few pages at most, so it keeps the GIL, and the lock is never found taken.
 #[pyclass(name = "Book", module = "pieceworks._core.lookup", frozen)]
@@ -36,7 +38,7 @@ impl PyBook {
             )));
         }
         let entries = lock(&self.book).entries(board.position());
-        Ok((*board.position(), entries?))
+        Ok((*board.position(), entries.or_raise()?))
     }
 }
 
@@ -45,7 +47,7 @@ impl PyBook {
     #[new]
     fn new(py: Python<'_>, path: PathBuf, entry: Py<PyAny>) -> PyResult<Self> {
         let new_tuple = py.get_type::<PyTuple>().getattr("__new__")?.unbind();
-        Ok(Self { book: Book::open(&path)?.into(), entry, new_tuple })
+        Ok(Self { book: Book::open(&path).or_raise()?.into(), entry, new_tuple })
     }
 
     fn records(&self) -> u64 {
@@ -55,14 +57,14 @@ impl PyBook {
     fn entries<'py>(&self, board: &Object<'py>) -> PyResult<Bound<'py, PyList>> {
         let (new_tuple, list) = (self.new_tuple.bind(board.py()), PyList::empty(board.py()));
         for Entry { mv, weight } in self.find(board)?.1 {
-            list.append(new_tuple.call1((&self.entry, (mv, weight)))?)?;
+            list.append(new_tuple.call1((&self.entry, (Wrap(mv), weight)))?)?;
         }
         Ok(list)
     }
 
-    fn choose(&self, board: &Object<'_>, seed: Int) -> PyResult<Option<Move>> {
+    fn choose(&self, board: &Object<'_>, seed: Int) -> PyResult<Option<Wrap<Move>>> {
         let (position, entries) = self.find(board)?;
-        Ok(choose(&entries, &position, seed.seed()?))
+        Ok(choose(&entries, &position, seed.seed()?).map(Wrap))
     }
 }
 

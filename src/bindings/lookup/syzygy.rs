@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 
-use crate::bindings::args::Object;
-use crate::bindings::detach::interruptible;
-use crate::bindings::positions::{PositionArg, default_rules};
-use crate::chess::{Board, Move};
-use crate::lookup::syzygy::{Miss, Prober, Tablebase};
+use crate::args::Object;
+use crate::args::Wrap;
+use crate::detach::interruptible;
+use crate::errors::OrRaise;
+use crate::positions::{PositionArg, default_rules};
+use chess::{Board, Move};
+use lookup::syzygy::{Miss, Prober, Tablebase};
 
 #[pyclass(name = "Tablebase", module = "pieceworks._core.lookup", frozen)]
 pub struct PyTablebase {
@@ -32,7 +34,7 @@ impl PyTablebase {
             Err(Miss::WouldWait) => interruptible(py, |_| ask(true))?,
             answer => answer,
         };
-        Ok(Miss::as_none(answer)?)
+        Ok(Miss::as_none(answer).or_raise()?)
     }
 }
 
@@ -43,7 +45,8 @@ impl PyTablebase {
         let mut tablebase = Tablebase::default();
         let counts = interruptible(py, |_| {
             folders.iter().map(|folder| tablebase.add_folder(folder)).collect::<Result<_, _>>()
-        })??;
+        })?
+        .or_raise()?;
         Ok(Self { tablebase: tablebase.into(), counts })
     }
 
@@ -59,10 +62,10 @@ impl PyTablebase {
         self.ask(board, |prober, board| prober.dtz(board.rules(), board.position()))
     }
 
-    fn best_moves(&self, board: &Object<'_>) -> PyResult<Option<Vec<Move>>> {
+    fn best_moves(&self, board: &Object<'_>) -> PyResult<Option<Vec<Wrap<Move>>>> {
         self.ask(board, |prober, board| {
             let plays = prober.best_plays(board)?.into_iter();
-            Ok(plays.map(|play| board.position().to_move(board.rules(), play)).collect())
+            Ok(plays.map(|play| board.position().to_move(board.rules(), play)).map(Wrap).collect())
         })
     }
 }

@@ -3,16 +3,15 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::bindings::args::Object;
-use crate::bindings::chess::{MoveArg, PyBoard};
-use crate::bindings::errors::PieceworksError;
-use crate::bindings::positions::{PositionArg, default_rules};
-use crate::chess::{Board, Color, Move, Play};
-use crate::frame::analysis::{Score, Swing};
-use crate::lookup::uci::{
-    Declared, Greeting, Kind, Line, Lines, Search, position_command, variant_names,
-};
-use crate::pgn::Eval;
+use crate::args::Object;
+use crate::args::Wrap;
+use crate::chess::{MoveArg, PyBoard};
+use crate::errors::PieceworksError;
+use crate::positions::{PositionArg, default_rules};
+use chess::{Board, Color, Move, Play};
+use pgn::Eval;
+use tables::analysis::{Score, Swing};
+use uci::{Declared, Greeting, Kind, Line, Lines, Search, position_command, variant_names};
 
 /// Centipawns and moves to mate, as in Python's `Eval`.
 type Pair = (Option<i32>, Option<i32>);
@@ -79,15 +78,19 @@ impl Listener {
 pub struct PySearch {
     board: Board,
     /// The first moves to look at, unless that is all.
-    #[pyo3(get)]
     moves: Vec<Move>,
     search: Search,
 }
 
-type Fields = (Option<Pair>, Vec<Move>, Option<u32>, Option<u64>, Option<(u32, u32, u32)>);
+type Fields = (Option<Pair>, Vec<Wrap<Move>>, Option<u32>, Option<u64>, Option<(u32, u32, u32)>);
 
 #[pymethods]
 impl PySearch {
+    #[getter]
+    fn moves(&self) -> Vec<Wrap<Move>> {
+        self.moves.iter().copied().map(Wrap).collect()
+    }
+
     #[new]
     fn new(board: &Object<'_>, multipv: usize, moves: Vec<Object<'_>>) -> PyResult<Self> {
         let (board, mut only) = (PositionArg::read(board)?.board(default_rules())?, Vec::new());
@@ -129,8 +132,8 @@ impl PySearch {
     }
 
     #[getter]
-    fn best(&self) -> Option<Move> {
-        self.search.best()
+    fn best(&self) -> Option<Wrap<Move>> {
+        self.search.best().map(Wrap)
     }
 
     #[getter]
@@ -149,7 +152,13 @@ impl PySearch {
             Eval::Mate(moves) => (None, Some(moves)),
         };
         let fields = |Line { eval, pv, depth, nodes, wdl }| {
-            (eval.map(pair), pv, depth, nodes, wdl.map(Into::into))
+            (
+                eval.map(pair),
+                Vec::into_iter(pv).map(Wrap).collect(),
+                depth,
+                nodes,
+                wdl.map(Into::into),
+            )
         };
         self.search.lines().iter().cloned().map(fields).collect()
     }
@@ -157,10 +166,12 @@ impl PySearch {
 
 /// Lichess's word for a move, given the evaluations around it. None before it is the usual start.
 #[pyfunction]
-pub fn judgement(mover: Color, before: Option<Pair>, after: Pair) -> Option<&'static str> {
+pub fn judgement(mover: Wrap<Color>, before: Option<Pair>, after: Pair) -> Option<&'static str> {
     let score = |last_mover, (score, mate): Pair| {
         Some(Score::after(last_mover, score.map(Eval::Centipawns).or(mate.map(Eval::Mate))?))
     };
-    let before = before.map_or(Some(Score::START), |before| score(!mover, before))?;
-    Swing { mover, before, after: score(mover, after)? }.judgement().map(|found| found.name())
+    let before = before.map_or(Some(Score::START), |before| score(!mover.get(), before))?;
+    Swing { mover: mover.get(), before, after: score(mover.get(), after)? }
+        .judgement()
+        .map(|found| found.name())
 }

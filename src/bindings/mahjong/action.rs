@@ -5,8 +5,10 @@ use pyo3::sync::PyOnceLock;
 
 use super::args;
 use super::records::class;
-use crate::bindings::args::{Int, Object};
-use crate::mahjong::{Action, ActionError, Kind, Suit};
+use crate::args::Wrap;
+use crate::args::{Int, Object};
+use crate::errors::OrRaise;
+use mahjong::{Action, ActionError, Kind, Suit};
 
 /// Something that a player does, from its text, such as `"discard 5p"`, or its index.
 ///
@@ -34,8 +36,8 @@ pub fn read(value: &Object<'_>) -> PyResult<Action> {
         return Ok(action.get().0);
     }
     Ok(match args::text(value) {
-        Some(text) => text.parse()?,
-        None => from_index(args::integer(value, "an Action, its text or its index")?)?,
+        Some(text) => text.parse().or_raise()?,
+        None => from_index(args::integer(value, "an Action, its text or its index")?).or_raise()?,
     })
 }
 
@@ -54,14 +56,14 @@ impl PyAction {
 
     /// The tile that is discarded, punged, konged or given; otherwise None.
     #[getter]
-    fn tile(&self) -> Option<Kind> {
-        self.0.kind()
+    fn tile(&self) -> Option<Wrap<Kind>> {
+        self.0.kind().map(Wrap)
     }
 
     /// The suit that is chosen as void; otherwise None.
     #[getter]
-    fn suit(&self) -> Option<Suit> {
-        if let Action::Void(suit) = self.0 { Some(suit) } else { None }
+    fn suit(&self) -> Option<Wrap<Suit>> {
+        if let Action::Void(suit) = self.0 { Some(Wrap(suit)) } else { None }
     }
 
     /// Its place in the fixed action space, from 0 to 112.

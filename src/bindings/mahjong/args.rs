@@ -9,17 +9,20 @@ use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyIterator, PyList, PySt
 
 use super::classes::{PyMeld, PyTile};
 use super::records::class;
-pub use crate::bindings::args::wrong_type;
-use crate::bindings::args::{Int, Object};
-use crate::bindings::detach::survive_exit;
-use crate::bindings::errors::{PieceworksError, RulesError};
-use crate::mahjong::notation::{parse_suit, parse_tile, parse_tiles};
-use crate::mahjong::pattern::{Fans, Pattern};
-use crate::mahjong::rules::PassDirection;
-use crate::mahjong::shanten::read_counts;
-use crate::mahjong::tile::TILES;
-use crate::mahjong::{Counts, KINDS, Kind, Meld, Melds, Mode, Suit, TableRules, Tile, TileError};
-use crate::text::excerpt;
+use crate::args::Wrap;
+pub use crate::args::wrong_type;
+use crate::args::{Int, Object};
+use crate::detach::survive_exit;
+use crate::errors::OrRaise;
+use crate::errors::Raise;
+use crate::errors::{PieceworksError, RulesError};
+use base::text::excerpt;
+use mahjong::notation::{parse_suit, parse_tile, parse_tiles};
+use mahjong::pattern::{Fans, Pattern};
+use mahjong::rules::PassDirection;
+use mahjong::shanten::read_counts;
+use mahjong::tile::TILES;
+use mahjong::{Counts, KINDS, Kind, Meld, Melds, Mode, Suit, TableRules, Tile, TileError};
 
 /// An integer, but not `True` or `False`.
 pub fn integer(value: &Object<'_>, expected: &str) -> PyResult<Int> {
@@ -49,10 +52,13 @@ pub fn tile(value: &Object<'_>) -> PyResult<Tile> {
         return Ok(tile.get().0);
     }
     if let Some(text) = text(value) {
-        return Ok(parse_tile(&text)?.tile());
+        return Ok(parse_tile(&text).or_raise()?.tile());
     }
     let id = integer(value, "a Tile, a tile id or text such as '5p'")?;
-    Ok(i64::try_from(id.0).map_err(|_| TileError::Id(id.to_string())).and_then(Tile::try_from)?)
+    Ok(i64::try_from(id.0)
+        .map_err(|_| TileError::Id(id.to_string()))
+        .and_then(Tile::try_from)
+        .or_raise()?)
 }
 
 /// An iterator over a collection.
@@ -76,11 +82,11 @@ fn tiles_of_items(items: &[Object<'_>]) -> PyResult<Vec<Tile>> {
     let mut tiles = Vec::with_capacity(items.len());
     for item in items {
         match text(item) {
-            Some(text) => tiles.extend(parse_tiles(&text)?.into_iter().map(Kind::tile)),
+            Some(text) => tiles.extend(parse_tiles(&text).or_raise()?.into_iter().map(Kind::tile)),
             None => tiles.push(tile(item)?),
         }
     }
-    if items.len().max(tiles.len()) > TILES { Err(TileError::TooMany.into()) } else { Ok(tiles) }
+    if items.len().max(tiles.len()) > TILES { Err(TileError::TooMany.raised()) } else { Ok(tiles) }
 }
 
 fn items_of_tiles<'py>(value: &Object<'py>) -> PyResult<Vec<Object<'py>>> {
@@ -137,10 +143,10 @@ fn any_counts(value: &Object<'_>) -> PyResult<Counts> {
         let numbers: Option<Vec<i32>> = items.iter().map(|item| item.extract().ok()).collect();
         let row = numbers.and_then(|numbers| <[i32; KINDS]>::try_from(numbers).ok());
         if let Some(row) = row.filter(|row| row.iter().map(|&n| i64::from(n)).sum::<i64>() <= 108) {
-            return Ok(read_counts(&row)?);
+            return Ok(read_counts(&row).or_raise()?);
         }
     }
-    Ok(Counts::of(tiles_of_items(&items)?.into_iter().map(Tile::kind))?)
+    Ok(Counts::of(tiles_of_items(&items)?.into_iter().map(Tile::kind)).or_raise()?)
 }
 
 /// A collection of melds, or their text.
@@ -150,11 +156,11 @@ pub fn melds(value: &Object<'_>) -> PyResult<Melds> {
     for item in if single { vec![value.clone()] } else { items(value, 4, "a list of melds")? } {
         match item.cast_exact::<PyMeld>() {
             Ok(meld) => melds.push(meld.get().0),
-            Err(_) if single => melds.extend(Meld::split(&kinds(&item)?)?),
-            Err(_) => melds.push(Meld::new(&kinds(&item)?, false)?),
+            Err(_) if single => melds.extend(Meld::split(&kinds(&item)?).or_raise()?),
+            Err(_) => melds.push(Meld::new(&kinds(&item)?, false).or_raise()?),
         }
     }
-    Ok(Melds::of(&melds)?)
+    Ok(Melds::of(&melds).or_raise()?)
 }
 
 pub fn suit_number(number: Int) -> Result<Suit, TileError> {
@@ -164,12 +170,12 @@ pub fn suit_number(number: Int) -> Result<Suit, TileError> {
 
 pub fn suit(value: &Object<'_>) -> PyResult<Suit> {
     match text(value) {
-        Some(text) => Ok(parse_suit(&text)?),
-        None => Ok(suit_number(integer(value, "a Suit, or text such as 'm'")?)?),
+        Some(text) => Ok(parse_suit(&text).or_raise()?),
+        None => Ok(suit_number(integer(value, "a Suit, or text such as 'm'")?).or_raise()?),
     }
 }
 
-impl FromPyObject<'_, '_> for Mode {
+impl FromPyObject<'_, '_> for Wrap<Mode> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
@@ -178,8 +184,8 @@ impl FromPyObject<'_, '_> for Mode {
             None => integer(&value, "a Mode")?.to_string(),
         };
         match given.replace(['-', ' '], "_").as_str() {
-            "4" | "four_player" => Ok(Self::FourPlayer),
-            "3" | "three_player" => Ok(Self::ThreePlayer),
+            "4" | "four_player" => Ok(Wrap(Mode::FourPlayer)),
+            "3" | "three_player" => Ok(Wrap(Mode::ThreePlayer)),
             _ => Err(PieceworksError::new_err(format!(
                 "mode must be Mode.FOUR_PLAYER (4) or Mode.THREE_PLAYER (3), not {given}"
             ))),
@@ -187,7 +193,7 @@ impl FromPyObject<'_, '_> for Mode {
     }
 }
 
-impl FromPyObject<'_, '_> for TableRules {
+impl FromPyObject<'_, '_> for Wrap<TableRules> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
@@ -203,7 +209,7 @@ impl FromPyObject<'_, '_> for TableRules {
         }
         let direction: String = value.getattr("pass_direction")?.extract()?;
         let named = PassDirection::ALL.into_iter().find(|known| known.name() == direction);
-        let rules = Self {
+        let rules = TableRules {
             fan,
             min_fan_on_discard: value.getattr("min_fan_on_discard")?.extract()?,
             pass_direction: named.ok_or_else(|| unknown(&direction))?,
@@ -214,12 +220,12 @@ impl FromPyObject<'_, '_> for TableRules {
             kong_to_winner: flag("kong_to_winner")?,
             late_kong_paid: flag("late_kong_paid")?,
         };
-        rules.checked().map_err(|error| RulesError::new_err(error.to_string()))
+        rules.checked().map(Wrap).map_err(|error| RulesError::new_err(error.to_string()))
     }
 }
 
 /// Raises unless a table can play by these rules, and returns the fan that are not the league's.
 #[pyfunction]
-pub fn changed_fan(rules: TableRules) -> Vec<(Pattern, u8)> {
-    rules.fan.changes().collect()
+pub fn changed_fan(rules: Wrap<TableRules>) -> Vec<(Wrap<Pattern>, u8)> {
+    rules.0.fan.changes().map(|(pattern, fan)| (Wrap(pattern), fan)).collect()
 }

@@ -1,9 +1,10 @@
 //! The classes that arguments can be. Their methods, which take such arguments, are in `tile`.
 
+use crate::args::Wrap;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
-use crate::mahjong::{Kind, Meld, Tile};
+use mahjong::{Kind, Meld, Tile};
 
 /// One of the 108 mahjong tiles, by its id from 0 to 107.
 ///
@@ -19,7 +20,7 @@ returned_as!(Tile => PyTile, |tile, py| {
     Ok(ALL.get_or_try_init(py, make)?[usize::from(tile.id())].bind(py).clone())
 });
 
-returned_as!(Kind => PyTile, |kind, py| kind.tile().into_pyobject(py));
+returned_as!(Kind => PyTile, |kind, py| Wrap(kind.tile()).into_pyobject(py));
 
 /// A declared pung or kong, such as `Meld("444p")` or `Meld("9999m", concealed=True)`.
 #[pyclass(name = "Meld", module = "pieceworks.mahjong", frozen, eq, hash)]

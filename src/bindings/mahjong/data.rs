@@ -9,44 +9,45 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::table::PyTable;
-use crate::bindings::args::{self, Int};
-use crate::bindings::arrays::{Order, column, interruption, new_batch};
-use crate::bindings::detach::interruptible;
-use crate::bindings::errors::{LimitError, PieceworksError};
-use crate::bindings::frame::{self, Rounds};
-use crate::bindings::pgn::{DETECTED, Segment, on_error, warn, warn_in_passing};
-use crate::ml::Split;
-use crate::ml::mahjong::{
-    BatchError, Batches, DealTable, Fault, Faults, Kind, Logs, Mahjong, ReadError, Sample,
-};
-use crate::parallel::lock;
-use crate::pgn::OnError;
-use crate::text::quoted;
+use crate::args::{self, Int};
+use crate::arrays::{Order, column, interruption, new_batch};
+use crate::detach::interruptible;
+use crate::errors::OrRaise;
+use crate::errors::Raise;
+use crate::errors::{LimitError, PieceworksError};
+use crate::frame::{self, Rounds};
+use crate::pgn::{DETECTED, Segment, on_error, warn, warn_in_passing};
+use base::parallel::lock;
+use base::text::quoted;
+use ml::Split;
+use ml::mahjong::{BatchError, Batches, Mahjong, Sample};
+use pgn::OnError;
+use tables::deals::{DealTable, Fault, Faults, Kind, Logs, ReadError};
 
 /// Any key can name a column of notes, and each such column reads the notes again.
 const MAX_COLUMNS: usize = 256;
 
-impl From<ReadError> for PyErr {
-    fn from(error: ReadError) -> Self {
-        match error {
-            ReadError::Format { .. } => PieceworksError::new_err(error.to_string()),
-            ReadError::Source(error) => error.into(),
+impl Raise for ReadError {
+    fn raised(self) -> PyErr {
+        match self {
+            ReadError::Format { .. } => PieceworksError::new_err(self.to_string()),
+            ReadError::Source(error) => error.raised(),
         }
     }
 }
 
-impl From<BatchError> for PyErr {
-    fn from(error: BatchError) -> Self {
-        match error {
-            BatchError::Memory(_) => PyMemoryError::new_err(error.to_string()),
-            BatchError::Stopped(stopped) => stopped.into(),
+impl Raise for BatchError {
+    fn raised(self) -> PyErr {
+        match self {
+            BatchError::Memory(_) => PyMemoryError::new_err(self.to_string()),
+            BatchError::Stopped(stopped) => stopped.raised(),
         }
     }
 }
 
 /// What `Table.from_json` would raise, with the place in its message and as attributes.
 fn raised(py: Python<'_>, fault: Fault) -> PyErr {
-    let (message, error) = (fault.to_string(), PyErr::from(fault.cause));
+    let (message, error) = (fault.to_string(), fault.cause.raised());
     let value = error.value(py);
     let placed = (value.setattr("args", (message,)))
         .and_then(|()| value.setattr("line", fault.place.line))
@@ -75,7 +76,8 @@ impl Scanning {
 impl Rounds for Scanning {
     fn round(&mut self, py: Python<'_>, out: &mut dyn FnMut(RecordBatch)) -> PyResult<bool> {
         py.check_signals()?;
-        let (batches, ending) = interruptible(py, |stop| self.table.round(&mut self.logs, stop))??;
+        let (batches, ending) =
+            interruptible(py, |stop| self.table.round(&mut self.logs, stop))?.or_raise()?;
         for (batch, faults) in batches {
             out(batch);
             self.faults.add(faults);
@@ -88,7 +90,7 @@ impl Rounds for Scanning {
         if let Some(progress) = &self.progress {
             progress.call1(py, (self.logs.bytes_read(),))?;
         }
-        Ok(ending.transpose()?.is_none())
+        Ok(ending.transpose().or_raise()?.is_none())
     }
 
     fn close(&mut self, py: Python<'_>) -> PyResult<()> {
@@ -122,8 +124,10 @@ pub fn deals_table(
         let message = format!("a table of deals has at most {MAX_COLUMNS} columns, not {count}");
         return Err(LimitError::new_err(message));
     }
-    let (table, threads) =
-        (Arc::new(DealTable::new(kind, columns, on_error(errors)?)?), args::threads(threads)?);
+    let (table, threads) = (
+        Arc::new(DealTable::new(kind, columns, on_error(errors)?).or_raise()?),
+        args::threads(threads)?,
+    );
     Ok(frame::PyTable::new(table.schema().clone(), move |_, progress| {
         let (table, logs) = (table.clone(), logs(&segments, threads, (0, 1)));
         Ok(Box::new(Scanning { table, logs, faults: Faults::default(), progress }))
@@ -162,7 +166,7 @@ impl Reader {
             return self.failure.take().map_or(Ok(None), Err);
         };
         let (jobs, ending) =
-            interruptible(py, |stop| logs.round(stop, |logs| Vec::from_iter(logs)))??;
+            interruptible(py, |stop| logs.round(stop, |logs| Vec::from_iter(logs)))?.or_raise()?;
         let mut tables = Vec::new();
         for log in jobs.into_iter().flatten() {
             if let Some(fault) = log.fault().filter(|_| self.raises) {
@@ -176,7 +180,7 @@ impl Reader {
             }
         }
         match ending {
-            Some(ending) => self.failure = ending.err().map(PyErr::from),
+            Some(ending) => self.failure = ending.err().map(Raise::raised),
             None => *lock(&self.logs) = Some(logs),
         }
         Ok(Some(tables))
@@ -227,7 +231,7 @@ impl Batcher {
         threads: Option<Int>,
     ) -> PyResult<Self> {
         let order = Order::new(batch_size, shuffle, seed, worker)?;
-        let split = split.map(Split::new).transpose()?;
+        let split = split.map(Split::new).transpose().or_raise()?;
         let logs = logs(&segments, args::threads(threads)?, order.worker);
         let batches = Batches::new(logs, split, order.shuffle, order.rng);
         Ok(Self { batches: batches.into(), size: order.batch_size })
@@ -235,13 +239,14 @@ impl Batcher {
 
     /// The next batch, or None at the end.
     fn batch<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
-        let samples = interruptible(py, |stop| lock(&self.batches).next(self.size, stop))??;
+        let samples =
+            interruptible(py, |stop| lock(&self.batches).next(self.size, stop))?.or_raise()?;
         let is_due = |failure: &mut ReadError| match failure {
             ReadError::Source(failure) if interruption(py, failure).is_some() => true,
             _ => samples.is_empty(),
         };
         if let Some(failure) = lock(&self.batches).failure.take_if(is_due) {
-            return Err(failure.into());
+            return Err(failure.raised());
         }
         (!samples.is_empty()).then(|| arrays(py, &samples)).transpose()
     }

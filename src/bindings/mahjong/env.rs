@@ -6,15 +6,18 @@ use pyo3::types::PyTuple;
 
 use super::table::{PyTable, read_table};
 use super::{args, records};
-use crate::bindings::args::{Int, Object, check_version, threads};
-use crate::bindings::arrays::{import_numpy, zeros};
-use crate::bindings::detach::interruptible;
-use crate::bindings::env;
-use crate::bindings::errors::{LimitError, PieceworksError, at_index};
-use crate::mahjong::{Action, ActionError, Mode, Table, TableRules};
-use crate::memory::{self, OutOfMemory};
-use crate::ml::mahjong::{Deal, Mahjong};
-use crate::ml::{Env, Game};
+use crate::args::Wrap;
+use crate::args::{Int, Object, check_version, threads};
+use crate::arrays::{import_numpy, zeros};
+use crate::detach::interruptible;
+use crate::env;
+use crate::errors::OrRaise;
+use crate::errors::Raise;
+use crate::errors::{LimitError, PieceworksError, at_index};
+use base::memory::{self, OutOfMemory};
+use mahjong::{Action, ActionError, Mode, Table, TableRules};
+use ml::mahjong::{Deal, Mahjong};
+use ml::{Env, Game};
 
 /// Many deals of mahjong, stepped together for training.
 ///
@@ -44,7 +47,7 @@ fn read_start(
 ) -> PyResult<Table> {
     let table = read_table(start)?;
     let fault = if table.is_over() {
-        return Err(ActionError::Over.into());
+        return Err(ActionError::Over.raised());
     } else if let Some(seats) = seats.filter(|&seats| seats != table.seats()) {
         format!("it is for {} players, but the environment is for {seats}", table.seats())
     } else if rules.is_some_and(|rules| rules != *table.rules()) {
@@ -101,16 +104,16 @@ impl PyEnv {
     fn new(
         py: Python<'_>,
         num_envs: Int,
-        mode: Option<Mode>,
+        mode: Option<Wrap<Mode>>,
         seed: Int,
-        rules: Option<TableRules>,
+        rules: Option<Wrap<TableRules>>,
         start: Option<&Object<'_>>,
         threads: Option<Int>,
     ) -> PyResult<Self> {
         let count = env::game_count::<Mahjong>(num_envs)?;
         import_numpy(py)?;
         let (seed, threads) = (seed.seed()?, self::threads(threads)?);
-        let game = game(mode, rules, start)?;
+        let game = game(mode.map(Wrap::get), rules.map(Wrap::get), start)?;
         py.detach(|| Env::new(game, count, seed, threads)).map(Self).map_err(out_of_memory)
     }
 
@@ -168,7 +171,8 @@ impl PyEnv {
     fn greedy_actions<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         let mut actions = zeros(py, &[self.0.count()])?;
         let slice = actions.as_slice_mut()?;
-        interruptible(py, |stop| self.0.choose_actions(Deal::greedy_action, slice, stop))??;
+        interruptible(py, |stop| self.0.choose_actions(Deal::greedy_action, slice, stop))?
+            .or_raise()?;
         Ok(actions.as_any().clone())
     }
 
@@ -186,13 +190,14 @@ impl PyEnv {
     fn _restore(
         py: Python<'_>,
         version: u32,
-        mode: Mode,
-        rules: TableRules,
+        mode: Wrap<Mode>,
+        rules: Wrap<TableRules>,
         start: Option<&Object<'_>>,
         saved: &[u8],
     ) -> PyResult<Self> {
         check_version("MahjongEnv", version, PICKLE_VERSION)?;
-        let game = game(Some(mode), Some(rules).filter(|_| start.is_none()), start)?;
+        let game =
+            game(Some(mode.get()), Some(rules).filter(|_| start.is_none()).map(Wrap::get), start)?;
         Ok(Self(env::load(py, game, saved)?))
     }
 

@@ -6,25 +6,28 @@ use super::hand::PyHand;
 use super::records::class;
 use super::table::PyTable;
 use super::{action, args};
-use crate::bindings::args::Object;
-use crate::mahjong::table::Phase;
-use crate::mahjong::{Action, ActionError, ActionSet, greedy};
+use crate::args::Object;
+use crate::args::Wrap;
+use crate::errors::OrRaise;
+use crate::errors::Raise;
+use mahjong::table::Phase;
+use mahjong::{Action, ActionError, ActionSet, greedy};
 
 /// A baseline's choice for a table's `player`, or for the seat of an `Observation`.
 ///
 /// It uses only what that seat knows. It takes every win, melds when that helps, and discards as
 /// `Hand.discards` ranks. It never defends.
 #[pyfunction]
-pub fn greedy_action(table: &Object<'_>) -> PyResult<Action> {
+pub fn greedy_action(table: &Object<'_>) -> PyResult<Wrap<Action>> {
     if let Ok(table) = table.cast::<PyTable>() {
         let table = table.get().now();
         let action = table.player().and_then(|seat| greedy::greedy_action(&table.view(seat)));
-        return Ok(action.ok_or(ActionError::Over)?);
+        return action.map(Wrap).ok_or(ActionError::Over).or_raise();
     }
     if !table.is_instance(class!(table.py(), "Observation")?)? {
         return Err(args::wrong_type("a Table or an Observation", table));
     }
-    from_observation(table)
+    from_observation(table).map(Wrap)
 }
 
 fn from_observation(observation: &Object<'_>) -> PyResult<Action> {
@@ -38,7 +41,7 @@ fn from_observation(observation: &Object<'_>) -> PyResult<Action> {
     let seen = args::counts(&observation.getattr("seen")?)?;
     match phase.and_then(|phase| greedy::choose(phase, legal, &hand.get().0, || seen)) {
         Some(action) => Ok(action),
-        None if phase == Some(Phase::Over) => Err(ActionError::Over.into()),
-        None => Err(ActionError::Waiting(seat).into()),
+        None if phase == Some(Phase::Over) => Err(ActionError::Over.raised()),
+        None => Err(ActionError::Waiting(seat).raised()),
     }
 }

@@ -4,13 +4,15 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use super::classes::PyMeld;
-use super::svg::picture;
 use super::{args, records};
-use crate::bindings::args::Object;
-use crate::bindings::errors::PieceworksError;
-use crate::mahjong::score::Arrival;
-use crate::mahjong::{Counts, Hand, Kind, Melds, Mode, Suit, TableRules};
-use crate::text::quoted;
+use crate::args::Object;
+use crate::args::Wrap;
+use crate::callbacks::picture;
+use crate::errors::OrRaise;
+use crate::errors::PieceworksError;
+use base::text::quoted;
+use mahjong::score::Arrival;
+use mahjong::{Counts, Hand, Kind, Melds, Mode, Suit, TableRules};
 
 /// A Sichuan mahjong hand: standing tiles, declared melds and a void suit.
 ///
@@ -31,18 +33,20 @@ fn seen_counts(seen: Option<&Object<'_>>) -> PyResult<Counts> {
 impl PyHand {
     #[new]
     #[pyo3(
-        signature = (tiles, *, melds = None, void = None, mode = Mode::FourPlayer),
+        signature = (tiles, *, melds = None, void = None, mode = Wrap(Mode::FourPlayer)),
         text_signature = "(tiles, *, melds=(), void=None, mode=...)"
     )]
     fn new(
         tiles: &Object<'_>,
         melds: Option<&Object<'_>>,
         void: Option<&Object<'_>>,
-        mode: Mode,
+        mode: Wrap<Mode>,
     ) -> PyResult<Self> {
         let counts = args::counts(tiles)?;
         let melds = melds.map_or(Ok(Melds::default()), args::melds)?;
-        Ok(Self(Hand::new(counts, melds, void.map(args::suit).transpose()?, mode)?))
+        Ok(Self(
+            Hand::new(counts, melds, void.map(args::suit).transpose()?, mode.get()).or_raise()?,
+        ))
     }
 
     /// How many standing tiles there are of each of the 27 kinds. Melds are not counted.
@@ -54,25 +58,25 @@ impl PyHand {
     /// The standing tiles in order, each as the first of its four copies.
     #[getter]
     fn tiles<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        records::tuple(py, self.0.counts().copies())
+        records::tuple(py, self.0.counts().copies().map(Wrap))
     }
 
     /// The declared pungs and kongs, in order of tile.
     #[getter]
     fn melds<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, self.0.melds().iter().copied())
+        PyTuple::new(py, self.0.melds().iter().copied().map(Wrap))
     }
 
     /// The suit that the hand must do without, if one has been chosen.
     #[getter]
-    fn void(&self) -> Option<Suit> {
-        self.0.void()
+    fn void(&self) -> Option<Wrap<Suit>> {
+        self.0.void().map(Wrap)
     }
 
     /// With `Mode.THREE_PLAYER` there are no characters to wait for.
     #[getter]
-    fn mode(&self) -> Mode {
-        self.0.mode()
+    fn mode(&self) -> Wrap<Mode> {
+        Wrap(self.0.mode())
     }
 
     /// How many tiles the hand is from being ready: 0 is ready, and -1 is a win.
@@ -91,8 +95,8 @@ impl PyHand {
     }
 
     /// The tiles that complete a hand of 13, in order. Copies in melds do not rule a tile out.
-    fn waits(&self) -> PyResult<Vec<Kind>> {
-        Ok(self.0.waits()?)
+    fn waits(&self) -> PyResult<Vec<Wrap<Kind>>> {
+        Ok(self.0.waits().or_raise()?.into_iter().map(Wrap).collect())
     }
 
     /// Each tile that lowers the shanten of a hand of 13, and how many copies of it are live.
@@ -104,7 +108,11 @@ impl PyHand {
         py: Python<'py>,
         seen: Option<&Object<'_>>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        pyo3::types::IntoPyDict::into_py_dict(self.0.useful(&seen_counts(seen)?)?, py)
+        let useful = self.0.useful(&seen_counts(seen)?).or_raise()?;
+        pyo3::types::IntoPyDict::into_py_dict(
+            useful.into_iter().map(|(kind, live)| (Wrap(kind), live)),
+            py,
+        )
     }
 
     /// The legal discards from a hand of 14, best first: lowest shanten, then most live tiles.
@@ -117,12 +125,14 @@ impl PyHand {
         py: Python<'py>,
         seen: Option<&Object<'_>>,
         by: &str,
-        rules: Option<TableRules>,
+        rules: Option<Wrap<TableRules>>,
     ) -> PyResult<Vec<Object<'py>>> {
         let seen = seen_counts(seen)?;
         let discards = match by {
-            "tiles" => self.0.discards(&seen)?,
-            "points" => self.0.discards_by_points(&seen, &rules.unwrap_or_default())?,
+            "tiles" => self.0.discards(&seen).or_raise()?,
+            "points" => {
+                self.0.discards_by_points(&seen, &rules.unwrap_or_default().get()).or_raise()?
+            }
             _ => {
                 let message = format!("by must be 'tiles' or 'points', not {}", quoted(by));
                 return Err(PieceworksError::new_err(message));
@@ -150,18 +160,20 @@ impl PyHand {
         last_tile: bool,
         heavenly: bool,
         earthly: bool,
-        rules: Option<TableRules>,
+        rules: Option<Wrap<TableRules>>,
     ) -> PyResult<Object<'py>> {
-        let (self_draw, rules) = (self_draw || heavenly || earthly, rules.unwrap_or_default());
+        let (self_draw, rules) =
+            (self_draw || heavenly || earthly, rules.unwrap_or_default().get());
         let arrival = Arrival { self_draw, after_kong, robbed_kong, last_tile, heavenly, earthly };
-        let score = self.0.score(args::tile(winning_tile)?.kind(), arrival, &rules.fan)?;
+        let score =
+            self.0.score(args::tile(winning_tile)?.kind(), arrival, &rules.fan).or_raise()?;
         records::score(winning_tile.py(), score, self_draw, &rules)
     }
 
     /// The most fan that any wait gives, before the cap, or None when the hand is not ready.
     #[pyo3(signature = (*, rules = None))]
-    fn best_fan(&self, rules: Option<TableRules>) -> PyResult<Option<u16>> {
-        Ok(self.0.best_fan(&rules.unwrap_or_default().fan)?)
+    fn best_fan(&self, rules: Option<Wrap<TableRules>>) -> PyResult<Option<u16>> {
+        Ok(self.0.best_fan(&rules.unwrap_or_default().get().fan).or_raise()?)
     }
 
     /// A picture of the hand, as SVG text, over any `caption`. `size` and `numerals` are as for
@@ -171,7 +183,7 @@ impl PyHand {
         slf: &Bound<'py, Self>,
         options: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Object<'py>> {
-        picture("hand_svg", slf, options)
+        picture("mahjong_pictures", "hand_svg", slf, options)
     }
 
     fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
@@ -204,8 +216,8 @@ impl PyHand {
         let (py, hand) = (slf.py(), slf.get());
         let options = PyDict::new(py);
         options.set_item("melds", hand.melds(py)?)?;
-        options.set_item("void", hand.void().map(Suit::letter))?;
-        options.set_item("mode", hand.mode().seats())?;
+        options.set_item("void", hand.void().map(|suit| suit.get().letter()))?;
+        options.set_item("mode", hand.mode().get().seats())?;
         let arguments = (slf.get_type(), (hand.__str__(),), options).into_pyobject(py)?;
         Ok((py.import("copyreg")?.getattr("__newobj_ex__")?, arguments))
     }

@@ -3,13 +3,13 @@
 /// Lets a core value be returned as the class that wraps it.
 macro_rules! returned_as {
     ($core:ty => $class:ty, |$value:ident, $py:ident| $make:expr) => {
-        impl<'py> IntoPyObject<'py> for $core {
+        impl<'py> IntoPyObject<'py> for crate::args::Wrap<$core> {
             type Target = $class;
             type Output = Bound<'py, $class>;
             type Error = PyErr;
 
             fn into_pyobject(self, $py: Python<'py>) -> PyResult<Self::Output> {
-                let $value = self;
+                let $value = self.0;
                 $make
             }
         }
@@ -26,14 +26,13 @@ mod hand;
 mod notes;
 mod records;
 mod shanten;
-mod svg;
 mod table;
 mod tile;
 
 use pyo3::prelude::*;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("MOST_NOTE_BYTES", crate::mahjong::notes::MAX_BYTES)?;
+    module.add("MOST_NOTE_BYTES", mahjong::notes::MAX_BYTES)?;
     module.add_class::<action::PyAction>()?;
     module.add_class::<data::Batcher>()?;
     module.add_class::<data::Reader>()?;

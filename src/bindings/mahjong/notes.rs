@@ -4,13 +4,11 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use super::args;
-use crate::bindings::args::Object;
-use crate::bindings::detach::survive_exit;
-use crate::bindings::errors::{LimitError, PieceworksError};
-use crate::mahjong::Table;
-use crate::mahjong::notes::{Notes, NotesError};
-
-const MODULE: &str = "pieceworks._mahjong.notes";
+use crate::args::Object;
+use crate::callbacks::callback;
+use crate::errors::{LimitError, PieceworksError};
+use mahjong::Table;
+use mahjong::notes::{Notes, NotesError};
 
 pub fn names(players: Option<&Object<'_>>) -> PyResult<Option<Vec<String>>> {
     let read = |players: &Object<'_>| {
@@ -28,15 +26,15 @@ pub fn names(players: Option<&Object<'_>>) -> PyResult<Option<Vec<String>>> {
 }
 
 pub fn json(notes: Option<&Object<'_>>) -> PyResult<Option<String>> {
-    survive_exit();
     notes
-        .map(|notes| notes.py().import(MODULE)?.call_method1("to_json", (notes,))?.extract())
+        .map(|notes| {
+            callback(notes.py(), "mahjong_notes", ())?.call_method1("to_json", (notes,))?.extract()
+        })
         .transpose()
 }
 
 pub fn mapping<'py>(py: Python<'py>, notes: &Notes) -> PyResult<Object<'py>> {
-    survive_exit();
-    py.import(MODULE)?.call_method1("from_json", (notes.json().unwrap_or("{}"),))
+    callback(py, "mahjong_notes", ())?.call_method1("from_json", (notes.json().unwrap_or("{}"),))
 }
 
 pub fn set(table: &mut Table, players: Option<Vec<String>>, json: Option<&str>) -> PyResult<()> {

@@ -1,24 +1,25 @@
-//! The core's results as the enums and named tuples of `pieceworks._mahjong_types`.
+//! The core's results as the enums and named tuples of `pieceworks.mahjong`.
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{IntoPyDict, PyTuple};
 
-use crate::bindings::args::Object;
-use crate::mahjong::advice::Advice;
-use crate::mahjong::hand::Discard;
-use crate::mahjong::pattern::Pattern;
-use crate::mahjong::score::Score;
-use crate::mahjong::table::{Event, EventKind, Payment, Phase, Public, Reason, Win};
-use crate::mahjong::{Mode, Suit, Table, TableRules};
+use crate::args::Object;
+use crate::args::Wrap;
+use mahjong::advice::Advice;
+use mahjong::hand::Discard;
+use mahjong::pattern::Pattern;
+use mahjong::score::Score;
+use mahjong::table::{Event, EventKind, Payment, Phase, Public, Reason, Win};
+use mahjong::{Mode, Suit, Table, TableRules};
 
 /// A class of that module, which is imported on first use because it needs `typing`.
 macro_rules! class {
     ($py:expr, $name:literal) => {{
         static CLASS: pyo3::sync::PyOnceLock<Py<PyAny>> = pyo3::sync::PyOnceLock::new();
-        crate::bindings::detach::survive_exit();
-        CLASS.import($py, "pieceworks._mahjong_types", $name)
+        crate::detach::survive_exit();
+        CLASS.import($py, "pieceworks.mahjong", $name)
     }};
 }
 pub(super) use class;
@@ -26,7 +27,7 @@ pub(super) use class;
 /// Converts each enum to the Python member in the same place.
 macro_rules! enums {
     ($($rust:ty => $name:literal),*) => {$(
-        impl<'py> IntoPyObject<'py> for $rust {
+        impl<'py> IntoPyObject<'py> for Wrap<$rust> {
             type Target = PyAny;
             type Output = Object<'py>;
             type Error = PyErr;
@@ -37,7 +38,7 @@ macro_rules! enums {
                     let members = class!(py, $name)?.try_iter()?;
                     members.map(|member| Ok(member?.unbind())).collect::<PyResult<_>>()
                 })?;
-                Ok(members[self as usize].bind(py).clone())
+                Ok(members[self.0 as usize].bind(py).clone())
             }
         }
     )*};
@@ -65,7 +66,7 @@ pub fn rules<'py>(py: Python<'py>, rules: &TableRules) -> PyResult<Object<'py>> 
         rules.self_draw_doubles,
         rules.kong_to_winner,
         rules.late_kong_paid,
-        rules.fan.changes().into_py_dict(py)?,
+        rules.fan.changes().map(|(pattern, fan)| (Wrap(pattern), fan)).into_py_dict(py)?,
         rules.min_fan_on_discard,
         rules.pass_direction.name(),
         rules.blood_river,
@@ -73,12 +74,17 @@ pub fn rules<'py>(py: Python<'py>, rules: &TableRules) -> PyResult<Object<'py>> 
 }
 
 pub fn advice(py: Python<'_>, advice: Advice) -> PyResult<Object<'_>> {
-    class!(py, "Advice")?.call1((advice.action, advice.points, advice.error, advice.win_chance))
+    class!(py, "Advice")?.call1((
+        Wrap(advice.action),
+        advice.points,
+        advice.error,
+        advice.win_chance,
+    ))
 }
 
 pub fn event(py: Python<'_>, event: Event) -> PyResult<Object<'_>> {
     let Event { step, seat, kind, tile, suit, source } = event;
-    class!(py, "Event")?.call1((step, seat, kind, tile, suit, source))
+    class!(py, "Event")?.call1((step, seat, Wrap(kind), tile.map(Wrap), suit.map(Wrap), source))
 }
 
 pub fn score<'py>(
@@ -87,23 +93,23 @@ pub fn score<'py>(
     self_draw: bool,
     rules: &TableRules,
 ) -> PyResult<Object<'py>> {
-    let (fan, patterns) = (score.fan(), tuple(py, score.patterns())?);
+    let (fan, patterns) = (score.fan(), tuple(py, score.patterns().map(Wrap))?);
     class!(py, "Score")?.call1((fan, patterns, rules.value(fan), rules.points(fan, self_draw)))
 }
 
 pub fn discard<'py>(py: Python<'py>, discard: &Discard) -> PyResult<Object<'py>> {
-    let useful = tuple(py, discard.useful.iter().map(|&(kind, _)| kind))?;
-    class!(py, "Discard")?.call1((discard.kind, discard.shanten, discard.live(), useful))
+    let useful = tuple(py, discard.useful.iter().map(|&(kind, _)| Wrap(kind)))?;
+    class!(py, "Discard")?.call1((Wrap(discard.kind), discard.shanten, discard.live(), useful))
 }
 
 pub fn payments<'py>(py: Python<'py>, payments: &[Payment]) -> PyResult<Vec<Object<'py>>> {
     let class = class!(py, "Payment")?;
-    payments.iter().map(|p| class.call1((p.payer, p.payee, p.points, p.reason))).collect()
+    payments.iter().map(|p| class.call1((p.payer, p.payee, p.points, Wrap(p.reason)))).collect()
 }
 
 pub fn win<'py>(py: Python<'py>, win: &Win, rules: &TableRules) -> PyResult<Object<'py>> {
     let score = score(py, win.score, win.source.is_none(), rules)?;
-    class!(py, "Win")?.call1((win.seat, win.kind, win.source, score))
+    class!(py, "Win")?.call1((win.seat, Wrap(win.kind), win.source, score))
 }
 
 pub fn seats<'py>(py: Python<'py>, table: &Table, public: &Public) -> PyResult<Vec<Object<'py>>> {
@@ -111,10 +117,10 @@ pub fn seats<'py>(py: Python<'py>, table: &Table, public: &Public) -> PyResult<V
         let seat = &public.seats[index];
         class!(py, "Seat")?.call1((
             public.tile_count(index),
-            tuple(py, seat.melds.iter().copied())?,
-            tuple(py, table.discards(index))?,
-            seat.void,
-            seat.won_on,
+            tuple(py, seat.melds.iter().copied().map(Wrap))?,
+            tuple(py, table.discards(index).into_iter().map(Wrap))?,
+            seat.void.map(Wrap),
+            seat.won_on.map(Wrap),
             seat.score,
         ))
     };
@@ -124,19 +130,19 @@ pub fn seats<'py>(py: Python<'py>, table: &Table, public: &Public) -> PyResult<V
 pub fn observation<'py>(py: Python<'py>, table: &Table, seat: usize) -> PyResult<Object<'py>> {
     let view = table.view(seat);
     let offer = view.public.offer.map(|offer| {
-        class!(py, "Offer")?.call1((offer.kind, offer.seat, offer.robbing, offer.after_kong))
+        class!(py, "Offer")?.call1((Wrap(offer.kind), offer.seat, offer.robbing, offer.after_kong))
     });
     let fields = [
         view.seat.into_bound_py_any(py)?,
-        view.phase.into_bound_py_any(py)?,
-        tuple(py, view.legal.iter())?.into_any(),
-        view.hand.into_bound_py_any(py)?,
-        view.drawn.into_bound_py_any(py)?,
-        tuple(py, view.own.given.copies())?.into_any(),
+        Wrap(view.phase).into_bound_py_any(py)?,
+        tuple(py, view.legal.iter().map(Wrap))?.into_any(),
+        Wrap(view.hand).into_bound_py_any(py)?,
+        view.drawn.map(Wrap).into_bound_py_any(py)?,
+        tuple(py, view.own.given.copies().map(Wrap))?.into_any(),
         view.own.passed_fan.into_bound_py_any(py)?,
         offer.transpose()?.into_bound_py_any(py)?,
         tuple(py, seats(py, table, view.public)?)?.into_any(),
-        tuple(py, view.seen().copies())?.into_any(),
+        tuple(py, view.seen().copies().map(Wrap))?.into_any(),
         view.public.tiles_left.into_bound_py_any(py)?,
         view.dealer.into_bound_py_any(py)?,
         tuple(py, payments(py, view.payments)?)?.into_any(),

@@ -7,13 +7,15 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use super::args;
-use crate::bindings::args::{Int, Object, threads};
-use crate::bindings::arrays::{import_numpy, zeros};
-use crate::bindings::detach::interruptible;
-use crate::bindings::errors::{self, PieceworksError};
-use crate::mahjong::shanten::{Count, Suits, shanten_rows};
-use crate::mahjong::{KINDS, TileError};
-use crate::parallel;
+use crate::args::{Int, Object, threads};
+use crate::arrays::{import_numpy, zeros};
+use crate::detach::interruptible;
+use crate::errors::OrRaise;
+use crate::errors::Raise;
+use crate::errors::{self, PieceworksError};
+use base::parallel;
+use mahjong::shanten::{Count, Suits, shanten_rows};
+use mahjong::{KINDS, TileError};
 
 /// Enough rows to be worth waking a thread for.
 const ROWS_PER_JOB: usize = 1 << 14;
@@ -46,7 +48,7 @@ fn read_voids(void: &Object<'_>, rows: usize) -> PyResult<Voids> {
         let message = format!("void must be one suit, or one for each of {rows} rows, not {count}");
         return Err(errors::TileError::new_err(message));
     }
-    let in_row = |row, cause| PyErr::from(TileError::Row { row, cause: Box::new(cause) });
+    let in_row = |row, cause| TileError::Row { row, cause: Box::new(cause) }.raised();
     let mut voids = Vec::with_capacity(rows);
     if let Ok(array) = void.cast::<PyUntypedArray>()
         && array.ndim() == 1
@@ -92,8 +94,9 @@ impl Batch {
                     Voids::ByRow(suits) => shanten_rows(rows, first, |row| suits[row], pairs, out),
                 }
             })
-        })??;
-        Ok(results.into_iter().collect::<Result<(), _>>()?)
+        })?
+        .or_raise()?;
+        Ok(results.into_iter().collect::<Result<(), _>>().or_raise()?)
     }
 }
 

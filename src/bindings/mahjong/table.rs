@@ -6,20 +6,23 @@ use std::sync::{Arc, Mutex, OnceLock};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PySet, PyString, PyTuple, PyType};
 
-use super::svg::picture;
 use super::{action, args, notes, records};
-use crate::bindings::args::{Int, Object, threads};
-use crate::bindings::arrays::zeros;
-use crate::bindings::detach::{interruptible, survive_exit};
-use crate::bindings::errors::PieceworksError;
-use crate::mahjong::advice::{self, AdviceError, MAX_ROLLOUTS};
-use crate::mahjong::planes::{ROWS, write_planes};
-use crate::mahjong::table::Phase;
-use crate::mahjong::wall::portable_seed;
-use crate::mahjong::worlds::{NoWorld, Worlds};
-use crate::mahjong::{Action, Hand, KINDS, Mode, Table, TableRules, Tile, Wall};
-use crate::parallel::lock;
-use crate::rng::Rng;
+use crate::args::Wrap;
+use crate::args::{Int, Object, threads};
+use crate::arrays::zeros;
+use crate::callbacks::picture;
+use crate::detach::{interruptible, survive_exit};
+use crate::errors::OrRaise;
+use crate::errors::PieceworksError;
+use crate::errors::Raise;
+use base::parallel::lock;
+use base::rng::Rng;
+use mahjong::advice::{self, AdviceError, MAX_ROLLOUTS};
+use mahjong::planes::{ROWS, write_planes};
+use mahjong::table::Phase;
+use mahjong::wall::portable_seed;
+use mahjong::worlds::{NoWorld, Worlds};
+use mahjong::{Action, Hand, KINDS, Mode, Table, TableRules, Tile, Wall};
 
 /// One deal of Sichuan mahjong, played a decision at a time.
 ///
@@ -69,22 +72,23 @@ impl PyTable {
     ) -> PyResult<(Vec<advice::Advice>, usize)> {
         let (table, rollouts) = (self.now(), rollouts.within("rollouts", 1..=MAX_ROLLOUTS)?);
         let (seed, threads) = (seed.seed()?, self::threads(threads)?);
-        Ok(interruptible(py, |stop| advice::advise(&table, rollouts, seed, threads, stop))??)
+        Ok(interruptible(py, |stop| advice::advise(&table, rollouts, seed, threads, stop))?
+            .or_raise()?)
     }
 }
 
-impl From<NoWorld> for PyErr {
-    fn from(error: NoWorld) -> Self {
-        PieceworksError::new_err(error.to_string())
+impl Raise for NoWorld {
+    fn raised(self) -> PyErr {
+        PieceworksError::new_err(self.to_string())
     }
 }
 
-impl From<AdviceError> for PyErr {
-    fn from(error: AdviceError) -> Self {
-        match error {
-            AdviceError::Action(error) => error.into(),
-            AdviceError::NoWorld(error) => error.into(),
-            AdviceError::Stopped(error) => error.into(),
+impl Raise for AdviceError {
+    fn raised(self) -> PyErr {
+        match self {
+            AdviceError::Action(error) => error.raised(),
+            AdviceError::NoWorld(error) => error.raised(),
+            AdviceError::Stopped(error) => error.raised(),
         }
     }
 }
@@ -93,7 +97,7 @@ impl From<AdviceError> for PyErr {
 pub fn read_table(value: &Object<'_>) -> PyResult<Table> {
     match (value.cast::<PyTable>(), args::json(value)) {
         (Ok(table), _) => Ok(Table::clone(&table.get().now())),
-        (_, Some(json)) => Ok(Table::from_json(&json)?),
+        (_, Some(json)) => Ok(Table::from_json(&json).or_raise()?),
         _ => Err(args::wrong_type("a Table or its log", value)),
     }
 }
@@ -108,30 +112,30 @@ impl PyTable {
     #[new]
     #[pyo3(
         signature = (
-            mode = Mode::FourPlayer, *, seed = None, wall = None, dealer = Int(0), rules = None,
+            mode = Wrap(Mode::FourPlayer), *, seed = None, wall = None, dealer = Int(0), rules = None,
             players = None, notes = None,
         ),
         text_signature = "(mode=..., *, seed=None, wall=None, dealer=0, rules=None, players=None, notes=None)"
     )]
     fn new(
-        mode: Mode,
+        mode: Wrap<Mode>,
         seed: Option<Int>,
         wall: Option<&Object<'_>>,
         dealer: Int,
-        rules: Option<TableRules>,
+        rules: Option<Wrap<TableRules>>,
         players: Option<&Object<'_>>,
         notes: Option<&Object<'_>>,
     ) -> PyResult<Self> {
         let wall = match (seed, wall) {
-            (None, None) => Wall::shuffled(mode, fresh_seed()),
-            (Some(seed), None) => Wall::shuffled(mode, seed.seed()?),
-            (None, Some(wall)) => Wall::new(mode, args::tiles(wall)?)?,
+            (None, None) => Wall::shuffled(mode.get(), fresh_seed()),
+            (Some(seed), None) => Wall::shuffled(mode.get(), seed.seed()?),
+            (None, Some(wall)) => Wall::new(mode.get(), args::tiles(wall)?).or_raise()?,
             (Some(_), Some(_)) => {
                 return Err(PieceworksError::new_err("give a seed or a wall, not both"));
             }
         };
-        let dealer = dealer.within("dealer", 0..=mode.seats() - 1)?;
-        let mut table = Table::new(wall, dealer, rules.unwrap_or_default());
+        let dealer = dealer.within("dealer", 0..=mode.get().seats() - 1)?;
+        let mut table = Table::new(wall, dealer, rules.unwrap_or_default().get());
         if players.is_some() || notes.is_some() {
             let (players, json) = (notes::names(players)?, notes::json(notes)?);
             notes::set(&mut table, players, json.as_deref())?;
@@ -178,8 +182,8 @@ impl PyTable {
 
     /// Four players or three.
     #[getter]
-    fn mode(&self) -> Mode {
-        self.now().mode()
+    fn mode(&self) -> Wrap<Mode> {
+        Wrap(self.now().mode())
     }
 
     /// The options in play.
@@ -196,8 +200,8 @@ impl PyTable {
 
     /// The whole wall as it was before the deal. Its last `tiles_left` tiles are still to be drawn.
     #[getter]
-    fn wall(&self) -> Vec<Tile> {
-        self.now().wall().tiles().to_vec()
+    fn wall(&self) -> Vec<Wrap<Tile>> {
+        self.now().wall().tiles().iter().copied().map(Wrap).collect()
     }
 
     /// How many tiles are still to be drawn.
@@ -227,14 +231,14 @@ impl PyTable {
 
     /// What that seat is being asked.
     #[getter]
-    fn phase(&self) -> Phase {
-        self.now().phase()
+    fn phase(&self) -> Wrap<Phase> {
+        Wrap(self.now().phase())
     }
 
     /// What that seat may do, in order of index. Empty when the deal is over.
     #[getter]
-    fn legal_actions(&self) -> Vec<Action> {
-        self.now().legal_actions().iter().collect()
+    fn legal_actions(&self) -> Vec<Wrap<Action>> {
+        self.now().legal_actions().iter().map(Wrap).collect()
     }
 
     /// What lies open at each seat: melds, discards, void suit, winning tile and score.
@@ -264,8 +268,8 @@ impl PyTable {
 
     /// Every `(seat, action)` so far.
     #[getter]
-    fn history(&self) -> Vec<(u8, Action)> {
-        self.now().history().to_vec()
+    fn history(&self) -> Vec<(u8, Wrap<Action>)> {
+        self.now().history().iter().map(|&(seat, action)| (seat, Wrap(action))).collect()
     }
 
     /// All that has taken effect so far, in order, with every seat's draws.
@@ -287,7 +291,8 @@ impl PyTable {
     #[pyo3(signature = (seat, *, seed = Int(0)), text_signature = "($self, seat, *, seed=0)")]
     fn resample(&self, py: Python<'_>, seat: Int, seed: Int) -> PyResult<Self> {
         let (table, seat, mut rng) = (self.now(), self.seat(seat)?, Rng::stream(seed.seed()?, 0));
-        let mut world = interruptible(py, |_| Worlds::new(&table, seat).deal(&mut rng))??;
+        let mut world =
+            interruptible(py, |_| Worlds::new(&table, seat).deal(&mut rng))?.or_raise()?;
         notes::set(&mut world, table.notes().players().map(<[_]>::to_vec), None)?;
         Ok(world.into())
     }
@@ -323,8 +328,8 @@ impl PyTable {
 
     /// A seat's hand. A winner's includes the winning tile, even one shared with another winner,
     /// except in blood river, where that is set aside.
-    fn hand(&self, seat: Int) -> PyResult<Hand> {
-        Ok(self.now().hand(self.seat(seat)?))
+    fn hand(&self, seat: Int) -> PyResult<Wrap<Hand>> {
+        Ok(Wrap(self.now().hand(self.seat(seat)?)))
     }
 
     /// Everything that a seat knows, and nothing else.
@@ -350,10 +355,10 @@ impl PyTable {
         if action.is_instance_of::<PyString>()
             && let Some(text) = args::text(action)
         {
-            return Ok(self.change(|table| table.step_text(&text))?);
+            return Ok(self.change(|table| table.step_text(&text)).or_raise()?);
         }
         let action = action::read(action)?;
-        Ok(self.change(|table| table.step(action))?)
+        Ok(self.change(|table| table.step(action)).or_raise()?)
     }
 
     /// A new table with the action played.
@@ -378,7 +383,7 @@ impl PyTable {
     fn from_json(_class: &Bound<'_, PyType>, text: &Object<'_>) -> PyResult<Self> {
         let json =
             args::json(text).ok_or_else(|| args::wrong_type("JSON as str or bytes", text))?;
-        Ok(Table::from_json(&json)?.into())
+        Ok(Table::from_json(&json).or_raise()?.into())
     }
 
     /// A picture of the table, as SVG text. It shows every hand, or with `seat` only what that seat
@@ -388,7 +393,7 @@ impl PyTable {
         slf: &Bound<'py, Self>,
         options: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Object<'py>> {
-        picture("table_svg", slf, options)
+        picture("mahjong_pictures", "table_svg", slf, options)
     }
 
     fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
@@ -397,7 +402,8 @@ impl PyTable {
 
     fn __str__<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
         survive_exit();
-        slf.py().import("pieceworks._mahjong.text")?.call_method1("table_text", (slf.get().copy(),))
+        crate::callbacks::callback(slf.py(), "mahjong_text", ())?
+            .call_method1("table_text", (slf.get().copy(),))
     }
 
     fn __repr__(&self) -> String {

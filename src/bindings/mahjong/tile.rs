@@ -4,12 +4,14 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
 use super::classes::{PyMeld, PyTile};
-use super::svg::picture;
 use super::{args, records};
-use crate::bindings::args::Object;
-use crate::mahjong::meld::Form;
-use crate::mahjong::notation::parse_tile;
-use crate::mahjong::{Kind, Meld, Mode, Suit, Tile, TileError};
+use crate::args::Object;
+use crate::args::Wrap;
+use crate::callbacks::picture;
+use crate::errors::OrRaise;
+use mahjong::meld::Form;
+use mahjong::notation::parse_tile;
+use mahjong::{Kind, Meld, Mode, Suit, Tile, TileError};
 
 #[pymethods]
 impl PyTile {
@@ -20,24 +22,24 @@ impl PyTile {
 
     /// The first copy of a tile written as `"5p"`, `"5筒"`, `"五筒"` or `"🀝"`.
     #[staticmethod]
-    fn parse(text: &Bound<'_, PyString>) -> PyResult<Kind> {
-        Ok(parse_tile(&text.to_string_lossy())?)
+    fn parse(text: &Bound<'_, PyString>) -> PyResult<Wrap<Kind>> {
+        parse_tile(&text.to_string_lossy()).map(Wrap).or_raise()
     }
 
     /// The first copy of the tile at a position: 1 to 9, 11 to 19 or 21 to 29.
     #[staticmethod]
-    fn from_position(n: &Object<'_>) -> PyResult<Kind> {
+    fn from_position(n: &Object<'_>) -> PyResult<Wrap<Kind>> {
         let position = args::integer(n, "an integer position")?;
         let kind = u8::try_from(position.0).ok().and_then(Kind::from_position);
-        Ok(kind.ok_or_else(|| TileError::Position(position.to_string()))?)
+        kind.ok_or_else(|| TileError::Position(position.to_string())).map(Wrap).or_raise()
     }
 
     /// The first copy of a kind, from 0 to 26: an index into an array of counts.
     #[staticmethod]
-    fn from_kind(kind: &Object<'_>) -> PyResult<Kind> {
+    fn from_kind(kind: &Object<'_>) -> PyResult<Wrap<Kind>> {
         let index = args::integer(kind, "an integer kind")?;
         let kind = usize::try_from(index.0).ok().and_then(Kind::from_index);
-        Ok(kind.ok_or_else(|| TileError::Kind(index.to_string()))?)
+        kind.ok_or_else(|| TileError::Kind(index.to_string())).map(Wrap).or_raise()
     }
 
     /// From 0 to 107. The four copies of a tile have neighbouring ids.
@@ -48,8 +50,8 @@ impl PyTile {
 
     /// Bamboo, dots or characters.
     #[getter]
-    fn suit(&self) -> Suit {
-        self.0.kind().suit()
+    fn suit(&self) -> Wrap<Suit> {
+        Wrap(self.0.kind().suit())
     }
 
     /// From 1 to 9.
@@ -78,7 +80,7 @@ impl PyTile {
         slf: &Bound<'py, Self>,
         options: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Object<'py>> {
-        picture("tile_svg", slf, options)
+        picture("mahjong_pictures", "tile_svg", slf, options)
     }
 
     fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
@@ -103,9 +105,9 @@ impl PyTile {
 
 /// Every tile of a mode's set, in order of id: 108 for four players, and 72 for three.
 #[pyfunction]
-#[pyo3(signature = (mode = Mode::FourPlayer))]
-pub fn tiles(mode: Mode) -> Vec<Tile> {
-    mode.tiles().collect()
+#[pyo3(signature = (mode = Wrap(Mode::FourPlayer)))]
+pub fn tiles(mode: Wrap<Mode>) -> Vec<Wrap<Tile>> {
+    mode.get().tiles().map(Wrap).collect()
 }
 
 #[pymethods]
@@ -113,19 +115,19 @@ impl PyMeld {
     #[new]
     #[pyo3(signature = (tiles, concealed = false))]
     fn new(tiles: &Object<'_>, concealed: bool) -> PyResult<Self> {
-        Ok(Self(Meld::new(&args::kinds(tiles)?, concealed)?))
+        Ok(Self(Meld::new(&args::kinds(tiles)?, concealed).or_raise()?))
     }
 
     /// The tile that it is made of.
     #[getter]
-    fn tile(&self) -> Kind {
-        self.0.kind
+    fn tile(&self) -> Wrap<Kind> {
+        Wrap(self.0.kind)
     }
 
     /// That tile, three or four times.
     #[getter]
     fn tiles<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        records::tuple(py, std::iter::repeat_n(self.0.kind, self.0.size().into()))
+        records::tuple(py, std::iter::repeat_n(Wrap(self.0.kind), self.0.size().into()))
     }
 
     /// Whether it has four tiles.

@@ -6,20 +6,23 @@ use pyo3::prelude::*;
 use pyo3::types::PyBool;
 
 use super::args::{Layouts, numbering};
-use crate::bindings::args::{Int, Object, wrong_type};
-use crate::bindings::arrays::{column, read_actions};
-use crate::bindings::chess::{MoveArg, PyVerdict, RulesArg};
-use crate::bindings::errors::{ActionError, PieceworksError};
-use crate::bindings::positions::{Column, PositionArg};
-use crate::chess::{Board, Move, Rules};
-use crate::ml::chess::{BadAction, Encoder, PlaneLayout};
+use crate::args::Wrap;
+use crate::args::{Int, Object, wrong_type};
+use crate::arrays::{column, read_actions};
+use crate::chess::{MoveArg, PyVerdict, RulesArg};
+use crate::errors::OrRaise;
+use crate::errors::Raise;
+use crate::errors::{ActionError, PieceworksError};
+use crate::positions::{Column, PositionArg};
+use chess::{Board, Move, Rules};
+use ml::chess::{BadAction, Encoder, PlaneLayout};
 
 /// An `ActionError` that carries the verdict.
-impl From<Box<BadAction>> for PyErr {
+impl Raise for Box<BadAction> {
     #[cold]
-    fn from(bad: Box<BadAction>) -> Self {
-        let error = ActionError::new_err(bad.to_string());
-        let verdict = PyVerdict::on(&bad.board, bad.verdict);
+    fn raised(self) -> PyErr {
+        let error = ActionError::new_err(self.to_string());
+        let verdict = PyVerdict::on(&self.board, self.verdict);
         Python::attach(|py| error.value(py).setattr("verdict", verdict)).err().unwrap_or(error)
     }
 }
@@ -39,20 +42,20 @@ impl Translator {
 
     fn board(&self, position: PositionArg) -> PyResult<Board> {
         let board = position.board(&self.0.rules)?;
-        self.0.admit_rules(board.rules())?;
+        self.0.admit_rules(board.rules()).or_raise()?;
         Ok(board)
     }
 
     fn action(&self, position: PositionArg, mv: &MoveArg) -> PyResult<u16> {
         let board = self.board(position)?;
         let play = mv.play(&board)?;
-        self.0.actions.admit_play(play)?;
+        self.0.actions.admit_play(play).or_raise()?;
         Ok(self.0.actions.index(board.position().turn(), play))
     }
 
     fn mv(&self, position: PositionArg, index: Int) -> PyResult<Move> {
         let board = self.board(position)?;
-        let play = self.0.actions.play(board.rules(), board.position(), index)?;
+        let play = self.0.actions.play(board.rules(), board.position(), index).or_raise()?;
         Ok(board.position().to_move(board.rules(), play))
     }
 }
@@ -87,12 +90,12 @@ pub fn action_to_move(
     index: &Object<'_>,
     actions: &str,
     rules: Option<RulesArg>,
-) -> PyResult<Move> {
+) -> PyResult<Wrap<Move>> {
     let board = PositionArg::read(board)?;
     if index.is_instance_of::<PyBool>() {
         return Err(wrong_type("an action's index", index));
     }
-    Translator::new(actions, rules, || board.rules())?.mv(board, index.extract()?)
+    Translator::new(actions, rules, || board.rules())?.mv(board, index.extract()?).map(Wrap)
 }
 
 /// `move_to_action` for a column of positions and one of moves, as an int64 array.
@@ -130,11 +133,12 @@ pub fn actions_to_moves(
     indices: &Object<'_>,
     actions: &str,
     rules: Option<RulesArg>,
-) -> PyResult<Vec<Move>> {
+) -> PyResult<Vec<Wrap<Move>>> {
     let positions = Column::new(positions)?;
     let translator = Translator::new(actions, rules, || positions.first_rules())?;
     let mut indices = read_actions(indices, positions.len(), "positions")?.into_iter();
-    positions.map("row", |position| translator.mv(position, indices.next().unwrap_or(Int(-1))))
+    positions
+        .map("row", |position| translator.mv(position, indices.next().unwrap_or(Int(-1))).map(Wrap))
 }
 
 /// What each index of a layout stands for when White is to move, in UCI. One that is never legal

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 
-use crate::bindings::args::{self, Int};
-use crate::bindings::chess::RulesArg;
-use crate::bindings::errors::PieceworksError;
-use crate::bindings::positions::default_rules;
-use crate::chess::Rules;
-use crate::ml::chess::{Encoder, Numbering, PlaneLayout};
-use crate::text::{listed, quoted};
+use crate::args::{self, Int};
+use crate::chess::RulesArg;
+use crate::errors::OrRaise;
+use crate::errors::PieceworksError;
+use crate::positions::default_rules;
+use base::text::{listed, quoted};
+use chess::Rules;
+use ml::chess::{Encoder, Numbering, PlaneLayout};
 
 fn unknown(argument: &str, name: &str, known: &[&str]) -> PyErr {
     let known = listed(known.iter().map(|name| quoted(name)), "or");
@@ -56,6 +57,6 @@ impl Layouts {
     ) -> PyResult<Encoder> {
         // Counting the cores costs more than a small batch does.
         let threads = threads.or((rows <= self.planes.rows_per_job()).then_some(Int(1)));
-        Ok(Encoder::new(rules, self.planes, self.actions, args::threads(threads)?)?)
+        Ok(Encoder::new(rules, self.planes, self.actions, args::threads(threads)?).or_raise()?)
     }
 }

@@ -6,20 +6,22 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::args::Layouts;
-use crate::bindings::args::Int;
-use crate::bindings::arrays::{Order, column, interruption, new_batch};
-use crate::bindings::chess::RulesArg;
-use crate::bindings::detach::interruptible;
-use crate::bindings::errors::PieceworksError;
-use crate::bindings::pgn::PyInput;
-use crate::ml::Split;
-use crate::ml::chess::{Batches, Choice, ChoiceError, Dealer, Extra, Sample};
-use crate::parallel::lock;
-use crate::pgn::Stride;
+use crate::args::Int;
+use crate::arrays::{Order, column, interruption, new_batch};
+use crate::chess::RulesArg;
+use crate::detach::interruptible;
+use crate::errors::OrRaise;
+use crate::errors::PieceworksError;
+use crate::errors::Raise;
+use crate::pgn::PyInput;
+use base::parallel::lock;
+use ml::Split;
+use ml::chess::{Batches, Choice, ChoiceError, Dealer, Extra, Sample};
+use pgn::Stride;
 
-impl From<ChoiceError> for PyErr {
-    fn from(error: ChoiceError) -> Self {
-        PieceworksError::new_err(error.to_string())
+impl Raise for ChoiceError {
+    fn raised(self) -> PyErr {
+        PieceworksError::new_err(self.to_string())
     }
 }
 
@@ -38,7 +40,7 @@ fn arrays<'py>(
 ) -> PyResult<Bound<'py, PyDict>> {
     let encoder = batches.encoder();
     let batch = new_batch(py, encoder.shape(), samples.len(), |tensors| {
-        Ok(interruptible(py, |stop| encoder.encode_samples(samples, tensors, stop))??)
+        Ok(interruptible(py, |stop| encoder.encode_samples(samples, tensors, stop))?.or_raise()?)
     })?;
     batch.set_item("action", column(py, samples, |sample| i64::from(sample.label.action))?)?;
     batch.set_item("value", column(py, samples, |sample| sample.label.value)?)?;
@@ -57,7 +59,8 @@ fn arrays<'py>(
 
 impl Batcher {
     fn samples(&self, py: Python<'_>) -> PyResult<Vec<Sample>> {
-        let samples = interruptible(py, |stop| lock(&self.batches).next(self.size, stop))??;
+        let samples =
+            interruptible(py, |stop| lock(&self.batches).next(self.size, stop))?.or_raise()?;
         let failure = lock(&self.batches).failure().and_then(|failure| interruption(py, failure));
         failure.map_or(Ok(samples), Err)
     }
@@ -81,7 +84,8 @@ impl Batcher {
         let (named, rules) = (Layouts::named(&layouts.0, layouts.1.as_deref())?, layouts.2);
         let encoder = named.encoder(named.rules(rules, || None), threads, usize::MAX)?;
         let stride = if share.2 { Stride::ALL } else { Stride { index, count } };
-        let choice = Choice::new(choice.0, choice.1.map(Split::new).transpose()?)?;
+        let choice =
+            Choice::new(choice.0, choice.1.map(Split::new).transpose().or_raise()?).or_raise()?;
         let batches = Batches::new(input.scan().with_stride(stride), choice, encoder, shuffle, rng);
         let batches = if share.2 { batches.dealt_by(Dealer::new(index, count)) } else { batches };
         Ok(Self { batches: batches.into(), size })

@@ -4,15 +4,17 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
 use super::args::Layouts;
-use crate::bindings::args::{Int, Object};
-use crate::bindings::arrays::{Outputs, PlaneArray, TensorArrays};
-use crate::bindings::chess::{PyBoard, RulesArg};
-use crate::bindings::detach::interruptible;
-use crate::bindings::errors::at_index;
-use crate::bindings::positions::{Column, PositionArg};
-use crate::chess::{Color, Position};
-use crate::memory;
-use crate::ml::chess::Input;
+use crate::args::Wrap;
+use crate::args::{Int, Object};
+use crate::arrays::{Outputs, PlaneArray, TensorArrays};
+use crate::chess::{PyBoard, RulesArg};
+use crate::detach::interruptible;
+use crate::errors::OrRaise;
+use crate::errors::at_index;
+use crate::positions::{Column, PositionArg};
+use base::memory;
+use chess::{Color, Position};
+use ml::chess::Input;
 
 /// The planes and the legal-move masks of many positions, as the named tuple `(planes, mask)`.
 ///
@@ -39,19 +41,20 @@ pub fn encode<'py>(
 ) -> PyResult<Object<'py>> {
     static ENCODED: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let (py, column) = (positions.py(), Column::new(positions)?);
-    let (rows, class) = (column.len(), ENCODED.import(py, "pieceworks._step", "Encoded")?);
+    let (rows, class) = (column.len(), ENCODED.import(py, "pieceworks.ml", "Encoded")?);
     let layouts = Layouts::named(planes, actions)?;
     let encoder = layouts.encoder(layouts.rules(rules, || column.first_rules()), threads, rows)?;
     let mut outputs = Outputs::new(py, out, &["planes", "mask"])?;
     let mut arrays = TensorArrays::next(&mut outputs, encoder.shape(), rows)?;
     let inputs = column.map("row", |position| match position {
         PositionArg::Fen(fen) => Ok(Input::Fen(fen)),
-        PositionArg::Board(board) => Ok(encoder.copy_of(&board)?),
+        PositionArg::Board(board) => Ok(encoder.copy_of(&board).or_raise()?),
     })?;
     // Every row is read before any is written.
-    memory::check_room::<Position>(rows)?;
+    memory::check_room::<Position>(rows).or_raise()?;
     let tensors = arrays.tensors()?;
-    interruptible(py, |stop| encoder.encode(&inputs, tensors, stop))??
+    interruptible(py, |stop| encoder.encode(&inputs, tensors, stop))?
+        .or_raise()?
         .map_err(|(row, error)| at_index(py, "row", row, error))?;
     outputs.finish(class)
 }
@@ -60,7 +63,7 @@ pub fn encode<'py>(
 #[pyfunction]
 pub fn planes_seen_by<'py>(
     board: PyRef<'py, PyBoard>,
-    viewer: Color,
+    viewer: Wrap<Color>,
     planes: &str,
 ) -> PyResult<Object<'py>> {
     let mut outputs = Outputs::new(board.py(), None, &["planes"])?;
@@ -68,6 +71,6 @@ pub fn planes_seen_by<'py>(
     let encoder = Layouts::named(planes, None)?.encoder(board.rules().clone(), None, 1)?;
     let shape = encoder.shape();
     let mut array = PlaneArray::next(&mut outputs, shape.planes, shape.element)?;
-    encoder.write_board(array.planes()?, &board, viewer);
+    encoder.write_board(array.planes()?, &board, viewer.get());
     Ok(array.object().clone())
 }

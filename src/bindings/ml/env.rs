@@ -9,15 +9,16 @@ use super::args::Layouts;
 use super::stored::{
     StoredBoard, StoredEncoder, restore_board, restore_encoder, store_board, store_encoder,
 };
-use crate::bindings::args::{Int, Object, check_version};
-use crate::bindings::chess::{PyBoard, RulesArg};
-use crate::bindings::detach::survive_exit;
-use crate::bindings::env;
-use crate::bindings::errors::PieceworksError;
-use crate::bindings::positions::{Column, PositionArg, is_one_position};
-use crate::chess::{Board, Rules};
-use crate::ml::Env;
-use crate::ml::chess::{self, Chess, Encoder, Start};
+use crate::args::{Int, Object, check_version};
+use crate::chess::{PyBoard, RulesArg};
+use crate::detach::survive_exit;
+use crate::env;
+use crate::errors::OrRaise;
+use crate::errors::PieceworksError;
+use crate::positions::{Column, PositionArg, is_one_position};
+use ::chess::{Board, Rules};
+use ml::Env;
+use ml::chess::{self, Chess, Encoder, Start};
 
 const PICKLE_VERSION: u32 = 1;
 
@@ -61,9 +62,12 @@ impl<'a, 'py> Starts<'a, 'py> {
 
     fn under(self, encoder: &Encoder) -> PyResult<Vec<Start>> {
         let rules = &encoder.rules;
-        let read = |position: PositionArg| Ok(Start::new(position.board(rules)?, encoder)?);
+        let read =
+            |position: PositionArg| Ok(Start::new(position.board(rules)?, encoder).or_raise()?);
         match self {
-            Self::Usual => Ok(vec![Start::new(Board::new(rules.clone(), rules.start()), encoder)?]),
+            Self::Usual => {
+                Ok(vec![Start::new(Board::new(rules.clone(), rules.start()), encoder).or_raise()?])
+            }
             Self::One(position) => Ok(vec![read(position)?]),
             Self::Many(column) => column.map("start", read),
         }
@@ -196,7 +200,7 @@ impl PyEnv {
     ) -> PyResult<Self> {
         check_version("ChessEnv", version, PICKLE_VERSION)?;
         let encoder = restore_encoder(encoder)?;
-        let start = |board| Ok(Start::new(restore_board(board, &encoder)?, &encoder)?);
+        let start = |board| Ok(Start::new(restore_board(board, &encoder)?, &encoder).or_raise()?);
         let starts = starts.into_iter().map(start).collect::<PyResult<_>>()?;
         env::load(py, game(encoder, starts, max_plies)?, games).map(Self)
     }

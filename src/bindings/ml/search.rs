@@ -12,14 +12,15 @@ use super::args::Layouts;
 use super::stored::{
     StoredBoard, StoredEncoder, restore_board, restore_encoder, store_board, store_encoder,
 };
-use crate::bindings::args::{self, Int, Object, check_version, type_name, wrong_type};
-use crate::bindings::arrays::{Outputs, TensorArrays, read_actions, read_active, zeros};
-use crate::bindings::chess::{PyBoard, RulesArg};
-use crate::bindings::detach::{interruptible, survive_exit};
-use crate::bindings::errors::{LimitError, PieceworksError, at_index};
-use crate::bindings::positions::Column;
-use crate::ml::chess::{Encoder, Numbering, Walker};
-use crate::ml::search::{Forest, Report, Settings, Walk};
+use crate::args::{self, Int, Object, check_version, type_name, wrong_type};
+use crate::arrays::{Outputs, TensorArrays, read_actions, read_active, zeros};
+use crate::chess::{PyBoard, RulesArg};
+use crate::detach::{interruptible, survive_exit};
+use crate::errors::OrRaise;
+use crate::errors::{LimitError, PieceworksError, at_index};
+use crate::positions::Column;
+use ml::chess::{Encoder, Numbering, Walker};
+use ml::search::{Forest, Report, Settings, Walk};
 
 const PICKLE_VERSION: u32 = 1;
 const MOST_SIMULATIONS: u32 = 1 << 30;
@@ -87,7 +88,7 @@ impl PySearch {
         let mut outputs = Outputs::new(py, None, &["planes", "mask"])?;
         let mut arrays = TensorArrays::next(&mut outputs, shape, rows)?;
         let tensors = arrays.tensors()?;
-        interruptible(py, |stop| self.forest.show(tensors, stop))??;
+        interruptible(py, |stop| self.forest.show(tensors, stop))?.or_raise()?;
         drop(arrays);
         let answer = outputs.finish(evaluate)?;
         // An array with two rows would pass for a pair.
@@ -99,7 +100,7 @@ impl PySearch {
         let logits = floats(&logits, "logits", &[&[rows, shape.actions]])?;
         let values = floats(&values, "values", &[&[rows], &[rows, 1]])?;
         let (logits, values) = (logits.as_slice()?, values.as_slice()?);
-        interruptible(py, |stop| self.forest.accept(logits, values, stop))??.map_err(
+        interruptible(py, |stop| self.forest.accept(logits, values, stop))?.or_raise()?.map_err(
             |(row, bad)| {
                 at_index(py, "evaluate's row", row, PieceworksError::new_err(bad.to_string()))
             },
@@ -115,7 +116,7 @@ impl PySearch {
             values: values.as_slice_mut()?,
             actions: actions.as_slice_mut()?,
         });
-        let class = py.import("pieceworks._step")?.getattr("SearchResult")?;
+        let class = py.import("pieceworks.ml")?.getattr("SearchResult")?;
         class.call1((visits.as_any(), values.as_any(), actions.as_any()))
     }
 }
@@ -151,7 +152,7 @@ impl PySearch {
         let tree_bytes = max_bytes.within("max_bytes", 1..=usize::MAX)? / boards.len().max(1);
         let settings = settings(c_puct, noise, tree_bytes, args::threads(threads)?)?;
         let walks = boards.map("board", |position| {
-            Ok(Walker::new(position.board(&encoder.rules)?, encoder.clone())?)
+            Ok(Walker::new(position.board(&encoder.rules)?, encoder.clone()).or_raise()?)
         })?;
         Ok(Self { encoder, forest: Forest::new(walks, settings, seed.seed()?) })
     }
@@ -174,7 +175,7 @@ impl PySearch {
             let found = type_name(evaluate)?;
             return Err(PyTypeError::new_err(format!("evaluate must be a function, not {found}")));
         }
-        interruptible(py, |stop| self.forest.begin(simulations, stop))??;
+        interruptible(py, |stop| self.forest.begin(simulations, stop))?.or_raise()?;
         while let rows @ 1.. = self.forest.waiting() {
             py.check_signals()?;
             self.evaluate_once(evaluate, rows)?;
@@ -230,7 +231,7 @@ impl PySearch {
             store_encoder(py, &self.encoder)?,
             boards.collect::<PyResult<Vec<_>>>()?,
             (c_puct, noise, tree_bytes, threads),
-            PyBytes::new(py, &interruptible(py, |stop| self.forest.save(stop))??),
+            PyBytes::new(py, &interruptible(py, |stop| self.forest.save(stop))?.or_raise()?),
         );
         Ok((py.get_type::<Self>().getattr("_restore")?, state.into_pyobject(py)?.into_any()))
     }
@@ -247,9 +248,12 @@ impl PySearch {
         check_version("Search", version, PICKLE_VERSION)?;
         let encoder = Arc::new(restore_encoder(encoder)?);
         let settings = settings(options.0, options.1, options.2, options.3)?;
-        let walk = |board| Ok(Walker::new(restore_board(board, &encoder)?, encoder.clone())?);
+        let walk =
+            |board| Ok(Walker::new(restore_board(board, &encoder)?, encoder.clone()).or_raise()?);
         let walks = boards.into_iter().map(walk).collect::<PyResult<_>>()?;
-        let forest = interruptible(py, |stop| Forest::load(walks, settings, trees, stop))???;
+        let forest = interruptible(py, |stop| Forest::load(walks, settings, trees, stop))?
+            .or_raise()?
+            .or_raise()?;
         Ok(Self { encoder, forest })
     }
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 
 use super::args::Layouts;
-use crate::bindings::args::Object;
-use crate::bindings::chess::{MoveArg, PyBoard, RulesArg};
-use crate::chess::{Board, Position, Rules, Validation};
-use crate::ml::chess::Encoder;
+use crate::args::Object;
+use crate::chess::{MoveArg, PyBoard, RulesArg};
+use crate::errors::OrRaise;
+use chess::{Board, Position, Rules, Validation};
+use ml::chess::Encoder;
 
 fn rules_object<'py>(py: Python<'py>, rules: &Arc<Rules>) -> PyResult<Object<'py>> {
     Bound::new(py, PyBoard::from(Board::new(rules.clone(), rules.start())))?.getattr("rules")
@@ -54,7 +55,7 @@ pub fn restore_board(
     encoder: &Encoder,
 ) -> PyResult<Board> {
     let rules = rules.map_or_else(|| encoder.rules.clone(), |rules| rules.0);
-    let root = Position::from_fen(&rules, &fen, Some(chess960), Validation::None)?;
+    let root = Position::from_fen(&rules, &fen, Some(chess960), Validation::None).or_raise()?;
     let mut board = Board::new(rules, root);
     for uci in moves.split_whitespace() {
         board.push(MoveArg::play_uci(uci, &board)?);

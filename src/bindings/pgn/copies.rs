@@ -6,8 +6,8 @@ use pyo3::types::PyBytes;
 
 use super::input::PyInput;
 use super::reading::Reading;
-use crate::bindings::args::{self, Int};
-use crate::pgn::{Copier, Scan, Strip};
+use crate::args::{self, Int};
+use pgn::{Copier, Scan, Strip};
 
 /// Gives `write` the text of the games of `input`, and returns how many those were. `strip` is for
 /// comments, NAGs and variations.

@@ -2,12 +2,13 @@
 
 use pyo3::prelude::*;
 
-use crate::bindings::chess::RulesArg;
-use crate::bindings::errors::{FenError, PieceworksError};
-use crate::bindings::positions::default_rules;
-use crate::chess::{Letter, Piece, Position, Square, Validation};
-use crate::pgn::{Date, Filter, GameResult, Material, Sought, Speed, variant_name};
-use crate::text::quoted;
+use crate::chess::RulesArg;
+use crate::errors::OrRaise;
+use crate::errors::{FenError, PieceworksError};
+use crate::positions::default_rules;
+use base::text::quoted;
+use chess::{Letter, Piece, Position, Square, Validation};
+use pgn::{Date, Filter, GameResult, Material, Sought, Speed, variant_name};
 
 #[derive(FromPyObject)]
 pub struct Conditions {
@@ -39,7 +40,7 @@ fn position((fen, rules): &(String, Option<RulesArg>)) -> PyResult<(Position, Po
         Some(rules) => (&rules.0, Validation::None),
         None => (default_rules(), Validation::Study),
     };
-    let position = Position::from_fen(rules, fen, None, validation)?;
+    let position = Position::from_fen(rules, fen, None, validation).or_raise()?;
     if fen.split([' ', '_']).filter(|field| !field.is_empty()).count() < 3 {
         return Err(FenError::new_err(format!(
             "a position includes the side to move and the castling rights, which {} lacks: to look for pieces alone, use pieces=",
@@ -60,7 +61,7 @@ impl Conditions {
         let parse =
             |texts: &Vec<String>| texts.iter().map(|text| text.parse()).collect::<Result<_, _>>();
         let parsed = self.material.as_ref().map(parse).transpose();
-        parsed.map_err(|error: crate::pgn::BadMaterial| PieceworksError::new_err(error.to_string()))
+        parsed.map_err(|error: pgn::BadMaterial| PieceworksError::new_err(error.to_string()))
     }
 
     /// The kinds of piece that are asked for.

@@ -8,11 +8,12 @@ use pyo3::types::{IntoPyDict, PyDict, PyList};
 use super::input::PyInput;
 use super::tree::PyTree;
 use super::writing::{Text, text_of};
-use crate::bindings::chess::{PyBoard, move_list};
-use crate::bindings::detach::interruptible;
-use crate::bindings::errors::game_fault;
-use crate::parallel::lock;
-use crate::pgn::{GameResult, GameStream, Record, TagList, Tree, decode};
+use crate::chess::{PyBoard, move_list};
+use crate::detach::interruptible;
+use crate::errors::OrRaise;
+use crate::errors::game_fault;
+use base::parallel::lock;
+use pgn::{GameResult, GameStream, Record, TagList, Tree, decode};
 
 /// One pass over an `Input`, as an iterator of records.
 #[pyclass(module = "pieceworks._core.pgn")]
@@ -36,11 +37,11 @@ impl Reader {
 
     fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<PyRecord>> {
         loop {
-            if let Some(record) = lock(&self.stream).take()? {
+            if let Some(record) = lock(&self.stream).take().or_raise()? {
                 return Ok(Some(PyRecord { record, files: self.files.clone_ref(py) }));
             }
             py.check_signals()?;
-            if !interruptible(py, |stop| lock(&self.stream).read(stop))?? {
+            if !interruptible(py, |stop| lock(&self.stream).read(stop))?.or_raise()? {
                 return Ok(None);
             }
         }
@@ -115,6 +116,6 @@ impl PyRecord {
     fn pgn(&self, tags: Option<TagList>, result: &str) -> PyResult<Text> {
         let own =
             || self.record.tags().iter().map(|(name, value)| (name.into(), value.into())).collect();
-        Ok(text_of(&self.record.tree(), Tree::MAIN, tags.unwrap_or_else(own), result)?)
+        Ok(text_of(&self.record.tree(), Tree::MAIN, tags.unwrap_or_else(own), result).or_raise()?)
     }
 }

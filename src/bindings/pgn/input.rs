@@ -6,18 +6,21 @@ use pyo3::prelude::*;
 
 use super::filter::Conditions;
 use super::segment::Segment;
-use crate::bindings::args::threads;
-use crate::bindings::chess::RulesArg;
-use crate::bindings::detach::{attached, interruptible};
-use crate::bindings::errors::PieceworksError;
-use crate::parallel::Stop;
-use crate::pgn::{self, Decoder, Encoding, OnError, Options, Rulebook, Scan};
-use crate::text::quoted;
+use crate::args::threads;
+use crate::chess::RulesArg;
+use crate::detach::{attached, interruptible};
+use crate::errors::OrRaise;
+use crate::errors::PieceworksError;
+use base::parallel::Stop;
+use base::text::quoted;
+use pgn::{self, Decoder, Encoding, OnError, Options, Rulebook, Scan};
 
 /// Any codec that Python has.
 fn python_codec(name: &str) -> io::Result<Decoder> {
     let decode = attached(|py| {
-        py.import("pieceworks._pgn.encodings")?.call_method1("decoder", (name,)).map(Bound::unbind)
+        crate::callbacks::callback(py, "encodings", ())?
+            .call_method1("decoder", (name,))
+            .map(Bound::unbind)
     })?;
     Ok(Box::new(move |bytes| attached(|py| decode.bind(py).call1((bytes,))?.extract::<Vec<u8>>())))
 }
@@ -85,7 +88,8 @@ pub fn find_cuts(segment: &Bound<'_, PyAny>, size: u64) -> PyResult<Vec<(u64, u6
     let (py, segment, threads) = (segment.py(), segment.extract::<Segment>()?, threads(None)?);
     let cuts = interruptible(py, |stop| {
         pgn::find_cuts(|| segment.source(), size, DETECTED, threads, stop)
-    })??;
+    })?
+    .or_raise()?;
     Ok(cuts.into_iter().map(|part| (part.bytes, part.games, part.lines)).collect())
 }
 
@@ -96,5 +100,5 @@ pub fn check_table(py: Python<'_>, segment: Segment) -> PyResult<()> {
     let check = |_: &Stop| {
         source.rows.take().map(|open| open(source, &DETECTED, Default::default()).map(drop))
     };
-    Ok(interruptible(py, check)?.unwrap_or(Ok(()))?)
+    Ok(interruptible(py, check)?.unwrap_or(Ok(())).or_raise()?)
 }

@@ -14,8 +14,8 @@ mod writing;
 
 use pyo3::prelude::*;
 
-use crate::pgn::{GameResult, Speed};
 pub use input::{DETECTED, PyInput, on_error};
+use pgn::{GameResult, Speed};
 pub use reading::{Reading, warn, warn_in_passing};
 pub use segment::Segment;
 
@@ -33,5 +33,5 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(input::check_table, module)?)?;
     module.add_function(wrap_pyfunction!(input::find_cuts, module)?)?;
     module.add_function(wrap_pyfunction!(writing::decided_result, module)?)?;
-    module.add_function(wrap_pyfunction!(crate::bindings::args::check_version, module)?)
+    module.add_function(wrap_pyfunction!(crate::args::check_version, module)?)
 }

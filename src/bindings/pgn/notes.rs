@@ -3,10 +3,11 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyString};
 
-use crate::bindings::args::{Int, wrong_type};
-use crate::bindings::errors::{LimitError, PieceworksError};
-use crate::chess::Move;
-use crate::pgn::{Eval, LineId, MAX_GAME_BYTES, NodeId, Tree, clock, eval, with_clock, with_eval};
+use crate::args::Wrap;
+use crate::args::{Int, wrong_type};
+use crate::errors::{LimitError, PieceworksError};
+use chess::Move;
+use pgn::{Eval, LineId, MAX_GAME_BYTES, NodeId, Tree, clock, eval, with_clock, with_eval};
 
 /// The most seconds that a clock can be read back with.
 const MAX_SECONDS: f64 = 1e9;
@@ -16,7 +17,7 @@ const MAX_NAGS: usize = MAX_GAME_BYTES / 2;
 /// A value on its way to Python. It holds no object, so it can be made under a lock.
 #[derive(IntoPyObject)]
 pub enum Value {
-    Move(Move),
+    Move(Wrap<Move>),
     Comment(String),
     Clock(Option<f64>),
     Eval(Option<(Option<i32>, Option<i32>)>),
@@ -28,7 +29,7 @@ impl Value {
     pub fn of(tree: &Tree, node: NodeId, name: &str) -> Self {
         let node = tree.node(node);
         match name {
-            "moves" => Self::Move(node.mv()),
+            "moves" => Self::Move(Wrap(node.mv())),
             "clocks" => Self::Clock(clock(node.comment.as_bytes())),
             "evals" => Self::Eval(eval(node.comment.as_bytes()).map(|eval| match eval {
                 Eval::Centipawns(score) => (Some(score), None),

@@ -3,11 +3,12 @@
 use pyo3::prelude::*;
 
 use super::input::PyInput;
-use crate::bindings::detach::{attached, interruptible};
-use crate::pgn::{Collector, Scan};
+use crate::detach::{attached, interruptible};
+use crate::errors::OrRaise;
+use pgn::{Collector, Scan};
 
 pub fn warn(py: Python<'_>, message: String) -> PyResult<()> {
-    py.import("pieceworks._warn")?.call_method1("warn", (message,)).map(drop)
+    crate::callbacks::callback(py, "warn", (message,)).map(drop)
 }
 
 /// For a stream that is dropped before its end: on any thread, and perhaps as an exception passes.
@@ -50,7 +51,7 @@ impl Reading {
         let outputs = py
             .check_signals()
             .and_then(|()| interruptible(py, |stop| scan.round(threads, stop, collector)))
-            .and_then(|outputs| Ok(outputs?));
+            .and_then(|outputs| Ok(outputs.or_raise()?));
         let goes_on = outputs.as_ref().is_ok_and(|outputs| !outputs.is_empty());
         if let Some(progress) = &self.progress {
             progress.call1(py, (goes_on.then(|| scan.bytes_read()),))?;

@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use pyo3::prelude::*;
 
-use crate::bindings::arrow::arrow_stream;
-use crate::bindings::detach::attached;
-use crate::bindings::errors::PieceworksError;
-use crate::frame::{Incoming, Stream, csv_stream};
-use crate::pgn::{Encoding, OpenRows, ScanError, Source};
+use crate::arrow::arrow_stream;
+use crate::detach::attached;
+use crate::errors::PieceworksError;
+use frame::{Incoming, Stream, csv_stream};
+use pgn::{Encoding, OpenRows, ScanError, Source};
 
 /// The `Table` of `pieceworks._pgn.segment`.
 #[derive(Clone, FromPyObject)]
@@ -62,7 +62,11 @@ impl Table {
     /// Its rows as games.
     pub fn games(self) -> OpenRows {
         Box::new(move |source, encoding, progress| {
-            self.open(source, encoding, progress)?.games(&self.moves, self.fen.as_deref())
+            tables::games_of(
+                self.open(source, encoding, progress)?,
+                &self.moves,
+                self.fen.as_deref(),
+            )
         })
     }
 }

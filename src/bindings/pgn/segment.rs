@@ -9,9 +9,9 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use super::rows::Table;
-use crate::bindings::args::Int;
-use crate::bindings::detach::attached;
-use crate::pgn::{Extent, Member, Reader, Source};
+use crate::args::Int;
+use crate::detach::attached;
+use pgn::{Extent, Member, Reader, Source};
 
 /// Pieces are large, since each takes the GIL.
 const PIECE_BYTES: usize = 1 << 20;
@@ -100,7 +100,7 @@ impl Segment {
 
     /// A zip archive is read from its end, so one that is not on disk is first copied aside.
     fn members(self, mut reader: Reader) -> io::Result<Vec<Member>> {
-        let archives = attached(|py| Ok(py.import("pieceworks._pgn.archives")?.unbind()))?;
+        let archives = attached(|py| Ok(crate::callbacks::callback(py, "archives", ())?.unbind()))?;
         let archive = match self.origin {
             Origin::Path(path) => attached(|py| Ok(path.into_pyobject(py)?.unbind()))?,
             Origin::Opener(_) => {

@@ -6,10 +6,10 @@ use pyo3::prelude::*;
 
 use super::input::PyInput;
 use super::reading::Reading;
-use crate::bindings::args::{self, Int};
-use crate::bindings::errors::game_fault;
-use crate::parallel::lock;
-use crate::pgn::{GameResult, Tally};
+use crate::args::{self, Int};
+use crate::errors::game_fault;
+use base::parallel::lock;
+use pgn::{GameResult, Tally};
 
 /// One pass over an `Input`.
 #[pyclass(module = "pieceworks._core.pgn")]

@@ -9,10 +9,11 @@ use pyo3::prelude::*;
 
 use super::notes::{Note, Value, read_comment};
 use super::writing::{Text, text_of};
-use crate::bindings::chess::{MoveArg, PyBoard};
-use crate::chess::{Board, Move};
-use crate::parallel::lock;
-use crate::pgn::{Cutting, EditError, LineId, NodeId, Spot, TagList, Tree, start_tags};
+use crate::chess::{MoveArg, PyBoard};
+use crate::errors::OrRaise;
+use base::parallel::lock;
+use chess::{Board, Move};
+use pgn::{Cutting, EditError, LineId, NodeId, Spot, TagList, Tree, start_tags};
 
 #[pyclass(name = "Tree", module = "pieceworks._core.pgn", frozen)]
 pub struct PyTree(Mutex<Tree>);
@@ -86,7 +87,7 @@ impl PyTree {
         let mut tree = self.with_line(top)?;
         let result = spot(&tree, top, node).and_then(|spot| work(&mut tree, spot));
         drop(tree);
-        Ok(result?)
+        Ok(result.or_raise()?)
     }
 
     fn copy_of(&self, line: LineId) -> PyResult<Cutting> {
@@ -123,7 +124,9 @@ impl PyTree {
             };
             tree.set_line_comment(line, comments.next().unwrap_or_default());
             for uci in ucis.split_whitespace() {
-                let mv = Move::from_uci(uci.as_bytes()).ok_or(EditError::NotUci(uci.into()))?;
+                let mv = Move::from_uci(uci.as_bytes())
+                    .ok_or(EditError::NotUci(uci.into()))
+                    .or_raise()?;
                 let node = tree.push(line, mv);
                 let node = tree.node_mut(node);
                 (node.comment, node.nags) =
@@ -170,7 +173,7 @@ impl PyTree {
     /// The board after so many moves of a line, with those as its history.
     fn line_board(&self, line: LineId, plies: usize) -> PyResult<PyBoard> {
         let board = self.with_range(line, 0, plies)?.line_board(line, plies);
-        Ok(board?.into())
+        Ok(board.or_raise()?.into())
     }
 
     /// `tags`, with those added that lead to the start. With no moves, the start `may_follow` the tags.
@@ -185,12 +188,12 @@ impl PyTree {
             agreed => agreed.map(drop),
         };
         drop(tree);
-        Ok(agreed.map(|()| completed)?)
+        Ok(agreed.map(|()| completed).or_raise()?)
     }
 
     fn pgn(&self, line: LineId, tags: TagList, result: &str) -> PyResult<Text> {
         let text = text_of(&*self.with_line(line)?, line, tags, result);
-        Ok(text?)
+        Ok(text.or_raise()?)
     }
 
     fn line_comment(&self, line: LineId) -> PyResult<String> {
@@ -248,7 +251,7 @@ impl PyTree {
             Some(moves) => moves,
             None => {
                 let board = self.with_range(line, start, stop)?.board_before(line, start).cloned();
-                legal_moves(board?, &items)?
+                legal_moves(board.or_raise()?, &items)?
             }
         };
         Ok(handed_over(self.with_range(line, start, stop)?.splice(line, start..stop, &moves)))

@@ -5,36 +5,37 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 
-use crate::bindings::chess::MoveArg;
-use crate::bindings::errors::{FenError, LimitError, PgnError, PieceworksError};
-use crate::parallel::lock;
-use crate::pgn::{Cause, EditError, GameResult, LineId, TagList, Tree, WriteError, write_game};
+use crate::chess::MoveArg;
+use crate::errors::Raise;
+use crate::errors::{FenError, LimitError, PgnError, PieceworksError};
+use base::parallel::lock;
+use pgn::{Cause, EditError, GameResult, LineId, TagList, Tree, WriteError, write_game};
 
-impl From<EditError> for PyErr {
+impl Raise for EditError {
     /// A move that cannot be played gets its verdict.
-    fn from(error: EditError) -> Self {
-        let refusal = match &error {
+    fn raised(self) -> PyErr {
+        let refusal = match &self {
             EditError::Illegal(board, mv) => MoveArg::Move(*mv).play(board).err(),
             EditError::Movetext(fault, board) if fault.cause.is_about_main_move() => {
                 MoveArg::Text(fault.token.as_str().into()).play(board).err()
             }
             EditError::Movetext(..) | EditError::SeveralGames | EditError::NoStart => {
-                Some(PgnError::new_err(error.to_string()))
+                Some(PgnError::new_err(self.to_string()))
             }
-            EditError::TooDeep => Some(LimitError::new_err(error.to_string())),
+            EditError::TooDeep => Some(LimitError::new_err(self.to_string())),
             _ => None,
         };
-        refusal.unwrap_or_else(|| PieceworksError::new_err(error.to_string()))
+        refusal.unwrap_or_else(|| PieceworksError::new_err(self.to_string()))
     }
 }
 
-impl From<WriteError> for PyErr {
-    fn from(error: WriteError) -> Self {
-        match error {
-            WriteError::Tree(error) => error.into(),
-            WriteError::TooLarge => LimitError::new_err(error.to_string()),
-            WriteError::Start(_, Cause::Fen(_)) => FenError::new_err(error.to_string()),
-            _ => PgnError::new_err(error.to_string()),
+impl Raise for WriteError {
+    fn raised(self) -> PyErr {
+        match self {
+            WriteError::Tree(error) => error.raised(),
+            WriteError::TooLarge => LimitError::new_err(self.to_string()),
+            WriteError::Start(_, Cause::Fen(_)) => FenError::new_err(self.to_string()),
+            _ => PgnError::new_err(self.to_string()),
         }
     }
 }

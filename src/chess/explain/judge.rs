@@ -2,17 +2,17 @@
 
 use super::verdict::{Reason, Verdict};
 use super::wording::{Fault, Wording};
-use crate::chess::movegen::baseline;
-use crate::chess::notation::{Notation, Pattern};
-use crate::chess::rules::Rules;
-use crate::chess::types::{
+use crate::movegen::baseline;
+use crate::notation::{Notation, Pattern};
+use crate::rules::Rules;
+use crate::types::{
     Bitboard, Castle, Color, KING_FILE, Move, Play, Position, Refusal, Square, Wing,
 };
 
 /// A position with its rules, for asking why.
 ///
 /// ```
-/// use pieceworks::chess::{Judge, Reason, Rules};
+/// use chess::{Judge, Reason, Rules};
 ///
 /// let rules = Rules::standard();
 /// let verdict = Judge { rules, position: &rules.start() }.text("Bc4");

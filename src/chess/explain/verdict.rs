@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::chess::types::{Bitboard, Move, Square};
-use crate::text::quoted;
+use crate::types::{Bitboard, Move, Square};
+use base::text::quoted;
 
 /// Those of standard chess are in the order in which they are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,11 +1,11 @@
 //! The clause that says why.
 
 use super::verdict::Reason;
-use crate::chess::rules::{Gait, MoveType, Ray, Rules};
-use crate::chess::types::{
+use crate::rules::{Gait, MoveType, Ray, Rules};
+use crate::types::{
     Bitboard, Color, Letter, Move, Outcome, Piece, PlayKind, Position, Refusal, Square,
 };
-use crate::text::listed;
+use base::text::listed;
 
 /// A reason, the pieces to blame, and the clause that follows "White cannot …: ".
 pub type Fault = (Reason, Bitboard, String);

@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use super::history::{Entry, History, Undo};
-use crate::chess::explain::Judge;
-use crate::chess::movegen::{with_best_cpu, with_kernel};
-use crate::chess::notation::FenError;
-use crate::chess::position::Kernel;
-use crate::chess::rules::Rules;
-use crate::chess::setup::Validation;
-use crate::chess::types::{Bitboard, Move, Play, Position};
-use crate::chess::variant;
+use crate::explain::Judge;
+use crate::movegen::{with_best_cpu, with_kernel};
+use crate::notation::FenError;
+use crate::position::Kernel;
+use crate::rules::Rules;
+use crate::setup::Validation;
+use crate::types::{Bitboard, Move, Play, Position};
+use crate::variant;
 
 /// A game in progress. A clone shares the history, so it costs the same at any ply.
 ///
 /// ```
-/// use pieceworks::chess::{Board, Move, Rules};
+/// use chess::{Board, Move, Rules};
 ///
 /// let mut board = Board::new(Rules::standard().clone(), Rules::standard().start());
 /// for uci in ["g1f3", "g8f6", "f3g1", "f6g8"] {

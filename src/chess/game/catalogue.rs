@@ -3,9 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::vary::Changes;
-use crate::chess::rules::{PieceKind, Preset, Rules, RulesError, Strategy};
-use crate::chess::variant::PRESETS;
-use crate::text::listed;
+use crate::rules::{PieceKind, Preset, Rules, RulesError, Strategy};
+use crate::variant::PRESETS;
+use base::text::listed;
 
 /// Spellings of Chess960, which is a way to start and to castle in any game, and none by itself.
 #[rustfmt::skip]
@@ -57,7 +57,7 @@ impl Rules {
     /// The built-in game of a name or a Variant tag, whatever its case, spaces and hyphens.
     ///
     /// ```
-    /// use pieceworks::chess::Rules;
+    /// use chess::Rules;
     ///
     /// assert_eq!(Rules::named("King of the Hill").unwrap().name(), "kingofthehill");
     /// assert_eq!(Rules::named("3check").unwrap().tag(), "Three-check");

@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::vary::Changes;
-use crate::chess::notation::Dialect;
-use crate::chess::rules::{PieceKind, Rules, RulesError, Strategy};
-use crate::chess::types::{Letter, Size};
-use crate::text::{excerpt, quoted};
+use crate::notation::Dialect;
+use crate::rules::{PieceKind, Rules, RulesError, Strategy};
+use crate::types::{Letter, Size};
+use base::text::{excerpt, quoted};
 
 const VERSION: &str = "1";
 const PREFIX: &str = "Rules";
@@ -23,13 +23,13 @@ impl Rules {
     /// The tags, as names and values, that define these rules. Built-in ones need none.
     ///
     /// ```
-    /// use pieceworks::chess::{Changes, Rules};
+    /// use chess::{Changes, Rules};
     ///
     /// let rules = Rules::variant("horde")?.vary(Changes { promotions: Some("n"), ..Changes::NONE })?;
     /// let tags = rules.definition();
     /// let pairs = tags.iter().map(|(name, value)| (name.as_str(), value.as_str()));
     /// assert_eq!(Rules::from_definition(pairs)?, Some(rules));
-    /// # Ok::<(), pieceworks::chess::RulesError>(())
+    /// # Ok::<(), chess::RulesError>(())
     /// ```
     pub fn definition(&self) -> Vec<(String, String)> {
         if self.is_built_in() {

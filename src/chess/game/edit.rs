@@ -1,9 +1,9 @@
 //! A new position that is an old one with some parts changed.
 
-use crate::chess::notation::{FenFault, read_castling};
-use crate::chess::rules::Rules;
-use crate::chess::setup::{Right, Setup, SetupError, Validation};
-use crate::chess::types::{Bitboard, Color, Piece, Pockets, Position, Square, Wing};
+use crate::notation::{FenFault, read_castling};
+use crate::rules::Rules;
+use crate::setup::{Right, Setup, SetupError, Validation};
+use crate::types::{Bitboard, Color, Piece, Pockets, Position, Square, Wing};
 
 /// The parts to change. `None` leaves a part as it is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +23,7 @@ impl Position {
     /// With `validate`, the result must be reachable, unless one side has no pieces at all.
     ///
     /// ```
-    /// use pieceworks::chess::{Edit, Rules, Square};
+    /// use chess::{Edit, Rules, Square};
     ///
     /// let (rules, pieces) = (Rules::standard(), &[(Square::parse(b"a1").unwrap(), None)]);
     /// let odds = rules.start().edited(rules, Edit { pieces, ..Edit::default() }, true).unwrap();

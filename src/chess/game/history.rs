@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::chess::position::{Exposure, Takeback};
-use crate::chess::types::{Play, Position};
+use crate::position::{Exposure, Takeback};
+use crate::types::{Play, Position};
 
 /// The way back to the position before a play.
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! The ends of a game that depend on its past.
 
 use super::board::Board;
-use crate::chess::types::{Outcome, Position, Termination};
+use crate::types::{Outcome, Position, Termination};
 
 impl Board {
     /// How many times the current position has stood on the board, now included.

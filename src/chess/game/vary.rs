@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::chess::rules::{Laws, PieceKind, Preset, Rules, RulesError};
-use crate::chess::setup::Validation;
-use crate::chess::types::{Position, Size};
-use crate::chess::variant::STARTING_FEN;
+use crate::rules::{Laws, PieceKind, Preset, Rules, RulesError};
+use crate::setup::Validation;
+use crate::types::{Position, Size};
+use crate::variant::STARTING_FEN;
 
 /// What a game does differently from its base.
 #[derive(Clone, Copy, Debug)]

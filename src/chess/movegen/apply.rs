@@ -1,10 +1,10 @@
 //! The one place where a move is applied.
 
 use super::dispatch::{with_color, with_kernel};
-use crate::chess::position::Kernel;
-use crate::chess::rules::Rules;
-use crate::chess::types::{Color, Play, Position};
-use crate::chess::variant;
+use crate::position::Kernel;
+use crate::rules::Rules;
+use crate::types::{Color, Play, Position};
+use crate::variant;
 
 impl Position {
     /// Makes a play that this position gave out as legal.
@@ -24,7 +24,7 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(in crate::chess) fn apply_with<K: Kernel>(&mut self, kernel: K, play: Play) {
+    pub(crate) fn apply_with<K: Kernel>(&mut self, kernel: K, play: Play) {
         let captured = self.captured(play);
         with_color!(self.turn, if !K::GENERAL, |us| {
             self.make(kernel, us, play);
@@ -37,7 +37,7 @@ impl Position {
 
     /// `us` is the side to move.
     #[inline(always)]
-    pub(in crate::chess) fn close_unusable_en_passant<K: Kernel>(&mut self, kernel: K, us: Color) {
+    pub(crate) fn close_unusable_en_passant<K: Kernel>(&mut self, kernel: K, us: Color) {
         let takers = self.seen_by(kernel, us).en_passant_takers();
         let usable = takers.any() && variant::ending(kernel, self).is_none();
         self.boards.en_passant = self.boards.en_passant.when(usable);

@@ -1,9 +1,9 @@
 //! Attacks, checks, pins and material, as callers ask for them.
 
 use super::dispatch::{baseline, with_kernel};
-use crate::chess::position::Exposure;
-use crate::chess::rules::Rules;
-use crate::chess::types::{Bitboard, Color, Position, Square};
+use crate::position::Exposure;
+use crate::rules::Rules;
+use crate::types::{Bitboard, Color, Position, Square};
 
 impl Position {
     /// The squares that the piece on `from` attacks, those of its own side included.
@@ -39,7 +39,7 @@ impl Position {
     }
 
     /// That of the king of the side to move.
-    pub(in crate::chess) fn exposure(&self, rules: &Rules) -> Exposure {
+    pub(crate) fn exposure(&self, rules: &Rules) -> Exposure {
         with_kernel!(rules, |kernel| self.seen_by(kernel, self.turn).exposure())
     }
 

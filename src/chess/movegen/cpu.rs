@@ -1,7 +1,7 @@
 //! What this processor can do, found out at run time so that one wheel serves them all.
 
-use crate::chess::rules::Tables;
-use crate::chess::types::{Bitboard, Square};
+use crate::rules::Tables;
+use crate::types::{Bitboard, Square};
 
 pub trait Cpu: Copy {
     /// Runs `work`, compiled for this processor if it is inlined.
@@ -46,7 +46,7 @@ mod x86 {
     use std::sync::{LazyLock, OnceLock};
 
     use super::*;
-    use crate::chess::rules::{Slider, TABLES};
+    use crate::rules::{Slider, TABLES};
 
     /// Setting `PIECEWORKS_PORTABLE=1` says no, so that the portable path can be tested anywhere.
     fn is_fast() -> bool {

@@ -5,9 +5,9 @@
 //! instructions. Cold code takes the [`baseline`] kernel, and so is compiled once.
 
 use super::cpu::{Cpu, Portable};
-use crate::chess::position::Kernel;
-use crate::chess::rules::{Rules, Sliders, Tables};
-use crate::chess::types::{Bitboard, Square};
+use crate::position::Kernel;
+use crate::rules::{Rules, Sliders, Tables};
+use crate::types::{Bitboard, Square};
 
 #[derive(Clone, Copy)]
 pub struct Specialised<'a, C, const GENERAL: bool> {
@@ -63,7 +63,7 @@ impl<C: Cpu, const GENERAL: bool> Kernel for Specialised<'_, C, GENERAL> {
 /// The second, `generating`, compiles that for each processor too. The third is `on` a given one.
 macro_rules! with_kernel {
     ($rules:ident, |$kernel:ident| $body:expr) => {{
-        use $crate::chess::movegen::{Fast, Portable};
+        use $crate::movegen::{Fast, Portable};
         match Fast::detect() {
             _ if $rules.general => with_kernel!(@enter $rules, Portable, true, $kernel, $body),
             Some(cpu) => with_kernel!(@enter $rules, cpu, false, $kernel, $body),
@@ -71,9 +71,9 @@ macro_rules! with_kernel {
         }
     }};
     ($rules:ident, generating |$kernel:ident| $body:expr) => {
-        match $crate::chess::movegen::Fast::detect() {
+        match $crate::movegen::Fast::detect() {
             Some(cpu) => with_kernel!($rules, on cpu, |$kernel| $body),
-            None => with_kernel!($rules, on $crate::chess::movegen::Portable, |$kernel| $body),
+            None => with_kernel!($rules, on $crate::movegen::Portable, |$kernel| $body),
         }
     };
     ($rules:ident, on $cpu:expr, |$kernel:ident| $body:expr) => {
@@ -84,11 +84,11 @@ macro_rules! with_kernel {
         }
     };
     (@enter $rules:ident, $cpu:expr, $general:literal, $kernel:ident, $body:expr) => {
-        $crate::chess::movegen::Cpu::enter(
+        $crate::movegen::Cpu::enter(
             $cpu,
             #[inline(always)]
             || {
-                let $kernel = $crate::chess::movegen::Specialised::<_, $general>::new($rules, $cpu);
+                let $kernel = $crate::movegen::Specialised::<_, $general>::new($rules, $cpu);
                 $body
             },
         )
@@ -98,8 +98,8 @@ macro_rules! with_kernel {
 /// Evaluates `$body` with the best instructions that this processor has.
 macro_rules! with_best_cpu {
     ($body:expr) => {
-        match $crate::chess::movegen::Fast::detect() {
-            Some(cpu) => $crate::chess::movegen::Cpu::enter(
+        match $crate::movegen::Fast::detect() {
+            Some(cpu) => $crate::movegen::Cpu::enter(
                 cpu,
                 #[inline(always)]
                 || $body,
@@ -117,13 +117,13 @@ macro_rules! with_color {
             let $name = $color;
             $body
         } else if $color.is_white() {
-            let $name = $crate::chess::types::Color::White;
+            let $name = $crate::types::Color::White;
             $body
         } else {
-            let $name = $crate::chess::types::Color::Black;
+            let $name = $crate::types::Color::Black;
             $body
         }
     };
 }
 
-pub(in crate::chess) use {with_best_cpu, with_color, with_kernel};
+pub(crate) use {with_best_cpu, with_color, with_kernel};

@@ -1,9 +1,9 @@
 //! The ends of a game that a position shows by itself.
 
 use super::dispatch::baseline;
-use crate::chess::rules::Rules;
-use crate::chess::types::{Color, Outcome, Position, Termination};
-use crate::chess::variant;
+use crate::rules::Rules;
+use crate::types::{Color, Outcome, Position, Termination};
+use crate::variant;
 
 impl Position {
     /// The end by a rule of the variant, after which no move is legal.
@@ -35,7 +35,7 @@ impl Position {
 
     /// The outcome of a position in which there is no legal move.
     #[cold]
-    pub(in crate::chess) fn outcome_without_moves(&self, rules: &Rules) -> Outcome {
+    pub(crate) fn outcome_without_moves(&self, rules: &Rules) -> Outcome {
         self.variant_ending(rules).unwrap_or_else(|| {
             if self.is_check(rules) {
                 Outcome { termination: Termination::Checkmate, winner: Some(!self.turn) }
@@ -47,7 +47,7 @@ impl Position {
 
     /// Whether the halfmove clock has run for `plies`, in a game where that draws.
     #[inline]
-    pub(in crate::chess) fn clock_has_run(&self, rules: &Rules, plies: u32) -> bool {
+    pub(crate) fn clock_has_run(&self, rules: &Rules, plies: u32) -> bool {
         self.halfmove_clock >= plies && !rules.has_pockets()
     }
 

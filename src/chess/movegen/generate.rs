@@ -6,18 +6,18 @@ use super::legality::drop_zone;
 use super::masks::Restraints;
 use super::sink::{Count, List, Sink};
 use super::trial::list_by_trial;
-use crate::chess::position::{Kernel, Perspective};
-use crate::chess::rules::Rules;
-use crate::chess::types::{Bitboard, Play, PlayKind, Position};
-use crate::chess::variant;
+use crate::position::{Kernel, Perspective};
+use crate::rules::Rules;
+use crate::types::{Bitboard, Play, PlayKind, Position};
+use crate::variant;
 
 impl Position {
     /// Hands every legal move to `sink`. A closure will do.
     ///
     /// ```
-    /// let rules = pieceworks::chess::Rules::standard();
+    /// let rules = chess::Rules::standard();
     /// let mut from_g1 = 0;
-    /// rules.start().generate(rules, &mut |play: pieceworks::chess::Play| {
+    /// rules.start().generate(rules, &mut |play: chess::Play| {
     ///     from_g1 += u32::from(play.from.to_string() == "g1");
     /// });
     /// assert_eq!(from_g1, 2);

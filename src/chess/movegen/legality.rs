@@ -4,19 +4,19 @@
 use std::hint::{cold_path, select_unpredictable};
 
 use super::dispatch::{baseline, with_kernel};
-use crate::chess::position::{Exposure, Kernel, Step};
-use crate::chess::rules::{MoveType, Rules};
-use crate::chess::types::{
+use crate::position::{Exposure, Kernel, Step};
+use crate::rules::{MoveType, Rules};
+use crate::types::{
     Bitboard, Castle, Color, KING_FILE, Letter, Move, Play, PlayKind, Position, Power, Refusal,
     Square, Wing,
 };
-use crate::chess::variant;
+use crate::variant;
 
 impl Position {
     /// The play for a legal move or for a pass out of check, or else what forbids it.
     ///
     /// ```
-    /// use pieceworks::chess::{Move, Refusal, Rules};
+    /// use chess::{Move, Refusal, Rules};
     ///
     /// let rules = Rules::standard();
     /// let leap = Move::from_uci(b"e2e5").unwrap();
@@ -36,7 +36,7 @@ impl Position {
     }
 
     /// Knowing the `exposure` of the mover's king spares most moves a look at it.
-    pub(in crate::chess) fn playable_knowing(
+    pub(crate) fn playable_knowing(
         &self,
         rules: &Rules,
         mv: Move,
@@ -47,7 +47,7 @@ impl Position {
 
     /// Each way drops its reason for itself: a ruling that both shared would pass through memory.
     #[inline(always)]
-    pub(in crate::chess) fn playable_with<K: Kernel>(
+    pub(crate) fn playable_with<K: Kernel>(
         &self,
         kernel: K,
         mv: Move,
@@ -68,7 +68,7 @@ impl Position {
 
     /// The ruling on going from `from`, which has a piece of the mover's, other than by castling.
     #[inline(always)]
-    pub(in crate::chess) fn judge_step<K: Kernel>(
+    pub(crate) fn judge_step<K: Kernel>(
         &self,
         kernel: K,
         from: Square,
@@ -181,7 +181,7 @@ impl Position {
 
     /// The ruling on castling, as if `color` were to move.
     #[inline(never)]
-    pub(in crate::chess) fn judge_castle(
+    pub(crate) fn judge_castle(
         &self,
         rules: &Rules,
         color: Color,

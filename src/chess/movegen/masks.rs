@@ -3,9 +3,9 @@
 use std::hint::cold_path;
 
 use super::sink::Sink;
-use crate::chess::position::{Kernel, Perspective, pawn_attacks};
-use crate::chess::rules::{MoveType, pawn};
-use crate::chess::types::{Bitboard, Castle, Power, Square};
+use crate::position::{Kernel, Perspective, pawn_attacks};
+use crate::rules::{MoveType, pawn};
+use crate::types::{Bitboard, Castle, Power, Square};
 
 /// What the safety of the king leaves to the other pieces.
 #[derive(Clone, Copy, PartialEq)]

@@ -3,11 +3,11 @@
 use super::cpu::Pext;
 use super::dispatch::{with_color, with_kernel};
 use super::sink::{Count, Sink};
-use crate::chess::position::{Kernel, Perspective};
-use crate::chess::rules::Rules;
-use crate::chess::types::{Bitboards, Play, Position, Square};
-use crate::chess::variant;
-use crate::parallel::{self, Stop, Stopped};
+use crate::position::{Kernel, Perspective};
+use crate::rules::Rules;
+use crate::types::{Bitboards, Play, Position, Square};
+use crate::variant;
+use base::parallel::{self, Stop, Stopped};
 
 /// Far beyond any count that ends, and shallow enough for any thread's stack.
 pub const MAX_PERFT_DEPTH: u32 = 100;
@@ -16,7 +16,8 @@ impl Position {
     /// The number of move sequences of `depth` plies.
     ///
     /// ```
-    /// use pieceworks::{chess::Rules, parallel::Stop};
+    /// use chess::Rules;
+    /// use base::parallel::Stop;
     ///
     /// let rules = Rules::standard();
     /// assert_eq!(rules.start().perft(rules, 3, 1, &Stop::never()), Ok(8902));

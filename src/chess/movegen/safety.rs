@@ -1,10 +1,10 @@
 //! Whether a move that the piece can make may be made: checks, and what a variant adds to them.
 
 use super::dispatch::{Baseline, baseline};
-use crate::chess::position::{Kernel, Perspective, Step, pawn_attacks};
-use crate::chess::rules::{MoveType, Rules};
-use crate::chess::types::{Bitboard, Bitboards, Castle, Color, Letter, Mailbox, Power, Refusal};
-use crate::chess::variant;
+use crate::position::{Kernel, Perspective, Step, pawn_attacks};
+use crate::rules::{MoveType, Rules};
+use crate::types::{Bitboard, Bitboards, Castle, Color, Letter, Mailbox, Power, Refusal};
+use crate::variant;
 
 impl<K: Kernel> Perspective<'_, K> {
     /// The same view, for cold code.

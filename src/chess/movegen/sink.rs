@@ -1,6 +1,6 @@
 //! Counting, listing and masking are all [`Sink`]s of the one generator.
 
-use crate::chess::types::{Bitboard, Direction, Letter, Play, PlayKind, Square};
+use crate::types::{Bitboard, Direction, Letter, Play, PlayKind, Square};
 
 /// Receives the legal moves, many at a time. Only `play` is required.
 pub trait Sink {

@@ -3,12 +3,10 @@
 
 use super::dispatch::baseline;
 use super::sink::Sink;
-use crate::chess::position::{Kernel, Perspective, Step};
-use crate::chess::rules::Rules;
-use crate::chess::types::{
-    Bitboard, Bitboards, Castle, Color, Letter, Mailbox, Play, PlayKind, Power,
-};
-use crate::chess::variant::Doubts;
+use crate::position::{Kernel, Perspective, Step};
+use crate::rules::Rules;
+use crate::types::{Bitboard, Bitboards, Castle, Color, Letter, Mailbox, Play, PlayKind, Power};
+use crate::variant::Doubts;
 
 impl<K: Kernel> Perspective<'_, K> {
     /// All legal moves but en passant, which `takers` can play, and drops.

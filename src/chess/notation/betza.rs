@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::chess::rules::{Component, Gait, MoveType, Ray, RulesError, Shape, Strategy};
-use crate::chess::types::{Color, Direction, Size};
+use crate::rules::{Component, Gait, MoveType, Ray, RulesError, Shape, Strategy};
+use crate::types::{Color, Direction, Size};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
@@ -208,11 +208,11 @@ impl Strategy {
     /// Reads atoms, riders, ranges, directions and the modifiers `m c p g n`.
     ///
     /// ```
-    /// use pieceworks::chess::{Direction, Strategy};
+    /// use chess::{Direction, Strategy};
     ///
     /// assert_eq!(Strategy::from_betza("NN")?, Strategy::unlimited(&Direction::KNIGHT));
     /// assert_eq!(Strategy::from_betza("NRB")?.betza()?, "QN");
-    /// # Ok::<(), pieceworks::chess::RulesError>(())
+    /// # Ok::<(), chess::RulesError>(())
     /// ```
     pub fn from_betza(text: &str) -> Result<Self, RulesError> {
         Self::read_betza(text, Dialect::Common)
@@ -223,7 +223,7 @@ impl Strategy {
         self.write_betza(Dialect::Common)
     }
 
-    pub(in crate::chess) fn read_betza(text: &str, dialect: Dialect) -> Result<Self, RulesError> {
+    pub(crate) fn read_betza(text: &str, dialect: Dialect) -> Result<Self, RulesError> {
         let fail = |why: String| RulesError::Betza { text: text.into(), why };
         let (mut rest, mut terms) = (text.trim(), BTreeMap::<_, BTreeSet<_>>::new());
         if rest == "-" && dialect == Dialect::Extended {
@@ -263,7 +263,7 @@ impl Strategy {
         terms
     }
 
-    pub(in crate::chess) fn write_betza(&self, dialect: Dialect) -> Result<String, RulesError> {
+    pub(crate) fn write_betza(&self, dialect: Dialect) -> Result<String, RulesError> {
         let extension = |what: String| match dialect {
             Dialect::Common => Err(RulesError::NoBetza(what)),
             Dialect::Extended => Ok(()),

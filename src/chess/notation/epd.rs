@@ -5,10 +5,10 @@ use std::fmt::Write;
 
 use super::fen_error::FenError;
 use super::syntax::Notation;
-use crate::chess::rules::Rules;
-use crate::chess::setup::Validation;
-use crate::chess::types::{Move, Play, Position};
-use crate::text::quoted;
+use crate::rules::Rules;
+use crate::setup::Validation;
+use crate::types::{Move, Play, Position};
+use base::text::quoted;
 
 /// The most bytes in a line, read or written.
 pub const MAX_EPD_LENGTH: usize = 1 << 20;
@@ -113,12 +113,12 @@ impl Position {
     /// One line of EPD. The counters may stand as in a FEN, or as `hmvc` and `fmvn`.
     ///
     /// ```
-    /// use pieceworks::chess::{Position, Rules, Validation};
+    /// use chess::{Position, Rules, Validation};
     ///
     /// let (rules, line) = (Rules::standard(), r#"7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#; id "one";"#);
     /// let (position, operations) = Position::from_epd(rules, line, None, Validation::Playable)?;
     /// assert_eq!(position.epd(rules, &operations)?, line);
-    /// # Ok::<(), pieceworks::chess::EpdError>(())
+    /// # Ok::<(), chess::EpdError>(())
     /// ```
     pub fn from_epd(
         rules: &Rules,

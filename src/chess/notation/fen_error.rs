@@ -1,8 +1,8 @@
 //! What can be wrong with a FEN.
 
-use crate::chess::setup::SetupError;
-use crate::chess::types::Pockets;
-use crate::text::quoted;
+use crate::setup::SetupError;
+use crate::types::Pockets;
+use base::text::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FenFault {

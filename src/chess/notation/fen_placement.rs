@@ -1,9 +1,9 @@
 //! Reading the first field of a FEN: the pieces, and any pockets.
 
 use super::fen_error::FenFault;
-use crate::bytes::mask;
-use crate::chess::rules::Rules;
-use crate::chess::types::{Mailbox, Piece, Pockets, Position, Square};
+use crate::rules::Rules;
+use crate::types::{Mailbox, Piece, Pockets, Position, Square};
+use base::bytes::mask;
 
 /// Places the pieces of a full-sized board, and returns the length of text that they took, which a
 /// space follows. Pieces and numbers alternate unpredictably, so nothing here branches on them.
@@ -113,7 +113,7 @@ fn split_off_pockets<'a>(rules: &Rules, field: &'a str) -> Result<(&'a str, &'a 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rng::Rng;
+    use base::rng::Rng;
 
     #[test]
     fn the_quick_way_reads_what_the_general_one_reads_and_nothing_else() {

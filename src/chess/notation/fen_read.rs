@@ -2,16 +2,16 @@
 
 use super::fen_error::{FenError, FenFault};
 use super::fen_placement::{self, read_quickly};
-use crate::chess::movegen::with_best_cpu;
-use crate::chess::rules::Rules;
-use crate::chess::setup::{Claims, Right, Validation};
-use crate::chess::types::{Color, Position, Size, Square, Wing};
+use crate::movegen::with_best_cpu;
+use crate::rules::Rules;
+use crate::setup::{Claims, Right, Validation};
+use crate::types::{Color, Position, Size, Square, Wing};
 
 impl Position {
     /// `chess960: None` detects it from the castling rights.
     ///
     /// ```
-    /// use pieceworks::chess::{Position, Rules, Validation};
+    /// use chess::{Position, Rules, Validation};
     ///
     /// let rules = Rules::standard();
     /// let position = Position::from_fen(rules, "7k/8/8/8/8/8/8/KR6 b", None, Validation::Playable);
@@ -30,7 +30,7 @@ impl Position {
 
     /// [`Self::from_fen`] in place, for a position that is empty.
     #[inline(never)]
-    pub(in crate::chess) fn fill_from_fen(
+    pub(crate) fn fill_from_fen(
         &mut self,
         rules: &Rules,
         fen: &str,

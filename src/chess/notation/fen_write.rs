@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
-use crate::chess::rules::Rules;
-use crate::chess::types::{Ascii, Bitboard, Color, Letter, Piece, Position, Size, Wing};
+use crate::rules::Rules;
+use crate::types::{Ascii, Bitboard, Color, Letter, Piece, Position, Size, Wing};
 
 /// A board with its pockets takes at most 128 letters, 64 marks, 7 slashes and 2 brackets, and the
 /// other fields 40 characters. The rest is room to write a whole word.

@@ -1,13 +1,11 @@
 //! Matching a written move against a position, and writing SAN.
 
 use super::syntax::{Doubt, Notation, Pattern};
-use crate::chess::movegen::with_kernel;
-use crate::chess::position::Kernel;
-use crate::chess::rules::{MoveType, Rules};
-use crate::chess::types::{
-    Ascii, Bitboard, Castle, Letter, Play, PlayKind, Position, Square, Wing,
-};
-use crate::chess::variant;
+use crate::movegen::with_kernel;
+use crate::position::Kernel;
+use crate::rules::{MoveType, Rules};
+use crate::types::{Ascii, Bitboard, Castle, Letter, Play, PlayKind, Position, Square, Wing};
+use crate::variant;
 
 /// The longest is a custom pawn's, such as `a7xb8=Q#`.
 pub type San = Ascii<8>;
@@ -70,14 +68,14 @@ impl Position {
 
     /// The mover's pieces that fit the pattern and could reach its target on an empty board.
     #[inline(always)]
-    pub(in crate::chess) fn candidates(&self, rules: &Rules, pattern: Pattern) -> Bitboard {
+    pub(crate) fn candidates(&self, rules: &Rules, pattern: Pattern) -> Bitboard {
         let piece = pattern.letter.of(self.turn);
         self.squares_of(piece) & pattern.sources & rules.movement(piece).sources(pattern.to)
     }
 
     /// The second reading of a pattern that has no candidates, if that one has some.
     #[cold]
-    pub(in crate::chess) fn reconsider(&self, rules: &Rules, pattern: Pattern) -> Pattern {
+    pub(crate) fn reconsider(&self, rules: &Rules, pattern: Pattern) -> Pattern {
         let pawn = Letter::PAWN.of(self.turn);
         let second = match pattern.doubt {
             Doubt::PawnOrBishop => {

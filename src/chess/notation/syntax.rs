@@ -3,12 +3,12 @@
 
 use std::hint::select_unpredictable;
 
-use crate::chess::types::{Bitboard, Letter, Move, Square, Wing};
+use crate::types::{Bitboard, Letter, Move, Square, Wing};
 
 /// A written move, before any board is asked.
 ///
 /// ```
-/// use pieceworks::chess::{Notation, Wing};
+/// use chess::{Notation, Wing};
 ///
 /// assert_eq!(Notation::parse(b"0-0+"), Some(Notation::Castle(Wing::King)));
 /// assert_eq!(Notation::parse(b"@e4"), Notation::parse(b"P@e4"));

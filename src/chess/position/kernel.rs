@@ -1,7 +1,7 @@
 //! What hot code is generic over.
 
-use crate::chess::rules::{Rules, Sliders, Variant};
-use crate::chess::types::{Bitboard, Bitboards, Color, Power};
+use crate::rules::{Rules, Sliders, Variant};
+use crate::types::{Bitboard, Bitboards, Color, Power};
 
 /// Rules together with a way to look up sliders. There are two kernels: in the standard one, all
 /// that only other games need folds away at compile time.

@@ -1,9 +1,9 @@
 //! Position keys, version 1. Users store them, so no value here may change.
 
 use super::make::Takeback;
-use crate::chess::rules::Rules;
-use crate::chess::types::{Bitboard, Color, Letter, Piece, Play, Position, Square};
-use crate::rng::mix;
+use crate::rules::Rules;
+use crate::types::{Bitboard, Color, Letter, Piece, Play, Position, Square};
+use base::rng::mix;
 
 /// The number for a feature: a FEN symbol, or one of the constants below, on a square.
 #[inline]
@@ -40,7 +40,7 @@ impl Position {
     /// The key, given that of any `other` position. The more alike they are, the quicker.
     ///
     /// ```
-    /// let rules = pieceworks::chess::Rules::standard();
+    /// let rules = chess::Rules::standard();
     /// let start = rules.start();
     /// let next = start.after(rules, start.legal_plays(rules)[0]);
     /// assert_eq!(next.key_from(&start, start.key()), next.key());
@@ -61,7 +61,7 @@ impl Position {
 
     /// What a plain play, just made, has changed in the key.
     #[inline]
-    pub(in crate::chess) fn key_change(&self, rules: &Rules, play: Play, kept: &Takeback) -> u64 {
+    pub(crate) fn key_change(&self, rules: &Rules, play: Play, kept: &Takeback) -> u64 {
         let moved = self.piece_at(play.to);
         standing(moved, play.from)
             ^ standing(moved, play.to)

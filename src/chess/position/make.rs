@@ -3,8 +3,8 @@
 use std::hint::{cold_path, select_unpredictable};
 
 use super::kernel::Kernel;
-use crate::chess::rules::{Rules, pawn};
-use crate::chess::types::{
+use crate::rules::{Rules, pawn};
+use crate::types::{
     Bitboard, Bitboards, Castle, Color, Mailbox, Piece, Play, PlayKind, Position, Power, Square,
 };
 
@@ -12,7 +12,7 @@ impl Bitboards {
     /// The bitboards after `us` makes a legal play. `passer` is the pawn that could be taken en
     /// passant. `en_passant` is set after every double step.
     #[inline(always)]
-    pub(in crate::chess) fn after<K: Kernel>(
+    pub(crate) fn after<K: Kernel>(
         &self,
         kernel: K,
         us: Color,
@@ -69,7 +69,7 @@ impl Bitboards {
 impl Mailbox {
     /// The counterpart of [`Bitboards::after`].
     #[inline(always)]
-    pub(in crate::chess) fn make(&mut self, us: Color, play: Play, passer: Square) {
+    pub(crate) fn make(&mut self, us: Color, play: Play, passer: Square) {
         let moved = self.take(play.from);
         if matches!(play.kind, PlayKind::Plain) {
             return self.set(play.to, moved);
@@ -134,7 +134,7 @@ impl Takeback {
 impl Position {
     /// Moves the pieces of `us`, the side to move, and passes the turn. A variant may do more.
     #[inline(always)]
-    pub(in crate::chess) fn make<K: Kernel>(&mut self, kernel: K, us: Color, play: Play) {
+    pub(crate) fn make<K: Kernel>(&mut self, kernel: K, us: Color, play: Play) {
         let before = self.boards;
         let irreversible =
             (before.with(Power::Pawn) & play.from.bit() | before.side(!us) & play.to.bit()).any()
@@ -151,7 +151,7 @@ impl Position {
 
     /// Takes pieces off the board, and their castling rights with them.
     #[inline]
-    pub(in crate::chess) fn remove(&mut self, squares: Bitboard) {
+    pub(crate) fn remove(&mut self, squares: Bitboard) {
         self.boards.clear(squares);
         self.boards.castling &= !squares;
         for square in squares {
@@ -161,7 +161,7 @@ impl Position {
 
     /// What it will take to undo `play`, unless that is more than a [`Takeback`] holds.
     #[inline(always)]
-    pub(in crate::chess) fn takeback<K: Kernel>(&self, kernel: K, play: Play) -> Option<Takeback> {
+    pub(crate) fn takeback<K: Kernel>(&self, kernel: K, play: Play) -> Option<Takeback> {
         let files = |color| (self.boards.castling.0 >> (8 * kernel.home(color))) as u8;
         (matches!(play.kind, PlayKind::Plain) && self.fullmove_number < u32::MAX).then(|| {
             Takeback {
@@ -176,7 +176,7 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(in crate::chess) fn take_back(&mut self, rules: &Rules, play: Play, kept: Takeback) {
+    pub(crate) fn take_back(&mut self, rules: &Rules, play: Play, kept: Takeback) {
         let (us, to) = (!self.turn, play.to.bit());
         self.boards.carry(play.to, play.from);
         if let Some(captured) = kept.captured {

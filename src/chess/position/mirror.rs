@@ -1,13 +1,13 @@
 //! A position with the colours and the ranks swapped.
 
-use crate::chess::rules::Rules;
-use crate::chess::types::{Bitboard, Color, Piece, Position, Square};
+use crate::rules::Rules;
+use crate::types::{Bitboard, Color, Piece, Position, Square};
 
 impl Position {
     /// The same position for the other side.
     ///
     /// ```
-    /// use pieceworks::chess::{Position, Rules, Validation};
+    /// use chess::{Position, Rules, Validation};
     ///
     /// let (rules, fen) = (Rules::standard(), "r3k3/8/8/3pP3/8/8/8/4K3 w q d6 0 9");
     /// let position = Position::from_fen(rules, fen, None, Validation::Reachable).unwrap();

@@ -1,10 +1,8 @@
 //! Questions about attacks, asked of a hypothetical occupancy so that nothing has to be moved.
 
 use super::kernel::Kernel;
-use crate::chess::rules::{MoveType, Movement, pawn};
-use crate::chess::types::{
-    Bitboard, Bitboards, Color, Letter, Mailbox, Piece, Position, Power, Square,
-};
+use crate::rules::{MoveType, Movement, pawn};
+use crate::types::{Bitboard, Bitboards, Color, Letter, Mailbox, Piece, Position, Power, Square};
 
 /// A position as one side sees it.
 #[derive(Clone, Copy)]
@@ -53,7 +51,7 @@ pub fn pawn_attacks(pawns: Bitboard, color: Color) -> Bitboard {
 
 impl Position {
     #[inline]
-    pub(in crate::chess) fn seen_by<K: Kernel>(&self, kernel: K, us: Color) -> Perspective<'_, K> {
+    pub(crate) fn seen_by<K: Kernel>(&self, kernel: K, us: Color) -> Perspective<'_, K> {
         Perspective { kernel, boards: &self.boards, mailbox: &self.mailbox, us }
     }
 }

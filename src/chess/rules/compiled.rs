@@ -10,7 +10,7 @@ use super::movement::Movement;
 use super::preset::{Laws, Preset};
 use super::strategy::{MoveType, Strategy};
 use super::tables::{TABLES, Tables, king_zone};
-use crate::chess::types::{Bitboard, Color, Letter, Piece, Position, Power, Powers, Size, Square};
+use crate::types::{Bitboard, Color, Letter, Piece, Position, Power, Powers, Size, Square};
 
 /// The tables of one strategy, by colour.
 type Movements = Arc<[Movement; 2]>;
@@ -80,12 +80,12 @@ impl ExoticThreats {
 ///
 /// ```
 /// use std::sync::Arc;
-/// use pieceworks::chess::{Changes, PieceKind, Rules, Strategy};
+/// use chess::{Changes, PieceKind, Rules, Strategy};
 ///
 /// let amazon = Arc::new(PieceKind::new("amazon", "q", Strategy::from_betza("QN")?, 12.0)?);
 /// let rules = Rules::variant("atomic")?.vary(Changes { kinds: &[amazon], ..Changes::NONE })?;
 /// assert_eq!(rules.start().legal_move_count(&rules), 22);
-/// # Ok::<(), pieceworks::chess::RulesError>(())
+/// # Ok::<(), chess::RulesError>(())
 /// ```
 #[derive(Debug)]
 pub struct Rules {
@@ -96,25 +96,25 @@ pub struct Rules {
     letters: Vec<Letter>,
     promotions: Vec<Letter>,
     size: Size,
-    pub(in crate::chess) name: String,
-    pub(in crate::chess) start: Position,
+    pub(crate) name: String,
+    pub(crate) start: Position,
     /// The built-in game that these rules vary.
-    pub(in crate::chess) preset: &'static Preset,
-    pub(in crate::chess) laws: Laws,
-    pub(in crate::chess) squares: Bitboard,
-    pub(in crate::chess) double_steps: DoubleSteps,
+    pub(crate) preset: &'static Preset,
+    pub(crate) laws: Laws,
+    pub(crate) squares: Bitboard,
+    pub(crate) double_steps: DoubleSteps,
     /// By colour: where a pawn takes a double step from, be it open to en passant or not.
-    pub(in crate::chess) pawn_starts: [Bitboard; 2],
-    pub(in crate::chess) tables: &'static Tables,
+    pub(crate) pawn_starts: [Bitboard; 2],
+    pub(crate) tables: &'static Tables,
     /// By the king's colour.
-    pub(in crate::chess) exotic_threats: [[ExoticThreats; 64]; 2],
+    pub(crate) exotic_threats: [[ExoticThreats; 64]; 2],
     /// Whether these rules need the general kernel.
-    pub(in crate::chess) general: bool,
+    pub(crate) general: bool,
     /// Whether the board and the pieces' moves and promotions are those of standard chess.
-    pub(in crate::chess) orthodox: bool,
-    pub(in crate::chess) standard: bool,
+    pub(crate) orthodox: bool,
+    pub(crate) standard: bool,
     /// Whether e1g1 or e1c1 can be a plain king move, and so cannot stand for castling.
-    pub(in crate::chess) king_steps_twice: bool,
+    pub(crate) king_steps_twice: bool,
 }
 
 static UNUSED: LazyLock<(Arc<PieceKind>, Movements)> = LazyLock::new(|| {
@@ -126,7 +126,7 @@ static UNUSED: LazyLock<(Arc<PieceKind>, Movements)> = LazyLock::new(|| {
 impl Rules {
     /// The preset's laws, with the standard kinds and then `given`, of which later ones replace
     /// earlier ones. The start is left empty, since it takes rules to read one.
-    pub(in crate::chess) fn compile(
+    pub(crate) fn compile(
         preset: &'static Preset,
         given: &[Arc<PieceKind>],
         promotions: &str,
@@ -264,18 +264,18 @@ impl Rules {
     }
 
     #[inline]
-    pub(in crate::chess) fn powers(&self, letter: Letter) -> Powers {
+    pub(crate) fn powers(&self, letter: Letter) -> Powers {
         self.powers[letter.index()]
     }
 
     /// Whether a pawn or a royal kind steps and takes as in standard chess.
     #[inline]
-    pub(in crate::chess) fn is_usual(&self, letter: Letter) -> bool {
+    pub(crate) fn is_usual(&self, letter: Letter) -> bool {
         !self.powers(letter).has(Power::Exotic)
     }
 
     #[inline]
-    pub(in crate::chess) fn movement(&self, piece: Piece) -> &Movement {
+    pub(crate) fn movement(&self, piece: Piece) -> &Movement {
         &self.movements[piece.letter().index()][piece.color() as usize]
     }
 }

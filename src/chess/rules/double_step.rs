@@ -2,7 +2,7 @@
 
 use super::error::RulesError;
 use super::strategy::{MoveType, Strategy};
-use crate::chess::types::{Bitboard, Color, Direction, Size, Square};
+use crate::types::{Bitboard, Color, Direction, Size, Square};
 
 #[derive(Clone, Debug)]
 pub struct DoubleSteps {

@@ -1,7 +1,7 @@
 //! Definitions that cannot work.
 
-use crate::chess::types::{Letter, Size};
-use crate::text::quoted;
+use crate::types::{Letter, Size};
+use base::text::quoted;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RulesError {

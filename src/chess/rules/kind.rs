@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::error::RulesError;
 use super::strategy::Strategy;
-use crate::chess::types::{Direction, Letter};
+use crate::types::{Direction, Letter};
 
 /// A kind of piece: its name in messages, its letter in FEN and SAN, its movement and its worth.
 #[derive(Clone, Debug, PartialEq)]

@@ -7,7 +7,7 @@ use super::ray::{Gait, Ray, reach};
 use super::strategy::{MoveType, Strategy};
 use super::tables::Sliders;
 use super::track::Track;
-use crate::chess::types::{Bitboard, Color, Direction, Size, Square};
+use crate::types::{Bitboard, Color, Direction, Size, Square};
 
 /// Where a piece could go from one square, split by what can stop it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

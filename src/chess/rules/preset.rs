@@ -1,6 +1,6 @@
 //! What a built-in game is made of.
 
-use crate::chess::types::{Letter, Size};
+use crate::types::{Letter, Size};
 
 /// Chooses the code that a game needs beyond its [`Laws`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

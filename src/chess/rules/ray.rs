@@ -1,7 +1,7 @@
 //! One step, repeated. [`Ray::reach`] is the only place that says where a piece can go: every
 //! table of the generator is filled from it.
 
-use crate::chess::types::{Bitboard, Direction, Square};
+use crate::types::{Bitboard, Direction, Square};
 
 /// What other pieces do to a ray.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

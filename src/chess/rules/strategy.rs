@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use super::error::RulesError;
 use super::ray::{Gait, Ray};
-use crate::chess::types::{Color, Direction, Size, Square};
+use crate::types::{Color, Direction, Size, Square};
 
 /// Going to an empty square, or to one where an enemy stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,13 +46,13 @@ pub struct Component {
 /// the same rays, however they were put together.
 ///
 /// ```
-/// use pieceworks::chess::{Direction, MoveType, Strategy};
+/// use chess::{Direction, MoveType, Strategy};
 ///
 /// let lines = Direction::ORTHOGONAL;
 /// let slide = Strategy::unlimited(&lines).only(MoveType::Move);
 /// let cannon = slide.union(&Strategy::hopper(&lines, None)?.only(MoveType::Attack));
 /// assert_eq!(cannon, Strategy::from_betza("mRcpR")?);
-/// # Ok::<(), pieceworks::chess::RulesError>(())
+/// # Ok::<(), chess::RulesError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Strategy {

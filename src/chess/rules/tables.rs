@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::kind::PieceKind;
 use super::ray::{Ray, reach};
 use super::strategy::MoveType;
-use crate::chess::types::{Bitboard, Castle, Color, Size, Square};
+use crate::types::{Bitboard, Castle, Color, Size, Square};
 
 pub static TABLES: LazyLock<Tables> = LazyLock::new(Tables::new);
 
@@ -133,7 +133,7 @@ impl Tables {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rng::Rng;
+    use base::rng::Rng;
 
     #[test]
     fn sliders_find_what_the_strategies_say() {

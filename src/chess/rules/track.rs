@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::ray::{Gait, Ray};
-use crate::chess::types::{Bitboard, Square};
+use crate::types::{Bitboard, Square};
 
 #[derive(Debug)]
 pub struct Track {

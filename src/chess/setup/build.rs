@@ -2,17 +2,15 @@
 
 use super::error::{SetupError, Validation};
 use super::rights::Right;
-use crate::bytes::mask;
-use crate::chess::movegen::baseline;
-use crate::chess::rules::Rules;
-use crate::chess::types::{
-    Bitboard, Bitboards, Color, Mailbox, Piece, Pockets, Position, Power, Square,
-};
+use crate::movegen::baseline;
+use crate::rules::Rules;
+use crate::types::{Bitboard, Bitboards, Color, Mailbox, Piece, Pockets, Position, Power, Square};
+use base::bytes::mask;
 
 /// What a FEN or a user says of a position, before anything is checked.
 ///
 /// ```
-/// use pieceworks::chess::{Color, Piece, Rules, Setup, SetupError, Validation};
+/// use chess::{Color, Piece, Rules, Setup, SetupError, Validation};
 ///
 /// let (rules, mut setup, mut pieces) = (Rules::standard(), Setup::empty(), [None; 64]);
 /// pieces[0] = Piece::from_symbol(b'K');
@@ -24,9 +22,9 @@ use crate::chess::types::{
 pub struct Setup {
     boards: Bitboards,
     mailbox: Mailbox,
-    pub(in crate::chess) pockets: Pockets,
+    pub(crate) pockets: Pockets,
     /// The checks given by each colour.
-    pub(in crate::chess) checks: [u8; 2],
+    pub(crate) checks: [u8; 2],
     pub turn: Color,
     /// By colour, in the order given.
     pub rights: [[Option<Right>; 2]; 2],
@@ -80,7 +78,7 @@ impl Setup {
 impl Mailbox {
     /// Those of the symbols that the rules have.
     #[inline(always)]
-    pub(in crate::chess) fn bitboards(&self, rules: &Rules) -> Bitboards {
+    pub(crate) fn bitboards(&self, rules: &Rules) -> Bitboards {
         let (mut boards, lower) = (Bitboards::EMPTY, self.0.map(|symbol| symbol | 32));
         for &letter in rules.letters() {
             let squares = Bitboard(mask(&lower, |bytes| bytes.equal(letter.lower())));
@@ -104,7 +102,7 @@ pub struct Claims {
 impl Position {
     /// Checks a position that has just been filled in, and grants what it can of the `claims`.
     #[inline(always)]
-    pub(in crate::chess) fn admit(
+    pub(crate) fn admit(
         &mut self,
         rules: &Rules,
         claims: Claims,

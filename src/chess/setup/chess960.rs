@@ -3,8 +3,8 @@
 use super::build::Setup;
 use super::error::Validation;
 use super::rights::Right;
-use crate::chess::rules::{Rules, RulesError};
-use crate::chess::types::{Bitboard, Color, Piece, Position, Square, Wing};
+use crate::rules::{Rules, RulesError};
+use crate::types::{Bitboard, Color, Piece, Position, Square, Wing};
 
 /// For each file of start position `number`, the file that its piece has in the standard array.
 fn origins(number: usize) -> [usize; 8] {

@@ -1,6 +1,6 @@
 //! What is asked of a set-up, and how it can fall short.
 
-use crate::chess::types::{Color, Size, Square, Wing};
+use crate::types::{Color, Size, Square, Wing};
 
 /// How much is asked of a set-up. Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

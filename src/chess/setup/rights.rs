@@ -1,8 +1,8 @@
 //! From a castling field to the rooks that may castle.
 
 use super::error::{SetupError, Validation};
-use crate::chess::rules::Rules;
-use crate::chess::types::{Bitboard, Color, KING_FILE, Letter, Position, Square, Wing};
+use crate::rules::Rules;
+use crate::types::{Bitboard, Color, KING_FILE, Letter, Position, Square, Wing};
 
 /// One letter of a castling field.
 #[derive(Clone, Copy, Debug)]

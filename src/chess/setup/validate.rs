@@ -1,11 +1,11 @@
 //! Whether a position can be played, or reached.
 
 use super::error::{SetupError, Validation};
-use crate::chess::movegen::with_kernel;
-use crate::chess::position::{Kernel, Perspective};
-use crate::chess::rules::{MoveType, PieceKind, Rules};
-use crate::chess::types::{Bitboard, Color, Letter, Position, Power, Square};
-use crate::chess::variant;
+use crate::movegen::with_kernel;
+use crate::position::{Kernel, Perspective};
+use crate::rules::{MoveType, PieceKind, Rules};
+use crate::types::{Bitboard, Color, Letter, Position, Power, Square};
+use crate::variant;
 
 impl Position {
     pub fn validate(&self, rules: &Rules, validation: Validation) -> Result<(), SetupError> {

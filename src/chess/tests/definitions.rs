@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::random::{random_rules, random_strategy};
-use crate::chess::*;
-use crate::rng::Rng;
+use crate::*;
+use base::rng::Rng;
 
 fn read(tags: &[(String, String)]) -> Result<Option<Rules>, RulesError> {
     Rules::from_definition(tags.iter().map(|(name, value)| (name.as_str(), value.as_str())))

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::naive::{Grid, Naive, grid_of};
 use super::random::{random_position, random_rules};
-use crate::chess::*;
-use crate::parallel::Stop;
-use crate::rng::Rng;
+use crate::*;
+use base::parallel::Stop;
+use base::rng::Rng;
 
 fn sorted(moves: impl Iterator<Item = (Move, Grid)>) -> Vec<(String, Grid)> {
     let mut moves: Vec<_> = moves.map(|(mv, grid)| (mv.to_string(), grid)).collect();

@@ -1,8 +1,8 @@
 //! A generator that knows no tables, masks or rays. It walks each shape on a grid, makes every
 //! move, and looks at what comes of it.
 
-use crate::chess::rules::Variant;
-use crate::chess::*;
+use crate::rules::Variant;
+use crate::*;
 
 pub type Grid = [Option<Piece>; 64];
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::chess::*;
-use crate::rng::Rng;
+use crate::*;
+use base::rng::Rng;
 
 pub fn random_steps(rng: &mut Rng) -> Vec<Direction> {
     let range = [1, 1, 2, 3][rng.below(4)];

@@ -8,7 +8,7 @@ use super::square::Square;
 /// One bit for each square. Iterates from a1 upward.
 ///
 /// ```
-/// use pieceworks::chess::{Bitboard, Square};
+/// use chess::{Bitboard, Square};
 ///
 /// let crossing = Bitboard::file(4) & Bitboard::rank(3);
 /// assert_eq!(crossing.single(), Square::parse(b"e4"));

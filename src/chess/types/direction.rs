@@ -5,7 +5,7 @@ use super::color::Color;
 /// A step that is not zero and fits on the board, seen from White's seat.
 ///
 /// ```
-/// use pieceworks::chess::Direction;
+/// use chess::Direction;
 ///
 /// let camel = Direction::new(1, 3).unwrap();
 /// assert_eq!(camel.symmetric().len(), 8);

@@ -3,7 +3,7 @@
 use super::bitboard::Bitboard;
 use super::piece::Piece;
 use super::square::Square;
-use crate::bytes::mask;
+use base::bytes::mask;
 
 /// The FEN symbol of the piece on each square, or zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use super::square::Square;
 /// A move on no board in particular, as UCI writes it.
 ///
 /// ```
-/// use pieceworks::chess::{Letter, Move};
+/// use chess::{Letter, Move};
 ///
 /// assert_eq!(Move::from_uci(b"e7e8q").unwrap().promotion, Some(Letter::QUEEN));
 /// assert_eq!(Move::from_uci(b"n@f3").unwrap().to_string(), "N@f3");

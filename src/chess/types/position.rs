@@ -17,7 +17,7 @@ use super::square::Square;
 /// under the FIDE laws have the same bitboards.
 ///
 /// ```
-/// use pieceworks::chess::{Move, Rules};
+/// use chess::{Move, Rules};
 ///
 /// let rules = Rules::standard();
 /// let start = rules.start();
@@ -27,23 +27,23 @@ use super::square::Square;
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Position {
-    pub(in crate::chess) boards: Bitboards,
-    pub(in crate::chess) mailbox: Mailbox,
-    pub(in crate::chess) pockets: Pockets,
+    pub(crate) boards: Bitboards,
+    pub(crate) mailbox: Mailbox,
+    pub(crate) pockets: Pockets,
     /// The square that a pawn has just passed, legal capture or not: a verdict tells them apart.
-    pub(in crate::chess) passed: Option<Square>,
+    pub(crate) passed: Option<Square>,
     /// Where that pawn stands, if there is one.
-    pub(in crate::chess) passer: Square,
+    pub(crate) passer: Square,
     /// The checks given by each colour, where the rules count them.
-    pub(in crate::chess) checks: [u8; 2],
-    pub(in crate::chess) turn: Color,
-    pub(in crate::chess) chess960: bool,
-    pub(in crate::chess) halfmove_clock: u32,
-    pub(in crate::chess) fullmove_number: u32,
+    pub(crate) checks: [u8; 2],
+    pub(crate) turn: Color,
+    pub(crate) chess960: bool,
+    pub(crate) halfmove_clock: u32,
+    pub(crate) fullmove_number: u32,
 }
 
 impl Position {
-    pub(in crate::chess) const EMPTY: Self = Self {
+    pub(crate) const EMPTY: Self = Self {
         boards: Bitboards::EMPTY,
         mailbox: Mailbox::EMPTY,
         pockets: Pockets::EMPTY,

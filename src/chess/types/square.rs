@@ -7,7 +7,7 @@ use super::direction::Direction;
 /// a1 is 0, b1 is 1 and h8 is 63, on a board of any size.
 ///
 /// ```
-/// use pieceworks::chess::{Direction, Square};
+/// use chess::{Direction, Square};
 ///
 /// let e4 = Square::parse(b"e4").unwrap();
 /// assert_eq!((e4.file(), e4.rank(), e4.index()), (4, 3, 28));

@@ -2,9 +2,9 @@
 //! left wins.
 
 use super::chess::{CHESS, has_only_standard_pieces, is_one_shade};
-use crate::chess::position::{Kernel, Perspective, pawn_attacks};
-use crate::chess::rules::{Laws, Preset, Variant};
-use crate::chess::types::{Bitboard, Color, Outcome, Position, Power};
+use crate::position::{Kernel, Perspective, pawn_attacks};
+use crate::rules::{Laws, Preset, Variant};
+use crate::types::{Bitboard, Color, Outcome, Position, Power};
 
 pub const ANTICHESS: Preset = Preset {
     name: "antichess",

@@ -2,11 +2,9 @@
 //! other king wins, and no move may destroy one's own.
 
 use super::chess::{CHESS, army, has_only_standard_pieces, is_one_shade};
-use crate::chess::position::{Kernel, Perspective, Step};
-use crate::chess::rules::{Laws, Preset, Rules, Tables, Variant};
-use crate::chess::types::{
-    Bitboard, Bitboards, Color, Outcome, Position, Power, Refusal, Size, Square,
-};
+use crate::position::{Kernel, Perspective, Step};
+use crate::rules::{Laws, Preset, Rules, Tables, Variant};
+use crate::types::{Bitboard, Bitboards, Color, Outcome, Position, Power, Refusal, Size, Square};
 
 pub const ATOMIC: Preset = Preset {
     name: "atomic",

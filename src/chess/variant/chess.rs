@@ -1,7 +1,7 @@
 //! Standard chess, from which the others differ.
 
-use crate::chess::rules::{Laws, Preset, Rules};
-use crate::chess::types::{Bitboard, Color, Position, Power, Size};
+use crate::rules::{Laws, Preset, Rules};
+use crate::types::{Bitboard, Color, Position, Power, Size};
 
 pub const STARTING_FEN: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 

@@ -1,10 +1,8 @@
 //! Crazyhouse: a captured piece changes sides, and can be dropped instead of a move.
 
 use super::chess::{CHESS, army, has_only_standard_pieces};
-use crate::chess::rules::{Laws, Preset, Rules, Variant};
-use crate::chess::types::{
-    Bitboard, Color, Letter, Piece, Play, PlayKind, Position, Power, Powers,
-};
+use crate::rules::{Laws, Preset, Rules, Variant};
+use crate::types::{Bitboard, Color, Letter, Piece, Play, PlayKind, Position, Power, Powers};
 
 pub const CRAZYHOUSE: Preset = Preset {
     name: "crazyhouse",

@@ -4,11 +4,9 @@ use super::{
     antichess, atomic, chess, crazyhouse, horde, king_of_the_hill, minichess, racing_kings,
     shatranj, three_check,
 };
-use crate::chess::position::{Kernel, Perspective, Step};
-use crate::chess::rules::{Preset, Rules, Variant};
-use crate::chess::types::{
-    Bitboard, Color, Outcome, Piece, Play, Position, Refusal, Square, Termination,
-};
+use crate::position::{Kernel, Perspective, Step};
+use crate::rules::{Preset, Rules, Variant};
+use crate::types::{Bitboard, Color, Outcome, Piece, Play, Position, Refusal, Square, Termination};
 
 /// Standard chess is the first.
 pub static PRESETS: [Preset; 11] = [

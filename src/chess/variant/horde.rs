@@ -1,8 +1,8 @@
 //! Horde: one side has many pawns and no king. It wins by mate, and loses with its last piece.
 
 use super::chess::{CHESS, army};
-use crate::chess::rules::{Laws, Preset, Rules, Variant};
-use crate::chess::types::{Bitboard, Color, Outcome, Position};
+use crate::rules::{Laws, Preset, Rules, Variant};
+use crate::types::{Bitboard, Color, Outcome, Position};
 
 pub const HORDE: Preset = Preset {
     name: "horde",

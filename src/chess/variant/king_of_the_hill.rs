@@ -1,8 +1,8 @@
 //! King of the hill: a king that reaches the centre wins.
 
 use super::chess::CHESS;
-use crate::chess::rules::{Laws, Preset, Variant};
-use crate::chess::types::{Bitboard, Outcome, Position, Size};
+use crate::rules::{Laws, Preset, Variant};
+use crate::types::{Bitboard, Outcome, Position, Size};
 
 pub const KING_OF_THE_HILL: Preset = Preset {
     name: "kingofthehill",

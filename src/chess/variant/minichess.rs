@@ -1,8 +1,8 @@
 //! Chess on small boards, with no double step.
 
 use super::chess::CHESS;
-use crate::chess::rules::{Laws, Preset};
-use crate::chess::types::Size;
+use crate::rules::{Laws, Preset};
+use crate::types::Size;
 
 const LAWS: Laws = Laws { double_step: false, ..Laws::CHESS };
 

@@ -2,9 +2,9 @@
 //! White's, Black has one move in which to draw level.
 
 use super::chess::CHESS;
-use crate::chess::position::{Kernel, Perspective, Step};
-use crate::chess::rules::{Laws, MoveType, Preset, Variant};
-use crate::chess::types::{Bitboard, Color, Outcome, Position};
+use crate::position::{Kernel, Perspective, Step};
+use crate::rules::{Laws, MoveType, Preset, Variant};
+use crate::types::{Bitboard, Color, Outcome, Position};
 
 pub const RACING_KINGS: Preset = Preset {
     name: "racingkings",

@@ -2,9 +2,9 @@
 //! king, unless it can bare the other at once.
 
 use super::chess::{CHESS, army};
-use crate::chess::position::Kernel;
-use crate::chess::rules::{Laws, Preset, Variant};
-use crate::chess::types::{Color, Outcome, Position};
+use crate::position::Kernel;
+use crate::rules::{Laws, Preset, Variant};
+use crate::types::{Color, Outcome, Position};
 
 pub const SHATRANJ: Preset = Preset {
     name: "shatranj",

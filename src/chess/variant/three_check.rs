@@ -1,9 +1,9 @@
 //! Three-check: the third check wins.
 
 use super::chess::CHESS;
-use crate::chess::position::Kernel;
-use crate::chess::rules::{Laws, Preset, Variant};
-use crate::chess::types::{Outcome, Position};
+use crate::position::Kernel;
+use crate::rules::{Laws, Preset, Variant};
+use crate::types::{Outcome, Position};
 
 const CHECKS: u8 = 3;
 

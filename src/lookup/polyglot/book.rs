@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use super::key::{decode, polyglot_key};
-use crate::chess::{Move, Position, Rules};
-use crate::lookup::file::{Bytes, Fault, FileError};
-use crate::rng::{Rng, mix};
+use crate::file::{Bytes, Fault, FileError};
+use base::rng::{Rng, mix};
+use chess::{Move, Position, Rules};
 
 const EXPECTED: &str = "a Polyglot book";
 const UNSORTED: Fault = Fault::Damaged("its entries are out of order");

@@ -1,7 +1,7 @@
 //! Polyglot's hash of a position, and its code for a move.
 
 use super::numbers::NUMBERS;
-use crate::chess::{Bitboard, Color, Letter, Move, Play, Position, Square, Wing};
+use chess::{Bitboard, Color, Letter, Move, Play, Position, Square, Wing};
 
 const CASTLING: usize = 768;
 const EN_PASSANT: usize = 772;
@@ -22,7 +22,8 @@ const KINDS: [u8; 32] = {
 /// En passant counts whenever a pawn stands ready, even if the capture is illegal.
 ///
 /// ```
-/// use pieceworks::{chess::Rules, lookup::polyglot_key};
+/// use chess::Rules;
+/// use lookup::polyglot_key;
 ///
 /// assert_eq!(polyglot_key(&Rules::standard().start()), Some(0x463b_9618_1691_fc9c));
 /// ```

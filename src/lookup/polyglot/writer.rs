@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, TryReserveError};
 
 use super::key::{encode, polyglot_key};
-use crate::chess::Play;
-use crate::pgn::{Collector, Game, Origin};
+use chess::Play;
+use pgn::{Collector, Game, Origin};
 
 /// A position's key and a move's code.
 type Choice = (u64, u16);

@@ -1,6 +1,6 @@
 //! Reading the head of a table from its start. Numbers are little-endian.
 
-use crate::lookup::file::{CUT_OFF, Fault};
+use crate::file::{CUT_OFF, Fault};
 
 pub struct Cursor<'a> {
     head: &'a [u8],

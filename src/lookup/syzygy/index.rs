@@ -12,7 +12,7 @@ use super::geometry::{
     transposed, under_diagonal,
 };
 use super::material::{BLACK, Code, MOST_PIECES, Material, PAWN, Placement};
-use crate::lookup::file::Fault;
+use crate::file::Fault;
 
 const MISORDERED: Fault = Fault::Damaged("its pieces are in an impossible order");
 
@@ -154,8 +154,8 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::chess::Bitboard;
-    use crate::rng::Rng;
+    use base::rng::Rng;
+    use chess::Bitboard;
 
     /// No table of six or seven pieces is small enough to test with. Their groups are checked by
     /// what any index must do: stay in range, and give one number only to images of one placement.

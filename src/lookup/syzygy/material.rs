@@ -1,6 +1,6 @@
 //! Which pieces a position or a table has.
 
-use crate::chess::{Bitboard, Color, Position};
+use chess::{Bitboard, Color, Position};
 
 pub const MOST_PIECES: usize = 7;
 

@@ -5,10 +5,10 @@ use arrayvec::ArrayVec;
 use super::material::{MOST_PIECES, Material};
 use super::shelf::{Miss, Tablebase};
 use super::table::Kind;
-use crate::chess::{
+use crate::file::Fault;
+use chess::{
     Bitboard, Board, Color, Direction, Letter, Play, PlayKind, Position, Rules, Sink, Square, Wing,
 };
-use crate::lookup::file::Fault;
 
 const WIN: i8 = 2;
 /// The plies without a capture or a pawn move after which a draw can be claimed.

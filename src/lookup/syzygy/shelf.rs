@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::checksum::{self, is_intact};
 use super::material::Material;
 use super::table::{Kind, Table};
-use crate::lookup::file::{Bytes, Fault, FileError};
+use crate::file::{Bytes, Fault, FileError};
 
 const EXPECTED: &str = "a Syzygy table";
 const MOST_BYTES_IN_MEMORY: u64 = 512 << 20;

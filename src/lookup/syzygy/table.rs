@@ -6,8 +6,8 @@ use super::cursor::Cursor;
 use super::index::{Index, part_of};
 use super::material::{Code, MOST_PIECES, Material, placement};
 use super::values::Values;
-use crate::chess::Position;
-use crate::lookup::file::{Bytes, CUT_OFF, Fault};
+use crate::file::{Bytes, CUT_OFF, Fault};
+use chess::Position;
 
 /// No head is longer: eight parts of 4,096 symbols, or four with their maps.
 const LONGEST_HEAD: u64 = 256 << 10;

@@ -5,7 +5,7 @@
 //! signpost at every so many values gives the block that they are in.
 
 use super::cursor::Cursor;
-use crate::lookup::file::{Bytes, Fault};
+use crate::file::{Bytes, Fault};
 
 const BAD_CODE: Fault = Fault::Damaged("its code for values is impossible");
 const BAD_BLOCK: Fault = Fault::Damaged("a value is not where its index says");

@@ -1,7 +1,7 @@
 //! The past of a deal. A table keeps only its actions, and the rest is found by playing them again.
 
 use super::{Phase, Table};
-use crate::mahjong::{Action, Kind, Suit};
+use crate::{Action, Kind, Suit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventKind {

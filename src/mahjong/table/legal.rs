@@ -4,10 +4,10 @@
 //! pass.
 
 use super::{Offer, Stage, Table, Turn};
-use crate::mahjong::action::Refusal;
-use crate::mahjong::score::{Arrival, Score};
-use crate::mahjong::shanten::{Suits, shanten};
-use crate::mahjong::{Action, ActionError, ActionSet, Counts, Hand, Kind, Suit};
+use crate::action::Refusal;
+use crate::score::{Arrival, Score};
+use crate::shanten::{Suits, shanten};
+use crate::{Action, ActionError, ActionSet, Counts, Hand, Kind, Suit};
 
 fn require(condition: bool, otherwise: Refusal) -> Result<(), Refusal> {
     if condition { Ok(()) } else { Err(otherwise) }

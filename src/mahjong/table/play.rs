@@ -3,9 +3,9 @@
 use arrayvec::ArrayVec;
 
 use super::{Claims, Discarded, MAX_SEATS, Offer, Reason, Stage, Table, Turn, Win};
-use crate::mahjong::meld::Form;
-use crate::mahjong::score::Score;
-use crate::mahjong::{Action, ActionError, Kind, Meld, Mode, Suit};
+use crate::meld::Form;
+use crate::score::Score;
+use crate::{Action, ActionError, Kind, Meld, Mode, Suit};
 
 impl Table {
     /// Takes the player's action, or refuses it and changes nothing.
@@ -215,7 +215,7 @@ impl Table {
     /// From now on each seat draws from a share of the wall that is its own, so a claim that shifts
     /// the turns does not change everyone's tiles. In a shuffled wall that leaves the odds as they
     /// are, and two ways of playing on differ far less by luck. The history will no longer replay.
-    pub(in crate::mahjong) fn share_out_wall(&mut self) {
+    pub(crate) fn share_out_wall(&mut self) {
         self.undrawn = Some((1 << self.public.tiles_left) - 1);
     }
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use crate::mahjong::notes::Notes;
-use crate::mahjong::rules::PassDirection;
-use crate::mahjong::score::{Arrival, Score};
-use crate::mahjong::{Action, ActionSet, Counts, Hand, Kind, Melds, Mode, Suit, TableRules, Wall};
+use crate::notes::Notes;
+use crate::rules::PassDirection;
+use crate::score::{Arrival, Score};
+use crate::{Action, ActionSet, Counts, Hand, Kind, Melds, Mode, Suit, TableRules, Wall};
 
 pub const MAX_SEATS: usize = 4;
 const MAX_MELDS: usize = 4 * MAX_SEATS;
@@ -178,8 +178,8 @@ pub(super) enum Stage {
 /// A deal.
 ///
 /// ```
-/// use pieceworks::mahjong::greedy::greedy_action;
-/// use pieceworks::mahjong::{Mode, Table, TableRules, Wall};
+/// use mahjong::greedy::greedy_action;
+/// use mahjong::{Mode, Table, TableRules, Wall};
 ///
 /// let mut table = Table::new(Wall::shuffled(Mode::FourPlayer, 7), 0, TableRules::default());
 /// while let Some(seat) = table.player() {

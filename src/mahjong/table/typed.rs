@@ -1,16 +1,16 @@
 //! Actions as people type them, where the state of the table supplies what they leave out.
 
 use super::{Stage, Table};
-use crate::mahjong::action::split_verb;
-use crate::mahjong::notation::{parse_suit, parse_tiles};
-use crate::mahjong::{Action, ActionError, Kind};
+use crate::action::split_verb;
+use crate::notation::{parse_suit, parse_tiles};
+use crate::{Action, ActionError, Kind};
 
 impl Table {
     /// Plays what `text` says, if that has one meaning, or refuses it and changes nothing. It is an
     /// action, a verb or tile or suit alone, or several tiles to give.
     ///
     /// ```
-    /// use pieceworks::mahjong::{Action, Mode, Suit, Table, TableRules, Wall};
+    /// use mahjong::{Action, Mode, Suit, Table, TableRules, Wall};
     ///
     /// let mut table = Table::new(Wall::shuffled(Mode::FourPlayer, 7), 0, TableRules::default());
     /// table.step_text("万").unwrap();

@@ -1,7 +1,7 @@
 //! What one seat knows. Observations, planes and the baseline player are made from this alone.
 
 use super::{Discarded, Payment, Public, Secret, Stage, Table};
-use crate::mahjong::{ActionSet, Counts, Hand, KINDS, Kind, Mode};
+use crate::{ActionSet, Counts, Hand, KINDS, Kind, Mode};
 
 /// What a seat is being asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,14 +54,14 @@ impl Table {
     }
 
     /// Whether a seat will be asked about the tile on offer, which it can tell from its own hand.
-    pub(in crate::mahjong) fn has_yet_to_answer(&self, seat: usize) -> bool {
+    pub(crate) fn has_yet_to_answer(&self, seat: usize) -> bool {
         let Stage::Claim(claims) = &self.stage else { return false };
         let place = |seat: usize| (seat + self.seats() - claims.offer.seat) % self.seats();
         place(seat) >= place(self.player) && !self.claims_open_to(seat, &claims.offer).is_empty()
     }
 
     /// How many tiles have been discarded, whether or not they were then claimed.
-    pub(in crate::mahjong) fn discard_count(&self) -> usize {
+    pub(crate) fn discard_count(&self) -> usize {
         self.river.len()
     }
 

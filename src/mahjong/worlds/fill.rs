@@ -6,9 +6,9 @@
 
 use super::goal::{Goal, Readiness};
 use super::rebuild::{Hands, pick};
-use crate::mahjong::table::MAX_SEATS;
-use crate::mahjong::{Counts, Kind, Suit};
-use crate::rng::Rng;
+use crate::table::MAX_SEATS;
+use crate::{Counts, Kind, Suit};
+use base::rng::Rng;
 
 /// Whether the hands can be filled up without too many tiles of their void suits. Only seats with
 /// the same void suit can run short together, as any two others reach every tile.

@@ -1,7 +1,7 @@
 //! What the hidden tiles of one seat have to be like.
 
-use crate::mahjong::score::Arrival;
-use crate::mahjong::{Counts, Hand, Kind, Melds, Mode, Suit, TableRules};
+use crate::score::Arrival;
+use crate::{Counts, Hand, Kind, Melds, Mode, Suit, TableRules};
 
 /// A win as the others saw it: the tile and the payment, but not the hand.
 #[derive(Clone, Debug)]

@@ -1,9 +1,9 @@
 //! All that one seat has seen of a deal, and what follows from it for each other hand.
 
 use super::goal::{Goal, Readiness, SeenWin};
-use crate::mahjong::rules::PassDirection;
-use crate::mahjong::table::{Event, EventKind, MAX_SEATS, Payment, Phase, Public, Reason, View};
-use crate::mahjong::{Action, Counts, Kind, Mode, Table, TableRules};
+use crate::rules::PassDirection;
+use crate::table::{Event, EventKind, MAX_SEATS, Payment, Phase, Public, Reason, View};
+use crate::{Action, Counts, Kind, Mode, Table, TableRules};
 
 /// Tells apart the turns and the offers of a deal.
 pub type Moment = (Phase, usize, usize);

@@ -3,11 +3,11 @@
 use arrayvec::ArrayVec;
 
 use super::knowledge::{Change, Knowledge, moment};
-use crate::mahjong::greedy::greedy_action;
-use crate::mahjong::table::{MAX_SEATS, Phase};
-use crate::mahjong::tile::TILES;
-use crate::mahjong::{Action, Counts, Kind, Suit, Table, Wall};
-use crate::rng::Rng;
+use crate::greedy::greedy_action;
+use crate::table::{MAX_SEATS, Phase};
+use crate::tile::TILES;
+use crate::{Action, Counts, Kind, Suit, Table, Wall};
+use base::rng::Rng;
 
 pub type Hands = [Counts; MAX_SEATS];
 

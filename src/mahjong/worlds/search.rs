@@ -9,9 +9,9 @@ use super::fill::{can_fill, fill};
 use super::knowledge::{Case, Knowledge};
 use super::rebuild::{Hands, Mismatch, rebuild};
 use super::shapes::{Packed, Shapes, Weighted};
-use crate::mahjong::table::MAX_SEATS;
-use crate::mahjong::{Counts, Table};
-use crate::rng::Rng;
+use crate::table::MAX_SEATS;
+use crate::{Counts, Table};
+use base::rng::Rng;
 
 const GUESSES: usize = 16;
 const GUESSES_AT_A_HAND: usize = 48;
@@ -39,8 +39,8 @@ struct Plan {
 /// The tables that one seat cannot tell from a given one.
 ///
 /// ```
-/// use pieceworks::mahjong::{Mode, Table, TableRules, Wall, worlds::Worlds};
-/// use pieceworks::rng::Rng;
+/// use mahjong::{Mode, Table, TableRules, Wall, worlds::Worlds};
+/// use base::rng::Rng;
 ///
 /// let table = Table::new(Wall::shuffled(Mode::FourPlayer, 7), 0, TableRules::default());
 /// let world = Worlds::new(&table, 0).deal(&mut Rng::new(1)).unwrap();

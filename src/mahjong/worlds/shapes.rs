@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use super::goal::Goal;
-use crate::mahjong::{Counts, KINDS, Kind, Suit};
-use crate::rng::Rng;
+use crate::{Counts, KINDS, Kind, Suit};
+use base::rng::Rng;
 
 /// Counts with four bits for each kind, to test and subtract all at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

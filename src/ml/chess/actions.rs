@@ -4,11 +4,11 @@ use std::fmt::Display;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use super::layouts::{self, Slots};
-use crate::chess::{
+use base::parallel::lock;
+use chess::{
     Board, Castle, Color, Judge, Letter, Move, Play, PlayKind, Position, Rules, Size, Square,
     Verdict, Wing,
 };
-use crate::parallel::lock;
 
 /// How many layouts that were derived from rules stay built.
 const REMEMBERED: usize = 16;
@@ -109,8 +109,8 @@ fn squares(rules: &Rules) -> Arc<ActionLayout> {
 /// A numbering of the moves of one game.
 ///
 /// ```
-/// use pieceworks::chess::{Color, Rules};
-/// use pieceworks::ml::chess::Numbering;
+/// use chess::{Color, Rules};
+/// use ml::chess::Numbering;
 ///
 /// let rules = Rules::standard();
 /// let lc0 = Numbering::Lc0.under(rules).unwrap();

@@ -9,11 +9,11 @@ use super::encode::Encoder;
 use super::gather::{Choice, Played};
 use super::replay::{Omissions, Replay};
 use super::sample::Sample;
-use crate::memory::{self, OutOfMemory};
-use crate::ml::shuffle::Shuffler;
-use crate::parallel::{Stop, Stopped};
-use crate::pgn::{Scan, ScanError};
-use crate::rng::Rng;
+use crate::shuffle::Shuffler;
+use base::memory::{self, OutOfMemory};
+use base::parallel::{Stop, Stopped};
+use base::rng::Rng;
+use pgn::{Scan, ScanError};
 
 /// How many samples are made between two looks at the `Stop`.
 const SAMPLES_PER_CHECK: usize = 4096;

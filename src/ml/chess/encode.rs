@@ -7,9 +7,9 @@ use super::actions::{ActionLayout, Inexpressible, Numbering};
 use super::legal::Lister;
 use super::planes::{History, Past, PlaneLayout};
 use super::sample::Sample;
-use crate::chess::{Board, Color, FenError, Position, Rules, Validation};
-use crate::ml::tensors::{Planes, Shape, Tensors};
-use crate::parallel::{self, Stop, Stopped};
+use crate::tensors::{Planes, Shape, Tensors};
+use base::parallel::{self, Stop, Stopped};
+use chess::{Board, Color, FenError, Position, Rules, Validation};
 
 /// A position, with its past if the planes show one.
 pub struct Snapshot {
@@ -34,10 +34,10 @@ pub enum RowError {
 /// Rules, a choice of layouts, and the threads that fill them.
 ///
 /// ```
-/// use pieceworks::chess::{Rules, STARTING_FEN};
-/// use pieceworks::ml::chess::{Encoder, Input, Numbering, PlaneLayout};
-/// use pieceworks::ml::{Planes, Tensors};
-/// use pieceworks::parallel::Stop;
+/// use chess::{Rules, STARTING_FEN};
+/// use ml::chess::{Encoder, Input, Numbering, PlaneLayout};
+/// use ml::{Planes, Tensors};
+/// use base::parallel::Stop;
 ///
 /// let rules = Rules::standard().clone();
 /// let encoder = Encoder::new(rules, PlaneLayout::Simple, Some(Numbering::Lc0), 1).unwrap();

@@ -8,11 +8,11 @@ use super::actions::{BadAction, Inexpressible};
 use super::encode::Encoder;
 use super::legal::Lister;
 use super::line::Line;
-use crate::chess::{Board, Color, Outcome, Play};
-use crate::ml::checkpoint::Checkpoint;
-use crate::ml::game::{Game, Status};
-use crate::ml::tensors::{Shape, Tensors};
-use crate::rng::{Rng, mix};
+use crate::checkpoint::Checkpoint;
+use crate::game::{Game, Status};
+use crate::tensors::{Shape, Tensors};
+use base::rng::{Rng, mix};
+use chess::{Board, Color, Outcome, Play};
 
 /// What each colour gains as a game ends, or goes on. Black is first.
 pub fn rewards(outcome: Option<Outcome>) -> [f32; 2] {

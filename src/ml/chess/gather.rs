@@ -7,11 +7,12 @@ use arrow_array::types::{Float64Type, Int32Type, UInt64Type};
 use arrow_array::{Array, ArrayRef, RecordBatch};
 use arrow_schema::DataType;
 
-use crate::chess::{Play, Position, Rules};
-use crate::frame::{Batch, ColumnError, Kind, Table};
-use crate::ml::split::Split;
-use crate::pgn::{Collector, Game, GameResult, Origin, ScanError};
-use crate::text::quoted;
+use crate::split::Split;
+use base::text::quoted;
+use chess::{Play, Position, Rules};
+use frame::ColumnError;
+use pgn::{Collector, Game, GameResult, Origin, ScanError};
+use tables::{Batch, Kind, Table};
 
 /// What training needs of a game.
 pub struct Played {

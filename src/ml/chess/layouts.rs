@@ -1,7 +1,7 @@
 //! The action layouts, version 1, each written out as the list of its moves. Trained models
 //! depend on every index, so nothing here may change.
 
-use crate::chess::{Bitboard, Direction, Letter, Move, Size, Square};
+use chess::{Bitboard, Direction, Letter, Move, Size, Square};
 
 /// The move of each index. `None` stands for a step off the board, or for no step.
 pub type Slots = Vec<Option<Move>>;

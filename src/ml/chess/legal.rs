@@ -1,7 +1,7 @@
 //! The legal moves of a position, as action indices.
 
 use super::actions::ActionLayout;
-use crate::chess::{Bitboard, Color, Direction, Play, Position, Rules, Sink, Square};
+use chess::{Bitboard, Color, Direction, Play, Position, Rules, Sink, Square};
 
 /// Targets are listed this many at a time, and the surplus is overwritten. A loop that stops at
 /// the exact count is mispredicted for nearly every piece, which costs more.

@@ -3,8 +3,8 @@
 use super::actions::Inexpressible;
 use super::encode::Encoder;
 use super::planes::History;
-use crate::chess::{Board, Play, Position, Rules};
-use crate::ml::tensors::Tensors;
+use crate::tensors::Tensors;
+use chess::{Board, Play, Position, Rules};
 
 #[derive(Clone)]
 pub struct Line {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::chess::{
+use chess::{
     Bitboard, Color, Letter, Piece, Play, PlayKind, Position, Rules, Setup, Square, Validation,
 };
 
@@ -78,7 +78,7 @@ pub fn winning_play(rules: &Rules, position: &Position, plays: &[Play]) -> Optio
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rng::Rng;
+    use base::rng::Rng;
 
     #[test]
     fn no_mate_is_missed() {

@@ -5,9 +5,9 @@ use super::encode::Encoder;
 use super::gather::Played;
 use super::planes::History;
 use super::sample::{Held, Label, Sample};
-use crate::chess::{Color, Play, Position};
-use crate::pgn::GameResult;
-use crate::text::counted;
+use base::text::counted;
+use chess::{Color, Play, Position};
+use pgn::GameResult;
 
 /// What was sound PGN, but has no index in the layout.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! One training example, in 96 bytes. Planes that show the past add a `Past` of 272.
 
 use super::planes::{Past, Placement};
-use crate::chess::{Color, Position, Right, Rules, Setup, Square, Validation, Wing};
+use chess::{Color, Position, Right, Rules, Setup, Square, Validation, Wing};
 
 /// What a batch tells of a position, besides its planes and its mask.
 #[derive(Clone, Copy, Debug)]
@@ -91,7 +91,7 @@ impl Packed {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rng::Rng;
+    use base::rng::Rng;
 
     #[test]
     fn the_sizes_are_those_in_the_manual() {

@@ -7,9 +7,9 @@ use super::actions::{BadAction, Inexpressible};
 use super::encode::Encoder;
 use super::line::Line;
 use super::mates::winning_play;
-use crate::chess::{Board, Outcome, Play, PlayKind, Position};
-use crate::ml::search::{End, Leaf, Walk};
-use crate::ml::tensors::Tensors;
+use crate::search::{End, Leaf, Walk};
+use crate::tensors::Tensors;
+use chess::{Board, Outcome, Play, PlayKind, Position};
 
 /// A board, and a line that leads on from it.
 pub struct Walker {

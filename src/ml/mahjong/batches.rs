@@ -2,15 +2,15 @@
 
 use std::collections::VecDeque;
 
-use super::logs::{Faults, Log, Logs, ReadError};
-use crate::mahjong::planes::{Planes, ROWS, write_planes};
-use crate::mahjong::{Action, ActionSet, KINDS, Table};
-use crate::memory::{self, OutOfMemory};
-use crate::ml::shuffle::Shuffler;
-use crate::ml::split::Split;
-use crate::ml::tensors::Tensors;
-use crate::parallel::{Stop, Stopped};
-use crate::rng::{Rng, mix};
+use crate::shuffle::Shuffler;
+use crate::split::Split;
+use crate::tensors::Tensors;
+use base::memory::{self, OutOfMemory};
+use base::parallel::{Stop, Stopped};
+use base::rng::{Rng, mix};
+use mahjong::planes::{Planes, ROWS, write_planes};
+use mahjong::{Action, ActionSet, KINDS, Table};
+use tables::deals::{Faults, Log, Logs, ReadError};
 
 pub struct Sample {
     planes: Planes,

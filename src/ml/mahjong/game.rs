@@ -4,14 +4,14 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use crate::mahjong::greedy::greedy_action;
-use crate::mahjong::planes::{ROWS, write_planes};
-use crate::mahjong::wall::portable_seed;
-use crate::mahjong::{Action, ActionError, KINDS, Mode, Table, TableRules, Wall};
-use crate::ml::checkpoint::Checkpoint;
-use crate::ml::game::{Game, Status};
-use crate::ml::tensors::{Element, Shape, Tensors};
-use crate::rng::Rng;
+use crate::checkpoint::Checkpoint;
+use crate::game::{Game, Status};
+use crate::tensors::{Element, Shape, Tensors};
+use base::rng::Rng;
+use mahjong::greedy::greedy_action;
+use mahjong::planes::{ROWS, write_planes};
+use mahjong::wall::portable_seed;
+use mahjong::{Action, ActionError, KINDS, Mode, Table, TableRules, Wall};
 
 /// Deals from shuffled walls, with seat 0 as the dealer, or else from given tables.
 #[derive(Clone)]

@@ -4,10 +4,10 @@
 use super::searcher::{Saved, Searcher, Settings};
 use super::tree::Proof;
 use super::walk::Walk;
-use crate::ml::checkpoint::Damaged;
-use crate::ml::tensors::{Tensors, take};
-use crate::parallel::{self, Stop, Stopped};
-use crate::rng::Rng;
+use crate::checkpoint::Damaged;
+use crate::tensors::{Tensors, take};
+use base::parallel::{self, Stop, Stopped};
+use base::rng::Rng;
 
 /// Enough trees to be worth waking a thread for.
 const TREES_PER_JOB: usize = 32;

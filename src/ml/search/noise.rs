@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::rng::Rng;
+use base::rng::Rng;
 
 /// The sum of the parameters. At AlphaZero's 0.3 a move, chess has about this.
 const CONCENTRATION: f64 = 10.0;

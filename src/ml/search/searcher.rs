@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::noise::dirichlet;
 use super::tree::{Bud, CHILD_BYTES, Node, Proof, Tree};
 use super::walk::{Leaf, Walk};
-use crate::ml::tensors::Tensors;
-use crate::parallel::{Stop, Stopped};
-use crate::rng::Rng;
+use crate::tensors::Tensors;
+use base::parallel::{Stop, Stopped};
+use base::rng::Rng;
 
 /// How many simulations that need no evaluation are made between two looks at the `Stop`.
 const SIMULATIONS_PER_CHECK: u32 = 1024;

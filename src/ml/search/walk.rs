@@ -1,6 +1,6 @@
 //! What a search needs to know of a game.
 
-use crate::ml::tensors::Tensors;
+use crate::tensors::Tensors;
 
 /// How a game has ended, for the player who would be to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

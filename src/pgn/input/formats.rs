@@ -1,6 +1,6 @@
 //! Files that are not PGN, known by how they begin.
 
-use crate::pgn::text::{BYTE_ORDER_MARK, decode, line_end};
+use crate::text::{BYTE_ORDER_MARK, decode, line_end};
 
 pub const ZIP: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 const UNPACK: &str = "which cannot be read: unpack it first, or use zstd, gzip, bzip2 or zip";

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::pgn::error::ScanError;
+use crate::error::ScanError;
 
 pub type Reader = Box<dyn Read + Send>;
 

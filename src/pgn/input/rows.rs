@@ -1,6 +1,6 @@
 //! Sources whose games are the rows of a table. Each row is written as PGN, and read on its own.
 
-use crate::pgn::error::{Cause, ScanError};
+use crate::error::{Cause, ScanError};
 
 /// Where a row's text ends.
 pub struct Row {

@@ -8,7 +8,7 @@ use super::compression::decompress;
 use super::formats::{Foreign, ZIP, binary_format, wide_encoding};
 use super::readers::{Counted, Decoder, Reader, Transcoded, failure, peek};
 use super::rows::RowChunks;
-use crate::pgn::error::ScanError;
+use crate::error::ScanError;
 
 #[derive(Clone, Debug)]
 pub struct Encoding {

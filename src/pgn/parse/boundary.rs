@@ -2,8 +2,8 @@
 //! closed, or in a game past the size limit.
 
 use super::tag::Tag;
-use crate::pgn::text::{begins_line, follows_empty_line, line_end, skip_space, within_sight};
-use crate::pgn::values::GameResult;
+use crate::text::{begins_line, follows_empty_line, line_end, skip_space, within_sight};
+use crate::values::GameResult;
 
 /// Whether `1.` or `W1.` stands at `at`, as opposed to `1...` or `12.`.
 pub fn is_first_move(text: &[u8], at: usize) -> bool {

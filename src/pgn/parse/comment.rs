@@ -4,10 +4,8 @@ use memchr::{memchr, memchr2, memrchr_iter};
 
 use super::boundary::first_start;
 use super::tag::Tag;
-use crate::chess::Notation;
-use crate::pgn::text::{
-    SIGHT, begins_line, decode, line_end, line_start, skip_space, within_sight,
-};
+use crate::text::{SIGHT, begins_line, decode, line_end, line_start, skip_space, within_sight};
+use chess::Notation;
 
 /// Braces cannot hold a `}`. So it is written as the command `[%chr 125]`, and likewise any other
 /// character that would mislead a reader.

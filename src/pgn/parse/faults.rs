@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use super::lexer::{Lexer, Token};
 use super::parser::Parser;
 use super::tag::Tag;
-use crate::pgn::error::{Cause, Fault, PgnError};
-use crate::pgn::limits::MAX_NOTICES;
-use crate::pgn::text::{count_lines, decode, line_end, within_sight};
+use crate::error::{Cause, Fault, PgnError};
+use crate::limits::MAX_NOTICES;
+use crate::text::{count_lines, decode, line_end, within_sight};
 
 /// The text that a fault at `at` is about.
 fn culprit<'t>(text: &'t [u8], at: usize, cause: &Cause) -> Cow<'t, str> {

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use super::comment::{Comment, join_comments};
 use super::tags::Tags;
-use crate::chess::{Move, Play, Position, Rules};
-use crate::pgn::error::PgnError;
-use crate::pgn::text::trimmed;
-use crate::pgn::values::GameResult;
-use crate::rng::mix;
+use crate::error::PgnError;
+use crate::text::trimmed;
+use crate::values::GameResult;
+use base::rng::mix;
+use chess::{Move, Play, Position, Rules};
 
 /// Borrows the chunk's text, and is overwritten by the next game.
 #[derive(Debug)]
 pub struct Game<'t> {
-    /// From 1, within the chunk. [`Origin::id`](crate::pgn::Origin::id) turns it into the game's id.
+    /// From 1, within the chunk. [`Origin::id`](crate::Origin::id) turns it into the game's id.
     pub number: u64,
     /// The lines and the bytes of the chunk before this game.
     pub lines_before: u64,

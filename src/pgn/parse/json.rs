@@ -2,7 +2,7 @@
 //! otherwise read as comments.
 
 use super::tag::{Tag, tag_line};
-use crate::pgn::text::{is_line_end, skip_space, within_sight};
+use crate::text::{is_line_end, skip_space, within_sight};
 
 /// Whether an object with a key and a value begins at `at`.
 fn opens_object(text: &[u8], at: usize) -> bool {

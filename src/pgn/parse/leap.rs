@@ -1,6 +1,6 @@
 //! Passing over moves that nobody wants, without cutting them into tokens.
 
-use crate::bytes::mask;
+use base::bytes::mask;
 
 /// A bit for each byte from an opening brace up to its closing one.
 #[inline]

@@ -3,9 +3,9 @@
 use super::comment::{self, Comment, End};
 use super::markup;
 use super::tag::Tag;
-use crate::bytes::{Bytes, find_soon};
-use crate::pgn::text::{begins_line, decode, line_end, wide_space};
-use crate::pgn::values::GameResult;
+use crate::text::{begins_line, decode, line_end, wide_space};
+use crate::values::GameResult;
+use base::bytes::{Bytes, find_soon};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'t> {

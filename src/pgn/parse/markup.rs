@@ -1,7 +1,7 @@
 //! What blogs, chats and mail put around a game.
 
 use super::tag::Tag;
-use crate::pgn::text::{begins_line, is_blank, is_line_end, line_end, within_sight};
+use crate::text::{begins_line, is_blank, is_line_end, line_end, within_sight};
 
 /// The length of the `[pgn]`, `</pre>` or code fence at `at`.
 pub fn wrapper(text: &[u8], at: usize) -> Option<usize> {

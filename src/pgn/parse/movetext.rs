@@ -8,9 +8,9 @@ use super::lexer::Token;
 use super::parser::{Movetext, Parser};
 use super::tag::Tag;
 use super::words::{Word, unpunctuated};
-use crate::pgn::error::{Cause, Fault};
-use crate::pgn::text::{begins_line, count_lines, decode, follows_empty_line};
-use crate::pgn::values::GameResult;
+use crate::error::{Cause, Fault};
+use crate::text::{begins_line, count_lines, decode, follows_empty_line};
+use crate::values::GameResult;
 
 /// How deep in parentheses the tokens are, which no fault changes.
 #[derive(Default)]

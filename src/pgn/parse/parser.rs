@@ -10,11 +10,11 @@ use super::progress::Event;
 use super::replay::Replay;
 use super::rulebook::Rulebook;
 use super::tags::Tags;
-use crate::pgn::error::{Cause, PgnError};
-use crate::pgn::input::Foreign;
-use crate::pgn::limits::MAX_GAME_BYTES;
-use crate::pgn::text::{BYTE_ORDER_MARK, count_lines, is_line_end, skip_space};
-use crate::pgn::values::{GameResult, clock};
+use crate::error::{Cause, PgnError};
+use crate::input::Foreign;
+use crate::limits::MAX_GAME_BYTES;
+use crate::text::{BYTE_ORDER_MARK, count_lines, is_line_end, skip_space};
+use crate::values::{GameResult, clock};
 
 /// What is known of a text before it is parsed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,7 +34,7 @@ pub(super) struct Movetext {
 }
 
 /// ```
-/// use pieceworks::pgn::{Dialect, GameResult, Parser, Rulebook};
+/// use pgn::{Dialect, GameResult, Parser, Rulebook};
 ///
 /// let rulebook = Rulebook::default();
 /// let mut parser = Parser::new(b"1. e4 e5 1-0\n1. e5 *", &rulebook, Dialect::default());

@@ -1,8 +1,8 @@
 //! Where a replay is among the variations and the move numbers, and what it has kept.
 
 use super::comment::Comment;
-use crate::chess::{Color, Play, Position};
-use crate::pgn::error::Cause;
+use crate::error::Cause;
+use chess::{Color, Play, Position};
 
 /// What a game holds beyond its main line, in the order written.
 #[derive(Clone, Copy, Debug)]

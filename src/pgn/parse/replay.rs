@@ -6,11 +6,11 @@ use super::lexer::Lexer;
 use super::progress::{Event, Numbering, Progress, Suspended};
 use super::skim::Skim;
 use super::words::{NOVELTY, Word, has_foreign_letter};
-use crate::chess::{Judge, Letter, Notation, Play, PlayKind, Position, Reason, Rules};
-use crate::pgn::error::{Cause, Fault};
-use crate::pgn::limits::MAX_NESTING;
-use crate::pgn::text::decode;
-use crate::text::listed;
+use crate::error::{Cause, Fault};
+use crate::limits::MAX_NESTING;
+use crate::text::decode;
+use base::text::listed;
+use chess::{Judge, Letter, Notation, Play, PlayKind, Position, Reason, Rules};
 
 pub struct Replay<'t> {
     pub rules: Arc<Rules>,

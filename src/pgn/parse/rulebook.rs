@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use super::tag::Tag;
 use super::tags::Tags;
-use crate::chess::{Letter, Position, Rules, Validation};
-use crate::parallel::lock;
-use crate::pgn::error::{Cause, Fault};
+use crate::error::{Cause, Fault};
+use base::parallel::lock;
+use chess::{Letter, Position, Rules, Validation};
 
 /// What servers and programs call standard chess, besides the names of [`Rules::named`].
 const STANDARD: [&str; 9] =

@@ -2,7 +2,7 @@
 
 use super::lexer::Lexer;
 use super::progress::Progress;
-use crate::chess::{MoveFeed, Notation, Pattern, Play};
+use chess::{MoveFeed, Notation, Pattern, Play};
 
 /// Hands moves to the board for as long as nothing else comes, which in most files is up to the result.
 pub struct Skim<'a, 't> {

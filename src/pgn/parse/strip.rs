@@ -3,8 +3,8 @@
 use super::lexer::{Lexer, Token};
 use super::parser::Parser;
 use super::words::Word;
-use crate::pgn::text::{decode, is_line_end};
-use crate::pgn::values::GameResult;
+use crate::text::{decode, is_line_end};
+use crate::values::GameResult;
 
 /// What to take out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

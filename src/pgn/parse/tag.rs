@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::bytes::{Bytes, find_soon};
-use crate::pgn::text::{BYTE_ORDER_MARK, decode, is_line_end, line_end, wide_space, within_sight};
+use crate::text::{BYTE_ORDER_MARK, decode, is_line_end, line_end, wide_space, within_sight};
+use base::bytes::{Bytes, find_soon};
 
 /// One `[Name "value"]`, with the value still escaped.
 #[derive(Clone, Copy, Debug)]

@@ -6,12 +6,10 @@ use super::boundary::is_first_move;
 use super::lexer::Token;
 use super::parser::Parser;
 use super::tag::{Damaged, Tag};
-use crate::pgn::error::Cause;
-use crate::pgn::limits::MAX_TAGS;
-use crate::pgn::text::{
-    begins_line, decode, follows_empty_line, line_end, skip_space, within_sight,
-};
-use crate::pgn::values::GameResult;
+use crate::error::Cause;
+use crate::limits::MAX_TAGS;
+use crate::text::{begins_line, decode, follows_empty_line, line_end, skip_space, within_sight};
+use crate::values::GameResult;
 
 /// What tells the tags of one game from those of the next, where no movetext lies between.
 #[derive(Default)]

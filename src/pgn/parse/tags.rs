@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use super::tag::Tag;
-use crate::pgn::text::decode;
-use crate::pgn::values::{Date, GameResult, Speed, TimeControl, rating};
+use crate::text::decode;
+use crate::values::{Date, GameResult, Speed, TimeControl, rating};
 
 /// In the order written, with no name twice.
 #[derive(Clone, Debug, Default)]

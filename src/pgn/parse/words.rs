@@ -1,6 +1,6 @@
 //! Words of movetext that are more than a plain move: annotation symbols, alone or after a move.
 
-use crate::chess::Notation;
+use chess::Notation;
 
 /// Symbols and their NAGs. N for a novelty is left out: `N f3` must not become `f3`.
 const SYMBOLS: [(&str, u32); 34] = [

@@ -2,12 +2,12 @@
 
 use std::io;
 
-use crate::parallel::Stop;
-use crate::pgn::input::Reader;
-use crate::pgn::limits::MAX_GAME_BYTES;
-use crate::pgn::parse::{Dialect, Parser, Rulebook, next_game_start, tag_line};
-use crate::pgn::text::{SIGHT, is_line_end, line_start};
-use crate::pgn::values::GameResult;
+use crate::input::Reader;
+use crate::limits::MAX_GAME_BYTES;
+use crate::parse::{Dialect, Parser, Rulebook, next_game_start, tag_line};
+use crate::text::{SIGHT, is_line_end, line_start};
+use crate::values::GameResult;
+use base::parallel::Stop;
 
 pub const CHUNK_BYTES: usize = 1 << 20;
 /// More than the parser looks past the end of a token.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::pgn::error::PgnError;
-use crate::pgn::input::Extent;
-use crate::pgn::parse::Game;
+use crate::error::PgnError;
+use crate::input::Extent;
+use crate::parse::Game;
 
 /// The id of a game is its number in its file, from 1, plus this for each file before.
 const IDS_PER_SOURCE: u64 = 10_000_000_000;

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::collector::{Collector, Origin};
-use crate::memory::{self, OutOfMemory};
-use crate::pgn::parse::{Game, Strip, ends_with_result, stripped};
-use crate::pgn::text::trimmed;
+use crate::parse::{Game, Strip, ends_with_result, stripped};
+use crate::text::trimmed;
+use base::memory::{self, OutOfMemory};
 
 /// The chosen games of one chunk.
 pub struct Copies {

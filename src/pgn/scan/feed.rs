@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex};
 use super::chunks::{Buffer, CHUNK_BYTES, Chunk, Chunker};
 use super::collector::Origin;
 use super::stride::Stride;
-use crate::parallel::{Stop, lock};
-use crate::pgn::error::ScanError;
-use crate::pgn::input::{Encoding, Member, Opened, RowChunk, RowChunks, Source, Text, failure};
-use crate::pgn::parse::Dialect;
+use crate::error::ScanError;
+use crate::input::{Encoding, Member, Opened, RowChunk, RowChunks, Source, Text, failure};
+use crate::parse::Dialect;
+use base::parallel::{Stop, lock};
 
 /// What the first chunk of a text starts from.
 #[derive(Clone)]

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::sought::Sought;
-use crate::pgn::parse::{Game, Rulebook, Tags};
-use crate::pgn::values::{Date, GameResult, Speed};
+use crate::parse::{Game, Rulebook, Tags};
+use crate::values::{Date, GameResult, Speed};
 
 /// Every condition that is set must hold, and an unknown value meets none. In a list, any item will do.
 #[derive(Clone, Debug, Default)]
@@ -23,7 +23,7 @@ pub struct Filter {
     pub since: Option<Date>,
     pub until: Option<Date>,
     pub tags: Vec<(String, HashSet<String>)>,
-    /// Each from [`variant_name`](crate::pgn::variant_name).
+    /// Each from [`variant_name`](crate::variant_name).
     pub variants: Option<Vec<String>>,
     /// Ids, in order.
     pub games: Option<Vec<i64>>,

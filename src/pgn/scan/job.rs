@@ -6,10 +6,10 @@ use super::chunks::Buffer;
 use super::feed::{Content, Job};
 use super::filter::Filter;
 use super::report::{OnError, Report};
-use crate::parallel::lock;
-use crate::pgn::input::{Encoding, Extent};
-use crate::pgn::parse::{Game, Parser, Rulebook, Tags};
-use crate::pgn::text::count_lines;
+use crate::input::{Encoding, Extent};
+use crate::parse::{Game, Parser, Rulebook, Tags};
+use crate::text::count_lines;
+use base::parallel::lock;
 
 #[derive(Clone, Debug)]
 pub struct Options {

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::chess::{Color, Letter, Piece, Position};
-use crate::text::quoted;
+use base::text::quoted;
+use chess::{Color, Letter, Piece, Position};
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error(
@@ -16,7 +16,8 @@ pub struct BadMaterial(String);
 /// How many of each piece there may be. There are none of any other.
 ///
 /// ```
-/// use pieceworks::{chess::Rules, pgn::Material};
+/// use chess::Rules;
+/// use pgn::Material;
 ///
 /// let start = Rules::standard().start();
 /// assert!("KQRRB+N+P*vKQR*BBNNP+".parse::<Material>().unwrap().matches(&start));

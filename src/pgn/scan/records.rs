@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::collector::{Collector, Origin};
-use crate::chess::{Board, Play, Position, Rules};
-use crate::pgn::error::PgnError;
-use crate::pgn::parse::{Game, Parser, Rulebook, Tags};
-use crate::pgn::text::trimmed;
-use crate::pgn::tree::Tree;
-use crate::pgn::values::GameResult;
+use crate::error::PgnError;
+use crate::parse::{Game, Parser, Rulebook, Tags};
+use crate::text::trimmed;
+use crate::tree::Tree;
+use crate::values::GameResult;
+use chess::{Board, Play, Position, Rules};
 
 #[derive(Debug)]
 pub struct Record {

@@ -1,8 +1,8 @@
 //! Counting faults, for the one warning that a reading gives.
 
 use super::collector::Origin;
-use crate::pgn::error::{Cause, PgnError};
-use crate::text::counted;
+use crate::error::{Cause, PgnError};
+use base::text::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnError {

@@ -10,9 +10,9 @@ use super::feed::{Beginning, Feed, Job};
 use super::job::{Options, parse};
 use super::report::{Faults, OnError, Report};
 use super::stride::Stride;
-use crate::parallel::{self, Stop, Stopped};
-use crate::pgn::error::ScanError;
-use crate::pgn::input::{Extent, Source};
+use crate::error::ScanError;
+use crate::input::{Extent, Source};
+use base::parallel::{self, Stop, Stopped};
 
 /// A round ends early after this many games, since tiny games can make far more output than input.
 const GAMES_PER_ROUND: u64 = 200_000;
@@ -28,8 +28,8 @@ struct Parsed<C> {
 /// No thread works for it between calls, so a scan can be dropped, or its process forked, at any time.
 ///
 /// ```
-/// use pieceworks::parallel::Stop;
-/// use pieceworks::pgn::{Options, Scan, Source, Tally};
+/// use base::parallel::Stop;
+/// use pgn::{Options, Scan, Source, Tally};
 ///
 /// let source = Source::from_bytes(b"1. e4 e5 1-0\n\n1. d4 *".to_vec());
 /// let mut scan = Scan::new(vec![source], Options::default());

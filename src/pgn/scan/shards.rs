@@ -3,10 +3,10 @@
 use super::collector::{Collector, Origin};
 use super::job::Options;
 use super::rounds::Scan;
-use crate::parallel::Stop;
-use crate::pgn::error::ScanError;
-use crate::pgn::input::{Encoding, Extent, Opened, Source};
-use crate::pgn::parse::Game;
+use crate::error::ScanError;
+use crate::input::{Encoding, Extent, Opened, Source};
+use crate::parse::Game;
+use base::parallel::Stop;
 
 /// The games that a shard can begin with.
 struct Starts(Vec<Extent>);

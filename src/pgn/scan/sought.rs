@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::material::Material;
-use crate::chess::{Bitboard, Color, Letter, Piece, Position, Square};
-use crate::pgn::parse::Game;
+use crate::parse::Game;
+use chess::{Bitboard, Color, Letter, Piece, Position, Square};
 
 /// Positions, compared as for repetition.
 #[derive(Clone, Debug)]

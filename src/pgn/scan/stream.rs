@@ -3,8 +3,8 @@
 use super::records::{Record, Records};
 use super::report::{OnError, Report};
 use super::rounds::Scan;
-use crate::parallel::Stop;
-use crate::pgn::error::ScanError;
+use crate::error::ScanError;
+use base::parallel::Stop;
 
 pub struct GameStream {
     /// `None` after the end or an error.

@@ -1,13 +1,13 @@
 //! Counting games, plies and results, and nothing else.
 
 use super::collector::{Collector, Origin};
-use crate::pgn::error::PgnError;
-use crate::pgn::parse::Game;
+use crate::error::PgnError;
+use crate::parse::Game;
 
 #[derive(Debug, Default)]
 pub struct Tally {
     pub plies: u64,
-    /// In the order of [`GameResult::ALL`](crate::pgn::GameResult::ALL).
+    /// In the order of [`GameResult::ALL`](crate::GameResult::ALL).
     pub results: [u64; 4],
     pub errors: Vec<PgnError>,
 }

@@ -1,8 +1,8 @@
 //! However a text is cut into chunks or shards, it reads the same.
 
-use crate::parallel::Stop;
-use crate::pgn::*;
-use crate::rng::Rng;
+use crate::*;
+use base::parallel::Stop;
+use base::rng::Rng;
 
 fn read(sources: Vec<Source>, chunk_bytes: usize, threads: usize) -> Vec<String> {
     let (mut scan, mut games) =

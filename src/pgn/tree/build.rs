@@ -1,8 +1,8 @@
 //! From what the parser found in a movetext to a tree.
 
 use super::lines::{EditError, LineId, NodeId, Tree};
-use crate::chess::Board;
-use crate::pgn::parse::{Comment, Dialect, Event, Parser, Rulebook, join_comments};
+use crate::parse::{Comment, Dialect, Event, Parser, Rulebook, join_comments};
+use chess::Board;
 
 /// A line that is still being read.
 struct OpenLine<'t> {
@@ -31,7 +31,7 @@ impl OpenLine<'_> {
 }
 
 impl Tree {
-    pub(in crate::pgn) fn from_events(start: Option<Board>, events: Vec<Event>) -> Self {
+    pub(crate) fn from_events(start: Option<Board>, events: Vec<Event>) -> Self {
         let (mut tree, mut open) = (Self::new(start.clone()), vec![OpenLine::new(Self::MAIN)]);
         tree.nodes.reserve(events.len() / 2);
         for event in events {

@@ -4,7 +4,7 @@ use std::mem::take;
 use std::ops::Range;
 
 use super::lines::{EditError, LineId, NodeId, Tree};
-use crate::chess::{Board, Move};
+use chess::{Board, Move};
 
 /// A variation that has left its tree, as a tree of its own.
 pub struct Cutting {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::chess::{Board, Move, Play};
-use crate::pgn::error::PgnError;
-use crate::pgn::limits::MAX_NESTING;
+use crate::error::PgnError;
+use crate::limits::MAX_NESTING;
+use chess::{Board, Move, Play};
 
 pub type NodeId = usize;
 pub type LineId = usize;
@@ -26,11 +26,11 @@ pub enum EditError {
     OtherStart(String),
     #[error("the other game has notes on its way to this position, which would be lost")]
     NotesOnTheWay,
-    #[error("{} {}", crate::text::quoted(&.0.token), .0.cause)]
+    #[error("{} {}", base::text::quoted(&.0.token), .0.cause)]
     Movetext(Box<PgnError>, Box<Board>),
     #[error("the movetext goes on after a result, or holds tags")]
     SeveralGames,
-    #[error("{} is not a move in UCI", crate::text::quoted(.0))]
+    #[error("{} is not a move in UCI", base::text::quoted(.0))]
     NotUci(String),
 }
 
@@ -70,8 +70,8 @@ pub(super) struct Line {
 /// Moves are checked when a board is asked for, so a line can be changed in several steps.
 ///
 /// ```
-/// use pieceworks::chess::{Board, Rules};
-/// use pieceworks::pgn::{GameResult, Spot, Tree, write_game};
+/// use chess::{Board, Rules};
+/// use pgn::{GameResult, Spot, Tree, write_game};
 ///
 /// let rules = Rules::standard();
 /// let mut tree = Tree::new(Some(Board::new(rules.clone(), rules.start())));

@@ -4,8 +4,8 @@ use std::mem::take;
 
 use super::grafting::Cutting;
 use super::lines::{EditError, LineId, NodeId, Tree, played};
-use crate::chess::{Board, Move};
-use crate::pgn::limits::MAX_NESTING;
+use crate::limits::MAX_NESTING;
+use chess::{Board, Move};
 
 /// A position within a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

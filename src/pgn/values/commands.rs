@@ -141,7 +141,7 @@ fn with_command(comment: &str, name: &str, operand: Option<String>) -> String {
 /// The comment with its clock set, to the microsecond, or removed.
 ///
 /// ```
-/// use pieceworks::pgn::{clock, with_clock};
+/// use pgn::{clock, with_clock};
 ///
 /// let comment = with_clock("[%clk 0:03:00] in time trouble", Some(59.5));
 /// assert_eq!(comment, "[%clk 0:00:59.5] in time trouble");

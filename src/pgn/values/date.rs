@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 /// Days since 1970-01-01.
 ///
 /// ```
-/// use pieceworks::pgn::Date;
+/// use pgn::Date;
 ///
 /// assert_eq!(Date::range("1970.01.??"), Some(Date(0)..=Date(30)));
 /// assert_eq!(Date::range("31 January 1970"), Some(Date(30)..=Date(30)));

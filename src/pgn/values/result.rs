@@ -1,7 +1,7 @@
 //! How a game ended, as PGN writes it.
 
 /// ```
-/// use pieceworks::pgn::GameResult;
+/// use pgn::GameResult;
 ///
 /// assert_eq!(GameResult::parse("½ – ½"), Some(GameResult::Draw));
 /// assert_eq!(GameResult::Draw.as_str(), "1/2-1/2");
@@ -48,7 +48,7 @@ impl GameResult {
     }
 
     /// The scores that `text` begins with, and their length. A half alone is a draw.
-    pub(in crate::pgn) fn leading(text: &[u8]) -> Option<(Self, usize)> {
+    pub(crate) fn leading(text: &[u8]) -> Option<(Self, usize)> {
         let (white, after_white) = score(text)?;
         let (result, rest) = match (white, after_dash(after_white).and_then(score)) {
             (2, Some((0, rest))) => (Self::WhiteWins, rest),
@@ -61,7 +61,7 @@ impl GameResult {
     }
 
     /// Whether the last word of `text` is a result as the standard writes it.
-    pub(in crate::pgn) fn ends(text: &[u8]) -> bool {
+    pub(crate) fn ends(text: &[u8]) -> bool {
         let before = |result: &Self| text.trim_ascii_end().strip_suffix(result.as_str().as_bytes());
         Self::ALL
             .iter()

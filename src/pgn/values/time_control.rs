@@ -3,7 +3,7 @@
 /// A time control's first period, in seconds.
 ///
 /// ```
-/// use pieceworks::pgn::{Speed, TimeControl};
+/// use pgn::{Speed, TimeControl};
 ///
 /// let control = TimeControl::parse("90 min + 30 sec").unwrap();
 /// assert_eq!((control.base, control.increment), (5400.0, 30.0));

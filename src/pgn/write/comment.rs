@@ -1,7 +1,7 @@
 //! Comments, so that every reader finds their end and ours finds their text.
 
 use super::output::{WIDTH, Written};
-use crate::pgn::parse::{escape_of, is_escape, reads_as_one_comment};
+use crate::parse::{escape_of, is_escape, reads_as_one_comment};
 
 /// What is left of a line for the text between `{ ` and ` }`.
 const ROOM: usize = WIDTH - 4;

@@ -2,9 +2,9 @@
 
 use super::output::{WriteError, Written};
 use super::tags::TagList;
-use crate::pgn::limits::MAX_GAME_BYTES;
-use crate::pgn::tree::{EditError, LineId, Tree};
-use crate::pgn::values::GameResult;
+use crate::limits::MAX_GAME_BYTES;
+use crate::tree::{EditError, LineId, Tree};
+use crate::values::GameResult;
 
 /// One line of a tree, with all that hangs on it, as a game. See [`Tree`] for an example.
 pub fn write_game(

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::output::Written;
-use crate::chess::{Board, Position};
-use crate::pgn::limits::MAX_NESTING;
-use crate::pgn::tree::{EditError, LineId, NodeId, Tree};
+use crate::limits::MAX_NESTING;
+use crate::tree::{EditError, LineId, NodeId, Tree};
+use chess::{Board, Position};
 
 /// The highest that the standard has.
 const MAX_NAG: u32 = 255;

@@ -1,9 +1,9 @@
 //! The text of a game as it grows, wrapped into lines.
 
-use crate::pgn::error::Cause;
-use crate::pgn::limits::{MAX_GAME_BYTES, MAX_TAGS};
-use crate::pgn::tree::EditError;
-use crate::text::quoted;
+use crate::error::Cause;
+use crate::limits::{MAX_GAME_BYTES, MAX_TAGS};
+use crate::tree::EditError;
+use base::text::quoted;
 
 /// The longest line of the export format.
 pub const WIDTH: usize = 79;

@@ -3,12 +3,12 @@
 use std::sync::LazyLock;
 
 use super::output::{WriteError, Written};
-use crate::chess::{Board, Position, Rules, Validation};
-use crate::pgn::error::Cause;
-use crate::pgn::limits::MAX_TAGS;
-use crate::pgn::parse::{Parser, Rulebook};
-use crate::pgn::values::GameResult;
-use crate::text::quoted;
+use crate::error::Cause;
+use crate::limits::MAX_TAGS;
+use crate::parse::{Parser, Rulebook};
+use crate::values::GameResult;
+use base::text::quoted;
+use chess::{Board, Position, Rules, Validation};
 
 /// Names and values, in order.
 pub type TagList = Vec<(String, String)>;

@@ -4,11 +4,12 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyList, PyString};
 
-use crate::bindings::args::{Object, wrong_type};
-use crate::bindings::chess::moves::MoveArg;
-use crate::bindings::detach::survive_exit;
-use crate::bindings::errors::{FenError, LimitError};
-use crate::chess::{Board, EpdError, MAX_EPD_LENGTH, MoveReader, Operand, Operation, Rules};
+use crate::args::Wrap;
+use crate::args::{Object, wrong_type};
+use crate::chess::moves::MoveArg;
+use crate::detach::survive_exit;
+use crate::errors::{FenError, LimitError};
+use chess::{Board, EpdError, MAX_EPD_LENGTH, MoveReader, Operand, Operation, Rules};
 
 /// A bad move is a `MoveError` with its verdict, a long line a `LimitError`, and all else a `FenError`.
 pub fn epd_error(py: Python<'_>, rules: &std::sync::Arc<Rules>, error: EpdError) -> PyErr {
@@ -34,7 +35,7 @@ pub fn to_dict(py: Python<'_>, operations: Vec<Operation>) -> PyResult<Bound<'_,
             Operand::Whole(whole) => whole.into_bound_py_any(py),
             Operand::Real(real) => real.into_bound_py_any(py),
             Operand::Text(text) => text.into_bound_py_any(py),
-            Operand::Move(mv) => mv.into_bound_py_any(py),
+            Operand::Move(mv) => Wrap(mv).into_bound_py_any(py),
         });
         let values = values.collect::<PyResult<Vec<_>>>()?;
         if values.len() > 1 || Operation::lists_moves(&opcode) {

@@ -6,12 +6,13 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyMapping};
 
 use super::setup::{self, FenArg};
-use crate::bindings::args::{Int, Object};
-use crate::bindings::chess::pickling::{Reduced, reduce};
-use crate::bindings::chess::rules::RulesArg;
-use crate::bindings::chess::shared_board::PyBoard;
-use crate::bindings::detach::survive_exit;
-use crate::chess::{Board, Color, Edit, Square};
+use crate::args::Wrap;
+use crate::args::{Int, Object};
+use crate::chess::pickling::{Reduced, reduce};
+use crate::chess::rules::RulesArg;
+use crate::chess::shared_board::PyBoard;
+use crate::errors::OrRaise;
+use chess::{Board, Color, Edit, Square};
 
 #[pymethods]
 impl PyBoard {
@@ -34,7 +35,7 @@ impl PyBoard {
         };
         let board = Bound::new(py, Self::from(Board::empty(rules)))?;
         let fen = fen.to_str().map_or_else(|_| fen.to_string_lossy(), Cow::Borrowed);
-        board.get().with(|board| board.fill_from_fen(&fen, chess960, validation))?;
+        board.get().with(|board| board.fill_from_fen(&fen, chess960, validation)).or_raise()?;
         Ok(board)
     }
 
@@ -45,7 +46,8 @@ impl PyBoard {
     #[pyo3(signature = (number, *, rules=None))]
     fn from_chess960_pos(number: Int, rules: Option<RulesArg>) -> PyResult<Self> {
         let rules = RulesArg::or_standard(rules);
-        let position = rules.chess960_start(number.within("the Chess960 number", 0..=959)?)?;
+        let position =
+            rules.chess960_start(number.within("the Chess960 number", 0..=959)?).or_raise()?;
         Ok(Board::new(rules, position).into())
     }
 
@@ -54,16 +56,16 @@ impl PyBoard {
     /// For study, one side may have no pieces at all even when `validate` is true.
     #[staticmethod]
     #[pyo3(
-        signature = (pieces, turn=Color::White, *, rules=None, validate=true),
+        signature = (pieces, turn=Wrap(Color::White), *, rules=None, validate=true),
         text_signature = "(pieces, turn='white', *, rules=None, validate=True)"
     )]
     fn from_pieces(
         pieces: &Bound<'_, PyMapping>,
-        turn: Color,
+        turn: Wrap<Color>,
         rules: Option<RulesArg>,
         validate: bool,
     ) -> PyResult<Self> {
-        setup::from_pieces(rules, pieces, turn, validate).map(Self::from)
+        setup::from_pieces(rules, pieces, turn.get(), validate).map(Self::from)
     }
 
     /// The same game as a `chess.Board` or one of its variants, with its history, which is checked.
@@ -91,7 +93,7 @@ impl PyBoard {
     fn replace(
         &self,
         pieces: Option<&Bound<'_, PyMapping>>,
-        turn: Option<Color>,
+        turn: Option<Wrap<Color>>,
         castling: Option<&str>,
         #[pyo3(from_py_with = given_square)] ep_square: Given<Option<Square>>,
         halfmove_clock: Option<Int>,
@@ -106,13 +108,14 @@ impl PyBoard {
         let pieces = pieces.map(|pieces| setup::placed(rules, pieces, true)).transpose()?;
         let edit = Edit {
             pieces: pieces.as_deref().unwrap_or_default(),
-            turn,
+            turn: turn.map(Wrap::get),
             castling,
             en_passant: ep_square.0,
             halfmove_clock: counter("halfmove_clock", 0, halfmove_clock)?,
             fullmove_number: counter("fullmove_number", 1, fullmove_number)?,
         };
-        Ok(Board::new(rules.clone(), board.position().edited(rules, edit, validate)?).into())
+        Ok(Board::new(rules.clone(), board.position().edited(rules, edit, validate).or_raise()?)
+            .into())
     }
 
     /// A new board with the colours and the ranks swapped, and no history.
@@ -120,7 +123,11 @@ impl PyBoard {
         self.with(|board| {
             let rules = board.rules();
             // A pawn of one's own may take only to one side, so en passant is judged anew.
-            let image = board.position().mirrored(rules).edited(rules, Edit::default(), false)?;
+            let image = board
+                .position()
+                .mirrored(rules)
+                .edited(rules, Edit::default(), false)
+                .or_raise()?;
             Ok(Board::new(rules.clone(), image).into())
         })
     }
@@ -156,16 +163,16 @@ impl PyBoard {
     }
 }
 
-fn bridge(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
-    survive_exit();
-    py.import("pieceworks._python_chess")
+fn bridge(py: Python<'_>) -> PyResult<Object<'_>> {
+    crate::callbacks::callback(py, "python_chess", ())
 }
 
 /// An argument for which None is a value, and `...` the same as leaving it out.
 struct Given<T>(Option<T>);
 
 fn given_square(value: &Object<'_>) -> PyResult<Given<Option<Square>>> {
-    (!value.is(value.py().Ellipsis())).then(|| value.extract()).transpose().map(Given)
+    let square = || Ok(value.extract::<Option<Wrap<Square>>>()?.map(Wrap::get));
+    (!value.is(value.py().Ellipsis())).then(square).transpose().map(Given)
 }
 
 /// True is all of them.

@@ -4,15 +4,16 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
 use super::{epd, setup, text};
-use crate::bindings::args::{Object, wrong_type};
-use crate::bindings::chess::moves::MoveArg;
-use crate::bindings::chess::rules::RulesArg;
-use crate::bindings::chess::shared_board::PyBoard;
-use crate::bindings::chess::verdict::PyVerdict;
-use crate::bindings::detach::survive_exit;
-use crate::bindings::errors::{LimitError, at_index};
-use crate::bindings::svg::forward_svg;
-use crate::chess::{Board, Move, Position};
+use crate::args::Wrap;
+use crate::args::{Object, wrong_type};
+use crate::callbacks::picture;
+use crate::chess::moves::MoveArg;
+use crate::chess::rules::RulesArg;
+use crate::chess::shared_board::PyBoard;
+use crate::chess::verdict::PyVerdict;
+use crate::detach::survive_exit;
+use crate::errors::{LimitError, at_index};
+use chess::{Board, Move, Position};
 
 /// Beyond any game, and where an endless iterator ends.
 const MAX_VARIATION: usize = 1_000_000;
@@ -66,22 +67,22 @@ impl PyBoard {
 
     /// The legal move that the text means. `strict` accepts only what `san` writes.
     #[pyo3(signature = (text, *, strict=false))]
-    fn parse_san(&self, text: &Bound<'_, PyString>, strict: bool) -> PyResult<Move> {
+    fn parse_san(&self, text: &Bound<'_, PyString>, strict: bool) -> PyResult<Wrap<Move>> {
         let text = text.to_string_lossy();
         self.with(|board| {
             let play = MoveArg::Text(text.as_ref().into()).play(board)?;
             match strict.then(|| board.judge().strict_san(&text, play)).flatten() {
                 Some(refusal) => Err(PyVerdict::on(board, refusal).into_error()),
-                None => Ok(board.position().to_move(board.rules(), play)),
+                None => Ok(Wrap(board.position().to_move(board.rules(), play))),
             }
         })
     }
 
     /// The legal move that the UCI text means.
-    fn parse_uci(&self, text: &Bound<'_, PyString>) -> PyResult<Move> {
+    fn parse_uci(&self, text: &Bound<'_, PyString>) -> PyResult<Wrap<Move>> {
         let text = text.to_string_lossy();
         self.with(|board| {
-            Ok(board.position().to_move(board.rules(), MoveArg::play_uci(&text, board)?))
+            Ok(Wrap(board.position().to_move(board.rules(), MoveArg::play_uci(&text, board)?)))
         })
     }
 
@@ -117,7 +118,7 @@ impl PyBoard {
         slf: &Bound<'py, Self>,
         options: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        forward_svg("pieceworks._svg.chess", "board_svg", slf, options)
+        picture("chess_pictures", "board_svg", slf, options)
     }
 
     fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {

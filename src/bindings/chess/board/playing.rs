@@ -4,13 +4,15 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
-use crate::bindings::args::{self, Int, Object};
-use crate::bindings::chess::moves::{MoveArg, PyMove, Spelled, spelled};
-use crate::bindings::chess::shared_board::PyBoard;
-use crate::bindings::chess::verdict::PyVerdict;
-use crate::bindings::detach::interruptible;
-use crate::bindings::errors::LimitError;
-use crate::chess::{Board, Color, MAX_PERFT_DEPTH, Play, PlayKind, Square, Wing};
+use crate::args::Wrap;
+use crate::args::{self, Int, Object};
+use crate::chess::moves::{MoveArg, PyMove, Spelled, spelled};
+use crate::chess::shared_board::PyBoard;
+use crate::chess::verdict::PyVerdict;
+use crate::detach::interruptible;
+use crate::errors::LimitError;
+use crate::errors::OrRaise;
+use chess::{Board, Color, MAX_PERFT_DEPTH, Play, PlayKind, Square, Wing};
 
 impl PyBoard {
     #[inline(never)]
@@ -56,10 +58,12 @@ impl PyBoard {
     }
 
     /// The legal moves of the piece on a square.
-    fn moves_from<'py>(&self, py: Python<'py>, sq: Square) -> PyResult<Bound<'py, PyList>> {
+    fn moves_from<'py>(&self, py: Python<'py>, sq: Wrap<Square>) -> PyResult<Bound<'py, PyList>> {
         self.list(py, |board| {
             let mut plays = board.position().legal_plays(board.rules());
-            plays.retain(|play| play.from == sq && board.position().occupied().contains(sq));
+            plays.retain(|play| {
+                play.from == sq.get() && board.position().occupied().contains(sq.get())
+            });
             plays
         })
     }
@@ -96,10 +100,10 @@ impl PyBoard {
 
     /// A `Verdict` on castling to `side`, "king" or "queen", as if it were `color`'s turn.
     #[pyo3(signature = (side, color=None))]
-    fn castling(&self, side: Wing, color: Option<Color>) -> PyVerdict {
+    fn castling(&self, side: Wrap<Wing>, color: Option<Wrap<Color>>) -> PyVerdict {
         self.with(|board| {
-            let color = color.unwrap_or(board.position().turn());
-            PyVerdict::on(board, board.judge().castling(color, side))
+            let color = color.unwrap_or(Wrap(board.position().turn()));
+            PyVerdict::on(board, board.judge().castling(color.get(), side.get()))
         })
     }
 
@@ -150,6 +154,7 @@ impl PyBoard {
         let board = slf.get().snapshot();
         Ok(interruptible(slf.py(), |stop| {
             board.position().perft(board.rules(), depth, threads, stop)
-        })??)
+        })?
+        .or_raise()?)
     }
 }

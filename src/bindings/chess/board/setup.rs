@@ -3,15 +3,15 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyMapping, PyString};
 
-use crate::bindings::args::{check_version, wrong_type};
-use crate::bindings::chess::moves::MoveArg;
-use crate::bindings::chess::pieces::PyPiece;
-use crate::bindings::chess::rules::{PyRules, RulesArg};
-use crate::bindings::detach::survive_exit;
-use crate::bindings::errors::FenError;
-use crate::chess::{
-    Board, Color, Edit, FenFault, Piece, Position, Rules, Setup, Square, Validation,
-};
+use crate::args::Wrap;
+use crate::args::{check_version, wrong_type};
+use crate::chess::moves::MoveArg;
+use crate::chess::pieces::PyPiece;
+use crate::chess::rules::{PyRules, RulesArg};
+use crate::detach::survive_exit;
+use crate::errors::FenError;
+use crate::errors::OrRaise;
+use chess::{Board, Color, Edit, FenFault, Piece, Position, Rules, Setup, Square, Validation};
 
 const PICKLE_VERSION: u32 = 1;
 
@@ -38,7 +38,7 @@ pub fn start(rules: &Rules, chess960: Option<bool>, validation: Validation) -> P
     if chess960.is_none() && (rules.is_standard() || start.validate(rules, validation).is_ok()) {
         return Ok(start);
     }
-    Ok(Position::from_fen(rules, start.fen(rules).as_str(), chess960, validation)?)
+    Ok(Position::from_fen(rules, start.fen(rules).as_str(), chess960, validation).or_raise()?)
 }
 
 pub fn from_pieces(
@@ -50,8 +50,9 @@ pub fn from_pieces(
     let rules = RulesArg::or_standard(rules);
     let edit =
         Edit { pieces: &placed(&rules, pieces, false)?, turn: Some(turn), ..Edit::default() };
-    let empty = Setup::empty().build(&rules, None, Validation::None).map_err(FenFault::from)?;
-    let position = empty.edited(&rules, edit, validate)?;
+    let empty =
+        Setup::empty().build(&rules, None, Validation::None).map_err(FenFault::from).or_raise()?;
+    let position = empty.edited(&rules, edit, validate).or_raise()?;
     Ok(Board::new(rules, position))
 }
 
@@ -64,7 +65,7 @@ pub fn placed(
     survive_exit();
     let mut placed: Vec<(Square, _)> = Vec::new();
     for item in pieces.items()? {
-        let (square, piece): (Square, Bound<'_, PyAny>) = item.extract()?;
+        let (Wrap(square), piece): (Wrap<Square>, Bound<'_, PyAny>) = item.extract()?;
         if placed.iter().any(|(other, _)| *other == square) {
             return Err(FenError::new_err(format!("the square {square} is given twice")));
         }
@@ -92,7 +93,7 @@ pub fn restore(
 ) -> PyResult<Board> {
     check_version("Board", version, PICKLE_VERSION)?;
     let mut board = Board::empty(RulesArg::or_standard(rules));
-    board.fill_from_fen(fen, Some(chess960), Validation::None)?;
+    board.fill_from_fen(fen, Some(chess960), Validation::None).or_raise()?;
     for uci in moves.split_whitespace() {
         board.push(MoveArg::play_uci(uci, &board)?);
     }

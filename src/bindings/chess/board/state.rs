@@ -5,20 +5,21 @@ use std::collections::BTreeMap;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::bindings::args::Object;
-use crate::bindings::chess::pieces::{PyPiece, PyPieceKind};
-use crate::bindings::chess::rules::PyRules;
-use crate::bindings::chess::shared_board::PyBoard;
-use crate::bindings::errors::RulesError;
-use crate::chess::{Bitboard, Color, Letter, Position, Square};
-use crate::lookup;
+use crate::args::Object;
+use crate::args::Wrap;
+use crate::chess::pieces::{PyPiece, PyPieceKind};
+use crate::chess::rules::PyRules;
+use crate::chess::shared_board::PyBoard;
+use crate::errors::RulesError;
+use chess::{Bitboard, Color, Letter, Position, Square};
+use lookup;
 
 #[pymethods]
 impl PyBoard {
     /// The side to move.
     #[getter]
-    fn turn(&self) -> Color {
-        self.ask(|position, _| position.turn())
+    fn turn(&self) -> Wrap<Color> {
+        Wrap(self.ask(|position, _| position.turn()))
     }
 
     /// Plies since the last capture or pawn move.
@@ -40,8 +41,8 @@ impl PyBoard {
 
     /// The square on which a pawn can legally be taken en passant, or None.
     #[getter]
-    fn ep_square(&self) -> Option<Square> {
-        self.ask(|position, _| position.en_passant())
+    fn ep_square(&self) -> Option<Wrap<Square>> {
+        self.ask(|position, _| position.en_passant()).map(Wrap)
     }
 
     /// The castling field of the FEN, such as "KQk" or "-".
@@ -63,9 +64,14 @@ impl PyBoard {
     }
 
     /// The piece on a square, or None.
-    fn piece_at<'py>(&self, py: Python<'py>, sq: Square) -> PyResult<Option<Bound<'py, PyPiece>>> {
-        let found = self
-            .ask(|position, rules| position.piece_at(sq).map(|piece| PyPiece::of(rules, piece)));
+    fn piece_at<'py>(
+        &self,
+        py: Python<'py>,
+        sq: Wrap<Square>,
+    ) -> PyResult<Option<Bound<'py, PyPiece>>> {
+        let found = self.ask(|position, rules| {
+            position.piece_at(sq.get()).map(|piece| PyPiece::of(rules, piece))
+        });
         found.map(|piece| piece.object(py)).transpose()
     }
 
@@ -73,7 +79,7 @@ impl PyBoard {
     fn piece_map<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let (map, board) = (PyDict::new(py), self.snapshot());
         for (square, piece) in board.position().pieces() {
-            map.set_item(square, PyPiece::of(board.rules(), piece).object(py)?)?;
+            map.set_item(Wrap(square), PyPiece::of(board.rules(), piece).object(py)?)?;
         }
         Ok(map)
     }
@@ -82,34 +88,38 @@ impl PyBoard {
     ///
     /// `kind` is a `PieceKind`, its letter in either case, or python-chess's number.
     #[pyo3(signature = (kind, color=None))]
-    fn pieces(&self, kind: &Object<'_>, color: Option<Color>) -> PyResult<Bitboard> {
+    fn pieces(&self, kind: &Object<'_>, color: Option<Wrap<Color>>) -> PyResult<Wrap<Bitboard>> {
         let board = self.snapshot();
         let letter = PyPieceKind::read_letter(board.rules(), kind)?;
         let [white, black] = Color::ALL.map(|side| {
-            board.position().squares_of(letter.of(side)).when(color.is_none_or(|one| one == side))
+            board
+                .position()
+                .squares_of(letter.of(side))
+                .when(color.is_none_or(|one| one.get() == side))
         });
-        Ok(white | black)
+        Ok(Wrap(white | black))
     }
 
     /// What one side holds to drop, as a dict from lower-case letter to count, without zeros.
-    fn pocket(&self, color: Color) -> BTreeMap<char, u8> {
+    fn pocket(&self, color: Wrap<Color>) -> BTreeMap<char, u8> {
         let letters = |(letter, count): (Letter, u8)| (letter.lower().into(), count);
-        self.ask(|position, _| position.pocket(color).map(letters).collect())
+        self.ask(|position, _| position.pocket(color.get()).map(letters).collect())
     }
 
     /// How many checks one side has given in three-check. In other games it is 0.
-    fn checks_given(&self, color: Color) -> u8 {
-        self.ask(|position, _| position.checks_given(color))
+    fn checks_given(&self, color: Wrap<Color>) -> u8 {
+        self.ask(|position, _| position.checks_given(color.get()))
     }
 
     /// The square of that side's king, or None.
-    fn king(&self, color: Color) -> Option<Square> {
-        self.ask(|position, rules| position.squares_of(rules.king().of(color)).first())
+    fn king(&self, color: Wrap<Color>) -> Option<Wrap<Square>> {
+        self.ask(|position, rules| position.squares_of(rules.king().of(color.get())).first())
+            .map(Wrap)
     }
 
     /// The sum of the values of that side's pieces on the board.
-    fn material(&self, color: Color) -> f64 {
-        self.ask(|position, rules| position.material(rules, color))
+    fn material(&self, color: Wrap<Color>) -> f64 {
+        self.ask(|position, rules| position.material(rules, color.get()))
     }
 
     /// 64 bits that are the same for positions that repeat, on every machine and in every release.

@@ -2,8 +2,8 @@
 
 use pyo3::prelude::*;
 
-use crate::bindings::chess::rules::PyRules;
-use crate::chess::{Board, Color, Position, Rules, Square, Validation};
+use crate::chess::rules::PyRules;
+use chess::{Board, Color, Position, Rules, Square, Validation};
 
 /// The ranks from the last to the first, and under them any pockets.
 pub fn diagram(position: &Position, rules: &Rules) -> String {

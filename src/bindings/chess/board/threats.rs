@@ -2,55 +2,58 @@
 
 use pyo3::prelude::*;
 
-use crate::bindings::args::Int;
-use crate::bindings::chess::shared_board::PyBoard;
-use crate::bindings::chess::verdict::{PyOutcome, PyVerdict};
-use crate::chess::{Bitboard, Color, Move, Position, Square, Verdict};
+use crate::args::Int;
+use crate::args::Wrap;
+use crate::chess::shared_board::PyBoard;
+use crate::chess::verdict::{PyOutcome, PyVerdict};
+use chess::{Bitboard, Color, Move, Position, Square, Verdict};
 
 #[pymethods]
 impl PyBoard {
     /// The squares that the piece on a square attacks or defends.
-    fn attacks(&self, sq: Square) -> Bitboard {
-        self.ask(|position, rules| position.attacks(rules, sq))
+    fn attacks(&self, sq: Wrap<Square>) -> Wrap<Bitboard> {
+        Wrap(self.ask(|position, rules| position.attacks(rules, sq.get())))
     }
 
     /// The pieces of `color` that attack a square, pinned ones included.
-    fn attackers(&self, color: Color, sq: Square) -> Bitboard {
-        self.ask(|position, rules| position.attackers(rules, color, sq))
+    fn attackers(&self, color: Wrap<Color>, sq: Wrap<Square>) -> Wrap<Bitboard> {
+        Wrap(self.ask(|position, rules| position.attackers(rules, color.get(), sq.get())))
     }
 
     /// The pieces that give check.
-    fn checkers(&self) -> Bitboard {
-        self.with(|board| board.checkers())
+    fn checkers(&self) -> Wrap<Bitboard> {
+        Wrap(self.with(|board| board.checkers()))
     }
 
     /// Whether any piece of `color` attacks a square.
-    fn is_attacked_by(&self, color: Color, sq: Square) -> bool {
-        self.attackers(color, sq).any()
+    fn is_attacked_by(&self, color: Wrap<Color>, sq: Wrap<Square>) -> bool {
+        self.attackers(color, sq).get().any()
     }
 
     /// Whether a square holds a piece of `color` that alone shields its king from an attacker.
-    fn is_pinned(&self, color: Color, sq: Square) -> bool {
-        self.ask(|position, rules| position.is_pinned(rules, color, sq))
+    fn is_pinned(&self, color: Wrap<Color>, sq: Wrap<Square>) -> bool {
+        self.ask(|position, rules| position.is_pinned(rules, color.get(), sq.get()))
     }
 
     /// Whether the king of the piece on `source` would be attacked if just that piece stood on `target`.
     ///
     /// It never castles, and moves nothing.
-    fn would_be_in_check(&self, source: Square, target: Square) -> PyResult<bool> {
+    fn would_be_in_check(&self, source: Wrap<Square>, target: Wrap<Square>) -> PyResult<bool> {
         self.with(|board| {
             let (position, rules) = (board.position(), board.rules());
-            let Some(piece) = position.piece_at(source) else {
-                let refusal = Verdict::no_piece(Move::new(source, target, None));
+            let Some(piece) = position.piece_at(source.get()) else {
+                let refusal = Verdict::no_piece(Move::new(source.get(), target.get(), None));
                 return Err(PyVerdict::on(board, refusal).into_error());
             };
-            Ok(position.checkers_if(rules, piece.color(), source.bit(), target.bit()).any())
+            Ok(position
+                .checkers_if(rules, piece.color(), source.get().bit(), target.get().bit())
+                .any())
         })
     }
 
     /// Whether the side to move is in check.
     fn is_check(&self) -> bool {
-        self.checkers().any()
+        self.checkers().get().any()
     }
 
     /// Whether the side to move is in check and has no legal move.
@@ -69,8 +72,8 @@ impl PyBoard {
     }
 
     /// Whether it is certain from the pieces left that one side cannot win.
-    fn has_insufficient_material(&self, color: Color) -> bool {
-        self.ask(|position, rules| position.has_insufficient_material(rules, color))
+    fn has_insufficient_material(&self, color: Wrap<Color>) -> bool {
+        self.ask(|position, rules| position.has_insufficient_material(rules, color.get()))
     }
 
     /// Whether this position has now stood on the board `count` times or more.

@@ -1,7 +1,7 @@
 //! As much of a game's past as planes show, with repetition as their project sees it.
 
 use super::placement::Placement;
-use crate::chess::{Board, Color, Letter, Position, Rules, Square, Wing};
+use chess::{Board, Color, Letter, Position, Rules, Square, Wing};
 
 /// How many positions the planes show, the present one included.
 pub const FRAMES: usize = 8;

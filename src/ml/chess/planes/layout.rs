@@ -2,8 +2,8 @@
 
 use super::history::{History, Past, Style};
 use super::{lc0, pgx, pieces, searchless};
-use crate::chess::{Board, Color, Position, Rules};
-use crate::ml::tensors::{Element, Planes};
+use crate::tensors::{Element, Planes};
+use chess::{Board, Color, Position, Rules};
 
 /// All but `Pieces` are for standard chess and Chess960 alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

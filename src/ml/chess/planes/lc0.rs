@@ -1,7 +1,7 @@
 //! The classical input of Leela Chess Zero.
 
 use super::history::{FRAMES, Past};
-use crate::chess::{Color, Position, Wing};
+use chess::{Color, Position, Wing};
 
 pub const PLANES: usize = 112;
 /// Twelve planes of pieces, then "has stood before".

@@ -1,7 +1,7 @@
 //! The observation of pgx.
 
 use super::history::{FRAMES, Past};
-use crate::chess::{Bitboard, Color, Position, Wing};
+use chess::{Bitboard, Color, Position, Wing};
 
 pub const PLANES: usize = 119;
 /// Twelve planes of pieces, then "not repeated" and "repeated".

@@ -1,7 +1,7 @@
 //! Planes that are derived from the rules. Those of standard chess are also called "simple".
 
 use super::placement::Placement;
-use crate::chess::{Color, Position, Rules, Size, Square, Wing};
+use chess::{Color, Position, Rules, Size, Square, Wing};
 
 pub const SIMPLE_PLANES: usize = 19;
 /// Four castling rights, en passant, the turn and the halfmove clock.

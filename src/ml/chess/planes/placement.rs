@@ -2,7 +2,7 @@
 
 use wide::u8x16;
 
-use crate::chess::{Bitboard, Color, Piece, Position, Square};
+use chess::{Bitboard, Color, Piece, Position, Square};
 
 /// Eight bytes of 0 or 1 for each byte of a bitboard.
 static RANKS: [[u8; 8]; 256] = {

@@ -1,6 +1,6 @@
 //! A FEN of fixed width, as the tokens of DeepMind's searchless chess.
 
-use crate::chess::{Color, Piece, Position, Square, Wing};
+use chess::{Color, Piece, Position, Square, Wing};
 
 pub const TOKENS: usize = 77;
 const ALPHABET: &[u8] = b"0123456789abcdefghpnrkqPBNRQKw.";

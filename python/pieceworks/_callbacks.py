@@ -1,0 +1,64 @@
+"""What the compiled core needs of Python. The package hands it this module on import.
+
+Most of it loads on first use, which keeps `import pieceworks` quick.
+"""
+
+from ._errors import _ArchiveError as ArchiveError
+from ._errors import _DamagedFileError as DamagedFileError
+from ._errors import _GameLimitError as GameLimitError
+
+__all__ = ["ArchiveError", "DamagedFileError", "GameLimitError"]
+
+
+def warn(message: str) -> None:
+    from ._warn import warn
+
+    warn(message)
+
+
+def step_class() -> type:
+    from ._step import Step
+
+    return Step
+
+
+def chess_pictures() -> object:
+    from ._svg import chess
+
+    return chess
+
+
+def mahjong_pictures() -> object:
+    from ._svg import mahjong
+
+    return mahjong
+
+
+def mahjong_notes() -> object:
+    from .mahjong import _notes
+
+    return _notes
+
+
+def mahjong_text() -> object:
+    from .mahjong import _text
+
+    return _text
+
+
+def python_chess() -> object:
+    from . import _python_chess
+
+    return _python_chess
+
+
+def archives() -> object:
+    from ._io import archives
+
+    return archives
+
+
+def encodings() -> object:
+    from ._io import encodings
+
+    return encodings

@@ -1,0 +1,1 @@
+"""Files and streams, in and out. Nothing here knows a game."""

@@ -1,0 +1,1 @@
+"""Lazy tables and training batches, for every game."""

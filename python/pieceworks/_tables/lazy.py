@@ -1,0 +1,105 @@
+"""`LazyTable`: a table that is read when it is converted."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from .._core import frame as core
+from .._extras import require
+from .._io.files import output
+from .._io.progress import Progress, progress_for
+from .._io.segment import Segment
+from .consumers import cast_stream, for_polars, to_pandas
+
+_ROW_GROUP_BYTES = 8 << 20
+
+
+class LazyTable:
+    """A table that is read each time it is converted. Made by `scan_games` and its like.
+
+    It offers the Arrow C stream interface, so pyarrow, Polars and DuckDB also take it as it is.
+    """
+
+    __module__ = "pieceworks.pgn"
+
+    def __init__(self, table: core.Table, parts: list[Segment], progress: bool | None) -> None:
+        self._table, self._parts, self._wants_progress = table, parts, progress
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns."""
+        return self._table.columns()
+
+    def head(self, n: int) -> LazyTable:
+        """A lazy table of the first `n` rows, which stops reading once it has them."""
+        return LazyTable(self._table.head(n), self._parts, self._wants_progress)
+
+    def to_arrow(self) -> Any:
+        """Read everything into a `pyarrow.Table`."""
+        return require("pyarrow", "arrow").table(self._read())
+
+    def to_pandas(self) -> Any:
+        """Read everything into a pandas DataFrame. Integers that can be null stay integers."""
+        require("pandas", "pandas")
+        require("pyarrow", "pandas")
+        return to_pandas(self._read())
+
+    def to_polars(self) -> Any:
+        """Read everything into a Polars DataFrame."""
+        return require("polars", "polars").DataFrame(for_polars(self._read()))
+
+    def to_parquet(self, path: str | os.PathLike[str]) -> int:
+        """Stream the table into a Parquet file, in bounded memory, and return the number of rows.
+
+        The file appears only once it is whole.
+        """
+        arrow, parquet = require("pyarrow", "arrow"), require("pyarrow.parquet", "arrow")
+        rows = 0
+
+        def write(batches: core.Batches) -> None:
+            nonlocal rows
+            if (group := arrow.table(batches)).num_rows:
+                writer.write_table(group, row_group_size=group.num_rows)
+                rows += group.num_rows
+
+        with (
+            output(path, "Parquet", self._parts) as file,
+            parquet.ParquetWriter(file, arrow.schema(self), compression="zstd") as writer,
+        ):
+            self._table.read(write, _ROW_GROUP_BYTES, self._progress())
+        return rows
+
+    def to_csv(self, path: str | os.PathLike[str]) -> int:
+        """Stream the table into a CSV file, compressed as its name says, and count its rows.
+
+        Text that a spreadsheet would run as a formula gets an apostrophe before it.
+        """
+        with output(path, "CSV", self._parts) as file:
+            return self._table.write_csv(file.write, self._progress())
+
+    def __arrow_c_schema__(self) -> object:
+        return self._table.schema()
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        stream = self._table.stream(self._progress())
+        return stream if requested_schema is None else cast_stream(stream, requested_schema)
+
+    def __repr__(self) -> str:
+        more = f" and {len(self._parts) - 1} more" if len(self._parts) > 1 else ""
+        name = self._parts[0].name if self._parts else "the positions given"
+        return f"<LazyTable of {name}{more}, not yet read: {', '.join(self.columns)}>"
+
+    def _progress(self) -> Progress | None:
+        return progress_for(self._parts, self._wants_progress)
+
+    def _read(self) -> core.Batches:
+        everything: list[core.Batches] = []
+        self._table.read(everything.append, None, self._progress())
+        return everything[0]
+
+
+def column_names(columns: Iterable[str] | None) -> list[str] | None:
+    """A `columns` argument."""
+    return None if columns is None else [columns] if isinstance(columns, str) else list(columns)

@@ -1,0 +1,193 @@
+"""The exchange of commands and answers with one run of an engine, by one thread at a time."""
+
+from __future__ import annotations
+
+import math
+import signal
+import time
+from collections.abc import Callable, Mapping
+
+from .._core.lookup import Listener, Search
+from .._errors import EngineError
+from ._limits import Limits
+from ._options import Option, setoption
+from ._process import Process
+
+# How often a wait looks up from the pipes, and how long an engine has to obey `stop`.
+_SLICE_SECONDS = 0.05
+_STOP_SECONDS = 1.0
+# The gaps between an engine's reports grow with the search. So does the silence that is borne.
+_PATIENCE = 3
+# What it declares before `uciok` is kept.
+_MOST_GREETING_BYTES = 4 << 20
+
+Check = Callable[[], None]
+
+
+class Dialogue:
+    """A fault kills the process, and leaves `is_alive` false. A `check` may raise to end a wait."""
+
+    def __init__(self, arguments: list[str], folder: str | None, timeout: float | None) -> None:
+        self._process, self._listener = Process(arguments, folder), Listener()
+        self._timeout = math.inf if timeout is None else timeout
+        self.name, self.is_alive = arguments[0], True
+        self.options: dict[str, Option] = {}
+        # The search that the engine is on, and the text last sent for each option.
+        self.search: Search | None = None
+        self._values: dict[str, str | None] = {}
+        self._is_settled, self._unheard = True, b""
+
+    def greet(self, check: Check) -> None:
+        self._greeting_bytes = 0
+        self._process.send("uci")
+        late = "did not answer `uci`, so it may not be a UCI engine,"
+        self._await(lambda: self._listener.has_greeted, self._timeout, late, check)
+        self.name = self._listener.name or self.name
+        for name, kind, default, low, high, choices in self._listener.options():
+            self.options[name] = Option(name, kind, default, low, high, tuple(choices))
+        self._by_lower = {name.lower(): option for name, option in self.options.items()}
+
+    def set(self, values: Mapping[str, str | None], check: Check, *, new_game: bool) -> None:
+        """Send options, and wait until they have taken effect."""
+        self._is_settled = False
+        lines = [setoption(name, text) for name, text in values.items()]
+        readies = self._listener.readies
+        self._process.send(*lines, *["ucinewgame"] * new_game, "isready")
+        self._values.update(values)
+        late = "did not answer `isready`"
+        self._await(lambda: self._listener.readies > readies, self._timeout, late, check)
+        if any(name.lower() == "variantpath" for name in values):
+            # Fairy-Stockfish has read more variants, and lists them only when it is asked again.
+            self._listener = Listener()
+            self.greet(check)
+        self._is_settled = True
+
+    def needed(self, search: Search, defaults: Mapping[str, bool]) -> dict[str, str | None]:
+        """The options that must change for a search. `defaults` count if the engine has them."""
+        variants, is_chess960, multipv = search.needs()
+        wanted = {name: str(on).lower() for name, on in defaults.items()}
+        wanted |= {"multipv": str(multipv), "uci_chess960": str(is_chess960).lower()}
+        variant, lines = self._by_lower.get("uci_variant"), self._by_lower.get("multipv")
+        choices = {choice.lower(): choice for choice in variant.choices} if variant else {}
+        lacking = None
+        if found := [choices[name] for name in map(str.lower, variants) if name in choices]:
+            wanted["uci_variant"] = found[0]
+        elif variants[:1] != ["chess"] or choices:
+            name = search.board().rules.name
+            advice = "its UCI_Variant has no such choice" if choices else "try Fairy-Stockfish"
+            lacking = f"does not play {name}: {advice}"
+            if not variants:
+                lacking = f"cannot be told of rules of your own that are called {name}"
+        if is_chess960 and "uci_chess960" not in self._by_lower:
+            lacking = "does not play Chess960"
+        if multipv > (most := 1 if lines is None else lines.max or multipv):
+            lacking = f"can give only {most} line{'s' * (most > 1)}, not multipv={multipv}"
+        if lacking:
+            error = EngineError(f"{self.name} {lacking}")
+            error.fen = search.board().fen()
+            raise error
+        options = ((self._by_lower.get(name), text) for name, text in wanted.items())
+        return {
+            option.name: text
+            for option, text in options
+            if option and text != self._values.get(option.name, str(option.default).lower())
+        }
+
+    def begin(self, search: Search, limits: Limits) -> None:
+        only = f" searchmoves {' '.join(map(str, moves))}" if (moves := search.moves) else ""
+        self.search, self._limits, self._is_settled = search, limits, False
+        self._began = self._last_step = time.monotonic()
+        self._steps = 0
+        self._process.send(search.command(), limits.go() + only)
+
+    def follow(self, check: Check, *, to_the_end: bool) -> None:
+        """Listen until the search is over, or else until the very line that brings news."""
+        search, longest = self.search, self._limits.longest
+        assert search is not None
+        updates, resumed = search.updates, time.monotonic()
+        while not search.is_over and (to_the_end or search.updates == updates):
+            self._listen(check, by_line=not to_the_end)
+            now = time.monotonic()
+            if search.steps != self._steps:
+                self._steps, self._last_step = search.steps, now
+            if search.is_over:
+                break
+            elif longest is not None:
+                if now > max(self._began + longest, resumed) + self._timeout:
+                    raise self._fault(f"was {self._timeout:g} s late with its move, and was killed")
+            elif now > max(self._last_step, resumed) + self._patience():
+                if not self._limits.is_endless:
+                    raise self._fault(
+                        f"hangs: it showed no progress for {now - self._last_step:.1f} s, and was "
+                        "killed. If it is only slow, give a longer timeout="
+                    )
+                # It may have gone as deep as it can, and be waiting to be stopped.
+                self._process.send("stop")
+                self._await(lambda: search.is_over, self._timeout, "did not stop", check)
+        if search.is_over:
+            self.search, self._is_settled = None, True
+
+    def _patience(self) -> float:
+        return self._timeout + _PATIENCE * (self._last_step - self._began)
+
+    def settle(self) -> None:
+        """End what was left half done. An engine that does not come back quickly is killed."""
+        if self._is_settled or not self.is_alive:
+            return
+        try:
+            if (search := self.search) is not None:
+                self._process.send("stop")
+                self._await(lambda: search.is_over, _STOP_SECONDS, "did not stop", lambda: None)
+                self.search, self._is_settled = None, True
+        except EngineError:
+            pass
+        finally:
+            if not self._is_settled:
+                self.kill()
+
+    def quit(self) -> None:
+        self.is_alive = False
+        self._process.quit()
+
+    def kill(self) -> None:
+        self.is_alive = False
+        self._process.kill()
+
+    def _await(self, is_done: Callable[[], bool], seconds: float, late: str, check: Check) -> None:
+        deadline = time.monotonic() + seconds
+        while not is_done():
+            self._listen(check)
+            if time.monotonic() > deadline and not is_done():
+                raise self._fault(f"{late} within the timeout of {seconds:g} s, and was killed")
+
+    def _listen(self, check: Check, *, by_line: bool = False) -> None:
+        check()
+        data = self._unheard or self._process.receive(_SLICE_SECONDS)
+        if data is None:
+            code = self._process.exit_code()
+            raise self._fault(_ending(code), code)
+        end = (by_line and data.find(b"\n") + 1) or len(data)
+        data, self._unheard = data[:end], data[end:]
+        if not self._listener.has_greeted:
+            self._greeting_bytes += len(data)
+            if self._greeting_bytes > _MOST_GREETING_BYTES:
+                raise self._fault("wrote over 4 MiB before `uciok`, so it may not be a UCI engine")
+        if data and (garbage := self._listener.feed(data, self.search)):
+            raise self._fault(garbage)
+
+    def _fault(self, cause: str, exit_code: int | None = None) -> EngineError:
+        fen, output = self.search and self.search.board().fen(), self._process.last_output()
+        self.kill()
+        message = f"{self.name} {cause}" + (f". The position: {fen}" if fen else "")
+        if output:
+            message += "\nThe last of its output:\n  " + output.replace("\n", "\n  ")
+        error = EngineError(message)
+        error.fen, error.exit_code, error.output = fen, exit_code, output
+        return error
+
+
+def _ending(code: int | None) -> str:
+    if code is None:
+        return "closed its output, and was killed"
+    names = {-number.value: f" ({number.name})" for number in signal.Signals}
+    return f"died with exit code {code}{names.get(code, '')}"

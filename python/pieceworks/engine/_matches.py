@@ -1,0 +1,232 @@
+"""`match`: two players, each opening from both sides, several games at once."""
+
+from __future__ import annotations
+
+import contextlib
+import operator
+import os
+import threading
+import time
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from .._core.chess import Board, Move, Rules, type_name
+from .._core.lookup import Search
+from .._errors import EngineError, MoveError, PieceworksError
+from .._warn import warn
+from ..pgn._game import Game
+from ._engine import Engine
+from ._limits import Limits, count, duration, limits_of
+from ._openings import Openings, starts
+from ._process import Command
+from ._rating import MatchResult, result_of
+from ._spread import MOST_ENGINES, cores, counted, spread
+
+Function: TypeAlias = Callable[[Board], Move | str]
+Player: TypeAlias = Engine | Command | Function
+_Seat: TypeAlias = Engine | Function
+
+_FAILED = "abandoned"
+_AHEAD = 64
+# Every opening is chosen before play, and every game is kept.
+_MOST_GAMES = 1_000_000
+
+
+def match(
+    a: Player,
+    b: Player,
+    games: int,
+    *,
+    openings: Openings = None,
+    rules: Rules | str | None = None,
+    seed: int = 0,
+    depth: int | None = None,
+    nodes: int | None = None,
+    seconds: float | None = None,
+    clock: float | None = None,
+    increment: float = 0,
+    max_plies: int = 1000,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> MatchResult:
+    """Play `games` games, each opening twice with the colours swapped, and rate `a` against `b`.
+
+    A player is an `Engine`, a command for one, or a function from a board to a move. `openings` are
+    boards, FENs or games, a `Book`, or a PGN, EPD or Polyglot file. By default each is four random
+    plies, which depend on `seed`.
+
+    `depth`, `nodes` and `seconds` limit an engine's moves. `clock` and `increment` are each side's
+    seconds for the game and for a move. A game is drawn by threefold repetition, by the fifty-move
+    rule, or after `max_plies`. An engine that fails loses that game, with a warning.
+
+    `threads` games are played at once, each by its own copies of the engines: by default enough to
+    keep every core busy. Only one call of a function runs at a time.
+    """
+    games, seed = count("games", games, _MOST_GAMES), operator.index(seed)
+    threads = None if threads is None else count("threads", threads, MOST_ENGINES)
+    if clock is None and increment:
+        raise PieceworksError("an increment needs a clock")
+    clock = None if clock is None else duration("clock", clock)
+    increment = duration("increment", increment) if increment else 0
+    limits, max_plies = limits_of(depth, nodes, seconds), count("max_plies", max_plies)
+    if clock is None and not (callable(a) and callable(b)):
+        limits.required()
+    chosen = None if rules is None else Board(rules=rules).rules
+    boards = starts(openings, chosen, seed, (games + 1) // 2)
+    with contextlib.ExitStack() as engines:
+        seats = [_seat(player, boards, engines) for player in (a, b)]
+        names = [_name(seat) for seat in seats]
+        if names[0] == names[1]:
+            names = [f"{names[0]} (a)", f"{names[1]} (b)"]
+        referee = _Referee(boards, names, limits, clock, increment, max_plies, threading.Lock())
+        if busy := [seat._threads() for seat in seats if isinstance(seat, Engine)]:
+            tables = [seats]
+            for _ in range(min(games, threads or cores() // max(busy)) - 1):
+                tables.append([_again(seat, engines) for seat in seats])
+            results = spread(referee.play, range(games), tables, _AHEAD)
+        else:
+            results = referee.play_here(seats, games)
+        with contextlib.closing(counted(results, games, "game", progress)) as finished:
+            played = list(finished)
+    if failed := [game for game in played if game.headers["Termination"] == _FAILED]:
+        first = f"game {failed[0].headers['Round']}: {_last_comment(failed[0])}"
+        warn(f"{len(failed)} of {games} games were lost by an engine's failure. The first: {first}")
+    return result_of(played)
+
+
+def _seat(player: Player, boards: list[Board], engines: contextlib.ExitStack) -> _Seat:
+    """An engine of the match's own, which can play from every board, or else the function."""
+    if callable(player):
+        return player
+    if isinstance(player, Engine):
+        player._check()
+        engine = engines.enter_context(player._twin())
+    elif isinstance(player, str | os.PathLike | list | tuple):
+        engine = engines.enter_context(Engine(player))
+    else:
+        raise TypeError(f"a player is an Engine, a command or a function, not {type_name(player)}")
+    engine._turn(lambda talk: [talk.needed(Search(b, 1, []), {}) for b in boards], engine._check)
+    return engine
+
+
+def _again(seat: _Seat, engines: contextlib.ExitStack) -> _Seat:
+    return engines.enter_context(seat._twin()) if isinstance(seat, Engine) else seat
+
+
+def _name(seat: _Seat) -> str:
+    name = seat.name if isinstance(seat, Engine) else getattr(seat, "__name__", None)
+    return name or type(seat).__name__
+
+
+def _last_comment(game: Game) -> str:
+    return game.comments[-1] if game.moves else game.initial_comment
+
+
+@dataclass
+class _Referee:
+    boards: list[Board]
+    names: list[str]
+    limits: Limits
+    clock: float | None
+    increment: float
+    max_plies: int
+    functions: threading.Lock
+
+    def play_here(self, seats: list[_Seat], games: int) -> Generator[Game, None, None]:
+        """Python functions gain nothing from threads, and some would not bear them."""
+        return (self.play(seats, number, threading.Event()) for number in range(games))
+
+    def play(self, seats: list[_Seat], number: int, cancelled: threading.Event) -> Game:
+        order = (1, 0) if number % 2 else (0, 1)
+        board, clocks = self.boards[number // 2].copy(), [self.clock or 0.0] * 2
+        noted: list[float] = []
+        result, ending, comment = "1/2-1/2", "adjudication", f"Drawn after {self.max_plies} plies."
+        for ply in range(self.max_plies + 1):
+            if (reached := _result(board)) is not None:
+                result, ending, comment = reached, "normal", ""
+                break
+            if ply == self.max_plies:
+                break
+            side, loss = (0, "0-1") if board.turn else (1, "1-0")
+            try:
+                seconds = self._move(seats[order[side]], board, clocks, ply < 2, cancelled)
+            except _Forfeit as forfeit:
+                result, ending, comment = loss, _FAILED, str(forfeit)
+                break
+            if self.clock is not None:
+                if seconds > clocks[side]:
+                    board.pop()
+                    cannot_win = board.has_insufficient_material(not board.turn)
+                    result, ending, comment = result if cannot_win else loss, "time forfeit", ""
+                    break
+                clocks[side] += self.increment - seconds
+                noted.append(round(clocks[side], 3))
+        white, black = (self.names[player] for player in order)
+        tags = {"Event": " vs ".join(self.names), "Round": number + 1, "Result": result}
+        if self.clock is not None:
+            tags["TimeControl"] = f"{self.clock:g}+{self.increment:g}"
+        game = Game.from_board(
+            board, tags | {"White": white, "Black": black, "Termination": ending}
+        )
+        nodes = [game.root, *game.mainline()]
+        # A brace would end the comment.
+        nodes[-1].comment = " ".join(comment.replace("}", ")").split())
+        for node, seconds in zip(reversed(nodes), reversed(noted), strict=False):
+            node.clock = seconds
+        return game
+
+    def _move(
+        self,
+        seat: _Seat,
+        board: Board,
+        clocks: list[float],
+        is_first: bool,
+        cancelled: threading.Event,
+    ) -> float:
+        """Make a player's move, and return the seconds that it took."""
+        if isinstance(seat, Engine):
+            limits = self.limits
+            if self.clock is not None:
+                left = max(clocks[0], 0.001), max(clocks[1], 0.001)
+                limits = limits.with_clocks(board.turn, left, (self.increment,) * 2, None)
+            try:
+                if is_first:
+                    seat._run(Search(board, 1, []), None, is_playing=True, afresh=True)
+                began = time.monotonic()
+                search = seat._run(
+                    Search(board, 1, []), limits, is_playing=True, cancelled=cancelled
+                )
+            except EngineError as error:
+                raise _Forfeit(str(error)) from None
+            seconds = time.monotonic() - began
+            assert search.best is not None
+            board.push(search.best)
+            return seconds
+        with self.functions:
+            if cancelled.is_set():
+                raise _Forfeit
+            began = time.monotonic()
+            move = seat(board.copy())
+            seconds = time.monotonic() - began
+        try:
+            if not board.push(move):
+                board.pop()
+                raise MoveError("a player cannot pass", board.explain(move))
+        except (MoveError, TypeError) as error:
+            error.args = (f"{_name(seat)} gave {move!r} in {board.fen()}: {error}",)
+            raise
+        return seconds
+
+
+class _Forfeit(Exception):
+    """A player cannot go on."""
+
+
+def _result(board: Board) -> str | None:
+    """A draw is claimed once it stands on the board, never by a move that is yet to be made."""
+    may_claim = board.halfmove_clock >= 100 or board.is_repetition(3)
+    outcome = board.outcome()
+    if outcome is None and may_claim:
+        outcome = board.outcome(claim_draw=True)
+    return None if outcome is None else outcome.result()

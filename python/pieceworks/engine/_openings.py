@@ -1,0 +1,119 @@
+"""The positions from which the games of a match begin."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from typing import TypeAlias
+
+from .._core.chess import Board, Move, Rules, type_name
+from .._errors import FenError, LimitError, PieceworksError, RulesError
+from .._io.paths import expanded
+from ..pgn._game import Game
+from ..pgn._reading import read_games
+from ..polyglot import Book
+
+Opening: TypeAlias = Board | Game | str
+Openings: TypeAlias = Opening | Iterable[Opening] | Book | os.PathLike[str] | None
+
+_RANDOM_PLIES = 4
+_BOOK_PLIES = 16
+# How often an opening is drawn again because it has come up before.
+_TRIES = 20
+_LONGEST_LINE = 1 << 20
+
+
+def starts(openings: Openings, rules: Rules | None, seed: int, wanted: int) -> list[Board]:
+    """`wanted` boards. Those that are given are taken in order, and again if they run out."""
+    if isinstance(openings, os.PathLike) or (isinstance(openings, str) and _is_name(openings)):
+        openings = _read(expanded(openings), rules)
+    if openings is None or isinstance(openings, Book):
+        return _drawn(openings, Board(rules=rules), random.Random(seed), wanted)
+    if isinstance(openings, Board | Game | str):
+        openings = [openings]
+    if isinstance(openings, Set | Mapping) or not isinstance(openings, Iterable):
+        kind = type_name(openings)
+        raise TypeError(f"openings are boards, FENs or games in order, or a book, not {kind}")
+    boards = [_board(*item, rules) for item in enumerate(itertools.islice(openings, wanted))]
+    if not boards:
+        raise PieceworksError("openings is empty")
+    return list(itertools.islice(itertools.cycle(boards), wanted))
+
+
+def _is_name(text: str) -> bool:
+    return "." in text or os.path.exists(expanded(text))
+
+
+def _read(path: str, rules: Rules | None) -> Book | Iterable[Opening]:
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix == ".bin":
+        return Book(path)
+    if suffix in (".epd", ".fen"):
+        return _lines(path, rules)
+    return read_games(path, errors="raise", rules=rules or "all")
+
+
+def _lines(path: str, rules: Rules | None) -> Iterator[Board]:
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE + 1), ""), 1):
+            if len(line) > _LONGEST_LINE:
+                raise LimitError(f"{path}, line {number}: over {_LONGEST_LINE:,} characters")
+            try:
+                if ";" in line:
+                    yield Board.from_epd(line.strip(), rules=rules)[0]
+                elif line.strip():
+                    yield Board(line.strip(), rules=rules)
+            except PieceworksError as error:
+                raise FenError(f"{path}, line {number}: {error}") from None
+
+
+def _board(index: int, opening: object, rules: Rules | None) -> Board:
+    if isinstance(opening, Game):
+        if opening.error is not None:
+            raise opening.error
+        opening = opening.board()
+    if isinstance(opening, str):
+        try:
+            opening = Board(opening, rules=rules)
+        except FenError as error:
+            error.args, error.index = (f"opening {index}: {error}",), index
+            raise
+    if not isinstance(opening, Board):
+        raise TypeError(f"an opening is a board, a FEN or a game, not {type_name(opening)}")
+    if rules is not None and opening.rules != rules:
+        raise RulesError(f"opening {index} is of {opening.rules.name}, not of {rules.name}")
+    if opening.is_game_over():
+        raise PieceworksError(f"opening {index} is a finished game: {opening.fen()}")
+    return opening.copy()
+
+
+def _drawn(book: Book | None, start: Board, rng: random.Random, wanted: int) -> list[Board]:
+    # Of Python's generator, only `random` is promised never to change.
+    def at_random(board: Board) -> Move | None:
+        moves = sorted(board.legal_moves, key=str)
+        return moves[int(rng.random() * len(moves))] if moves else None
+
+    def from_book(board: Board) -> Move | None:
+        return None if book is None else book.choose(board, seed=int(rng.random() * 2**53))
+
+    if book is not None and not book.entries(start):
+        raise PieceworksError(f"{book!r} has no move in the starting position")
+    choose, plies = (at_random, _RANDOM_PLIES) if book is None else (from_book, _BOOK_PLIES)
+    boards, seen = [], set()
+    for _ in range(wanted):
+        for _ in range(_TRIES):
+            if (board := _line(start, choose, plies)).key() not in seen:
+                break
+        seen.add(board.key())
+        boards.append(board)
+    return boards
+
+
+def _line(board: Board, choose: Callable[[Board], Move | None], plies: int) -> Board:
+    for _ in range(plies):
+        if (move := choose(board)) is None or (after := board.after(move)).is_game_over():
+            break
+        board = after
+    return board

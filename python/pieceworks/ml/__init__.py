@@ -1,0 +1,93 @@
+"""Chess for machine learning: planes, action masks, training batches, self-play and search."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import NDArray
+
+from .._core.ml import (
+    ChessEnv,
+    Search,
+    action_names,
+    action_to_move,
+    actions_to_moves,
+    encode,
+    move_to_action,
+    moves_to_actions,
+)
+from .._step import Encoded, SearchResult, Step
+from .._tables.batches import stream
+from ._batches import batcher
+
+if TYPE_CHECKING:
+    from .._core.ml import _Actions, _Planes, _Rules
+    from .._io.sources import Source
+    from ..pgn._filter import Filter
+
+__all__ = [
+    "ChessEnv",
+    "Encoded",
+    "Search",
+    "SearchResult",
+    "Step",
+    "action_names",
+    "action_to_move",
+    "actions_to_moves",
+    "batches",
+    "encode",
+    "move_to_action",
+    "moves_to_actions",
+]
+
+
+def batches(
+    source: Source,
+    batch_size: int,
+    *,
+    planes: _Planes = "simple",
+    actions: _Actions | None = "lc0",
+    rules: _Rules = None,
+    where: Filter | None = None,
+    extras: str | Iterable[str] = (),
+    split: tuple[float, float] | None = None,
+    shuffle: int = 0,
+    seed: int = 0,
+    worker: tuple[int, int] = (0, 1),
+    encoding: str | None = None,
+    threads: int | None = None,
+) -> Iterator[dict[str, NDArray[Any]]]:
+    """Stream a PGN source as dicts of arrays, with a row for each move of each main line.
+
+    `planes` and `mask` show the position before the move, as in `encode`. `action` is the move,
+    `value` the result for the mover (NaN if unknown) and `elo` the mover's rating (0 if unknown).
+    `game` and `ply` are as in `scan_moves`. Only the last batch is short.
+
+    `extras` names numeric columns of the moves table to add, as float32 with NaN for null. Its
+    `clock` and `eval_cp` come after the move: a model's inputs are the `_before` columns.
+    `split=(0.0, 0.9)` keeps the games whose `moves_hash` over `2**64` falls in that range. `rules`
+    is the one game to read, and `actions=None` leaves the mask out.
+
+    `shuffle` is the size of a buffer, in positions, and `seed` fixes the order for any `threads`.
+    `worker=(i, n)` takes one of `n` shares of the games. Bad games, games of other rules and moves
+    that the layout cannot express are left out, and counted in one `PieceworksWarning` at the end.
+    """
+    return stream(
+        batcher(
+            source,
+            batch_size,
+            planes=planes,
+            actions=actions,
+            rules=rules,
+            where=where,
+            extras=extras,
+            split=split,
+            shuffle=shuffle,
+            seed=seed,
+            worker=worker,
+            even=False,
+            encoding=encoding,
+            threads=threads,
+        )
+    )

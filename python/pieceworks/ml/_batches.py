@@ -1,0 +1,47 @@
+"""A pass over a source as training batches, for `batches` and for `PgnDataset`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from .._core.chess import Rules, type_name
+from .._core.ml import Batcher
+from .._errors import PieceworksError
+from .._io.sources import segments
+from .._tables.batches import buffer_size, column_names, pair, split_bounds
+from ..pgn._reading import make_input
+
+if TYPE_CHECKING:
+    from .._core.ml import _Actions, _Planes, _Rules
+    from .._io.sources import Source
+    from ..pgn._filter import Filter
+
+
+def batcher(
+    source: Source,
+    batch_size: int,
+    *,
+    planes: _Planes,
+    actions: _Actions | None,
+    rules: _Rules,
+    where: Filter | None,
+    extras: str | Iterable[str],
+    split: tuple[float, float] | None,
+    shuffle: int,
+    seed: int,
+    worker: tuple[int, int],
+    even: bool,
+    encoding: str | None,
+    threads: int | None,
+) -> Batcher:
+    """With `even`, workers share positions instead of games, and each gets as many batches."""
+    if not isinstance(rules, Rules | str | None):
+        raise TypeError(f"rules must be one Rules or one variant's name, not {type_name(rules)}")
+    if rules == "all":
+        raise PieceworksError("the rows of a batch have one shape, so rules must name one game")
+    share = (*pair("worker", "index, count", worker), even)
+    choice = column_names(extras), split_bounds(split)
+    order = buffer_size(shuffle), seed
+    games = make_input(segments(source), where, "skip", encoding, rules)
+    return Batcher(games, batch_size, (planes, actions, rules), choice, order, share, threads)

@@ -1,0 +1,81 @@
+"""Lazy tables of games and of moves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from .._core import frame as core
+from .._io.segment import Segment
+from .._io.sources import Source, segments
+from .._tables.lazy import LazyTable, column_names
+from ._filter import Filter
+from ._reading import Accepted, Errors, make_input
+
+
+def scan(
+    moves: bool,
+    parts: list[Segment],
+    columns: Iterable[str] | None,
+    where: Filter | None,
+    errors: Errors,
+    encoding: str | None,
+    rules: Accepted,
+    threads: int | None,
+    progress: bool | None,
+) -> LazyTable:
+    games = make_input(parts, where, errors, encoding, rules)
+    table = core.games_table(games, moves, column_names(columns), threads)
+    return LazyTable(table, parts, progress)
+
+
+def scan_games(
+    source: Source,
+    *,
+    columns: Iterable[str] | None = None,
+    where: Filter | None = None,
+    errors: Errors = "keep",
+    encoding: str | None = None,
+    rules: Accepted = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> LazyTable:
+    """A lazy table with a row for each game.
+
+    `source`, `where`, `errors`, `encoding` and `rules` are as in `read_games`.
+
+    - Default columns: `game`, `event`, `site`, `date`, `white`, `black`, `result`, `white_elo`,
+      `black_elo`, `eco`, `opening`, `base_seconds`, `increment_seconds`, `termination`, `variant`,
+      `plies`, `final_fen`, `error`.
+    - On request: `moves`, `sans`, `moves_hash`, `tags`, `tag:Name` for any tag, `year`, `datetime`,
+      `speed`, `opening_eco`, `opening_name`, `match_ply`, `notices`, `text`, `white_rating_diff`,
+      `white_accuracy`, `white_acpl`, and those three for Black.
+
+    `threads=None` takes every core, and the output is the same for any number. `progress=None`
+    shows a bar for long work on a terminal or in a notebook.
+    """
+    return scan(False, segments(source), columns, where, errors, encoding, rules, threads, progress)
+
+
+def scan_moves(
+    source: Source,
+    *,
+    columns: Iterable[str] | None = None,
+    where: Filter | None = None,
+    errors: Errors = "keep",
+    encoding: str | None = None,
+    rules: Accepted = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> LazyTable:
+    """A lazy table with a row for each move of each main line. The arguments are `scan_games`'s.
+
+    Default columns: `game`, `ply` (from 1), `uci`, `clock`, `eval_cp`, `mate`. On request:
+
+    - the move: `san`, `piece`, `captured`, `comment`, `nags`, `color`, `move_number`, `mover_elo`,
+      `opponent_elo`, `time_spent`, `accuracy`, `judgement`;
+    - before it: `fen`, `key`, `material`, `material_signature`, `legal_move_count`, `phase`,
+      `clock_before`, `eval_cp_before`, `mate_before`;
+    - after it: `fen_after`, `key_after`, `is_check`, `is_checkmate`, `win_percent`;
+    - any column of the games table.
+    """
+    return scan(True, segments(source), columns, where, errors, encoding, rules, threads, progress)

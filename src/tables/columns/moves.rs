@@ -1,0 +1,187 @@
+//! The columns that describe a move.
+
+use std::sync::Arc;
+
+use arrow_array::Int32Array;
+use arrow_array::types::{Float64Type, Int32Type};
+
+use super::column::Column;
+use super::study::{Needs, Study};
+use crate::analysis::{Phase, Score};
+use crate::facts::fact;
+use chess::{Piece, Play, PlayKind, Position, Rules};
+use frame::builders::{Builder, Lists, Numbers, Of, Texts};
+use pgn::{Eval, Game, Speed};
+
+pub const DEFAULTS: &[&str] = &["game", "ply", "uci", "clock", "eval_cp", "mate"];
+#[rustfmt::skip]
+pub const EXTRAS: &[&str] = &[
+    "san", "fen", "key", "piece", "captured", "is_check", "material", "legal_move_count", "comment",
+    "color", "move_number", "mover_elo", "opponent_elo", "clock_before", "time_spent",
+    "eval_cp_before", "mate_before", "fen_after", "key_after", "material_signature",
+    "is_checkmate", "nags", "phase", "win_percent", "accuracy", "judgement",
+];
+
+type Ints = Numbers<Int32Type>;
+type Floats = Numbers<Float64Type>;
+
+/// A fact about the position before each move, or with an `offset` of 1, after it.
+fn of_position(name: &str, offset: usize) -> Option<Column> {
+    let column = Column::new(
+        fact(name)?,
+        move |fact, rows| fact.add(&rows.game.rules, &rows.study.positions[offset..][..rows.count]),
+        |fact, _| fact.finish(),
+    );
+    Some(column.needing(Needs::POSITIONS))
+}
+
+/// A value for each move, from the position before it.
+fn of_play<B: Of<T>, T: 'static>(value: fn(&Rules, &Position, Play) -> Option<T>) -> Column {
+    Column::built(move |out: &mut B, rows| {
+        let (game, line) = (rows.game, rows.study.before().iter());
+        out.extend(
+            line.zip(&game.plays).map(|(position, &play)| value(&game.rules, position, play)),
+        );
+    })
+    .needing(Needs::POSITIONS)
+}
+
+/// A value from each of the `notes`, which belong to the moves `delay` plies later.
+fn of_notes<B: Of<T>, T, N: Copy>(
+    notes: impl Fn(&Study) -> &[Option<N>] + Send + 'static,
+    delay: usize,
+    value: impl Fn(N) -> Option<T> + Send + 'static,
+) -> Column {
+    Column::built(move |out: &mut B, rows| {
+        let notes = notes(rows.study);
+        let notes = &notes[..notes.len().saturating_sub(delay)];
+        out.add_nulls(rows.count - notes.len());
+        out.extend(notes.iter().map(|&note| value(note?)));
+    })
+}
+
+fn centipawns(delay: usize) -> Column {
+    let value = |eval| if let Eval::Centipawns(score) = eval { Some(score) } else { None };
+    of_notes::<Ints, _, _>(|study| &study.evals, delay, value).needing(Needs::EVALS)
+}
+
+fn mate(delay: usize) -> Column {
+    let value = |eval| if let Eval::Mate(moves) = eval { Some(moves) } else { None };
+    of_notes::<Ints, _, _>(|study| &study.evals, delay, value).needing(Needs::EVALS)
+}
+
+fn elo(is_movers: bool) -> Column {
+    Column::built(move |out: &mut Ints, rows| {
+        let elos = [false, true].map(|white| rows.game.tags.elo(white == is_movers));
+        out.extend(rows.study.before().iter().map(|position| elos[position.turn() as usize]));
+    })
+    .needing(Needs::POSITIONS)
+}
+
+/// For each move of a game that has clocks: the mover's before it, and the time that it took.
+fn timings<'a>(
+    game: &Game,
+    clocks: &'a [Option<f64>],
+) -> impl Iterator<Item = [Option<f64>; 2]> + use<'a> {
+    // In correspondence the clock is set anew for each move.
+    let control =
+        game.tags.time_control().filter(|control| control.speed() != Speed::Correspondence);
+    let is_lichess = game.tags.get("Site").is_some_and(|site| site.contains("lichess.org"));
+    clocks.iter().enumerate().map(move |(index, &after)| {
+        let base = control.map(|control| control.base);
+        // On some sites no clock runs in the first move. A player on Lichess may halve it.
+        if index < 2
+            && base.is_some()
+            && (after == base || is_lichess && after == base.map(|base| base / 2.0))
+        {
+            return [after, Some(0.0)];
+        }
+        let before = if index < 2 { base } else { clocks[index - 2] };
+        let spent = || Some(((before? + control?.increment - after?) * 1e6).round() / 1e6 + 0.0);
+        // A clock that has gained more was given time, and hides how much was spent.
+        [before, spent().filter(|&spent| spent >= 0.0)]
+    })
+}
+
+fn timing(which: usize) -> Column {
+    Column::built(move |out: &mut Floats, rows| {
+        out.add_nulls(rows.count - rows.study.clocks.len());
+        out.extend(timings(rows.game, &rows.study.clocks).map(|timing| timing[which]));
+    })
+    .needing(Needs::CLOCKS)
+}
+
+fn letter(piece: Piece) -> &'static str {
+    let index = piece.letter().index();
+    &"abcdefghijklmnopqrstuvwxyz"[index - 1..index]
+}
+
+pub fn column(name: &str) -> Option<Column> {
+    Some(match name {
+        "ply" => Column::new(
+            Vec::new(),
+            |plies, rows| plies.extend(1..rows.count as i32 + 1),
+            |plies, _| Arc::new(Int32Array::from(plies)),
+        ),
+        "uci" => Column::built(|out: &mut Texts, rows| {
+            out.extend_padded(rows.game.moves().map(|mv| {
+                let uci = mv.uci();
+                (*uci.padded().0, uci.padded().1)
+            }));
+        }),
+        "san" => of_play::<Texts, _>(|rules, position, play| Some(position.san(rules, play))),
+        "piece" => of_play::<Texts, _>(|_, position, play| match play.kind {
+            PlayKind::Pass => None,
+            PlayKind::Drop(kind) => Some(letter(kind.of(position.turn()))),
+            _ => position.piece_at(play.from).map(letter),
+        }),
+        "captured" => of_play::<Texts, _>(|_, position, play| position.captured(play).map(letter)),
+        "fen" | "key" | "color" | "move_number" | "material" | "material_signature"
+        | "legal_move_count" => of_position(name, 0)?,
+        "is_check" | "is_checkmate" => of_position(name, 1)?,
+        "fen_after" => of_position("fen", 1)?,
+        "key_after" => of_position("key", 1)?,
+        "phase" => Column::built(|out: &mut Texts, rows| {
+            let (mut phase, is_standard) = (Phase::Opening, rows.game.rules.is_standard());
+            out.extend(rows.study.before().iter().map(|position| {
+                phase = is_standard.then(|| phase.next(position))?;
+                Some(phase.name())
+            }));
+        })
+        .needing(Needs::POSITIONS),
+        "mover_elo" => elo(true),
+        "opponent_elo" => elo(false),
+        "comment" => Column::built(|out: &mut Texts, rows| {
+            out.extend(rows.game.comments().map(|text| (!text.is_empty()).then_some(text)));
+        }),
+        "nags" => Column::built(|out: &mut Lists<Ints>, rows| {
+            out.extend(rows.game.nags().map(|nags| Some(nags.map(|nag| nag as i32))));
+        }),
+        "clock" => of_notes::<Floats, _, _>(|study| &study.clocks, 0, Some).needing(Needs::CLOCKS),
+        "clock_before" => timing(0),
+        "time_spent" => timing(1),
+        "eval_cp" => centipawns(0),
+        "eval_cp_before" => centipawns(1),
+        "mate" => mate(0),
+        "mate_before" => mate(1),
+        "win_percent" => Column::built(|out: &mut Floats, rows| {
+            let Study { evals, positions, .. } = rows.study;
+            out.add_nulls(rows.count - evals.len());
+            let scores =
+                evals.iter().zip(positions).map(|(&eval, at)| Some(Score::after(at.turn(), eval?)));
+            out.extend(scores.map(|score| score.map(Score::win_percent)));
+        })
+        .needing(Needs::SWINGS),
+        "accuracy" => {
+            of_notes::<Floats, _, _>(|study| &study.swings, 0, |swing| Some(swing.accuracy()))
+                .needing(Needs::SWINGS)
+        }
+        "judgement" => of_notes::<Texts, _, _>(
+            |study| &study.swings,
+            0,
+            |swing| Some(swing.judgement()?.name()),
+        )
+        .needing(Needs::SWINGS),
+        _ => return None,
+    })
+}
