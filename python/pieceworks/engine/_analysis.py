@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from .._core.chess import Move
 from .._core.lookup import Search
-from ..pgn._lists import Eval
+from ..pgn._eval import Eval
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from .._core.chess import Board
 from .._core.lookup import judgement
+from ..pgn._eval import Eval
 from ..pgn._game import Game
-from ..pgn._lists import Eval
 from ..pgn._node import Node
 from ._analysis import Analysis, shown
 

@@ -5,9 +5,9 @@ from .._io.sources import shards
 from .._io.table_shard import _TableShard as _TableShard
 from .._tables.lazy import LazyTable
 from ._copying import copy_games
+from ._eval import Eval
 from ._filter import Filter
 from ._game import Game
-from ._lists import Eval
 from ._node import Node
 from ._reading import parse_games, read_games
 from ._table_input import _restore_table_source, from_table, scan_positions

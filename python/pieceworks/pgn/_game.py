@@ -13,9 +13,9 @@ from .._core.pgn import Record, Tree, check_version, decided_result
 from .._errors import PgnError, PieceworksError
 from .._io.segment import Identity
 from .._warn import warn
+from ._eval import Eval
 from ._headers import ROSTER, tag_list
 from ._lines import MAIN, Document, Line
-from ._lists import Eval
 from ._node import Node
 
 _PICKLE_VERSION = 1

@@ -13,7 +13,8 @@ from typing import Any, ClassVar
 from .._core.chess import type_name
 from .._core.pgn import Record, Tree
 from .._errors import PieceworksError
-from ._lists import Eval, LiveList
+from ._eval import Eval
+from ._lists import LiveList
 
 MAIN = 0
 _NESTED = ("nags", "variations")

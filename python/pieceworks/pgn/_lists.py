@@ -4,14 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, Protocol, Self, SupportsIndex
-
-
-class Eval(NamedTuple):
-    """An engine's opinion, from White's side: centipawns, or moves to mate. The other is None."""
-
-    cp: int | None
-    mate: int | None
+from typing import Any, Protocol, Self, SupportsIndex
 
 
 class Owner(Protocol):

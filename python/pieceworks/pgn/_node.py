@@ -9,8 +9,8 @@ from typing import Any, Protocol
 from .._core.chess import Board, Move
 from .._core.pgn import Tree, check_version
 from .._errors import PieceworksError
+from ._eval import Eval
 from ._lines import Document, Line
-from ._lists import Eval
 
 _PICKLE_VERSION = 1
 
