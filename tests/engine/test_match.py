@@ -13,7 +13,7 @@ from engine_support import commands, have_ended, installed, process_ids, scripte
 from pieceworks import Board, pgn
 from pieceworks.engine import Engine, EngineError, match
 from pieceworks.engine import _matches as matches
-from pieceworks.engine._rating import result_of
+from pieceworks.engine._rating import rating, result_of
 from pieceworks.polyglot import Book
 from support import cli, shared
 
@@ -32,10 +32,8 @@ def wanderer(board):
 
 def rated(points):
     """Given the first player's points in each game."""
-    whites = [1 - one if index % 2 else one for index, one in enumerate(points)]
-    return result_of(
-        [SimpleNamespace(result=["0-1", "1/2-1/2", "1-0"][int(2 * w)]) for w in whites]
-    )
+    value, interval = rating([points[at : at + 2] for at in range(0, len(points), 2)])
+    return SimpleNamespace(elo=value, elo_interval=interval)
 
 
 def elo(score):
@@ -45,10 +43,12 @@ def elo(score):
 def test_the_interval_counts_pairs():
     pairs = [(1, 0)] * 30 + [(1, 0.5)] * 12 + [(0.5, 0)] * 5 + [(1, 1)] * 3
     result, scores = rated([one for pair in pairs for one in pair]), [sum(p) / 2 for p in pairs]
-    mean, margin = statistics.mean(scores), 1.96 * statistics.stdev(scores) / math.sqrt(50)
-    assert (result.wins, result.draws, result.losses) == (48, 17, 35)
-    assert result.elo == pytest.approx(elo(mean))
-    assert result.elo_interval == pytest.approx((elo(mean - margin), elo(mean + margin)), abs=0.01)
+    assert result.elo == pytest.approx(elo(statistics.mean(scores)))
+    for bound, padded, sign in zip(
+        result.elo_interval, ([*scores, 0], [*scores, 1]), (-1, 1), strict=True
+    ):
+        margin = 1.96 * statistics.stdev(padded) / math.sqrt(51)
+        assert bound == pytest.approx(elo(statistics.mean(padded) + sign * margin), abs=0.01)
     sweep, level = rated([1] * 20), rated([1, 0] * 50)
     assert sweep.elo == sweep.elo_interval[1] == math.inf > sweep.elo_interval[0] > 100
     assert level.elo == 0 and -25 < level.elo_interval[0] < 0 < level.elo_interval[1] < 25
@@ -63,6 +63,50 @@ def test_the_interval_holds_the_truth_95_times_in_100():
         low, high = rated(points).elo_interval
         held += low < elo(0.6) < high
     assert 0.92 < held / 600 < 0.98
+
+
+@pytest.mark.parametrize("games", [2, 5, 10, 20, 60, 200])
+def test_the_interval_holds_in_short_drawish_and_one_sided_matches(games):
+    rng = random.Random(games)
+    for draws, wins in itertools.product([0, 0.5, 0.9, 0.97], [0.5, 0.7, 0.97]):
+        weights = [(1 - draws) * (1 - wins), draws, (1 - draws) * wins]
+        truth, held = elo(weights[1] / 2 + weights[2]), 0
+        for _ in range(400):
+            low, high = rated(rng.choices([0, 0.5, 1], weights, k=games)).elo_interval
+            held += low < truth < high
+        assert held >= 0.93 * 400, (draws, wins)
+
+
+@pytest.mark.parametrize("draws", [0, 0.5, 0.97])
+def test_the_interval_of_a_long_match_is_near_the_normal_one(draws):
+    points = random.Random(0).choices([0, 0.5, 1], [1 - draws, 2 * draws, 1 - draws], k=10_000)
+    low, high = rated(points).elo_interval
+    assert (high - low) / 2 < 1.1 * elo(0.5 + 1.96 * math.sqrt((1 - draws) / 4 / 10_000))
+
+
+def test_pairs_that_repeat_count_once():
+    openings = [WHITE_MATES, Board(), Board().after("e4")]
+    once, often = (match(first, wanderer, n, openings=openings, max_plies=9) for n in (6, 19))
+    assert (often.elo, often.elo_interval) == (once.elo, once.elo_interval)
+    assert (once.repeated_pairs, often.repeated_pairs) == (0, 7)
+    assert "7 repeated pairs" in repr(often) and "repeated" not in repr(once)
+    assert (once.wins, once.draws, often.wins, often.draws) == (1, 5, 4, 15)
+
+
+@pytest.mark.parametrize("finished", [0, 3])
+def test_ctrl_c_keeps_the_finished_games(finished):
+    moves = iter(["Rh8"] * finished)
+
+    def tiring(board):
+        for move in moves:
+            return move
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as caught:
+        match(tiring, tiring, 10, openings=[WHITE_MATES])
+    result = caught.value.partial
+    assert len(result.games) == result.wins + result.losses == finished
+    assert repr(result).startswith("<MatchResult +2 =0 -1" if finished else "<MatchResult +0")
 
 
 def test_colours_are_swapped_on_each_opening():
@@ -151,7 +195,10 @@ def test_clocks(tmp_path, monkeypatch):
     assert (game.result, game.headers["Termination"]) == ("1-0", "time forfeit")
     assert len(game.moves) == 1 and game.clocks[0] == 5.24
     assert "go wtime 250 btime 250 winc 5000 binc 5000" in commands(log)
-    assert match(slow, first, 1, openings=[WHITE_MATES], clock=0.01).draws == 1
+    drawn = match(slow, first, 1, openings=[WHITE_MATES], clock=0.01)
+    assert (drawn.draws, drawn.time_losses) == (1, (0, 0))
+    result = match(first, slow, 4, clock=0.25)
+    assert result.time_losses == (0, 4) and "4 lost on time" in repr(result)
 
 
 def test_real_engines_give_the_same_games_on_any_number_of_cores():

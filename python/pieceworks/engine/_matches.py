@@ -19,8 +19,9 @@ from ..pgn._game import Game
 from ._engine import Engine
 from ._limits import Limits, count, duration, limits_of
 from ._openings import Openings, starts
+from ._partial import keeping
 from ._process import Command
-from ._rating import MatchResult, result_of
+from ._rating import TIME_FORFEIT, MatchResult, result_of
 from ._spread import MOST_ENGINES, cores, counted, spread
 
 Function: TypeAlias = Callable[[Board], Move | str]
@@ -29,6 +30,7 @@ _Seat: TypeAlias = Engine | Function
 
 _FAILED = "abandoned"
 _AHEAD = 64
+_MAX_PLIES = 1000
 # Every opening is chosen before play, and every game is kept.
 _MOST_GAMES = 1_000_000
 
@@ -46,7 +48,7 @@ def match(
     seconds: float | None = None,
     clock: float | None = None,
     increment: float = 0,
-    max_plies: int = 1000,
+    max_plies: int = _MAX_PLIES,
     threads: int | None = None,
     progress: bool | None = None,
 ) -> MatchResult:
@@ -61,8 +63,50 @@ def match(
     rule, or after `max_plies`. An engine that fails loses that game, with a warning.
 
     `threads` games are played at once, each by its own copies of the engines: by default enough to
-    keep every core busy. Only one call of a function runs at a time.
+    keep every core busy. Only one call of a function runs at a time. After Ctrl-C, the `partial` of
+    the `KeyboardInterrupt` is the result of the games so far.
     """
+    finished = play_games(
+        a,
+        b,
+        games,
+        openings=openings,
+        rules=rules,
+        seed=seed,
+        depth=depth,
+        nodes=nodes,
+        seconds=seconds,
+        clock=clock,
+        increment=increment,
+        max_plies=max_plies,
+        threads=threads,
+        progress=progress,
+    )
+    played: list[Game] = []
+    with keeping(lambda: result_of(played)), contextlib.closing(finished):
+        for game in finished:
+            played.append(game)
+        return result_of(played)
+
+
+def play_games(
+    a: Player,
+    b: Player,
+    games: int,
+    *,
+    openings: Openings,
+    rules: Rules | str | None,
+    seed: int,
+    depth: int | None = None,
+    nodes: int | None = None,
+    seconds: float | None = None,
+    clock: float | None = None,
+    increment: float,
+    max_plies: int = _MAX_PLIES,
+    threads: int | None,
+    progress: bool | None,
+) -> Generator[Game, None, None]:
+    """The games of a `match`, in order, as they finish. Closing it ends the engines."""
     games, seed = count("games", games, _MOST_GAMES), operator.index(seed)
     threads = None if threads is None else count("threads", threads, MOST_ENGINES)
     if clock is None and increment:
@@ -74,6 +118,7 @@ def match(
         limits.required()
     chosen = None if rules is None else Board(rules=rules).rules
     boards = starts(openings, chosen, seed, (games + 1) // 2)
+    failures = []
     with contextlib.ExitStack() as engines:
         seats = [_seat(player, boards, engines) for player in (a, b)]
         names = [_name(seat) for seat in seats]
@@ -88,11 +133,13 @@ def match(
         else:
             results = referee.play_here(seats, games)
         with contextlib.closing(counted(results, games, "game", progress)) as finished:
-            played = list(finished)
-    if failed := [game for game in played if game.headers["Termination"] == _FAILED]:
-        first = f"game {failed[0].headers['Round']}: {_last_comment(failed[0])}"
-        warn(f"{len(failed)} of {games} games were lost by an engine's failure. The first: {first}")
-    return result_of(played)
+            for game in finished:
+                if game.headers["Termination"] == _FAILED:
+                    failures.append(f"game {game.headers['Round']}: {_last_comment(game)}")
+                yield game
+    if failures:
+        lost = f"{len(failures)} of {games} games were lost by an engine's failure"
+        warn(f"{lost}. The first: {failures[0]}")
 
 
 def _seat(player: Player, boards: list[Board], engines: contextlib.ExitStack) -> _Seat:
@@ -158,7 +205,7 @@ class _Referee:
                 if seconds > clocks[side]:
                     board.pop()
                     cannot_win = board.has_insufficient_material(not board.turn)
-                    result, ending, comment = result if cannot_win else loss, "time forfeit", ""
+                    result, ending, comment = result if cannot_win else loss, TIME_FORFEIT, ""
                     break
                 clocks[side] += self.increment - seconds
                 noted.append(round(clocks[side], 3))

@@ -8,17 +8,21 @@ from dataclasses import dataclass
 
 from ..pgn._game import Game
 
+TIME_FORFEIT = "time forfeit"
 # The interval holds the truth 95 times in 100.
-_MISS = 0.05
 _STANDARD_ERRORS = 1.959964
+# A match has shown its spread with so many pairs, and such a sum of squares. Found by simulation.
+_ENOUGH_PAIRS = 50
+_ENOUGH_SQUARES = 12
 
 
 @dataclass(frozen=True)
 class MatchResult:
     """A match from the side of its first player, who has White in `games[0]`, `games[2]` and so on.
 
-    `elo` is that player's lead, and infinite after a clean sweep. `elo_interval` is its 95%
-    confidence interval, for which the two games of an opening are one sample.
+    `elo` is that player's lead: infinite after a clean sweep, and NaN with no games. `elo_interval`
+    is its 95% confidence interval. For both, the two games of an opening are one sample, and pairs
+    that repeat move for move count once.
     """
 
     wins: int
@@ -28,36 +32,89 @@ class MatchResult:
     elo_interval: tuple[float, float]
     games: list[Game]
 
+    @property
+    def time_losses(self) -> tuple[int, int]:
+        """How many games the first player lost on time, and how many the second."""
+        points = [
+            _points(game, index)
+            for index, game in enumerate(self.games)
+            if game.headers.get("Termination") == TIME_FORFEIT
+        ]
+        return points.count(0), points.count(1)
+
+    @property
+    def repeated_pairs(self) -> int:
+        """How many pairs of games repeat an earlier pair, move for move."""
+        return (len(self.games) + 1) // 2 - len(_distinct_pairs(self.games))
+
     def __repr__(self) -> str:
         low, high = self.elo_interval
-        score = f"+{self.wins} ={self.draws} -{self.losses}"
-        return f"<MatchResult {score}, Elo {self.elo:+.0f} ({low:+.0f} to {high:+.0f})>"
+        text = f"+{self.wins} ={self.draws} -{self.losses}"
+        text += f", Elo {self.elo:+.0f} ({low:+.0f} to {high:+.0f})"
+        if late := sum(self.time_losses):
+            text += f", {late} lost on time"
+        if repeated := self.repeated_pairs:
+            text += f", {repeated} repeated pair{'s' * (repeated > 1)}"
+        return f"<MatchResult {text}>"
 
 
 def result_of(games: list[Game]) -> MatchResult:
-    points = [
-        0.5 if game.result == "1/2-1/2" else float((game.result == "1-0") == (index % 2 == 0))
-        for index, game in enumerate(games)
-    ]
-    low, high = _bounds(points)
-    wins, draws, losses = map(points.count, (1.0, 0.5, 0.0))
-    elo = _elo(sum(points) / len(points))
-    return MatchResult(wins, draws, losses, elo, (_elo(low), _elo(high)), games)
+    points = [_points(game, index) for index, game in enumerate(games)]
+    wins, draws, losses = map(points.count, (1, 0.5, 0))
+    return MatchResult(wins, draws, losses, *rating(_distinct_pairs(games)), games)
 
 
-def _bounds(points: Sequence[float]) -> tuple[float, float]:
-    """Of the expected score. A last game with no partner is a sample of half the weight."""
-    pairs = [points[start : start + 2] for start in range(0, len(points), 2)]
-    mean, samples = sum(points) / len(points), len(pairs)
-    if samples == 1:
-        return 0.0, 1.0
-    if len({sum(pair) / len(pair) for pair in pairs}) == 1:
-        # No spread was seen. At most this share of pairs can end otherwise, and go unseen so long.
-        unseen = 1 - _MISS ** (1 / samples)
-        return mean * (1 - unseen), mean + (1 - mean) * unseen
-    squares = sum((sum(pair) - mean * len(pair)) ** 2 for pair in pairs)
-    margin = _STANDARD_ERRORS * math.sqrt(squares * samples / (samples - 1)) / len(points)
-    return mean - margin, mean + margin
+def rating(pairs: Sequence[Sequence[float]]) -> tuple[float, tuple[float, float]]:
+    """Elo and its interval, from the first player's points in each game of each pair.
+
+    A short or drawish match may not have shown how far results can spread. So the lower bound is
+    that of the match with one more pair, both lost, and the upper with one more, both won. Once
+    the spread has been seen, one game will do.
+    """
+    if not pairs:
+        return math.nan, (-math.inf, math.inf)
+    added = 1 if len(pairs) >= _ENOUGH_PAIRS and _squares(pairs) >= _ENOUGH_SQUARES else 2
+    low = _bound([*pairs, [0] * added], -_STANDARD_ERRORS)
+    high = _bound([*pairs, [1] * added], _STANDARD_ERRORS)
+    return _elo(_mean(pairs)), (_elo(low), _elo(high))
+
+
+def _points(game: Game, index: int) -> float:
+    return 0.5 if game.result == "1/2-1/2" else float((game.result == "1-0") == (index % 2 == 0))
+
+
+def _distinct_pairs(games: list[Game]) -> list[list[float]]:
+    """The points of each. A last game with no partner repeats any pair that begins with it."""
+    pairs = []
+    seen = set()
+    for start in range(0, len(games), 2):
+        pair = games[start : start + 2]
+        records = tuple(map(_record, pair))
+        if records not in seen:
+            seen.update([records, records[:1]])
+            pairs.append([_points(game, index) for index, game in enumerate(pair)])
+    return pairs
+
+
+def _record(game: Game) -> tuple[object, ...]:
+    start = game.board(0)
+    return start.rules, start.fen(), " ".join(map(str, game.moves)), game.result
+
+
+def _mean(pairs: Sequence[Sequence[float]]) -> float:
+    return sum(map(sum, pairs)) / sum(map(len, pairs))
+
+
+def _squares(pairs: Sequence[Sequence[float]]) -> float:
+    """A game with no partner is a sample of half the weight."""
+    mean = _mean(pairs)
+    return sum((sum(pair) - mean * len(pair)) ** 2 for pair in pairs)
+
+
+def _bound(pairs: Sequence[Sequence[float]], standard_errors: float) -> float:
+    """Of the expected score."""
+    error = math.sqrt(_squares(pairs) * len(pairs) / (len(pairs) - 1)) / sum(map(len, pairs))
+    return _mean(pairs) + standard_errors * error
 
 
 def _elo(score: float) -> float:
