@@ -9,6 +9,6 @@ mod position;
 mod search;
 
 pub use lines::{Garbage, Lines};
-pub use options::{Declared, Greeting, Kind};
+pub use options::{Declared, Greeting, OptionType};
 pub use position::{position_command, variant_names};
-pub use search::{Line, Search};
+pub use search::{Line, Reached, Search};

@@ -11,8 +11,6 @@ pub enum Garbage {
     LongLine,
     #[error("declared over 10,000 options")]
     ManyOptions,
-    #[error("gave no valid {field} in {}", quoted(.line))]
-    Unreadable { field: String, line: String },
     #[error("gave the illegal move {} in {}", quoted(.text), quoted(.line))]
     Illegal { text: String, line: String },
     #[error("chose {0}, which is not among the moves that it was given")]

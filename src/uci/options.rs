@@ -6,7 +6,7 @@ const MOST_OPTIONS: usize = 10_000;
 
 /// The type of an option, with its default. Engines leave out what they please.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum OptionType {
     Check(Option<bool>),
     Spin { default: Option<i64>, min: Option<i64>, max: Option<i64> },
     Combo { default: Option<String>, choices: Vec<String> },
@@ -17,7 +17,7 @@ pub enum Kind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Declared {
     pub name: String,
-    pub kind: Kind,
+    pub kind: OptionType,
 }
 
 impl Declared {
@@ -39,15 +39,17 @@ impl Declared {
         let number = |field| values(field).next()?.parse().ok();
         let default = values("default").next();
         let kind = match kind {
-            "check" => Kind::Check(default.and_then(|text| text.to_lowercase().parse().ok())),
-            "spin" => {
-                Kind::Spin { default: number("default"), min: number("min"), max: number("max") }
-            }
-            "combo" => Kind::Combo { default, choices: values("var").collect() },
-            "button" => Kind::Button,
+            "check" => OptionType::Check(default.and_then(|text| text.to_lowercase().parse().ok())),
+            "spin" => OptionType::Spin {
+                default: number("default"),
+                min: number("min"),
+                max: number("max"),
+            },
+            "combo" => OptionType::Combo { default, choices: values("var").collect() },
+            "button" => OptionType::Button,
             _ => match rest {
-                ["default", "<empty>"] => Kind::Text(String::new()),
-                ["default", text @ ..] | text => Kind::Text(text.join(" ")),
+                ["default", "<empty>"] => OptionType::Text(String::new()),
+                ["default", text @ ..] | text => OptionType::Text(text.join(" ")),
             },
         };
         Some(Self { name: name.join(" "), kind })

@@ -61,6 +61,7 @@ def test_mates_and_finished_games(engine):
     mated = engine.analyse(over := Board(MATE_IN_ONE).after("Ra1#"), depth=5)
     assert (mated.eval, mated.pv, mated.wdl) == ((None, 0), [], (0, 0, 1000))
     assert engine.analyse("k7/2Q5/1K6/8/8/8/8/8 b - - 0 1", depth=5).eval == (0, None)
+    assert mated.eval.winner is pw.Color.BLACK and mated.eval < found.eval
     assert list(engine.stream(over)) == [mated]
     with pytest.raises(EngineError, match="game is over"):
         engine.play(over, depth=1)
@@ -117,16 +118,17 @@ def test_streams(engine):
 
 
 @pytest.mark.parametrize(
-    "call",
+    ("call", "partial"),
     [
-        "engine.analyse(Board(), depth=99)",
-        "list(engine.stream(Board()))",
-        "engine.analyse([Board()] * 9, depth=99)",
-        "list(engine.annotate(b'1. e4 e5 *', depth=99))",
-        "match(engine, engine, 4, depth=99)",
+        ("engine.analyse(Board(), depth=99)", "Analysis"),
+        ("engine.play(Board(), depth=99)", "Move"),
+        ("list(engine.stream(Board()))", "Analysis"),
+        ("engine.analyse([Board()] * 9, depth=99)", "Analyses"),
+        ("list(engine.annotate(b'1. e4 e5 *', depth=99))", "list"),
+        ("match(engine, engine, 4, depth=99)", "MatchResult"),
     ],
 )
-def test_ctrl_c_stops_the_search_and_leaves_the_engine_usable(call):
+def test_ctrl_c_stops_the_search_and_leaves_the_engine_usable(call, partial):
     is_pool = "annotate" in call or "* 9" in call
     script = f"""
 import os, signal, threading, time
@@ -148,14 +150,15 @@ def interrupt():
 threading.Thread(target=interrupt, daemon=True).start()
 try:
     {call}
-except KeyboardInterrupt:
+except KeyboardInterrupt as error:
+    print(type(error.partial).__name__)
     if {is_pool}:
         print(*engine.analyse([{MATE_IN_ONE!r}], depth=2).to_arrow()["best"], ids() == before)
     else:
         print(engine.play({MATE_IN_ONE!r}, depth=2), ids() == before)
 """
     done = python("-c", script, start_new_session=True)
-    assert (done.stdout, done.stderr) == ("a2a1 True\n", "")
+    assert (done.stdout, done.stderr) == (f"{partial}\na2a1 True\n", "")
 
 
 def test_ctrl_c_at_any_instant_leaves_no_stale_answer():
@@ -164,8 +167,8 @@ import random, signal, time
 from pieceworks import Board
 from pieceworks.engine import Engine
 signal.signal(signal.SIGALRM, signal.default_int_handler)
-engine, end = Engine({installed("stockfish")!r}), time.monotonic() + 2
-while time.monotonic() < end:
+engine = Engine({installed("stockfish")!r})
+for _ in range(40):
     try:
         signal.setitimer(signal.ITIMER_REAL, random.uniform(0.0001, 0.002))
         while signal.getitimer(signal.ITIMER_REAL)[0]:
@@ -226,6 +229,23 @@ def test_stored_values_open():
         {"eval_cp": 10, "mate": None, "best": "e2e4", "pv": ["e2e4"], "depth": 1, "error": None}
     ]
     assert (result.draws, result.elo, len(result.games[1].moves)) == (2, 0, 1)
+
+
+def test_pickles_name_public_paths_whatever_was_imported_first():
+    script = f"""
+import pickle, pickletools
+from pieceworks.engine import *
+first = lambda board: board.legal_moves[0]
+with Engine({scripted()!r}) as engine, EnginePool({scripted()!r}, 1) as pool:
+    result = match(first, first, 2, max_plies=2)
+    values = [result, result.games[0], engine.options["Hash"], EngineError("x"), Engine, EnginePool]
+    values += [engine.analyse({Board().fen()!r}, depth=1), pool.analyse([], depth=1)]
+for _, argument, _ in pickletools.genops(pickle.dumps(values)):
+    if str(argument).startswith("pieceworks"):
+        print(argument)
+"""
+    done = python("-c", script)
+    assert set(done.stdout.split()) == {"pieceworks", "pieceworks.engine", "pieceworks.pgn"}
 
 
 def test_the_word_type_in_the_name_or_the_default_of_an_option():

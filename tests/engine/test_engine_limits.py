@@ -1,5 +1,7 @@
 """Large input to engines and from them, and systems on which they cannot run."""
 
+import cProfile
+
 import pytest
 from engine_support import scripted
 from limits_support import capped, is_linear, linux_only
@@ -11,6 +13,18 @@ from support import python
 
 SETUP = "from pieceworks.engine import *; first = lambda board: board.legal_moves[0]"
 SHUFFLE = "g1f3 g8f6 f3g1 f6g8 "
+
+
+def calls(work, size):
+    """How many functions this thread calls."""
+    with cProfile.Profile() as profile:
+        work(size)
+    return sum(entry.callcount for entry in profile.getstats())
+
+
+def calls_are_linear(work, size):
+    work(size)
+    return calls(work, 10 * size) < 15 * calls(work, size)
 
 
 @pytest.mark.parametrize(
@@ -65,22 +79,27 @@ def test_hearing_is_linear(output):
 
 
 def test_a_pool_is_linear_in_positions_and_games(monkeypatch):
-    """With the work done in this thread, which is the one that is timed."""
+    """With the work done in this thread, which is the one whose calls are counted."""
 
     def spread(work, jobs, engines, _ahead):
         return (work(engines[0], job, None) for job in jobs)
 
     monkeypatch.setattr("pieceworks.engine._pool.spread", spread)
     (game,) = pgn.parse_games("1. e4 *")
-    with EnginePool(scripted({"go e2e4": ["bestmove e7e5"]}), 1) as pool:
-        assert is_linear(lambda size: pool.analyse([Board()] * size, seconds=1), 100)
-        assert is_linear(lambda size: list(pool.annotate([game] * size, seconds=1)), 30)
+    with EnginePool(
+        scripted(
+            {"go e2e4": ["info score cp 0\nbestmove e7e5"]}, go=["info score cp 0\nbestmove e2e4"]
+        ),
+        1,
+    ) as pool:
+        assert calls_are_linear(lambda size: pool.analyse([Board()] * size, seconds=1), 100)
+        assert calls_are_linear(lambda size: list(pool.annotate([game] * size, seconds=1)), 30)
 
 
 def test_openings_are_linear(tmp_path):
     (path := tmp_path / "a.epd").write_text(f"{Board().epd(id='a')}\n" * 5000)
-    assert is_linear(lambda size: starts(path, None, 0, size), 500)
-    assert is_linear(lambda size: starts(None, None, 0, size), 50)
+    assert calls_are_linear(lambda size: starts(path, None, 0, size), 500)
+    assert calls_are_linear(lambda size: starts(None, None, 0, size), 50)
 
 
 def test_without_posix_all_imports_and_only_engines_are_refused():

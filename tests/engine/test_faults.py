@@ -15,6 +15,7 @@ from pieceworks import Board, Move
 from pieceworks.engine import Engine, EngineError
 from pieceworks.engine import _dialogue as dialogue
 from pieceworks.engine import _process as process
+from pieceworks.engine._limits import Limits
 from support import python
 
 E4 = Move("e2", "e4")
@@ -31,11 +32,6 @@ def patient(monkeypatch):
     """An engine that obeys `stop` and `quit` is not killed for being short of processor time."""
     monkeypatch.setattr(dialogue, "_STOP_SECONDS", PATIENCE)
     monkeypatch.setattr(process, "_QUIT_SECONDS", PATIENCE)
-
-
-def heard(*lines, **options):
-    with Engine(scripted(go=lines)) as engine:
-        return engine.analyse(options.pop("board", Board()), depth=9, **options)
 
 
 def test_what_is_sent(log, patient):
@@ -138,47 +134,6 @@ def test_programs_that_cannot_start(tmp_path, log, patient):
     assert have_ended(process_ids(log))
 
 
-def test_bounds_are_not_scores():
-    exact, end = "info depth 3 score cp 10 pv e2e4 e7e5", "bestmove e2e4"
-    for bound in ("cp 900 lowerbound", "upperbound mate 3", "cp 5 nodes 3 upperbound"):
-        found = heard(exact, f"info depth 4 score {bound} pv d2d4", "info nodes 77", end)
-        assert (found.eval, found.depth, found.pv[0], found.nodes) == ((10, None), 3, E4, 77)
-    found = heard("info depth 4 score cp 900 lowerbound pv d2d4", end)
-    assert (found.eval, found.pv) == (None, [E4])
-
-
-def test_lines_of_an_unfinished_depth_do_not_mix():
-    found = heard(
-        "info depth 1 multipv 1 score cp 30 pv e2e4",
-        "info depth 1 multipv 2 score cp 20 pv d2d4",
-        "info depth 2 multipv 1 score cp 40 pv d2d4",
-        "bestmove d2d4",
-        multipv=2,
-    )
-    assert [(line.eval.cp, str(line.pv[0])) for line in found.lines] == [(30, "e2e4"), (20, "d2d4")]
-
-
-def test_odd_output_that_has_one_reading():
-    found = heard(
-        "!raw \xff\xfe noise\r\n\r\n",
-        "!error bestmove a1a1\n",
-        "info string score cp x pv e2e9",
-        "info the nodes file has depth",
-        "!raw info  depth 2\tfoo 1 pv e7e5 g1f3 0000 score ",
-        "!sleep 0.02",
-        "!raw cp +35 wdl 100 850 50\r\n",
-        "info depth 3 currmove e7e5 currmovenumber 1",
-        "bestmove e7e5 ponder (none)",
-        board=Board().after("e4"),
-    )
-    assert (found.eval, found.wdl, found.depth, len(found.pv)) == (
-        (-35, None),
-        (50, 850, 100),
-        2,
-        2,
-    )
-
-
 @pytest.mark.parametrize(
     ("replies", "limits", "message", "code"),
     [
@@ -188,14 +143,12 @@ def test_odd_output_that_has_one_reading():
         (["bestmove 0000"], {}, "illegal move", None),
         (["bestmove"], {}, "illegal move", None),
         (["bestmove d2d4"], {"moves": ["e4"]}, "not among", None),
-        (["info score cp 1 pv e2e4 e2e4", "bestmove e2e4"], {}, "illegal move 'e2e4'", None),
-        (["info score cp x pv e2e4", "bestmove e2e4"], {}, "no valid score", None),
-        (["info score cp 99999999999", "bestmove e2e4"], {}, "no valid score", None),
         (["!flood", STUCK], {}, "1 MiB", None),
         (["info depth 1", "!close", STUCK], {}, "closed its output", None),
         (["info depth 1"], {}, "hangs", None),
+        (["info depth 6"], {}, "did not stop", None),
         (["!repeat info depth 1 score cp 1 pv e2e4"], {}, "hangs", None),
-        (["!repeat chatter"], {"seconds": 0.05}, "late", None),
+        (["!repeat chatter"], {"seconds": 0.05}, "late|did not stop", None),
     ],
 )
 def test_a_fault_is_told_and_the_next_call_starts_afresh(
@@ -205,7 +158,7 @@ def test_a_fault_is_told_and_the_next_call_starts_afresh(
         request.getfixturevalue("patient")
     board = Board().after("Nf3").after("Nf6")
     with Engine(scripted({"go g8f6": replies}, log=log), options={"Hash": 2}) as engine:
-        engine._dialogue._timeout = 0.5 if message in ("hangs", "late") else 30
+        engine._dialogue._timeout = 0.5 if "hangs" in message or "stop" in message else 30
         with pytest.raises(EngineError, match=message) as caught:
             engine.analyse(board, depth=5, **limits)
         assert have_ended(process_ids(log))
@@ -225,6 +178,45 @@ def test_a_search_that_gets_on_may_outlast_the_timeout(monkeypatch):
         clock = SimpleNamespace(monotonic=lambda: 20 * talk.search.steps)
         monkeypatch.setattr(dialogue, "time", clock)
         assert engine.play(Board(), depth=12) == E4
+
+
+@pytest.mark.parametrize(
+    ("limit", "report"),
+    [({"depth": 3}, "depth 4"), ({"nodes": 3000}, "nodes 3100"), ({"seconds": 0.01}, "depth 1")],
+)
+def test_an_engine_that_ignores_a_limit_is_stopped(limit, report, monkeypatch):
+    monkeypatch.setattr(Limits, "is_reached", lambda *_: False)
+    monkeypatch.setattr(dialogue, "_STOP_SECONDS", 0)
+    go = ["info depth 1 score cp 11 pv e2e4", f"info {report}"]
+    with Engine(scripted(go=go, stop=["bestmove e2e4"])) as engine:
+        assert engine.analyse(Board(), **limit).eval == (11, None)
+        assert engine.play(Board(), **limit) == E4
+        assert list(engine.stream(Board(), **limit))[-1].pv == [E4]
+
+
+def test_an_engine_that_waits_at_its_limit_is_stopped():
+    with Engine(scripted(go=["info depth 3"], stop=["bestmove e2e4"])) as engine:
+        engine._dialogue._patience = lambda: 0 if engine._dialogue.search.steps else PATIENCE
+        assert engine.play(Board(), depth=3) == E4
+
+
+def test_an_engine_within_its_limits_is_left_to_finish(log):
+    go = ["info depth 3 nodes 3010 score cp 1 pv d2d4", f"info depth 65535 nodes {2**64 - 1}"]
+    go += ["!sleep 0.1", "bestmove e2e4"]
+    with Engine(scripted(go=go, log=log)) as engine:
+        assert engine.play(Board(), depth=3, nodes=3000) == E4
+        engine.new_game()
+        assert "stop" not in commands(log)
+
+
+def test_a_second_answer_to_stop_is_not_taken_for_the_next_move():
+    replies = {
+        "go g8f6": ["info depth 9"],
+        "stop": ["bestmove d2d4", "!sleep 0.1", "bestmove d2d4"],
+    }
+    with Engine(scripted(replies)) as engine:
+        assert engine.play(Board().after("Nf3").after("Nf6"), depth=1) == Move("d2", "d4")
+        assert engine.play(Board(), depth=1) == E4
 
 
 def test_an_engine_that_does_not_read_cannot_block_us():

@@ -4,16 +4,20 @@ import itertools
 import json
 import pickle
 import random
+import re
 import shlex
+import threading
 from types import SimpleNamespace
 
 import pieceworks as pw
 import polars as pl
 import pytest
-from engine_support import commands, have_ended, installed, process_ids, scripted
+from engine_support import PATIENCE, commands, have_ended, installed, process_ids, scripted
 from pieceworks import Board, pgn
 from pieceworks.engine import Engine, EngineError, EnginePool
+from pieceworks.engine import _pool as pools
 from pieceworks.engine._review import boards_of, review
+from pieceworks.engine._spread import spread
 from support import cli, random_game, shared
 
 SCHOLAR = b'[White "A"] 1. e4 { hi [%clk 0:01:00] } e5 2. Bc4 Nc6 3. Qh5 Nf6 (3... a6) 4. Qxf7# 1-0'
@@ -75,9 +79,57 @@ def test_an_engine_that_dies_costs_one_row(tmp_path):
         pool.analyse(boards, depth=1)
 
 
+def test_the_table_says_who_has_won(pool):
+    fens = ["7k/6Q1/6K1/8/8/8/8/8 b - - 0 1", "7K/6q1/6k1/8/8/8/8/8 w - - 0 1"]
+    table = pickle.loads(pickle.dumps(pool.analyse(fens, depth=1)))
+    assert table.to_polars().select("eval_cp", "mate").rows() == [(100_000, 0), (-100_000, 0)]
+
+
+def test_a_position_with_no_score_is_not_analysed():
+    with EnginePool(scripted({"go e2e4": ["bestmove e7e5"]}), 1) as pool:
+        with pytest.warns(pw.PieceworksWarning, match="1 of 2 positions.*no score"):
+            rows = pool.analyse([Board(), Board().after("e4")], depth=1).to_arrow().to_pylist()
+        with pytest.warns(pw.PieceworksWarning, match="1 position has.*no score"):
+            (game,) = pool.annotate(b"1. e4 { [%eval 0.3] } *", depth=1)
+    assert [(row["best"], bool(row["error"])) for row in rows] == [("e2e4", False), ("e7e5", True)]
+    assert game.evals == [(30, None)]
+
+
+def test_ctrl_c_keeps_the_finished_rows_and_games(pool, monkeypatch):
+    def analyse(limits, engine, board, cancelled):
+        if board == KNIGHTS:
+            raise KeyboardInterrupt
+        return usual(limits, engine, board, cancelled)
+
+    usual = pools._analyse
+    monkeypatch.setattr(pools, "_analyse", analyse)
+    with pytest.raises(KeyboardInterrupt) as caught:
+        pool.analyse([Board(), Board(), KNIGHTS, Board()], depth=1)
+    assert caught.value.partial.to_arrow() == pool.analyse([Board()] * 2, depth=1).to_arrow()
+    with pytest.raises(KeyboardInterrupt) as caught:
+        list(pool.annotate(b"1. e4 *\n\n1. d4 *\n\n1. Nf3 Nf6 *", depth=1))
+    assert caught.value.partial == list(pool.annotate(b"1. e4 *\n\n1. d4 *", depth=1))
+
+
+def test_a_finished_result_does_not_wait_for_more_jobs():
+    begun, read = threading.Semaphore(0), []
+
+    def jobs():
+        for job in range(100):
+            read.append(job)
+            yield job
+            assert begun.acquire(timeout=PATIENCE)
+
+    results = spread(lambda *_: begun.release(), jobs(), ["worker"], 100)
+    next(results)
+    assert len(read) <= 3
+
+
 def test_a_slow_row_leaves_no_engine_idle(tmp_path):
     log = tmp_path / "log"
-    with EnginePool(scripted({"go g8f6": ["!until 21", "bestmove e2e4"]}, log=log), 2) as pool:
+    with EnginePool(
+        scripted({"go g8f6": ["!until 21", "info score cp 0", "bestmove e2e4"]}, log=log), 2
+    ) as pool:
         pool.analyse([KNIGHTS, *[Board()] * 20], seconds=1)
     searches = [line.split()[0] for line in log.read_text().splitlines() if " go " in line]
     assert sorted(map(searches.count, set(searches))) == [1, 20]
@@ -98,6 +150,43 @@ def test_a_review(pool):
     assert f"{game.board(5).san(better.moves[0])} was best" in game.comments[5]
     assert len(own.moves) == 1 < len(better.moves)
     assert next(pgn.parse_games(game.pgn())) == game == next(pool.annotate([game], depth=8))
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "?!",
+        "! $14",
+        "? $4 { (0.20 → 1.50) Mistake. Qe7 was best. } { [%eval 1.5] }",
+        "?! { (0.2 → 0.9) Inaccuracy. Best move was Qe7. }",
+        "? { Mistake. The best move was\nQe7. }",
+        "?! { (Mate in 2 → Mate in 5) Not the best checkmate sequence. Qe7 was best. }",
+        "?? { (0.2 → 9.9) Blunder. }",
+    ],
+)
+def test_a_move_has_one_verdict(pool, notes):
+    def reviewed(move):
+        text = f"1. e4 e5 2. Bc4 Nc6 3. Qh5 {move} {{ Mistake. Or is it? }} *"
+        (game,) = pool.annotate(text.encode(), depth=6)
+        assert next(pool.annotate(game, depth=6)) == game
+        words = re.sub(r" ?\[%.*?\]", "", game.comments[5]).strip()
+        return [nag for nag in game.nags[5] if nag != 14], words
+
+    assert reviewed(f"Nf6{notes}") == reviewed("Nf6")
+    assert reviewed("Nf6")[0] == [4] and reviewed("Nf6")[1].endswith("Mistake. Or is it?")
+    # A person's mark stays, unless there is a verdict to take its place.
+    assert (reviewed(f"g6{notes}") == reviewed("g6")) == ("{" in notes)
+
+
+def test_the_first_move_from_a_set_up_is_judged_by_the_engines_score(pool):
+    fen = "6k1/5ppp/8/8/8/8/q4PPP/6K1 w - - 0 1"
+    go = {"go": ["info score cp -900 pv g2g3", "bestmove g2g3"]}
+    go["go h2h3"] = ["info score cp 900 pv a2a1", "bestmove a2a1"]
+    with EnginePool(scripted(go), 1) as lost:
+        (game,) = lost.annotate(f'[FEN "{fen}"] 1. h3 *'.encode(), depth=1)
+    assert (game.evals, game.nags) == ([(-900, None)], [[]])
+    (game,) = pool.annotate(b'[FEN "k7/8/8/8/8/8/8/KN6 w - - 0 1"] 1. Nc3 Kb8 *', depth=1)
+    assert (game.evals, game.nags) == ([(0, None)] * 2, [[], []])
 
 
 def test_judgements_are_those_of_lichess():

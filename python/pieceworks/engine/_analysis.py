@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from .._core.chess import Move
 from .._core.lookup import Search
+from .._enums import Color
 from ..pgn._eval import Eval
 
 
@@ -14,8 +15,9 @@ class Analysis:
     """An evaluation with the line of play behind it. Every move has been checked.
 
     `eval` is from White's side, and `wdl` is White's wins, draws and losses in a thousand. What the
-    engine did not tell is None. `lines` has one analysis for each of `multipv`, the best first;
-    those have no lines of their own. In a finished game `pv` is empty, and a win is a mate in 0.
+    engine did not tell is None. `pv` begins with the move that the engine chose. `lines` has one
+    analysis for each of `multipv`, that one first and then the best first; those have no lines of
+    their own. In a finished game `pv` is empty, and a win is a mate in 0, with its `eval.winner`.
     """
 
     eval: Eval | None
@@ -38,6 +40,12 @@ def shown(score: Eval | None, sign: str = "+") -> str:
 
 
 def analysis_of(search: Search) -> Analysis:
-    lines = [Analysis(pair and Eval(*pair), *rest) for pair, *rest in search.lines()]  # type: ignore[arg-type]
-    best = lines[0]
+    """What the engine has said so far, which may be nothing."""
+    lines = []
+    for pair, pv, depth, nodes, wdl in search.lines():
+        score = None if pair is None else Eval(*pair)
+        if pair == (None, 0) and wdl is not None:
+            score = Eval._won_by(Color(wdl[0] > 0))
+        lines.append(Analysis(score, pv, depth, nodes, wdl))
+    best = lines[0] if lines else Analysis(None, [], None, None, None)
     return Analysis(best.eval, [*best.pv], best.depth, best.nodes, best.wdl, lines)

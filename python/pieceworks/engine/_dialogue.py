@@ -13,7 +13,8 @@ from ._limits import Limits
 from ._options import Option, setoption
 from ._process import Process
 
-# How often a wait looks up from the pipes, and how long an engine has to obey `stop`.
+# How often a wait looks up from the pipes, and how long an engine has to obey `stop`, or
+# to answer once its `seconds` are up.
 _SLICE_SECONDS = 0.05
 _STOP_SECONDS = 1.0
 # The gaps between an engine's reports grow with the search. So does the silence that is borne.
@@ -102,7 +103,8 @@ class Dialogue:
 
     def follow(self, check: Check, *, to_the_end: bool) -> None:
         """Listen until the search is over, or else until the very line that brings news."""
-        search, longest = self.search, self._limits.longest
+        search = self.search
+        limits = self._limits
         assert search is not None
         updates, resumed = search.updates, time.monotonic()
         while not search.is_over and (to_the_end or search.updates == updates):
@@ -112,20 +114,27 @@ class Dialogue:
                 self._steps, self._last_step = search.steps, now
             if search.is_over:
                 break
-            elif longest is not None:
-                if now > max(self._began + longest, resumed) + self._timeout:
+            if limits.is_exceeded(*search.reached, now - self._began - _STOP_SECONDS):
+                self._stop(search, check)
+            elif limits.longest is not None:
+                if now > max(self._began + limits.longest, resumed) + self._timeout:
                     raise self._fault(f"was {self._timeout:g} s late with its move, and was killed")
             elif now > max(self._last_step, resumed) + self._patience():
-                if not self._limits.is_endless:
+                if not (limits.is_endless or limits.is_reached(*search.reached)):
                     raise self._fault(
                         f"hangs: it showed no progress for {now - self._last_step:.1f} s, and was "
                         "killed. If it is only slow, give a longer timeout="
                     )
                 # It may have gone as deep as it can, and be waiting to be stopped.
-                self._process.send("stop")
-                self._await(lambda: search.is_over, self._timeout, "did not stop", check)
+                self._stop(search, check)
         if search.is_over:
             self.search, self._is_settled = None, True
+
+    def _stop(self, search: Search, check: Check) -> None:
+        self._process.send("stop")
+        self._await(lambda: search.is_over, self._timeout, "did not stop", check)
+        # If it had just answered, it may answer `stop` too, which must not end the next search.
+        self.set({}, check, new_game=False)
 
     def _patience(self) -> float:
         return self._timeout + _PATIENCE * (self._last_step - self._began)

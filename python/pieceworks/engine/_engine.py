@@ -16,6 +16,7 @@ from ._analysis import Analysis, analysis_of
 from ._dialogue import Check, Dialogue
 from ._limits import TIMEOUT, Limits, count, duration, limits_of
 from ._options import Option, settings
+from ._partial import keeping
 from ._process import Command, arguments_of
 
 _T = TypeVar("_T")
@@ -27,10 +28,11 @@ class Engine:
 
     `options` are checked against those that the engine declares. `timeout` is how many seconds it
     may be late, or show no progress, before it counts as hung; None is for ever. A crash, a hang or
-    nonsense raises `EngineError`, and the next call starts the program again.
+    an illegal `bestmove` raises `EngineError`, and the next call starts the program again.
 
-    Threads take turns. Ctrl-C stops the search, and the engine stays usable. The process ends with
-    `close()`, the `with` block, the last reference or Python, whichever is first.
+    Threads take turns. Ctrl-C stops the search, and the engine stays usable: the `partial` of the
+    `KeyboardInterrupt` is the analysis or the move so far. The process ends with `close()`, the
+    `with` block, the last reference or Python, whichever is first.
 
     It needs Linux, macOS or another POSIX system, and raises `EngineError` on Windows.
     """
@@ -111,7 +113,8 @@ class Engine:
         `multipv` is the number of lines wanted, and `moves` are the only first moves to look at.
         """
         limits, search = limits_of(depth, nodes, seconds).required(), _search(board, multipv, moves)
-        return analysis_of(self._run(search, limits))
+        with keeping(lambda: analysis_of(search)):
+            return analysis_of(self._run(search, limits))
 
     def play(
         self,
@@ -130,11 +133,13 @@ class Engine:
 
         Give a limit, or both clocks. Clocks and increments are in seconds.
         """
-        search, clocks = _search(board, 1, None), (white_clock, black_clock)
+        search = Search(board, 1, [], is_playing=True)
         limits = limits_of(depth, nodes, seconds).with_clocks(
-            search.board().turn, clocks, (white_inc, black_inc), moves_to_go
+            search.board().turn, (white_clock, black_clock), (white_inc, black_inc), moves_to_go
         )
-        if (move := self._run(search, limits.required(), is_playing=True).best) is None:
+        with keeping(lambda: search.best):
+            move = self._run(search, limits.required(), is_playing=True).best
+        if move is None:
             fen = search.board().fen()
             error = EngineError(f"there is no move to play: the game is over in {fen}")
             error.fen = fen
@@ -153,8 +158,9 @@ class Engine:
     ) -> Generator[Analysis, None, None]:
         """As `analyse`, but yield each analysis as the search deepens. It needs no limit.
 
-        Leaving the loop stops the search. Another call on the engine meanwhile goes first, and the
-        stream then searches again, going on from the depth that it had reached.
+        The last is the engine's answer. Leaving the loop stops the search. Another call on the
+        engine meanwhile goes first, and the stream then searches again, going on from the depth
+        that it had reached.
         """
         self._check()
         return self._stream(_search(board, multipv, moves), limits_of(depth, nodes, seconds))
@@ -200,14 +206,14 @@ class Engine:
         return check
 
     def _turn(
-        self, work: Callable[[Dialogue], _T], check: Check, keeping: Search | None = None
+        self, work: Callable[[Dialogue], _T], check: Check, ongoing: Search | None = None
     ) -> _T:
-        """Give `work` the engine, running and idle, unless it is on the search `keeping`."""
+        """Give `work` the engine, running and idle, unless it is on the search `ongoing`."""
         check()
         with self._lock:
             try:
                 check()
-                if self._dialogue and (keeping is None or self._dialogue.search is not keeping):
+                if self._dialogue and (ongoing is None or self._dialogue.search is not ongoing):
                     self._dialogue.settle()
                 if self._dialogue is None or not self._dialogue.is_alive:
                     self._dialogue = self._start(check)
@@ -256,7 +262,7 @@ class Engine:
         check = self._check if cancelled is None else self._checking(cancelled)
 
         def work(dialogue: Dialogue) -> None:
-            if not search.is_over:
+            if not search.is_over or search.board().legal_moves:
                 self._set_up(dialogue, search, check, is_playing, afresh)
             if limits is not None and not search.is_over:
                 dialogue.begin(search, limits)
@@ -290,8 +296,10 @@ class Engine:
             yield analysis_of(search)
         try:
             while not is_finished:
-                found = self._turn(deepen, self._check, search)
-                if last is None or _is_news(found, last):
+                with keeping(lambda: last or analysis_of(search)):
+                    found = self._turn(deepen, self._check, search)
+                # A second search that ends short of the first has nothing to add.
+                if last is None or ((found.depth or 0) >= floor and _gist(found) != _gist(last)):
                     yield (last := found)
         finally:
             # Whoever has the lock has stopped this search already, and may be this very thread, if
@@ -302,10 +310,8 @@ class Engine:
                         self._dialogue.settle()
 
 
-def _is_news(new: Analysis, old: Analysis) -> bool:
-    if new.depth != old.depth:
-        return (new.depth or 0) > (old.depth or 0)
-    return [(one.eval, one.pv) for one in new.lines] != [(one.eval, one.pv) for one in old.lines]
+def _gist(analysis: Analysis) -> object:
+    return analysis.depth, [(line.eval, line.pv) for line in analysis.lines]
 
 
 def _search(board: Board | str, multipv: int, moves: Iterable[Move | str] | None) -> Search:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 import operator
 from typing import Any, NamedTuple
@@ -13,6 +14,8 @@ from .._errors import PieceworksError
 TIMEOUT = 30.0
 # Engines keep these in 32 bits, times as milliseconds. Nodes have 64.
 _MOST = 2**31 - 1
+# Engines look at their count of nodes only now and then, so even one that obeys goes a little over.
+_NODES_ALLOWED = 1.01
 
 
 class Limits(NamedTuple):
@@ -31,6 +34,17 @@ class Limits(NamedTuple):
     def longest(self) -> float | None:
         """The seconds after which the engine must have answered, if there are any."""
         return self.time_left if self.seconds is None else self.seconds
+
+    def is_reached(self, depth: int, nodes: int) -> bool:
+        return depth >= (self.depth or math.inf) or nodes >= (self.nodes or math.inf)
+
+    def is_exceeded(self, depth: int, nodes: int, seconds: float) -> bool:
+        """Whether an engine that obeys would have stopped before it came so far."""
+        return (
+            depth > (self.depth or math.inf)
+            or nodes > (self.nodes or math.inf) * _NODES_ALLOWED
+            or seconds > (self.seconds or math.inf)
+        )
 
     def required(self) -> Limits:
         if self.is_endless:

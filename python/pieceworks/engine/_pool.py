@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import threading
+import weakref
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sized
 from functools import partial
@@ -25,6 +27,7 @@ from ..pgn._table_input import position_input
 from ._analysis import Analysis, analysis_of
 from ._engine import Engine
 from ._limits import TIMEOUT, Limits, count, limits_of
+from ._partial import keeping
 from ._process import Command
 from ._review import boards_of, review
 from ._spread import MOST_ENGINES, cores, counted, spread
@@ -32,6 +35,9 @@ from ._spread import MOST_ENGINES, cores, counted, spread
 _PICKLE_VERSION = 1
 # Jobs handed out for each engine, so that one slow position leaves no other engine idle.
 _AHEAD = 256
+# A mate in 0 has no sign, so in the table `eval_cp` says who won.
+_WON_CP = 100_000
+_NO_SCORE = "the engine gave no score"
 
 _Row = tuple[int | None, int | None, list[Move] | None, int | None, str | None]
 
@@ -88,16 +94,21 @@ class EnginePool:
         """Analyse now, and return a table with a row for each position, in order.
 
         `positions` and `rules` are as for `scan_positions`. The columns are eval_cp and mate, from
-        White's side, best, pv, depth and error. A bad position, or one on which the engine failed,
-        is null but for its `error`, and one `PieceworksWarning` counts those.
+        White's side, best, pv, depth and error. A game that has been won has a mate of 0, and an
+        eval_cp of ±100,000. A position that is bad, or got no score, has an `error`, and one
+        `PieceworksWarning` counts those. After Ctrl-C, the `partial` of the `KeyboardInterrupt` is
+        the table of the rows so far.
         """
-        limits, (items, parts) = self._limits(depth, nodes, seconds), position_input(positions)
-        boards = frame.read_boards(items, parts, rules)
-        found = counted(self._analyses(boards, limits), len(boards), "position", progress)
-        try:
-            rows = [_row(index, analysis) for index, analysis in enumerate(found)]
-        finally:
-            found.close()
+        limits = self._limits(depth, nodes, seconds)
+        rows: list[_Row] = []
+        parts: list[Segment] = []
+        with keeping(lambda: Analyses(rows, parts)):
+            items, parts = position_input(positions)
+            boards = frame.read_boards(items, parts, rules)
+            found = counted(self._analyses(boards, limits), len(boards), "position", progress)
+            with contextlib.closing(found):
+                for index, analysis in enumerate(found):
+                    rows.append(_row(index, analysis))
         if errors := [row[-1] for row in rows if row[-1] is not None]:
             warn(f"{len(errors)} of {len(rows)} positions have no analysis. The first: {errors[0]}")
         return Analyses(rows, parts)
@@ -114,13 +125,14 @@ class EnginePool:
         """Yield a copy of each game, in order, with an evaluation after each move of its main line.
 
         An inaccuracy, a mistake or a blunder, by Lichess's measure, also gets a NAG, a comment and
-        the better line. `games` may be a source. A move on which the engine failed is left as it
-        was, and one `PieceworksWarning` counts those.
+        the better line, in place of any earlier verdict. `games` may be a source. A move that got
+        no score is left as it was, and one `PieceworksWarning` counts those. After Ctrl-C, the
+        `partial` of the `KeyboardInterrupt` lists the games yielded that the caller still holds.
         """
         limits, (given, source) = self._limits(depth, nodes, seconds), games_or_source(games)
         total = len(games) if given is not None and isinstance(games, Sized) else None
         given = read_games(source, rules="all") if given is None else given
-        return counted(self._reviews(given, limits), total, "game", progress)
+        return _kept(counted(self._reviews(given, limits), total, "game", progress))
 
     def close(self) -> None:
         """End every engine's process."""
@@ -166,6 +178,8 @@ class EnginePool:
         try:
             for result in results:
                 if len(found) < len(waiting[0][1]):
+                    if isinstance(result, Analysis) and result.eval is None:
+                        result = _NO_SCORE
                     if isinstance(result, str):
                         failures, first = failures + 1, first or f"game {number}: {result}"
                         self._has_missed = True
@@ -180,6 +194,15 @@ class EnginePool:
             if failures:
                 plural = "s have" if failures > 1 else " has"
                 warn(f"{failures} position{plural} no analysis. The first: {first}")
+
+
+def _kept(games: Generator[Game, None, None]) -> Generator[Game, None, None]:
+    """Ctrl-C would lose a list that was being made of them. A loop that drops them keeps none."""
+    held = weakref.WeakValueDictionary[int, Game]()
+    with keeping(lambda: list(held.values())), contextlib.closing(games):
+        for index, game in enumerate(games):
+            held[index] = game
+            yield game
 
 
 def _analyse(
@@ -200,7 +223,11 @@ def _analyse(
 def _row(index: int, found: Analysis | str) -> _Row:
     if isinstance(found, str):
         return None, None, None, None, f"row {index}: {found}"
-    cp, mate = found.eval or (None, None)
+    if found.eval is None:
+        return None, None, found.pv, found.depth, f"row {index}: {_NO_SCORE}"
+    cp, mate = found.eval
+    if mate == 0:
+        cp = _WON_CP if found.eval.winner else -_WON_CP
     return cp, mate, found.pv, found.depth, None
 
 

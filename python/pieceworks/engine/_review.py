@@ -13,14 +13,21 @@ from ..pgn._node import Node
 from ._analysis import Analysis, shown
 
 _NAGS = {"inaccuracy": 6, "mistake": 2, "blunder": 4}
+# From ! to ?!, of which a move has one at most.
+_MOVE_NAGS = range(1, 7)
 _LINE_PLIES = 12
+_START = Board()
 _MATE_ALLOWED = "Checkmate is now unavoidable"
 _MATE_LOST = "Lost forced checkmate sequence"
-# An earlier review's, from here or from Lichess.
-_VERDICT = re.compile(
-    r"(\([^()]{1,30} → [^()]{1,30}\) )?"
-    rf"(Inaccuracy|Mistake|Blunder|{_MATE_ALLOWED}|{_MATE_LOST})\. \S{{1,12}} was best\. ?"
+_MATE_DELAYED = "Not the best checkmate sequence"
+_SWING = r"\([^()]{1,30}\s→\s[^()]{1,30}\)\s+"
+_WORDS = "|".join(
+    words.replace(" ", r"\s+")
+    for words in (*map(str.capitalize, _NAGS), _MATE_ALLOWED, _MATE_LOST, _MATE_DELAYED)
 )
+_ADVICE = r"\s+(\S{1,12}\s+was\s+best|(The\s+b|B)est\s+move\s+was\s+[^\s.]{1,12})\."
+# An earlier review's, from here or from Lichess. The words alone may be a person's.
+_VERDICT = re.compile(rf"({_SWING}({_WORDS})\.({_ADVICE})?|({_WORDS})\.{_ADVICE})\s*")
 
 
 def boards_of(game: Game) -> list[Board]:
@@ -40,16 +47,15 @@ def review(game: Game, boards: Sequence[Board], analyses: Sequence[Analysis | No
         if after is None or after.eval is None:
             continue
         # The move that wins a game has no evaluation.
-        is_decided = not after.pv and after.eval.mate == 0
+        is_decided = after.eval.mate == 0
         node.eval = None if is_decided else after.eval
         if before is None or before.eval is None:
             continue
         _forget_verdict(node)
-        if node.move and node.move != before.pv[0]:
-            outcome = after.wdl if is_decided else None
-            now = Eval(None, 1 if outcome[0] else -1) if outcome else after.eval
+        if node.move and before.pv and node.move != before.pv[0]:
+            now = Eval(None, 1 if after.eval.winner else -1) if is_decided else after.eval
             # Lichess gives the usual start a fixed value, and so do the tables' columns.
-            is_start = ply == 0 and board.rules.name == "chess" and board.fen() == board.rules.start
+            is_start = ply == 0 and board.rules == _START.rules and board.fen() == _START.fen()
             if verdict := judgement(board.turn, None if is_start else before.eval, now):
                 _judge(node, board, verdict, before, now, shows_swing=not is_start)
 
@@ -72,6 +78,5 @@ def _judge(
         words = _MATE_ALLOWED
     swing = f"({shown(before.eval, '')} → {shown(now, '')})" if shows_swing else ""
     node.comment = f"{swing} {words}. {board.san(before.pv[0])} was best. {node.comment}".strip()
-    if _NAGS[verdict] not in node.nags:
-        node.nags = [*node.nags, _NAGS[verdict]]
+    node.nags = [_NAGS[verdict], *(nag for nag in node.nags if nag not in _MOVE_NAGS)]
     node.parent.add_line(before.pv[:_LINE_PLIES])

@@ -65,6 +65,9 @@ def spread(
                     future.set_exception(error)
                     has_ended = True
                 pending.append(future)
+                # A finished result does not wait for a slow source of jobs.
+                if pending[0].done():
+                    break
             if not pending:
                 return
             yield pending.popleft().result()

@@ -1,4 +1,4 @@
-//! An engine's output and the verdicts drawn from it. The processes are in `pieceworks._engine`.
+//! An engine's output and the verdicts drawn from it. The processes are in `pieceworks.engine`.
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -11,7 +11,7 @@ use crate::positions::{PositionArg, default_rules};
 use chess::{Board, Color, Move, Play};
 use pgn::Eval;
 use tables::analysis::{Score, Swing};
-use uci::{Declared, Greeting, Kind, Line, Lines, Search, position_command, variant_names};
+use uci::{Declared, Greeting, Line, Lines, OptionType, Search, position_command, variant_names};
 
 /// Centipawns and moves to mate, as in Python's `Eval`.
 type Pair = (Option<i32>, Option<i32>);
@@ -59,15 +59,17 @@ impl Listener {
     fn options(&self, py: Python<'_>) -> PyResult<Vec<Py<PyAny>>> {
         let (none, no_choices) = (None::<i64>, Vec::<String>::new());
         let fields = |Declared { name, kind }: &Declared| match kind {
-            Kind::Check(on) => (name, "check", on, none, none, &no_choices).into_py_any(py),
-            Kind::Spin { default, min, max } => {
+            OptionType::Check(on) => (name, "check", on, none, none, &no_choices).into_py_any(py),
+            OptionType::Spin { default, min, max } => {
                 (name, "spin", default, min, max, &no_choices).into_py_any(py)
             }
-            Kind::Combo { default, choices } => {
+            OptionType::Combo { default, choices } => {
                 (name, "combo", default, none, none, choices).into_py_any(py)
             }
-            Kind::Button => (name, "button", none, none, none, &no_choices).into_py_any(py),
-            Kind::Text(text) => (name, "string", text, none, none, &no_choices).into_py_any(py),
+            OptionType::Button => (name, "button", none, none, none, &no_choices).into_py_any(py),
+            OptionType::Text(text) => {
+                (name, "string", text, none, none, &no_choices).into_py_any(py)
+            }
         };
         self.greeting.options.iter().map(fields).collect()
     }
@@ -82,7 +84,7 @@ pub struct PySearch {
     search: Search,
 }
 
-type Fields = (Option<Pair>, Vec<Wrap<Move>>, Option<u32>, Option<u64>, Option<(u32, u32, u32)>);
+type Fields = (Option<Pair>, Vec<Wrap<Move>>, Option<u16>, Option<u64>, Option<(u32, u32, u32)>);
 
 #[pymethods]
 impl PySearch {
@@ -92,8 +94,15 @@ impl PySearch {
     }
 
     #[new]
-    fn new(board: &Object<'_>, multipv: usize, moves: Vec<Object<'_>>) -> PyResult<Self> {
-        let (board, mut only) = (PositionArg::read(board)?.board(default_rules())?, Vec::new());
+    #[pyo3(signature = (board, multipv, moves, is_playing = false))]
+    fn new(
+        board: &Object<'_>,
+        multipv: usize,
+        moves: Vec<Object<'_>>,
+        is_playing: bool,
+    ) -> PyResult<Self> {
+        let board = PositionArg::read(board)?.board(default_rules())?;
+        let mut only = Vec::new();
         for item in &moves {
             let play = item.extract::<MoveArg>()?.play(&board)?;
             let mv = board.position().to_move(board.rules(), play);
@@ -103,12 +112,13 @@ impl PySearch {
                 only.push(mv);
             }
         }
-        Ok(Self { search: Search::new(&board, multipv, only.clone()), moves: only, board })
+        let search = Search::new(&board, multipv, only.clone(), is_playing);
+        Ok(Self { board, moves: only, search })
     }
 
-    /// The same question, not yet answered.
+    /// The same analysis, not yet begun.
     fn again(&self) -> Self {
-        let search = Search::new(&self.board, self.search.wanted(), self.moves.clone());
+        let search = Search::new(&self.board, self.search.wanted(), self.moves.clone(), false);
         Self { board: self.board.clone(), moves: self.moves.clone(), search }
     }
 
@@ -134,6 +144,13 @@ impl PySearch {
     #[getter]
     fn best(&self) -> Option<Wrap<Move>> {
         self.search.best().map(Wrap)
+    }
+
+    /// The greatest depth and count of nodes that the engine has reported.
+    #[getter]
+    fn reached(&self) -> (u16, u64) {
+        let reached = self.search.reached;
+        (reached.depth.unwrap_or(0), reached.nodes.unwrap_or(0))
     }
 
     #[getter]
