@@ -26,6 +26,6 @@ pub use scan::{
     Records, Report, Scan, Sought, Stride, Tally, find_cuts,
 };
 pub use text::decode;
-pub use tree::{Cutting, EditError, LineId, NodeId, Spot, Tree};
+pub use tree::{EditError, FlatLine, NodeId, Tree};
 pub use values::{Date, Eval, GameResult, Speed, TimeControl, clock, eval, with_clock, with_eval};
 pub use write::{TagList, WriteError, Written, start_tags, write_game};

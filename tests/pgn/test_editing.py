@@ -1,20 +1,21 @@
-"""Editing a game through its nodes and its lists, which always agree."""
+"""Editing a game through its nodes, and reading it through its lists."""
 
 import copy
 import gc
 import io
 import json
+import operator
 import pickle
 import random
 import weakref
 
 import chess.pgn
 import pytest
-from limits_support import is_linear
+from instructions_support import superlinear
 from pgn_support import one, read, ucis
-from pieceworks import Board, LimitError, Move, MoveError, PgnError, PieceworksError
+from pieceworks import Board, Color, LimitError, Move, MoveError, PgnError, PieceworksError
 from pieceworks.pgn import Eval, Game, Node, scan_games
-from support import shared
+from support import GOLDEN, python, shared, unpickle
 
 FEN = "4k3/8/8/8/8/8/4P3/4K3 b - - 3 9"
 LISTS = ("moves", "comments", "nags", "variations", "clocks", "evals")
@@ -76,58 +77,88 @@ def test_a_refusal_changes_nothing():
         (TypeError, lambda: setattr(e4, "comment", 3)),
         (TypeError, lambda: setattr(e4, "nags", "!")),
         (TypeError, lambda: setattr(e4, "eval", 0.3)),
-        (TypeError, lambda: game.comments.__setitem__(slice(None), ["b", 3])),
-        (TypeError, lambda: game.variations[0].append("d4")),
+        (TypeError, lambda: e4.nags.append("!")),
+        (MoveError, lambda: e4.add_line(e4)),
+        (MoveError, lambda: e4.add_line(one("d4 d5 e4").root.children[0].children[0])),
         (TypeError, Node),
         (PieceworksError, lambda: setattr(e4, "clock", float("nan"))),
         (PieceworksError, lambda: setattr(e4, "eval", Eval(1, 1))),
         (PieceworksError, lambda: game.root.nags.append(1)),
         (PieceworksError, lambda: setattr(game.root, "clock", 1)),
         (PieceworksError, game.root.remove),
-        (PieceworksError, lambda: game.comments.append("b")),
-        (PieceworksError, lambda: game.comments.insert(0, "b")),
-        (PieceworksError, lambda: game.comments.pop(0)),
         (PieceworksError, lambda: game.merge(Game(board=Board(FEN)))),
-        (PieceworksError, lambda: game.variations[0].append(Game(board=Board(FEN)))),
+        (PieceworksError, lambda: e4.add_line(game.root)),
     ]:
         with pytest.raises(error):
             edit()
         assert (game.pgn(), game.comments, game.variations) == (before, ["a", ""], [[], []])
 
 
-def test_a_note_never_passes_to_another_move():
-    game = one("1. e4 e5 2. Nf3! {wins a pawn} (2. f4) *")
-    comments = game.comments
-    del game.moves[-1]
-    game.moves.append(Move("d2", "d4"))
-    assert (movetext(game), comments, game.nags) == ("1. e4 e5 2. d4 *", [""] * 3, [[]] * 3)
-    game = one("1. e4 {a} (1. c4) e5 {b} *")
-    game.moves[0] = "d4"
-    assert movetext(game) == "1. d4 ( 1. c4 ) 1... e5 { b } *"
-    game.moves = game.moves[:1]
-    assert (game.comments, game.clocks) == ([""], [None])
+EDITS = [
+    lambda items: operator.setitem(items, 0, items[0]),
+    lambda items: operator.setitem(items, slice(None), []),
+    lambda items: operator.delitem(items, 0),
+    lambda items: operator.iadd(items, items[:1]),
+    lambda items: operator.imul(items, 2),
+    lambda items: items.append(items[0]),
+    lambda items: items.extend(items[:1]),
+    lambda items: items.insert(0, items[0]),
+    lambda items: items.remove(items[0]),
+    lambda items: items.sort(key=str),
+    lambda items: items.pop(),
+    lambda items: items.clear(),
+    lambda items: items.reverse(),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "call"),
+    list(zip(LISTS, ["add", "comment", "nags", "add_line", "clock", "eval"], strict=True)),
+)
+def test_an_edit_of_a_list_names_the_node_call(name, call):
+    text = "1. e4! {[%clk 0:01:00] [%eval 0.1]} (1. d4) e5 *"
+    game = one(text)
+    items = getattr(game, name)
+    for edit in EDITS:
+        for target in [items, items[0]] if isinstance(items[0], list) else [items]:
+            with pytest.raises(PieceworksError, match=rf"game\.{name} .* node\.{call}\b"):
+                edit(target)
+    with pytest.raises(TypeError, match=rf"node\.{call}\b"):
+        setattr(game, name, items)
+    assert game == one(text) and items == getattr(one(text), name)
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_the_nags_of_a_node_are_edited_as_a_list(edit):
+    game, expected = one("1. e4 $3 *"), [3, 1]
+    held = game.root.children[0].nags
+    game.root.children[0].nags.append(1)
+    assert edit(held) == edit(expected)
+    assert [held] == game.nags == [expected]
 
 
 def test_clocks_and_evals_are_the_comments():
     game = one("1. e4 {[%eval 0.3,20] good [%clk 0:03:00]} e5 *")
-    clocks, evals = game.clocks, game.evals
-    clocks[0], evals[1] = 59.0, Eval(None, -3)
+    e4, e5 = game.mainline()
+    e4.clock, e5.eval = 59.0, Eval(None, -3)
     assert game.comments == ["[%eval 0.3,20] good [%clk 0:00:59]", "[%eval #-3]"]
-    evals[0], game.comments[1] = None, "[%clk 1:00:00]"
-    assert (game.comments[0], clocks, evals) == ("good [%clk 0:00:59]", [59, 3600], [None, None])
+    e4.eval, e5.comment = None, "[%clk 1:00:00]"
+    assert (e4.comment, game.clocks, game.evals) == ("good [%clk 0:00:59]", [59, 3600], [None] * 2)
     assert one(game.pgn()) == game
 
 
-def test_programs_that_keep_the_lists_in_step_themselves():
-    game = one("1. e4 {a} e5 {b} *")
-    for move, comment in [("g1f3", "c"), ("b8c6", "d")]:
-        game.moves.append(Move.from_uci(move))
-        game.comments.append(comment), game.nags.append([1]), game.variations.append([])
-    assert (game.comments, game.nags) == (["a", "b", "c", "d"], [[], [], [1], [1]])
-    game.moves.pop(), game.comments.pop(), game.nags.pop()
-    assert (game.comments, game.nags) == (["a", "b", "c"], [[], [], [1]])
-    game.comments, game.moves = game.comments[:2], game.moves[:2]
-    assert movetext(game) == "1. e4 { a } 1... e5 { b } *"
+@pytest.mark.parametrize(
+    ("text", "winner"),
+    [
+        ("1. f3 e5 2. g4 Qh4#", Color.BLACK),
+        ("1. e4 f6 2. d4 g5 3. Qh5#", Color.WHITE),
+        ('[Variant "Antichess"] [FEN "8/8/8/8/8/8/1p6/K7 w - - 0 1"] 1. Kxb2', Color.BLACK),
+    ],
+)
+def test_a_mate_in_0_says_who_won(text, winner):
+    game = one(f"{text} {{[%eval #0]}} *", rules="all")
+    *_, last = game.mainline()
+    assert (last.eval, last.eval.winner, game.evals[-1].winner) == (Eval(None, 0), winner, winner)
 
 
 def test_the_lists_are_lists():
@@ -135,16 +166,13 @@ def test_the_lists_are_lists():
     assert all(isinstance(getattr(game, name), list) for name in LISTS)
     assert json.dumps([game.comments, game.nags]) == '[["a", "b"], [[1], []]]'
     for twin in (
+        game.nags[:],
+        game.nags.copy(),
         copy.copy(game.nags),
         copy.deepcopy(game.nags),
         pickle.loads(pickle.dumps(game.nags)),
     ):
-        twin.pop(0)
-    game.nags[0], game.nags[1] = game.nags[1], game.nags[0]
-    game.nags[1] += [3]
-    game.nags[1].sort(reverse=True)
-    game.comments.reverse()
-    assert movetext(game) == "1. e4 { b } 1... e5 $3 $1 { a } *"
+        assert twin.pop(0) == [1]
     reference = weakref.ref(game)
     gc.disable()
     del game
@@ -152,34 +180,59 @@ def test_the_lists_are_lists():
     assert reference() is None
 
 
-def test_variations_move_in_and_out_as_games():
+def test_a_move_is_replaced_and_the_rest_keeps_its_notes():
+    game = one("1. e4 {a} (1. c4) e5! {b} (1... d5) 2. Nf3 {c} (2. g3) *")
+    old = game.root.children[0]
+    new = game.root.add("d4")
+    for child in old.children:
+        new.add_line(child)
+    new.promote()
+    old.remove()
+    assert movetext(game) == "1. d4 ( 1. c4 ) 1... e5 $1 { b } ( 1... d5 ) 2. Nf3 { c } ( 2. g3 ) *"
+
+
+def test_a_game_is_added_as_a_variation():
+    game = one("1. e4 e5 2. Nf3 *")
+    e4 = game.root.children[0]
+    own = Game(board=e4.board())
+    own.root.add_line("d5 {Scandinavian} (1... c6)")
+    french = one("1. e4 e6 2. d4 *")
+    assert e4.add_line(own.root).san == "d5"
+    assert e4.add_line(french.root.add_line("e4 e6")).san == "d4"
+    assert movetext(game) == (
+        "1. e4 e5 ( 1... d5 { Scandinavian } ) ( 1... c6 ) ( 1... e6 2. d4 ) 2. Nf3 *"
+    )
+
+
+def test_a_variation_is_edited_through_its_own_nodes():
     game = one("1. e4 e5 (1... c5 (1... c6)) 2. Nf3 *")
-    french = Game.from_board(Board().after("e4").after("e6"))
-    own = Game(board=game.board(1))
-    game.variations[1] += [french, own]
-    own.root.add("d5").comment = "still live"
-    sicilian = game.variations[1].pop(0)
-    sicilian.moves.append("Nf3")
-    assert movetext(game) == "1. e4 e5 ( 1... e6 ) ( 1... d5 { still live } ) 2. Nf3 *"
-    assert (ucis(french), movetext(sicilian)) == ("e2e4 e7e6", "1... c5 ( 1... c6 ) 2. Nf3 *")
-    game.variations[1].reverse()
-    assert game.variations[1][0] is own and sans(own.root.children) == "d5"
-    game.variations[0].append(game)
-    assert one(game.pgn()) == game and len(game.variations[0][0].variations[1]) == 2
+    [sicilian] = game.variations[1]
+    c5, c6 = sicilian.root.children
+    assert (c5.ply, c6.parent, ucis(sicilian)) == (1, sicilian.root, "c7c5")
+    c6.add("d4")
+    c6.promote()
+    sicilian.initial_comment = "or"
+    assert movetext(game) == "1. e4 e5 ( { or } 1... c6 ( 1... c5 ) 2. d4 ) 2. Nf3 *"
+    assert game.variations[1][0] is sicilian and ucis(sicilian) == "c7c6 d2d4"
+    assert sicilian.board().move_stack == sicilian.moves
+    game.root.children[0].remove()
+    with pytest.raises(PieceworksError, match="removed"):
+        sicilian.pgn()
+    assert "removed" in repr(sicilian)
 
 
 def test_promoting_and_removing():
     game = one("1. e4 {main} ({why not} 1. d4 d5 (1... f5)) (1. c4 (1. g3)) e5 *")
     e4, d4, c4, g3 = game.root.children
-    e5, moves = e4.children[0], game.moves
+    [e5] = e4.children
     d4.promote()
     assert (
         movetext(game)
         == "1. d4 { why not } ( 1. e4 { main } 1... e5 ) ( 1. c4 ) ( 1. g3 ) 1... d5 ( 1... f5 ) *"
     )
     d4.remove(), c4.remove()
-    assert (game.root.children, moves) == ([e4, g3], [e4.move, e5.move])
-    del moves[0:]
+    assert (game.root.children, game.moves) == ([e4, g3], [e4.move, e5.move])
+    g3.remove(), e4.remove()
     for node in (d4, e5, g3):
         for use in (
             lambda n: n.move,
@@ -202,6 +255,35 @@ def test_merging():
         )
 
 
+@pytest.mark.parametrize(
+    ("comments", "merged"),
+    [
+        (["not recommended", "recommended"], "not recommended recommended"),
+        (["good", "good for Black", "good", "good  for\nBlack"], "good good for Black"),
+        (
+            ["[%clk 0:10:00]", "[%eval 0.1] [%clk 0:02:00]", "[%eval #3]"],
+            "[%clk 0:10:00] [%eval 0.1]",
+        ),
+        (["a [%emt 0:00:01]", "[%emt 0:00:02] a", "b [%emt 0:00:03] c"], "a [%emt 0:00:01] b c"),
+        (["a [%csl Ge4]", "a [%csl Rd4]", "[%csl Ge4]"], "a [%csl Ge4] [%csl Rd4]"),
+        (["see [1].", "see [2], [%x", "see [1]."], "see [1]. see [2], [%x"),
+    ],
+)
+def test_a_merge_keeps_each_remark_and_one_clock(comments, merged):
+    whole = Game()
+    for comment in comments * 2:
+        whole.merge(one(f"1. e4 {{{comment}}} *"))
+    assert whole.comments == [merged]
+    whole.root.children[0].comment = "new"
+    whole.merge(one(f"1. e4 {{{comments[0]}}} *"))
+    assert whole.comments == [f"new {comments[0]}"]
+
+
+def test_a_merge_names_other_rules():
+    with pytest.raises(PieceworksError, match=r"other rules.*atomic"):
+        Game().merge(one('[Variant "Atomic"] 1. e4 *', rules="all"))
+
+
 def test_a_game_without_moves_starts_where_its_tags_say():
     game = Game()
     root, game.headers["FEN"] = game.root, FEN
@@ -219,7 +301,7 @@ def test_id_and_text():
     assert [game.id for game in games] == scan_games([path, path]).to_arrow()["game"].to_pylist()
     text = path.read_bytes().decode()
     assert "".join("".join(game.text for game in games).split()) == "".join(text.split()) * 2
-    games[1].comments[0] = "edited"
+    games[1].root.children[0].comment = "edited"
     assert games[1].text in text and copy.copy(games[1]).text == games[1].text
 
 
@@ -227,6 +309,23 @@ def test_a_node_pickles_with_its_game():
     game = one("1. e4 (1. d4 d5 (1... f5 {Dutch})) *")
     twin, node = pickle.loads(pickle.dumps((game, list(game.walk())[-1])))
     assert (twin, node.comment) == (game, "Dutch") and node is list(twin.walk())[-1]
+
+
+def test_a_stored_node_of_the_second_format():
+    game, node = unpickle((GOLDEN / "node_v2.txt").read_text())
+    assert (node.san, node.comment, node.parent.parent) == ("f5", "Dutch", game.root)
+
+
+@pytest.mark.parametrize("first", ["pgn._game", "pgn._eval", "engine", "polyglot"])
+def test_pickles_have_public_names_whatever_is_imported_first(first):
+    script = f"""
+import pickle, pieceworks.{first}
+from pieceworks.pgn._game import Game
+node = Game().root.add_line("e4! {{[%eval #0]}}")
+print(pickle.dumps([node, node.eval, node.nags, node._game.evals], 0))
+"""
+    stored = python("-c", script).stdout
+    assert "pieceworks.pgn" in stored and "pgn._" not in stored
 
 
 def as_tree(node, notes):
@@ -247,10 +346,10 @@ def random_edit(rng, game, twin):
     while node.children and rng.random() < 0.8:
         index = rng.randrange(len(node.children))
         node, other = node.children[index], other.variations[index]
-    main, word = list(twin.mainline()), f"w{rng.randrange(100)}"
+    word = f"w{rng.randrange(100)}"
     move = rng.choice(sorted(map(str, other.board().legal_moves))[:4] or [None])
-    ply = rng.randrange(len(main)) if main else None
-    match rng.randrange(14):
+    nag = rng.randrange(1, 20)
+    match rng.randrange(10):
         case 0 if other.parent:
             node.promote(), other.parent.promote_to_main(other)
         case 1 if other.parent and rng.random() < 0.5:
@@ -258,21 +357,10 @@ def random_edit(rng, game, twin):
         case 2 if other.parent:
             node.comment, other.comments = word, [word]
         case 3 if other.parent:
-            node.nags.append(ply or 1), other.nags.add(ply or 1)
-        case 4 if main:
-            game.comments[ply], main[ply].comments = word, [word]
-        case 5 if main:
-            game.nags[ply], main[ply].nags = [3], {3}
-        case 6 if main and not main[ply].comments:
-            game.clocks[ply] = 61.5
-            main[ply].set_clock(61.5)
-        case 7 if main and rng.random() < 0.3:
-            game.moves.pop(), main[-1].parent.variations.clear()
-        case 8 if moves := sorted(map(str, twin.end().board().legal_moves)):
-            game.moves.append(Move.from_uci(moves[0]))
-            twin.end().add_variation(chess.Move.from_uci(moves[0]))
-        case 9 if main and game.variations[ply]:
-            del game.variations[ply][-1], main[ply].parent.variations[-1]
+            node.nags.append(nag), other.nags.add(nag)
+        case 4 if other.parent and not other.comments:
+            node.clock = 61.5
+            other.set_clock(61.5)
         case _ if move:
             node.add(move)
             if not other.has_variation(chess.Move.from_uci(move)):
@@ -282,41 +370,74 @@ def random_edit(rng, game, twin):
 @pytest.mark.parametrize("seed", range(12))
 def test_random_edits_agree_with_python_chess(seed):
     rng, game, twin = random.Random(seed), Game(), chess.pgn.Game()
-    held = {name: getattr(game, name) for name in LISTS[: seed % 7]}
     for step in range(150):
         random_edit(rng, game, twin)
         expected = as_tree(twin, theirs)
         assert as_tree(game.root, ours) == expected
         again = one(game.pgn())
         assert again == game
-        assert held == {name: getattr(again, name) for name in held}
+        assert all(getattr(game, name) == getattr(again, name) for name in LISTS[: seed % 7])
+        assert game.board().fen() == twin.end().board().fen()
         if step % 10 == 0:
             assert as_tree(chess.pgn.read_game(io.StringIO(game.pgn())), theirs) == expected
 
 
-def one_long_line(game, size):
+GROWING = """
+import copy, pickle
+from pieceworks.pgn import Game, parse_games
+
+def shuffle(size):
+    return next(parse_games("Nf3 Nf6 Ng1 Ng8 " * (size // 4) + "*"))
+
+def use(game):
+    assert all(node.board() for node in game.walk())
+    assert all(game.board(ply) for ply in range(len(game.moves)))
+    assert pickle.loads(pickle.dumps(game)) == game == next(parse_games(game.pgn()))
+
+def work_long_line(size):
+    game = Game()
     node = game.root
-    for move in ["g1f3", "g8f6", "f3g1", "f6g8"] * (size // 4):
+    for move in shuffle(size).moves:
         node = node.add(move)
+        assert game.board()
+    use(game)
 
-
-def bushy(game, size):
+def work_bushy(size):
+    game = Game()
     nodes = [game.root]
     for node in nodes:
-        nodes += map(node.add, node.board().legal_moves[:3] if len(nodes) < size else ())
+        nodes += map(node.add, ["0000", *node.board().legal_moves[:1]] if len(nodes) < size else ())
+    assert all(node.board() for node in game.walk())
+    assert copy.deepcopy(game) == game
+
+def work_notes(size):
+    game = shuffle(size)
+    for ply, node in enumerate(game.mainline()):
+        node.comment = str(game.moves[ply])
+
+def work_promote_and_remove(size):
+    sides = [node.add("a6" if node.ply % 2 else "a3") for node in shuffle(size).mainline()]
+    for side in sides:
+        side.promote()
+    for side in sides:
+        side.remove()
+
+def work_pickle_nodes(size):
+    pickle.loads(pickle.dumps(list(shuffle(size).walk())))
+
+def work_merge_comments(size):
+    whole = Game()
+    for game in parse_games("".join(f"1. e4 {{{n:099} [%eval {n}]}} *\\n" for n in range(size))):
+        whole.merge(game)
+
+def work_merge_twins(size):
+    [game] = parse_games("e4 " + "(d4) " * size + "*")
+    game.merge(game)
+"""
 
 
-@pytest.mark.parametrize("build", [one_long_line, bushy])
-def test_a_repertoire_takes_linear_time(build):
-    def work(size):
-        game = Game()
-        assert game.moves == game.comments == game.variations == []
-        build(game, size)
-        assert sum(node.board().turn for node in game.walk()) > size / 5
-        assert all(game.board(ply) for ply in range(len(game.moves)))
-        assert pickle.loads(pickle.dumps(game)) == game == one(game.pgn())
-
-    assert is_linear(work, 3000)
+def test_no_edit_copy_or_pickle_is_quadratic():
+    assert superlinear(GROWING, 120) == {}
 
 
 def test_the_deepest_tree():
@@ -332,3 +453,13 @@ def test_the_deepest_tree():
     with pytest.raises(LimitError, match="1000"):
         last.add(side)
     assert node.ply == 1001 and pickle.loads(pickle.dumps(game)) == game == one(game.pgn())
+
+
+def test_a_promotion_makes_room_to_nest():
+    game = one("".join(["Nf3 (Nf3 Nf6 (Nf6 Ng1 (Ng1 Ng8 (Ng8 "] * 250) + "e4" + ")" * 1000)
+    *_, last = game.walk()
+    with pytest.raises(LimitError):
+        last.parent.add("d4")
+    game.root.children[1].promote()
+    last.parent.add("d4")
+    assert one(game.pgn()) == game

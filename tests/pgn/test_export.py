@@ -24,7 +24,9 @@ def odd_games(count):
     for _ in range(count):
         game = one('[Event "a"]\n1. e4 (1. d4) e5 *')
         texts = ["".join(rng.choices(BITS, k=rng.choice([3, 8, 40]))).strip() for _ in range(4)]
-        game.initial_comment, game.variations[0][0].initial_comment, *game.comments[:] = texts
+        nodes = [game.root, game.variations[0][0].root, *game.mainline()]
+        for node, text in zip(nodes, texts, strict=True):
+            node.comment = text
         yield game
 
 
@@ -51,7 +53,8 @@ def test_pgn_extract_loads_what_is_written(tmp_path):
 
 def test_long_comments_are_wrapped_and_read_back_the_same():
     game = one("1. e4 e5 *")
-    game.comments[0] = "word " * 100 + "[%clk 0:03:00] " * 9 + "two  spaces\nand a second line"
+    e4 = game.root.children[0]
+    e4.comment = "word " * 100 + "[%clk 0:03:00] " * 9 + "two  spaces\nand a second line"
     text = game.pgn()
     assert max(map(len, text.splitlines())) < 80 and one(text) == game
     theirs = chess.pgn.read_game(io.StringIO(text)).next()
@@ -95,7 +98,7 @@ def test_names_and_nags_that_others_cannot_read():
         "x",
     ]
     with pytest.raises(PieceworksError, match="NAG"):
-        game.nags[0].append(-1)
+        game.root.children[0].nags.append(-1)
 
 
 @pytest.mark.parametrize(

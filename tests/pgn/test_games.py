@@ -8,7 +8,7 @@ import tempfile
 
 import chess.pgn
 import pytest
-from pgn_support import one
+from pgn_support import one, read
 from pieceworks import Board, Move, MoveError, PgnError, PieceworksError, PieceworksWarning, Rules
 from pieceworks.pgn import Game, parse_games, read_games, write_games
 from support import random_game, shared
@@ -112,7 +112,8 @@ def test_users_text_stays_text():
         game = one("1. e4 e5 *")
         game.headers["Event"] = "".join(rng.choices(bits, k=5))
         texts = ["".join(rng.choices([*bits, "\n", "\n\n"], k=6)).strip() for _ in range(3)]
-        game.initial_comment, *game.comments[:] = texts
+        for node, text in zip([game.root, *game.mainline()], texts, strict=True):
+            node.comment = text
         assert list(parse_games(game.pgn() * 2, errors="raise")) == [game, game]
         assert len(list(chess.pgn.read_game(io.StringIO(game.pgn())).mainline())) == 2
 
@@ -151,9 +152,8 @@ def test_a_game_under_other_rules_is_never_read_back_as_chess():
         one(Game.from_board(Board(rules=Rules(promotions="n"))).pgn())
 
 
-def test_an_illegal_edit_is_not_written():
-    game = one("1. e4 *")
-    game.moves.append(Move("e4", "e5"))
+def test_an_illegal_move_in_a_stored_game_is_not_written():
+    game = pickle.loads(pickle.dumps(one("1. e4 e5 *")).replace(b"e7e5", b"e4e5"))
     with pytest.raises(MoveError):
         game.pgn()
 
@@ -172,10 +172,82 @@ def test_a_bad_game_pickles_with_its_error():
     with pytest.warns(PieceworksWarning):
         [game] = parse_games('[Variant "Atomic"]\n1. e4 *')
     twin = pickle.loads(pickle.dumps(game))
-    with pytest.warns(PieceworksWarning, match="only up to its fault"):
-        twin.pgn()
+    assert twin.pgn() == game.text + "\n"
     with pytest.raises(PgnError, match="Atomic"):
         twin.board()
+
+
+BAD = '[White "B"]\n[Result "1-0"]\n\n1. d4 d5 2. Ke3 Nf6 {precious} 3. c4 1-0'
+GOOD = ['[Event "a"]\n\n1. e4 {a} *', "1. e4 *", "{a} 1. e4 *", "*", '[Black "b"]\n\n*']
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BAD,
+        BAD.removesuffix(" 1-0"),
+        BAD.replace("\n", "\r\n"),
+        "1. e4 (1. Ke2) e5 {whole} 0-1",
+        "1. e4 (1. d4 d5",
+        "1. e4 e5 2. Ke3 ; to the end of the line",
+        '[Variant "Crazyhouse"]\n\n{a} 1. e4 d5 2. exd5 Qxd5 3. @e4 1-0',
+        '[FEN "8/8"]',
+        "Some words between games",
+    ],
+)
+def test_a_bad_game_is_written_as_its_source_had_it(text):
+    [bad], _ = read(text)
+    assert bad.pgn().startswith(text) and pickle.loads(pickle.dumps(bad)).pgn() == bad.pgn()
+    for good in map(one, GOOD):
+        [before, again, after], _ = read("\n".join(game.pgn() for game in [good, bad, good]))
+        assert before == good == after
+        assert (again.error.token, again.moves) == (bad.error.token, bad.moves)
+
+
+@pytest.mark.parametrize(
+    ("text", "edit", "reason"),
+    [
+        (BAD, lambda game: game.root.add("e4"), "moves or notes differ"),
+        (BAD, lambda game: setattr(game, "initial_comment", "a"), "moves or notes differ"),
+        (BAD, lambda game: game.headers.update(White="C"), "headers differ"),
+        (BAD, lambda game: setattr(game, "text", None), "no source text"),
+        ("1. e4 {never closed", str, "run into"),
+        ('[White "B"]\n[Black "cut', str, "run into"),
+        ("a) would close a variation that the game before left open", str, "run into"),
+        (b"1. e4 {\xff} *", str, "read back as good"),
+    ],
+)
+def test_a_bad_game_that_its_text_cannot_give_is_refused(text, edit, reason):
+    [game], _ = read(text, encoding="utf-8")
+    edit(game)
+    for same in (game, copy.deepcopy(game)):
+        with pytest.raises(PgnError, match=f"{reason}.*game.error = None"):
+            same.pgn()
+    assert str(game.error) in str(game) and read(str(game))[0][0].error is not None
+    assert "with an error" in repr(game) and "<svg" in game._repr_svg_()
+    game.error = None
+    assert one(game.pgn()) == game
+
+
+@pytest.mark.parametrize("control", ["\x1b", "\x07", "\x9b", "\x7f", "\u202e"])
+def test_no_control_character_reaches_a_terminal(control):
+    texts = [
+        '[White "a@"] 1. e4 {b@} *',
+        '[White "a@"] 1. e4 {b@} Ke3@ *',
+        '[Variant "a@"] *',
+        '[FEN "8/@ w"] *',
+    ]
+    for text in texts:
+        [game], warnings = read(text.replace("@", control))
+        shown = [repr(game), str(game), str(game.error), repr(game.headers), *game.notices]
+        assert control not in "".join(shown + warnings)
+    with pytest.warns(PieceworksWarning, match="written as A_B"):
+        assert control not in str(Game({f"A{control}B": "a"}))
+    for refused in (Game().root.add, Game().root.add_line, lambda text: Game({"FEN": text})):
+        with pytest.raises(PieceworksError) as caught:
+            refused(f"e{control}x")
+        assert control not in str(caught.value)
+    assert repr(Game({"White": "a\nb"})) == r"<Game a\nb – ?, *, 0 plies>"
 
 
 @pytest.mark.parametrize("name", ["games.pgn", "games.pgn.gz", "games.pgn.bz2"])

@@ -2,33 +2,41 @@
 
 import os
 
-import pytest
-from limits_support import capped, is_linear, linux_only
-from pieceworks import pgn, view
+from instructions_support import superlinear
+from limits_support import capped, linux_only
 from support import cli
 
 SHUFFLE = "Nf3 {[%eval 0.1] [%clk 0:01:00]} Nf6 Ng1 Ng8 "
 
+GROWING = f"""
+from pieceworks.pgn import parse_games
+from pieceworks.view import GameWidget
 
-@pytest.mark.parametrize(
-    "movetext",
-    [
-        lambda size: SHUFFLE * size,
-        lambda size: "Nf3 (e4 e5) Nf6 Ng1 Ng8 " * size,
-        lambda size: "e4 " + "(d4 d5) " * size,
-        lambda size: "Nf3 (Nf3 Nf6 (Nf6 Ng1 (Ng1 Ng8 (Ng8 " * (size // 2) + "))))" * (size // 2),
-        lambda size: "e4 {" + "[%cal Ge2e4] words [%eval " * 100 * size + "}",
-    ],
-    ids=["plies", "variations", "siblings", "nesting", "comment"],
-)
-def test_a_game_widget_is_linear(send, movetext):
-    def show(size):
-        (game,) = pgn.parse_games(f"{movetext(size)} *")
-        widget = view.GameWidget(game, ply=1)
-        send(widget, "go", ply=len(game.moves))
-        widget.close()
+def show(movetext):
+    [game] = parse_games(movetext + " *")
+    widget = GameWidget(game, ply=1)
+    widget.ply = len(game.moves)
+    widget.close()
 
-    assert is_linear(show, 40)
+def work_plies(size):
+    show({SHUFFLE!r} * size)
+
+def work_variations(size):
+    show("Nf3 (e4 e5) Nf6 Ng1 Ng8 " * size)
+
+def work_siblings(size):
+    show("e4 " + "(d4 d5) " * size)
+
+def work_nesting(size):
+    show("Nf3 (Nf3 Nf6 (Nf6 Ng1 (Ng1 Ng8 (Ng8 " * (size // 2) + "))))" * (size // 2))
+
+def work_comment(size):
+    show("e4 {{" + "[%cal Ge2e4] words [%eval " * 10 * size + "}}")
+"""
+
+
+def test_a_game_widget_is_linear(send):
+    assert superlinear(GROWING, 20) == {}
 
 
 @linux_only

@@ -2,42 +2,45 @@
 
 from __future__ import annotations
 
+import contextlib
 import operator
+import re
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from .._core.chess import Board, Move, type_name
 from .._core.pgn import Record, Tree, check_version, decided_result
 from .._errors import PgnError, PieceworksError
 from .._io.segment import Identity
 from .._warn import warn
+from ._document import MAIN, Document
 from ._eval import Eval
 from ._headers import ROSTER, tag_list
-from ._lines import MAIN, Document, Line
+from ._lists import Clocks, Comments, Evals, Moves, Nags, ReadOnlyList, Variations
 from ._node import Node
 
 _PICKLE_VERSION = 1
+# What a terminal would obey, apart from line feeds and tabs, or could not encode.
+_CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+_T = TypeVar("_T")
 
 
-def _listed(name: str, doc: str) -> Any:
+class _Numbering(NamedTuple):
+    """The ids of a game's nodes in the order written, and the index of each id."""
+
+    ids: list[int]
+    numbers: dict[int, int]
+
+
+def _read_only(kind: type[ReadOnlyList], items: Callable[[Game], Any], doc: str) -> Any:
     """One of the lists that have an item for each move."""
-    slot = f"_{name}"
 
-    def get(game: Game) -> Any:
-        known = game.__dict__.get(slot)
-        if known is None:
-            known = game.__dict__[slot] = game._line.list_of(name)
-        if not known:
-            game._follow_tags()
-        return known
+    def get(game: Game) -> ReadOnlyList:
+        return game._cached(kind, lambda: kind(items(game)))
 
-    def assign(game: Game, items: Any) -> None:
-        if items is not (known := get(game)):
-            known[:] = items
-
-    return property(get, assign, doc=doc)
+    return property(get, kind._refuse, doc=doc)
 
 
 class Game:
@@ -46,14 +49,19 @@ class Game:
     A new game has the seven standard tags and any in `headers`. It starts from `board`'s position,
     or else from what the FEN and Variant tags say.
 
-    It can be edited through `root` and its nodes, or through the lists: `comments`, `nags`,
-    `variations`, `clocks` and `evals` have one item for each of `moves`. Either way the edit shows
-    in the other and in `pgn()`, or is refused with its cause.
+    It is edited through `root` and its nodes. `moves` is a read-only list of the main line, and
+    `comments`, `nags`, `variations`, `clocks` and `evals` have an item for each move.
     """
 
-    _line: Line
+    _document: Document
+    # The id of the root. A variation has another, within the document of its game.
+    _top = MAIN
     # A game that was read takes each attribute from here when it is first asked for.
     _record: Record | None = None
+    # The last answer of `moves`, the count of edits at that time, and the id of its last move.
+    _moves: Moves
+    _moves_edits = -1
+    _moves_end: int | None = None
 
     def __init__(
         self, headers: Mapping[str, object] | None = None, *, board: Board | None = None
@@ -69,27 +77,31 @@ class Game:
         *,
         is_set_up: bool,
     ) -> None:
-        self._line = Line.within(Document(tree), MAIN)
-        tags = tags | dict(tree.agree(MAIN, [], False)) | dict(tag_list(dict(given or {})))
-        self.headers = dict(tree.agree(MAIN, list(tags.items()), not is_set_up))
+        self._document = Document.of(tree)
+        tags = tags | dict(tree.start_tags([], False)) | dict(tag_list(dict(given or {})))
+        self.headers = dict(tree.start_tags(list(tags.items()), not is_set_up))
 
     @classmethod
     def _of(cls, record: Record) -> Game:
         game = cls.__new__(cls)
-        game._record, game._line = record, Line(record)
+        game._record = record
+        game._document = Document(record)
         return game
 
-    @classmethod
-    def _on(cls, line: Line) -> Game:
-        game = cls.__new__(cls)
-        game._line = line
+    def _variation(self, top: int) -> Game:
+        game: Game | None = self._document.variations.get(top)
+        if game is None:
+            game = self._document.variations[top] = Game.__new__(Game)
+            game._document = self._document
+            game._top = top
         return game
 
     @classmethod
     def from_board(cls, board: Board, headers: Mapping[str, object] | None = None) -> Game:
         """The game of the moves played on `board`, with the standard tags and any in `headers`."""
-        game, outcome = cls.__new__(cls), _checked_board(board).outcome()
+        outcome = _checked_board(board).outcome()
         tags = ROSTER | {"Result": outcome.result() if outcome else "*"}
+        game = cls.__new__(cls)
         game._begin(Tree(board), tags, headers, is_set_up=True)
         return game
 
@@ -107,7 +119,7 @@ class Game:
 
     @cached_property
     def error(self) -> PgnError | None:
-        """The `PgnError` that makes this a bad game, or None."""
+        """The `PgnError` that makes this a bad game, or None. Assign None to accept it as read."""
         return None if self._record is None else self._record.error()
 
     @cached_property
@@ -125,52 +137,79 @@ class Game:
         """The game as its source had it, whatever was edited since. None unless it was read."""
         return None if self._record is None else self._record.text()
 
-    moves: list[Move] = _listed("moves", "The main line. In a bad game, up to a fault in it.")
-    comments: list[str] = _listed(
-        "comments", 'The comment after each move, or "". Commands such as `[%clk …]` stay in it.'
+    @property
+    def moves(self) -> list[Move]:
+        """The main line. In a bad game, up to a fault in it."""
+        if self._moves_edits == self._document.edits:
+            return self._moves
+        document = self._document
+        if document.record is not None:
+            self._moves = Moves(document.record.moves())
+        elif (end := document.tree.node_after(self._top)) != self._moves_end:
+            self._moves = Moves(self._values("move"))
+            self._moves_end = end
+        self._moves_edits = document.edits
+        return self._moves
+
+    @moves.setter
+    def moves(self, _moves: NoReturn) -> None:
+        Moves._refuse()
+
+    comments: list[str] = _read_only(
+        Comments,
+        lambda game: game._values("comment"),
+        'The comment after each move, or "". Commands such as `[%clk …]` stay in it.',
     )
-    nags: list[list[int]] = _listed(
-        "nags", "The numeric annotation glyphs of each move: `!` is 1, `?` is 2, and so on."
+    nags: list[list[int]] = _read_only(
+        Nags,
+        lambda game: map(Nags, game._values("nags")),
+        "The numeric annotation glyphs of each move: `!` is 1, `?` is 2, and so on.",
     )
-    variations: list[list[Game]] = _listed(
-        "variations", "The alternatives to each move. Each is a `Game` from the position before it."
+    variations: list[list[Game]] = _read_only(
+        Variations,
+        lambda game: (Variations(map(game._variation, ids)) for ids in game._values("variations")),
+        "The alternatives to each move. Each is a `Game` from the position before it.",
     )
-    clocks: list[float | None] = _listed(
-        "clocks", "The mover's seconds left after each move, or None, as `comments` has them."
+    clocks: list[float | None] = _read_only(
+        Clocks,
+        lambda game: game._values("clock"),
+        "The mover's seconds left after each move, or None, as `comments` has them.",
     )
-    evals: list[Eval | None] = _listed(
-        "evals", "The `Eval` after each move, or None, as `comments` has them."
+    evals: list[Eval | None] = _read_only(
+        Evals,
+        lambda game: map(game._document.eval, game._line(), game._values("eval")),
+        "The `Eval` after each move, or None, as `comments` has them.",
     )
 
     @property
     def initial_comment(self) -> str:
         """The comment before the first move."""
-        return self._line.document.tree.line_comment(self._line.id)
+        return self._document.tree.get("comment", self._top)  # type: ignore[no-any-return]
 
     @initial_comment.setter
     def initial_comment(self, text: str) -> None:
-        self._line.document.tree.set_line_comment(self._line.id, text)
+        self.root.comment = text
 
     @property
     def root(self) -> Node:
         """The `Node` before the first move."""
-        return Node._of(self, None)
+        return Node._of(self, self._top)
 
     def mainline(self) -> Iterator[Node]:
         """The nodes of the main line, as it is now."""
-        return self._nodes_of(self._line.nodes())
+        return (Node._of(self, node_id) for node_id in self._line())
 
     def walk(self) -> Iterator[Node]:
         """Every node that has a move, as the game is now, in the order that PGN writes them."""
-        return self._nodes_of(self._tree().walk(self._line.id))
+        return (Node._of(self, node_id) for node_id in self._document.tree.walk(self._top))
 
     def merge(self, other: Game) -> None:
         """Add the lines of a game with the same start, and join its notes to those here.
 
-        The main line stays, and grows only where the other goes on past its end.
+        The main line stays, and grows only where the other goes on past its end. A move keeps each
+        distinct comment, and the first clock and evaluation that it was given.
         """
-        self._tree().merge(self._line.id, checked_game(other)._tree(), other._line.id)
-        self._line.document.settle()
+        self.root.add_line(checked_game(other).root)
         if other.error is not None:
             warn(f"a bad game is merged only up to its fault: {other.error}")
 
@@ -180,30 +219,45 @@ class Game:
         A game whose variant or FEN is at fault has no board, and raises its `error`.
         """
         self._follow_tags()
-        line, size = self._line, self._line.size()
+        size = self._size()
         count = size if ply is None else operator.index(ply)
         if not 0 <= count <= size:
             raise _PlyError(f"ply must be from 0 to {size}, not {ply}")
         if self._start() is None and self.error is not None:
             raise self.error
-        if line.record is not None and count in (0, size) and (board := line.record.board(count)):
+        record = self._document.record
+        if record is not None and count in (0, size) and (board := record.board(count)):
             return board
-        return line.document.tree.line_board(line.id, count)
+        return self._document.tree.line_board(self._top, count)
 
     def pgn(self) -> str:
         """The game as PGN text, which reads back as the same game.
 
-        A bad game is written up to its fault, with a warning.
+        A bad game is given as its source had it. Where that cannot be, as after an edit, it raises
+        `PgnError`. To write only what was read of it, set `error` to None.
         """
+        if self._known_error() is None:
+            return self._export()
+        try:
+            if self.text is None:
+                raise PgnError("it has no source text")
+            return self._document.tree.write_source(tag_list(self.headers), self.text)
+        except PgnError as reason:
+            raise PgnError(
+                f"cannot write a bad game as its source had it, since {reason}. Leave it out, as "
+                'errors="skip" does, or set game.error = None to write only what was read of it. '
+                f"Its error: {self.error}"
+            ) from None
+
+    def _export(self) -> str:
+        """What was read or made of the game, in the export format, whether or not it is bad."""
         self._follow_tags()
-        line = self._line
-        if line.record is None:
-            text, warnings = self._tree().pgn(line.id, tag_list(self.headers), self.result)
+        record = self._document.record
+        if record is None:
+            text, warnings = self._document.tree.pgn(self._top, tag_list(self.headers), self.result)
         else:
             tags = tag_list(self.headers) if "headers" in vars(self) else None
-            text, warnings = line.record.pgn(tags, self.result)
-        if (error := self._known_error()) is not None:
-            warn(f"a bad game is written only up to its fault: {error}")
+            text, warnings = record.pgn(tags, self.result)
         for message in warnings:
             warn(message)
         return text
@@ -222,32 +276,63 @@ class Game:
 
     def _known_error(self) -> PgnError | None:
         """`error`, without the cost of caching it."""
-        is_unasked = self._record is not None and "error" not in vars(self)
-        return self._record.error() if self._record and is_unasked else self.error
+        if self._record is not None and "error" not in vars(self):
+            return self._record.error()
+        return self.error
 
     def _would_be_cut_short_in(self, file: Identity) -> bool:
         return self._record is not None and file in self._record.files and self.error is not None
 
     def _start(self) -> Board | None:
-        line = self._line
-        return line.document.tree.start(line.id) if line.record is None else line.record.board(0)
+        record = self._document.record
+        return self._document.tree.start(self._top) if record is None else record.board(0)
+
+    def _size(self) -> int:
+        if self._document.record is not None:
+            return self._document.record.size()
+        tree = self._document.tree
+        return tree.ply(self._top, tree.node_after(self._top))
 
     def _follow_tags(self) -> None:
         """Until it has a move, a game starts where its tags say."""
-        line = self._line
-        if line.id == MAIN and "headers" in vars(self) and not line.size() and self._start():
-            line.document.tree.agree(MAIN, tag_list(self.headers), True)
+        if self._top != MAIN or "headers" not in vars(self):
+            return
+        record = self._document.record
+        has_moves = self._document.tree.has_moves(MAIN) if record is None else record.size()
+        if not has_moves and self._start() is not None:
+            self._document.tree.start_tags(tag_list(self.headers), True)
 
     def _tree(self) -> Tree:
+        """The tree, for whatever depends on where the game starts."""
         self._follow_tags()
-        return self._line.document.tree
+        return self._document.tree
 
-    def _nodes_of(self, ids: list[int]) -> Iterator[Node]:
-        document = self._line.document
-        return (Node._of(self, one, document) for one in ids)
+    def _line(self) -> list[int]:
+        return self._document.tree.line(self._top)
+
+    def _values(self, name: str) -> list[Any]:
+        """The attribute of that name of each node of the main line."""
+        return self._document.tree.get_line(name, self._top)
+
+    def _cached(self, kind: type[_T], make: Callable[[], _T]) -> _T:
+        """The game's one value of this kind, which is made anew after an edit."""
+        cache = vars(self).setdefault("_cache", {})
+        edits, value = cache.get(kind, (None, None))
+        if edits != self._document.edits:
+            value = make()
+            cache[kind] = self._document.edits, value
+        return value  # type: ignore[no-any-return]
+
+    def _numbering(self) -> _Numbering:
+        def make() -> _Numbering:
+            ids = [self._top, *self._document.tree.walk(self._top)]
+            return _Numbering(ids, {node_id: number for number, node_id in enumerate(ids)})
+
+        return self._cached(_Numbering, make)
 
     @cached_property
-    def _nodes(self) -> weakref.WeakValueDictionary[Any, Node]:
+    def _nodes(self) -> weakref.WeakValueDictionary[int, Node]:
+        """The `Node` of each id that is in use."""
         return weakref.WeakValueDictionary()
 
     @cached_property
@@ -255,29 +340,43 @@ class Game:
         """The result for as long as no tag gives one."""
         return "*" if self._record is None else self._record.ending()
 
-    def _essence(self) -> tuple[object, ...]:
-        """SetUp only repeats that there is a FEN, and `result` stands for its tag."""
+    def _content(self) -> tuple[object, ...]:
+        """What equal games share. SetUp only repeats that there is a FEN."""
         tags = {n: v for n, v in tag_list(self.headers) if n not in ("SetUp", "Result")}
-        lines = [line for _, line in self._tree().flat(self._line.id)]
+        lines = self._tree().flat(self._top)
         return tags, self.result, str(self.error), self._start(), lines
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
             return NotImplemented
-        return self is other or self._essence() == other._essence()
+        return self is other or self._content() == other._content()
 
     def __repr__(self) -> str:
         players = " – ".join(str(self.headers.get(side, "?")) for side in ("White", "Black"))
+        players = _escaped(players, _CONTROLS + r"\t\n")
         fault = "" if self.error is None else ", with an error"
-        return f"<Game {players}, {self.result}, {self._line.size()} plies{fault}>"
+        try:
+            return f"<Game {players}, {self.result}, {self._size()} plies{fault}>"
+        except PieceworksError as error:
+            return f"<Game: {error}>"
 
     def __str__(self) -> str:
-        return self.pgn()
+        """`pgn()`, safe for a terminal. A bad game that it refuses has its error for a result."""
+        try:
+            text = self.pgn()
+        except PgnError:
+            if self.error is None:
+                raise
+            text = f"BAD GAME: {self.error}\n"
+            with contextlib.suppress(PieceworksError):
+                text = self._export().removesuffix(f"{self.result}\n") + text
+        return _escaped(text.replace("\r\n", "\n"), _CONTROLS)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The tree as a flat list, parents first: deep nesting would overflow Python's stack."""
-        tree = self._tree()
-        lines = [(a, tree.start(line), *rest) for line, (a, *rest) in tree.flat(self._line.id)]
+        flat = self._tree().flat(self._top)
+        # The format has a place for the start of each line, of which only the first is read.
+        lines = [(parent, None if parent else self._start(), *rest) for parent, *rest in flat]
         state = _PICKLE_VERSION, self.headers, self._ending, self.error, lines
         return Game._restore, state, {"id": self.id, "text": self.text, "notices": [*self.notices]}
 
@@ -292,16 +391,19 @@ class Game:
     ) -> Game:
         check_version("Game", version, _PICKLE_VERSION)
         tree = Tree.from_flat(lines[0][1], [(parent, *rest) for parent, _, *rest in lines])
-        game = cls._on(Line.within(Document(tree), MAIN))
+        game = cls.__new__(cls)
+        game._document = Document.of(tree)
         vars(game).update(headers=dict(headers), _ending=ending, error=error)
         return game
 
 
-Line.new_game = Game._on
-
-
 class _PlyError(PieceworksError, IndexError):
     """A ply past the end of the game."""
+
+
+def _escaped(text: str, characters: str) -> str:
+    """The text with each of these characters written as in a Python string."""
+    return re.sub(f"[{characters}]", lambda found: ascii(found[0])[1:-1], text)
 
 
 def checked_game(game: object) -> Game:

@@ -67,7 +67,8 @@ class GameWidget(ChessWidget):
         """Show the edits that code has made to the game. The end of each cell does this too."""
         if self._as_read == self._fingerprint():
             return
-        old, at = self._sheet.stops, self._at
+        old = self._sheet.stops
+        at = self._at
         self._read()
         while at and old[at].node not in self._indices:  # it was removed
             at = old[at].parent
@@ -79,7 +80,7 @@ class GameWidget(ChessWidget):
     def _fingerprint(self) -> object:
         """The ids count too, since a move that was removed and added again is another node."""
         game = self._game
-        return game._essence(), game._tree().walk(game._line.id)
+        return game._content(), game._numbering().ids
 
     def _follow(self) -> None:
         self.refresh()
@@ -127,7 +128,8 @@ class GameWidget(ChessWidget):
 
     def _go(self, index: int) -> None:
         """Both traits have their new values before any observer hears of either."""
-        self._at, stop = index, self._sheet.stops[index]
+        self._at = index
+        stop = self._sheet.stops[index]
         super()._redraw()
         changes = [("node", self.node, stop.node), ("ply", self.ply, stop.main_ply)]
         self._trait_values.update(node=stop.node, ply=stop.main_ply)
@@ -139,7 +141,8 @@ class GameWidget(ChessWidget):
         sheet = self._sheet
         self.refresh()
         is_current = sheet is self._sheet  # or else the browser's numbers are of the old sheet
-        stops, main = self._sheet.stops, self._sheet.main
+        stops = self._sheet.stops
+        main = self._sheet.main
         stop = stops[self._at]
         # Steps are relative, so that none is lost when keys are pressed faster than we draw.
         match message:
@@ -160,7 +163,8 @@ class GameWidget(ChessWidget):
 
     def _switch(self, by: int) -> None:
         """Go to another move in this one's place, or, within a variation, in its first move's."""
-        stops, at = self._sheet.stops, self._at
+        stops = self._sheet.stops
+        at = self._at
         while len(stops[stops[at].parent].children) < 2 and stops[at].depth > stops[at].main_ply:
             at = stops[at].parent
         if at:
@@ -185,8 +189,10 @@ class GameWidget(ChessWidget):
         return f"{words} · {wording.status(board)}" if wording.ending(board) else words
 
     def _draw(self) -> dict[str, Any]:
-        sheet, stop = self._sheet, self._sheet.stops[self._at]
-        board, shown = stop.node.board(), sheet.readings[self._at]
+        sheet = self._sheet
+        stop = self._sheet.stops[self._at]
+        board = stop.node.board()
+        shown = sheet.readings[self._at]
         seats = (Color.WHITE, Color.BLACK) if self.flipped else (Color.BLACK, Color.WHITE)
         forks = stop.children if len(stop.children) > 1 else []
         return {
@@ -215,7 +221,8 @@ class GameWidget(ChessWidget):
 
     def _still(self) -> Still:
         board = self._sheet.stops[self._at].node.board()
-        diagram, status = self._diagram(board), self._status(board)
+        diagram = self._diagram(board)
+        status = self._status(board)
         players, occasion = headline(self._game)
         diagram.caption(players, font_weight="bold")
         diagram.caption(occasion)

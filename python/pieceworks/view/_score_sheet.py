@@ -40,7 +40,9 @@ def reading(score: Eval | None, mover: Color, is_mate: bool) -> Reading | None:
         return Reading(text, round((1 + tanh(_STEEPNESS * score.cp)) / 2, 4))
     if score is not None and score.mate:
         return Reading(f"#{score.mate}".replace("-", "−"), float(score.mate > 0))
-    return Reading("#", float(mover)) if is_mate or score is not None else None
+    if score is not None and score.winner is not None:
+        return Reading("#", float(score.winner))
+    return Reading("#", float(mover)) if is_mate else None
 
 
 def clock_text(seconds: float) -> str:
@@ -104,15 +106,20 @@ class ScoreSheet:
             parent = stop
 
     def _move(self, node: Node, parent: int, is_main: bool, numbered: bool) -> int:
-        before, index = self.stops[parent], len(self.stops)
+        before = self.stops[parent]
+        index = len(self.stops)
         moves, is_black = divmod(self._first + before.depth, 2)
-        mover, san, nags = Color(not is_black), node.san or "", list(node.nags)
+        mover = Color(not is_black)
+        san = node.san or ""
+        nags = list(node.nags)
         number = f"{moves + 1}{'…' if is_black else '.'} "
-        move, name = _nags.annotated(san, nags), number + _nags.judged(san, nags)
+        move = _nags.annotated(san, nags)
+        name = number + _nags.judged(san, nags)
         black, white = before.clocks
         if (clock := node.clock) is not None:
             black, white = (clock, white) if is_black else (black, clock)
-        depth, main_ply = before.depth + 1, before.main_ply + is_main
+        depth = before.depth + 1
+        main_ply = before.main_ply + is_main
         self.stops.append(Stop(node, parent, [], depth, main_ply, name, (black, white)))
         before.children.append(index)
         is_mate = san.endswith("#") and node.board().is_checkmate()

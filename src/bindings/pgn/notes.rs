@@ -1,13 +1,12 @@
-//! What a move carries, to and from Python, by the name of its list in `Game`.
+//! What a move carries, to and from Python, by the name of its attribute in `Node`.
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyString};
 
-use crate::args::Wrap;
-use crate::args::{Int, wrong_type};
+use crate::args::{Int, Wrap, wrong_type};
 use crate::errors::{LimitError, PieceworksError};
 use chess::Move;
-use pgn::{Eval, LineId, MAX_GAME_BYTES, NodeId, Tree, clock, eval, with_clock, with_eval};
+use pgn::{Eval, MAX_GAME_BYTES, NodeId, Tree, clock, eval, with_clock, with_eval};
 
 /// The most seconds that a clock can be read back with.
 const MAX_SECONDS: f64 = 1e9;
@@ -17,27 +16,27 @@ const MAX_NAGS: usize = MAX_GAME_BYTES / 2;
 /// A value on its way to Python. It holds no object, so it can be made under a lock.
 #[derive(IntoPyObject)]
 pub enum Value {
-    Move(Wrap<Move>),
+    Move(Option<Wrap<Move>>),
     Comment(String),
     Clock(Option<f64>),
     Eval(Option<(Option<i32>, Option<i32>)>),
     Nags(Vec<u32>),
-    Variations(Vec<LineId>),
+    Variations(Vec<NodeId>),
 }
 
 impl Value {
-    pub fn of(tree: &Tree, node: NodeId, name: &str) -> Self {
-        let node = tree.node(node);
+    pub fn of(tree: &Tree, id: NodeId, name: &str) -> Self {
+        let node = tree.node(id);
         match name {
-            "moves" => Self::Move(Wrap(node.mv())),
-            "clocks" => Self::Clock(clock(node.comment.as_bytes())),
-            "evals" => Self::Eval(eval(node.comment.as_bytes()).map(|eval| match eval {
+            "move" => Self::Move(node.mv().map(Wrap)),
+            "clock" => Self::Clock(clock(node.comment().as_bytes())),
+            "eval" => Self::Eval(eval(node.comment().as_bytes()).map(|eval| match eval {
                 Eval::Centipawns(score) => (Some(score), None),
                 Eval::Mate(moves) => (None, Some(moves)),
             })),
-            "nags" => Self::Nags(node.nags.clone()),
+            "nags" => Self::Nags(node.nags().to_vec()),
             "variations" => Self::Variations(node.variations().to_vec()),
-            _ => Self::Comment(node.comment.clone()),
+            _ => Self::Comment(node.comment().into()),
         }
     }
 }
@@ -51,7 +50,7 @@ pub enum Note {
 }
 
 /// None is no comment.
-pub fn read_comment(value: &Bound<'_, PyAny>) -> PyResult<String> {
+fn read_comment(value: &Bound<'_, PyAny>) -> PyResult<String> {
     let text: Option<String> = match value.cast::<PyString>() {
         Err(_) if !value.is_none() => return Err(wrong_type("a comment as a str", value)),
         _ => value.extract()?,
@@ -102,23 +101,23 @@ fn read_nags(value: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
 impl Note {
     pub fn read(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Self> {
         match name {
-            "clocks" => read_clock(value).map(Self::Clock),
-            "evals" => read_eval(value).map(Self::Eval),
+            "clock" => read_clock(value).map(Self::Clock),
+            "eval" => read_eval(value).map(Self::Eval),
             "nags" => read_nags(value).map(Self::Nags),
             _ => read_comment(value).map(Self::Comment),
         }
     }
 
     /// A clock or an evaluation that is there already leaves the comment as it was written.
-    pub fn put(self, tree: &mut Tree, node: NodeId) {
-        let node = tree.node_mut(node);
+    pub fn put(self, tree: &mut Tree, id: NodeId) {
+        let old = tree.node(id).comment();
         match self {
-            Self::Clock(seconds) if seconds == clock(node.comment.as_bytes()) => {}
-            Self::Eval(score) if score == eval(node.comment.as_bytes()) => {}
-            Self::Clock(seconds) => node.comment = with_clock(&node.comment, seconds),
-            Self::Eval(score) => node.comment = with_eval(&node.comment, score),
-            Self::Comment(comment) => node.comment = comment,
-            Self::Nags(nags) => node.nags = nags,
+            Self::Clock(seconds) if seconds == clock(old.as_bytes()) => {}
+            Self::Eval(score) if score == eval(old.as_bytes()) => {}
+            Self::Clock(seconds) => tree.set_comment(id, with_clock(old, seconds)),
+            Self::Eval(score) => tree.set_comment(id, with_eval(old, score)),
+            Self::Comment(comment) => tree.set_comment(id, comment),
+            Self::Nags(nags) => tree.set_nags(id, nags),
         }
     }
 }

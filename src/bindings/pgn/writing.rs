@@ -9,7 +9,7 @@ use crate::chess::MoveArg;
 use crate::errors::Raise;
 use crate::errors::{FenError, LimitError, PgnError, PieceworksError};
 use base::parallel::lock;
-use pgn::{Cause, EditError, GameResult, LineId, TagList, Tree, WriteError, write_game};
+use pgn::{Cause, EditError, GameResult, NodeId, TagList, Tree, WriteError, write_game};
 
 impl Raise for EditError {
     /// A move that cannot be played gets its verdict.
@@ -43,9 +43,9 @@ impl Raise for WriteError {
 /// PGN, and the warnings that go with it.
 pub type Text = (String, Vec<String>);
 
-pub fn text_of(tree: &Tree, line: LineId, tags: TagList, result: &str) -> Result<Text, WriteError> {
+pub fn text_of(tree: &Tree, top: NodeId, tags: TagList, result: &str) -> Result<Text, WriteError> {
     let written =
-        write_game(tree, line, tags, GameResult::parse(result).unwrap_or(GameResult::Unknown))?;
+        write_game(tree, top, tags, GameResult::parse(result).unwrap_or(GameResult::Unknown))?;
     Ok((written.text, written.warnings))
 }
 

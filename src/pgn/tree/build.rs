@@ -1,61 +1,77 @@
-//! From what the parser found in a movetext to a tree.
+//! Trees from movetext, and from the moves played on a board.
 
-use super::lines::{EditError, LineId, NodeId, Tree};
+use std::mem::take;
+
+use super::error::EditError;
+use super::nodes::{NodeId, Tree};
 use crate::parse::{Comment, Dialect, Event, Parser, Rulebook, join_comments};
 use chess::Board;
 
 /// A line that is still being read.
 struct OpenLine<'t> {
-    id: LineId,
-    last: Option<NodeId>,
-    /// On the last move, or before the first.
+    head: NodeId,
+    last: NodeId,
+    /// Those that belong to `last`.
     comments: Vec<Comment<'t>>,
     /// For the first move, if that is still to come.
     early_nags: Vec<u32>,
 }
 
 impl OpenLine<'_> {
-    fn new(id: LineId) -> Self {
-        Self { id, last: None, comments: Vec::new(), early_nags: Vec::new() }
+    fn new(head: NodeId) -> Self {
+        Self { head, last: head, comments: Vec::new(), early_nags: Vec::new() }
     }
 
-    fn end_move(&mut self, tree: &mut Tree) {
+    fn store_comments(&mut self, tree: &mut Tree) {
         if !self.comments.is_empty() {
-            let comment = join_comments(self.comments.drain(..));
-            match self.last {
-                Some(node) => tree.nodes[node].comment = comment,
-                None => tree.lines[self.id].comment = comment,
-            }
+            tree.set_comment(self.last, join_comments(self.comments.drain(..)));
         }
     }
 }
 
 impl Tree {
+    /// The moves played on a board.
+    pub fn of_history(board: &Board) -> Self {
+        let mut tree = Self::new(Some(Board::new(board.rules().clone(), board.root().to_owned())));
+        let mut last = Self::MAIN;
+        for mv in board.moves() {
+            last = tree.push(last, mv);
+        }
+        tree
+    }
+
     pub(crate) fn from_events(start: Option<Board>, events: Vec<Event>) -> Self {
-        let (mut tree, mut open) = (Self::new(start.clone()), vec![OpenLine::new(Self::MAIN)]);
+        let mut tree = Self::new(start.clone());
+        let mut open = vec![OpenLine::new(Self::MAIN)];
         tree.nodes.reserve(events.len() / 2);
         for event in events {
             let Some(line) = open.last_mut() else { break };
-            match (event, line.last) {
-                (Event::Play(play), _) => {
+            let has_move = line.last != line.head;
+            match event {
+                Event::Play(play) => {
                     let Some(start) = &start else { break };
-                    line.end_move(&mut tree);
+                    line.store_comments(&mut tree);
                     // How a play is written is the same in every position of a game.
-                    let node = tree.push(line.id, start.position().to_move(start.rules(), play));
-                    (tree.nodes[node].nags, line.last) =
-                        (std::mem::take(&mut line.early_nags), Some(node));
+                    line.last = tree.push(line.last, start.position().to_move(start.rules(), play));
+                    tree.set_nags(line.last, take(&mut line.early_nags));
                 }
-                (Event::Comment(comment), _) => line.comments.push(comment),
-                (Event::Nag(nag), Some(node)) => tree.nodes[node].nags.push(nag),
-                (Event::Nag(nag), None) => line.early_nags.push(nag),
-                (Event::Open, Some(node)) => open.push(OpenLine::new(tree.add_variation(node))),
-                (Event::Open, None) => break,
-                (Event::Close, _) => {
-                    open.pop().iter_mut().for_each(|line| line.end_move(&mut tree))
+                Event::Comment(comment) => line.comments.push(comment),
+                Event::Nag(nag) if has_move => tree.nodes[line.last].nags.push(nag),
+                Event::Nag(nag) => line.early_nags.push(nag),
+                Event::Open if has_move => {
+                    let head = tree.add_variation(line.last);
+                    open.push(OpenLine::new(head));
+                }
+                Event::Open => break,
+                Event::Close => {
+                    line.store_comments(&mut tree);
+                    open.pop();
                 }
             }
         }
-        open.iter_mut().for_each(|line| line.end_move(&mut tree));
+        for line in &mut open {
+            line.store_comments(&mut tree);
+        }
         tree
     }
 

@@ -1,75 +1,116 @@
-//! Adding the lines of one tree to another.
+//! Copying part of a tree, and adding the lines of one tree to another.
 
-use std::collections::HashSet;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::grafting::is_same_position;
-use super::lines::{EditError, LineId, NodeId, Tree};
-use super::nodes::{Spot, joined};
+use super::comments::{Merged, append};
+use super::error::EditError;
+use super::nodes::{NodeId, Tree};
+use chess::Board;
+
+/// Refuses two boards unless the same moves can be played on both.
+fn check_same_position(ours: &Board, theirs: &Board) -> Result<(), EditError> {
+    let variant = |board: &Board| board.rules().name().to_owned();
+    let fen = |board: &Board| board.position().fen(board.rules()).to_string();
+    if ours.rules() != theirs.rules() {
+        Err(EditError::OtherRules { ours: variant(ours), theirs: variant(theirs) })
+    } else if !ours.position().repeats(theirs.position()) {
+        Err(EditError::OtherStart { ours: fen(ours), theirs: fen(theirs) })
+    } else {
+        Ok(())
+    }
+}
 
 impl Tree {
-    /// Adds every line of `other`, which begins at `spot`, with its notes. Returns where its main
-    /// line ends. A refusal adds nothing.
-    pub fn merge(&mut self, spot: Spot, other: &Self) -> Result<Spot, EditError> {
-        let here = self.board(spot)?;
-        if !is_same_position(here, other.board_before(Self::MAIN, 0)?) {
-            return Err(EditError::OtherStart(here.position().fen(here.rules()).to_string()));
-        }
-        for node in other.walk(Self::MAIN, 0) {
-            other.board(Spot::After(node))?;
-        }
-        self.annotate(spot, other.line_comment(Self::MAIN), &[])?;
-        let (mut lines, mut done, mut main_end) = (vec![(Self::MAIN, spot)], 0, spot);
-        while let Some(&(line, mut spot)) = lines.get(done) {
-            for (index, source) in other.line(line).iter().map(|&id| other.node(id)).enumerate() {
-                let node = self.follow(spot, source.mv)?;
-                if index == 0 && line != Self::MAIN {
-                    self.introduce(node, other.line_comment(line))?;
-                }
-                self.annotate(Spot::After(node), &source.comment, &source.nags)?;
-                for &inner in &source.variations {
-                    if other.line(inner).is_empty() {
-                        self.annotate(Spot::After(node), other.line_comment(inner), &[])?;
-                    }
-                    lines.push((inner, spot));
-                }
-                spot = Spot::After(node);
+    /// A node and all that follows it, as a game. A head's starts where its line does. A move's
+    /// starts at `start`, and leaves its alternatives behind.
+    pub fn branch(&self, id: NodeId, start: &Board) -> Result<Self, EditError> {
+        let start = if self.nodes[id].mv.is_some() { start } else { self.board(id)? };
+        let mut copy = Self::new(Some(start.without_history()));
+        // Each node that is still to be copied, and the node of the copy that it follows or replaces.
+        let mut pending = VecDeque::from([(id, Self::MAIN)]);
+        while let Some((old, previous)) = pending.pop_front() {
+            let node = &self.nodes[old];
+            let new = match node.mv {
+                Some(mv) => copy.push(previous, mv),
+                None if old == id => Self::MAIN,
+                None => copy.add_variation(previous),
+            };
+            copy.set_comment(new, node.comment.clone());
+            copy.set_nags(new, node.nags.clone());
+            pending.extend(node.next.map(|next| (next, new)));
+            if old != id {
+                pending.extend(node.variations.iter().map(|&head| (head, new)));
             }
-            main_end = if done == 0 { spot } else { main_end };
-            done += 1;
+        }
+        Ok(copy)
+    }
+
+    /// Adds every line of `other`, which starts at the position of `id`, with its notes. Returns
+    /// where its main line ends. A refusal adds nothing.
+    pub fn merge(&mut self, id: NodeId, other: &Self) -> Result<NodeId, EditError> {
+        check_same_position(self.board(id)?, other.board(Self::MAIN)?)?;
+        for node in other.walk(Self::MAIN) {
+            other.board(node)?;
+        }
+        self.join_comment(id, &other.nodes[Self::MAIN].comment);
+        let mut main_end = id;
+        // A move may have any number of variations that begin alike, so each search is made once.
+        let mut followed = HashMap::new();
+        let mut lines = VecDeque::from([(Self::MAIN, id)]);
+        while let Some((head, mut parent)) = lines.pop_front() {
+            for source in other.line(head).into_iter().map(|source| &other.nodes[source]) {
+                let Some(mv) = source.mv else { continue };
+                let node = match followed.entry((parent, mv)) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(unknown) => *unknown.insert(self.follow(parent, mv)?),
+                };
+                if source.previous == head && head != Self::MAIN {
+                    self.join_opening(node, &other.nodes[head].comment);
+                }
+                self.join_comment(node, &source.comment);
+                self.join_nags(node, &source.nags);
+                for &variation in &source.variations {
+                    match other.nodes[variation].next {
+                        Some(_) => lines.push_back((variation, parent)),
+                        None => self.join_comment(node, &other.nodes[variation].comment),
+                    }
+                }
+                parent = node;
+            }
+            if head == Self::MAIN {
+                main_end = parent;
+            }
         }
         Ok(main_end)
     }
 
     /// Follows or adds the moves of a movetext, with its notes and variations.
-    pub fn add_movetext(&mut self, spot: Spot, movetext: &str) -> Result<Spot, EditError> {
-        self.merge(spot, &Self::from_movetext(self.board(spot)?, movetext)?)
+    pub fn add_movetext(&mut self, id: NodeId, movetext: &str) -> Result<NodeId, EditError> {
+        self.merge(id, &Self::from_movetext(self.board(id)?, movetext)?)
     }
 
-    fn annotate(&mut self, spot: Spot, comment: &str, nags: &[u32]) -> Result<(), EditError> {
-        match spot {
-            _ if comment.is_empty() && nags.is_empty() => {}
-            Spot::Start(line) => self.join_before(line, comment),
-            Spot::After(id) => {
-                self.touch(id);
-                let node = &mut self.nodes[id];
-                node.comment = joined(&node.comment, comment);
-                let known: HashSet<u32> = node.nags.iter().copied().collect();
-                node.nags.extend(nags.iter().filter(|nag| !known.contains(nag)));
-            }
+    fn join_comment(&mut self, id: NodeId, comment: &str) {
+        let node = &mut self.nodes[id];
+        if node.comment.is_empty() {
+            node.comment = comment.into();
+        } else if !comment.is_empty() {
+            let merged = node.merged.get_or_insert_with(|| Merged::of(&node.comment).into());
+            append(&mut node.comment, &merged.admit(comment));
         }
-        Ok(())
     }
 
-    /// Keeps the comment that opened a variation before its move, or else on that move.
-    fn introduce(&mut self, node: NodeId, comment: &str) -> Result<(), EditError> {
-        match self.place(node)? {
-            (line, 0) if line != Self::MAIN => self.join_before(line, comment),
-            _ => self.annotate(Spot::After(node), comment, &[])?,
+    /// The comment that opened a variation stays before its move, or else goes on that move.
+    fn join_opening(&mut self, id: NodeId, comment: &str) {
+        let before = self.nodes[id].previous;
+        let holder = if self.opens_variation(before, Self::MAIN) { before } else { id };
+        self.join_comment(holder, comment);
+    }
+
+    fn join_nags(&mut self, id: NodeId, nags: &[u32]) {
+        if !nags.is_empty() {
+            let known: HashSet<u32> = self.nodes[id].nags.iter().copied().collect();
+            self.nodes[id].nags.extend(nags.iter().filter(|nag| !known.contains(nag)));
         }
-        Ok(())
-    }
-
-    fn join_before(&mut self, line: LineId, comment: &str) {
-        self.lines[line].comment = joined(&self.lines[line].comment, comment);
     }
 }

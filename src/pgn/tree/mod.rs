@@ -1,14 +1,17 @@
 //! One game with its variations and notes, for editing.
 //!
 //! A tree is kept as PGN writes it: lines of moves, where a move can have other lines as its
-//! alternatives. It can also be seen as nodes, each with the moves that can follow as its children.
+//! variations. Each line begins with a head, a node that has no move and holds the comment before
+//! the first. The children of a node are the next move of its line, and the alternatives to that.
 
 mod build;
-mod grafting;
-mod lines;
+mod comments;
+mod edit;
+mod error;
+mod flat;
 mod merge;
 mod nodes;
 
-pub use grafting::Cutting;
-pub use lines::{EditError, LineId, NodeId, Tree};
-pub use nodes::Spot;
+pub use error::EditError;
+pub use flat::FlatLine;
+pub use nodes::{NodeId, Tree};

@@ -1,194 +1,277 @@
-//! A tree as nodes: the children of a move are the next move of its line, and all alternatives to that.
+//! How a tree is stored, and the ways through it.
 
-use std::mem::take;
+use std::iter::successors;
+use std::sync::OnceLock;
 
-use super::grafting::Cutting;
-use super::lines::{EditError, LineId, NodeId, Tree, played};
-use crate::limits::MAX_NESTING;
-use chess::{Board, Move};
+use super::comments::Merged;
+use super::error::EditError;
+use chess::{Board, Move, Play};
 
-/// A position within a tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spot {
-    /// Before the first move of a line.
-    Start(LineId),
-    After(NodeId),
+/// An index among a tree's nodes. That of a removed node is never used again.
+pub type NodeId = usize;
+
+/// A move and its notes, or the head of a line.
+#[derive(Debug, Default)]
+pub struct Node {
+    pub(super) mv: Option<Move>,
+    /// The node before it in its line. For a head, the move to which its line is an alternative.
+    pub(super) previous: NodeId,
+    pub(super) next: Option<NodeId>,
+    /// The heads of the lines that could be played instead.
+    pub(super) variations: Vec<NodeId>,
+    pub(super) comment: String,
+    pub(super) nags: Vec<u32>,
+    /// How many moves lead here from the start of the game.
+    pub(super) ply: usize,
+    /// How many variations it was inside when last counted. A promotion further up changes that.
+    pub(super) nesting: u32,
+    pub(super) is_removed: bool,
+    /// What `comment` is made of, once another has been merged into it.
+    pub(super) merged: Option<Box<Merged>>,
+    /// The board after the move, once it has been asked for.
+    pub(super) board: OnceLock<Box<Board>>,
 }
 
-/// `addition` joined to `comment`, unless it is there already.
-pub(super) fn joined(comment: &str, addition: &str) -> String {
-    let holds = |whole: &str, part: &str| {
-        part.is_empty() || format!(" {whole} ").contains(&format!(" {part} "))
-    };
-    match () {
-        _ if holds(comment, addition) => comment.into(),
-        _ if holds(addition, comment) => addition.into(),
-        _ => format!("{comment} {addition}"),
+impl Node {
+    /// `None` for a head.
+    pub fn mv(&self) -> Option<Move> {
+        self.mv
+    }
+
+    pub fn next(&self) -> Option<NodeId> {
+        self.next
+    }
+
+    pub fn variations(&self) -> &[NodeId] {
+        &self.variations
+    }
+
+    pub fn comment(&self) -> &str {
+        &self.comment
+    }
+
+    pub fn nags(&self) -> &[u32] {
+        &self.nags
+    }
+
+    pub fn ply(&self) -> usize {
+        self.ply
     }
 }
 
-/// In these, `top` is the line that counts as the whole game.
+/// Where a method takes `top`, that is the head of the line which counts as the whole game.
+///
+/// ```
+/// use chess::{Board, Rules};
+/// use pgn::{GameResult, Tree, write_game};
+///
+/// let rules = Rules::standard();
+/// let mut tree = Tree::new(Some(Board::new(rules.clone(), rules.start())));
+/// tree.add_movetext(Tree::MAIN, "1. e4 e5").unwrap();
+/// tree.add_movetext(Tree::MAIN, "e4 c5 {the Sicilian}").unwrap();
+/// let written = write_game(&tree, Tree::MAIN, Vec::new(), GameResult::Unknown).unwrap();
+/// assert_eq!(written.text, "1. e4 e5 ( 1... c5 { the Sicilian } ) *\n");
+/// ```
+#[derive(Debug)]
+pub struct Tree {
+    pub(super) start: Option<Board>,
+    pub(super) nodes: Vec<Node>,
+    /// As much as is still valid of the last answer of [`Self::indexed_line`].
+    index: Vec<NodeId>,
+}
+
 impl Tree {
-    /// The line and the index of the move that continues from `spot`, whether or not there is one.
-    pub fn continuation(&self, spot: Spot) -> Result<(LineId, usize), EditError> {
-        match spot {
-            Spot::Start(line) => Ok((line, 0)),
-            Spot::After(node) => self.place(node).map(|(line, index)| (line, index + 1)),
+    /// The head of the main line.
+    pub const MAIN: NodeId = 0;
+
+    /// Without a start, the tree can hold no moves.
+    pub fn new(start: Option<Board>) -> Self {
+        Self { start, nodes: vec![Node::default()], index: Vec::new() }
+    }
+
+    /// Gives a tree that has no moves another start.
+    pub fn restart(&mut self, start: Board) {
+        debug_assert!(self.nodes[Self::MAIN].next.is_none());
+        self.start = Some(start);
+    }
+
+    /// Refuses an id that is not in the tree. The other methods take only ids that are.
+    pub fn check(&self, id: NodeId) -> Result<(), EditError> {
+        match self.nodes.get(id) {
+            Some(node) if !node.is_removed => Ok(()),
+            _ => Err(EditError::Removed),
         }
     }
 
-    pub fn board(&self, spot: Spot) -> Result<&Board, EditError> {
-        let (line, index) = self.continuation(spot)?;
-        self.board_before(line, index)
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id]
     }
 
-    /// All alternatives to `node`, with those that are written within the others.
-    fn alternatives(&self, node: NodeId) -> Vec<LineId> {
-        let (mut found, mut open) = (Vec::new(), self.nodes[node].variations.clone());
-        open.reverse();
-        while let Some(line) = open.pop() {
-            found.push(line);
-            open.extend(
-                self.line(line)
-                    .first()
-                    .iter()
-                    .flat_map(|&&first| self.nodes[first].variations.iter().rev()),
-            );
+    pub fn set_comment(&mut self, id: NodeId, comment: String) {
+        self.nodes[id].comment = comment;
+        self.nodes[id].merged = None;
+    }
+
+    pub fn set_nags(&mut self, id: NodeId, nags: Vec<u32>) {
+        self.nodes[id].nags = nags;
+    }
+
+    /// The moves that follow a node in its line.
+    pub fn line(&self, id: NodeId) -> Vec<NodeId> {
+        successors(self.nodes[id].next, |&id| self.nodes[id].next).collect()
+    }
+
+    /// A head and the moves of its line. Asking again costs only as much as the line has changed.
+    pub fn indexed_line(&mut self, head: NodeId) -> &[NodeId] {
+        if self.index.first() != Some(&head) {
+            self.index = vec![head];
+        }
+        let rest = self.line(self.index[self.index.len() - 1]);
+        self.index.extend(rest);
+        &self.index
+    }
+
+    /// The moves that follow a node, with their variations, in the order written.
+    pub fn walk(&self, id: NodeId) -> Vec<NodeId> {
+        let mut order = Vec::new();
+        let mut pending = Vec::from_iter(self.nodes[id].next);
+        while let Some(id) = pending.pop() {
+            order.push(id);
+            let node = &self.nodes[id];
+            pending.extend(node.next);
+            pending.extend(node.variations.iter().rev().filter_map(|&head| self.nodes[head].next));
+        }
+        order
+    }
+
+    /// The heads of all alternatives to a move, with those that are written within the others.
+    pub(super) fn alternatives(&self, id: NodeId) -> Vec<NodeId> {
+        let mut found = Vec::new();
+        let mut pending: Vec<NodeId> = self.nodes[id].variations.iter().rev().copied().collect();
+        while let Some(head) = pending.pop() {
+            found.push(head);
+            if let Some(first) = self.nodes[head].next {
+                pending.extend(self.nodes[first].variations.iter().rev());
+            }
         }
         found
     }
 
-    /// The first continues the line.
-    pub fn children(&self, spot: Spot) -> Result<Vec<NodeId>, EditError> {
-        let (line, index) = self.continuation(spot)?;
-        let Some(&next) = self.line(line).get(index) else { return Ok(Vec::new()) };
-        let others =
-            self.alternatives(next).into_iter().filter_map(|line| self.line(line).first().copied());
-        Ok([next].into_iter().chain(others).collect())
+    /// The moves that can follow a node. The first continues the line.
+    pub fn children(&self, id: NodeId) -> Vec<NodeId> {
+        let Some(next) = self.nodes[id].next else { return Vec::new() };
+        let mut children = vec![next];
+        children.extend(self.alternatives(next).iter().filter_map(|&head| self.nodes[head].next));
+        children
     }
 
-    /// The first among the siblings of `node`.
-    fn eldest(&self, mut node: NodeId, top: LineId) -> Result<NodeId, EditError> {
-        loop {
-            match self.place(node)? {
-                (line, 0) if line != top => {
-                    node = self.lines[line].anchor.ok_or(EditError::Removed)?
+    /// Whether a node is the head of a variation within `top`.
+    pub(super) fn opens_variation(&self, id: NodeId, top: NodeId) -> bool {
+        self.nodes[id].mv.is_none() && id != top && id != Self::MAIN
+    }
+
+    /// The first of the siblings of a move, which may be itself.
+    pub(super) fn first_sibling(&self, mut id: NodeId, top: NodeId) -> NodeId {
+        while self.opens_variation(self.nodes[id].previous, top) {
+            id = self.nodes[self.nodes[id].previous].previous;
+        }
+        id
+    }
+
+    /// The move before a move, or else `top`.
+    pub fn parent(&self, id: NodeId, top: NodeId) -> NodeId {
+        let parent = self.nodes[self.first_sibling(id, top)].previous;
+        if self.nodes[parent].ply > self.nodes[top].ply { parent } else { top }
+    }
+
+    /// The board at a node, with all its history. Each is made once, so all take linear time.
+    pub fn board(&self, mut id: NodeId) -> Result<&Board, EditError> {
+        let mut board = self.start.as_ref().ok_or(EditError::NoStart)?;
+        let mut unplayed = Vec::new();
+        while id != Self::MAIN {
+            let node = &self.nodes[id];
+            if let Some(known) = node.board.get() {
+                board = known;
+                break;
+            }
+            match node.mv {
+                Some(mv) => {
+                    unplayed.push((node, mv));
+                    id = node.previous;
                 }
-                _ => return Ok(node),
+                None => id = self.nodes[node.previous].previous,
             }
         }
-    }
-
-    pub fn parent(&self, node: NodeId, top: LineId) -> Result<Spot, EditError> {
-        Ok(match self.place(self.eldest(node, top)?)? {
-            (line, 0) => Spot::Start(line),
-            (line, index) => Spot::After(self.line(line)[index - 1]),
-        })
-    }
-
-    /// The lines on the way from `node` up to `top`, each with the number of moves taken in it.
-    fn way_up(&self, node: NodeId, top: LineId) -> impl Iterator<Item = (LineId, usize)> {
-        std::iter::successors(self.nodes[node].place, move |&(line, _)| {
-            self.nodes[self.lines[line].anchor.filter(|_| line != top)?].place
-        })
-    }
-
-    /// How many moves lead to `node`, itself included. An error too if it is no longer under `top`.
-    pub fn ply(&self, node: NodeId, top: LineId) -> Result<usize, EditError> {
-        let (line, plies) = (self.way_up(node, top))
-            .fold((None, 1), |(_, plies), (line, index)| (Some(line), plies + index));
-        if line == Some(top) { Ok(plies) } else { Err(EditError::Removed) }
-    }
-
-    /// The child with this move, which is as the board writes it.
-    fn child(&self, spot: Spot, mv: Move) -> Result<Option<NodeId>, EditError> {
-        let board = self.board(spot)?;
-        let play = |mv| board.position().playable(board.rules(), mv);
-        // Castling has two spellings.
-        let is_it = |other: Move| other == mv || other.from == mv.from && play(other) == play(mv);
-        Ok(self.children(spot)?.into_iter().find(|&child| is_it(self.nodes[child].mv)))
-    }
-
-    /// Follows or adds a move that is known to be legal, however deep that makes the tree.
-    pub(super) fn follow(&mut self, spot: Spot, mv: Move) -> Result<NodeId, EditError> {
-        if let Some(child) = self.child(spot, mv)? {
-            return Ok(child);
+        for (node, mv) in unplayed.into_iter().rev() {
+            let after = played(board, mv)?;
+            board = node.board.get_or_init(|| after.into());
         }
-        let (mut line, index) = self.continuation(spot)?;
-        match self.line(line).get(index) {
-            Some(&next) => {
-                self.changes.push((line, index..index + 1));
-                line = self.add_variation(next);
-            }
-            None => self.changes.push((line, index..usize::MAX)),
-        }
-        Ok(self.push(line, mv))
+        Ok(board)
     }
 
-    /// Follows the moves as far as the tree has them, and adds the rest. A refusal adds none.
-    pub fn add(&mut self, mut spot: Spot, moves: &[Move]) -> Result<Spot, EditError> {
-        moves.iter().try_fold(self.board(spot)?.clone(), |board, &mv| played(&board, mv))?;
-        for &mv in moves {
-            if let Spot::After(node) = spot
-                && self.lines.len() > MAX_NESTING
-                && !self.children(spot)?.is_empty()
-                && self.child(spot, mv)?.is_none()
-                && self.way_up(node, Self::MAIN).count() > MAX_NESTING
-            {
-                return Err(EditError::TooDeep);
-            }
-            spot = Spot::After(self.follow(spot, mv)?);
-        }
-        Ok(spot)
+    /// The board at a node of the line of `head`, with only that line's moves as its history.
+    pub fn line_board(&self, head: NodeId, id: NodeId) -> Result<Board, EditError> {
+        Ok(self.board(id)?.with_last(self.nodes[id].ply - self.nodes[head].ply))
     }
 
-    /// Makes `node` the first of its siblings. The others keep their order.
-    pub fn promote(&mut self, node: NodeId, top: LineId) -> Result<(), EditError> {
-        let eldest = self.eldest(node, top)?;
-        if eldest == node {
-            return Ok(());
-        }
-        let ((side, _), (main, index)) = (self.place(node)?, self.place(eldest)?);
-        let mut others = self.alternatives(eldest);
-        for &line in &others {
-            if let Some(&first) = self.line(line).first() {
-                self.nodes[first].variations.clear();
-            }
-            self.changes.push((line, 0..if line == side { usize::MAX } else { 1 }));
-        }
-        self.nodes[eldest].variations.clear();
-        others.retain(|&line| line != side);
-        others.insert(0, side);
-        let (demoted, promoted) =
-            (self.lines[main].nodes.split_off(index), take(&mut self.lines[side].nodes));
-        self.extend(main, promoted);
-        self.extend(side, demoted);
-        self.anchor_all(node, others);
-        // Within a line there is no place before a move, and the comment must stay with this one.
-        self.nodes[node].comment =
-            joined(&take(&mut self.lines[side].comment), &self.nodes[node].comment);
-        self.changes.push((main, index..usize::MAX));
-        Ok(())
+    /// `None` for a head.
+    pub fn san(&self, id: NodeId) -> Result<Option<String>, EditError> {
+        let Some(mv) = self.nodes[id].mv else { return Ok(None) };
+        let board = self.board(self.nodes[id].previous)?;
+        Ok(Some(board.position().san(board.rules(), play_of(board, mv)?).to_string()))
     }
 
-    /// Removes `node` and all that follows it. Its next sibling takes its place. Returns the
-    /// variations that went.
-    pub fn remove(&mut self, node: NodeId, top: LineId) -> Result<Vec<Cutting>, EditError> {
-        if let [first, second, ..] = self.children(self.parent(node, top)?)?[..]
-            && first == node
+    /// Adds a move, unchecked, after the last node of a line.
+    #[inline]
+    pub(super) fn push(&mut self, last: NodeId, mv: Move) -> NodeId {
+        let id = self.nodes.len();
+        let Node { ply, nesting, .. } = self.nodes[last];
+        self.nodes[last].next = Some(id);
+        self.nodes.push(Node {
+            mv: Some(mv),
+            previous: last,
+            ply: ply + 1,
+            nesting,
+            ..Node::default()
+        });
+        id
+    }
+
+    /// Adds an empty variation after the others of a move, and returns its head.
+    pub(super) fn add_variation(&mut self, id: NodeId) -> NodeId {
+        let head = self.nodes.len();
+        let Node { ply, nesting, .. } = self.nodes[id];
+        self.nodes[id].variations.push(head);
+        self.nodes.push(Node {
+            previous: id,
+            ply: ply - 1,
+            nesting: nesting + 1,
+            ..Node::default()
+        });
+        head
+    }
+
+    /// Changes what follows a node in its line.
+    pub(super) fn link(&mut self, id: NodeId, next: Option<NodeId>) {
+        self.nodes[id].next = next;
+        if let Some(next) = next {
+            self.nodes[next].previous = id;
+        }
+        if let Some(&head) = self.index.first()
+            && let Some(at) = self.nodes[id].ply.checked_sub(self.nodes[head].ply)
+            && self.index.get(at) == Some(&id)
         {
-            self.promote(second, top)?;
+            self.index.truncate(at + 1);
         }
-        let (line, index) = self.place(node)?;
-        let Some(anchor) = self.lines[line].anchor.filter(|_| index == 0 && line != top) else {
-            return Ok(self.splice(line, index..self.line(line).len(), &[]));
-        };
-        let (mut variations, inner) =
-            (take(&mut self.nodes[anchor].variations), take(&mut self.nodes[node].variations));
-        let at = variations.iter().position(|&other| other == line).ok_or(EditError::Removed)?;
-        variations.splice(at..=at, inner);
-        self.anchor_all(anchor, variations);
-        self.touch(anchor);
-        Ok(vec![self.cut(line)])
     }
+}
+
+pub(super) fn play_of(board: &Board, mv: Move) -> Result<Play, EditError> {
+    let play = board.position().playable(board.rules(), mv);
+    play.ok_or_else(|| EditError::Illegal(board.clone().into(), mv))
+}
+
+/// The board after a move.
+pub(super) fn played(board: &Board, mv: Move) -> Result<Board, EditError> {
+    Ok(board.after(play_of(board, mv)?))
 }

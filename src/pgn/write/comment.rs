@@ -24,9 +24,12 @@ fn escaped(text: &str, with_openers: bool) -> String {
 }
 
 /// Where to end the first of several comments that read back as `text`: at a lone space outside any
-/// command, since that is how a reader joins them. `None` if it fits or cannot be parted.
-fn parting(text: &str) -> Option<usize> {
-    let (bytes, mut column, mut best, mut command_end) = (text.as_bytes(), 0, None, 0);
+/// command, since that is how a reader joins them. `None` if it fits or cannot be split.
+fn split_point(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let mut column = 0;
+    let mut best = None;
+    let mut command_end = 0;
     for (at, &byte) in bytes.iter().enumerate() {
         let is_solid = |at: usize| bytes.get(at).is_some_and(|byte| !byte.is_ascii_whitespace());
         match byte {
@@ -62,7 +65,7 @@ impl Written {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let mut rest = text.as_str();
         while !rest.is_empty() {
-            let piece = &rest[..parting(rest).unwrap_or(rest.len())];
+            let piece = &rest[..split_point(rest).unwrap_or(rest.len())];
             let mut written = format!("{{ {} }}", escaped(piece, false));
             if !reads_as_one_comment(&written) {
                 written = format!("{{ {} }}", escaped(piece, true));

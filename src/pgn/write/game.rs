@@ -3,26 +3,26 @@
 use super::output::{WriteError, Written};
 use super::tags::TagList;
 use crate::limits::MAX_GAME_BYTES;
-use crate::tree::{EditError, LineId, Tree};
+use crate::tree::{EditError, NodeId, Tree};
 use crate::values::GameResult;
 
-/// One line of a tree, with all that hangs on it, as a game. See [`Tree`] for an example.
+/// The line whose head is `top`, with its variations, as a game. See [`Tree`] for an example.
 pub fn write_game(
     tree: &Tree,
-    line: LineId,
+    top: NodeId,
     tags: TagList,
     result: GameResult,
 ) -> Result<Written, WriteError> {
-    let start = match tree.board_before(line, 0) {
-        Err(EditError::NoStart) if tree.line(line).is_empty() => None,
+    let start = match tree.board(top) {
+        Err(EditError::NoStart) if tree.node(top).next().is_none() => None,
         start => Some(start?),
     };
     let mut written = Written::default();
-    written.text.reserve(1024 + 32 * tree.line(line).len());
+    written.text.reserve(4096);
     written.tags(tags, start, result)?;
-    written.comment(tree.line_comment(line));
+    written.comment(tree.node(top).comment());
     if let Some(start) = start {
-        written.movetext(tree, line, start)?;
+        written.movetext(tree, top, start)?;
     }
     written.token(&[result.as_str()]);
     written.end_line();

@@ -4,6 +4,7 @@ mod comment;
 mod game;
 mod movetext;
 mod output;
+mod source;
 mod tags;
 
 pub use game::write_game;

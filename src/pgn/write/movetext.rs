@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::output::Written;
 use crate::limits::MAX_NESTING;
-use crate::tree::{EditError, LineId, NodeId, Tree};
+use crate::tree::{EditError, NodeId, Tree};
 use chess::{Board, Position};
 
 /// The highest that the standard has.
@@ -12,16 +12,16 @@ const MAX_NAG: u32 = 255;
 
 /// A line that is being written.
 struct OpenLine<'a> {
-    moves: &'a [NodeId],
+    next: Option<NodeId>,
     position: Position,
     /// The variations on the last move that are still to be written, and where they start.
-    variations: &'a [LineId],
+    variations: &'a [NodeId],
     before: Position,
 }
 
-impl<'a> OpenLine<'a> {
-    fn new(moves: &'a [NodeId], position: Position) -> Self {
-        Self { moves, position, variations: &[], before: position }
+impl OpenLine<'_> {
+    fn new(next: Option<NodeId>, position: Position) -> Self {
+        Self { next, position, variations: &[], before: position }
     }
 }
 
@@ -30,37 +30,39 @@ impl Written {
     pub(super) fn movetext(
         &mut self,
         tree: &Tree,
-        top: LineId,
+        top: NodeId,
         start: &Board,
     ) -> Result<(), EditError> {
-        let (rules, mut number) = (start.rules(), String::new());
-        let mut open = vec![OpenLine::new(tree.line(top), *start.position())];
+        let rules = start.rules();
+        let mut number = String::new();
+        let mut open = vec![OpenLine::new(tree.node(top).next(), *start.position())];
         // Whether a move of Black's would follow White's directly, and so need no number.
         let mut is_numbered = false;
         while let Some(line) = open.last_mut() {
             if let Some(&variation) = line.variations.split_off_first() {
-                let inner = OpenLine::new(tree.line(variation), line.before);
+                let inner = OpenLine::new(tree.node(variation).next(), line.before);
                 if open.len() > MAX_NESTING {
                     return Err(EditError::TooDeep);
                 }
                 open.push(inner);
                 self.token(&["("]);
-                self.comment(tree.line_comment(variation));
+                self.comment(tree.node(variation).comment());
                 is_numbered = false;
                 continue;
             }
-            let Some(node) = line.moves.split_off_first().map(|&id| tree.node(id)) else {
+            let next = line.next.map(|id| tree.node(id));
+            let Some((node, mv)) = next.and_then(|node| Some((node, node.mv()?))) else {
                 open.pop();
-                open.last().inspect(|_| self.token(&[")"]));
+                if !open.is_empty() {
+                    self.token(&[")"]);
+                }
                 is_numbered = false;
                 continue;
             };
+            line.next = node.next();
             let position = &mut line.position;
-            let Some(play) = position.playable(rules, node.mv()) else {
-                return Err(EditError::Illegal(
-                    Board::new(rules.clone(), *position).into(),
-                    node.mv(),
-                ));
+            let Some(play) = position.playable(rules, mv) else {
+                return Err(EditError::Illegal(Board::new(rules.clone(), *position).into(), mv));
             };
             number.clear();
             if position.turn().is_white() || !is_numbered {
@@ -68,10 +70,13 @@ impl Written {
                 number += if position.turn().is_white() { ". " } else { "... " };
             }
             self.token(&[&number, position.san(rules, play).as_str()]);
-            node.nags.iter().for_each(|&nag| self.nag(nag));
-            is_numbered = !self.comment(&node.comment);
+            for &nag in node.nags() {
+                self.nag(nag);
+            }
+            is_numbered = !self.comment(node.comment());
             if !node.variations().is_empty() {
-                (line.variations, line.before) = (node.variations(), *position);
+                line.variations = node.variations();
+                line.before = *position;
             }
             position.apply(rules, play);
         }

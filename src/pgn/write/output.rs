@@ -20,6 +20,9 @@ pub enum WriteError {
     Start(String, Cause),
     #[error("the game would not read back, having over {MAX_TAGS} tags or {} MiB", MAX_GAME_BYTES >> 20)]
     TooLarge,
+    /// Why a bad game cannot be written as its source had it.
+    #[error("{0}")]
+    Source(&'static str),
 }
 
 #[derive(Debug, Default)]
@@ -46,7 +49,9 @@ impl Written {
         } else if column > 0 {
             self.text.push(' ');
         }
-        parts.iter().for_each(|part| self.text.push_str(part));
+        for part in parts {
+            self.text.push_str(part);
+        }
     }
 
     /// After a token with line breaks.

@@ -34,7 +34,9 @@ fn push_tag(text: &mut String, name: &str, value: &str) {
 
 /// The tags that a game needs in order to begin from `start`.
 fn needed_tags(start: &Board) -> TagList {
-    let (rules, position, mut tags) = (start.rules(), start.position(), TagList::new());
+    let rules = start.rules();
+    let position = start.position();
+    let mut tags = TagList::new();
     let fen = position.fen(rules).to_string();
     let shown = Position::from_fen(rules, &fen, None, Validation::None);
     if rules != Rules::standard() {
@@ -135,8 +137,7 @@ pub fn start_tags(
 /// The name as the standard allows one: letters, digits and underscores, but no underscore first.
 fn standard_name(name: &str) -> Result<Option<String>, WriteError> {
     let is_allowed = |symbol: char| symbol.is_ascii_alphanumeric() || symbol == '_';
-    let is_hopeless = |symbol: char| symbol.is_control() || "[]\"".contains(symbol);
-    if name.trim().is_empty() || name.len() > 255 || name.contains(is_hopeless) {
+    if name.trim().is_empty() || name.len() > 255 || name.contains(['[', ']', '"', '\n']) {
         return Err(WriteError::TagName(name.into()));
     } else if name.chars().all(is_allowed) && !name.starts_with('_') {
         return Ok(None);
