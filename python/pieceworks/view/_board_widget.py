@@ -136,7 +136,8 @@ class BoardWidget(ChessWidget):
 
     def _is_replaced(self) -> bool:
         """Whether no variable holds this, and a later widget has its variable or its board."""
-        variables, peers = self._variables(), self._peers()
+        variables = self._variables()
+        peers = self._peers()
         if self in variables.values():
             return False
         later = peers[peers.index(self) + 1 :] if self in peers else []
@@ -190,7 +191,8 @@ class BoardWidget(ChessWidget):
         return self._is_theirs(self.board) and wording.ending(self.board) is None
 
     def _reply(self) -> None:
-        opponent, board = self._opponent, self.board
+        opponent = self._opponent
+        board = self.board
         if opponent is None or self._thinking or not self._awaits_reply():
             return
         place = _place(board)
@@ -250,7 +252,8 @@ class BoardWidget(ChessWidget):
             self._spread()
 
     def _play(self, message: dict[str, Any]) -> None:
-        gestures, place = self._gestures, _place(self.board)
+        gestures = self._gestures
+        place = _place(self.board)
         if wording.ending(self.board) is not None:
             gestures.refusal = Refusal(f"The game is over. {wording.status(self.board)}")
             return
@@ -302,11 +305,16 @@ class BoardWidget(ChessWidget):
 
     def _places(self, diagram: Diagram, is_open: bool) -> dict[str, Any]:
         """What can be pointed at: the squares, in rows as they are shown, and the pockets."""
-        board, gestures, sheet = self.board, self._gestures, diagram.sheet
-        pieces, targets, mover = board.piece_map(), gestures.targets, wording.mover(board)
+        board = self.board
+        gestures = self._gestures
+        sheet = diagram.sheet
+        pieces = board.piece_map()
+        targets = gestures.targets
+        mover = wording.mover(board)
         rows: dict[float, list[dict[str, Any]]] = {}
         for square in sorted(diagram.squares, key=lambda square: diagram.at(square)[::-1]):
-            piece, box = pieces.get(square), diagram.box(square)
+            piece = pieces.get(square)
+            box = diagram.box(square)
             label = wording.square_label(square, piece) + (", legal move" * (square in targets))
             rows.setdefault(box.top, []).append(
                 {
@@ -332,8 +340,10 @@ class BoardWidget(ChessWidget):
         return {"rows": list(rows.values()), "pockets": pockets}
 
     def _draw(self) -> dict[str, Any]:
-        board, gestures = self.board, self._gestures
-        selected, refusal = gestures.selection.selected, gestures.refusal
+        board = self.board
+        gestures = self._gestures
+        selected = gestures.selection.selected
+        refusal = gestures.refusal
         held = {} if selected is None else {selected: GREEN}
         diagram = board_diagram(board, flipped=self.flipped, fill=held)
         status = standing = wording.status(board)
@@ -350,7 +360,8 @@ class BoardWidget(ChessWidget):
                 blame(diagram, refusal.verdict)
         if self._thinking:
             status = f"{wording.side(board.turn)} is thinking…"
-        outcome, awaits = wording.ending(board), self._awaits_reply()
+        outcome = wording.ending(board)
+        awaits = self._awaits_reply()
         return {
             "picture": str(diagram.finish(self._size, board.fen())),
             "size": self._size,
@@ -365,7 +376,8 @@ class BoardWidget(ChessWidget):
         }
 
     def _still(self) -> Still:
-        board, status = self.board, wording.status(self.board)
+        board = self.board
+        status = wording.status(self.board)
         caption = None if wording.ending(board) is None else status
         picture = board.svg(size=self._size, flipped=self.flipped, caption=caption)
         return Still(str(picture), printable(f"{board.fen()}. {status}"))

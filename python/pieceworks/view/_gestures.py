@@ -37,7 +37,8 @@ class Gestures:
             kinds = {kind.letter: kind for kind in board.rules.kinds}
             piece = Piece(kinds[place[0].lower()], place[0].isupper())
             if piece.color != board.turn:
-                turn, owner = wording.side(board.turn), wording.side(piece.color)
+                turn = wording.side(board.turn)
+                owner = wording.side(piece.color)
                 self.refusal = Refusal(f"It is {turn}'s turn, and that pocket is {owner}'s.")
                 return
             self.pocketed = piece
@@ -85,7 +86,8 @@ class Gestures:
             self.refusal = wording.of(verdict)
 
     def _put(self, target: Square) -> None:
-        source, pocketed = self.selection.selected, self.pocketed
+        source = self.selection.selected
+        pocketed = self.pocketed
         if source is not None and target in self.targets:
             self.refusal = None
             self.selection.click(target)

@@ -54,7 +54,8 @@ class _Scale:
 
     def __init__(self, cells: list[float], vmin: float | None, vmax: float | None) -> None:
         known = [cell for cell in cells if isfinite(cell)] or [0.0]
-        low, high = min(known), max(known)
+        low = min(known)
+        high = max(known)
         if low < 0 < high and vmin is None and vmax is None:
             high = max(-low, high)
             low = -high
@@ -66,7 +67,8 @@ class _Scale:
             if vmin is not None and high <= low:
                 raise PieceworksError(f"vmin ({low:g}) must be below vmax ({high:g})")
             low = min(low, high)
-        self.low, self.high = low, high
+        self.low = low
+        self.high = high
         self._signed = low < 0 < high
         self.middle = 0.0 if self._signed else low / 2 + high / 2
 
@@ -170,12 +172,14 @@ def heatmap(
         diagram.fill(square, color, "square", tip=f"{square.name}: {value:.10g}")
         if labelled:
             words = _short(value) if decimals is None else f"{value:z.{decimals}f}"
-            (x, y), font = diagram.at(square), min(28, 160 / len(words))
+            (x, y) = diagram.at(square)
+            font = min(28, 160 / len(words))
             if board is not None and board.piece_at(square) is not None:
                 y += 32  # on a plate across the piece's foot
                 numbers.append(tag("rect", x=x - 46, y=y - 15, width=92, height=30, fill=color))
             numbers.append(label(words, x, y, font, ink))
-    width, height = diagram.width, diagram.height
+    width = diagram.width
+    height = diagram.height
     grid = "".join(
         f"M{n} 0v-{height}" * (n < width) + f"M0 -{n}h{width}" * (n < height)
         for n in range(SQUARE, 8 * SQUARE, SQUARE)

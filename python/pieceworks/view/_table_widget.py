@@ -119,7 +119,8 @@ class TableWidget(Widget):
             raise PieceworksError("a deal can be stepped through only once it is over")
         # Here, not in an observer: the table may have moved on, even if `step` is as it was.
         if (self._known, self._at) != (count, step):
-            self._known, self._at = count, step
+            self._known = count
+            self._at = step
             self._redraw()
         return step
 
@@ -167,7 +168,8 @@ class TableWidget(Widget):
         super()._redraw()
 
     def _sheet(self, shown: Table) -> TableSheet:
-        seat, is_open = self._seat, self._shows_all()
+        seat = self._seat
+        is_open = self._shows_all()
         return table_sheet(shown, seat, numerals=self._numerals, is_open=is_open, first=seat + 1)
 
     def _log(self, shown: Table) -> list[str]:
@@ -198,7 +200,8 @@ class TableWidget(Widget):
         ]
 
     def _draw(self) -> dict[str, Any]:
-        shown, is_over = self._shown(), self._table.is_over()
+        shown = self._shown()
+        is_over = self._table.is_over()
         sheet = self._sheet(shown)
         legal = () if is_over else shown.observe(self._seat).legal_actions
         on_tiles = {a.tile.kind: a for a in legal if a.kind in _ON_A_TILE and a.tile is not None}

@@ -59,7 +59,8 @@ def status(board: Board) -> str:
 
 def last_moves(board: Board, count: int) -> str:
     """The latest moves in words, for a screen reader."""
-    earlier, said = board.copy(), []
+    earlier = board.copy()
+    said = []
     for _ in range(min(count, len(board.move_stack))):
         if (move := earlier.pop()) != Move.null():
             said.append(f"{side(earlier.turn)} played {earlier.san(move)}.")
