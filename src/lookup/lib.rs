@@ -6,5 +6,5 @@ pub mod polyglot;
 pub mod syzygy;
 
 pub use file::FileError;
-pub use openings::{Opening, latest_opening, opening};
+pub use openings::{Opening, latest_opening, line_opening, opening};
 pub use polyglot::polyglot_key;
