@@ -6,7 +6,7 @@ use std::hint::black_box;
 
 /// Left free for the small allocations that rows make for themselves, which cannot be asked for.
 const SPARE_BYTES: usize = 64 << 20;
-/// A check costs two system calls. This many rows may take 4 KiB each of the spare.
+/// A check costs two system calls, so it is made once in as many rows as the spare has 4 KiB for.
 const ROWS_PER_CHECK: usize = SPARE_BYTES >> 12;
 /// Less than this is not worth a system call.
 const SMALL_BYTES: usize = 4 << 20;

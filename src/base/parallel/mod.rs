@@ -6,7 +6,7 @@ mod stop;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use stop::Watched;
+use stop::Monitor;
 pub use stop::{Stop, Stopped, lock};
 
 /// One call never uses more threads than this, whatever was asked for.
@@ -21,12 +21,12 @@ pub fn default_threads() -> usize {
 /// their turn go on polling the `Stop`.
 struct Queue<I> {
     jobs: Mutex<I>,
-    is_taken: Watched<bool>,
+    is_taken: Monitor<bool>,
 }
 
 impl<I: Iterator> Queue<I> {
     fn next(&self, stop: &Stop) -> Option<I::Item> {
-        struct Turn<'a>(&'a Watched<bool>);
+        struct Turn<'a>(&'a Monitor<bool>);
         impl Drop for Turn<'_> {
             fn drop(&mut self) {
                 self.0.change(|is_taken| *is_taken = false);
@@ -58,7 +58,7 @@ pub fn map<T: Send, R: Send>(
     if threads <= 1 {
         return jobs.map(|job| stop.check().map(|()| work(job))).collect();
     }
-    let queue = Queue { jobs: Mutex::new(jobs.fuse().enumerate()), is_taken: Watched::default() };
+    let queue = Queue { jobs: Mutex::new(jobs.fuse().enumerate()), is_taken: Monitor::default() };
     let results = Mutex::new(Vec::new());
     pool::together(threads - 1, stop, &|| {
         while let Some((index, job)) = queue.next(stop) {
@@ -74,9 +74,11 @@ pub fn map<T: Send, R: Send>(
 
 #[cfg(test)]
 mod tests {
+    use std::cell::Cell;
     use std::collections::HashSet;
     use std::panic::catch_unwind;
     use std::sync::Barrier;
+    use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
     use std::time::Duration;
 
     use super::*;
@@ -84,7 +86,11 @@ mod tests {
     /// Runs `work` once on each of `threads` threads.
     fn on_each<R: Send>(threads: usize, work: impl Fn() -> R + Sync) -> Vec<R> {
         let all = Barrier::new(threads);
-        map(threads, &Stop::never(), 0..threads, |_| (all.wait(), work()).1).unwrap()
+        map(threads, &Stop::never(), 0..threads, |_| {
+            all.wait();
+            work()
+        })
+        .unwrap()
     }
 
     #[test]
@@ -103,7 +109,8 @@ mod tests {
 
     #[test]
     fn a_helper_that_waits_for_a_job_hears_of_a_stop() {
-        let (stop, caller) = (Stop::polling(&|| true), thread::current().id());
+        let stop = Stop::polling(&|| true);
+        let caller = thread::current().id();
         let jobs = std::iter::repeat_with(|| {
             while thread::current().id() != caller && stop.check().is_ok() {}
         });
@@ -111,11 +118,26 @@ mod tests {
     }
 
     #[test]
-    fn threads_are_used_again_until_they_have_long_been_idle() {
-        let helpers = || on_each(2, || thread::current().id());
-        assert!((0..100).flat_map(|_| helpers()).collect::<HashSet<_>>().len() < 50);
-        thread::sleep(Duration::from_millis(250));
-        assert_eq!(helpers().len(), 2);
+    fn threads_are_used_again() {
+        let ids = (0..100).flat_map(|_| on_each(2, || thread::current().id()));
+        assert!(ids.collect::<HashSet<_>>().len() < 50);
+    }
+
+    #[test]
+    fn an_idle_thread_ends_and_another_takes_its_place() {
+        thread_local!(static HELD: Cell<Option<Sender<()>>> = const { Cell::new(None) });
+        let (sender, receiver) = channel();
+        let first = on_each(2, || {
+            HELD.set(Some(sender.clone()));
+            thread::current().id()
+        });
+        drop(sender);
+        HELD.take();
+        // The helper drops the last sender as it ends. The timeout only turns a hang into a failure.
+        let ending = receiver.recv_timeout(Duration::from_secs(30));
+        assert_eq!(ending, Err(RecvTimeoutError::Disconnected));
+        let second = on_each(2, || thread::current().id());
+        assert_eq!(HashSet::<_>::from_iter([first, second].concat()).len(), 3);
     }
 
     #[test]

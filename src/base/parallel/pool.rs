@@ -11,10 +11,10 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{mem, process, thread};
 
-use super::stop::{Stop, Watched};
+use super::stop::{Monitor, Stop};
 
 /// An idle thread ends after this long. Python warns of a fork while other threads exist.
-const PATIENCE: Duration = Duration::from_millis(100);
+const IDLE_TIMEOUT: Duration = Duration::from_millis(100);
 
 type Task<'a> = &'a (dyn Fn() + Sync);
 type Panic = Box<dyn Any + Send>;
@@ -29,11 +29,11 @@ enum State {
     Gone,
 }
 
-struct Worker(Arc<Watched<State>>);
+struct Worker(Arc<Monitor<State>>);
 
 impl Worker {
     fn start(task: Task<'static>) -> Option<Self> {
-        let state = Arc::new(Watched::default());
+        let state = Arc::new(Monitor::default());
         state.change(|state| *state = State::Offered(task));
         let own = state.clone();
         thread::Builder::new().name("pieceworks".into()).spawn(move || serve(&own)).ok()?;
@@ -63,9 +63,9 @@ impl Worker {
     }
 }
 
-fn serve(shared: &Watched<State>) {
+fn serve(shared: &Monitor<State>) {
     loop {
-        let mut state = shared.wait(PATIENCE, |state| matches!(state, State::Offered(_)));
+        let mut state = shared.wait(IDLE_TIMEOUT, |state| matches!(state, State::Offered(_)));
         let State::Offered(task) = mem::replace(&mut *state, State::Gone) else { return };
         *state = State::Busy;
         drop(state);
@@ -82,9 +82,9 @@ thread_local! {
 }
 
 /// The workers that have been offered one task.
-struct Crew(Vec<Worker>);
+struct Helpers(Vec<Worker>);
 
-impl Drop for Crew {
+impl Drop for Helpers {
     fn drop(&mut self) {
         for worker in &self.0 {
             worker.recall(&Stop::never());
@@ -92,24 +92,26 @@ impl Drop for Crew {
     }
 }
 
-/// Runs `task` here, and at the same time on up to `helpers` other threads. A helper that is slow
+/// Runs `task` here, and at the same time on up to `count` other threads. A helper that is slow
 /// to wake may never run it. Returns once none is running it, and passes on any panic.
-pub(super) fn together(helpers: usize, stop: &Stop, task: Task) {
-    // SAFETY: only the lifetime changes. Every worker that gets the task is put into `crew`, and is
-    // recalled before this function returns or unwinds. A recalled worker no longer has the task.
+pub(super) fn together(count: usize, stop: &Stop, task: Task) {
+    // SAFETY: only the lifetime changes. Every worker that gets the task is put into `helpers`, and
+    // is recalled before this function returns or unwinds. A recalled worker no longer has the task.
     let shared = unsafe { mem::transmute::<Task<'_>, Task<'static>>(task) };
     let process = process::id();
     let idle = IDLE.try_with(RefCell::take).ok().filter(|(owner, _)| *owner == process);
     let mut idle = idle.unwrap_or_default().1;
-    let mut crew = Crew(Vec::with_capacity(helpers));
-    for _ in 0..helpers {
-        let rested = std::iter::from_fn(|| idle.pop()).find(|worker| worker.offer(shared));
+    let mut helpers = Helpers(Vec::with_capacity(count));
+    for _ in 0..count {
+        let reused = std::iter::from_fn(|| idle.pop()).find(|worker| worker.offer(shared));
         // A thread that cannot be started only leaves more work for the others.
-        crew.0.extend(rested.or_else(|| Worker::start(shared)));
+        if let Some(worker) = reused.or_else(|| Worker::start(shared)) {
+            helpers.0.push(worker);
+        }
     }
     task();
-    let panic = crew.0.iter().filter_map(|worker| worker.recall(stop)).last();
-    idle.append(&mut crew.0);
+    let panic = helpers.0.iter().filter_map(|worker| worker.recall(stop)).last();
+    idle.append(&mut helpers.0);
     let _ = IDLE.try_with(|kept| kept.replace((process, idle)));
     if let Some(panic) = panic {
         resume_unwind(panic);

@@ -31,7 +31,8 @@ impl<'a> Stop<'a> {
 
     /// Asks `should_stop` every 50 ms, on the current thread only: Python sees signals nowhere else.
     pub fn polling(should_stop: &'a (dyn Fn() -> bool + Sync)) -> Self {
-        let (thread, last) = (thread::current().id(), Mutex::new(Instant::now()));
+        let thread = thread::current().id();
+        let last = Mutex::new(Instant::now());
         Self { fired: AtomicBool::new(false), poll: Some(Poll { should_stop, thread, last }) }
     }
 
@@ -63,21 +64,21 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// A value that threads can wait on.
 #[derive(Default)]
-pub(super) struct Watched<T> {
+pub(super) struct Monitor<T> {
     value: Mutex<T>,
     changed: Condvar,
 }
 
-impl<T> Watched<T> {
+impl<T> Monitor<T> {
     pub fn change<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
         let result = change(&mut lock(&self.value));
         self.changed.notify_all();
         result
     }
 
-    /// The value once it is `ready`, or as it is after `patience`.
-    pub fn wait(&self, patience: Duration, ready: impl Fn(&T) -> bool) -> MutexGuard<'_, T> {
-        let waited = self.changed.wait_timeout_while(lock(&self.value), patience, |v| !ready(v));
+    /// The value once it is `ready`, or as it is after `timeout`.
+    pub fn wait(&self, timeout: Duration, ready: impl Fn(&T) -> bool) -> MutexGuard<'_, T> {
+        let waited = self.changed.wait_timeout_while(lock(&self.value), timeout, |v| !ready(v));
         waited.unwrap_or_else(PoisonError::into_inner).0
     }
 
