@@ -7,16 +7,29 @@ use super::notation::{parse_suit, parse_tile};
 use super::{KINDS, Kind, Suit};
 use base::text::excerpt;
 
+/// One decision of a player.
+///
+/// ```
+/// use mahjong::Action;
+///
+/// let action: Action = "discard 5p".parse().unwrap();
+/// assert_eq!(Action::from_index(action.index()), Some(action));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
+    /// Gives up a tile, to end a turn.
     Discard(Kind),
+    /// Claims a discard for a set of three.
     Pung(Kind),
-    /// Claimed, concealed or added: only one of those is possible at a time.
+    /// Makes a kong: claimed, concealed or added, of which only one is possible at a time.
     Kong(Kind),
     /// One tile of the pass of three.
     Give(Kind),
+    /// Chooses the suit that the hand must do without.
     Void(Suit),
+    /// Wins on the tile that is drawn or on offer.
     Win,
+    /// Lets the tile on offer go.
     Pass,
 }
 
@@ -27,12 +40,15 @@ const WIN: usize = FIRST_VOID + Suit::ALL.len();
 const PASS: usize = WIN + 1;
 
 impl Action {
+    /// The number of actions, and so the length of a mask.
     pub const COUNT: usize = PASS + 1;
 
+    /// Every action, in order of index.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT).filter_map(Self::from_index)
     }
 
+    /// The action of that [`index`](Self::index).
     #[inline]
     pub fn from_index(index: usize) -> Option<Self> {
         match index {
@@ -44,6 +60,7 @@ impl Action {
         }
     }
 
+    /// Its fixed number: 27 each of discards, pungs, kongs and gifts, 3 voids, win and pass.
     #[inline]
     pub const fn index(self) -> usize {
         match self {
@@ -57,6 +74,7 @@ impl Action {
         }
     }
 
+    /// The first word of its text.
     pub const fn verb(self) -> &'static str {
         match self {
             Self::Discard(_) => "discard",
@@ -69,6 +87,7 @@ impl Action {
         }
     }
 
+    /// The tile that it names, if any.
     pub const fn kind(self) -> Option<Kind> {
         match self {
             Self::Discard(kind) | Self::Pung(kind) | Self::Kong(kind) | Self::Give(kind) => {
@@ -139,11 +158,13 @@ impl FromStr for Action {
 pub struct ActionSet(u128);
 
 impl ActionSet {
+    /// Adds the action if it is `wanted`, without a branch.
     #[inline]
     pub fn insert_if(&mut self, action: Action, wanted: bool) {
         self.0 |= u128::from(wanted) << action.index();
     }
 
+    /// Whether it has this action.
     #[inline]
     pub fn contains(self, action: Action) -> bool {
         self.0 >> action.index() & 1 == 1
@@ -158,49 +179,88 @@ impl ActionSet {
         Self(self.0 & (((1 << (2 * KINDS)) - 1) << KINDS))
     }
 
+    /// The number of actions.
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
+    /// Whether it has no action.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// The index of each action, ascending.
     pub fn indices(self) -> impl Iterator<Item = usize> {
         let rests = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
         rests.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
     }
 
+    /// Each action, in order of index.
     pub fn iter(self) -> impl Iterator<Item = Action> {
         self.indices().filter_map(Action::from_index)
     }
 }
 
+/// Why an action cannot be read or taken.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ActionError {
+    /// This text is no action.
     #[error(
         "cannot read the action {0:?}: actions look like 'discard 5p', 'pung 5p', 'kong 5p', \
          'give 5p', 'void m', 'win' and 'pass'"
     )]
     Unreadable(String),
+    /// No action has this index.
     #[error("an action's index is from 0 to {last}, not {0}", last = Action::COUNT - 1)]
     Index(String),
+    /// A verb alone fits several legal actions, such as this one.
     #[error("more than one {verb} is legal: say which, as in '{0}'", verb = .0.verb())]
     Ambiguous(Action),
+    /// A tile alone fits both of these legal actions.
     #[error("that tile could mean '{0}' or '{1}': say which")]
     TwoMeanings(Action, Action),
+    /// More tiles are given than the pass of three has left.
     #[error("seat {seat} has {left} left to give, not {found}")]
-    TooManyGiven { seat: usize, left: usize, found: usize },
+    TooManyGiven {
+        /// The seat that gives.
+        seat: usize,
+        /// How many it has yet to give.
+        left: usize,
+        /// How many were named.
+        found: usize,
+    },
+    /// A win names a tile that is neither drawn nor on offer.
     #[error("seat {seat} cannot win on {kind}: that is not the tile drawn or on offer")]
-    OtherTile { seat: usize, kind: Kind },
+    OtherTile {
+        /// The seat that would win.
+        seat: usize,
+        /// The tile that was named.
+        kind: Kind,
+    },
+    /// This seat is not the one to act.
     #[error("seat {0} has nothing to decide")]
     Waiting(usize),
+    /// A verb alone fits no legal action.
     #[error("seat {seat} has no legal {verb} now")]
-    NoneLegal { seat: usize, verb: &'static str },
+    NoneLegal {
+        /// The seat to act.
+        seat: usize,
+        /// The verb.
+        verb: &'static str,
+    },
+    /// The deal has ended.
     #[error("the deal is over")]
     Over,
+    /// A rule forbids the action.
     #[error("seat {seat} cannot {action}: {why}")]
-    Refused { seat: usize, action: Action, why: Refusal },
+    Refused {
+        /// The seat to act.
+        seat: usize,
+        /// What it tried.
+        action: Action,
+        /// The rule, which displays as a clause.
+        why: Refusal,
+    },
 }
 
 /// Why an action is not legal.

@@ -9,12 +9,15 @@ use super::{Action, ActionError, Table};
 use base::parallel::{self, Stop, Stopped, lock};
 use base::rng::Rng;
 
+/// The most worlds that [`advise`] plays each action out in.
 pub const MAX_ROLLOUTS: usize = 1_000_000;
 /// A job takes some tenths of a millisecond, so that threads finish together.
 const WORLDS_PER_JOB: usize = 2;
 
+/// What one action is worth.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Advice {
+    /// The action that was played out.
     pub action: Action,
     /// The player's mean gain, from now to the end of the deal.
     pub points: f64,
@@ -24,12 +27,16 @@ pub struct Advice {
     pub win_chance: f64,
 }
 
+/// Why there is no advice.
 #[derive(Debug, thiserror::Error)]
 pub enum AdviceError {
+    /// The deal is over.
     #[error(transparent)]
     Action(#[from] ActionError),
+    /// The unseen tiles could not be dealt again.
     #[error(transparent)]
     NoWorld(#[from] NoWorld),
+    /// The work was interrupted.
     #[error(transparent)]
     Stopped(#[from] Stopped),
 }
@@ -95,7 +102,8 @@ pub fn advise(
     stop: &Stop,
 ) -> Result<(Vec<Advice>, usize), AdviceError> {
     let seat = table.player().ok_or(ActionError::Over)?;
-    let (view, worlds) = (table.view(seat), Worlds::new(table, seat));
+    let view = table.view(seat);
+    let worlds = Worlds::new(table, seat);
     let actions: Vec<Action> = view.legal.iter().collect();
     let tallies = Mutex::new(vec![Tally::default(); actions.len()]);
     let try_all = |number: usize| {

@@ -41,6 +41,7 @@ impl Counts {
         Ok(counts)
     }
 
+    /// Adds copies of a kind, or refuses a fifth and changes nothing.
     #[inline]
     pub fn add(&mut self, kind: Kind, copies: u8) -> Result<(), TileError> {
         match self[kind].saturating_add(copies) {
@@ -61,11 +62,13 @@ impl Counts {
         Kind::all().find(|&kind| self[kind] > 4)
     }
 
+    /// The number of tiles.
     #[inline]
     pub fn total(&self) -> usize {
         total(&self.0)
     }
 
+    /// The number of tiles of one suit.
     #[inline]
     pub fn in_suit(&self, suit: Suit) -> u8 {
         let [low @ .., top] = self.0.as_chunks::<9>().0[suit as usize];
@@ -93,7 +96,7 @@ impl Counts {
         (a | b << 8 | c << 16 | d << 24) as u32
     }
 
-    pub fn with(mut self, kind: Kind) -> Self {
+    pub(crate) fn with(mut self, kind: Kind) -> Self {
         self[kind] += 1;
         self
     }
@@ -107,7 +110,7 @@ impl Counts {
         Self(std::array::from_fn(|kind| self.0[kind].saturating_sub(other.0[kind])))
     }
 
-    pub fn without(mut self, kind: Kind, copies: u8) -> Self {
+    pub(crate) fn without(mut self, kind: Kind, copies: u8) -> Self {
         self[kind] -= copies;
         self
     }

@@ -9,7 +9,7 @@ pub fn greedy_action(view: &View) -> Option<Action> {
     choose(view.phase, view.legal, &view.hand, || view.seen())
 }
 
-/// The same, from the few facts that it depends on. None if they contradict each other.
+/// [`greedy_action`], from the few facts that it depends on. None if they contradict each other.
 pub fn choose(
     phase: Phase,
     legal: ActionSet,
@@ -22,7 +22,9 @@ pub fn choose(
     let mut good_melds = legal.melds().iter().filter(|&action| is_good_meld(hand, action));
     match phase {
         Phase::Give => legal.iter().min_by_key(|action| {
-            action.kind().map(|kind| (suit_worth(hand, kind.suit()), company(&hand.counts, kind)))
+            action
+                .kind()
+                .map(|kind| (suit_worth(hand, kind.suit()), neighbours(&hand.counts, kind)))
         }),
         Phase::Void => {
             Suit::ALL.into_iter().min_by_key(|&suit| suit_worth(hand, suit)).map(Action::Void)
@@ -44,7 +46,7 @@ fn suit_worth(hand: &Hand, suit: Suit) -> (i8, u8) {
 }
 
 /// How many held tiles could share a set with this one.
-fn company(counts: &Counts, kind: Kind) -> u8 {
+fn neighbours(counts: &Counts, kind: Kind) -> u8 {
     let near = kind.suit().kinds().filter(|other| other.number().abs_diff(kind.number()) <= 2);
     near.map(|other| counts[other]).sum()
 }

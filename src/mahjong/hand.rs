@@ -25,18 +25,26 @@ pub type Useful = (Kind, u8);
 /// A tile to discard, and the hand that it leaves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Discard {
+    /// The tile that is given up.
     pub kind: Kind,
+    /// The shanten of what is left.
     pub shanten: i8,
+    /// The tiles that would then lower it.
     pub useful: Vec<Useful>,
 }
 
 impl Discard {
+    /// How many copies of the useful tiles may yet come.
     pub fn live(&self) -> u8 {
         self.useful.iter().map(|&(_, live)| live).sum()
     }
 }
 
 impl Hand {
+    /// A hand of standing tiles and melds.
+    ///
+    /// # Errors
+    /// If no game could have it: for its size, a fifth copy, or suits that its void or mode rule out.
     #[inline(always)]
     pub fn new(
         counts: Counts,
@@ -88,18 +96,22 @@ impl Hand {
         Self::new(Counts::of(parse_tiles(text)?)?, Melds::default(), None, Mode::FourPlayer)
     }
 
+    /// The standing tiles.
     pub fn counts(&self) -> Counts {
         self.counts
     }
 
+    /// The melds, sorted by kind.
     pub fn melds(&self) -> Melds {
         self.melds
     }
 
+    /// The suit that it must do without, once that is chosen.
     pub fn void(&self) -> Option<Suit> {
         self.void
     }
 
+    /// The game that it belongs to.
     pub fn mode(&self) -> Mode {
         self.mode
     }
@@ -118,7 +130,7 @@ impl Hand {
         }
     }
 
-    /// −1 for a complete hand, and 0 for a ready one.
+    /// The tiles that it lacks, less one: −1 for a complete hand, and 0 for a ready one.
     pub fn shanten(&self) -> i8 {
         shanten(&self.counts, self.suits())
     }
@@ -137,11 +149,13 @@ impl Hand {
 
     /// The kinds that would bring a waiting hand's shanten below `bound`.
     pub(super) fn kinds_below(self, bound: i8) -> impl Iterator<Item = Kind> {
-        let (counts, suits) = (self.counts, self.suits());
+        let counts = self.counts;
+        let suits = self.suits();
         Kind::all()
             .filter(move |&kind| counts[kind] < 4 && shanten(&counts.with(kind), suits) < bound)
     }
 
+    /// The kinds that complete the hand. It is an error if the hand has to discard first.
     pub fn waits(&self) -> Result<Vec<Kind>, TileError> {
         self.check_waiting()?;
         Ok(self.kinds_below(0).collect())
@@ -160,6 +174,10 @@ impl Hand {
         self.kinds_below(self.shanten()).map(|kind| (kind, live[kind])).collect()
     }
 
+    /// The kinds that lower the shanten, each with its copies that are neither held nor `seen`.
+    ///
+    /// # Errors
+    /// If the hand has to discard first, or `seen` makes a fifth copy.
     pub fn useful(&self, seen: &Counts) -> Result<Vec<Useful>, TileError> {
         self.check_waiting()?;
         Ok(self.useful_among(&self.live(seen)?))
@@ -179,13 +197,15 @@ impl Hand {
     /// only to break a tie.
     pub(super) fn best_discard(&self, seen: impl FnOnce() -> Counts) -> Option<Kind> {
         let outermost = |kind: Kind| kind.number().abs_diff(5);
-        let (Suits::Without(void), true) = (self.suits(), self.must_discard()) else {
-            return Some(self.discards(&seen()).ok()?.first()?.kind);
+        let void = match self.suits() {
+            Suits::Without(void) if self.must_discard() => void,
+            _ => return Some(self.discards(&seen()).ok()?.first()?.kind),
         };
         if self.void_held().is_some() {
             return self.legal_discards().min_by_key(|&kind| Reverse(outermost(kind)));
         }
-        let (mut lowest, mut best) = (i8::MAX, 0_u32);
+        let mut lowest = i8::MAX;
+        let mut best = 0_u32;
         for kind in self.counts.kinds() {
             let left = shanten(&self.counts.without(kind, 1), Suits::Without(void));
             best = if left < lowest { 0 } else { best } | u32::from(left <= lowest) << kind.index();
@@ -216,8 +236,8 @@ impl Hand {
         Ok(discards)
     }
 
-    /// The same, but those that leave the hand ready are ranked by the sum over their waits of live
-    /// tiles times value.
+    /// As [`Self::discards`], but those that leave the hand ready are ranked by the sum over their
+    /// waits of live tiles times value.
     pub fn discards_by_points(
         &self,
         seen: &Counts,
@@ -238,6 +258,9 @@ impl Hand {
     }
 
     /// Scores this hand completed by `kind`. Copies in melds do not rule a kind out.
+    ///
+    /// # Errors
+    /// If `kind` does not complete it, its melds are not known, or the arrival is impossible.
     pub fn score(&self, kind: Kind, arrival: Arrival, fans: &Fans) -> Result<Score, TileError> {
         let tiles = self.counts.total();
         if self.must_discard() {

@@ -2,10 +2,12 @@
 //!
 //! Copies of a tile play alike, so everything but a [`Wall`] speaks of [`Kind`]s.
 
-pub mod action;
+#![deny(missing_docs)]
+
+mod action;
 pub mod advice;
 mod counts;
-pub mod error;
+mod error;
 pub mod greedy;
 pub mod hand;
 pub mod lines;

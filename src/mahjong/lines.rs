@@ -23,10 +23,12 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The bytes that it holds in memory.
     pub fn size(&self) -> usize {
         self.text.len()
     }
 
+    /// Replays the log, as [`Table::from_json`] does.
     pub fn table(&self) -> Result<Table, LogError> {
         match self.excess {
             0 => Table::from_json(self.text.trim_ascii_end()),
@@ -52,13 +54,15 @@ pub struct Entries<R> {
 }
 
 impl<R: BufRead> Entries<R> {
+    /// Reads from the first line.
     pub fn new(reader: R) -> Self {
         Self { reader, lines: 0 }
     }
 
     /// Passes over the rest of a line, and returns how many bytes that was.
     fn skip_line(&mut self, stop: &Stop) -> io::Result<usize> {
-        let (mut piece, mut skipped) = (Vec::new(), 0);
+        let mut piece = Vec::new();
+        let mut skipped = 0;
         loop {
             piece.clear();
             skipped += self.reader.by_ref().take(BYTES_PER_CHECK).read_until(b'\n', &mut piece)?;

@@ -14,35 +14,60 @@ use super::{ActionError, Mode, Table, TableRules, Tile, TileError, Wall};
 use base::text::excerpt;
 
 const FORMAT: &str = "pieceworks.mahjong.table";
-/// A whole deal takes about 3 kB.
+/// The longest log that is read. A whole deal takes about 3 kB.
 pub const MAX_BYTES: usize = 1 << 20;
 
+/// Why a log cannot be replayed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LogError {
+    /// It has this many bytes, which is over [`MAX_BYTES`].
     #[error("a table log has at most {limit} bytes, not {0}", limit = MAX_BYTES)]
     TooLong(usize),
+    /// It is not JSON of this format, for this reason.
     #[error("not a table log: {0}")]
     Malformed(String),
+    /// It has a version that this release does not read.
     #[error("this log has version {0}, but this release reads versions 1 and 2")]
     Version(u64),
+    /// Its version, and how its fields differ from that version's.
     #[error("not a table log of version {0}: {1}")]
     Fields(u64, String),
+    /// Its rules name a pattern that does not exist.
     #[error("the log's rules give fan for {0:?}, which is not a pattern")]
     Pattern(String),
+    /// Its rules let a hand be worth too much.
     #[error("in the log's rules: {0}")]
     Rules(#[from] TooManyFan),
+    /// Its names or notes are at fault.
     #[error("in the log: {0}")]
     Notes(#[from] NotesError),
+    /// Its wall is not the set of its mode.
     #[error("in the log's wall: {0}")]
     Wall(#[from] TileError),
+    /// Its wall is not the one that this seed deals.
     #[error("the log's wall is not the one that its seed, {0}, deals")]
     Seed(u64),
+    /// Its dealer is no seat.
     #[error("the log's dealer, {0}, is not a seat in its mode")]
     Dealer(usize),
+    /// An action is by a seat that is not to act.
     #[error("the log's actions[{index}] is by seat {logged}, but seat {player} is to act")]
-    Seat { index: usize, logged: usize, player: usize },
+    Seat {
+        /// The place of the action, from 0.
+        index: usize,
+        /// The seat that the log gives.
+        logged: usize,
+        /// The seat to act.
+        player: usize,
+    },
+    /// An action cannot be read, or is not legal.
     #[error("the log's actions[{index}]: {cause}")]
-    Action { index: usize, cause: ActionError },
+    Action {
+        /// The place of the action, from 0.
+        index: usize,
+        /// What is wrong with it.
+        cause: ActionError,
+    },
 }
 
 /// Read first, so that a later version is named as such whatever else has changed.
@@ -142,8 +167,10 @@ impl TableRules {
 }
 
 impl Table {
+    /// The log of the deal so far, on one line.
     pub fn to_json(&self) -> String {
-        let (rules, notes) = (Rules::of(self.rules()), self.notes());
+        let rules = Rules::of(self.rules());
+        let notes = self.notes();
         let raw = |json: &str| RawValue::from_string(json.into()).expect("notes are checked JSON");
         let log = Log {
             format: FORMAT.into(),
@@ -160,6 +187,10 @@ impl Table {
         serde_json::to_string(&log).expect("numbers, text and lists always serialise")
     }
 
+    /// Replays a log.
+    ///
+    /// # Errors
+    /// If it is not a log of a known version, or its wall or any action breaks the rules.
     pub fn from_json(json: &[u8]) -> Result<Self, LogError> {
         if json.len() > MAX_BYTES {
             return Err(LogError::TooLong(json.len()));

@@ -5,21 +5,32 @@ use std::ops::Deref;
 
 use super::{Counts, Kind, TileError};
 
+/// The type of a meld.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Form {
+    /// Three alike, of which one was claimed.
     #[default]
     Pung,
+    /// Four alike, with a claimed tile among them.
     Kong,
+    /// Four alike, all from the hand.
     ConcealedKong,
 }
 
+/// A declared set. Sichuan mahjong has no chow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Meld {
+    /// The tile that it is made of.
     pub kind: Kind,
+    /// How many there are, and how they came.
     pub form: Form,
 }
 
 impl Meld {
+    /// The meld of these tiles.
+    ///
+    /// # Errors
+    /// Unless they are three or four alike, and four if `concealed`.
     pub fn new(kinds: &[Kind], concealed: bool) -> Result<Self, TileError> {
         let alike = kinds.windows(2).all(|pair| pair[0] == pair[1]);
         let form = match (alike, kinds.len(), concealed) {
@@ -39,10 +50,12 @@ impl Meld {
         runs.collect::<Result<_, _>>().or_else(|_| Self::new(kinds, false).map(|meld| vec![meld]))
     }
 
+    /// Whether it has four tiles, concealed or not.
     pub fn is_kong(self) -> bool {
         self.form != Form::Pung
     }
 
+    /// The number of tiles: 3 or 4.
     pub fn size(self) -> u8 {
         3 + u8::from(self.is_kong())
     }
@@ -64,6 +77,7 @@ pub struct Melds {
 }
 
 impl Melds {
+    /// Holds these melds. More than four are an error.
     pub fn of(melds: &[Meld]) -> Result<Self, TileError> {
         if melds.len() > 4 {
             return Err(TileError::TooManyMelds);
@@ -79,24 +93,28 @@ impl Melds {
     }
 
     #[inline]
-    pub fn sorted(mut self) -> Self {
+    pub(crate) fn sorted(mut self) -> Self {
         self.items[..self.len.into()].sort_unstable_by_key(|meld| meld.kind);
         self
     }
 
-    pub fn has_pung(&self, kind: Kind) -> bool {
+    pub(crate) fn has_pung(&self, kind: Kind) -> bool {
         self.contains(&Meld { kind, form: Form::Pung })
     }
 
     /// Turns the pung of a kind into a kong.
     pub(super) fn extend_pung(&mut self, kind: Kind) {
         let melds = &mut self.items[..self.len.into()];
-        melds.iter_mut().filter(|meld| meld.kind == kind).for_each(|meld| meld.form = Form::Kong);
+        for meld in melds.iter_mut().filter(|meld| meld.kind == kind) {
+            meld.form = Form::Kong;
+        }
     }
 
     /// `counts` with the tiles of these melds on top.
-    pub fn added_to(&self, mut counts: Counts) -> Counts {
-        self.iter().for_each(|meld| counts[meld.kind] += meld.size());
+    pub(crate) fn added_to(&self, mut counts: Counts) -> Counts {
+        for meld in self.iter() {
+            counts[meld.kind] += meld.size();
+        }
         counts
     }
 }

@@ -2,19 +2,29 @@
 
 use super::Mode;
 
-/// Names and notes together. It keeps every log that can be written short enough to be read.
+/// The limit on names and notes together, so that no log is written that is too long to read.
 pub const MAX_BYTES: usize = 1 << 16;
 
+/// Why names or notes are refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NotesError {
+    /// There is not one name for each seat.
     #[error("players needs a name for each of {seats} seats, not {found}")]
-    Players { seats: usize, found: usize },
+    Players {
+        /// The number of seats.
+        seats: usize,
+        /// The number of names.
+        found: usize,
+    },
+    /// They have this many bytes, which is over [`MAX_BYTES`].
     #[error("names and notes have at most {MAX_BYTES} bytes, not {0}")]
     TooLong(usize),
+    /// The notes are not a JSON object, for this reason.
     #[error("notes must be a JSON object: {0}")]
     Malformed(String),
 }
 
+/// The players' names, and a JSON object of the user's own.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Notes {
     players: Option<Vec<String>>,
@@ -24,7 +34,8 @@ pub struct Notes {
 
 /// Valid JSON with no space outside its strings, and so on one line.
 fn compact(json: &str) -> String {
-    let (mut is_quoted, mut is_escaped) = (false, false);
+    let mut is_quoted = false;
+    let mut is_escaped = false;
     let keep = |&symbol: &char| {
         is_quoted ^= symbol == '"' && !is_escaped;
         is_escaped = symbol == '\\' && !is_escaped;
@@ -34,10 +45,14 @@ fn compact(json: &str) -> String {
 }
 
 impl Notes {
-    pub fn none() -> &'static Self {
+    pub(crate) fn none() -> &'static Self {
         &Self { players: None, json: None }
     }
 
+    /// Names and notes for a deal in this mode.
+    ///
+    /// # Errors
+    /// Unless there is a name for each seat, `json` is an object, and both fit [`MAX_BYTES`].
     pub fn new(
         mode: Mode,
         players: Option<Vec<String>>,
@@ -59,10 +74,12 @@ impl Notes {
         }
     }
 
+    /// The name of each seat, if any were given.
     pub fn players(&self) -> Option<&[String]> {
         self.players.as_deref()
     }
 
+    /// The object, on one line. An empty one counts as none.
     pub fn json(&self) -> Option<&str> {
         self.json.as_deref()
     }

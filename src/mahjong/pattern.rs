@@ -2,24 +2,42 @@
 
 use std::ops::{Index, IndexMut};
 
+/// Something about a win that adds fan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pattern {
+    /// Counts for each kong.
     Kong,
+    /// Counts for each four alike that are not a kong.
     Root,
+    /// Four pungs or kongs, and a pair.
     AllPungs,
+    /// Four melds, so that one standing tile waited for its pair.
     GoldenWait,
+    /// One suit alone.
     FullFlush,
+    /// Seven pairs, of which four alike are two.
     SevenPairs,
+    /// A self-draw of the tile that replaces a kong.
     KongReplacement,
+    /// A win on the tile that is given up straight after a kong.
     AfterKong,
+    /// A win on a tile that is being added to a pung.
     RobbedKong,
+    /// A win when the wall is empty.
     LastTile,
+    /// No meld but concealed kongs.
     ConcealedHand,
+    /// No 1 or 9.
     AllSimples,
+    /// All pungs or seven pairs, of 2s, 5s and 8s alone.
     TwoFiveEight,
+    /// A win on the 5 of a 456.
     MiddleFive,
+    /// A 1 or a 9 in every set, and in the pair.
     TerminalsInEachSet,
+    /// The dealer's first 14 tiles are complete.
     HeavenlyWin,
+    /// Another player wins on its first draw, before anyone has a meld.
     EarthlyWin,
 }
 
@@ -45,14 +63,17 @@ const PATTERNS: [(Pattern, &str, u8); 17] = [
 ];
 
 impl Pattern {
+    /// Every pattern, in the order in which a score lists them.
     pub fn all() -> impl Iterator<Item = Self> {
         PATTERNS.iter().map(|row| row.0)
     }
 
+    /// As logs have it, such as "all pungs".
     pub const fn name(self) -> &'static str {
         PATTERNS[self as usize].1
     }
 
+    /// The pattern of that [`name`](Self::name).
     pub fn named(name: &str) -> Option<Self> {
         Self::all().find(|pattern| pattern.name() == name)
     }
@@ -66,7 +87,8 @@ impl Default for Fans {
     fn default() -> Self {
         Self(
             const {
-                let (mut fans, mut index) = ([0; PATTERNS.len()], 0);
+                let mut fans = [0; PATTERNS.len()];
+                let mut index = 0;
                 while index < fans.len() {
                     fans[index] = PATTERNS[index].2;
                     index += 1;
@@ -87,7 +109,7 @@ impl Fans {
     }
 
     /// No hand has more fan than this: four kongs or roots, and every other pattern at once.
-    pub fn bound(&self) -> u16 {
+    pub(crate) fn bound(&self) -> u16 {
         let others: u16 = self.0[2..].iter().map(|&fan| u16::from(fan)).sum();
         4 * u16::from(self[Pattern::Kong].max(self[Pattern::Root])) + others
     }

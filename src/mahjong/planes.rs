@@ -25,7 +25,9 @@ const DEALER: usize = 6;
 const KONG_INCOME: usize = 7;
 const SEAT_ROWS: usize = 8;
 
+/// The number of rows, which is the same for three players and for four.
 pub const ROWS: usize = FIRST_SEAT + MAX_SEATS * SEAT_ROWS;
+/// A view as rows, each with a column for every kind.
 pub type Planes = [[u8; KINDS]; ROWS];
 
 fn mark(row: &mut [u8; KINDS], kind: Option<Kind>) {
@@ -34,9 +36,10 @@ fn mark(row: &mut [u8; KINDS], kind: Option<Kind>) {
     }
 }
 
-/// Overwrites all of `planes`.
+/// Writes a view as numbers, over all of `planes`.
 pub fn write_planes(view: &View, planes: &mut Planes) {
-    let (public, seats) = (view.public, view.mode.seats());
+    let public = view.public;
+    let seats = view.mode.seats();
     let offer = public.offer;
     planes.as_flattened_mut().fill(0);
     planes[HAND] = view.own.counts.0;
@@ -54,11 +57,17 @@ pub fn write_planes(view: &View, planes: &mut Planes) {
         std::array::from_fn(|seat| (seat + seats - view.seat) % seats);
     for (seat, shown) in public.seats.iter().enumerate().take(seats) {
         let block = &mut blocks[block_of[seat]];
-        shown.melds.iter().for_each(|meld| block[MELDS][meld.kind.index()] = meld.size());
-        if let Some(void) = if seat == view.seat { view.own.void } else { shown.void } {
-            void.kinds().for_each(|kind| block[VOID][kind.index()] = 1);
+        for meld in shown.melds.iter() {
+            block[MELDS][meld.kind.index()] = meld.size();
         }
-        Kind::among(shown.all_won_on).for_each(|kind| block[WON_ON][kind.index()] = 1);
+        if let Some(void) = if seat == view.seat { view.own.void } else { shown.void } {
+            for kind in void.kinds() {
+                block[VOID][kind.index()] = 1;
+            }
+        }
+        for kind in Kind::among(shown.all_won_on) {
+            block[WON_ON][kind.index()] = 1;
+        }
         block[OFFERING].fill(offer.is_some_and(|offer| offer.seat == seat).into());
         block[DEALER].fill((seat == view.dealer).into());
         block[KONG_INCOME].fill(shown.kong_income.iter().sum());

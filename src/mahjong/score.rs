@@ -8,10 +8,13 @@ use super::{Counts, Kind, Melds, Suit};
 /// How the winning tile came.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Arrival {
+    /// The winner drew it.
     pub self_draw: bool,
     /// It replaced the winner's kong, or was given up straight after the payer's.
     pub after_kong: bool,
+    /// Another player was adding it to a pung.
     pub robbed_kong: bool,
+    /// No tile is left in the wall.
     pub last_tile: bool,
     /// It is among the dealer's first 14 tiles.
     pub heavenly: bool,

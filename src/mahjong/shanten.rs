@@ -2,7 +2,7 @@
 //!
 //! What is forced inline here and in `counts` is worth 7% to a batch, and 16% to the greedy player.
 
-use std::ops::BitOr;
+use std::ops::BitOrAssign;
 
 use super::counts::total;
 use super::suit_tables::{Class, Holding, PLACES, Pairs, SuitTables, TABLES};
@@ -15,12 +15,14 @@ pub enum Suits {
     Without(Suit),
     /// This one and either other.
     With(Suit),
+    /// Whichever two are best.
     AnyTwo,
+    /// All three, as in games without a void suit.
     All,
 }
 
 /// Whether so many standing tiles, with some number of melds, make a hand.
-pub const fn is_hand_size(tiles: usize) -> bool {
+pub(crate) const fn is_hand_size(tiles: usize) -> bool {
     tiles <= 14 && !tiles.is_multiple_of(3)
 }
 
@@ -34,13 +36,17 @@ pub(super) fn shanten(counts: &Counts, suits: Suits) -> i8 {
 /// How many `live` tiles would lower the shanten of a waiting hand that does without `void`.
 /// A tile changes one suit, so the other is looked up once.
 pub(super) fn useful_copies(counts: &Counts, void: Suit, live: &Counts) -> u8 {
-    let (tables, sets) = (&*TABLES, counts.total() as u8 / 3);
-    let (suits, live) = (counts.0.as_chunks::<9>().0, live.0.as_chunks::<9>().0);
-    let (first, second) = ((void as usize + 1) % 3, (void as usize + 2) % 3);
+    let tables = &*TABLES;
+    let sets = counts.total() as u8 / 3;
+    let suits = counts.0.as_chunks::<9>().0;
+    let live = live.0.as_chunks::<9>().0;
+    let first = (void as usize + 1) % 3;
+    let second = (void as usize + 2) % 3;
     let shape = Shape { sets, ..Shape::default() };
     let mut total = 0;
     for (changed, other) in [(first, second), (second, first)] {
-        let (key, other) = (SuitTables::key(&suits[changed]), tables.holding(&suits[other]));
+        let key = SuitTables::key(&suits[changed]);
+        let other = tables.holding(&suits[other]);
         let overlap =
             |holding| shape.overlap(tables, (other.class(), other.pairs()), holding, true);
         let now = overlap(tables.holding_of(key));
@@ -108,8 +114,8 @@ impl Shape {
 }
 
 /// An integer type that counts may come in.
-pub trait Count: Copy + Default + BitOr<Output = Self> + Into<i128> + Sync {}
-impl<T: Copy + Default + BitOr<Output = T> + Into<i128> + Sync> Count for T {}
+pub trait Count: Copy + Default + BitOrAssign + Into<i128> + Sync {}
+impl<T: Copy + Default + BitOrAssign + Into<i128> + Sync> Count for T {}
 
 /// Reads a row of counts, each of which must be from 0 to 4.
 pub fn read_counts<T: Count>(row: &[T; KINDS]) -> Result<Counts, TileError> {
@@ -126,7 +132,8 @@ pub fn read_counts<T: Count>(row: &[T; KINDS]) -> Result<Counts, TileError> {
 fn narrow<T: Count>(counts: &[T], bytes: &mut [u8]) -> bool {
     let mut bits = T::default();
     for (byte, &count) in bytes.iter_mut().zip(counts) {
-        (*byte, bits) = (count.into() as u8, bits | count);
+        *byte = count.into() as u8;
+        bits |= count;
     }
     (0..8).contains(&bits.into()) && bytes.iter().fold(0, |most, &byte| byte.max(most)) <= 4
 }
@@ -145,7 +152,8 @@ pub fn shanten_rows<T: Count>(
     let mut buffer = [[0; KINDS]; BLOCK];
     let mut shapes = [Shape::default(); BLOCK];
     for (block, (rows, out)) in rows.chunks(BLOCK).zip(out.chunks_mut(BLOCK)).enumerate() {
-        let (first, bytes) = (first + block * BLOCK, &mut buffer[..rows.len()]);
+        let first = first + block * BLOCK;
+        let bytes = &mut buffer[..rows.len()];
         if !narrow(rows.as_flattened(), bytes.as_flattened_mut()) {
             for (index, row) in rows.iter().enumerate() {
                 bytes[index] = read_counts(row).map_err(|cause| fail(first + index, cause))?.0;

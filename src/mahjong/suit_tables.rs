@@ -58,7 +58,8 @@ impl Pairs {
     /// The most tiles that can stay in a hand of seven pairs.
     #[inline]
     pub fn overlap(self) -> u8 {
-        let (pairs, odd) = (self.0 & 0xF, self.0 >> 4);
+        let pairs = self.0 & 0xF;
+        let odd = self.0 >> 4;
         pairs + (pairs + odd).min(7)
     }
 }
@@ -173,7 +174,9 @@ fn mark_shapes(fits: &mut [u16], counts: [u8; 9], sets: usize, first_set: usize)
     }
     for set in (first_set..16).filter(|_| sets < 4) {
         let mut grown = counts;
-        (0..3).for_each(|step| grown[if set < 9 { set } else { set - 9 + step }] += 1);
+        for step in 0..3 {
+            grown[if set < 9 { set } else { set - 9 + step }] += 1;
+        }
         mark_shapes(fits, grown, sets + 1, set);
     }
 }
@@ -197,7 +200,8 @@ fn classify(classes: &mut Classes) -> Vec<u16> {
     let mut table = vec![0; KEYS];
     mark_shapes(&mut table, [0; 9], 0, 0);
     for counts in std::iter::successors(Some([0; 9]), |&counts| successor(counts)) {
-        let (key, tiles) = (SuitTables::key(&counts), counts.iter().sum());
+        let key = SuitTables::key(&counts);
+        let tiles = counts.iter().sum();
         let mut best: Overlaps =
             std::array::from_fn(|target| if table[key] >> target & 1 == 1 { tiles } else { 0 });
         for (_, place) in counts.iter().zip(PLACES).filter(|&(&count, _)| count > 0) {

@@ -20,16 +20,22 @@ pub const fn portable_seed(bits: u64) -> u64 {
 }
 
 impl Wall {
+    /// The wall of a seed, which is the same in every release.
     pub fn shuffled(mode: Mode, seed: u64) -> Self {
         let mut tiles = ArrayVec::from_iter(mode.tiles());
         Rng::new(seed).shuffle(&mut tiles);
         Self { mode, seed: Some(seed), tiles }
     }
 
-    /// A set wall. Tiles that are all first copies only name kinds, and are numbered in order.
+    /// A wall in a given order. If every tile is the first copy of its kind, the copies are
+    /// numbered in order.
+    ///
+    /// # Errors
+    /// Unless the tiles are those of the mode's set.
     pub fn new(mode: Mode, mut tiles: Vec<Tile>) -> Result<Self, TileError> {
         let mut kinds = tiles.iter().map(|tile| tile.kind());
-        let (expected, found) = (mode.tiles().count(), tiles.len());
+        let expected = mode.tiles().count();
+        let found = tiles.len();
         if found != expected {
             return Err(TileError::WallSize { expected, found });
         }
@@ -37,7 +43,8 @@ impl Wall {
             return Err(TileError::NotInSet(kind));
         }
         let only_kinds = tiles.iter().all(|tile| *tile == tile.kind().tile());
-        let (mut counts, mut present) = (Counts::default(), [false; TILES]);
+        let mut counts = Counts::default();
+        let mut present = [false; TILES];
         for tile in &mut tiles {
             let earlier = counts[tile.kind()];
             counts.add(tile.kind(), 1)?;
@@ -63,21 +70,24 @@ impl Wall {
         Self { mode, seed: None, tiles: kinds.map(number).collect() }
     }
 
-    /// In place of dice: a number of seats, from 1 to one fewer than there are. It is 1 more than
-    /// the first of the lowest ids to come up. Those are copies of one tile, so it betrays nothing.
-    pub fn roll(&self) -> usize {
+    /// In place of dice: a number of seats, from 1 to one fewer than there are. It depends only on
+    /// which copy of the lowest kind comes first, so it tells nobody where any kind lies.
+    pub(crate) fn roll(&self) -> usize {
         let mut ids = self.tiles.iter().map(|tile| usize::from(tile.id()));
         1 + ids.find(|&id| id + 1 < self.mode.seats()).unwrap_or_default()
     }
 
+    /// The game whose set it holds.
     pub fn mode(&self) -> Mode {
         self.mode
     }
 
+    /// The seed that it was shuffled by, unless it was set by hand.
     pub fn seed(&self) -> Option<u64> {
         self.seed
     }
 
+    /// In the order in which they are dealt and drawn.
     pub fn tiles(&self) -> &[Tile] {
         &self.tiles
     }

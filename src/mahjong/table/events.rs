@@ -3,17 +3,26 @@
 use super::{Phase, Table};
 use crate::{Action, Kind, Suit};
 
+/// What an [`Event`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventKind {
+    /// A tile is chosen for the pass of three.
     Give,
+    /// A tile of the pass of three arrives.
     Receive,
+    /// A void suit is chosen.
     Void,
+    /// A tile is taken from the wall.
     Draw,
+    /// A tile is given up.
     Discard,
     /// A tile is added to a pung. A `Kong` follows, unless it is robbed.
     Add,
+    /// A pung is made.
     Pung,
+    /// A kong is made.
     Kong,
+    /// A hand wins.
     Win,
 }
 
@@ -22,9 +31,13 @@ pub enum EventKind {
 pub struct Event {
     /// How many actions had been taken once it had happened.
     pub step: usize,
+    /// The seat that it happened to.
     pub seat: usize,
+    /// What happened.
     pub kind: EventKind,
+    /// `None` only for the choice of a void suit.
     pub tile: Option<Kind>,
+    /// The void suit that was chosen.
     pub suit: Option<Suit>,
     /// The other seat that the tile came from.
     pub source: Option<usize>,
@@ -50,8 +63,10 @@ impl Table {
         }
     }
 
+    /// All that has happened since the tiles were dealt, in order, secrets included.
     pub fn events(&self) -> Vec<Event> {
-        let (mut table, mut events) = (self.at(0), Vec::new());
+        let mut table = self.at(0);
+        let mut events = Vec::new();
         for &(_, action) in &self.history {
             table.step_noting(action, &mut events);
         }
@@ -60,9 +75,13 @@ impl Table {
 
     /// Plays a legal action, and adds what comes of it.
     fn step_noting(&mut self, action: Action, events: &mut Vec<Event>) {
-        let (seat, phase, before, wins) = (self.player, self.phase(), self.public, self.wins.len());
+        let seat = self.player;
+        let phase = self.phase();
+        let before = self.public;
+        let wins = self.wins.len();
         self.step(action).expect("it was legal the first time");
-        let (step, seats) = (self.history.len(), self.seats());
+        let step = self.history.len();
+        let seats = self.seats();
         let event = |seat, kind, tile, source| Event {
             step,
             seat,
@@ -74,7 +93,8 @@ impl Table {
         match action {
             Action::Give(tile) => events.push(event(seat, EventKind::Give, tile, None)),
             Action::Void(suit) => {
-                let (kind, suit) = (EventKind::Void, Some(suit));
+                let kind = EventKind::Void;
+                let suit = Some(suit);
                 events.push(Event { step, seat, kind, tile: None, suit, source: None });
             }
             Action::Discard(tile) => events.push(event(seat, EventKind::Discard, tile, None)),

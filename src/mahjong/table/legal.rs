@@ -55,10 +55,13 @@ impl Table {
                 }
             }
             Stage::Void => {
-                Suit::ALL.into_iter().for_each(|suit| legal.insert_if(Action::Void(suit), true))
+                for suit in Suit::ALL {
+                    legal.insert_if(Action::Void(suit), true);
+                }
             }
             Stage::Turn(turn) => {
-                let (void, forced) = (self.void_held(self.player), self.forced_tile(turn));
+                let void = self.void_held(self.player);
+                let forced = self.forced_tile(turn);
                 let counts = self.secrets[self.player].counts;
                 for kind in counts.kinds() {
                     legal.insert_if(
@@ -182,7 +185,8 @@ impl Table {
         let counts = self.secrets[seat].counts.with(offer.kind);
         self.completes(seat, &counts)?;
         let score = self.score(seat, &counts, offer.kind, self.offer_arrival(offer));
-        let (fan, least) = (score.fan(), self.rules.min_fan_on_discard);
+        let fan = score.fan();
+        let least = self.rules.min_fan_on_discard;
         require(fan >= least.into(), Refusal::TooFewFan { fan, least })?;
         match self.secrets[seat].passed_fan {
             Some(passed) if fan <= passed => Err(Refusal::PassedWin { passed }),

@@ -13,5 +13,6 @@ mod view;
 
 pub use events::{Event, EventKind};
 use state::{Claims, Stage, Turn};
-pub use state::{Discarded, MAX_SEATS, Offer, Payment, Public, Reason, Seat, Secret, Table, Win};
+pub(crate) use state::{Discarded, MAX_SEATS};
+pub use state::{Offer, Payment, Public, Reason, Seat, Secret, Table, Win};
 pub use view::{Phase, View};

@@ -79,7 +79,7 @@ impl Table {
             (Action::Discard(kind), _) => (kind, false),
             _ => unreachable!("no other action is legal in a turn"),
         };
-        // A draw has already forgiven earlier passes. A pung does so only from an incomplete hand.
+        // Playing on from a complete hand passes up a win. An incomplete one clears earlier passes.
         let secret = &mut self.secrets[seat];
         secret.passed_fan = complete.and_then(|score| secret.passed_fan.max(Some(score.fan())));
         secret.counts[kind] -= 1;
@@ -88,14 +88,17 @@ impl Table {
             self.river.push(Discarded { seat: seat as u8, kind, taken: false });
         }
         let offer = Offer { seat, kind, robbing, after_kong: turn.after_kong() };
-        (self.public.offer, self.public.holder) = (Some(offer), None);
+        self.public.offer = Some(offer);
+        self.public.holder = None;
         self.withheld = Some(self.public);
         let fresh = turn.drawn() == Some(kind);
         self.ask_next(Claims { offer, fresh, wins: [false; MAX_SEATS], meld: None });
     }
 
     fn self_draw(&mut self, turn: Turn, score: Score) {
-        let (seat, kind, arrival) = (self.player, self.own_tile(turn), self.own_arrival(turn));
+        let seat = self.player;
+        let kind = self.own_tile(turn);
+        let arrival = self.own_arrival(turn);
         if self.wins.is_empty() {
             self.next_dealer = seat;
         }
@@ -125,7 +128,8 @@ impl Table {
         while seat != claims.offer.seat {
             let playing = !self.public.seats[seat].has_left;
             if playing && !self.claims_open_to(seat, &claims.offer).is_empty() {
-                (self.player, self.stage) = (seat, Stage::Claim(claims));
+                self.player = seat;
+                self.stage = Stage::Claim(claims);
                 return;
             }
             seat = self.next_seat(seat);
@@ -173,14 +177,17 @@ impl Table {
             Some(Win { seat, kind, source: Some(source), arrival, score })
         };
         let wins: ArrayVec<Win, MAX_SEATS> = self.others_in(source).filter_map(won).collect();
-        let (first, last) = (wins[0].seat, wins[wins.len() - 1].seat);
+        let first = wins[0].seat;
+        let last = wins[wins.len() - 1].seat;
         if self.wins.is_empty() {
             self.next_dealer = if first == last { first } else { source };
         }
         if after_kong {
             self.forfeit_last_kong(source, first);
         }
-        wins.into_iter().for_each(|win| self.record_win(win));
+        for win in wins {
+            self.record_win(win);
+        }
         self.play_on_after(last);
     }
 
@@ -188,7 +195,8 @@ impl Table {
     fn record_win(&mut self, win: Win) {
         self.pay_win(&win);
         let shown = &mut self.public.seats[win.seat];
-        (shown.won_on, shown.has_left) = (Some(win.kind), !self.rules.blood_river);
+        shown.won_on = Some(win.kind);
+        shown.has_left = !self.rules.blood_river;
         shown.all_won_on |= 1 << win.kind.index();
         self.secrets[win.seat].counts[win.kind] += u8::from(shown.has_left);
         self.secrets[win.seat].passed_fan = None;
@@ -209,7 +217,9 @@ impl Table {
                 _ => self.settle(),
             }
         }
-        (self.stage, self.withheld, self.public.holder) = (Stage::Over, None, None);
+        self.stage = Stage::Over;
+        self.withheld = None;
+        self.public.holder = None;
     }
 
     /// From now on each seat draws from a share of the wall that is its own, so a claim that shifts
@@ -231,7 +241,8 @@ impl Table {
     }
 
     fn draw(&mut self, seat: usize, turn: fn(Kind) -> Turn) {
-        let (place, tiles) = (self.next_place(seat), self.wall.tiles());
+        let place = self.next_place(seat);
+        let tiles = self.wall.tiles();
         let kind = tiles[tiles.len() - 1 - place].kind();
         self.public.tiles_left -= 1;
         self.draws[seat] += 1;
@@ -241,6 +252,8 @@ impl Table {
     }
 
     fn begin_turn(&mut self, seat: usize, turn: Turn) {
-        (self.player, self.stage, self.public.holder) = (seat, Stage::Turn(turn), Some(seat));
+        self.player = seat;
+        self.stage = Stage::Turn(turn);
+        self.public.holder = Some(seat);
     }
 }

@@ -9,7 +9,7 @@ use crate::rules::PassDirection;
 use crate::score::{Arrival, Score};
 use crate::{Action, ActionSet, Counts, Hand, Kind, Melds, Mode, Suit, TableRules, Wall};
 
-pub const MAX_SEATS: usize = 4;
+pub(crate) const MAX_SEATS: usize = 4;
 const MAX_MELDS: usize = 4 * MAX_SEATS;
 /// A turn begins with the deal, with one of at most 55 draws, or with a pung.
 const MAX_TURNS: usize = 1 + 55 + MAX_MELDS;
@@ -19,15 +19,17 @@ const MAX_ACTIONS: usize = (4 + MAX_TURNS) * MAX_SEATS;
 /// What everyone can see of one seat, apart from its discards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Seat {
+    /// In the order in which they were declared.
     pub melds: Melds,
-    /// None until everyone has chosen.
+    /// Its void suit: None until everyone has chosen.
     pub void: Option<Suit>,
     /// The tile of its latest win.
     pub won_on: Option<Kind>,
     /// A bit for each kind that it has won on.
-    pub all_won_on: u32,
+    pub(crate) all_won_on: u32,
     /// It has won and left play, with the winning tile in its hand.
     pub has_left: bool,
+    /// The points that it has gained in this deal, less those paid.
     pub score: i64,
     /// What each seat has paid for this one's kongs, and may yet get back.
     pub kong_income: [u8; MAX_SEATS],
@@ -36,18 +38,24 @@ pub struct Seat {
 /// A tile that others may claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Offer {
+    /// The seat that gives it up.
     pub seat: usize,
+    /// The tile.
     pub kind: Kind,
     /// It is being added to a pung, not discarded.
     pub robbing: bool,
+    /// It is given up straight after a kong of that seat's.
     pub after_kong: bool,
 }
 
 /// What everyone can see, apart from the lists of discards and payments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Public {
+    /// By seat. With three players, the last is unused.
     pub seats: [Seat; MAX_SEATS],
+    /// The tiles still in the wall.
     pub tiles_left: usize,
+    /// The tile that can be claimed now.
     pub offer: Option<Offer>,
     /// Every tile that lies face up: discards, melds, the offer and winning tiles.
     pub(super) shown: Counts,
@@ -67,7 +75,9 @@ impl Public {
 /// What only one seat knows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Secret {
+    /// Its standing tiles.
     pub counts: Counts,
+    /// Its void suit, from the moment that it has chosen.
     pub void: Option<Suit>,
     /// Its choice for the pass of three.
     pub given: Counts,
@@ -76,41 +86,52 @@ pub struct Secret {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Discarded {
+pub(crate) struct Discarded {
     pub seat: u8,
     pub kind: Kind,
     /// It was claimed, and no longer lies on the table.
     pub taken: bool,
 }
 
+/// One win of a deal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Win {
+    /// The winner.
     pub seat: usize,
+    /// The winning tile.
     pub kind: Kind,
     /// Who gave the tile up; None for a self-draw.
     pub source: Option<usize>,
-    pub arrival: Arrival,
+    pub(crate) arrival: Arrival,
+    /// The patterns of the hand, and their fan.
     pub score: Score,
 }
 
+/// What a payment is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
+    /// A kong of the payer's discard.
     ClaimedKong,
+    /// A kong of four from the hand.
     ConcealedKong,
+    /// A fourth tile added to a pung.
     AddedKong,
     /// A win on the payer's discard, or by robbing the payer's kong.
     Win,
+    /// A win on the payee's own draw.
     SelfDraw,
     /// Someone won straight after the kong.
     KongReturned,
-    /// The same, under the `kong_to_winner` option.
+    /// Someone won straight after the kong, under the `kong_to_winner` option.
     KongTransferred,
     /// The wall ran out, and the kong's owner was not ready.
     KongRefunded,
+    /// The wall ran out with the payee ready, and the payer not.
     NotReady,
 }
 
 impl Reason {
+    /// In snake case, as in `self_draw`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::ClaimedKong => "claimed_kong",
@@ -126,11 +147,16 @@ impl Reason {
     }
 }
 
+/// Points that go from one seat to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Payment {
+    /// The seat that pays.
     pub payer: u8,
+    /// The seat that is paid.
     pub payee: u8,
+    /// Always above 0.
     pub points: i64,
+    /// What they are for.
     pub reason: Reason,
 }
 
@@ -251,33 +277,38 @@ impl Table {
         table
     }
 
+    /// Every tile of the deal in order, dealt ones included.
     pub fn wall(&self) -> &Wall {
         &self.wall
     }
 
+    /// How many play, and with which tiles.
     pub fn mode(&self) -> Mode {
         self.wall.mode()
     }
 
+    /// The number of players.
     pub fn seats(&self) -> usize {
         self.mode().seats()
     }
 
+    /// The options in play.
     pub fn rules(&self) -> &TableRules {
         &self.rules
     }
 
+    /// The names and notes that its log carries.
     pub fn notes(&self) -> &Notes {
         self.notes.as_deref().unwrap_or(Notes::none())
     }
 
-    /// `notes` must be for this number of seats.
+    /// Sets what the log carries. `notes` must be for this number of seats.
     pub fn set_notes(&mut self, notes: Notes) {
         self.notes = (notes != *Notes::none()).then(|| Arc::new(notes));
     }
 
     /// How many seats on the three tiles are passed.
-    pub fn pass_distance(&self) -> usize {
+    pub(crate) fn pass_distance(&self) -> usize {
         match self.rules.pass_direction {
             PassDirection::Next => 1,
             PassDirection::Across => 2,
@@ -286,10 +317,12 @@ impl Table {
         }
     }
 
+    /// The seat that plays first.
     pub fn dealer(&self) -> usize {
         self.dealer
     }
 
+    /// Whether the deal has ended.
     pub fn is_over(&self) -> bool {
         matches!(self.stage, Stage::Over)
     }
@@ -299,10 +332,12 @@ impl Table {
         (!self.is_over()).then_some(self.player)
     }
 
+    /// What the player may do: nothing, once the deal is over.
     pub fn legal_actions(&self) -> ActionSet {
         self.legal
     }
 
+    /// What lies open now. [`Self::view`] has what one seat is shown.
     pub fn public(&self) -> &Public {
         &self.public
     }
@@ -312,10 +347,12 @@ impl Table {
         self.is_over().then(|| self.public.seats[seat].score)
     }
 
+    /// Every payment so far, in order.
     pub fn payments(&self) -> &[Payment] {
         &self.payments
     }
 
+    /// Every win so far, in order.
     pub fn wins(&self) -> &[Win] {
         &self.wins
     }
@@ -331,7 +368,7 @@ impl Table {
         self.river.iter().filter(lying).map(|tile| tile.kind)
     }
 
-    /// The hand of a winner who has left includes the winning tile, even one that it shares.
+    /// A seat's hand. That of a winner who has left includes the winning tile, even a shared one.
     pub fn hand(&self, seat: usize) -> Hand {
         let Secret { counts, void, .. } = self.secrets[seat];
         Hand { counts, melds: self.public.seats[seat].melds.sorted(), void, mode: self.mode() }
@@ -348,7 +385,8 @@ impl Table {
 
     /// The other seats that are still in play, in order of play from `seat`.
     pub(super) fn others_in(&self, seat: usize) -> impl Iterator<Item = usize> + use<> {
-        let (seats, playing) = (self.seats(), self.public.seats.map(|seat| !seat.has_left));
+        let seats = self.seats();
+        let playing = self.public.seats.map(|seat| !seat.has_left);
         (seat + 1..seats).chain(0..seat).filter(move |&other| playing[other])
     }
 }

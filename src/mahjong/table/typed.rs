@@ -76,7 +76,8 @@ impl Table {
 
     fn give_all(&mut self, kinds: &[Kind]) -> Result<(), ActionError> {
         self.check(Action::Give(kinds[0]))?;
-        let (seat, found) = (self.player, kinds.len());
+        let seat = self.player;
+        let found = kinds.len();
         let left = 3 - self.secrets[seat].given.total();
         if found > left {
             return Err(ActionError::TooManyGiven { seat, left, found });

@@ -6,38 +6,55 @@ use crate::{ActionSet, Counts, Hand, KINDS, Kind, Mode};
 /// What a seat is being asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
+    /// For a tile of the pass of three.
     Give,
+    /// For its void suit.
     Void,
+    /// To discard, make a kong or win.
     Turn,
+    /// To claim the tile on offer, or pass.
     Claim,
     /// Nothing: someone else is deciding.
     Wait,
+    /// Nothing: the deal has ended.
     Over,
 }
 
 impl Phase {
+    /// Every phase, in the order of their numbers.
     pub const ALL: [Self; 6] =
         [Self::Give, Self::Void, Self::Turn, Self::Claim, Self::Wait, Self::Over];
 
+    /// In lower case, as in `claim`.
     pub const fn name(self) -> &'static str {
         ["give", "void", "turn", "claim", "wait", "over"][self as usize]
     }
 }
 
+/// What one seat knows of a deal.
 pub struct View<'a> {
+    /// The seat that is looking.
     pub seat: usize,
+    /// How many play, and with which tiles.
     pub mode: Mode,
+    /// The seat that played first.
     pub dealer: usize,
+    /// What this seat is being asked.
     pub phase: Phase,
+    /// What it may do: nothing, unless it is to act.
     pub legal: ActionSet,
+    /// Its hand.
     pub hand: Hand,
+    /// What it alone knows.
     pub own: &'a Secret,
     /// The tile that began this seat's turn, while the turn lasts.
     pub drawn: Option<Kind>,
     /// That tile replaced a kong.
     pub after_kong: bool,
+    /// What everyone can see.
     pub public: &'a Public,
-    pub river: &'a [Discarded],
+    pub(crate) river: &'a [Discarded],
+    /// The payments that it has seen, in order.
     pub payments: &'a [Payment],
 }
 
@@ -65,6 +82,7 @@ impl Table {
         self.river.len()
     }
 
+    /// What `seat` knows now.
     pub fn view(&self, seat: usize) -> View<'_> {
         let waiting = self.player().is_some_and(|player| player != seat);
         let public = self.withheld.as_ref().filter(|_| waiting).unwrap_or(&self.public);
@@ -94,7 +112,9 @@ impl View<'_> {
     pub fn seen(&self) -> Counts {
         let mut seen = self.public.shown;
         let own = &self.public.seats[self.seat];
-        own.melds.iter().for_each(|meld| seen[meld.kind] -= meld.size());
+        for meld in own.melds.iter() {
+            seen[meld.kind] -= meld.size();
+        }
         if let Some(kind) = own.won_on.filter(|_| own.has_left) {
             seen[kind] -= 1;
         }
@@ -107,7 +127,9 @@ impl View<'_> {
         let known = self.hand.melds.added_to(self.own.counts).plus(&self.seen());
         let mut unseen = Counts([4; KINDS]).minus(&known);
         if let Some(missing) = self.mode.missing_suit() {
-            missing.kinds().for_each(|kind| unseen[kind] = 0);
+            for kind in missing.kinds() {
+                unseen[kind] = 0;
+            }
         }
         unseen
     }

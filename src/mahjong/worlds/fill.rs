@@ -34,7 +34,8 @@ impl Dealer<'_> {
     /// Moves `taken` into a hand and `returned` out of it, unless the others could then not be filled.
     fn trade(&mut self, seat: usize, taken: Kind, returned: Option<Kind>) -> bool {
         let before = (self.hands[seat], *self.pool);
-        (self.hands[seat], *self.pool) = (before.0.with(taken), before.1.without(taken, 1));
+        self.hands[seat] = before.0.with(taken);
+        *self.pool = before.1.without(taken, 1);
         if let Some(kind) = returned {
             self.hands[seat][kind] -= 1;
             self.pool[kind] += 1;
@@ -47,7 +48,8 @@ impl Dealer<'_> {
     }
 
     fn deal(&mut self, seat: usize, rng: &mut Rng) -> Option<()> {
-        let (goal, mut barred) = (&self.goals[seat], [false; 3]);
+        let goal = &self.goals[seat];
+        let mut barred = [false; 3];
         while self.hands[seat].total() < goal.size.into() {
             if let Some(void) = goal.void {
                 barred[void as usize] |= self.hands[seat].in_suit(void) >= goal.most_void;
@@ -63,8 +65,8 @@ impl Dealer<'_> {
         let goal = &self.goals[seat];
         let void = goal.void?;
         loop {
-            let (hand, others) =
-                (self.hands[seat], Suit::ALL.into_iter().filter(|&suit| suit != void));
+            let hand = self.hands[seat];
+            let others = Suit::ALL.into_iter().filter(|&suit| suit != void);
             if hand.in_suit(void) + goal.void_discards
                 < others.map(|suit| hand.in_suit(suit)).min()?
             {
@@ -72,7 +74,9 @@ impl Dealer<'_> {
             }
             let returned = pick(&hand.minus(&goal.held), |kind| kind.suit() == void, rng)?;
             let taken = pick(self.pool, |kind| kind.suit() != void, rng)?;
-            self.trade(seat, taken, Some(returned)).then_some(())?;
+            if !self.trade(seat, taken, Some(returned)) {
+                return None;
+            }
         }
     }
 
@@ -97,10 +101,12 @@ pub fn fill(
     pool: &mut Counts,
     rng: &mut Rng,
 ) -> Option<()> {
-    let (mut dealer, mut seats) = (Dealer { goals, hands, pool }, [0, 1, 2, 3]);
+    let mut dealer = Dealer { goals, hands, pool };
+    let mut seats = [0, 1, 2, 3];
     rng.shuffle(&mut seats);
     for seat in seats {
-        let (goal, is_short) = (&goals[seat], dealer.hands[seat].total() < goals[seat].size.into());
+        let goal = &goals[seat];
+        let is_short = dealer.hands[seat].total() < goals[seat].size.into();
         dealer.deal(seat, rng)?;
         if is_short && goal.readiness == Readiness::Unknown {
             // Each goes as far as the tiles allow.

@@ -124,10 +124,12 @@ impl Tracker {
     }
 
     fn follow(&mut self, table: &Table, events: &[Event], viewer: usize) {
-        let (rules, mut wins) = (table.rules(), table.wins().iter());
+        let rules = table.rules();
+        let mut wins = table.wins().iter();
         for (index, event) in events.iter().enumerate() {
             let win = if event.kind == EventKind::Win { wins.next() } else { None };
-            let (seat, Some(kind)) = (event.seat, event.tile) else { continue };
+            let Some(kind) = event.tile else { continue };
+            let seat = event.seat;
             let goal = &mut self.goals[seat];
             match event.kind {
                 EventKind::Draw if seat == viewer => self.changes.push((seat, Change::Drew(kind))),
@@ -154,14 +156,17 @@ impl Tracker {
                 EventKind::Add => self.lose(seat, kind, 1),
                 EventKind::Pung => self.lose(seat, kind, 2),
                 EventKind::Kong if index == 0 || events[index - 1].kind != EventKind::Add => {
-                    goal.wins.iter_mut().for_each(|win| win.declared[kind] += 3);
+                    for win in &mut goal.wins {
+                        win.declared[kind] += 3;
+                    }
                     self.lose(seat, kind, if event.source.is_some() { 3 } else { 4 });
                 }
                 _ => {}
             }
             if let Some(win) = win.filter(|_| seat != viewer) {
                 let melds = table.at(event.step).public().seats[seat].melds;
-                let (arrival, value) = (win.arrival, rules.value(win.score.fan()));
+                let arrival = win.arrival;
+                let value = rules.value(win.score.fan());
                 let goal = &mut self.goals[seat];
                 goal.wins.push(SeenWin {
                     kind,
@@ -181,7 +186,9 @@ impl Tracker {
 
 impl Knowledge {
     pub fn new(table: &Table, seat: usize) -> Self {
-        let (view, mode, rules) = (table.view(seat), table.mode(), *table.rules());
+        let view = table.view(seat);
+        let mode = table.mode();
+        let rules = *table.rules();
         let events = known_events(table, &view);
         let goals = std::array::from_fn(|other| {
             let shown = &view.public.seats[other];
@@ -241,11 +248,14 @@ impl Knowledge {
         }
         let paid = |reason| self.payments.iter().filter(move |payment| payment.reason == reason);
         let is_viewer_in = waiting.contains(&self.seat);
-        let alike = match () {
-            () if paid(Reason::KongRefunded).next().is_some() => [false].as_slice(),
-            () if waiting.iter().any(|&seat| seats[seat].kong_income != [0; MAX_SEATS]) => &[true],
-            () if is_viewer_in => &[is_ready],
-            () => &[false, true],
+        let alike: &[bool] = if paid(Reason::KongRefunded).next().is_some() {
+            &[false]
+        } else if waiting.iter().any(|&seat| seats[seat].kong_income != [0; MAX_SEATS]) {
+            &[true]
+        } else if is_viewer_in {
+            &[is_ready]
+        } else {
+            &[false, true]
         };
         waiting.retain(|&seat| seat != self.seat);
         let settled = |&are_ready: &bool| {
@@ -293,7 +303,9 @@ impl Knowledge {
             let goal = &mut holder.goals[seat];
             let needed = if goal.wins.is_empty() { 2 } else { 3 };
             goal.held[offer.kind] = goal.held[offer.kind].max(needed);
-            cases.extend((!offer.robbing).then_some(holder));
+            if !offer.robbing {
+                cases.push(holder);
+            }
             winner.goals[seat].readiness = Readiness::WaitsOn(offer.kind);
             cases.push(winner);
         }

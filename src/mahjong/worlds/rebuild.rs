@@ -16,9 +16,15 @@ pub struct Mismatch(pub Option<usize>);
 
 /// One of the tiles that `fit`, each copy as likely as any other.
 pub fn pick(counts: &Counts, fits: impl Fn(Kind) -> bool, rng: &mut Rng) -> Option<Kind> {
-    let mut kinds = counts.kinds().filter(|&kind| fits(kind));
+    let kinds = counts.kinds().filter(|&kind| fits(kind));
     let mut place = rng.below(kinds.clone().map(|kind| usize::from(counts[kind])).sum());
-    kinds.find(|&kind| place.checked_sub(counts[kind].into()).map(|rest| place = rest).is_none())
+    for kind in kinds {
+        if place < counts[kind].into() {
+            return Some(kind);
+        }
+        place -= usize::from(counts[kind]);
+    }
+    None
 }
 
 /// Undoes every change, and returns the draws, the latest first.
@@ -57,7 +63,8 @@ fn three_of(hand: &Counts, rng: &mut Rng) -> Option<Counts> {
 
 /// Undoes the pass of three, and returns what each seat gave.
 fn give_back(known: &Knowledge, hands: &mut Hands, rng: &mut Rng) -> Option<Hands> {
-    let (seats, mut gifts) = (known.mode.seats(), Hands::default());
+    let seats = known.mode.seats();
+    let mut gifts = Hands::default();
     let Some(exchange) = known.exchange else { return Some(gifts) };
     for (giver, gift) in gifts.iter_mut().enumerate().take(seats) {
         let taker = (giver + exchange.distance) % seats;
@@ -68,7 +75,9 @@ fn give_back(known: &Knowledge, hands: &mut Hands, rng: &mut Rng) -> Option<Hand
         };
         hands[taker] = hands[taker].minus(gift);
     }
-    hands.iter_mut().zip(&gifts).for_each(|(hand, gift)| *hand = hand.plus(gift));
+    for (hand, gift) in hands.iter_mut().zip(&gifts) {
+        *hand = hand.plus(gift);
+    }
     Some(gifts)
 }
 
@@ -77,7 +86,8 @@ fn give_back(known: &Knowledge, hands: &mut Hands, rng: &mut Rng) -> Option<Hand
 fn replay(known: &Knowledge, table: &mut Table, mut gifts: Hands) -> Result<(), Mismatch> {
     let mut script = known.script.iter().peekable();
     while let Some(player) = table.player() {
-        let (now, next) = (moment(table), script.peek().copied());
+        let now = moment(table);
+        let next = script.peek().copied();
         let blame = Mismatch(next.map(|entry| entry.0));
         let is_present =
             now.1 == known.public.tiles_left && table.public().offer == known.public.offer;

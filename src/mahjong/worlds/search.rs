@@ -84,7 +84,9 @@ impl Plan {
         pool: Packed,
         rng: &mut Rng,
     ) -> Result<Table, Mismatch> {
-        let (goals, mut hands, mut rest) = (&self.case.goals, self.hands(chosen), pool.counts());
+        let goals = &self.case.goals;
+        let mut hands = self.hands(chosen);
+        let mut rest = pool.counts();
         fill(goals, &mut hands, &mut rest, rng).ok_or(Mismatch(None))?;
         let fits =
             |seat: usize| chosen[seat].is_some() || goals[seat].accepts(hands[seat], &known.rules);
@@ -96,14 +98,16 @@ impl Plan {
     }
 
     fn guess(&self, known: &Knowledge, rng: &mut Rng) -> Option<Table> {
-        let (mut chosen, mut pool) = (Chosen::default(), self.pool);
+        let mut chosen = Chosen::default();
+        let mut pool = self.pool;
         let first = rng.below(self.shapes.len());
         for (seat, shapes) in self.shapes[first..].iter().chain(&self.shapes[..first]) {
             let mut guesses = (0..GUESSES_AT_A_HAND).map_while(|_| shapes.pick(rng));
             let tiles = guesses.find(|&tiles| {
                 pool.without(tiles).is_some() && self.accepts(known, *seat, tiles)
             })?;
-            (chosen[*seat], pool) = (Some(tiles), pool.without(tiles)?);
+            chosen[*seat] = Some(tiles);
+            pool = pool.without(tiles)?;
         }
         self.finish(known, &chosen, pool, rng).ok()
     }
@@ -158,14 +162,17 @@ impl Plan {
 }
 
 impl Worlds {
+    /// Works out what `seat` knows, once for any number of deals.
     pub fn new(table: &Table, seat: usize) -> Self {
         let mut known = Knowledge::new(table, seat);
         let cases = std::mem::take(&mut known.cases).into_iter();
         Self { plans: cases.filter_map(|case| Plan::new(case, &known.unseen)).collect(), known }
     }
 
+    /// A table that looks the same to the seat, with the tiles that it has not seen dealt again.
     pub fn deal(&self, rng: &mut Rng) -> Result<Table, NoWorld> {
-        let (known, count) = (&self.known, self.plans.len());
+        let known = &self.known;
+        let count = self.plans.len();
         let first = rng.below(count);
         let plans = self.plans.iter().cycle().skip(first);
         let guessed = plans.clone().take(GUESSES * count).find_map(|plan| plan.guess(known, rng));

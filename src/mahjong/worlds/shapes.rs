@@ -53,7 +53,8 @@ static PARTS: LazyLock<[[Vec<Packed>; 15]; 2]> = LazyLock::new(|| {
         sums
     };
     let [mut of_sets, mut of_pairs] = <[[Vec<Packed>; 15]; 2]>::default();
-    (of_sets[0], of_pairs[0]) = (vec![Packed(0)], vec![Packed(0)]);
+    of_sets[0] = vec![Packed(0)];
+    of_pairs[0] = vec![Packed(0)];
     of_sets[2] = grown(&of_sets[0], &pairs);
     for size in 2..15 {
         of_pairs[size] = grown(&of_pairs[size - 2], &pairs);
@@ -68,9 +69,9 @@ const CHOICES: [[u64; 5]; 5] =
     [[1, 0, 0, 0, 0], [1, 1, 0, 0, 0], [1, 2, 1, 0, 0], [1, 3, 3, 1, 0], [1, 4, 6, 4, 1]];
 
 /// Items with the running total of their weights.
-struct Urn<T>(Vec<(T, u64)>);
+struct WeightedList<T>(Vec<(T, u64)>);
 
-impl<T> Urn<T> {
+impl<T> WeightedList<T> {
     fn new(items: impl Iterator<Item = (T, u64)>) -> Self {
         let mut total = 0;
         let items = items.filter(|&(_, weight)| weight > 0).map(|(item, weight)| {
@@ -97,7 +98,7 @@ impl<T> Urn<T> {
 
 /// Hands, less the tiles that they are known to hold. Each entry pairs every part in one suit with
 /// every part in the other, so that a million hands take a few thousand parts.
-pub struct Shapes(Urn<[Urn<Packed>; 2]>);
+pub struct Shapes(WeightedList<[WeightedList<Packed>; 2]>);
 
 impl Shapes {
     /// None if the goal does not call for a ready hand.
@@ -107,14 +108,15 @@ impl Shapes {
         let suits = [1, 2].map(|step| Suit::ALL[(void as usize + step) % 3]);
         let size = usize::from(goal.size) + 1;
         let parts = |form: usize, size: usize, suit: Suit, last: Kind| {
-            let (pool, spared) = (pool.suit(suit), Packed::of(&goal.held.with(last)).suit(suit));
+            let pool = pool.suit(suit);
+            let spared = Packed::of(&goal.held.with(last)).suit(suit);
             let needed = PARTS[form][size].iter().filter_map(|part| part.without(spared));
             let weighed = needed.filter(|&part| pool.without(part).is_some()).map(|part| {
                 let ways = (0..9)
                     .map(|at| CHOICES[usize::from(pool.count(at))][usize::from(part.count(at))]);
                 (Packed(part.0 << (SUIT_BITS * suit as usize)), ways.product())
             });
-            Urn::new(weighed)
+            WeightedList::new(weighed)
         };
         let mut entries = Vec::new();
         let is_possible = |kind: &Kind| kind.suit() != void && goal.held.in_suit(void) == 0;
@@ -133,7 +135,7 @@ impl Shapes {
                 }
             }
         }
-        Some(Self(Urn::new(entries.into_iter())))
+        Some(Self(WeightedList::new(entries.into_iter())))
     }
 
     pub fn pick(&self, rng: &mut Rng) -> Option<Packed> {
