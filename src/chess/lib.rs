@@ -19,6 +19,8 @@
 //! Each folder uses only those before it: `types`, `rules`, `position`, `variant`, `movegen`,
 //! `setup`, `notation`, `explain`, `game`.
 
+#![deny(missing_docs)]
+
 mod explain;
 mod game;
 mod movegen;
@@ -43,6 +45,6 @@ pub use rules::{Component, MoveType, PieceKind, Rules, RulesError, Shape, Strate
 pub use setup::{Right, Setup, SetupError, Validation};
 pub use types::{
     Bitboard, Castle, Color, Direction, Letter, Move, Outcome, Piece, Play, PlayKind, Position,
-    Refusal, Size, Square, Termination, Wing,
+    Size, Square, Termination, Wing,
 };
 pub use variant::STARTING_FEN;

@@ -15,7 +15,7 @@ pub enum FileError {
     Damaged { path: PathBuf, expected: &'static str, cause: &'static str },
 }
 
-/// The same, before it is known in which file.
+/// A [`FileError`] that has no path yet.
 #[derive(Debug)]
 pub enum Fault {
     Read(io::Error),
@@ -41,14 +41,14 @@ impl Fault {
 }
 
 /// Where the bytes of a file are.
-pub enum Bytes {
+pub enum Storage {
     Memory(Vec<u8>),
     Open(File),
     /// Opened for each read, to spare a descriptor.
     Closed(PathBuf),
 }
 
-impl Bytes {
+impl Storage {
     /// Opens a file, and gives its size.
     pub fn open(path: &Path) -> Result<(Self, u64), Fault> {
         // Opening a pipe would wait for a writer.

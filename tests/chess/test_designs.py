@@ -220,6 +220,9 @@ def test_a_hopper_is_movable_wherever_a_screen_would_let_it():
         (lambda: Rules(base="horde", size=(6, 6)), "needs a start of its own"),
         (lambda: Rules(size=(6, 6), start=ARRAY), "8 ranks instead of 6"),
         (lambda: Rules(size=(5, 4), start="r3k/5/5/R3K w Qq -"), "castling needs eight files"),
+        (lambda: Rules(kind("c", "C"), start=f"c{ARRAY[1:]} w KQkq"), "with the letter r"),
+        (lambda: Rules(start="4k3/8/8/8/8/8/4K3/R7_w_Q"), "lacks its king"),
+        (lambda: Rules(base="antichess", start=f"{ARRAY} w KQkq"), "base has no castling"),
         (lambda: Rules(start="8/8/8/8/8/8/8/K7"), "Black has no king"),
         (lambda: Rules(start="k7/8/8/8/8/8/8/K6X"), "'X', which is not a piece"),
         (lambda: Rules(base="horde", start=ARRAY), "one side has a king"),
@@ -233,6 +236,10 @@ def test_a_hopper_is_movable_wherever_a_screen_would_let_it():
         (lambda: Rules(base="atomic", promotions="k"), "neither a king"),
         (lambda: Rules(name="two\nlines"), "one line"),
         (lambda: Board.from_chess960_pos(1, rules="gardner"), "has none"),
+        (
+            lambda: Board.from_chess960_pos(0, rules=Rules(start="5k2/8/8/8/8/8/8/RNBQKBNR")),
+            "start 0 cannot be used.* in check",
+        ),
     ],
 )
 def test_designs_that_cannot_work(define, cause):
@@ -264,6 +271,27 @@ def test_a_design_is_a_value(rules):
     script += "print(b.key(), b.perft(3), b.pop())"
     expected = [str(board.key()), str(board.perft(3)), str(board.pop())]
     assert python("-c", script).stdout.split() == expected
+
+
+@pytest.mark.parametrize(
+    ("fen", "options"),
+    [
+        ("8/8/8/3X3k/8/8/8/4K3", {}),
+        ("7k/8/8/8/8/8/8/4K3[x]", {"base": "crazyhouse"}),
+        ("7k/P7/8/8/8/8/8/4K3", {"promotions": "x"}),
+    ],
+)
+def test_a_piece_that_tells_left_from_right_has_no_mirror_image(fen, options):
+    with pytest.raises(RulesError, match="left rook tells left from right"):
+        Board(fen, rules=Rules(kind("x", "lR", "left rook"), **options)).mirror()
+
+
+@pytest.mark.parametrize("betza", ["fR", "sRbN", "mfWcfF", "fhnN", "vpR"])
+def test_a_mirror_image_has_the_same_game(betza):
+    rules = Rules(kind("n", betza), kind("x", "lR"), BEROLINA)
+    for board, _ in random_game(Board(rules=rules), random.Random(1), 30):
+        assert board.mirror().perft(2) == board.perft(2)
+        assert board.mirror().mirror() == board
 
 
 def test_castling_on_eight_files_and_fewer_ranks():

@@ -4,6 +4,8 @@ import pytest
 from pieceworks import STARTING_FEN, Board, FenError, Move, MoveError
 from support import cases
 
+import chess
+
 PIECES = STARTING_FEN.split()[0]
 CASTLES = "r3k2r/1P6/8/3pP3/8/2p5/1P1B4/R3K2R w KQkq d6 0 2"
 
@@ -102,6 +104,9 @@ def test_fen_errors_name_the_field(text, cause):
         ("4k3/8/8/8/8/P7/PPPPPPPP/4K3 w - - 0 1", "9 pawns"),
         ("4k3/8/8/8/8/8/8/r3K2r w - - 0 1", "2 checks"),
         ("4k3/8/8/8/8/8/4R3/4K3 w - - 0 1", "in check"),
+        ("k7/8/8/8/8/8/3p2n1/4K3 w - - 0 1", "2 checks"),
+        ("k3r3/8/8/b7/7b/8/8/4K3 w - - 0 1", "3 checks"),
+        ("k7/8/1K5r/3pP3/8/8/8/8 w - d6 0 1", "double step cannot have given the check"),
     ],
 )
 def test_validation_can_be_turned_off(fen, cause):
@@ -110,6 +115,25 @@ def test_validation_can_be_turned_off(fen, cause):
     board = Board(fen, validate=False)
     assert board.fen() == fen
     assert board.perft(2) == sum(len(board.after(move).legal_moves) for move in board.legal_moves)
+
+
+@pytest.mark.parametrize(
+    ("fen", "move"),
+    [
+        ("4k3/8/8/8/4N3/8/8/K3R3 w - - 0 1", "Nf6"),
+        ("5r2/R3P2k/8/8/8/8/8/K7 w - - 0 1", "exf8=N"),
+        ("8/R2Pk3/8/8/8/8/8/K7 w - - 0 1", "d8=Q"),
+        ("8/4k3/8/3pP3/8/8/8/K3R3 w - d6 0 1", "exd6"),
+        ("8/8/4k3/3pP3/8/1B6/8/K3R3 w - d6 0 1", "exd6"),
+        ("8/8/8/8/8/8/R3P2k/K7 w - - 0 1", "e4"),
+        ("8/8/8/3k4/8/8/4P3/K7 w - - 0 1", "e4"),
+    ],
+)
+def test_rare_checks_that_a_move_gives_are_read(fen, move):
+    theirs = chess.Board(fen)
+    theirs.push_san(move)
+    board = Board(theirs.fen(en_passant="fen"))
+    assert board.is_check() and len(board.checkers()) == len(theirs.checkers())
 
 
 def test_chess960_is_detected_only_when_every_right_fits():

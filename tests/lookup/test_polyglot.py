@@ -59,6 +59,16 @@ def test_en_passant_counts_even_where_it_is_illegal():
     assert Board(board.fen()).polyglot_key() != key
 
 
+def test_a_fen_finds_the_entries_of_its_position_after_an_unusable_double_step(tmp_path):
+    fen = "8/8/8/8/k2p3R/8/4P3/4K3 w - - 0 1"
+    write_book(path := tmp_path / "a.bin", f'[FEN "{fen}"] 1. e4 Ka3 *'.encode())
+    board = Board(fen).after("e4")
+    assert listed(Book(path).entries(board.fen())) == listed(Book(path).entries(board)) != []
+    # Where the capture is legal, it is another position.
+    write_book(path, f'[FEN "{fen.replace("3R", "4")}"] 1. e4 Ka3 *'.encode())
+    assert Book(path).entries(board.fen().replace("2R", "3")) == []
+
+
 @pytest.mark.parametrize(("name", "least"), [("lasker-trap.bin", 1), ("performance.bin", 100)])
 def test_every_line_of_the_public_books(name, least):
     book, seen, boards = Book(path := shared(f"polyglot/{name}")), set(), [Board()]

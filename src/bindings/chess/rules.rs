@@ -122,7 +122,8 @@ impl PyRules {
 impl PyRules {
     /// The keyword arguments that give these rules.
     fn keywords<'py>(&self, py: Python<'py>, changes: Changes) -> PyResult<Bound<'py, PyDict>> {
-        let (keywords, base) = (PyDict::new(py), self.0.base());
+        let keywords = PyDict::new(py);
+        let base = self.0.base();
         let texts = [
             ("promotions", changes.promotions),
             ("base", (!base.is_standard()).then(|| base.name())),

@@ -28,7 +28,8 @@ impl PyTablebase {
         board: &Object<'_>,
         question: impl Fn(Prober, &Board) -> Result<T, Miss> + Sync,
     ) -> PyResult<Option<T>> {
-        let (py, board) = (board.py(), PositionArg::read(board)?.board(default_rules())?);
+        let py = board.py();
+        let board = PositionArg::read(board)?.board(default_rules())?;
         let ask = |may_wait| question(Prober { tablebase: &self.tablebase, may_wait }, &board);
         let answer = match ask(false) {
             Err(Miss::WouldWait) => interruptible(py, |_| ask(true))?,

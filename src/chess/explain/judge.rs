@@ -21,7 +21,9 @@ use crate::types::{
 /// ```
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
+    /// The rules that the position was set up under.
     pub rules: &'a Rules,
+    /// The position in which moves are judged.
     pub position: &'a Position,
 }
 
@@ -44,6 +46,7 @@ impl<'a> Judge<'a> {
         Wording { rules: self.rules, position: self.position }
     }
 
+    /// The verdict on a move in SAN, long algebraic or UCI.
     pub fn text(self, text: &str) -> Verdict {
         match Notation::parse(text.as_bytes()) {
             None => Verdict::unreadable(text, "cannot be read as a move in SAN or UCI"),
@@ -51,7 +54,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// `notation` is what `text` was read as.
+    /// The verdict on `text`, which has already been parsed as `notation`.
     pub fn notation(self, text: &str, notation: Notation) -> Verdict {
         let unreadable =
             |why| Verdict::unreadable(text, &format!("cannot be read as a move: {why}"));
@@ -85,8 +88,10 @@ impl<'a> Judge<'a> {
         })
     }
 
+    /// The verdict on a move that is given by its squares.
     pub fn squares(self, mv: Move) -> Verdict {
-        let (us, ruling) = (self.position.turn, self.position.judge(self.rules, mv));
+        let us = self.position.turn;
+        let ruling = self.position.judge(self.rules, mv);
         let fault = || ruling.err().map(|refusal| self.wording().fault(mv, refusal));
         if mv.is_null() {
             let why = "a pass is not a legal move, though push takes one".into();
@@ -130,7 +135,8 @@ impl<'a> Judge<'a> {
 
     /// A move that is not meant as castling, even if a king takes two steps.
     fn step(self, mv: Move) -> Verdict {
-        let (rules, position) = (self.rules, self.position);
+        let rules = self.rules;
+        let position = self.position;
         let ruling = match position.castling_attempt(rules, mv) {
             Some(_) => position.judge_step(baseline(rules), mv.from, mv.to, mv.promotion, None),
             None => position.judge(rules, mv),
@@ -139,7 +145,8 @@ impl<'a> Judge<'a> {
     }
 
     fn worded(self, mv: Move, ruling: Result<Play, Refusal>) -> Verdict {
-        let (us, mover) = (self.position.turn, self.wording().describe(mv.from.bit()));
+        let us = self.position.turn;
+        let mover = self.wording().describe(mv.from.bit());
         match ruling {
             Err(Refusal::NoPiece) => Verdict::no_piece(mv),
             Err(Refusal::WrongTurn) => {
@@ -159,7 +166,8 @@ impl<'a> Judge<'a> {
 
     /// Tries each piece that fits the text, and reports on the one that gets furthest.
     fn pattern(self, text: &str, pattern: Pattern) -> Verdict {
-        let (position, us) = (self.position, self.position.turn);
+        let position = self.position;
+        let us = self.position.turn;
         let pieces = position.squares_of(pattern.letter.of(us)) & pattern.sources;
         let reaching = position.candidates(self.rules, pattern);
         let attempt = |from| Move::new(from, pattern.to, pattern.promotion);
@@ -171,7 +179,8 @@ impl<'a> Judge<'a> {
             .filter(|v| v.reason.is_none())
             .filter_map(|v| Some(v.mv?.from))
             .collect();
-        let (name, action) = (&self.rules.kind(pattern.letter).name, format!("play {text}"));
+        let name = &self.rules.kind(pattern.letter).name;
+        let action = format!("play {text}");
         if legal.several() {
             let sentence = format!(
                 "{text} is ambiguous: {} can each move to {}.",

@@ -5,34 +5,60 @@ use std::fmt;
 use crate::types::{Bitboard, Move, Square};
 use base::text::quoted;
 
-/// Those of standard chess are in the order in which they are tried.
+/// Why a move is illegal. The reasons of standard chess are in the order in which they are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
+    /// The text is not a move.
     Unreadable,
+    /// The text fits several legal moves.
     Ambiguous,
+    /// There is no such piece to move.
     NoPiece,
+    /// The piece is the other side's.
     WrongTurn,
+    /// The move ends where it starts.
     SameSquare,
+    /// The mover has a piece on the target.
     OwnPiece,
+    /// The piece does not move that way.
     WrongShape,
+    /// A piece is in the way.
     Blocked,
+    /// A pawn reaches the last rank, and no piece is named.
     PromotionMissing,
+    /// The move is no promotion, or the piece named is not allowed.
     PromotionInvalid,
+    /// The move would put the mover's king in check.
     IntoCheck,
+    /// The piece shields its king.
     Pinned,
+    /// The move does not answer the check.
     StillInCheck,
+    /// The right to castle on that wing is gone.
     NoCastlingRight,
+    /// A piece stands on the way of the king or the rook.
     CastlingBlocked,
+    /// The king is in check.
     CastlingOutOfCheck,
+    /// The king would cross an attacked square.
     CastlingThroughCheck,
+    /// The king would land on an attacked square.
     CastlingIntoCheck,
+    /// A rule of the variant has ended the game.
     GameOver,
+    /// The target lies beyond a small board.
     OffBoard,
+    /// A hopper has nothing to hop over, or would land too far beyond it.
     NoScreen,
+    /// A capture is possible, and compulsory.
     MustCapture,
+    /// The variant forbids checks.
     GivesCheck,
+    /// The capture would destroy the mover's own king.
     ExplodesKing,
+    /// The mover has no such piece to drop.
     NotInPocket,
+    /// The piece cannot be dropped there.
     DropInvalid,
 }
 
@@ -66,6 +92,7 @@ impl Reason {
         (Self::DropInvalid, "drop_invalid"),
     ];
 
+    /// In snake case, as in `wrong_turn`.
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize].1
     }
@@ -75,11 +102,13 @@ impl Reason {
         if self == Self::NoScreen { Self::Blocked } else { self }
     }
 
+    /// The reason of that [`name`](Self::name).
     pub fn from_name(name: &str) -> Option<Self> {
         Self::NAMES.iter().find(|entry| entry.1 == name).map(|entry| entry.0)
     }
 }
 
+/// Whether a move is legal, and if not, why.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
     /// `None` for a legal move.
@@ -88,6 +117,7 @@ pub struct Verdict {
     pub squares: Bitboard,
     /// `None` where the text does not come down to one move.
     pub mv: Option<Move>,
+    /// The verdict in English.
     pub sentence: String,
 }
 
@@ -106,10 +136,12 @@ impl Verdict {
         Self::refusal(Reason::Unreadable, Bitboard::EMPTY, None, format!("{} {why}.", quoted(text)))
     }
 
+    /// The refusal of text that is not UCI.
     pub fn not_uci(text: &str) -> Self {
         Self::unreadable(text, "cannot be read as a UCI move such as e2e4 or e7e8q")
     }
 
+    /// The refusal of a move from a square to itself.
     pub fn same_square(square: Square) -> Self {
         let sentence = format!("A move cannot start and end on the same square, {square}.");
         Self::refusal(
@@ -120,6 +152,7 @@ impl Verdict {
         )
     }
 
+    /// The refusal of a move from an empty square.
     pub fn no_piece(mv: Move) -> Self {
         Self::refusal(
             Reason::NoPiece,

@@ -1,7 +1,7 @@
 //! The clause that says why.
 
 use super::verdict::Reason;
-use crate::rules::{Gait, MoveType, Ray, Rules};
+use crate::rules::{MoveType, Ray, RayMode, Rules};
 use crate::types::{
     Bitboard, Color, Letter, Move, Outcome, Piece, PlayKind, Position, Refusal, Square,
 };
@@ -46,8 +46,12 @@ impl Wording<'_> {
 
     /// The fault of `mv`, which `refusal` forbids. `mv` is anything but a move without a piece.
     pub fn fault(self, mv: Move, refusal: Refusal) -> Fault {
-        let (us, king, pawn) = (self.position.turn, self.king(), self.name(Letter::PAWN));
-        let (none, mover, target) = (Bitboard::EMPTY, mv.from.bit(), mv.to.bit());
+        let us = self.position.turn;
+        let king = self.king();
+        let pawn = self.name(Letter::PAWN);
+        let none = Bitboard::EMPTY;
+        let mover = mv.from.bit();
+        let target = mv.to.bit();
         let choices =
             || listed(self.rules.promotions().iter().map(|&letter| self.name(letter).into()), "or");
         match refusal {
@@ -136,11 +140,14 @@ impl Wording<'_> {
     }
 
     fn check(self, mv: Move, checkers: Bitboard) -> Fault {
-        let (position, us, king) = (self.position, self.position.turn, self.king());
+        let position = self.position;
+        let us = self.position.turn;
+        let king = self.king();
         if mv.is_null() {
             return (Reason::StillInCheck, checkers, self.in_check(checkers));
         }
-        let (kings, lifted) = (position.boards.kings(us), mv.from.bit().when(mv.drop.is_none()));
+        let kings = position.boards.kings(us);
+        let lifted = mv.from.bit().when(mv.drop.is_none());
         let occupied = position.occupied() & !lifted | mv.to.bit();
         let screens = |of: Bitboard, kings| self.screens(of, kings, occupied);
         let over = |screens: Bitboard| match screens & !mv.to.bit() {
@@ -160,13 +167,15 @@ impl Wording<'_> {
                 format!("it would be the screen for {by} to attack the {king}"),
             )
         } else if fresh.any() && self.is_shielding(mv, fresh) {
-            let (by, over) = (self.describe(fresh), over(screens(fresh, kings)));
+            let by = self.describe(fresh);
+            let over = over(screens(fresh, kings));
             (Reason::Pinned, fresh, format!("it is pinned to the {king} by {by}{over}"))
         } else if fresh.any() {
             let by = self.describe(fresh);
             (Reason::IntoCheck, fresh, format!("the explosion would expose the {king} to {by}"))
         } else {
-            let (by, over) = (self.describe(checkers), over(screens(checkers, kings)));
+            let by = self.describe(checkers);
+            let over = over(screens(checkers, kings));
             (
                 Reason::StillInCheck,
                 checkers,
@@ -177,9 +186,10 @@ impl Wording<'_> {
 
     /// Whether the move uncovers `checkers` by what it lifts, and not by what it blows up.
     fn is_shielding(self, mv: Move, checkers: Bitboard) -> bool {
-        let (position, rules) = (self.position, self.rules);
+        let position = self.position;
+        let rules = self.rules;
         let play = position.classify(rules, mv);
-        let lifted = mv.from.bit() | position.passer.bit().when(play.kind == PlayKind::EnPassant);
+        let lifted = mv.from.bit() | position.ep_pawn.bit().when(play.kind == PlayKind::EnPassant);
         (position.checkers_if(rules, position.turn, lifted, Bitboard::EMPTY) & checkers).any()
     }
 
@@ -188,7 +198,7 @@ impl Wording<'_> {
         let mut screens = Bitboard::EMPTY;
         for (from, piece) in self.position.pieces().filter(|(at, _)| attackers.contains(*at)) {
             let rays = self.rules.movement(piece).rays(MoveType::Attack);
-            for ray in rays.iter().filter(|ray| ray.gait == Gait::Hop) {
+            for ray in rays.iter().filter(|ray| ray.mode == RayMode::Hop) {
                 screens |= (ray.reach(from, occupied) & targets).union_of(|to| ray.way(from, to));
             }
         }
@@ -217,34 +227,37 @@ impl Wording<'_> {
 
     /// What stops all of `rays`. One that is clear is stopped by a target that it cannot take.
     fn hindrance(self, piece: Piece, rays: &[Ray], from: Square, to: Square) -> Fault {
-        let (occupied, name) = (self.position.occupied(), self.name(piece.letter()));
+        let occupied = self.position.occupied();
+        let name = self.name(piece.letter());
         let landings = |ray: Ray| ray.path(from).filter(move |&square| occupied.contains(square));
         let stopper = |&ray: &Ray| {
             let on_way = ray.way(from, to) & occupied;
-            match ray.gait {
+            match ray.mode {
                 _ if ray.reach(from, occupied).contains(to) => to.bit(),
-                Gait::Free => landings(ray).take(1).collect(),
-                Gait::Lame => on_way,
-                Gait::Hop => Bitboard::EMPTY,
+                RayMode::Free => landings(ray).take(1).collect(),
+                RayMode::Lame => on_way,
+                RayMode::Hop => Bitboard::EMPTY,
             }
         };
         let blockers = rays.iter().map(stopper).fold(Bitboard::EMPTY, |all, some| all | some);
         if blockers.any() {
-            let lame = rays.iter().all(|ray| ray.gait == Gait::Lame) && !blockers.contains(to);
+            let lame = rays.iter().all(|ray| ray.mode == RayMode::Lame) && !blockers.contains(to);
             let why = match lame {
                 true => format!("its leg is blocked by {}", self.describe(blockers)),
                 false => self.in_the_way(blockers),
             };
             return (Reason::Blocked, blockers, why);
         }
-        let (hop, mut pieces) = (rays[0], landings(rays[0]));
+        let hop = rays[0];
+        let mut pieces = landings(rays[0]);
         let mut next = || pieces.next().filter(|&square| hop.way(from, to).contains(square));
         match (next(), next()) {
             (None, _) => {
                 (Reason::NoScreen, from.bit(), format!("the {name} needs a screen to hop over"))
             }
             (Some(screen), Some(second)) => {
-                let (over, then) = (self.describe(screen.bit()), self.in_the_way(second.bit()));
+                let over = self.describe(screen.bit());
+                let then = self.in_the_way(second.bit());
                 (
                     Reason::Blocked,
                     screen.bit() | second.bit(),

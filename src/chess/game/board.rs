@@ -32,6 +32,7 @@ pub struct Board {
 }
 
 impl Board {
+    /// A board with no history. The position must have been set up under these rules.
     #[inline]
     pub fn new(rules: Arc<Rules>, position: Position) -> Self {
         Self { rules, position, history: History::default() }
@@ -55,20 +56,24 @@ impl Board {
         self.position.fill_from_fen(&self.rules, fen, chess960, validation)
     }
 
+    /// The rules of the game.
     #[inline]
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
     }
 
+    /// The current position.
     #[inline]
     pub fn position(&self) -> &Position {
         &self.position
     }
 
+    /// Explains moves in the current position.
     pub fn judge(&self) -> Judge<'_> {
         Judge { rules: &self.rules, position: &self.position }
     }
 
+    /// The current [`Position::key`], worked out from the last one.
     pub fn key(&self) -> u64 {
         match (self.history.known(), self.history.backwards().next()) {
             (Some(known), _) => known.key,
@@ -86,7 +91,7 @@ impl Board {
     #[inline]
     pub fn checkers(&self) -> Bitboard {
         match self.history.known() {
-            Some(known) if known.exposure.checkers.is_empty() => Bitboard::EMPTY,
+            Some(known) if known.check_info.checkers.is_empty() => Bitboard::EMPTY,
             _ => self.position.checkers_of(&self.rules, self.position.turn),
         }
     }
@@ -94,8 +99,8 @@ impl Board {
     /// The play for a legal move, or for a pass out of check.
     #[inline]
     pub fn playable(&self, mv: Move) -> Option<Play> {
-        let exposure = self.history.known().map(|known| &known.exposure);
-        self.position.playable_knowing(&self.rules, mv, exposure)
+        let check_info = self.history.known().map(|known| &known.check_info);
+        self.position.playable_knowing(&self.rules, mv, check_info)
     }
 
     /// The number of plays so far.
@@ -125,6 +130,7 @@ impl Board {
         plays
     }
 
+    /// The plays so far, as users write them.
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> {
         self.plays().into_iter().map(|play| self.position.to_move(&self.rules, play))
     }
@@ -145,14 +151,14 @@ impl Board {
     pub fn try_push(&mut self, mv: Move) -> Option<Play> {
         let (rules, position, history) = self.prepare();
         with_kernel!(rules, |kernel| {
-            let exposure = history.known().map(|known| &known.exposure);
-            let play = position.playable_with(kernel, mv, exposure)?;
+            let check_info = history.known().map(|known| &known.check_info);
+            let play = position.playable_with(kernel, mv, check_info)?;
             advance(kernel, position, history, play);
             Some(play)
         })
     }
 
-    /// The key and the king's exposure are worked out only when a play is tried, and are known again
+    /// The key, checks and pins are worked out only when a play is tried, and are known again
     /// when it is taken back. So the leaves of a search never pay for them.
     #[inline(always)]
     fn prepare(&mut self) -> (&Rules, &mut Position, &mut History) {
@@ -164,7 +170,7 @@ impl Board {
 
     #[inline(never)]
     fn learn(&mut self) {
-        self.history.learn(self.key(), self.position.exposure(&self.rules));
+        self.history.learn(self.key(), self.position.check_info(&self.rules));
     }
 
     /// A copy with the play made.
@@ -174,6 +180,7 @@ impl Board {
         next
     }
 
+    /// A copy that remembers no plays.
     pub fn without_history(&self) -> Self {
         Self::new(self.rules.clone(), self.position)
     }
@@ -186,7 +193,9 @@ impl Board {
         let kept: Vec<_> = self.earlier().take(plies).collect();
         let root = kept.last().map_or(self.position, |&(position, _)| position);
         let mut board = Self::new(self.rules.clone(), root);
-        kept.iter().rev().for_each(|&(_, play)| board.push(play));
+        for &(_, play) in kept.iter().rev() {
+            board.push(play);
+        }
         board
     }
 

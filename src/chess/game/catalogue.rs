@@ -14,7 +14,7 @@ const CHESS960: [&str; 10] = [
     "wildfr", "freestyle", "chess9lx",
 ];
 
-/// Each is compiled on first use.
+/// The rules of a preset, compiled on first use.
 fn built_in(index: usize) -> &'static Arc<Rules> {
     static RULES: [OnceLock<Arc<Rules>>; PRESETS.len()] = [const { OnceLock::new() }; _];
     RULES[index].get_or_init(|| Arc::new(build(&PRESETS[index]).expect("built-in rules are valid")))
@@ -39,6 +39,7 @@ fn find(name: &str) -> Option<usize> {
 }
 
 impl Rules {
+    /// The rules of standard chess.
     #[inline]
     pub fn standard() -> &'static Arc<Self> {
         built_in(0)
@@ -94,6 +95,7 @@ impl Rules {
         built_in(PRESETS.iter().position(|preset| preset.name == self.preset.name).unwrap_or(0))
     }
 
+    /// Whether these are one of [`Self::built_in`], unchanged.
     pub fn is_built_in(&self) -> bool {
         self == &**self.base()
     }
@@ -135,7 +137,8 @@ impl Rules {
         let changed =
             |kind: &&Arc<PieceKind>| !(base.has(kind.letter) && base.kind(kind.letter) == *kind);
         let kinds: Vec<_> = self.kinds().filter(changed).cloned().collect();
-        let (promotions, start) = (self.promotion_letters(), self.start.fen(self));
+        let promotions = self.promotion_letters();
+        let start = self.start.fen(self);
         read(Changes {
             kinds: &kinds,
             promotions: (self.promotions() != base.promotions()).then_some(&promotions),

@@ -70,7 +70,8 @@ impl Rules {
             tag: format!("{PREFIX}{}", excerpt(key)),
             why,
         };
-        let (mut fields, mut unknown) = (BTreeMap::new(), None);
+        let mut fields = BTreeMap::new();
+        let mut unknown = None;
         for (name, value) in tags {
             let Some(key) = name.strip_prefix(PREFIX).filter(|key| !key.is_empty()) else {
                 continue;

@@ -10,22 +10,31 @@ use crate::types::{Bitboard, Color, Piece, Pockets, Position, Square, Wing};
 pub struct Edit<'a> {
     /// What is to stand on each of some squares.
     pub pieces: &'a [(Square, Option<Piece>)],
+    /// The side to move.
     pub turn: Option<Color>,
     /// A FEN's castling field.
     pub castling: Option<&'a str>,
+    /// The square that a pawn has just passed. `Some(None)` clears it.
     pub en_passant: Option<Option<Square>>,
+    /// The plies since the last capture or pawn move.
     pub halfmove_clock: Option<u32>,
+    /// The number of the move, from 1.
     pub fullmove_number: Option<u32>,
 }
 
 impl Position {
-    /// Rights that the edit does not mention last for as long as the pieces and the turn allow them.
-    /// With `validate`, the result must be reachable, unless one side has no pieces at all.
+    /// The position with some parts changed. Rights that the edit does not mention last for as long
+    /// as the pieces and the turn allow them.
+    ///
+    /// # Errors
+    /// With `validate`, if a right that is given cannot be used, or [`Validation::Reachable`] refuses
+    /// the result. One side may have no pieces at all.
     ///
     /// ```
     /// use chess::{Edit, Rules, Square};
     ///
-    /// let (rules, pieces) = (Rules::standard(), &[(Square::parse(b"a1").unwrap(), None)]);
+    /// let rules = Rules::standard();
+    /// let pieces = &[(Square::parse(b"a1").unwrap(), None)];
     /// let odds = rules.start().edited(rules, Edit { pieces, ..Edit::default() }, true).unwrap();
     /// assert_eq!(odds.fen(rules).castling(), "Kkq");
     /// ```
@@ -42,7 +51,8 @@ impl Position {
 
         let mut setup = Setup::empty();
         setup.place(rules, grid);
-        (setup.pockets, setup.checks) = (self.pockets, self.checks);
+        setup.pockets = self.pockets;
+        setup.checks = self.checks;
         setup.pockets.promoted &= !changed;
         setup.turn = edit.turn.unwrap_or(self.turn);
         setup.halfmove_clock = edit.halfmove_clock.unwrap_or(self.halfmove_clock);
@@ -61,14 +71,15 @@ impl Position {
         };
         let chess960 = (self.chess960 || edit.castling.is_none()).then_some(self.chess960);
         let position = setup.build(rules, chess960, validation)?;
-        for color in Color::ALL.into_iter().filter(|_| validate) {
+        for color in Color::ALL {
             let granted = (position.boards.castling & position.side(color)).len() as usize;
-            if granted < setup.rights[color as usize].iter().flatten().count() {
+            if validate && granted < setup.rights[color as usize].iter().flatten().count() {
                 return Err(SetupError::UnusableRight(color).into());
             }
         }
         if edit.en_passant.is_none() && self.passed.is_some() && setup.turn == self.turn {
-            (setup.en_passant, setup.passer) = (self.passed, Some(self.passer));
+            setup.en_passant = self.passed;
+            setup.ep_pawn = Some(self.ep_pawn);
             return Ok(setup.build(rules, chess960, validation).unwrap_or(position));
         }
         Ok(position)

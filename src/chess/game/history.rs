@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::position::{Exposure, Takeback};
+use crate::position::{CheckInfo, Takeback};
 use crate::types::{Play, Position};
 
 /// The way back to the position before a play.
@@ -26,15 +26,16 @@ pub struct Entry {
     pub play: Play,
     pub undo: Undo,
     pub key: u64,
-    pub exposure: Exposure,
+    pub check_info: CheckInfo,
 }
 
-/// A copy costs the same at any length.
+/// The plays of a board. A copy costs the same at any length.
 #[derive(Clone, Default)]
 pub struct History {
     /// Most plays of a search are taken back at once, and so never reach the chain.
     latest: Option<Entry>,
-    /// If not, `latest` holds what is known of the current position, and its play means nothing.
+    /// Whether `latest` has been played. If not, it holds only the key, checks and pins of the
+    /// current position.
     is_played: bool,
     earlier: Chain,
 }
@@ -45,14 +46,14 @@ impl History {
         self.earlier.len + usize::from(self.is_played)
     }
 
-    /// The key and the exposure of the current position, if a play was tried or taken back there.
+    /// The key, checks and pins of the current position, if a play was tried or taken back there.
     #[inline]
     pub fn known(&self) -> Option<&Entry> {
         self.latest.as_ref().filter(|_| !self.is_played)
     }
 
-    pub fn learn(&mut self, key: u64, exposure: Exposure) {
-        let blank = Entry { play: Play::PASS, undo: Undo::Plain(Takeback::NONE), key, exposure };
+    pub fn learn(&mut self, key: u64, check_info: CheckInfo) {
+        let blank = Entry { play: Play::PASS, undo: Undo::Plain(Takeback::NONE), key, check_info };
         if let Some(latest) = self.latest.replace(blank).filter(|_| self.is_played) {
             self.earlier.push(latest);
         }
@@ -63,7 +64,9 @@ impl History {
     #[inline(always)]
     pub fn push(&mut self, play: Play, undo: Undo) {
         let entry = self.latest.as_mut().expect("the position is known");
-        (entry.play, entry.undo, self.is_played) = (play, undo, true);
+        entry.play = play;
+        entry.undo = undo;
+        self.is_played = true;
     }
 
     #[inline]
@@ -87,7 +90,7 @@ struct Segment {
     entries: Vec<Entry>,
 }
 
-/// A copy costs nothing. The first of two copies to grow begins a segment of its own.
+/// A list of shared segments. The first of two copies to grow begins a segment of its own.
 #[derive(Clone, Default)]
 struct Chain {
     last: Option<Arc<Segment>>,

@@ -10,17 +10,21 @@ impl Board {
         self.position().occurrences(self.rules(), self.key(), self.earlier_keys())
     }
 
-    /// With `claim_draw`, a draw that the player to move may claim counts, also by announcing a move.
+    /// How the game has ended, if it has. With `claim_draw`, a draw counts that the player to move
+    /// may claim, now or by announcing a move.
     pub fn outcome(&self, claim_draw: bool) -> Option<Outcome> {
         let can_move = self.position().legal_move_count(self.rules()) > 0;
         let forced = self.position().forced_outcome(self.rules(), can_move, || self.occurrences());
-        forced.or_else(|| {
-            Some(Outcome { termination: claim_draw.then(|| self.claimable())??, winner: None })
-        })
+        if forced.is_some() || !claim_draw {
+            return forced;
+        }
+        self.claimable().map(|termination| Outcome { termination, winner: None })
     }
 
     fn claimable(&self) -> Option<Termination> {
-        let (position, rules, key) = (self.position(), self.rules(), self.key());
+        let position = self.position();
+        let rules = self.rules();
+        let key = self.key();
         let plays = position.legal_plays(rules).into_iter();
         let next: Vec<Position> = plays.map(|play| position.after(rules, play)).collect();
         let fifty = |position: &Position| {

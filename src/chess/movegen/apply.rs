@@ -12,6 +12,7 @@ impl Position {
         with_kernel!(rules, |kernel| self.apply_with(kernel, play));
     }
 
+    /// The position after a legal play.
     #[inline]
     pub fn after(&self, rules: &Rules, play: Play) -> Self {
         let mut next = *self;
@@ -19,6 +20,7 @@ impl Position {
         next
     }
 
+    /// Whether a legal play leaves the other king in check.
     pub fn gives_check(&self, rules: &Rules, play: Play) -> bool {
         self.after(rules, play).is_check(rules)
     }

@@ -1,7 +1,7 @@
 //! Attacks, checks, pins and material, as callers ask for them.
 
 use super::dispatch::{baseline, with_kernel};
-use crate::position::Exposure;
+use crate::position::CheckInfo;
 use crate::rules::Rules;
 use crate::types::{Bitboard, Color, Position, Square};
 
@@ -13,6 +13,7 @@ impl Position {
         })
     }
 
+    /// The pieces of `by` that attack a square, pinned or not.
     pub fn attackers(&self, rules: &Rules, by: Color, square: Square) -> Bitboard {
         self.seen_by(baseline(rules), !by).attackers(square, self.occupied())
     }
@@ -22,10 +23,12 @@ impl Position {
         self.seen_by(baseline(rules), us).checkers_if(from, to, Bitboard::EMPTY)
     }
 
+    /// The pieces that attack the king of `us`.
     pub fn checkers_of(&self, rules: &Rules, us: Color) -> Bitboard {
         with_kernel!(rules, |kernel| self.seen_by(kernel, us).checkers())
     }
 
+    /// Whether the side to move is in check.
     #[inline]
     pub fn is_check(&self, rules: &Rules) -> bool {
         self.checkers_of(rules, self.turn).any()
@@ -38,9 +41,9 @@ impl Position {
             .any()
     }
 
-    /// That of the king of the side to move.
-    pub(crate) fn exposure(&self, rules: &Rules) -> Exposure {
-        with_kernel!(rules, |kernel| self.seen_by(kernel, self.turn).exposure())
+    /// The checks and pins against the side to move.
+    pub(crate) fn check_info(&self, rules: &Rules) -> CheckInfo {
+        with_kernel!(rules, |kernel| self.seen_by(kernel, self.turn).check_info())
     }
 
     /// The worth of one side's pieces on the board.

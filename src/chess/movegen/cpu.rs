@@ -138,7 +138,8 @@ mod x86 {
 
     /// Before Zen 3, family 0x19, AMD and Hygon run PEXT in microcode.
     fn has_quick_pext() -> bool {
-        let (intel, signature) = (__cpuid(0).ebx == u32::from_le_bytes(*b"Genu"), __cpuid(1).eax);
+        let intel = __cpuid(0).ebx == u32::from_le_bytes(*b"Genu");
+        let signature = __cpuid(1).eax;
         intel || (signature >> 8 & 0xF) + (signature >> 20 & 0xFF) >= 0x19
     }
 
@@ -152,7 +153,8 @@ mod x86 {
                     .filter(|square| slider.targets(square.bit()) != open)
                     .collect::<Bitboard>()
                     .0;
-                let (start, mut blockers) = (targets.len(), 0u64);
+                let start = targets.len();
+                let mut blockers = 0u64;
                 // Subsets of the mask come up in the order that PEXT numbers them.
                 for _ in 0..1 << mask.count_ones() {
                     targets.push(slider.targets(Bitboard(blockers)));
@@ -160,8 +162,8 @@ mod x86 {
                 }
                 (mask, start)
             };
-            let (orthogonal, diagonal) =
-                (tables.orthogonal.map(&mut add), tables.diagonal.map(&mut add));
+            let orthogonal = tables.orthogonal.map(&mut add);
+            let diagonal = tables.diagonal.map(&mut add);
             targets.resize(SLOTS, Bitboard::EMPTY);
             Self { orthogonal, diagonal, targets: targets.try_into().expect("resized to fit") }
         }

@@ -28,6 +28,7 @@ impl Position {
         variant::cannot_win(rules, self, color)
     }
 
+    /// Whether neither side has the material to win.
     #[inline]
     pub fn is_insufficient_material(&self, rules: &Rules) -> bool {
         Color::ALL.into_iter().all(|color| self.has_insufficient_material(rules, color))

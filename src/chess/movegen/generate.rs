@@ -3,7 +3,7 @@
 use super::cpu::{Fast, Portable};
 use super::dispatch::{with_color, with_kernel};
 use super::legality::drop_zone;
-use super::masks::Restraints;
+use super::masks::MoveMasks;
 use super::sink::{Count, List, Sink};
 use super::trial::list_by_trial;
 use crate::position::{Kernel, Perspective};
@@ -38,6 +38,7 @@ impl Position {
         with_kernel!(rules, generating | kernel | self.generate_with(kernel, sink));
     }
 
+    /// The legal plays, in no promised order.
     #[inline]
     pub fn legal_plays(&self, rules: &Rules) -> Vec<Play> {
         let mut plays = Vec::with_capacity(64);
@@ -45,6 +46,7 @@ impl Position {
         plays
     }
 
+    /// The number of legal plays, which is quicker than listing them.
     pub fn legal_move_count(&self, rules: &Rules) -> u64 {
         let mut count = Count(0);
         with_kernel!(rules, generating | kernel | self.generate_with(kernel, &mut count));
@@ -74,31 +76,32 @@ impl<K: Kernel> Perspective<'_, K> {
     /// masks could tell.
     #[inline(always)]
     pub(super) fn generate(&self, sink: &mut impl Sink) -> Option<Bitboard> {
-        let (kings, doubts) = (self.boards.kings(self.us), variant::doubts(self));
-        let restraints = match kings.single() {
-            _ if doubts.is_some() => None,
-            Some(king) => self.restraints(king),
+        let kings = self.boards.kings(self.us);
+        let uncertain_moves = variant::uncertain_moves(self);
+        let masks = match kings.single() {
+            _ if uncertain_moves.is_some() => None,
+            Some(king) => self.masks(king),
             None if K::GENERAL && kings.is_empty() => {
-                Some(Restraints::within(variant::compulsory_targets(self)))
+                Some(MoveMasks::within(variant::compulsory_targets(self)))
             }
             None => None,
         };
         // Only an exotic pawn can have a plain move that a capture en passant replaces.
         let takers = if K::GENERAL { self.en_passant_takers() } else { Bitboard::EMPTY };
-        if let Some(mut restraints) = restraints {
-            restraints.answers &= self.kernel.squares();
+        if let Some(mut masks) = masks {
+            masks.answers &= self.kernel.squares();
             if let Some(king) = kings.first() {
-                self.king_moves(king, restraints, sink);
+                self.king_moves(king, masks, sink);
             }
             // Most positions have no check and no pin. Their copy of the code has no masks either.
-            let free = Restraints::within(self.kernel.squares());
-            if restraints == free {
+            let free = MoveMasks::within(self.kernel.squares());
+            if masks == free {
                 self.other_moves(free, takers, sink);
             } else {
-                self.other_moves(restraints, takers, sink);
+                self.other_moves(masks, takers, sink);
             }
         } else if K::GENERAL {
-            self.generate_by_trial(doubts.unwrap_or_default(), takers, sink);
+            self.generate_by_trial(uncertain_moves.unwrap_or_default(), takers, sink);
         } else {
             for play in list_by_trial(self.kernel.rules(), *self.boards, self.mailbox, self.us) {
                 sink.play(play);
@@ -109,6 +112,6 @@ impl<K: Kernel> Perspective<'_, K> {
                 sink.play(Play { from, to, kind: PlayKind::EnPassant });
             }
         }
-        restraints.map(|restraints| restraints.answers)
+        masks.map(|masks| masks.answers)
     }
 }

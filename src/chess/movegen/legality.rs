@@ -4,7 +4,7 @@
 use std::hint::{cold_path, select_unpredictable};
 
 use super::dispatch::{baseline, with_kernel};
-use crate::position::{Exposure, Kernel, Step};
+use crate::position::{CheckInfo, Kernel, Step};
 use crate::rules::{MoveType, Rules};
 use crate::types::{
     Bitboard, Castle, Color, KING_FILE, Letter, Move, Play, PlayKind, Position, Power, Refusal,
@@ -14,49 +14,41 @@ use crate::variant;
 
 impl Position {
     /// The play for a legal move or for a pass out of check, or else what forbids it.
-    ///
-    /// ```
-    /// use chess::{Move, Refusal, Rules};
-    ///
-    /// let rules = Rules::standard();
-    /// let leap = Move::from_uci(b"e2e5").unwrap();
-    /// assert_eq!(rules.start().judge(rules, leap), Err(Refusal::OutOfReach));
-    /// ```
-    pub fn judge(&self, rules: &Rules, mv: Move) -> Result<Play, Refusal> {
+    pub(crate) fn judge(&self, rules: &Rules, mv: Move) -> Result<Play, Refusal> {
         if !self.is_step(rules, mv) {
             return self.judge_other(rules, mv);
         }
         self.judge_step(baseline(rules), mv.from, mv.to, mv.promotion, None)
     }
 
-    /// [`Self::judge`], without the reason.
+    /// The play for a legal move, or for a pass out of check. A [`Judge`](crate::Judge) says why not.
     #[inline]
     pub fn playable(&self, rules: &Rules, mv: Move) -> Option<Play> {
         self.playable_knowing(rules, mv, None)
     }
 
-    /// Knowing the `exposure` of the mover's king spares most moves a look at it.
+    /// With the mover's `check_info`, most moves need no test of the king's safety.
     pub(crate) fn playable_knowing(
         &self,
         rules: &Rules,
         mv: Move,
-        exposure: Option<&Exposure>,
+        check_info: Option<&CheckInfo>,
     ) -> Option<Play> {
-        with_kernel!(rules, |kernel| self.playable_with(kernel, mv, exposure))
+        with_kernel!(rules, |kernel| self.playable_with(kernel, mv, check_info))
     }
 
-    /// Each way drops its reason for itself: a ruling that both shared would pass through memory.
+    /// Each branch calls `ok` for itself, which keeps the `Result` in registers.
     #[inline(always)]
     pub(crate) fn playable_with<K: Kernel>(
         &self,
         kernel: K,
         mv: Move,
-        exposure: Option<&Exposure>,
+        check_info: Option<&CheckInfo>,
     ) -> Option<Play> {
         if !self.is_step(kernel.rules(), mv) {
             return self.judge_other(kernel.rules(), mv).ok();
         }
-        self.judge_step(kernel, mv.from, mv.to, mv.promotion, exposure).ok()
+        self.judge_step(kernel, mv.from, mv.to, mv.promotion, check_info).ok()
     }
 
     #[inline(always)]
@@ -74,9 +66,10 @@ impl Position {
         from: Square,
         to: Square,
         promotion: Option<Letter>,
-        exposure: Option<&Exposure>,
+        check_info: Option<&CheckInfo>,
     ) -> Result<Play, Refusal> {
-        let (view, occupied) = (self.seen_by(kernel, self.turn), self.occupied());
+        let view = self.seen_by(kernel, self.turn);
+        let occupied = self.occupied();
         let pawn = self.boards.with(Power::Pawn).contains(from);
         if variant::ending(kernel, self).is_some() {
             return Err(Refusal::GameOver);
@@ -104,12 +97,12 @@ impl Position {
             }
             (Some(_), true) => return Err(Refusal::PromotionChoice),
         };
-        let harmless = |known: &Exposure| {
+        let harmless = |known: &CheckInfo| {
             let moved = (known.shields | self.boards.with(Power::Royal)) & from.bit();
             (known.checkers | moved | known.shields & to.bit()).is_empty()
         };
-        if variant::has_own_code(kernel) || !exposure.is_some_and(harmless) {
-            view.judge_safety(Step { from: from.bit(), to, passer: Bitboard::EMPTY, piece })?;
+        if variant::has_own_code(kernel) || !check_info.is_some_and(harmless) {
+            view.judge_safety(Step { from: from.bit(), to, ep_pawn: Bitboard::EMPTY, piece })?;
         }
         Ok(Play { from, to, kind })
     }
@@ -124,9 +117,10 @@ impl Position {
         to: Square,
         promotion: Option<Letter>,
     ) -> Option<Result<Play, Refusal>> {
-        let (view, piece) = (self.seen_by(baseline(rules), self.turn), Letter::PAWN.of(self.turn));
+        let view = self.seen_by(baseline(rules), self.turn);
+        let piece = Letter::PAWN.of(self.turn);
         let can = |how| rules.movement(piece).reaches(view.kernel, from, to, how, self.occupied());
-        let step = Step { from: from.bit(), to, passer: self.passer.bit(), piece };
+        let step = Step { from: from.bit(), to, ep_pawn: self.ep_pawn.bit(), piece };
         let ruling = match promotion {
             _ if !self.boards.with(Power::Pawn).contains(from) || !can(MoveType::Attack) => {
                 return None;
@@ -163,7 +157,8 @@ impl Position {
     }
 
     fn judge_drop(&self, rules: &Rules, letter: Letter, to: Square) -> Result<Play, Refusal> {
-        let (view, piece) = (self.seen_by(baseline(rules), self.turn), letter.of(self.turn));
+        let view = self.seen_by(baseline(rules), self.turn);
+        let piece = letter.of(self.turn);
         if !rules.has_pockets() {
             return Err(Refusal::NoDrops);
         } else if self.pockets.count(piece) == 0 {
@@ -175,7 +170,7 @@ impl Position {
         } else if !drop_zone(view.kernel, letter).contains(to) {
             return Err(Refusal::PawnOnEndRank);
         }
-        view.judge_rare_step(Step { from: Bitboard::EMPTY, to, passer: Bitboard::EMPTY, piece })?;
+        view.judge_rare_step(Step { from: Bitboard::EMPTY, to, ep_pawn: Bitboard::EMPTY, piece })?;
         Ok(Play { from: to, to, kind: PlayKind::Drop(letter) })
     }
 
@@ -207,7 +202,7 @@ impl Position {
 
     /// The king and rook that `mv` tries to castle with, whether or not it may.
     #[inline]
-    pub fn castling_attempt(&self, rules: &Rules, mv: Move) -> Option<Castle> {
+    pub(crate) fn castling_attempt(&self, rules: &Rules, mv: Move) -> Option<Castle> {
         let king = mv.from;
         if !self.boards.kings(self.turn).contains(king) || !rules.laws.castling {
             return None;

@@ -9,7 +9,7 @@ use crate::types::{Bitboard, Castle, Power, Square};
 
 /// What the safety of the king leaves to the other pieces.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Restraints {
+pub struct MoveMasks {
     /// The squares that answer every check: all of them, when there is none.
     pub answers: Bitboard,
     /// The lines from the king to each pinner, pinner included.
@@ -17,7 +17,7 @@ pub struct Restraints {
     orthogonal_pins: Bitboard,
 }
 
-impl Restraints {
+impl MoveMasks {
     pub const NONE: Self = Self {
         answers: Bitboard::FULL,
         diagonal_pins: Bitboard::EMPTY,
@@ -39,7 +39,7 @@ impl Restraints {
 impl<K: Kernel> Perspective<'_, K> {
     /// `None` if a rider, a hopper or a lame leaper is aimed at the king.
     #[inline(always)]
-    pub(super) fn restraints(&self, king: Square) -> Option<Restraints> {
+    pub(super) fn masks(&self, king: Square) -> Option<MoveMasks> {
         let tables = self.kernel.tables();
         let diagonals = tables.bishop[king.index()];
         let mut leapers = self.leapers_at(king) & self.theirs();
@@ -54,32 +54,34 @@ impl<K: Kernel> Perspective<'_, K> {
                 sliders |= from.bit().when(reach.slides.contains(king));
             }
         }
-        let mut restraints = Restraints::NONE;
+        let mut masks = MoveMasks::NONE;
         if leapers.any() {
             cold_path();
             // A leap cannot be blocked, and one move takes only one piece.
-            restraints.answers = leapers.when(!leapers.several());
+            masks.answers = leapers.when(!leapers.several());
         }
         for from in sliders {
             let between = tables.between(king, from);
-            let (blockers, line) = (between & self.boards.occupied(), between | from.bit());
+            let blockers = between & self.boards.occupied();
+            let line = between | from.bit();
             if blockers.several() {
                 continue;
             } else if blockers.is_empty() {
-                restraints.answers &= line;
+                masks.answers &= line;
             } else if diagonals.contains(from) {
-                restraints.diagonal_pins |= line;
+                masks.diagonal_pins |= line;
             } else {
-                restraints.orthogonal_pins |= line;
+                masks.orthogonal_pins |= line;
             }
         }
-        Some(restraints)
+        Some(masks)
     }
 
     #[inline(always)]
-    pub(super) fn king_moves(&self, king: Square, restraints: Restraints, sink: &mut impl Sink) {
-        let (kernel, occupied, rank) =
-            (self.kernel, self.boards.occupied(), self.kernel.home(self.us));
+    pub(super) fn king_moves(&self, king: Square, masks: MoveMasks, sink: &mut impl Sink) {
+        let kernel = self.kernel;
+        let occupied = self.boards.occupied();
+        let rank = self.kernel.home(self.us);
         let exotic = self.exotic().contains(king);
         let steps = if exotic {
             self.destinations(king)
@@ -102,8 +104,7 @@ impl<K: Kernel> Perspective<'_, K> {
                 self.on_baseline().judge_castle(castle).is_ok()
             } else {
                 // A rook that is pinned uncovers the king's end square.
-                (empty & occupied | safe & danger | rook.bit() & restraints.orthogonal_pins)
-                    .is_empty()
+                (empty & occupied | safe & danger | rook.bit() & masks.orthogonal_pins).is_empty()
             };
             if legal {
                 sink.play(castle.play());
@@ -114,8 +115,11 @@ impl<K: Kernel> Perspective<'_, K> {
     /// The squares that they attack with our king lifted: at least those where it could go.
     #[inline(always)]
     fn danger(&self, king: Square, castling: bool, anywhere: bool) -> Bitboard {
-        let (kernel, boards, tables) = (self.kernel, self.boards, self.kernel.tables());
-        let (theirs, occupied) = (self.theirs(), boards.occupied() ^ king.bit());
+        let kernel = self.kernel;
+        let boards = self.boards;
+        let tables = self.kernel.tables();
+        let theirs = self.theirs();
+        let occupied = boards.occupied() ^ king.bit();
         let near = &tables.threats[usize::from(castling)][king.index()];
         let everywhere = Bitboard::FULL.when(anywhere);
         let mut danger = pawn_attacks(self.usual(Power::Pawn) & theirs, !self.us);
@@ -138,19 +142,17 @@ impl<K: Kernel> Perspective<'_, K> {
         danger
     }
 
-    /// All but the king's, and en passant, which `takers` can play.
+    /// Every move but the king's and en passant. `takers` are the pawns that can take en passant.
     #[inline(always)]
-    pub(super) fn other_moves(
-        &self,
-        restraints: Restraints,
-        takers: Bitboard,
-        sink: &mut impl Sink,
-    ) {
-        let (kernel, boards, ours) = (self.kernel, self.boards, self.ours());
-        let Restraints { answers, diagonal_pins, orthogonal_pins } = restraints;
-        let (occupied, allowed, free) =
-            (boards.occupied(), answers & !ours, ours & !restraints.pins());
-        self.pawn_moves(restraints, sink);
+    pub(super) fn other_moves(&self, masks: MoveMasks, takers: Bitboard, sink: &mut impl Sink) {
+        let kernel = self.kernel;
+        let boards = self.boards;
+        let ours = self.ours();
+        let MoveMasks { answers, diagonal_pins, orthogonal_pins } = masks;
+        let occupied = boards.occupied();
+        let allowed = answers & !ours;
+        let free = ours & !masks.pins();
+        self.pawn_moves(masks, sink);
         for from in boards.with(Power::Jumps) & free {
             sink.piece(from, kernel.tables().knight[from.index()] & allowed);
         }
@@ -175,9 +177,9 @@ impl<K: Kernel> Perspective<'_, K> {
         for from in exotic ^ plain {
             let taken = self.passed().when(takers.contains(from));
             let mut targets = self.destinations(from) & answers & !taken;
-            if restraints.pins().contains(from) {
+            if masks.pins().contains(from) {
                 // A leaper could reach another pin line, so it is held to its own.
-                targets &= restraints.pins() & half_line(boards.kings(self.us), from);
+                targets &= masks.pins() & half_line(boards.kings(self.us), from);
             }
             self.emit(from, targets, sink);
         }
@@ -185,11 +187,13 @@ impl<K: Kernel> Perspective<'_, K> {
 
     /// The moves of standard pawns, all at once.
     #[inline(always)]
-    fn pawn_moves(&self, restraints: Restraints, sink: &mut impl Sink) {
-        let Restraints { answers, diagonal_pins, orthogonal_pins } = restraints;
-        let (us, empty) = (self.us, !self.boards.occupied());
+    fn pawn_moves(&self, masks: MoveMasks, sink: &mut impl Sink) {
+        let MoveMasks { answers, diagonal_pins, orthogonal_pins } = masks;
+        let us = self.us;
+        let empty = !self.boards.occupied();
         let pawns = self.usual(Power::Pawn) & self.ours();
-        let (free, step) = (pawns & !restraints.pins(), pawn::STEP.seen_by(us));
+        let free = pawns & !masks.pins();
+        let step = pawn::STEP.seen_by(us);
         let [left, right] = [pawn::ATTACKS[0].seen_by(us), pawn::ATTACKS[1].seen_by(us)];
         let advance = |pins: Bitboard, step| free.shift(step) | (pawns & pins).shift(step) & pins;
         let single = advance(orthogonal_pins, step) & empty;

@@ -25,14 +25,14 @@ impl Position {
     pub fn perft(
         &self,
         rules: &Rules,
-        depth: u32,
+        mut depth: u32,
         threads: usize,
         stop: &Stop,
     ) -> Result<u64, Stopped> {
         // A small count is over before the table could be built.
         let pext = if depth > 3 { Pext::detect() } else { None };
         // Split near the root, into enough subtrees that the threads finish together.
-        let (mut roots, mut depth) = (vec![*self], depth);
+        let mut roots = vec![*self];
         while threads > 1 && depth > 3 && roots.len() < 32 * threads {
             let children = |root: Self| {
                 root.legal_plays(rules).into_iter().map(move |play| root.after(rules, play))
@@ -41,7 +41,8 @@ impl Position {
             depth -= 1;
         }
         let counts = parallel::map(threads, stop, roots.iter(), |root| {
-            let (plays, children) = (Vec::with_capacity(1024), Vec::with_capacity(64));
+            let plays = Vec::with_capacity(1024);
+            let children = Vec::with_capacity(64);
             LeafCounter { rules, pext, stop, plays, children }.leaves(root, depth)
         })?;
         counts.into_iter().sum()
@@ -60,7 +61,8 @@ struct LeafCounter<'a> {
 
 impl LeafCounter<'_> {
     fn leaves(&mut self, position: &Position, depth: u32) -> Result<u64, Stopped> {
-        let (rules, start) = (self.rules, self.plays.len());
+        let rules = self.rules;
+        let start = self.plays.len();
         match (depth, self.pext) {
             (0, _) => return Ok(1),
             (1, _) => return Ok(position.legal_move_count(rules)),
@@ -89,15 +91,16 @@ impl LeafCounter<'_> {
             return self.replies_by_list(kernel, position);
         }
         with_color!(position.turn, if true, |us| {
-            let (view, mut count) = (position.seen_by(kernel, us), Count(0));
+            let view = position.seen_by(kernel, us);
+            let mut count = Count(0);
             // The standard kernel reads the mailbox only where a side has not just one king.
             if view.boards.kings(!us).single().is_none() || view.reversed().checkers().any() {
                 return self.replies_on_irregular_board(position);
             }
             // Made first and counted afterwards, each loop has the registers to itself.
             self.children.clear();
-            let (children, passer) = (&mut self.children, position.passer);
-            view.generate(&mut Children { view, passer, children });
+            let children = &mut self.children;
+            view.generate(&mut Children { view, ep_pawn: position.ep_pawn, children });
             for boards in &self.children {
                 Perspective { boards, us: !us, ..view }.generate(&mut count);
             }
@@ -108,13 +111,15 @@ impl LeafCounter<'_> {
     #[cold]
     #[inline(never)]
     fn replies_on_irregular_board(&self, position: &Position) -> u64 {
-        let (rules, plays) = (self.rules, position.legal_plays(self.rules).into_iter());
+        let rules = self.rules;
+        let plays = position.legal_plays(rules).into_iter();
         plays.map(|play| position.after(rules, play).legal_move_count(rules)).sum()
     }
 
     #[inline(always)]
     fn replies_by_list<K: Kernel>(&mut self, kernel: K, position: &Position) -> u64 {
-        let (start, mut count) = (self.plays.len(), Count(0));
+        let start = self.plays.len();
+        let mut count = Count(0);
         position.list_plays(self.rules, &mut self.plays);
         if variant::has_own_code(kernel) {
             for play in self.plays.drain(start..) {
@@ -127,9 +132,9 @@ impl LeafCounter<'_> {
         // In chess the pieces alone decide, so the clocks are left out.
         with_color!(position.turn, if true, |us| {
             for play in self.plays.drain(start..) {
-                let boards = &position.boards.after(kernel, us, play, position.passer);
+                let boards = &position.boards.after(kernel, us, play, position.ep_pawn);
                 let mut mailbox = position.mailbox;
-                mailbox.make(us, play, position.passer);
+                mailbox.make(us, play, position.ep_pawn);
                 Perspective { kernel, boards, mailbox: &mailbox, us: !us }.generate(&mut count);
             }
         });
@@ -140,7 +145,7 @@ impl LeafCounter<'_> {
 /// Keeps the bitboards that each play leads to.
 struct Children<'a, K> {
     view: Perspective<'a, K>,
-    passer: Square,
+    ep_pawn: Square,
     children: &'a mut Vec<Bitboards>,
 }
 
@@ -148,6 +153,6 @@ impl<K: Kernel> Sink for Children<'_, K> {
     #[inline(always)]
     fn play(&mut self, play: Play) {
         let Perspective { kernel, boards, us, .. } = self.view;
-        self.children.push(boards.after(kernel, us, play, self.passer));
+        self.children.push(boards.after(kernel, us, play, self.ep_pawn));
     }
 }

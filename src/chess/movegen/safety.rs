@@ -40,14 +40,15 @@ impl<K: Kernel> Perspective<'_, K> {
         if let Some(ruling) = variant::ruling(self, step) {
             return ruling;
         }
-        let checkers = self.checkers_if(step.from, step.to.bit(), step.passer);
+        let checkers = self.checkers_if(step.from, step.to.bit(), step.ep_pawn);
         if checkers.any() { Err(Refusal::Check(checkers)) } else { Ok(()) }
     }
 
     /// Our pawns that can legally take en passant.
     #[inline(always)]
     pub fn en_passant_takers(&self) -> Bitboard {
-        let (passed, pawns) = (self.passed(), self.boards.with(Power::Pawn) & self.ours());
+        let passed = self.passed();
+        let pawns = self.boards.with(Power::Pawn) & self.ours();
         let candidates =
             pawns & (pawn_attacks(passed, !self.us) | self.exotic().when(passed.any()));
         if candidates.is_empty() {
@@ -68,12 +69,14 @@ fn legal_takers(
     candidates: Bitboard,
 ) -> Bitboard {
     let view = Perspective { kernel: baseline(rules), boards: &boards, mailbox, us };
-    let (piece, passer, mut takers) = (Letter::PAWN.of(us), view.passer(), Bitboard::EMPTY);
+    let piece = Letter::PAWN.of(us);
+    let ep_pawn = view.ep_pawn();
+    let mut takers = Bitboard::EMPTY;
     for from in candidates {
         for to in view.passed() {
             let pawn = rules.movement(piece);
             let legal = pawn.reaches(view.kernel, from, to, MoveType::Attack, boards.occupied())
-                && view.judge_rare_step(Step { from: from.bit(), to, passer, piece }).is_ok();
+                && view.judge_rare_step(Step { from: from.bit(), to, ep_pawn, piece }).is_ok();
             takers |= from.bit().when(legal);
         }
     }
@@ -89,7 +92,8 @@ impl Perspective<'_, Baseline<'_>> {
 
     #[inline(never)]
     pub fn judge_castle(&self, castle: Castle) -> Result<(), Refusal> {
-        let (king, end) = (castle.king, castle.king_to());
+        let king = castle.king;
+        let end = castle.king_to();
         let (empty, safe) = castle.paths(king.rank());
         let others = self.boards.occupied() ^ king.bit();
         if !self.boards.castling.contains(castle.rook) {

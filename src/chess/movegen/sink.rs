@@ -4,8 +4,10 @@ use crate::types::{Bitboard, Direction, Letter, Play, PlayKind, Square};
 
 /// Receives the legal moves, many at a time. Only `play` is required.
 pub trait Sink {
+    /// One legal play.
     fn play(&mut self, play: Play);
 
+    /// Plain plays of one piece. A piece can come in several calls.
     #[inline(always)]
     fn piece(&mut self, from: Square, targets: Bitboard) {
         for to in targets {
@@ -21,6 +23,7 @@ pub trait Sink {
         }
     }
 
+    /// A pawn's move, once for each letter that it can become.
     #[inline(always)]
     fn promotions(&mut self, from: Square, to: Square, letters: &[Letter]) {
         for &letter in letters {
@@ -28,6 +31,7 @@ pub trait Sink {
         }
     }
 
+    /// The drops of one kind from the pocket.
     #[inline]
     fn drops(&mut self, letter: Letter, targets: Bitboard) {
         for to in targets {

@@ -6,18 +6,24 @@ use super::sink::Sink;
 use crate::position::{Kernel, Perspective, Step};
 use crate::rules::Rules;
 use crate::types::{Bitboard, Bitboards, Castle, Color, Letter, Mailbox, Play, PlayKind, Power};
-use crate::variant::Doubts;
+use crate::variant::UncertainMoves;
 
 impl<K: Kernel> Perspective<'_, K> {
     /// All legal moves but en passant, which `takers` can play, and drops.
     #[inline(always)]
-    pub(super) fn generate_by_trial(&self, doubts: Doubts, takers: Bitboard, sink: &mut impl Sink) {
-        let (kings, exposure) = (self.boards.kings(self.us), self.exposure());
-        let in_check = Bitboard::FULL.when(exposure.checkers.any());
-        let doubtful_pieces = doubts.from | exposure.shields | kings | in_check;
+    pub(super) fn generate_by_trial(
+        &self,
+        uncertain_moves: UncertainMoves,
+        takers: Bitboard,
+        sink: &mut impl Sink,
+    ) {
+        let kings = self.boards.kings(self.us);
+        let check_info = self.check_info();
+        let in_check = Bitboard::FULL.when(check_info.checkers.any());
+        let uncertain_pieces = uncertain_moves.from | check_info.shields | kings | in_check;
         for from in self.ours() {
             let mut targets = self.destinations(from) & !self.passed().when(takers.contains(from));
-            let step = |to, piece| Step { from: from.bit(), to, passer: Bitboard::EMPTY, piece };
+            let step = |to, piece| Step { from: from.bit(), to, ep_pawn: Bitboard::EMPTY, piece };
             for to in
                 (targets & self.last_rank()).when(self.boards.with(Power::Pawn).contains(from))
             {
@@ -28,11 +34,11 @@ impl<K: Kernel> Perspective<'_, K> {
                     }
                 }
             }
-            let doubtful = Bitboard::FULL.when(doubtful_pieces.contains(from))
-                | doubts.to
-                | exposure.shields
-                | doubts.aimed_at.union_of(|king| self.movement(from).sources(king));
-            for to in targets & doubtful {
+            let uncertain = Bitboard::FULL.when(uncertain_pieces.contains(from))
+                | uncertain_moves.to
+                | check_info.shields
+                | uncertain_moves.aimed_at.union_of(|king| self.movement(from).sources(king));
+            for to in targets & uncertain {
                 targets ^= to.bit().when(self.judge_safety(step(to, self.piece(from))).is_err());
             }
             sink.piece(from, targets);
@@ -49,9 +55,12 @@ impl<K: Kernel> Perspective<'_, K> {
     /// The empty squares on which a drop leaves the king safe.
     #[cold]
     pub(super) fn drop_squares_by_trial(&self) -> Bitboard {
-        let (none, piece) = (Bitboard::EMPTY, Letter::PAWN.of(self.us));
+        let none = Bitboard::EMPTY;
+        let piece = Letter::PAWN.of(self.us);
         let safe = |&to: &_| {
-            self.on_baseline().judge_rare_step(Step { from: none, to, passer: none, piece }).is_ok()
+            self.on_baseline()
+                .judge_rare_step(Step { from: none, to, ep_pawn: none, piece })
+                .is_ok()
         };
         (self.kernel.squares() & !self.boards.occupied()).into_iter().filter(safe).collect()
     }
@@ -62,8 +71,9 @@ impl<K: Kernel> Perspective<'_, K> {
 #[cold]
 #[inline(never)]
 pub fn list_by_trial(rules: &Rules, boards: Bitboards, mailbox: &Mailbox, us: Color) -> Vec<Play> {
-    let (view, mut plays) =
-        (Perspective { kernel: baseline(rules), boards: &boards, mailbox, us }, Vec::new());
-    view.generate_by_trial(Doubts::default(), Bitboard::EMPTY, &mut |play| plays.push(play));
+    let view = Perspective { kernel: baseline(rules), boards: &boards, mailbox, us };
+    let mut plays = Vec::new();
+    let sink = &mut |play| plays.push(play);
+    view.generate_by_trial(UncertainMoves::default(), Bitboard::EMPTY, sink);
     plays
 }

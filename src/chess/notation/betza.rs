@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::rules::{Component, Gait, MoveType, Ray, RulesError, Shape, Strategy};
+use crate::rules::{Component, MoveType, Ray, RayMode, RulesError, Shape, Strategy};
 use crate::types::{Color, Direction, Size};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,13 +44,15 @@ fn picked(long: i8, short: i8, pair: [u8; 2]) -> BTreeSet<Direction> {
         (-long, short, "ll ss fl fs fh lh hr"),
         (-short, long, "ff vv lf lv fh lh hl"),
     ];
-    let named = steps.iter().filter(|step| step.2.split(' ').any(|name| name.as_bytes() == pair));
+    let named =
+        steps.iter().filter(|step| step.2.as_bytes().chunks(3).any(|name| name[..2] == pair));
     named.map(|&(files, ranks, _)| Direction::of(files, ranks)).collect()
 }
 
 /// The steps of the atoms that all the direction letters pick, or `None` if some pick nothing.
 fn select(atoms: &[(i8, i8)], mut letters: &[u8]) -> Option<BTreeSet<Direction>> {
-    let (upright, across) = (|c| b"fbvh".contains(&c), |c| b"lrsh".contains(&c));
+    let upright = |c| b"fbvh".contains(&c);
+    let across = |c| b"lrsh".contains(&c);
     if letters.is_empty() {
         return Some(atoms.iter().flat_map(|&(a, b)| Direction::of(a, b).symmetric()).collect());
     }
@@ -72,37 +74,43 @@ fn select(atoms: &[(i8, i8)], mut letters: &[u8]) -> Option<BTreeSet<Direction>>
     Some(steps)
 }
 
-/// All that a term says, but its steps.
+/// The modifiers and the range of a term: everything but its steps.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Manner {
+struct Modifiers {
     /// From 1.
     start_rank: Option<u8>,
-    gait: Gait,
+    mode: RayMode,
     /// `None` for as far as the board allows.
     limit: Option<u8>,
     /// Whether it attacks, and whether it moves.
     uses: (bool, bool),
 }
 
-impl Manner {
+impl Modifiers {
     fn component(self, steps: Vec<Direction>) -> Component {
-        let shape = match (self.start_rank, self.gait, self.limit) {
+        let shape = match (self.start_rank, self.mode, self.limit) {
             (Some(_), ..) => {
                 Shape::Pawn { moves: steps, attacks: vec![], start_rank: self.start_rank }
             }
-            (_, Gait::Hop, limit) => Shape::Hopper(steps, limit),
-            (_, Gait::Lame, limit) => Shape::Lame(steps, limit.unwrap_or(7)),
-            (_, Gait::Free, Some(limit)) => Shape::Limited(steps, limit),
-            (_, Gait::Free, None) => Shape::Unlimited(steps),
+            (_, RayMode::Hop, limit) => Shape::Hopper(steps, limit),
+            (_, RayMode::Lame, limit) => Shape::Lame(steps, limit.unwrap_or(7)),
+            (_, RayMode::Free, Some(limit)) => Shape::Limited(steps, limit),
+            (_, RayMode::Free, None) => Shape::Unlimited(steps),
         };
         Component { shape, attacks: self.uses.0, moves: self.uses.1 }
     }
 }
 
 /// Reads modifiers, an atom and a range from the front of `text`.
-fn read_term(text: &mut &str, dialect: Dialect) -> Result<(Manner, BTreeSet<Direction>), String> {
-    let (whole, extended) = (*text, dialect == Dialect::Extended);
-    let (mut flags, mut directions, mut start_rank) = (String::new(), Vec::new(), None);
+fn read_term(
+    text: &mut &str,
+    dialect: Dialect,
+) -> Result<(Modifiers, BTreeSet<Direction>), String> {
+    let whole = *text;
+    let extended = dialect == Dialect::Extended;
+    let mut flags = String::new();
+    let mut directions = Vec::new();
+    let mut start_rank = None;
     let digit = |text: &mut &str| {
         let digit = text.bytes().next().filter(u8::is_ascii_digit)?;
         *text = &text[1..];
@@ -139,11 +147,11 @@ fn read_term(text: &mut &str, dialect: Dialect) -> Result<(Manner, BTreeSet<Dire
     let range = if doubled.is_some() { None } else { digit(text) };
     let term = &whole[..whole.len() - text.len()];
     let has = |flag| flags.contains(flag);
-    let gait = match (has('p') || has('g'), has('n')) {
+    let mode = match (has('p') || has('g'), has('n')) {
         (true, true) => return Err(format!("'{term}' both hops and is lame")),
-        (true, _) => Gait::Hop,
-        (_, true) => Gait::Lame,
-        _ => Gait::Free,
+        (true, _) => RayMode::Hop,
+        (_, true) => RayMode::Lame,
+        _ => RayMode::Free,
     };
     let rides = doubled.is_some() || "RBQ".contains(letter) || has('p');
     let limit = match range {
@@ -153,7 +161,7 @@ fn read_term(text: &mut &str, dialect: Dialect) -> Result<(Manner, BTreeSet<Dire
     };
     let uses = (has('c') || !has('m'), has('m') || !has('c'));
     let steps = steps.ok_or_else(|| format!("the directions of '{term}' pick no step"))?;
-    Ok((Manner { start_rank, gait, limit, uses }, steps))
+    Ok((Modifiers { start_rank, mode, limit, uses }, steps))
 }
 
 fn read_step(text: &mut &str) -> Option<Direction> {
@@ -164,17 +172,17 @@ fn read_step(text: &mut &str) -> Option<Direction> {
 }
 
 /// `name` is a leaper's letter or a step in brackets, and `rider` the letter of its repetition.
-fn write_term(manner: Manner, directions: &str, name: &str, rider: Option<char>) -> String {
-    let first = manner.start_rank.map_or(String::new(), |rank| format!("i{rank}"));
-    let uses = match manner.uses {
+fn write_term(modifiers: Modifiers, directions: &str, name: &str, rider: Option<char>) -> String {
+    let first = modifiers.start_rank.map_or(String::new(), |rank| format!("i{rank}"));
+    let uses = match modifiers.uses {
         (true, true) => "",
         (true, false) => "c",
         (false, _) => "m",
     };
     let repeated = rider.map_or(name.to_owned(), String::from);
-    let (gait, atom) = match (manner.gait, manner.limit) {
-        (Gait::Hop, Some(1)) => ("g", repeated),
-        (gait, limit) => {
+    let (mode, atom) = match (modifiers.mode, modifiers.limit) {
+        (RayMode::Hop, Some(1)) => ("g", repeated),
+        (mode, limit) => {
             let atom = match limit {
                 Some(1) => name.to_owned(),
                 Some(limit) => format!("{repeated}{limit}"),
@@ -182,15 +190,18 @@ fn write_term(manner: Manner, directions: &str, name: &str, rider: Option<char>)
                 None if name.starts_with('(') => format!("{name}0"),
                 None => name.repeat(2),
             };
-            (["", "n", "p"][gait as usize], atom)
+            (["", "n", "p"][mode as usize], atom)
         }
     };
-    format!("{first}{uses}{directions}{gait}{atom}")
+    format!("{first}{uses}{directions}{mode}{atom}")
 }
 
 /// Direction letters, one string for each term, that pick just `wanted` among an atom's steps.
 fn cover(atom: (i8, i8), mut wanted: BTreeSet<Direction>) -> Vec<String> {
     const LETTERS: &str = "fblrvsh";
+    if wanted.is_empty() {
+        return Vec::new();
+    }
     let pairs = LETTERS.chars().flat_map(|a| LETTERS.chars().map(move |b| format!("{a}{b}")));
     let names = [String::new()].into_iter().chain(LETTERS.chars().map(String::from)).chain(pairs);
     let mut choices: Vec<_> =
@@ -218,14 +229,18 @@ impl Strategy {
         Self::read_betza(text, Dialect::Common)
     }
 
-    /// Fails for a double step, a leap of more than three squares, and a piece that cannot move.
+    /// The strategy in Betza notation.
+    ///
+    /// # Errors
+    /// For a double step, a leap of more than three squares, and a piece that cannot move.
     pub fn betza(&self) -> Result<String, RulesError> {
         self.write_betza(Dialect::Common)
     }
 
     pub(crate) fn read_betza(text: &str, dialect: Dialect) -> Result<Self, RulesError> {
         let fail = |why: String| RulesError::Betza { text: text.into(), why };
-        let (mut rest, mut terms) = (text.trim(), BTreeMap::<_, BTreeSet<_>>::new());
+        let mut rest = text.trim();
+        let mut terms = BTreeMap::<_, BTreeSet<_>>::new();
         if rest == "-" && dialect == Dialect::Extended {
             return Ok(Self::leaper(&[]));
         } else if rest.is_empty() {
@@ -234,29 +249,29 @@ impl Strategy {
             return Err(fail(format!("it is longer than {MAX_LENGTH} bytes")));
         }
         while !rest.is_empty() {
-            let (manner, steps) = read_term(&mut rest, dialect).map_err(fail)?;
-            terms.entry(manner).or_default().extend(steps);
+            let (modifiers, steps) = read_term(&mut rest, dialect).map_err(fail)?;
+            terms.entry(modifiers).or_default().extend(steps);
         }
         let components: Vec<_> = terms
             .into_iter()
-            .map(|(manner, steps)| manner.component(Vec::from_iter(steps)))
+            .map(|(modifiers, steps)| modifiers.component(Vec::from_iter(steps)))
             .collect();
         Ok(Self::from_components(&components))
     }
 
-    /// The strategy's steps, grouped by their manner.
-    fn terms(&self) -> BTreeMap<Manner, BTreeSet<Direction>> {
+    /// The strategy's steps, grouped by their modifiers.
+    fn terms(&self) -> BTreeMap<Modifiers, BTreeSet<Direction>> {
         let [moves, attacks] = MoveType::ALL.map(|kind| self.rays(Color::White, kind, Size::FULL));
         let mut terms = BTreeMap::<_, BTreeSet<_>>::new();
         for ray in moves.iter().chain(&attacks) {
             let limit = match ray.limit {
                 _ if ray.only_from.is_some() => Some(1),
-                limit => Some(limit).filter(|&n| n == 1 || n < Ray::longest(ray.step, ray.gait)),
+                limit => Some(limit).filter(|&n| n == 1 || n < Ray::longest(ray.step, ray.mode)),
             };
             let uses = (attacks.contains(ray), moves.contains(ray));
             let start_rank = ray.only_from.map(|rank| rank + 1);
             terms
-                .entry(Manner { start_rank, gait: ray.gait, limit, uses })
+                .entry(Modifiers { start_rank, mode: ray.mode, limit, uses })
                 .or_default()
                 .insert(ray.step);
         }
@@ -269,26 +284,26 @@ impl Strategy {
             Dialect::Extended => Ok(()),
         };
         let mut written = Vec::new();
-        for (manner, mut steps) in self.terms() {
-            if manner.start_rank.is_some() {
+        for (modifiers, mut steps) in self.terms() {
+            if modifiers.start_rank.is_some() {
                 extension("a pawn's double step".into())?;
             }
             let around = [Direction::ORTHOGONAL, Direction::DIAGONAL].concat();
             if around.iter().all(|step| steps.contains(step)) {
                 steps.retain(|step| step.length() > 1);
-                written.push(write_term(manner, "", "K", Some('Q')));
+                written.push(write_term(modifiers, "", "K", Some('Q')));
             }
             for (letter, rider, long, short) in ATOMS {
                 let family = Direction::of(long, short).symmetric();
                 let wanted = family.into_iter().filter(|step| steps.remove(step)).collect();
                 for directions in cover((long, short), wanted) {
-                    written.push(write_term(manner, &directions, &letter.to_string(), rider));
+                    written.push(write_term(modifiers, &directions, &letter.to_string(), rider));
                 }
             }
             for step in steps {
                 let name = format!("({},{})", step.files(), step.ranks());
                 extension(format!("the step {name}, which is longer than any atom"))?;
-                written.push(write_term(manner, "", &name, None));
+                written.push(write_term(modifiers, "", &name, None));
             }
         }
         if written.is_empty() {

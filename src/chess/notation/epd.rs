@@ -13,40 +13,62 @@ use base::text::quoted;
 /// The most bytes in a line, read or written.
 pub const MAX_EPD_LENGTH: usize = 1 << 20;
 
+/// One value of an EPD operation.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Operand {
+    /// An integer.
     Whole(i128),
+    /// A finite number with a point or an exponent.
     Real(f64),
+    /// Text, without its quotes.
     Text(String),
+    /// A legal move.
     Move(Move),
 }
 
 /// An opcode and its operands.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Operation {
+    /// The name, such as `bm`.
     pub opcode: String,
+    /// The values, in the order written.
     pub operands: Vec<Operand>,
 }
 
+/// Why a line of EPD cannot be read or written.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum EpdError {
+    /// The position is at fault.
     #[error(transparent)]
     Fen(#[from] Box<FenError>),
+    /// This word cannot be an opcode.
     #[error("{} is not an EPD opcode, which is a letter and then letters, digits or _", quoted(.0))]
     Opcode(String),
+    /// This opcode occurs twice.
     #[error("the EPD operation {0} is given twice")]
     Repeated(String),
+    /// This opcode's text has no closing quote.
     #[error("the text of the EPD operation {0} has no closing quote")]
     Unclosed(String),
+    /// An opcode has the wrong operands, and what it takes instead.
     #[error("the EPD operation {0} takes {1}")]
     Operand(String, &'static str),
+    /// The text has a line break.
     #[error("this EPD has several lines: read them one at a time")]
     Lines,
+    /// The line is longer than [`MAX_EPD_LENGTH`].
     #[error("a line of EPD is limited to {} MiB", MAX_EPD_LENGTH >> 20)]
     TooLong,
     /// With the position in which the text is no legal move.
     #[error("{} in the EPD operation {opcode} is not a legal move", quoted(.text))]
-    Move { opcode: String, text: String, position: Box<Position> },
+    Move {
+        /// The operation that holds it.
+        opcode: String,
+        /// The move as written.
+        text: String,
+        /// The position in which it was tried.
+        position: Box<Position>,
+    },
 }
 
 impl Operation {
@@ -85,6 +107,7 @@ pub struct MoveReader<'a> {
 }
 
 impl<'a> MoveReader<'a> {
+    /// A reader for the operands of `opcode` in `position`.
     pub fn new(rules: &'a Rules, position: Position, opcode: &'a str) -> Self {
         Self { rules, opcode, position }
     }
@@ -99,7 +122,8 @@ impl<'a> MoveReader<'a> {
         let before = self.position;
         let notation = Notation::parse(text.as_bytes());
         let Some(play) = notation.and_then(|notation| before.resolve(self.rules, notation)) else {
-            let (opcode, text) = (self.opcode.into(), text.into());
+            let opcode = self.opcode.into();
+            let text = text.into();
             return Err(EpdError::Move { opcode, text, position: before.into() });
         };
         if self.opcode == "pv" {
@@ -115,7 +139,8 @@ impl Position {
     /// ```
     /// use chess::{Position, Rules, Validation};
     ///
-    /// let (rules, line) = (Rules::standard(), r#"7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#; id "one";"#);
+    /// let rules = Rules::standard();
+    /// let line = r#"7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#; id "one";"#;
     /// let (position, operations) = Position::from_epd(rules, line, None, Validation::Playable)?;
     /// assert_eq!(position.epd(rules, &operations)?, line);
     /// # Ok::<(), chess::EpdError>(())
@@ -132,7 +157,8 @@ impl Position {
         fits(text.trim())?;
         let (fen, mut rest) = split_fields(text);
         let mut position = Self::from_fen(rules, fen, chess960, validation)?;
-        let (mut operations, mut seen) = (Vec::new(), HashSet::new());
+        let mut operations = Vec::new();
+        let mut seen = HashSet::new();
         loop {
             rest = rest.trim_start_matches(ends_word);
             if rest.is_empty() {
@@ -208,10 +234,12 @@ fn take_word<'a>(rest: &mut &'a str) -> &'a str {
 
 /// The four fields of the position, with any counters and checks after them, and then the rest.
 fn split_fields(text: &str) -> (&str, &str) {
-    let (mut rest, mut fields) = (text.trim_start(), 0);
+    let mut rest = text.trim_start();
+    let mut fields = 0;
     while rest.starts_with(|next: char| next != ';' && (fields < 4 || !next.is_alphabetic())) {
         take_word(&mut rest);
-        (rest, fields) = (rest.trim_start(), fields + 1);
+        rest = rest.trim_start();
+        fields += 1;
     }
     (&text[..text.len() - rest.len()], rest)
 }
@@ -224,7 +252,8 @@ fn checked_opcode(word: &str) -> Result<&str, EpdError> {
 
 /// Reads up to the semicolon that ends the operation.
 fn read_operands(mut moves: MoveReader, rest: &mut &str) -> Result<Vec<Operand>, EpdError> {
-    let (opcode, mut operands) = (moves.opcode, Vec::new());
+    let opcode = moves.opcode;
+    let mut operands = Vec::new();
     loop {
         *rest = rest.trim_start();
         if rest.is_empty() || rest.starts_with(';') {
@@ -271,13 +300,17 @@ fn read_number(word: &str) -> Option<Operand> {
 
 /// A backslash that begins no escape stands for itself.
 fn take_quoted(rest: &mut &str) -> Option<String> {
-    let (mut symbols, mut text) = (rest[1..].chars(), String::new());
+    let mut symbols = rest[1..].chars();
+    let mut text = String::new();
     loop {
         let symbol = symbols.next()?;
         let escape = ESCAPES.iter().find(|(_, code)| symbols.as_str().starts_with(*code));
         match (symbol, escape) {
             ('"', _) => break,
-            ('\\', Some(&(plain, _))) => text.extend(symbols.next().map(|_| plain)),
+            ('\\', Some(&(plain, _))) => {
+                symbols.next();
+                text.push(plain);
+            }
             _ => text.push(symbol),
         }
     }

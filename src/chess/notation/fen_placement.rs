@@ -13,7 +13,10 @@ pub fn read_quickly(rules: &Rules, text: &[u8], position: &mut Position) -> Opti
     const ONES: u64 = u64::MAX / 255;
     // Each byte goes where the widths before it add up to, in a row of nine with the slash. It is
     // taken for a piece or a number by two of its bits, and checked once it is in its place.
-    let (mut slots, mut start, mut numbers, mut adjacent) = ([b'1'; 72 + 256], 0, 0, 0);
+    let mut slots = [b'1'; 72 + 256];
+    let mut start = 0;
+    let mut numbers = 0;
+    let mut adjacent = 0;
     let mut words = text.as_chunks::<8>().0.iter().enumerate();
     let length = loop {
         let (index, word) = words.next()?;
@@ -53,14 +56,17 @@ pub fn read(rules: &Rules, field: &str, position: &mut Position) -> Result<(), F
     if field.is_empty() {
         return Err(FenFault::Empty);
     }
-    let (size, mut pieces) = (rules.size(), [None; 64]);
+    let size = rules.size();
+    let mut pieces = [None; 64];
     let (placement, pockets) = split_off_pockets(rules, field)?;
     let count = placement.split('/').count();
     if count != usize::from(size.ranks()) {
         return Err(FenFault::RankCount(count, size.ranks()));
     }
     for (rank, text) in (1..=count).rev().zip(placement.split('/')) {
-        let (mut squares, mut after_number, mut just_placed) = (0, false, None::<Square>);
+        let mut squares = 0;
+        let mut after_number = false;
+        let mut just_placed = None::<Square>;
         for symbol in text.chars() {
             let number = symbol.to_digit(10).filter(|&number| number > 0);
             let marked = just_placed.take().filter(|_| symbol == '~' && rules.has_pockets());
@@ -75,10 +81,12 @@ pub fn read(rules: &Rules, field: &str, position: &mut Position) -> Result<(), F
                 pieces[square.index()] = Some(piece);
                 just_placed = Some(square).filter(|_| rules.promotions().contains(&piece.letter()));
             }
-            (squares, after_number) = (squares + number.unwrap_or(1) as usize, number.is_some());
+            squares += number.unwrap_or(1) as usize;
+            after_number = number.is_some();
         }
         if squares != usize::from(size.files()) {
-            let (text, files) = (text.into(), size.files());
+            let text = text.into();
+            let files = size.files();
             return Err(FenFault::RankLength { rank, text, squares, files });
         }
     }
@@ -117,7 +125,9 @@ mod tests {
 
     #[test]
     fn the_quick_way_reads_what_the_general_one_reads_and_nothing_else() {
-        let (rules, mut rng, mut accepted) = (Rules::standard(), Rng::new(5), 0);
+        let rules = Rules::standard();
+        let mut rng = Rng::new(5);
+        let mut accepted = 0;
         let mut played = rules.start();
         for _ in 0..200_000 {
             let plays = played.legal_plays(rules);
@@ -127,11 +137,12 @@ mod tests {
             let edits = rng.below(3);
             for _ in 0..edits {
                 let likely = b"/0123456789pK "[rng.below(14)];
-                let (at, byte) =
-                    (rng.below(text.len()), [likely, rng.next_u64() as u8][rng.below(2)]);
+                let at = rng.below(text.len());
+                let byte = [likely, rng.next_u64() as u8][rng.below(2)];
                 text.splice(at..at + rng.below(2), (rng.below(4) > 0).then_some(byte));
             }
-            let (mut quick, mut general) = (Position::EMPTY, Position::EMPTY);
+            let mut quick = Position::EMPTY;
+            let mut general = Position::EMPTY;
             let Some(length) = read_quickly(rules, &text, &mut quick) else {
                 assert!(edits > 0, "{}", played.fen(rules));
                 continue;

@@ -4,11 +4,14 @@ use super::fen_error::{FenError, FenFault};
 use super::fen_placement::{self, read_quickly};
 use crate::movegen::with_best_cpu;
 use crate::rules::Rules;
-use crate::setup::{Claims, Right, Validation};
+use crate::setup::{ClaimedRights, Right, Validation};
 use crate::types::{Color, Position, Size, Square, Wing};
 
 impl Position {
-    /// `chess960: None` detects it from the castling rights.
+    /// Reads a FEN. `chess960: None` goes by the castling rights.
+    ///
+    /// # Errors
+    /// If a field cannot be read, or `validation` refuses the position.
     ///
     /// ```
     /// use chess::{Position, Rules, Validation};
@@ -81,6 +84,18 @@ impl<'a> Fields<'a> {
     }
 }
 
+fn is_wide_space(symbol: char) -> bool {
+    !symbol.is_ascii() && symbol.is_whitespace() || symbol == '\u{feff}'
+}
+
+/// How many castling rights a valid FEN gives, usable or not.
+pub fn claimed_rights(fen: &str) -> usize {
+    let fen = fen.replace(is_wide_space, " ");
+    let mut fields = Fields(&fen);
+    let field = std::iter::from_fn(|| fields.next()).nth(2);
+    field.filter(|field| !is_dash(field)).map_or(0, str::len)
+}
+
 fn is_dash(field: &str) -> bool {
     matches!(field, "-" | "–" | "—")
 }
@@ -93,9 +108,7 @@ fn read(
     fen: &str,
     placed: Option<usize>,
     position: &mut Position,
-) -> Result<Claims, FenFault> {
-    let is_wide_space =
-        |symbol: char| !symbol.is_ascii() && symbol.is_whitespace() || symbol == '\u{feff}';
+) -> Result<ClaimedRights, FenFault> {
     if !fen.is_ascii() && fen.contains(is_wide_space) {
         return read(rules, &fen.replace(is_wide_space, " "), placed, position);
     }
@@ -110,10 +123,10 @@ fn read(
         Some(other) => return Err(FenFault::field("side to move (turn)", "w or b", other)),
     };
     let rights = read_castling(fields.next().unwrap_or_default())?;
-    let mut claims = Claims { rights, ..Claims::default() };
+    let mut claims = ClaimedRights { rights, ..ClaimedRights::default() };
     if let Some(field) = fields.next().filter(|field| !is_dash(field)) {
         let fault = || FenFault::field("en passant field", "- or a square", field);
-        (claims.en_passant, claims.passer) =
+        (claims.en_passant, claims.ep_pawn) =
             read_en_passant(field.as_bytes(), position).ok_or_else(fault)?;
     }
     let checks_come_first = read_checks(rules, &mut fields, position)?;
@@ -149,7 +162,7 @@ fn read(
 
 /// The last five fields exactly as programs write them, for a fraction of the cost.
 #[inline]
-fn read_usual_tail(text: &[u8], position: &mut Position) -> Option<Claims> {
+fn read_usual_tail(text: &[u8], position: &mut Position) -> Option<ClaimedRights> {
     let [b' ', turn @ (b'w' | b'b'), b' ', rest @ ..] = text else { return None };
     let (rights, rest) = match rest {
         [b'-', rest @ ..] => ([[None; 2]; 2], rest),
@@ -173,8 +186,9 @@ fn read_usual_tail(text: &[u8], position: &mut Position) -> Option<Claims> {
     let (halfmove, length) = counter(rest)?;
     let (fullmove, _) = counter(&rest[length..]).filter(|(_, last)| length + last == rest.len())?;
     position.turn = Color::from_white(*turn == b'w');
-    (position.halfmove_clock, position.fullmove_number) = (halfmove.into(), fullmove.into());
-    Some(Claims { rights, ..Claims::default() })
+    position.halfmove_clock = halfmove.into();
+    position.fullmove_number = fullmove.into();
+    Some(ClaimedRights { rights, ..ClaimedRights::default() })
 }
 
 /// The square passed, and perhaps that of the pawn, in either order.
@@ -207,7 +221,8 @@ fn read_checks(
         let expected = "those left, from 3+3 to 0+0, or those given, from +0+0 to +3+3";
         return Err(FenFault::field("checks", expected, field));
     };
-    (position.checks, *fields) = ([black, white], ahead);
+    position.checks = [black, white];
+    *fields = ahead;
     Ok(true)
 }
 

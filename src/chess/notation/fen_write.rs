@@ -35,9 +35,11 @@ struct Template {
 }
 
 static TEMPLATES: [Template; 256] = {
-    let (mut all, mut index) = ([Template { digits: 0, length: 0, places: [0; 8] }; 256], 0);
+    let mut all = [Template { digits: 0, length: 0, places: [0; 8] }; 256];
+    let mut index = 0;
     while index < 256 * 8 {
-        let (occupied, file) = (index / 8, index % 8);
+        let occupied = index / 8;
+        let file = index % 8;
         let template = &mut all[occupied];
         if occupied >> file & 1 == 1 {
             template.places[file] = 8 * template.length;
@@ -57,7 +59,7 @@ const fn word([a, b, c]: [u8; 3]) -> u64 {
     u64::from_le_bytes([a, b, c, 0, 0, 0, 0, 0])
 }
 
-/// The text and length of each rank of a full board, from the first.
+/// Writes a full board, given the text and length of each rank from the first.
 #[inline]
 fn write_ranks(ranks: &[(u64, u8); 8], fen: &mut Fen) {
     fen.push_words(ranks.iter().rev().copied(), b'/');
@@ -65,6 +67,7 @@ fn write_ranks(ranks: &[(u64, u8); 8], fen: &mut Fen) {
 }
 
 impl Position {
+    /// The position as X-FEN, with an en passant square only if the capture is legal.
     pub fn fen(&self, rules: &Rules) -> Fen {
         let mut fen = Fen::EMPTY;
         if rules.has_pockets() {
@@ -86,7 +89,8 @@ impl Position {
             return line.iter().for_each(|position| take(&position.fen(rules)));
         }
         let Some(mut last) = line.first() else { return };
-        let (mut ranks, mut fen) = (from_fn(|rank| last.rank_text(rank)), Fen::EMPTY);
+        let mut ranks = from_fn(|rank| last.rank_text(rank));
+        let mut fen = Fen::EMPTY;
         for position in line {
             let mut changed = position.mailbox.differences(&last.mailbox);
             // Two at a time, since whether a move keeps to its rank cannot be predicted.
@@ -111,14 +115,18 @@ impl Position {
         if self.boards.castling.is_empty() {
             fen.push(b'-');
         } else if !self.chess960 && rules.size() == Size::FULL {
-            let (mut field, mut length) = (0, 0);
+            let mut field = 0;
+            let mut length = 0;
             for (corner, letter) in [(7, b'K'), (0, b'Q'), (63, b'k'), (56, b'q')] {
                 let has = self.boards.castling.0 >> corner & 1;
-                (field, length) = (field | (has * u64::from(letter)) << (8 * length), length + has);
+                field |= (has * u64::from(letter)) << (8 * length);
+                length += has;
             }
             fen.push_word(field, length as usize);
         } else {
-            Color::ALL.into_iter().for_each(|color| self.write_rights(color, fen));
+            for color in Color::ALL {
+                self.write_rights(color, fen);
+            }
         }
         fen.push(b' ');
         fen.push_if(self.boards.en_passant.is_empty(), b'-');
@@ -146,7 +154,7 @@ impl Position {
         fields.join(" ")
     }
 
-    /// With no branch on where the pieces stand, which could not be predicted.
+    /// The text and length of a rank, with no branch on where its pieces stand.
     #[inline]
     fn rank_text(&self, rank: usize) -> (u64, u8) {
         let occupied = self.occupied().0.to_le_bytes()[rank];
@@ -180,7 +188,9 @@ impl Position {
         fen.push(b'[');
         for color in Color::ALL {
             for piece in rules.letters().iter().rev().map(|letter| letter.of(color)) {
-                (0..self.pockets.count(piece)).for_each(|_| fen.push(piece.symbol()));
+                for _ in 0..self.pockets.count(piece) {
+                    fen.push(piece.symbol());
+                }
             }
         }
         fen.push(b']');

@@ -12,6 +12,6 @@ mod syntax;
 pub use betza::Dialect;
 pub use epd::{EpdError, MAX_EPD_LENGTH, MoveReader, Operand, Operation};
 pub use fen_error::{FenError, FenFault};
-pub use fen_read::read_castling;
+pub use fen_read::{claimed_rights, read_castling};
 pub use san::MoveFeed;
 pub use syntax::{Notation, Pattern};

@@ -1,6 +1,6 @@
 //! Matching a written move against a position, and writing SAN.
 
-use super::syntax::{Doubt, Notation, Pattern};
+use super::syntax::{Ambiguity, Notation, Pattern};
 use crate::movegen::with_kernel;
 use crate::position::Kernel;
 use crate::rules::{MoveType, Rules};
@@ -12,6 +12,7 @@ pub type San = Ascii<8>;
 
 /// A supply of written moves, for [`Position::follow`].
 pub trait MoveFeed {
+    /// The next move, or `None` to stop.
     fn next(&mut self) -> Option<Notation>;
 
     /// The move from the last `next` was legal, and has been made.
@@ -77,11 +78,11 @@ impl Position {
     #[cold]
     pub(crate) fn reconsider(&self, rules: &Rules, pattern: Pattern) -> Pattern {
         let pawn = Letter::PAWN.of(self.turn);
-        let second = match pattern.doubt {
-            Doubt::PawnOrBishop => {
+        let second = match pattern.ambiguity {
+            Ambiguity::PawnOrBishop => {
                 Pattern { letter: Letter::BISHOP, sources: Bitboard::FULL, ..pattern }
             }
-            Doubt::PawnFile if self.piece_at(pattern.to).is_none() => {
+            Ambiguity::PawnFile if self.piece_at(pattern.to).is_none() => {
                 let steps_there = |&from: &Square| {
                     rules.movement(pawn).reach(from, MoveType::Move).all().contains(pattern.to)
                 };
@@ -132,9 +133,11 @@ impl Position {
 
     /// Legal plays that follow each other, numbered: `1... e5 2. Nf3`.
     pub fn line_san(&self, rules: &Rules, plays: &[Play]) -> String {
-        let (mut position, mut words) = (*self, Vec::new());
+        let mut position = *self;
+        let mut words = Vec::new();
         for &play in plays {
-            let (number, san) = (position.fullmove_number, position.san(rules, play));
+            let number = position.fullmove_number;
+            let san = position.san(rules, play);
             words.push(match (position.turn.is_white(), words.is_empty()) {
                 (true, _) => format!("{number}. {san}"),
                 (false, true) => format!("{number}... {san}"),
@@ -147,9 +150,12 @@ impl Position {
 
     #[inline(always)]
     fn write_step<K: Kernel>(&self, kernel: K, play: Play, san: &mut San) {
-        let (from, to, promotion) = (play.from, play.to, play.promotion());
+        let from = play.from;
+        let to = play.to;
+        let promotion = play.promotion();
         let letter = self.piece_at(from).map_or(Letter::PAWN, |piece| piece.letter());
-        let pattern = Pattern { letter, sources: !from.bit(), to, promotion, doubt: Doubt::None };
+        let pattern =
+            Pattern { letter, sources: !from.bit(), to, promotion, ambiguity: Ambiguity::None };
         let mut rivals = Bitboard::EMPTY;
         for rival in self.candidates(kernel.rules(), pattern) {
             rivals |= rival.bit().when(self.judge_step(kernel, rival, to, promotion, None).is_ok());

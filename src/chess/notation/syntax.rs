@@ -18,24 +18,26 @@ use crate::types::{Bitboard, Letter, Move, Square, Wing};
 pub enum Notation {
     /// Both squares and no piece letter, a drop, or a pass.
     Squares(Move),
+    /// `O-O` or `O-O-O`.
     Castle(Wing),
+    /// Any other SAN.
     Piece(Pattern),
 }
 
 /// A kind of piece, where it may come from, and where it goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pattern {
-    pub letter: Letter,
+    pub(crate) letter: Letter,
     /// Every square that fits the file and rank given.
-    pub sources: Bitboard,
-    pub to: Square,
-    pub promotion: Option<Letter>,
+    pub(crate) sources: Bitboard,
+    pub(crate) to: Square,
+    pub(crate) promotion: Option<Letter>,
     /// A second reading, for when the first does not fit the board.
-    pub doubt: Doubt,
+    pub(crate) ambiguity: Ambiguity,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Doubt {
+pub enum Ambiguity {
     None,
     /// `bc4`: the b-pawn, or a bishop in lower case.
     PawnOrBishop,
@@ -45,7 +47,8 @@ pub enum Doubt {
 
 /// The squares that a file letter or a rank digit stands for. Zero stands for all of them.
 static HINTS: [Bitboard; 256] = {
-    let (mut hints, mut index) = ([Bitboard::EMPTY; 256], 0);
+    let mut hints = [Bitboard::EMPTY; 256];
+    let mut index = 0;
     while index < 8 {
         hints[(b'a' + index) as usize] = Bitboard::file(index);
         hints[(b'1' + index) as usize] = Bitboard::rank(index);
@@ -60,10 +63,12 @@ impl Pattern {
     /// with or without a check. They follow each other unpredictably, so this does not branch on them.
     #[inline(always)]
     pub fn parse_common(text: &[u8]) -> Option<Self> {
-        let (&first, &last) = (text.first()?, text.last()?);
+        let &first = text.first()?;
+        let &last = text.last()?;
         let target = text.len().checked_sub(2 + usize::from((last == b'+') | (last == b'#')))?;
         let to = Square::from_ascii(text[target], text[target + 1])?;
-        let (piece, capture) = (first.is_ascii_uppercase(), text[target.saturating_sub(1)] == b'x');
+        let piece = first.is_ascii_uppercase();
+        let capture = text[target.saturating_sub(1)] == b'x';
         let hints = target.wrapping_sub(usize::from(piece) + usize::from(capture));
         let hint = select_unpredictable(piece & (hints == 0), 0, text[usize::from(piece)]);
         let pawn_fits = (hints == usize::from(capture))
@@ -74,18 +79,20 @@ impl Pattern {
         {
             return None;
         }
-        let pawn_doubt = select_unpredictable(first == b'b', Doubt::PawnOrBishop, Doubt::None);
-        let doubt = select_unpredictable(
+        let pawn_ambiguity =
+            select_unpredictable(first == b'b', Ambiguity::PawnOrBishop, Ambiguity::None);
+        let ambiguity = select_unpredictable(
             piece,
-            Doubt::None,
-            select_unpredictable(capture, pawn_doubt, Doubt::PawnFile),
+            Ambiguity::None,
+            select_unpredictable(capture, pawn_ambiguity, Ambiguity::PawnFile),
         );
         let letter = Letter::from_ascii(select_unpredictable(piece, first, b'p'))?;
-        Some(Self { letter, sources, to, promotion: None, doubt })
+        Some(Self { letter, sources, to, promotion: None, ambiguity })
     }
 }
 
 impl Notation {
+    /// Reads a move in any accepted spelling. `None` if the text is none.
     #[inline(always)]
     pub fn parse(text: &[u8]) -> Option<Self> {
         Pattern::parse_common(text)
@@ -120,8 +127,8 @@ impl Notation {
             [head @ .., b'x'] => (head, true),
             head => (head, false),
         };
-        let pattern = |letter, sources, doubt| {
-            Some(Self::Piece(Pattern { letter, sources, to, promotion, doubt }))
+        let pattern = |letter, sources, ambiguity| {
+            Some(Self::Piece(Pattern { letter, sources, to, promotion, ambiguity }))
         };
         let drop = |letter| {
             (!capture && promotion.is_none()).then_some(Self::Squares(Move::dropping(letter, to)))
@@ -129,8 +136,8 @@ impl Notation {
         match *head {
             [b'@'] => drop(Letter::PAWN),
             [letter, b'@'] => drop(Letter::from_ascii(letter)?),
-            [] if capture => pattern(Letter::PAWN, Bitboard::FULL, Doubt::None),
-            [] => pattern(Letter::PAWN, Bitboard::file(to.file()), Doubt::PawnFile),
+            [] if capture => pattern(Letter::PAWN, Bitboard::FULL, Ambiguity::None),
+            [] => pattern(Letter::PAWN, Bitboard::file(to.file()), Ambiguity::PawnFile),
             [upper @ b'A'..=b'Z', ref hint @ ..] => {
                 let sources = match *hint {
                     [] => Bitboard::FULL,
@@ -139,16 +146,16 @@ impl Notation {
                     [file, rank] => Square::from_ascii(file, rank)?.bit(),
                     _ => return None,
                 };
-                pattern(Letter::from_ascii(upper)?, sources, Doubt::None)
+                pattern(Letter::from_ascii(upper)?, sources, Ambiguity::None)
             }
             [b'b'] => pattern(
                 Letter::PAWN,
                 Bitboard::file(1) & !Bitboard::file(to.file()),
-                Doubt::PawnOrBishop,
+                Ambiguity::PawnOrBishop,
             ),
             // `dd4` is no pawn move: it is more likely a German queen in lower case.
             [from @ b'a'..=b'h'] if from != *file => {
-                pattern(Letter::PAWN, Bitboard::file(from - b'a'), Doubt::None)
+                pattern(Letter::PAWN, Bitboard::file(from - b'a'), Ambiguity::None)
             }
             [file, rank] => {
                 Some(Self::Squares(Move::new(Square::from_ascii(file, rank)?, to, promotion)))
@@ -225,7 +232,7 @@ fn spell_out(text: &str) -> Option<Vec<u8>> {
         '\u{a0}' => Some(b' '),
         _ => symbol.is_ascii().then_some(symbol as u8),
     });
-    (text.len() <= 40).then(|| spelled.collect())?
+    if text.len() <= 40 { spelled.collect() } else { None }
 }
 
 #[cfg(test)]

@@ -100,7 +100,8 @@ impl Position {
         key: u64,
         earlier: impl Iterator<Item = u64>,
     ) -> usize {
-        // A capture or a pawn move closes the door, unless pieces come back or pawns can go back.
+        // No position from before a capture or a pawn move can recur, unless pieces are dropped or
+        // pawns can go back.
         let one_way = rules.is_usual(Letter::PAWN) && !rules.has_pockets();
         let plies = if one_way { self.halfmove_clock as usize } else { usize::MAX };
         1 + earlier.take(plies).filter(|&other| other == key).count()

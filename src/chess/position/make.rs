@@ -9,7 +9,7 @@ use crate::types::{
 };
 
 impl Bitboards {
-    /// The bitboards after `us` makes a legal play. `passer` is the pawn that could be taken en
+    /// The bitboards after `us` makes a legal play. `ep_pawn` is the pawn that could be taken en
     /// passant. `en_passant` is set after every double step.
     #[inline(always)]
     pub(crate) fn after<K: Kernel>(
@@ -17,9 +17,10 @@ impl Bitboards {
         kernel: K,
         us: Color,
         play: Play,
-        passer: Square,
+        ep_pawn: Square,
     ) -> Self {
-        let (from, to) = (play.from.bit(), play.to.bit());
+        let from = play.from.bit();
+        let to = play.to.bit();
         let mut next = *self;
         let home = Bitboard::rank(kernel.home(us));
         next.castling &= !(from | to | home.when((self.with(Power::Royal) & from).any()));
@@ -36,7 +37,7 @@ impl Bitboards {
                 next.put(to, us, kernel.rules().powers(letter));
             }
             PlayKind::EnPassant => {
-                next.clear(passer.bit());
+                next.clear(ep_pawn.bit());
                 next.put_from(to, us, self, from);
             }
             PlayKind::Castle => {
@@ -54,14 +55,15 @@ impl Bitboards {
 
     #[inline(always)]
     fn en_passant_after<K: Kernel>(&self, kernel: K, us: Color, play: Play) -> Bitboard {
-        let (pawn, to) = (play.from.bit() & self.with(Power::Pawn), play.to.bit());
+        let pawn = play.from.bit() & self.with(Power::Pawn);
+        let to = play.to.bit();
         let steps = &kernel.rules().double_steps;
         if (pawn & kernel.exotic(self)).any() {
             let passed = steps.passed(us, play.from, play.to, self.occupied());
             return passed | to.when(passed.any() && steps.is_forked());
         }
-        let (pawn, step) =
-            (if K::GENERAL { pawn & steps.starts(us) } else { pawn }, pawn::STEP.seen_by(us));
+        let pawn = if K::GENERAL { pawn & steps.starts(us) } else { pawn };
+        let step = pawn::STEP.seen_by(us);
         pawn.shift(step) & to.shift(step.reversed())
     }
 }
@@ -69,7 +71,7 @@ impl Bitboards {
 impl Mailbox {
     /// The counterpart of [`Bitboards::after`].
     #[inline(always)]
-    pub(crate) fn make(&mut self, us: Color, play: Play, passer: Square) {
+    pub(crate) fn make(&mut self, us: Color, play: Play, ep_pawn: Square) {
         let moved = self.take(play.from);
         if matches!(play.kind, PlayKind::Plain) {
             return self.set(play.to, moved);
@@ -80,12 +82,12 @@ impl Mailbox {
                 self.set(play.to, Some(letter.of(us)));
             }
             PlayKind::EnPassant => {
-                self.set(passer, None);
+                self.set(ep_pawn, None);
                 self.set(play.to, moved);
             }
             PlayKind::Castle => {
-                let (castle, rook) =
-                    (Castle { king: play.from, rook: play.to }, self.take(play.to));
+                let castle = Castle { king: play.from, rook: play.to };
+                let rook = self.take(play.to);
                 self.set(castle.rook_to(), rook);
                 self.set(castle.king_to(), moved);
             }
@@ -102,7 +104,7 @@ pub struct Takeback {
     castling: [u8; 2],
     pub(super) captured: Option<Piece>,
     passed: Option<Square>,
-    passer: Square,
+    ep_pawn: Square,
     en_passant: bool,
 }
 
@@ -112,7 +114,7 @@ impl Takeback {
         castling: [0; 2],
         captured: None,
         passed: None,
-        passer: Square::new(0),
+        ep_pawn: Square::new(0),
         en_passant: false,
     };
 
@@ -125,7 +127,7 @@ impl Takeback {
     #[inline]
     pub(super) fn en_passant(&self, rules: &Rules) -> Bitboard {
         match self.passed {
-            Some(passed) if self.en_passant => rules.double_steps.marks(passed, self.passer),
+            Some(passed) if self.en_passant => rules.double_steps.marks(passed, self.ep_pawn),
             _ => Bitboard::EMPTY,
         }
     }
@@ -143,10 +145,10 @@ impl Position {
             select_unpredictable(irreversible, 0, self.halfmove_clock.saturating_add(1));
         self.fullmove_number = self.fullmove_number.saturating_add(u32::from(!us.is_white()));
         self.turn = !us;
-        self.mailbox.make(us, play, self.passer);
-        self.boards = before.after(kernel, us, play, self.passer);
+        self.mailbox.make(us, play, self.ep_pawn);
+        self.boards = before.after(kernel, us, play, self.ep_pawn);
         self.passed = self.seen_by(kernel, !us).passed().first();
-        self.passer = play.to;
+        self.ep_pawn = play.to;
     }
 
     /// Takes pieces off the board, and their castling rights with them.
@@ -169,7 +171,7 @@ impl Position {
                 castling: [files(Color::Black), files(Color::White)],
                 captured: self.piece_at(play.to),
                 passed: self.passed,
-                passer: self.passer,
+                ep_pawn: self.ep_pawn,
                 en_passant: self.boards.en_passant.any(),
             }
         })
@@ -177,17 +179,20 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn take_back(&mut self, rules: &Rules, play: Play, kept: Takeback) {
-        let (us, to) = (!self.turn, play.to.bit());
+        let us = !self.turn;
+        let to = play.to.bit();
         self.boards.carry(play.to, play.from);
         if let Some(captured) = kept.captured {
             self.boards.put(to, !us, rules.powers(captured.letter()));
         }
         self.mailbox.set(play.from, self.piece_at(play.to));
         self.mailbox.set(play.to, kept.captured);
-        (self.boards.castling, self.boards.en_passant) =
-            (kept.castling(rules), kept.en_passant(rules));
-        (self.passed, self.passer) = (kept.passed, kept.passer);
-        (self.turn, self.halfmove_clock) = (us, kept.halfmove_clock);
+        self.boards.castling = kept.castling(rules);
+        self.boards.en_passant = kept.en_passant(rules);
+        self.passed = kept.passed;
+        self.ep_pawn = kept.ep_pawn;
+        self.turn = us;
+        self.halfmove_clock = kept.halfmove_clock;
         self.fullmove_number -= u32::from(!us.is_white());
     }
 }

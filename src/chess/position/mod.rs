@@ -8,4 +8,4 @@ mod perspective;
 
 pub use kernel::Kernel;
 pub use make::Takeback;
-pub use perspective::{Exposure, Perspective, Step, pawn_attacks};
+pub use perspective::{CheckInfo, Perspective, Step, pawn_attacks};

@@ -21,7 +21,7 @@ pub struct Step {
     pub from: Bitboard,
     pub to: Square,
     /// The pawn taken en passant, if any.
-    pub passer: Bitboard,
+    pub ep_pawn: Bitboard,
     /// What stands on `to` afterwards.
     pub piece: Piece,
 }
@@ -29,14 +29,14 @@ pub struct Step {
 impl Step {
     #[inline]
     pub fn occupancy(self, before: Bitboard) -> Bitboard {
-        before & !(self.from | self.passer) | self.to.bit()
+        before & !(self.from | self.ep_pawn) | self.to.bit()
     }
 }
 
-/// How a side's king stands to the enemy. While there are no `checkers`, a move of another piece
+/// The checks and pins against a king. While there are no `checkers`, a move of another piece
 /// that touches no `shields` leaves the king safe.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Exposure {
+pub struct CheckInfo {
     pub checkers: Bitboard,
     /// Pinned pieces, and all squares on the way of a rider, hopper or lame leaper to the king.
     pub shields: Bitboard,
@@ -97,8 +97,9 @@ impl<K: Kernel> Perspective<'_, K> {
 
     /// The pawn that we could take en passant.
     #[inline]
-    pub fn passer(&self) -> Bitboard {
-        let (named, steps) = (self.boards.en_passant, &self.kernel.rules().double_steps);
+    pub fn ep_pawn(&self) -> Bitboard {
+        let named = self.boards.en_passant;
+        let steps = &self.kernel.rules().double_steps;
         match K::GENERAL {
             false => named.shift(pawn::STEP.seen_by(!self.us)),
             true if steps.is_forked() => named & self.theirs(),
@@ -128,7 +129,8 @@ impl<K: Kernel> Perspective<'_, K> {
     /// Their pieces that would attack `square` if the occupied squares were `occupied`.
     #[inline(always)]
     pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
-        let (kernel, boards) = (self.kernel, self.boards);
+        let kernel = self.kernel;
+        let boards = self.boards;
         // The standard movements are symmetric, so they can be looked up from the target.
         let mut attackers = self.leapers_at(square)
             | kernel.diagonal(square, occupied) & boards.with(Power::Diagonal)
@@ -165,7 +167,8 @@ impl<K: Kernel> Perspective<'_, K> {
     /// Their sliders that would attack `square` on an empty board.
     #[inline(always)]
     pub fn sliders_aimed_at(&self, square: Square) -> Bitboard {
-        let (boards, tables) = (self.boards, self.kernel.tables());
+        let boards = self.boards;
+        let tables = self.kernel.tables();
         self.theirs()
             & (tables.bishop[square.index()] & boards.with(Power::Diagonal)
                 | tables.rook[square.index()] & boards.with(Power::Orthogonal))
@@ -179,13 +182,15 @@ impl<K: Kernel> Perspective<'_, K> {
     }
 
     #[inline(always)]
-    pub fn exposure(&self) -> Exposure {
-        let (occupied, mut found) = (self.boards.occupied(), Exposure::default());
+    pub fn check_info(&self) -> CheckInfo {
+        let occupied = self.boards.occupied();
+        let mut found = CheckInfo::default();
         for king in self.boards.kings(self.us) {
             found.checkers |= self.leapers_at(king) & self.theirs();
             let mut sliders = self.sliders_aimed_at(king);
             for from in self.exotics_aimed_at(king) {
-                let (movement, attack) = (self.movement(from), MoveType::Attack);
+                let movement = self.movement(from);
+                let attack = MoveType::Attack;
                 let reach = movement.reach(from, attack);
                 sliders |= from.bit().when(reach.slides.contains(king));
                 found.checkers |=

@@ -118,7 +118,8 @@ pub struct Rules {
 }
 
 static UNUSED: LazyLock<(Arc<PieceKind>, Movements)> = LazyLock::new(|| {
-    let (name, strategy) = ("piece".into(), Strategy::leaper(&[]));
+    let name = "piece".into();
+    let strategy = Strategy::leaper(&[]);
     let tables = compile(&strategy, Size::FULL);
     (Arc::new(PieceKind { name, letter: Letter::PAWN, strategy, value: 0.0 }), tables)
 });
@@ -165,7 +166,8 @@ impl Rules {
             movements(&kinds[kind.letter.index()].strategy, size)[1].is_union_of(&[&usual[1]])
         };
         let steps_twice = |royal: Letter, color: Color| {
-            let (king, rank) = (&tables[royal.index()][color as usize], size.rank(color, 0));
+            let king = &tables[royal.index()][color as usize];
+            let rank = size.rank(color, 0);
             let sources = |file| king.sources(Square::at(file, rank));
             (sources(2) | sources(6)).contains(Square::at(4, rank))
         };
@@ -203,11 +205,13 @@ impl Rules {
         self.letters.iter().map(|&letter| self.kind(letter))
     }
 
+    /// The letters of [`Self::kinds`], in the same order.
     #[inline]
     pub fn letters(&self) -> &[Letter] {
         &self.letters
     }
 
+    /// Whether some kind has this letter.
     #[inline]
     pub fn has(&self, letter: Letter) -> bool {
         self.powers(letter) != Powers::NONE
@@ -218,16 +222,19 @@ impl Rules {
         &self.kinds[letter.index()]
     }
 
+    /// The kinds that a pawn can become.
     #[inline]
     pub fn promotions(&self) -> &[Letter] {
         &self.promotions
     }
 
+    /// The size of the board.
     #[inline]
     pub fn size(&self) -> Size {
         self.size
     }
 
+    /// The name that was given, or else the base's.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -254,6 +261,7 @@ impl Rules {
         self.laws.pockets
     }
 
+    /// Whether some number of checks wins.
     pub fn counts_checks(&self) -> bool {
         self.laws.winning_checks.is_some()
     }
@@ -330,6 +338,8 @@ impl Eq for Rules {}
 impl Hash for Rules {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.laws, self.size, &self.name, &self.promotions).hash(state);
-        self.kinds().for_each(|kind| kind.hash(state));
+        for kind in self.kinds() {
+            kind.hash(state);
+        }
     }
 }

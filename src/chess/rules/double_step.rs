@@ -49,10 +49,10 @@ impl DoubleSteps {
         self.steps[0].len() > 1
     }
 
-    /// What a position keeps, to let the pawn on `passer` be taken on `passed`.
+    /// What a position keeps, to let the pawn on `ep_pawn` be taken on `passed`.
     #[inline]
-    pub fn marks(&self, passed: Square, passer: Square) -> Bitboard {
-        passed.bit() | passer.bit().when(self.is_forked())
+    pub fn marks(&self, passed: Square, ep_pawn: Square) -> Bitboard {
+        passed.bit() | ep_pawn.bit().when(self.is_forked())
     }
 
     #[inline]
@@ -71,7 +71,7 @@ impl DoubleSteps {
     }
 
     /// Where a pawn of `color` could stand after passing over `passed` from a square now empty.
-    pub fn passers(&self, color: Color, passed: Bitboard, occupied: Bitboard) -> Bitboard {
+    pub fn ep_pawns(&self, color: Color, passed: Bitboard, occupied: Bitboard) -> Bitboard {
         self.steps[color as usize].iter().fold(Bitboard::EMPTY, |all, &(step, starts)| {
             all | ((starts & !occupied).shift(step) & passed & !occupied).shift(step)
         })

@@ -10,10 +10,13 @@ use crate::types::{Direction, Letter};
 /// A kind of piece: its name in messages, its letter in FEN and SAN, its movement and its worth.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PieceKind {
+    /// What messages call it.
     pub name: String,
+    /// Its letter in FEN and SAN.
     pub letter: Letter,
+    /// How it moves.
     pub strategy: Strategy,
-    /// Finite, and never negative zero, so that equal kinds hash alike.
+    /// Its worth in pawns: finite, and never negative zero, so that equal kinds hash alike.
     pub value: f64,
 }
 
@@ -43,6 +46,10 @@ static STANDARD: LazyLock<[Arc<PieceKind>; 6]> = LazyLock::new(|| {
 });
 
 impl PieceKind {
+    /// A kind of piece.
+    ///
+    /// # Errors
+    /// If the name is blank, `letter` is not one letter from a to z, or the value is not finite.
     pub fn new(
         name: &str,
         letter: &str,

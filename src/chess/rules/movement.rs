@@ -3,10 +3,10 @@
 use std::array::from_fn;
 use std::hint::select_unpredictable;
 
-use super::ray::{Gait, Ray, reach};
+use super::ray::{Ray, RayMode, reach};
+use super::ray_table::RayTable;
 use super::strategy::{MoveType, Strategy};
 use super::tables::Sliders;
-use super::track::Track;
 use crate::types::{Bitboard, Color, Direction, Size, Square};
 
 /// Where a piece could go from one square, split by what can stop it.
@@ -36,7 +36,7 @@ pub struct Movement {
     board: Bitboard,
     rays: [Vec<Ray>; 2],
     /// The rays of `Reach::walks`.
-    tracks: [Vec<Track>; 2],
+    ray_tables: [Vec<RayTable>; 2],
     /// Whether those are the same for moving and for attacking.
     walks_alike: bool,
     slides_orthogonally: bool,
@@ -50,11 +50,13 @@ impl Movement {
         let those = |wanted: fn(&Ray) -> bool| {
             rays.each_ref().map(|rays| rays.iter().copied().filter(wanted).collect::<Vec<_>>())
         };
-        let free = those(|ray| ray.gait == Gait::Free);
+        let free = those(|ray| ray.mode == RayMode::Free);
         let sliding =
-            those(|ray| ray.gait == Gait::Free && ray.limit > 1 && ray.step.length() == 1);
-        let walked = those(|ray| ray.gait != Gait::Free || ray.limit > 1 && ray.step.length() > 1);
-        let (board, mut sources) = (size.squares(), [Bitboard::EMPTY; 64]);
+            those(|ray| ray.mode == RayMode::Free && ray.limit > 1 && ray.step.length() == 1);
+        let walked =
+            those(|ray| ray.mode != RayMode::Free || ray.limit > 1 && ray.step.length() > 1);
+        let board = size.squares();
+        let mut sources = [Bitboard::EMPTY; 64];
         let reach = from_fn(|index| {
             let from = Square::new(index as u8);
             let range = |rays: &[Ray]| {
@@ -80,7 +82,7 @@ impl Movement {
             slides_diagonally: slides(Direction::DIAGONAL),
             walks: walked.iter().any(|rays| !rays.is_empty()),
             walks_alike: walked[0] == walked[1],
-            tracks: walked.map(|rays| rays.into_iter().map(Track::new).collect()),
+            ray_tables: walked.map(|rays| rays.into_iter().map(RayTable::new).collect()),
             rays,
         }
     }
@@ -139,7 +141,8 @@ impl Movement {
         occupied: Bitboard,
     ) -> (Bitboard, Bitboard) {
         let [moving, attacking] = &self.reach[from.index()];
-        let (mut moves, mut attacks) = (moving.leaps, attacking.leaps);
+        let mut moves = moving.leaps;
+        let mut attacks = attacking.leaps;
         if self.slides_orthogonally | self.slides_diagonally {
             let mut sight = Bitboard::EMPTY;
             if self.slides_orthogonally {
@@ -148,7 +151,8 @@ impl Movement {
             if self.slides_diagonally {
                 sight |= sliders.diagonal(from, occupied);
             }
-            (moves, attacks) = (moves | moving.slides & sight, attacks | attacking.slides & sight);
+            moves |= moving.slides & sight;
+            attacks |= attacking.slides & sight;
         }
         if self.walks {
             let walked = self.walk(from, MoveType::Attack, occupied);
@@ -161,16 +165,17 @@ impl Movement {
 
     #[inline(never)]
     fn walk(&self, from: Square, move_type: MoveType, occupied: Bitboard) -> Bitboard {
-        let tracks = self.tracks[move_type as usize].iter();
-        let reached = tracks.fold(Bitboard::EMPTY, |all, track| all | track.reach(from, occupied));
+        let ray_tables = self.ray_tables[move_type as usize].iter();
+        let reached = ray_tables
+            .fold(Bitboard::EMPTY, |all, ray_table| all | ray_table.reach(from, occupied));
         reached & self.board
     }
 
     /// The squares that decide whether a walk from `from` attacks `to`.
     #[inline(never)]
     pub fn way(&self, from: Square, to: Square) -> Bitboard {
-        let tracks = self.tracks[MoveType::Attack as usize].iter();
-        let leading = tracks.filter(|track| track.heads_for(from, to));
-        leading.fold(Bitboard::EMPTY, |all, track| all | track.ray.way(from, to))
+        let ray_tables = self.ray_tables[MoveType::Attack as usize].iter();
+        let leading = ray_tables.filter(|ray_table| ray_table.heads_for(from, to));
+        leading.fold(Bitboard::EMPTY, |all, ray_table| all | ray_table.ray.way(from, to))
     }
 }

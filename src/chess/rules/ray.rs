@@ -5,7 +5,7 @@ use crate::types::{Bitboard, Direction, Square};
 
 /// What other pieces do to a ray.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Gait {
+pub enum RayMode {
     /// The first piece that it lands on stops it.
     Free,
     /// So does any piece that a step would leap over.
@@ -17,7 +17,7 @@ pub enum Gait {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ray {
     pub step: Direction,
-    pub gait: Gait,
+    pub mode: RayMode,
     /// The rank, from 0, that a pawn's double step starts on.
     pub only_from: Option<u8>,
     /// The most steps that it takes: for a hop, after the screen.
@@ -26,15 +26,15 @@ pub struct Ray {
 
 impl Ray {
     /// The limit beyond which the edge of the board always comes first.
-    pub fn longest(step: Direction, gait: Gait) -> u8 {
-        7 / step.length() - u8::from(gait == Gait::Hop)
+    pub fn longest(step: Direction, mode: RayMode) -> u8 {
+        7 / step.length() - u8::from(mode == RayMode::Hop)
     }
 
     /// The squares that it could land on, nearest first. For a hop, screens are among them.
     pub fn path(self, from: Square) -> impl Iterator<Item = Square> {
         let steps = match self.only_from {
             Some(rank) if rank != from.rank() => 0,
-            _ if self.gait == Gait::Hop => 7,
+            _ if self.mode == RayMode::Hop => 7,
             _ => self.limit,
         };
         from.ray(self.step).take(steps.into())
@@ -43,7 +43,7 @@ impl Ray {
     /// Where it gets to among `occupied`, up to and including the piece that stops it.
     pub fn reach(self, from: Square, occupied: Bitboard) -> Bitboard {
         let mut path = self.path(from);
-        if self.gait == Gait::Hop {
+        if self.mode == RayMode::Hop {
             path.find(|&square| occupied.contains(square));
         }
         let mut reached = Bitboard::EMPTY;
@@ -61,7 +61,7 @@ impl Ray {
 
     /// Where it gets to if the other pieces stand as it needs them.
     pub fn range(self, from: Square) -> Bitboard {
-        self.path(from).skip(usize::from(self.gait == Gait::Hop)).collect()
+        self.path(from).skip(usize::from(self.mode == RayMode::Hop)).collect()
     }
 
     /// The squares that decide whether it gets to `to`: none, if that is out of its range.
@@ -79,10 +79,12 @@ impl Ray {
 
     /// What a lame step that lands on `to` passes over: it goes straight, and then diagonally.
     fn legs(self, to: Square) -> Bitboard {
-        if self.gait != Gait::Lame {
+        if self.mode != RayMode::Lame {
             return Bitboard::EMPTY;
         }
-        let (files, ranks, length) = (self.step.files(), self.step.ranks(), self.step.length());
+        let files = self.step.files();
+        let ranks = self.step.ranks();
+        let length = self.step.length();
         let short_of = |part: i8, left: u8| part.signum() * part.abs().min(left as i8);
         let before = |left| to.before(Direction::of(short_of(files, left), short_of(ranks, left)));
         (1..length).map(before).collect()

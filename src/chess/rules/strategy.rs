@@ -3,29 +3,37 @@
 use std::hash::{Hash, Hasher};
 
 use super::error::RulesError;
-use super::ray::{Gait, Ray};
+use super::ray::{Ray, RayMode};
 use crate::types::{Color, Direction, Size, Square};
 
 /// Going to an empty square, or to one where an enemy stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MoveType {
+    /// To an empty square.
     Move = 0,
+    /// To an enemy's square, which is also how a check is given.
     Attack = 1,
 }
 
 impl MoveType {
+    /// Both, in the order of their numbers.
     pub const ALL: [Self; 2] = [Self::Move, Self::Attack];
 }
 
-/// Directions are kept sorted and distinct.
+/// One way of moving. Its directions are kept sorted and distinct.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shape {
+    /// Repeats a step until it is blocked.
     Unlimited(Vec<Direction>),
+    /// Takes a step at most so many times.
     Limited(Vec<Direction>, u8),
-    /// `start_rank` counts from 1, as on the edge of the board.
+    /// Moves one way and captures another, perhaps with a double step.
     Pawn {
+        /// The steps to an empty square.
         moves: Vec<Direction>,
+        /// The steps that capture.
         attacks: Vec<Direction>,
+        /// The rank from which a step can be taken twice, counted from 1.
         start_rank: Option<u8>,
     },
     /// As `Limited`, but a leap is blocked by a piece on its way.
@@ -37,8 +45,11 @@ pub enum Shape {
 /// A shape, and what it may be used for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Component {
+    /// Where it leads.
     pub shape: Shape,
+    /// Whether it can go to an empty square.
     pub moves: bool,
+    /// Whether it can capture.
     pub attacks: bool,
 }
 
@@ -78,31 +89,32 @@ fn read_limit(limit: i128) -> Result<u8, RulesError> {
 
 fn spell_out(components: &[Component], move_type: MoveType) -> Vec<Ray> {
     let mut rays = Vec::new();
-    let mut add = |steps: &[Direction], gait, limit: u8, only_from| {
+    let mut add = |steps: &[Direction], mode, limit: u8, only_from| {
         for &step in steps {
-            let gait = if gait == Gait::Lame && step.length() == 1 { Gait::Free } else { gait };
-            rays.push(Ray { step, gait, only_from, limit: limit.min(Ray::longest(step, gait)) });
+            let mode =
+                if mode == RayMode::Lame && step.length() == 1 { RayMode::Free } else { mode };
+            rays.push(Ray { step, mode, only_from, limit: limit.min(Ray::longest(step, mode)) });
         }
     };
     let attacking = move_type == MoveType::Attack;
     for component in components.iter().filter(|c| if attacking { c.attacks } else { c.moves }) {
         match &component.shape {
-            Shape::Unlimited(steps) => add(steps, Gait::Free, LONGEST, None),
-            Shape::Limited(steps, limit) => add(steps, Gait::Free, *limit, None),
-            Shape::Lame(steps, limit) => add(steps, Gait::Lame, *limit, None),
-            Shape::Hopper(steps, limit) => add(steps, Gait::Hop, limit.unwrap_or(LONGEST), None),
-            Shape::Pawn { attacks, .. } if attacking => add(attacks, Gait::Free, 1, None),
+            Shape::Unlimited(steps) => add(steps, RayMode::Free, LONGEST, None),
+            Shape::Limited(steps, limit) => add(steps, RayMode::Free, *limit, None),
+            Shape::Lame(steps, limit) => add(steps, RayMode::Lame, *limit, None),
+            Shape::Hopper(steps, limit) => add(steps, RayMode::Hop, limit.unwrap_or(LONGEST), None),
+            Shape::Pawn { attacks, .. } if attacking => add(attacks, RayMode::Free, 1, None),
             Shape::Pawn { moves, start_rank, .. } => {
-                add(moves, Gait::Free, 1, None);
+                add(moves, RayMode::Free, 1, None);
                 if let Some(rank) = start_rank {
-                    add(moves, Gait::Free, 2, Some(rank - 1));
+                    add(moves, RayMode::Free, 2, Some(rank - 1));
                 }
             }
         }
     }
     rays.retain(|ray| ray.limit > u8::from(ray.only_from.is_some()));
-    rays.sort_by_key(|ray| (ray.step, ray.gait, ray.only_from, !ray.limit));
-    rays.dedup_by_key(|ray| (ray.step, ray.gait, ray.only_from));
+    rays.sort_by_key(|ray| (ray.step, ray.mode, ray.only_from, !ray.limit));
+    rays.dedup_by_key(|ray| (ray.step, ray.mode, ray.only_from));
     rays
 }
 
@@ -117,6 +129,7 @@ impl Strategy {
         Self::from_components(&[Component { shape, moves: true, attacks: true }])
     }
 
+    /// Repeats a step until it is blocked, as a rook does.
     pub fn unlimited(directions: &[Direction]) -> Self {
         Self::of(Shape::Unlimited(distinct(directions)))
     }
@@ -126,18 +139,25 @@ impl Strategy {
         Self::of(Shape::Limited(distinct(directions), 1))
     }
 
+    /// Takes a step up to `limit` times. A limit below 1 is an error.
     pub fn limited(directions: &[Direction], limit: i128) -> Result<Self, RulesError> {
         Ok(Self::of(Shape::Limited(distinct(directions), read_limit(limit)?)))
     }
 
+    /// As [`Self::limited`], but a piece on the way of a leap blocks it.
     pub fn lame(directions: &[Direction], limit: i128) -> Result<Self, RulesError> {
         Ok(Self::of(Shape::Lame(distinct(directions), read_limit(limit)?)))
     }
 
+    /// Hops over one piece, and goes up to `limit` steps beyond. A limit below 1 is an error.
     pub fn hopper(directions: &[Direction], limit: Option<i128>) -> Result<Self, RulesError> {
         Ok(Self::of(Shape::Hopper(distinct(directions), limit.map(read_limit).transpose()?)))
     }
 
+    /// Steps by `moves`, twice from `start_rank`, and captures by `attacks`.
+    ///
+    /// # Errors
+    /// If the rank is not from 1 to 8.
     pub fn pawn(
         moves: &[Direction],
         attacks: &[Direction],
@@ -153,6 +173,7 @@ impl Strategy {
         }
     }
 
+    /// Moves as either does.
     pub fn union(&self, other: &Self) -> Self {
         Self::from_components(&[self.components(), other.components()].concat())
     }
@@ -180,6 +201,7 @@ impl Strategy {
         })
     }
 
+    /// The parts that it is a union of, sorted.
     pub fn components(&self) -> &[Component] {
         &self.components
     }
@@ -211,6 +233,13 @@ impl Strategy {
                 ..*ray
             })
             .collect()
+    }
+
+    /// Whether its moves to the left differ from those to the right.
+    pub(crate) fn is_handed(&self) -> bool {
+        let image =
+            |ray: &Ray| Ray { step: Direction::of(-ray.step.files(), ray.step.ranks()), ..*ray };
+        self.rays.iter().any(|rays| rays.iter().any(|ray| !rays.contains(&image(ray))))
     }
 
     /// Whether the shape fits, with nothing in the way and a screen wherever one is needed.

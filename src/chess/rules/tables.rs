@@ -38,13 +38,13 @@ impl Slider {
         }))
     }
 
-    /// By arithmetic: subtracting the nearest blocker below from the blockers above borrows through
-    /// exactly the squares between. A full table is quicker only while it stays in the cache.
+    /// The targets, by arithmetic: subtracting the nearest blocker below from the blockers above
+    /// borrows through exactly the squares between. A table is quicker only while it is cached.
     #[inline(always)]
     pub fn targets(&self, occupied: Bitboard) -> Bitboard {
         let along = |Line { below, above }| {
-            let (nearest_below, higher) =
-                (1u64 << (occupied.0 & below | 1).ilog2(), occupied.0 & above);
+            let nearest_below = 1u64 << (occupied.0 & below | 1).ilog2();
+            let higher = occupied.0 & above;
             (below | above) & (higher ^ higher.wrapping_sub(nearest_below))
         };
         Bitboard(along(self.0[0]) | along(self.0[1]))
@@ -60,7 +60,7 @@ pub struct Threats {
     pub orthogonal: Bitboard,
 }
 
-/// Targets are those of an empty board.
+/// The standard pieces' tables, by square. Their targets are those of an empty board.
 #[derive(Debug)]
 pub struct Tables {
     pub orthogonal: [Slider; 64],
@@ -137,7 +137,8 @@ mod tests {
 
     #[test]
     fn sliders_find_what_the_strategies_say() {
-        let ([_, _, bishop, rook, ..], mut rng) = (PieceKind::standard(), Rng::new(3));
+        let [_, _, bishop, rook, ..] = PieceKind::standard();
+        let mut rng = Rng::new(3);
         for (kind, sliders) in [(bishop, &TABLES.diagonal), (rook, &TABLES.orthogonal)] {
             let rays = kind.strategy.rays(Color::White, MoveType::Attack, Size::FULL);
             for (from, slider) in Square::all().zip(sliders) {

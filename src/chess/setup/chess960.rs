@@ -37,7 +37,8 @@ fn origins(number: usize) -> [usize; 8] {
 /// One side's first rank with the king on the e-file, if it is full and has the standard shape:
 /// three pairs around the king and one more piece.
 fn shuffleable(rules: &Rules, color: Color) -> Option<[Piece; 8]> {
-    let (start, rank) = (rules.start(), rules.size().rank(color, 0));
+    let start = rules.start();
+    let rank = rules.size().rank(color, 0);
     let pieces = (0..8).map(|file| start.piece_at(Square::at(file, rank)));
     let mut back: [Piece; 8] = pieces.collect::<Option<Vec<_>>>()?.try_into().ok()?;
     let king = rules.king().of(color);
@@ -51,8 +52,11 @@ impl Setup {
     /// The rules' start, with each first rank that has the standard shape shuffled into position
     /// `number`, from 0 to 959, in Scharnagl's numbering.
     pub fn chess960(rules: &Rules, number: usize) -> Self {
-        let (start, mut setup) = (rules.start(), Self::empty());
-        (setup.turn, setup.pockets, setup.checks) = (start.turn, start.pockets, start.checks);
+        let start = rules.start();
+        let mut setup = Self::empty();
+        setup.turn = start.turn;
+        setup.pockets = start.pockets;
+        setup.checks = start.checks;
         let mut pieces = start.mailbox.0.map(Piece::from_symbol);
         for color in Color::ALL {
             if let Some(back) = shuffleable(rules, color) {
@@ -69,10 +73,15 @@ impl Setup {
 }
 
 impl Rules {
-    /// The position of [`Setup::chess960`].
+    /// Start position `number` of Chess960, from 0 to 959, under these rules.
+    ///
+    /// # Errors
+    /// If neither first rank has the standard shape, or the shuffle cannot be played from.
     pub fn chess960_start(&self, number: usize) -> Result<Position, RulesError> {
-        let shuffled = Color::ALL.into_iter().any(|color| shuffleable(self, color).is_some());
-        let built = Setup::chess960(self, number).build(self, Some(true), Validation::None);
-        built.ok().filter(|_| shuffled).ok_or(RulesError::NothingToShuffle)
+        if Color::ALL.into_iter().all(|color| shuffleable(self, color).is_none()) {
+            return Err(RulesError::NothingToShuffle);
+        }
+        let built = Setup::chess960(self, number).build(self, Some(true), Validation::Playable);
+        built.map_err(|fault| RulesError::Shuffle(number, fault.to_string()))
     }
 }

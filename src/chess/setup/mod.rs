@@ -6,6 +6,6 @@ mod error;
 mod rights;
 mod validate;
 
-pub use build::{Claims, Setup};
+pub use build::{ClaimedRights, Setup};
 pub use error::{SetupError, Validation};
 pub use rights::Right;

@@ -9,6 +9,7 @@ use crate::types::{Bitboard, Color, KING_FILE, Letter, Position, Square, Wing};
 pub enum Right {
     /// K or Q: the outermost rook on that wing.
     Outermost(Wing),
+    /// The rook on this file, from 0.
     File(u8),
 }
 
@@ -25,7 +26,8 @@ impl Position {
         let Some(rooks) = self.corner_rooks(rules, given) else {
             return self.grant_any_rights(rules, given, chess960, validation);
         };
-        (self.boards.castling, self.chess960) = (rooks, chess960 == Some(true));
+        self.boards.castling = rooks;
+        self.chess960 = chess960 == Some(true);
         Ok(())
     }
 
@@ -56,8 +58,11 @@ impl Position {
         validation: Validation,
     ) -> Result<(), SetupError> {
         // The rooks that the rights stand for in each game, and whether every right found one.
-        let (mut standard, mut shuffled) = (Bitboard::EMPTY, Bitboard::EMPTY);
-        let (mut all_standard, mut all_shuffled, mut named) = (true, true, None);
+        let mut standard = Bitboard::EMPTY;
+        let mut shuffled = Bitboard::EMPTY;
+        let mut all_standard = true;
+        let mut all_shuffled = true;
+        let mut named = None;
         for color in Color::ALL {
             if matches!(given[color as usize], [None, None]) || !rules.laws.castling {
                 continue;

@@ -3,11 +3,12 @@
 use super::error::{SetupError, Validation};
 use crate::movegen::with_kernel;
 use crate::position::{Kernel, Perspective};
-use crate::rules::{MoveType, PieceKind, Rules};
-use crate::types::{Bitboard, Color, Letter, Position, Power, Square};
+use crate::rules::{PieceKind, Rules, pawn};
+use crate::types::{Bitboard, Color, Letter, Position, Power};
 use crate::variant;
 
 impl Position {
+    /// Checks the position as [`Setup::build`](crate::Setup::build) would, and gives its first fault.
     pub fn validate(&self, rules: &Rules, validation: Validation) -> Result<(), SetupError> {
         if validation == Validation::None {
             return Ok(());
@@ -24,7 +25,8 @@ impl Position {
         let rules = kernel.rules();
         let counted = validation == Validation::Reachable && rules.is_standard();
         for color in Color::ALL {
-            let (side, kings) = (self.side(color), self.boards.kings(color));
+            let side = self.side(color);
+            let kings = self.boards.kings(color);
             let absent =
                 validation == Validation::Study && side.is_empty() && self.occupied().any();
             if kings.several() {
@@ -42,11 +44,12 @@ impl Position {
             }
         }
         let view = self.seen_by(kernel, self.turn);
-        let (on_them, on_us) = (checkers(&view.reversed()), checkers(&view));
+        let on_them = checkers(&view.reversed());
+        let on_us = checkers(&view);
         if let Some(checker) = on_them.first() {
             return Err(SetupError::OpponentInCheck(!self.turn, checker));
-        } else if counted && on_us.several() && self.is_impossible(rules, on_us) {
-            return Err(SetupError::ImpossibleCheck(self.turn, on_us.len()));
+        } else if counted && (on_us.several() || self.passed.is_some() && on_us.any()) {
+            self.validate_checks(rules, on_us)?;
         }
         variant::setup_fault(&view, self).map_or(Ok(()), |fault| Err(SetupError::Variant(fault)))
     }
@@ -65,23 +68,32 @@ impl Position {
             || rules.kind(Letter::PAWN).strategy != PieceKind::standard()[0].strategy
     }
 
-    /// A double check is two pieces on different lines, of which one was uncovered.
+    /// A double step gave or uncovered any check that follows it. Otherwise a double check is two
+    /// pieces on different lines, of which one slides. More is not asked, since endgame tables and
+    /// their test suites hold double checks that no move gives.
     #[cold]
-    fn is_impossible(&self, rules: &Rules, checkers: Bitboard) -> bool {
-        let slides = |from: Square| {
-            self.piece_at(from).is_some_and(|piece| {
-                rules.movement(piece).reach(from, MoveType::Attack).slides.any()
-            })
-        };
-        let flanked = checkers.first().zip(checkers.last()).is_some_and(|(first, last)| {
-            (rules.tables.between(first, last) & self.boards.kings(self.turn)).any()
-        });
-        checkers.len() > 2 || flanked || !checkers.into_iter().any(slides)
+    fn validate_checks(&self, rules: &Rules, checkers: Bitboard) -> Result<(), SetupError> {
+        let Some(king) = self.king(self.turn) else { return Ok(()) };
+        if let Some(passed) = self.passed {
+            let origin = passed.bit().shift(pawn::STEP.seen_by(self.turn));
+            let is_uncovered = |checker| (rules.tables.between(king, checker) & origin).any();
+            if !(checkers & !self.ep_pawn.bit()).into_iter().all(is_uncovered) {
+                return Err(SetupError::CheckBeforeDoubleStep(passed));
+            }
+            return Ok(());
+        }
+        let sliders = self.boards.with(Power::Diagonal) | self.boards.with(Power::Orthogonal);
+        let ends = checkers.first().zip(checkers.last());
+        let flanked = ends.is_some_and(|(a, b)| rules.tables.between(a, b).contains(king));
+        if checkers.len() > 2 || flanked || (checkers & sliders).is_empty() {
+            return Err(SetupError::ImpossibleCheck(self.turn, checkers.len()));
+        }
+        Ok(())
     }
 }
 
-/// By looking along every line. Positions that are read are unrelated, so a loop over the sliders
-/// that are aimed at the king could not be predicted.
+/// The checks, found along every line. Positions that are read are unrelated, so a loop over
+/// the sliders that are aimed at the king could not be predicted.
 #[inline(always)]
 fn checkers<K: Kernel>(view: &Perspective<K>) -> Bitboard {
     let Some(king) = view.boards.kings(view.us).first() else { return Bitboard::EMPTY };

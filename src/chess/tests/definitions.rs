@@ -12,7 +12,8 @@ fn read(tags: &[(String, String)]) -> Result<Option<Rules>, RulesError> {
 
 #[test]
 fn betza_reads_back() {
-    let (mut rng, mut written) = (Rng::new(4), 0);
+    let mut rng = Rng::new(4);
+    let mut written = 0;
     for strategy in (0..2000).map(|_| random_strategy(&mut rng)) {
         if let Ok(text) = strategy.betza() {
             assert_eq!(Strategy::from_betza(&text), Ok(strategy), "{text}");

@@ -15,15 +15,17 @@ fn sorted(moves: impl Iterator<Item = (Move, Grid)>) -> Vec<(String, Grid)> {
 }
 
 fn check_position(board: &Board, every_pair: bool) {
-    let (rules, position) = (&**board.rules(), board.position());
+    let rules = &**board.rules();
+    let position = board.position();
     let fen = position.fen(rules);
     let plays = position.legal_plays(rules);
     let made = plays
         .iter()
         .map(|&play| (position.to_move(rules, play), grid_of(&position.after(rules, play))));
-    let (naive, over) = (Naive(rules), position.variant_ending(rules).is_some());
-    let (found, expected) =
-        (sorted(made), sorted(naive.moves(position).into_iter().filter(|_| !over)));
+    let naive = Naive(rules);
+    let over = position.variant_ending(rules).is_some();
+    let found = sorted(made);
+    let expected = sorted(naive.moves(position).into_iter().filter(|_| !over));
     let names = |moves: &[(String, Grid)]| moves.iter().map(|mv| mv.0.clone()).collect::<Vec<_>>();
     assert_eq!(names(&found), names(&expected), "{fen} under {:?}", rules.definition());
     assert!(found == expected, "{fen} under {:?}", rules.definition());
@@ -75,11 +77,12 @@ fn check_position(board: &Board, every_pair: bool) {
 
 fn check_random_games(rng: &mut Rng, rules: &Arc<Rules>, games: usize) {
     for _ in 0..games {
-        let (mut board, mut seen) =
-            (Board::new(rules.clone(), random_position(rng, rules)), vec![]);
+        let mut board = Board::new(rules.clone(), random_position(rng, rules));
+        let mut seen = vec![];
         for ply in 0..6 {
             check_position(&board, ply == 3);
-            let (position, plays) = (*board.position(), board.position().legal_plays(rules));
+            let position = *board.position();
+            let plays = board.position().legal_plays(rules);
             // Prefer a double step that can be answered en passant: chance alone gives few.
             let tempting =
                 plays.iter().find(|&&play| position.after(rules, play).en_passant().is_some());
@@ -111,6 +114,25 @@ fn built_in_games_agree_with_make_and_test() {
     for rules in Rules::built_in() {
         check_random_games(&mut Rng::new(2), rules, if rules.is_standard() { 400 } else { 60 });
     }
+}
+
+#[test]
+fn no_check_that_a_move_has_given_is_called_impossible() {
+    let rules = Rules::standard();
+    let mut rng = Rng::new(3);
+    let mut doubles = 0;
+    for _ in 0..40_000 {
+        let start = random_position(&mut rng, rules);
+        if start.validate(rules, Validation::Reachable).is_err() {
+            continue;
+        }
+        for play in start.legal_plays(rules) {
+            let next = start.after(rules, play);
+            assert_eq!(next.validate(rules, Validation::Reachable), Ok(()), "{}", next.fen(rules));
+            doubles += usize::from(next.checkers_of(rules, next.turn).several());
+        }
+    }
+    assert!(doubles > 50, "{doubles}");
 }
 
 #[test]

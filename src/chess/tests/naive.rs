@@ -18,12 +18,15 @@ fn moved(grid: &Grid, from: Square, to: Square) -> Grid {
 
 /// Whether a piece stands on the way of one leap from `from`: straight first, then diagonally.
 fn is_hobbled(grid: &Grid, from: Square, step: Direction) -> bool {
-    let (mut at, mut files, mut ranks) = (from, step.files(), step.ranks());
+    let mut at = from;
+    let mut files = step.files();
+    let mut ranks = step.ranks();
     while files.abs().max(ranks.abs()) > 1 {
         let across = if files.abs() >= ranks.abs() { files.signum() } else { 0 };
         let up = if ranks.abs() >= files.abs() { ranks.signum() } else { 0 };
         at = at.step(Direction::of(across, up)).unwrap();
-        (files, ranks) = (files - across, ranks - up);
+        files -= across;
+        ranks -= up;
         if grid[at.index()].is_some() {
             return true;
         }
@@ -44,7 +47,9 @@ impl Naive<'_> {
 
     fn reaches(&self, grid: &Grid, from: Square, to: Square, attack: bool) -> bool {
         let Some(piece) = grid[from.index()] else { return false };
-        let (rules, color, kind) = (self.0, piece.color(), self.0.kind(piece.letter()));
+        let rules = self.0;
+        let color = piece.color();
+        let kind = self.0.kind(piece.letter());
         // The squares that a repeated step lands on before `to`, if it gets there.
         let line = |step: Direction| {
             let landings: Vec<Square> = from.ray(step.seen_by(color)).collect();
@@ -83,7 +88,8 @@ impl Naive<'_> {
     }
 
     pub fn in_check(&self, grid: &Grid, us: Color) -> bool {
-        let (atomic, other) = (self.0.laws.variant == Variant::Atomic, self.kings(grid, !us));
+        let atomic = self.0.laws.variant == Variant::Atomic;
+        let other = self.kings(grid, !us);
         self.kings(grid, us).into_iter().any(|king| {
             let sheltered = other.is_empty() || other.iter().any(|at| at.distance_to(king) == 1);
             !(atomic && sheltered)
@@ -119,17 +125,22 @@ impl Naive<'_> {
 
     /// Each legal move, with the grid after it.
     pub fn moves(&self, position: &Position) -> Vec<(Move, Grid)> {
-        let (rules, grid, us) = (self.0, grid_of(position), position.turn());
-        let (board, last) = (rules.size().squares(), rules.size().rank(!us, 0));
-        let (mut captures, mut quiet) = (Vec::new(), Vec::new());
+        let rules = self.0;
+        let grid = grid_of(position);
+        let us = position.turn();
+        let board = rules.size().squares();
+        let last = rules.size().rank(!us, 0);
+        let mut captures = Vec::new();
+        let mut quiet = Vec::new();
         for (from, to) in
             position.side(us).into_iter().flat_map(|f| board.into_iter().map(move |t| (f, t)))
         {
             let pawn = grid[from.index()] == Some(Letter::PAWN.of(us));
-            let (attacks, next) = (self.reaches(&grid, from, to, true), moved(&grid, from, to));
+            let attacks = self.reaches(&grid, from, to, true);
+            let next = moved(&grid, from, to);
             if pawn && attacks && position.passed() == Some(to) {
                 let mut taken = next;
-                taken[position.passer.index()] = None;
+                taken[position.ep_pawn.index()] = None;
                 if let Some(after) = self.settle(&grid, taken, us, Some(to)) {
                     captures.push((Move::new(from, to, None), after));
                     continue;
@@ -164,19 +175,22 @@ impl Naive<'_> {
     }
 
     fn castles(&self, position: &Position) -> Vec<(Move, Grid)> {
-        let (grid, us, mut moves) = (grid_of(position), position.turn(), Vec::new());
+        let grid = grid_of(position);
+        let us = position.turn();
+        let mut moves = Vec::new();
         for castle in Wing::ALL.into_iter().filter_map(|wing| position.castling_right(us, wing)) {
             let span = |a: Square, b: Square| {
                 Square::all().filter(move |&s| a.min(b) <= s && s <= a.max(b))
             };
             let Castle { king, rook } = castle;
             let mut rest = grid;
-            let (king_piece, rook_piece) = (rest[king.index()].take(), rest[rook.index()].take());
+            let king_piece = rest[king.index()].take();
+            let rook_piece = rest[rook.index()].take();
             let clear = span(king, castle.king_to())
                 .chain(span(rook, castle.rook_to()))
                 .all(|s| rest[s.index()].is_none());
-            (rest[castle.king_to().index()], rest[castle.rook_to().index()]) =
-                (king_piece, rook_piece);
+            rest[castle.king_to().index()] = king_piece;
+            rest[castle.rook_to().index()] = rook_piece;
             let mut crossed =
                 span(king, castle.king_to()).filter(|&s| s == king || s != castle.king_to());
             if clear

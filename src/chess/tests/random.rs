@@ -55,7 +55,8 @@ pub fn random_rules(rng: &mut Rng) -> Rules {
         let bases: Vec<_> = Rules::built_in().collect();
         let base = bases[if rng.below(4) == 0 { 0 } else { rng.below(bases.len()) }];
         let mut side = || if rng.below(3) == 0 { 4 + rng.below(5) } else { 8 };
-        let (files, ranks) = (side(), side());
+        let files = side();
+        let ranks = side();
         let white = if base.name() == "horde" { "N" } else { "K" };
         let empty = format!("{files}/").repeat(ranks - 2);
         let start = format!("{empty}{0}nk/{white}N{0}", files - 2);
@@ -85,7 +86,8 @@ pub fn random_position(rng: &mut Rng, rules: &Rules) -> Position {
         }
     }
     for color in Color::ALL {
-        let (width, home) = (rules.size().files(), rules.size().rank(color, 0));
+        let width = rules.size().files();
+        let home = rules.size().rank(color, 0);
         let files = [0, width - 1, width / 2];
         let files =
             if rng.below(2) == 0 { files } else { files.map(|_| rng.below(width.into()) as u8) };

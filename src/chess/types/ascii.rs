@@ -31,7 +31,9 @@ impl<const N: usize> Ascii<N> {
 
     #[inline]
     pub(crate) fn extend(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.push(byte));
+        for &byte in bytes {
+            self.push(byte);
+        }
     }
 
     /// Pushes the low `length` bytes of a word. There must be room for all eight.
@@ -65,8 +67,8 @@ impl<const N: usize> Ascii<N> {
         if number >= 100 {
             return self.push_long_number(number);
         }
-        let (digits, is_short) =
-            (0x3030 + u64::from((number / 10) | (number % 10) << 8), number < 10);
+        let digits = 0x3030 + u64::from((number / 10) | (number % 10) << 8);
+        let is_short = number < 10;
         self.push_word(digits >> (8 * u32::from(is_short)), 2 - usize::from(is_short));
     }
 

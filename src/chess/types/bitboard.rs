@@ -17,15 +17,20 @@ use super::square::Square;
 pub struct Bitboard(pub u64);
 
 impl Bitboard {
+    /// No square.
     pub const EMPTY: Self = Self(0);
+    /// All 64 squares.
     pub const FULL: Self = Self(!0);
+    /// The squares of the shade of a1.
     pub const DARK: Self = Self(0xAA55_AA55_AA55_AA55);
 
+    /// The squares of a rank, from 0 to 7.
     #[inline]
     pub const fn rank(rank: u8) -> Self {
         Self(0xFF << (8 * rank))
     }
 
+    /// The squares of a file, from 0 to 7.
     #[inline]
     pub const fn file(file: u8) -> Self {
         Self(0x0101_0101_0101_0101 << file)
@@ -37,36 +42,43 @@ impl Bitboard {
         Self(self.0 & (keep as u64).wrapping_neg())
     }
 
+    /// Whether it has no square.
     #[inline]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// Whether it has at least one square.
     #[inline]
     pub const fn any(self) -> bool {
         self.0 != 0
     }
 
+    /// Whether it has at least two squares.
     #[inline]
     pub const fn several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
+    /// The number of squares.
     #[inline]
     pub const fn len(self) -> u32 {
         self.0.count_ones()
     }
 
+    /// Whether it has this square.
     #[inline]
     pub const fn contains(self, square: Square) -> bool {
         self.0 & square.bit().0 != 0
     }
 
+    /// The square of the lowest index.
     #[inline]
     pub const fn first(self) -> Option<Square> {
         if self.0 == 0 { None } else { Some(Square::new(self.0.trailing_zeros() as u8)) }
     }
 
+    /// The square of the highest index.
     #[inline]
     pub const fn last(self) -> Option<Square> {
         if self.0 == 0 { None } else { Some(Square::new(self.0.ilog2() as u8)) }
@@ -96,6 +108,7 @@ impl Bitboard {
 }
 
 impl Square {
+    /// The set of this square alone.
     #[inline]
     pub const fn bit(self) -> Bitboard {
         Bitboard(1 << self.index())

@@ -46,9 +46,11 @@ impl Powers {
 
 /// For each set of powers: all squares for each power that it has, and none for the others.
 static MASKS: [[Bitboard; POWER_COUNT]; 1 << POWER_COUNT] = {
-    let (mut masks, mut index) = ([[Bitboard::EMPTY; POWER_COUNT]; _], 0);
+    let mut masks = [[Bitboard::EMPTY; POWER_COUNT]; _];
+    let mut index = 0;
     while index < POWER_COUNT << POWER_COUNT {
-        let (powers, power) = (index / POWER_COUNT, index % POWER_COUNT);
+        let powers = index / POWER_COUNT;
+        let power = index % POWER_COUNT;
         masks[powers][power] = Bitboard::FULL.when(powers >> power & 1 == 1);
         index += 1;
     }

@@ -3,22 +3,27 @@
 use super::bitboard::Bitboard;
 use super::square::Square;
 
+/// The side of the king on which it castles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wing {
+    /// Towards the h-file.
     King,
+    /// Towards the a-file.
     Queen,
 }
 
 impl Wing {
+    /// Both, in the order of a FEN.
     pub const ALL: [Self; 2] = [Self::King, Self::Queen];
 
     /// The squares of the king's rank on this side of it.
     #[inline]
-    pub fn beside(self, king: Square) -> Bitboard {
+    pub(crate) fn beside(self, king: Square) -> Bitboard {
         let below = Bitboard(king.bit().0 - 1);
         Bitboard::rank(king.rank()) & if self == Self::King { !(below | king.bit()) } else { below }
     }
 
+    /// "kingside" or "queenside".
     pub const fn name(self) -> &'static str {
         match self {
             Self::King => "kingside",
@@ -57,7 +62,8 @@ static PATHS: [[(u8, u8); 8]; 8] = {
     let mut paths = [[(0, 0); 8]; 8];
     let mut index = 0;
     while index < 64 {
-        let (king, rook) = (index / 8, index % 8);
+        let king = index / 8;
+        let rook = index % 8;
         let (king_to, rook_to) = if rook > king { Wing::King } else { Wing::Queen }.end_files();
         let empty = (span(king, king_to) | span(rook, rook_to)) & !(1 << king | 1 << rook);
         paths[king as usize][rook as usize] = (empty, span(king, king_to));
@@ -69,21 +75,26 @@ static PATHS: [[(u8, u8); 8]; 8] = {
 /// A king and a rook on one rank.
 #[derive(Clone, Copy, Debug)]
 pub struct Castle {
+    /// Where the king starts.
     pub king: Square,
+    /// Where the rook starts.
     pub rook: Square,
 }
 
 impl Castle {
+    /// The side of the king that the rook is on.
     #[inline]
     pub fn wing(self) -> Wing {
         if self.rook > self.king { Wing::King } else { Wing::Queen }
     }
 
+    /// Where the king ends: on the g-file or the c-file.
     #[inline]
     pub fn king_to(self) -> Square {
         Square::at(self.wing().end_files().0, self.king.rank())
     }
 
+    /// Where the rook ends: on the f-file or the d-file.
     #[inline]
     pub fn rook_to(self) -> Square {
         Square::at(self.wing().end_files().1, self.king.rank())
@@ -91,13 +102,13 @@ impl Castle {
 
     /// The squares that must be empty, and the king's squares from start to end.
     #[inline]
-    pub fn paths(self, rank: u8) -> (Bitboard, Bitboard) {
+    pub(crate) fn paths(self, rank: u8) -> (Bitboard, Bitboard) {
         let (empty, safe) = PATHS[self.king.file() as usize][self.rook.file() as usize];
         (Bitboard(u64::from(empty) << (8 * rank)), Bitboard(u64::from(safe) << (8 * rank)))
     }
 
     /// Every square that a king could touch by castling from `king`.
-    pub fn any_king_path(king: Square) -> Bitboard {
+    pub(crate) fn any_king_path(king: Square) -> Bitboard {
         let [short, long] = Wing::ALL.map(|wing| span(king.file(), wing.end_files().0));
         Bitboard(u64::from(short | long) << (8 * king.rank()))
     }

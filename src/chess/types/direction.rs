@@ -18,17 +18,28 @@ pub struct Direction {
 }
 
 impl Direction {
+    /// One rank forward.
     pub const NORTH: Self = Self::of(0, 1);
+    /// One square forward and to the right.
     pub const NORTHEAST: Self = Self::of(1, 1);
+    /// One file to the right.
     pub const EAST: Self = Self::of(1, 0);
+    /// One square back and to the right.
     pub const SOUTHEAST: Self = Self::of(1, -1);
+    /// One rank back.
     pub const SOUTH: Self = Self::of(0, -1);
+    /// One square back and to the left.
     pub const SOUTHWEST: Self = Self::of(-1, -1);
+    /// One file to the left.
     pub const WEST: Self = Self::of(-1, 0);
+    /// One square forward and to the left.
     pub const NORTHWEST: Self = Self::of(-1, 1);
+    /// The rook's steps.
     pub const ORTHOGONAL: [Self; 4] = [Self::NORTH, Self::EAST, Self::SOUTH, Self::WEST];
+    /// The bishop's steps.
     pub const DIAGONAL: [Self; 4] =
         [Self::NORTHEAST, Self::SOUTHEAST, Self::SOUTHWEST, Self::NORTHWEST];
+    /// The knight's leaps.
     pub const KNIGHT: [Self; 8] = [
         Self::of(1, 2),
         Self::of(2, 1),
@@ -44,16 +55,19 @@ impl Direction {
         Self { files, ranks }
     }
 
+    /// `None` if both parts are 0, or either is beyond 7 squares.
     pub fn new(files: i128, ranks: i128) -> Option<Self> {
         let fits = (-7..=7).contains(&files) && (-7..=7).contains(&ranks);
         (fits && (files, ranks) != (0, 0)).then_some(Self::of(files as i8, ranks as i8))
     }
 
+    /// The files that it goes to the right.
     #[inline]
     pub const fn files(self) -> i8 {
         self.files
     }
 
+    /// The ranks that it goes forward.
     #[inline]
     pub const fn ranks(self) -> i8 {
         self.ranks
@@ -65,6 +79,7 @@ impl Direction {
         self.ranks * 8 + self.files
     }
 
+    /// The step back.
     #[inline]
     pub const fn reversed(self) -> Self {
         Self::of(-self.files, -self.ranks)
@@ -83,7 +98,8 @@ impl Direction {
 
     /// The step in its four or eight orientations, clockwise from the north.
     pub fn symmetric(self) -> Vec<Self> {
-        let (long, short) = (self.length() as i8, self.files.abs().min(self.ranks.abs()));
+        let long = self.length() as i8;
+        let short = self.files.abs().min(self.ranks.abs());
         let mut quarter = vec![Self::of(short, long)];
         if short != 0 && short != long {
             quarter.push(Self::of(long, short));

@@ -17,8 +17,11 @@ use super::square::Square;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
+    /// The square that the piece leaves.
     pub from: Square,
+    /// The square that it goes to.
     pub to: Square,
+    /// What a pawn becomes.
     pub promotion: Option<Letter>,
     /// The piece that comes from a pocket. Both squares are then its target.
     pub drop: Option<Letter>,
@@ -29,16 +32,19 @@ impl Move {
     /// A pass.
     pub const NULL: Self = Self { null: true, ..Self::new(Square::new(0), Square::new(0), None) };
 
+    /// The move of a piece on the board.
     #[inline]
     pub const fn new(from: Square, to: Square, promotion: Option<Letter>) -> Self {
         Self { from, to, promotion, drop: None, null: false }
     }
 
+    /// The drop of a piece from a pocket.
     #[inline]
     pub const fn dropping(letter: Letter, to: Square) -> Self {
         Self { drop: Some(letter), ..Self::new(to, to, None) }
     }
 
+    /// Whether this is [`Self::NULL`].
     #[inline]
     pub const fn is_null(self) -> bool {
         self.null
@@ -60,9 +66,11 @@ impl Move {
         Some(Self::new(Square::parse(&squares[..2])?, Square::parse(&squares[2..])?, promotion))
     }
 
+    /// The text that [`Self::from_uci`] reads, built without allocating.
     #[inline]
     pub fn uci(self) -> Ascii<5> {
-        let ([a, b], [c, d]) = (self.from.ascii(), self.to.ascii());
+        let [a, b] = self.from.ascii();
+        let [c, d] = self.to.ascii();
         match (self.promotion, self.drop) {
             _ if self.null => Ascii::new(*b"00000", 4),
             (None, None) => Ascii::new([a, b, c, d, 0], 4),
@@ -78,16 +86,20 @@ impl fmt::Display for Move {
     }
 }
 
+/// What a [`Play`] does to the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlayKind {
     /// One piece goes from one square to another and takes what stands there.
     Plain,
+    /// A pawn moves or captures, and becomes this kind.
     Promotion(Letter),
+    /// A pawn takes the one that has just passed `to`.
     EnPassant,
-    /// `to` is the rook's square.
+    /// The king castles with the rook on `to`.
     Castle,
-    /// `from` is the same as `to`.
+    /// A piece of this kind comes from the pocket. `from` is the same as `to`.
     Drop(Letter),
+    /// Only the turn changes.
     Pass,
 }
 
@@ -96,14 +108,19 @@ pub enum PlayKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(4))]
 pub struct Play {
+    /// The square that the piece leaves: in castling, the king's.
     pub from: Square,
+    /// The square that it goes to: in castling, the rook's.
     pub to: Square,
+    /// What happens there.
     pub kind: PlayKind,
 }
 
 impl Play {
+    /// The play of [`Move::NULL`].
     pub const PASS: Self = Self { from: Square::new(0), to: Square::new(0), kind: PlayKind::Pass };
 
+    /// What a pawn becomes, if this is a promotion.
     #[inline]
     pub fn promotion(self) -> Option<Letter> {
         match self.kind {
@@ -132,6 +149,7 @@ impl Play {
 }
 
 impl Castle {
+    /// The play that castles, legal or not.
     #[inline]
     pub fn play(self) -> Play {
         Play { from: self.king, to: self.rook, kind: PlayKind::Castle }

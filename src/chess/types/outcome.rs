@@ -2,23 +2,33 @@
 
 use super::color::Color;
 
+/// The rule by which a game ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Termination {
+    /// The player to move is in check, and has no legal move.
     Checkmate,
+    /// The player to move is not in check, and has no legal move.
     Stalemate,
+    /// Neither side has the pieces to win.
     InsufficientMaterial,
+    /// 150 plies have passed without a capture or a pawn move.
     SeventyFiveMoves,
+    /// The position has stood five times.
     FivefoldRepetition,
+    /// A claim, after 100 plies without a capture or a pawn move.
     FiftyMoves,
+    /// A claim, when the position stands for the third time.
     ThreefoldRepetition,
     /// The player to move has won by a rule of the variant.
     VariantWin,
-    /// The player to move has lost by one.
+    /// The player to move has lost by a rule of the variant.
     VariantLoss,
+    /// A rule of the variant has drawn the game.
     VariantDraw,
 }
 
 impl Termination {
+    /// In snake case, as in `insufficient_material`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Checkmate => "checkmate",
@@ -35,9 +45,12 @@ impl Termination {
     }
 }
 
+/// How a game has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
+    /// The rule that ended it.
     pub termination: Termination,
+    /// `None` for a draw.
     pub winner: Option<Color>,
 }
 
@@ -54,11 +67,12 @@ impl Outcome {
         Some(Self { termination, winner })
     }
 
-    /// As PGN writes it.
+    /// The result as PGN writes it, such as `1-0`.
     pub const fn result(self) -> &'static str {
         Self::result_for(self.winner)
     }
 
+    /// The PGN result of a finished game with this winner.
     pub const fn result_for(winner: Option<Color>) -> &'static str {
         match winner {
             Some(Color::White) => "1-0",

@@ -10,16 +10,23 @@ use super::color::Color;
 pub struct Letter(NonZeroU8);
 
 impl Letter {
+    /// `p`, the kind that promotes.
     pub const PAWN: Self = Self::from_ascii(b'p').unwrap();
+    /// `n`, the knight in standard chess.
     pub const KNIGHT: Self = Self::from_ascii(b'n').unwrap();
+    /// `b`, the bishop in standard chess.
     pub const BISHOP: Self = Self::from_ascii(b'b').unwrap();
+    /// `r`, the kind that castles with the king.
     pub const ROOK: Self = Self::from_ascii(b'r').unwrap();
+    /// `q`, the queen in standard chess.
     pub const QUEEN: Self = Self::from_ascii(b'q').unwrap();
+    /// `k`, the royal kind in games that have one.
     pub const KING: Self = Self::from_ascii(b'k').unwrap();
+    /// The six of standard chess, in the order PNBRQK.
     pub const STANDARD: [Self; 6] =
         [Self::PAWN, Self::KNIGHT, Self::BISHOP, Self::ROOK, Self::QUEEN, Self::KING];
 
-    /// Takes either case.
+    /// Reads an ASCII letter, in either case.
     #[inline]
     pub const fn from_ascii(byte: u8) -> Option<Self> {
         match NonZeroU8::new(byte | 32) {
@@ -28,6 +35,7 @@ impl Letter {
         }
     }
 
+    /// Reads text of exactly one letter, in either case.
     pub fn parse(text: &str) -> Option<Self> {
         let &[byte] = text.as_bytes() else { return None };
         Self::from_ascii(byte)
@@ -39,16 +47,19 @@ impl Letter {
         (self.0.get() & 31) as usize
     }
 
+    /// In lower case, as ASCII.
     #[inline]
     pub const fn lower(self) -> u8 {
         self.0.get()
     }
 
+    /// In upper case, as ASCII.
     #[inline]
     pub const fn upper(self) -> u8 {
         self.0.get() & !32
     }
 
+    /// One side's piece of this kind.
     #[inline]
     pub const fn of(self, color: Color) -> Piece {
         match NonZeroU8::new(if color.is_white() { self.upper() } else { self.lower() }) {
@@ -69,6 +80,7 @@ impl fmt::Display for Letter {
 pub struct Piece(NonZeroU8);
 
 impl Piece {
+    /// Reads a FEN symbol: upper case is White's, and lower case Black's.
     #[inline]
     pub const fn from_symbol(symbol: u8) -> Option<Self> {
         match NonZeroU8::new(symbol) {
@@ -83,16 +95,19 @@ impl Piece {
         NonZeroU8::new(symbol).map(Self)
     }
 
+    /// The FEN symbol, as ASCII.
     #[inline]
     pub const fn symbol(self) -> u8 {
         self.0.get()
     }
 
+    /// The letter of its kind.
     #[inline]
     pub fn letter(self) -> Letter {
         Letter(self.0 | 32)
     }
 
+    /// The side that it belongs to.
     #[inline]
     pub const fn color(self) -> Color {
         Color::from_white(self.0.get() & 32 == 0)

@@ -10,8 +10,8 @@ use super::piece::{Letter, Piece};
 use super::pockets::Pockets;
 use super::square::Square;
 
-/// A small `Copy` value. Every question takes `&self`, so asking cannot change it, and most take
-/// the rules that it was set up under.
+/// The pieces, the turn, the rights and the clocks, as a small `Copy` value. Every question takes
+/// `&self`, and most take the rules that it was set up under.
 ///
 /// The en passant square is kept only while the capture is legal, so positions that are the same
 /// under the FIDE laws have the same bitboards.
@@ -33,7 +33,7 @@ pub struct Position {
     /// The square that a pawn has just passed, legal capture or not: a verdict tells them apart.
     pub(crate) passed: Option<Square>,
     /// Where that pawn stands, if there is one.
-    pub(crate) passer: Square,
+    pub(crate) ep_pawn: Square,
     /// The checks given by each colour, where the rules count them.
     pub(crate) checks: [u8; 2],
     pub(crate) turn: Color,
@@ -48,7 +48,7 @@ impl Position {
         mailbox: Mailbox::EMPTY,
         pockets: Pockets::EMPTY,
         passed: None,
-        passer: Square::new(0),
+        ep_pawn: Square::new(0),
         checks: [0; 2],
         turn: Color::White,
         chess960: false,
@@ -56,21 +56,25 @@ impl Position {
         fullmove_number: 1,
     };
 
+    /// The side to move.
     #[inline]
     pub fn turn(&self) -> Color {
         self.turn
     }
 
+    /// Whether castling follows the rules of Chess960.
     #[inline]
     pub fn is_chess960(&self) -> bool {
         self.chess960
     }
 
+    /// The plies since the last capture or pawn move.
     #[inline]
     pub fn halfmove_clock(&self) -> u32 {
         self.halfmove_clock
     }
 
+    /// The number of the move, from 1. It grows after Black's.
     #[inline]
     pub fn fullmove_number(&self) -> u32 {
         self.fullmove_number
@@ -103,26 +107,29 @@ impl Position {
         self.pockets.promoted
     }
 
-    /// Zero, unless the rules count checks.
+    /// The checks that one side has given: 0 unless the rules count them.
     pub fn checks_given(&self, color: Color) -> u8 {
         self.checks[color as usize]
     }
 
+    /// The piece on a square, if any.
     #[inline]
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
         self.mailbox.get(square)
     }
 
-    /// From a1 upward.
+    /// Each piece with its square, from a1 upward.
     pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
         self.occupied().into_iter().filter_map(|square| Some((square, self.piece_at(square)?)))
     }
 
+    /// The squares of all pieces.
     #[inline]
     pub fn occupied(&self) -> Bitboard {
         self.boards.occupied()
     }
 
+    /// The squares of one side's pieces.
     #[inline]
     pub fn side(&self, color: Color) -> Bitboard {
         self.boards.side(color)
@@ -138,8 +145,10 @@ impl Position {
     #[inline]
     pub fn standard_kinds(&self) -> [Bitboard; 6] {
         let with = |power| self.boards.with(power);
-        let (diagonal, orthogonal) = (with(Power::Diagonal), with(Power::Orthogonal));
-        let (bishops, rooks) = (diagonal & !orthogonal, orthogonal & !diagonal);
+        let diagonal = with(Power::Diagonal);
+        let orthogonal = with(Power::Orthogonal);
+        let bishops = diagonal & !orthogonal;
+        let rooks = orthogonal & !diagonal;
         let queens = diagonal & orthogonal;
         [with(Power::Pawn), with(Power::Jumps), bishops, rooks, queens, with(Power::Royal)]
     }

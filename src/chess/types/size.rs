@@ -13,8 +13,10 @@ pub struct Size {
 }
 
 impl Size {
+    /// Eight by eight.
     pub const FULL: Self = Self { files: 8, ranks: 8 };
 
+    /// `None` unless both are from 4 to 8.
     pub const fn new(files: i128, ranks: i128) -> Option<Self> {
         match (files, ranks) {
             (4..=8, 4..=8) => Some(Self { files: files as u8, ranks: ranks as u8 }),
@@ -22,16 +24,19 @@ impl Size {
         }
     }
 
+    /// The width.
     #[inline]
     pub const fn files(self) -> u8 {
         self.files
     }
 
+    /// The height.
     #[inline]
     pub const fn ranks(self) -> u8 {
         self.ranks
     }
 
+    /// The squares that the board has.
     pub const fn squares(self) -> Bitboard {
         let rank = 0xFF >> (8 - self.files);
         Bitboard((rank * Bitboard::file(0).0) >> (8 * (8 - self.ranks)))

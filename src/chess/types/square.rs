@@ -23,6 +23,7 @@ impl Square {
         Self(index & 63)
     }
 
+    /// The square on a file and a rank, each from 0 to 7.
     #[inline]
     pub const fn at(file: u8, rank: u8) -> Self {
         Self::new(rank * 8 + file)
@@ -31,7 +32,8 @@ impl Square {
     /// Reads a lower-case file letter and a rank digit.
     #[inline]
     pub const fn from_ascii(file: u8, rank: u8) -> Option<Self> {
-        let (file, rank) = (file.wrapping_sub(b'a'), rank.wrapping_sub(b'1'));
+        let file = file.wrapping_sub(b'a');
+        let rank = rank.wrapping_sub(b'1');
         if file | rank < 8 { Some(Self::at(file, rank)) } else { None }
     }
 
@@ -41,26 +43,31 @@ impl Square {
         Self::from_ascii(file.to_ascii_lowercase(), rank)
     }
 
+    /// The 64 squares, from a1 upward.
     pub fn all() -> impl DoubleEndedIterator<Item = Self> {
         (0..64).map(Self)
     }
 
-    /// The mask is redundant, but lets the compiler drop the bounds checks of table look-ups.
+    /// From 0 for a1 to 63 for h8.
     #[inline]
     pub const fn index(self) -> usize {
+        // The mask is redundant, but lets the compiler drop the bounds checks of table look-ups.
         (self.0 & 63) as usize
     }
 
+    /// 0 for the a-file, to 7.
     #[inline]
     pub const fn file(self) -> u8 {
         self.0 & 7
     }
 
+    /// 0 for the first rank, to 7.
     #[inline]
     pub const fn rank(self) -> u8 {
         (self.0 >> 3) & 7
     }
 
+    /// The two characters of its name.
     #[inline]
     pub const fn ascii(self) -> [u8; 2] {
         [b'a' + self.file(), b'1' + self.rank()]

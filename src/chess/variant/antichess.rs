@@ -19,7 +19,8 @@ pub const ANTICHESS: Preset = Preset {
 /// Our pieces that can capture.
 #[inline(always)]
 pub fn captors<K: Kernel>(view: &Perspective<K>) -> Bitboard {
-    let (pawns, occupied) = (view.usual(Power::Pawn) & view.ours(), view.boards.occupied());
+    let pawns = view.usual(Power::Pawn) & view.ours();
+    let occupied = view.boards.occupied();
     let mut captors = pawns & pawn_attacks(view.theirs() | view.passed(), !view.us);
     for from in view.ours() ^ pawns {
         let prey = view.theirs() | view.passed().when(view.boards.with(Power::Pawn).contains(from));
@@ -37,7 +38,9 @@ pub fn ending(position: &Position) -> Option<Outcome> {
 /// Whether `color` can never be rid of its pieces.
 pub fn cannot_win(position: &Position, color: Color) -> bool {
     let [_, knights, bishops, ..] = position.standard_kinds();
-    let (own, other, all) = (position.side(color), position.side(!color), position.occupied());
+    let own = position.side(color);
+    let other = position.side(!color);
+    let all = position.occupied();
     if own.is_empty() || other.is_empty() {
         own.any()
     } else if !has_only_standard_pieces(position) {

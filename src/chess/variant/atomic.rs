@@ -1,7 +1,7 @@
 //! Atomic: a capture destroys the captor too, and every piece beside it but pawns. To destroy the
 //! other king wins, and no move may destroy one's own.
 
-use super::chess::{CHESS, army, has_only_standard_pieces, is_one_shade};
+use super::chess::{CHESS, has_only_standard_pieces, is_one_shade, non_royals};
 use crate::position::{Kernel, Perspective, Step};
 use crate::rules::{Laws, Preset, Rules, Tables, Variant};
 use crate::types::{Bitboard, Bitboards, Color, Outcome, Position, Power, Refusal, Size, Square};
@@ -31,8 +31,8 @@ pub fn threats<K: Kernel>(view: &Perspective<K>, square: Square, occupied: Bitbo
 /// The ruling on a capture. Any other move is judged as in chess.
 #[inline(always)]
 pub fn judge_capture<K: Kernel>(view: &Perspective<K>, step: Step) -> Result<(), Refusal> {
-    let (kings, gone) =
-        (view.boards.kings(view.us), blast(view.kernel.tables(), view.boards, step.to));
+    let kings = view.boards.kings(view.us);
+    let gone = blast(view.kernel.tables(), view.boards, step.to);
     if (kings & step.from).any() {
         return Err(Refusal::KingCaptures);
     } else if (kings & gone).any() {
@@ -55,7 +55,7 @@ pub fn ending(position: &Position) -> Option<Outcome> {
 
 pub fn cannot_win(rules: &Rules, position: &Position, color: Color) -> bool {
     let [pawns, knights, bishops, _, queens, _] = position.standard_kinds();
-    let [own, other] = [color, !color].map(|color| army(position) & position.side(color));
+    let [own, other] = [color, !color].map(|color| non_royals(position) & position.side(color));
     if position.boards.kings(!color).is_empty() {
         false
     } else if own.is_empty() {
@@ -63,9 +63,9 @@ pub fn cannot_win(rules: &Rules, position: &Position, color: Color) -> bool {
     } else if !has_only_standard_pieces(position) {
         false
     } else if other.any() {
-        // Any capture can happen beside a king, so there must be none to make.
+        // Any capture could blow up a king, so this is a draw only if none can ever be made.
         let shade = Bitboard::DARK ^ Bitboard::FULL.when((own & Bitboard::DARK).is_empty());
-        army(position) == bishops && is_one_shade(own) && (other & shade).is_empty()
+        non_royals(position) == bishops && is_one_shade(own) && (other & shade).is_empty()
     } else {
         let few = !own.several() || own == knights && own.len() == 2;
         few && (pawns | queens).is_empty() && rules.size() == Size::FULL

@@ -3,6 +3,7 @@
 use crate::rules::{Laws, Preset, Rules};
 use crate::types::{Bitboard, Color, Position, Power, Size};
 
+/// The start of standard chess.
 pub const STARTING_FEN: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 pub const CHESS: Preset = Preset {
@@ -18,7 +19,7 @@ pub const CHESS: Preset = Preset {
 
 /// The pieces that are not royal.
 #[inline]
-pub fn army(position: &Position) -> Bitboard {
+pub fn non_royals(position: &Position) -> Bitboard {
     position.occupied() & !position.boards.with(Power::Royal)
 }
 
@@ -39,22 +40,22 @@ pub fn is_one_shade(squares: Bitboard) -> bool {
 pub fn cannot_check(rules: &Rules, position: &Position, color: Color) -> bool {
     // Black's steps are White's reversed, so a king that gave check would be in check itself,
     // unless a third piece were a screen or a block for one of them.
-    army(position).is_empty()
-        || (army(position) & position.side(color)).is_empty()
+    non_royals(position).is_empty()
+        || (non_royals(position) & position.side(color)).is_empty()
             && rules.royal().is_some_and(|royal| rules.is_usual(royal))
 }
 
 #[inline]
 pub fn cannot_win(rules: &Rules, position: &Position, color: Color) -> bool {
     let [pawns, knights, bishops, rooks, queens, _] = position.standard_kinds();
-    let own = army(position) & position.side(color);
+    let own = non_royals(position) & position.side(color);
     if (own & (pawns | rooks | queens)).any() {
         false
     } else if own.is_empty() || !has_only_standard_pieces(position) {
         cannot_check(rules, position, color)
     } else if (own & knights).any() {
         // Anything but a queen can hem its own king in for a knight.
-        !own.several() && (army(position) & !own & !queens).is_empty()
+        !own.several() && (non_royals(position) & !own & !queens).is_empty()
     } else {
         is_one_shade(bishops) && (pawns | knights).is_empty()
     }

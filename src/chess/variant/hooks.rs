@@ -36,7 +36,7 @@ pub fn threats<K: Kernel>(view: &Perspective<K>, square: Square, occupied: Bitbo
 /// the king must be safe.
 #[inline(always)]
 pub fn ruling<K: Kernel>(view: &Perspective<K>, step: Step) -> Option<Result<(), Refusal>> {
-    let captures = (view.theirs() & step.to.bit() | step.passer).any();
+    let captures = (view.theirs() & step.to.bit() | step.ep_pawn).any();
     let any = |blamed: Bitboard| blamed.any().then_some(blamed);
     match view.kernel.variant() {
         Variant::Atomic if captures => Some(atomic::judge_capture(view, step)),
@@ -52,7 +52,7 @@ pub fn ruling<K: Kernel>(view: &Perspective<K>, step: Step) -> Option<Result<(),
 
 /// The steps that [`ruling`] may judge otherwise than chess does.
 #[derive(Clone, Copy, Default)]
-pub struct Doubts {
+pub struct UncertainMoves {
     /// Those that leave one of these squares.
     pub from: Bitboard,
     /// Those that arrive on one of these.
@@ -61,15 +61,15 @@ pub struct Doubts {
     pub aimed_at: Bitboard,
 }
 
-/// `None` if there are no doubts beyond [`compulsory_targets`], so that masks will do.
+/// `None` if masks, with [`compulsory_targets`], decide every move.
 #[inline(always)]
-pub fn doubts<K: Kernel>(view: &Perspective<K>) -> Option<Doubts> {
+pub fn uncertain_moves<K: Kernel>(view: &Perspective<K>) -> Option<UncertainMoves> {
     match view.kernel.variant() {
-        Variant::Atomic => Some(Doubts { to: view.theirs(), ..Doubts::default() }),
+        Variant::Atomic => Some(UncertainMoves { to: view.theirs(), ..UncertainMoves::default() }),
         Variant::RacingKings => {
-            let other = view.reversed().exposure();
+            let other = view.reversed().check_info();
             let from = other.shields | Bitboard::FULL.when(other.checkers.any());
-            Some(Doubts { from, to: other.shields, aimed_at: view.boards.kings(!view.us) })
+            Some(UncertainMoves { from, to: other.shields, aimed_at: view.boards.kings(!view.us) })
         }
         _ => None,
     }
@@ -158,7 +158,7 @@ pub fn cannot_win(rules: &Rules, position: &Position, color: Color) -> bool {
 #[inline]
 pub fn needs_king(rules: &Rules, position: &Position, color: Color) -> bool {
     match rules.laws.variant {
-        // That of the side to move may just have exploded.
+        // The king of the side to move may just have exploded.
         Variant::Atomic => color != position.turn,
         Variant::Horde => false,
         _ => rules.royal().is_some(),

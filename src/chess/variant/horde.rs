@@ -1,6 +1,6 @@
 //! Horde: one side has many pawns and no king. It wins by mate, and loses with its last piece.
 
-use super::chess::{CHESS, army};
+use super::chess::{CHESS, non_royals};
 use crate::rules::{Laws, Preset, Rules, Variant};
 use crate::types::{Bitboard, Color, Outcome, Position};
 
@@ -41,7 +41,7 @@ pub fn cannot_win(rules: &Rules, position: &Position, color: Color) -> bool {
     }
     let [pawns, knights, bishops, rooks, queens, _] = position.standard_kinds();
     let shade = Bitboard::DARK ^ Bitboard::FULL.when((horde & bishops & Bitboard::DARK).is_empty());
-    let [horde, defence] = [horde, army(position) & !horde].map(|side| {
+    let [horde, defence] = [horde, non_royals(position) & !horde].map(|side| {
         let count = |squares: Bitboard| (side & squares).len();
         Force {
             pawns: count(pawns),

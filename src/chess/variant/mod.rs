@@ -15,6 +15,6 @@ mod three_check;
 
 pub use chess::STARTING_FEN;
 pub use hooks::{
-    Doubts, PRESETS, after_play, cannot_win, compulsory_targets, doubts, ending, has_own_code,
-    has_side_effects, needs_king, ruling, setup_fault, stalemate, threats,
+    PRESETS, UncertainMoves, after_play, cannot_win, compulsory_targets, ending, has_own_code,
+    has_side_effects, needs_king, ruling, setup_fault, stalemate, threats, uncertain_moves,
 };

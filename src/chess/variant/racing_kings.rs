@@ -47,5 +47,5 @@ fn can_follow<K: Kernel>(view: &Perspective<K>, goal: Bitboard) -> bool {
 }
 
 pub fn setup_fault<K: Kernel>(view: &Perspective<K>) -> Option<&'static str> {
-    view.exposure().checkers.any().then_some("in racing kings, no king is ever in check")
+    view.check_info().checkers.any().then_some("in racing kings, no king is ever in check")
 }

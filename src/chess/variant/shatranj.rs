@@ -1,7 +1,7 @@
 //! Shatranj: the ferz and the alfil stand for queen and bishop. Stalemate loses, and so does a bare
 //! king, unless it can bare the other at once.
 
-use super::chess::{CHESS, army};
+use super::chess::{CHESS, non_royals};
 use crate::position::Kernel;
 use crate::rules::{Laws, Preset, Variant};
 use crate::types::{Color, Outcome, Position};
@@ -19,7 +19,7 @@ pub const SHATRANJ: Preset = Preset {
 
 #[inline]
 pub fn is_bare(position: &Position, color: Color) -> bool {
-    (army(position) & position.side(color)).is_empty()
+    (non_royals(position) & position.side(color)).is_empty()
 }
 
 /// Two bare kings are left to the rule on insufficient material.
@@ -35,7 +35,7 @@ pub fn ending<K: Kernel>(kernel: K, position: &Position) -> Option<Outcome> {
 #[cold]
 fn can_bare_back<K: Kernel>(kernel: K, position: &Position) -> bool {
     let view = position.seen_by(kernel, position.turn);
-    army(position).single().zip(position.king(view.us)).is_some_and(|(last, king)| {
+    non_royals(position).single().zip(position.king(view.us)).is_some_and(|(last, king)| {
         view.destinations(king).contains(last)
             && view.attackers(last, position.occupied() ^ king.bit()).is_empty()
     })

@@ -17,7 +17,7 @@ pub const THREE_CHECK: Preset = Preset {
 
 #[inline(always)]
 pub fn after_play<K: Kernel>(kernel: K, position: &mut Position) {
-    let checked = position.seen_by(kernel, position.turn).exposure().checkers.any();
+    let checked = position.seen_by(kernel, position.turn).check_info().checkers.any();
     position.checks[!position.turn as usize] += u8::from(checked);
 }
 

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use super::key::{decode, polyglot_key};
-use crate::file::{Bytes, Fault, FileError};
+use super::key::{decode, en_passant_twins, polyglot_key};
+use crate::file::{Fault, FileError, Storage};
 use base::rng::{Rng, mix};
 use chess::{Move, Position, Rules};
 
@@ -15,7 +15,7 @@ type Record = [u8; 16];
 const RECORDS_PER_PAGE: u64 = 256;
 /// So at most 16 MiB of a book are in memory.
 const MOST_PAGES: u64 = 4096;
-/// Of one position: as many as there are codes for moves.
+/// The most records of one position: as many as there are codes for moves.
 const MOST_RECORDS: usize = 1 << 16;
 
 fn key_of(record: &Record) -> u64 {
@@ -30,7 +30,7 @@ pub struct Entry {
 
 pub struct Book {
     path: PathBuf,
-    bytes: Bytes,
+    bytes: Storage,
     records: u64,
     /// The pages read last, each with its number, in the one slot that it can have.
     slots: Vec<(Option<u64>, Vec<u8>)>,
@@ -38,17 +38,18 @@ pub struct Book {
 
 impl Book {
     pub fn open(path: &Path) -> Result<Self, FileError> {
-        let book = Bytes::open(path).and_then(|(bytes, size)| Self::new(path, bytes, size));
+        let book = Storage::open(path).and_then(|(bytes, size)| Self::new(path, bytes, size));
         book.map_err(|fault| fault.in_file(path, EXPECTED))
     }
 
     /// A book that is in memory.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, FileError> {
-        let (path, size) = (Path::new("the data"), bytes.len() as u64);
-        Self::new(path, Bytes::Memory(bytes), size).map_err(|fault| fault.in_file(path, EXPECTED))
+        let path = Path::new("the data");
+        let size = bytes.len() as u64;
+        Self::new(path, Storage::Memory(bytes), size).map_err(|fault| fault.in_file(path, EXPECTED))
     }
 
-    fn new(path: &Path, bytes: Bytes, size: u64) -> Result<Self, Fault> {
+    fn new(path: &Path, bytes: Storage, size: u64) -> Result<Self, Fault> {
         if !size.is_multiple_of(16) {
             return Err(Fault::Damaged("its size is not a multiple of 16 bytes"));
         }
@@ -78,7 +79,8 @@ impl Book {
             if !read.as_chunks().0.is_sorted_by_key(key_of) {
                 return Err(UNSORTED);
             }
-            (*held, *page) = (Some(number), read);
+            *held = Some(number);
+            *page = read;
         }
         Ok(page.as_chunks().0)
     }
@@ -86,16 +88,20 @@ impl Book {
     /// Visits the records that have this key.
     fn find(&mut self, key: u64, mut visit: impl FnMut(&Record)) -> Result<(), Fault> {
         let pages = self.records.div_ceil(RECORDS_PER_PAGE);
-        let (mut low, mut high, mut bounds) = (0, pages, 0..=u64::MAX);
+        let mut low = 0;
+        let mut high = pages;
+        let mut bounds = 0..=u64::MAX;
         while low < high {
             let middle = low.midpoint(high);
             let last = self.page(middle)?.last().map_or(0, key_of);
             if !bounds.contains(&last) {
                 return Err(UNSORTED);
             } else if last < key {
-                (low, bounds) = (middle + 1, last..=*bounds.end());
+                low = middle + 1;
+                bounds = last..=*bounds.end();
             } else {
-                (high, bounds) = (middle, *bounds.start()..=last);
+                high = middle;
+                bounds = *bounds.start()..=last;
             }
         }
         let mut count = 0;
@@ -119,7 +125,19 @@ impl Book {
     /// A weight of 0 marks a deleted entry, and an illegal move belongs to another position with
     /// the same key. Both are left out.
     pub fn entries(&mut self, position: &Position) -> Result<Vec<Entry>, FileError> {
-        let (rules, mut entries) = (Rules::standard(), Vec::new());
+        let mut entries = self.entries_by_key(position)?;
+        if entries.is_empty() {
+            for twin in en_passant_twins(position) {
+                entries.extend(self.entries_by_key(&twin)?);
+            }
+        }
+        entries.sort_by_key(|entry| Reverse(entry.weight));
+        Ok(entries)
+    }
+
+    fn entries_by_key(&mut self, position: &Position) -> Result<Vec<Entry>, FileError> {
+        let rules = Rules::standard();
+        let mut entries = Vec::new();
         let Some(key) = polyglot_key(position) else { return Ok(entries) };
         let found = self.find(key, |record| {
             let [code, weight] = [8, 10].map(|at| u16::from_be_bytes([record[at], record[at + 1]]));
@@ -129,7 +147,6 @@ impl Book {
             }
         });
         found.map_err(|fault| fault.in_file(&self.path, EXPECTED))?;
-        entries.sort_by_key(|entry| Reverse(entry.weight));
         Ok(entries)
     }
 }

@@ -1,7 +1,7 @@
 //! Polyglot's hash of a position, and its code for a move.
 
 use super::numbers::NUMBERS;
-use chess::{Bitboard, Color, Letter, Move, Play, Position, Square, Wing};
+use chess::{Bitboard, Color, Direction, Edit, Letter, Move, Play, Position, Rules, Square, Wing};
 
 const CASTLING: usize = 768;
 const EN_PASSANT: usize = 772;
@@ -9,7 +9,8 @@ const WHITE_TO_MOVE: usize = 780;
 
 /// By a letter's index: its place in PNBRQK, or a number beyond those.
 const KINDS: [u8; 32] = {
-    let (mut kinds, mut kind) = ([u8::MAX; 32], 0);
+    let mut kinds = [u8::MAX; 32];
+    let mut kind = 0;
     while kind < 6 {
         kinds[Letter::STANDARD[kind].index()] = kind as u8;
         kind += 1;
@@ -28,7 +29,8 @@ const KINDS: [u8; 32] = {
 /// assert_eq!(polyglot_key(&Rules::standard().start()), Some(0x463b_9618_1691_fc9c));
 /// ```
 pub fn polyglot_key(position: &Position) -> Option<u64> {
-    let (mut key, turn) = (0, position.turn());
+    let mut key = 0;
+    let turn = position.turn();
     for (square, piece) in position.pieces() {
         let kind = usize::from(KINDS[piece.letter().index()]);
         key ^=
@@ -47,6 +49,20 @@ pub fn polyglot_key(position: &Position) -> Option<u64> {
         }
     }
     Some(key ^ if turn.is_white() { NUMBERS[WHITE_TO_MOVE] } else { 0 })
+}
+
+/// The same position with each en passant square that changes its key, though no capture there is
+/// legal. A FEN leaves such a square out.
+pub fn en_passant_twins(position: &Position) -> impl Iterator<Item = Position> {
+    let turn = position.turn();
+    let pawns = position.standard_kinds()[0] & Bitboard::rank(turn.rank(4));
+    let ours = pawns & position.side(turn);
+    let neighbours = pawns & !ours & (ours.shift(Direction::EAST) | ours.shift(Direction::WEST));
+    neighbours.when(position.passed().is_none()).into_iter().filter_map(move |pawn| {
+        let en_passant = Some(Some(Square::at(pawn.file(), turn.rank(5))));
+        let twin = position.edited(Rules::standard(), Edit { en_passant, ..Edit::default() }, true);
+        twin.ok().filter(|twin| twin.en_passant().is_none())
+    })
 }
 
 /// Six bits for the target, six for the source and three for a promotion. Castling is written as

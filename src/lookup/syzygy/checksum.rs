@@ -15,11 +15,14 @@ const K3: Word = Wrapping(0xc949_d7c7_509e_6557);
 
 /// What a byte adds to a CRC-32C, by how many bytes follow it.
 static CRC: [[u32; 256]; 8] = {
-    let (mut table, mut index) = ([[0; 256]; 8], 0);
+    let mut table = [[0; 256]; 8];
+    let mut index = 0;
     while index < 8 * 256 {
-        let (mut crc, mut bits) = (index as u32 % 256, 8 * (index / 256 + 1));
+        let mut crc = index as u32 % 256;
+        let mut bits = 8 * (index / 256 + 1);
         while bits > 0 {
-            (crc, bits) = (crc >> 1 ^ (0x82F6_3B78 * (crc & 1)), bits - 1);
+            crc = crc >> 1 ^ (0x82F6_3B78 * (crc & 1));
+            bits -= 1;
         }
         table[index / 256][index % 256] = crc;
         index += 1;
@@ -71,8 +74,11 @@ fn digest(piece: &[u8]) -> [Word; 4] {
         }
         None => (piece, Wrapping(0)),
     };
-    let (length, at, zero) = (Wrapping(bytes.len() as u64), |at| word(bytes, at), Wrapping(0));
-    let (first, second) = (join(at(96) + K0, length), at(120) * K0 + length);
+    let length = Wrapping(bytes.len() as u64);
+    let at = |at| word(bytes, at);
+    let zero = Wrapping(0);
+    let first = join(at(96) + K0, length);
+    let second = at(120) * K0 + length;
     let words = [at(56) + K0, at(96) + K0, first, second, at(184) + seed, first + second];
     let mut ring = Ring(words, [seed, zero, zero, zero, zero]);
     let (rounds, rest) = bytes.split_at(bytes.len() / 240 * 240);
@@ -80,15 +86,24 @@ fn digest(piece: &[u8]) -> [Word; 4] {
         ring.absorb(&pair[..40], true);
         ring.absorb(&pair[40..], false);
     }
-    rest.chunks_exact(40).for_each(|step| ring.absorb(step, false));
+    for step in rest.chunks_exact(40) {
+        ring.absorb(step, false);
+    }
     if !rest.len().is_multiple_of(40) {
         ring.absorb(&bytes[bytes.len() - 40..], false);
     }
     let Ring([a, b, c, d, e, t], [f, g, h, i, j]) = ring;
-    let (j, h) = (j + (i << 32), h + (g << 32));
-    let (a, b, c, d) = (join(a, j), b + h, join(c, f) + i, join(d, e + first));
-    let (j, i) = (j + e, i + join(h, t));
-    let (e, f, g) = (join(a, d) + j, join(b, c) + a, join(j, i) + c);
+    let j = j + (i << 32);
+    let h = h + (g << 32);
+    let a = join(a, j);
+    let b = b + h;
+    let c = join(c, f) + i;
+    let d = join(d, e + first);
+    let j = j + e;
+    let i = i + join(h, t);
+    let e = join(a, d) + j;
+    let f = join(b, c) + a;
+    let g = join(j, i) + c;
     let stir = |word| fold(word * K0) * K0;
     let x = stir(a + g) + b;
     let y = stir(x) + c;
@@ -106,11 +121,13 @@ pub fn is_intact(file: &[u8]) -> bool {
     combined(&digests) == Some([word(stored, 0), word(stored, 8)])
 }
 
-/// Of one to four digests.
+/// The checksum of one to four digests.
 fn combined(digests: &[Word]) -> Option<[Word; 2]> {
     let [low, high, rest @ ..] = digests else { return None };
     let [penultimate, last] = *rest.last_chunk()?;
-    let (mut a, mut b, length) = (low ^ K3, *high, Wrapping(8 * rest.len() as u64));
+    let mut a = low ^ K3;
+    let mut b = *high;
+    let length = Wrapping(8 * rest.len() as u64);
     let (mut c, mut d);
     if rest.len() == 2 {
         a = fold(a * K1) * K1;
@@ -123,10 +140,12 @@ fn combined(digests: &[Word]) -> Option<[Word; 2]> {
         for &[one, other] in rest[..rest.len() - 2].as_chunks().0 {
             a = (a ^ (fold(one * K1) * K1)) * K1;
             c = (c ^ (fold(other * K1) * K1)) * K1;
-            (b, d) = (b ^ a, d ^ c);
+            b ^= a;
+            d ^= c;
         }
     }
-    let (a, b) = (join(a, c), join(d, b));
+    let a = join(a, c);
+    let b = join(d, b);
     Some([a ^ b, join(b, a)])
 }
 

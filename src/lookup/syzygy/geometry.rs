@@ -27,7 +27,8 @@ pub const fn depth(square: u8) -> u8 {
 
 /// From 0 to 27, in the order of squares, for one under the diagonal.
 pub const fn under_diagonal(square: u8) -> u64 {
-    let (file, rank) = (file(square) as u64, rank(square) as u64);
+    let file = file(square) as u64;
+    let rank = rank(square) as u64;
     rank * (15 - rank) / 2 + file - rank - 1
 }
 
@@ -36,7 +37,8 @@ const TRIANGLE: [u8; 10] = [1, 2, 3, 10, 11, 19, 0, 9, 18, 27];
 
 /// The place of one of those.
 pub const fn in_triangle(square: u8) -> usize {
-    let (file, rank) = (file(square) as usize, rank(square) as usize);
+    let file = file(square) as usize;
+    let rank = rank(square) as usize;
     if file == rank { 6 + rank } else { rank * (7 - rank) / 2 + file - rank - 1 }
 }
 
@@ -45,9 +47,12 @@ pub const KING_PAIRS: u64 = 462;
 /// By the first king's place in the triangle and the second's square. Pairs that are both on the
 /// diagonal come last, and those that cannot occur have a number beyond all.
 pub static KINGS: [[u16; 64]; 10] = {
-    let (mut numbers, mut next, mut turn) = ([[u16::MAX; 64]; 10], 0, 0);
+    let mut numbers = [[u16::MAX; 64]; 10];
+    let mut next = 0;
+    let mut turn = 0;
     while turn < 2 * 640 {
-        let (place, second) = (turn % 640 / 64, (turn % 64) as u8);
+        let place = turn % 640 / 64;
+        let second = (turn % 64) as u8;
         let first = TRIANGLE[place];
         let touch =
             file(first).abs_diff(file(second)) < 2 && rank(first).abs_diff(rank(second)) < 2;
@@ -72,7 +77,8 @@ pub const fn pawn_number(square: u8) -> u8 {
 #[inline]
 pub fn choose(n: u8, k: usize) -> u64 {
     static PASCAL: [[u32; 64]; MOST_PIECES] = {
-        let (mut ways, mut k) = ([[1; 64]; MOST_PIECES], 1);
+        let mut ways = [[1; 64]; MOST_PIECES];
+        let mut k = 1;
         while k < MOST_PIECES {
             ways[k][0] = 0;
             let mut n = 1;

@@ -68,14 +68,16 @@ impl Index {
             _ => TRIPLES,
         };
         let mut groups = ArrayVec::from_iter([Group { end: first, barred: 0, weight: 0 }]);
-        let (mut sizes, mut end) = (vec![leads], first);
+        let mut sizes = vec![leads];
+        let mut end = first;
         for like in codes[first..].chunk_by(PartialEq::eq) {
             let barred = if end < pawns { 8 } else { 0 };
             sizes.push(choose(64 - 2 * barred - end as u8, like.len()));
             end += like.len();
             groups.push(Group { end, barred, weight: 0 });
         }
-        let (mut size, mut others) = (1, digits.len()..groups.len());
+        let mut size = 1;
+        let mut others = digits.len()..groups.len();
         for place in 0..groups.len() as u8 {
             let named = digits.iter().position(|&digit| digit == place);
             let group = named.or_else(|| others.next()).ok_or(MISORDERED)?;
@@ -138,8 +140,10 @@ fn lead_pieces(squares: &mut [u8; MOST_PIECES], count: usize) -> u64 {
         return KINGS[in_triangle(a)][usize::from(b)].into();
     }
     // A piece's number leaves out the squares of those before it.
-    let (b_skips, c_skips) = (u8::from(b > a), u8::from(c > a) + u8::from(c > b));
-    let (free_b, free_c) = (u64::from(b - b_skips), u64::from(c - c_skips));
+    let b_skips = u8::from(b > a);
+    let c_skips = u8::from(c > a) + u8::from(c > b);
+    let free_b = u64::from(b - b_skips);
+    let free_c = u64::from(c - c_skips);
     let both = || 7 * u64::from(rank(a)) + u64::from(rank(b) - b_skips);
     match off {
         Some(0) => (63 * in_triangle(a) as u64 + free_b) * 62 + free_c,
@@ -171,13 +175,15 @@ mod tests {
         let mut rng = Rng::new(1);
         for (codes, digits) in tables {
             let part = |part| Index::new(codes.iter().copied().collect(), digits, part).unwrap();
-            let (parts, mut seen) = ([0, 1, 2, 3].map(part), HashMap::new());
+            let parts = [0, 1, 2, 3].map(part);
+            let mut seen = HashMap::new();
             // So few squares that numbers would soon collide, if they could.
             let mut squares = [8, 9, 18, 19, 27, 31, 36, 46, 54];
             for _ in 0..20_000 {
                 rng.shuffle(&mut squares);
                 let at = |code| squares[codes.iter().position(|&other| other == code).unwrap()];
-                let (white, black) = (at(6), at(14));
+                let white = at(6);
+                let black = at(14);
                 if file(white).abs_diff(file(black)).max(rank(white).abs_diff(rank(black))) < 2 {
                     continue;
                 }

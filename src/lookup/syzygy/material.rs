@@ -13,7 +13,7 @@ pub const BLACK: Code = 8;
 /// The squares of the pieces with each code.
 pub type Placement = [Bitboard; 16];
 
-/// With the colours and the ranks swapped, if `mirrored`.
+/// The pieces of a position: with the colours and the ranks swapped, if `mirrored`.
 #[inline]
 pub fn placement(position: &Position, mirrored: bool) -> Placement {
     let mut placement = [Bitboard::EMPTY; 16];
@@ -37,7 +37,7 @@ impl Material {
         Self(codes.iter().map(|code| 1 << (4 * (code & 15))).sum())
     }
 
-    /// Of at most fifteen pieces.
+    /// The material of a position of at most fifteen pieces.
     #[inline]
     pub fn of(position: &Position) -> Self {
         let mut counts = 0;

@@ -13,9 +13,9 @@ mod geometry;
 mod index;
 mod material;
 mod probe;
-mod shelf;
 mod table;
+mod tablebase;
 mod values;
 
 pub use probe::Prober;
-pub use shelf::{Miss, Tablebase};
+pub use tablebase::{Miss, Tablebase};

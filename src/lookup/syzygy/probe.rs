@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::material::{MOST_PIECES, Material};
-use super::shelf::{Miss, Tablebase};
-use super::table::Kind;
+use super::table::Metric;
+use super::tablebase::{Miss, Tablebase};
 use crate::file::Fault;
 use chess::{
     Bitboard, Board, Color, Direction, Letter, Play, PlayKind, Position, Rules, Sink, Square, Wing,
@@ -14,7 +14,7 @@ const WIN: i8 = 2;
 /// The plies without a capture or a pawn move after which a draw can be claimed.
 const FIFTY_MOVES: i32 = 100;
 
-/// Keeps the captures, of which seven pieces cannot have as many as there is room for.
+/// Keeps the captures. Seven pieces have fewer than 64.
 struct Captures {
     targets: Bitboard,
     plays: ArrayVec<Play, 64>,
@@ -44,7 +44,7 @@ impl Sink for Captures {
 }
 
 /// The distance of a result that a capture or a pawn move brings about at once.
-fn at_once(wdl: i8) -> i32 {
+fn zeroing_dtz(wdl: i8) -> i32 {
     i32::from(wdl.signum()) * if wdl.abs() == WIN { 1 } else { FIFTY_MOVES + 1 }
 }
 
@@ -89,11 +89,12 @@ impl Prober<'_> {
     /// The result as the clock leaves it, and then the distance, so that more is better.
     fn rate(self, board: &Board, play: Play) -> Result<(i32, i32), Miss> {
         let next = board.after(play);
-        let (position, clock) = (next.position(), next.position().halfmove_clock());
+        let position = next.position();
+        let clock = next.position().halfmove_clock();
         let distance = if position.is_checkmate(board.rules()) {
             return Ok((WIN.into(), 0));
         } else if clock == 0 {
-            at_once(-self.result(position, WIN)?.0)
+            zeroing_dtz(-self.result(position, WIN)?.0)
         } else if next.occurrences() >= 3 {
             0
         } else {
@@ -134,12 +135,15 @@ impl Prober<'_> {
         // The tables know nothing of en passant. It is tried last, to see whether it alone is best.
         let is_en_passant = |play: &Play| play.kind == PlayKind::EnPassant;
         captures.plays.sort_by_key(is_en_passant);
-        let (mut best, mut is_by_en_passant, mut lacks_table) = (-WIN, false, false);
+        let mut best = -WIN;
+        let mut is_by_en_passant = false;
+        let mut lacks_table = false;
         for play in &captures.plays {
             match self.result(&position.after(rules, *play), -best) {
                 Ok((theirs, _)) if -theirs >= enough => return Ok((-theirs, true)),
                 Ok((theirs, _)) if -theirs > best => {
-                    (best, is_by_en_passant) = (-theirs, is_en_passant(play));
+                    best = -theirs;
+                    is_by_en_passant = is_en_passant(play);
                 }
                 Ok(_) => {}
                 Err(Miss::NoTable) => lacks_table = true,
@@ -155,7 +159,7 @@ impl Prober<'_> {
             return Ok((best, true));
         }
         let material = Material::of(position);
-        let key = (material, Kind::Wdl);
+        let key = (material, Metric::Wdl);
         let stored =
             self.tablebase.ask(key, self.may_wait, |table| table.wdl(position, material))?;
         Ok((best.max(stored), best >= stored && best > 0 || best > stored && is_by_en_passant))
@@ -164,18 +168,18 @@ impl Prober<'_> {
     fn distance(self, position: &Position) -> Result<i32, Miss> {
         let (wdl, is_by_capture) = self.result(position, WIN)?;
         if wdl == 0 || is_by_capture || wdl > 0 && self.pawn_move_keeps(position, wdl)? {
-            return Ok(at_once(wdl));
+            return Ok(zeroing_dtz(wdl));
         }
         let material = Material::of(position);
-        let key = (material, Kind::Dtz);
+        let key = (material, Metric::Dtz);
         match self
             .tablebase
             .ask(key, self.may_wait, |table| table.plies(position, material, wdl))?
         {
-            Some(plies) => Ok(at_once(wdl) + i32::from(wdl.signum()) * plies),
+            Some(plies) => Ok(zeroing_dtz(wdl) + i32::from(wdl.signum()) * plies),
             None => match self.distance_by_replies(position, wdl)? {
                 Some(distance) => Ok(distance),
-                None => self.tablebase.ask((material, Kind::Wdl), self.may_wait, |_| {
+                None => self.tablebase.ask((material, Metric::Wdl), self.may_wait, |_| {
                     Err(Fault::Damaged("it gives a win where no move wins"))
                 }),
             },
@@ -183,7 +187,8 @@ impl Prober<'_> {
     }
 
     fn pawn_move_keeps(self, position: &Position, wdl: i8) -> Result<bool, Miss> {
-        let (rules, mut kept) = (Rules::standard(), Ok(false));
+        let rules = Rules::standard();
+        let mut kept = Ok(false);
         if (position.standard_kinds()[0] & position.side(position.turn())).is_empty() {
             return kept;
         }
@@ -203,7 +208,8 @@ impl Prober<'_> {
     /// A table has the distances of only one side to move. The other's are one ply further.
     fn distance_by_replies(self, position: &Position, wdl: i8) -> Result<Option<i32>, Miss> {
         // A loser can at worst capture, move a pawn, or be mated already.
-        let (rules, mut best) = (Rules::standard(), (wdl < 0).then(|| at_once(wdl)));
+        let rules = Rules::standard();
+        let mut best = (wdl < 0).then(|| zeroing_dtz(wdl));
         for play in position.legal_plays(rules) {
             if is_pawn_move(position, play) || position.captured(play).is_some() {
                 continue;

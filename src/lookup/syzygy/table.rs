@@ -6,7 +6,7 @@ use super::cursor::Cursor;
 use super::index::{Index, part_of};
 use super::material::{Code, MOST_PIECES, Material, placement};
 use super::values::Values;
-use crate::file::{Bytes, CUT_OFF, Fault};
+use crate::file::{CUT_OFF, Fault, Storage};
 use chess::Position;
 
 /// No head is longer: eight parts of 4,096 symbols, or four with their maps.
@@ -20,17 +20,18 @@ const WINS_IN_PLIES: u8 = 4;
 const LOSSES_IN_PLIES: u8 = 8;
 const HAS_WIDE_MAPS: u8 = 16;
 
+/// What a file holds: results, or distances to zeroing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum Metric {
     Wdl,
     Dtz,
 }
 
-impl Kind {
+impl Metric {
     pub fn of_extension(extension: &str) -> Option<Self> {
         [("rtbw", Self::Wdl), ("rtbz", Self::Dtz)]
             .into_iter()
-            .find_map(|(known, kind)| (known == extension).then_some(kind))
+            .find_map(|(known, metric)| (known == extension).then_some(metric))
     }
 
     fn signature(self) -> [u8; 4] {
@@ -45,8 +46,8 @@ struct Part {
     maps: [Vec<u16>; 4],
 }
 
-pub struct Table {
-    pub bytes: Bytes,
+pub struct TableFile {
+    pub bytes: Storage,
     /// With the colours as the file has them.
     material: Material,
     /// How many sides to move have parts. Those of one file of the board are together.
@@ -54,27 +55,32 @@ pub struct Table {
     parts: Vec<Part>,
 }
 
-impl Table {
-    pub fn parse(bytes: Bytes, size: u64, kind: Kind, named: Material) -> Result<Self, Fault> {
+impl TableFile {
+    pub fn parse(
+        bytes: Storage,
+        size: u64,
+        metric: Metric,
+        named: Material,
+    ) -> Result<Self, Fault> {
         let buffer = &mut Vec::new();
         let cursor = &mut Cursor::new(bytes.get(0, size.min(LONGEST_HEAD) as usize, buffer)?);
         let [signature @ .., flags] = cursor.array::<5>()?;
-        if signature != kind.signature() {
+        if signature != metric.signature() {
             return Err(Fault::Damaged("it does not begin as one of its kind does"));
         } else if size % 64 != CHECKSUM_BYTES {
             return Err(CUT_OFF);
         }
-        let sides = if kind == Kind::Wdl { 1 + usize::from(flags & 1) } else { 1 };
-        if kind == Kind::Wdl && sides == 1 && named != named.mirrored() {
+        let sides = if metric == Metric::Wdl { 1 + usize::from(flags & 1) } else { 1 };
+        if metric == Metric::Wdl && sides == 1 && named != named.mirrored() {
             return Err(Fault::Damaged("it lacks one side to move"));
         }
         let (material, indices) = indices(cursor, named, sides)?;
         let part = |index: Index| {
-            let values = Values::parse(cursor, index.size, kind == Kind::Wdl)?;
+            let values = Values::parse(cursor, index.size, metric == Metric::Wdl)?;
             Ok(Part { index, values, maps: Default::default() })
         };
         let mut parts = indices.into_iter().map(part).collect::<Result<Vec<_>, Fault>>()?;
-        if kind == Kind::Dtz {
+        if metric == Metric::Dtz {
             parts.iter_mut().try_for_each(|part| part.read_maps(cursor))?;
             cursor.align(2);
         }
@@ -91,19 +97,20 @@ impl Table {
     }
 
     pub fn is_in_memory(&self) -> bool {
-        matches!(self.bytes, Bytes::Memory(_))
+        matches!(self.bytes, Storage::Memory(_))
     }
 
     fn is_symmetric(&self) -> bool {
         self.material == self.material.mirrored()
     }
 
-    /// A position's part, whether Black is to move as the file sees it, and the way to its number.
+    /// A position's part, whether Black is to move as the file sees it, and a closure for its index.
     #[inline]
     fn find(&self, position: &Position, material: Material) -> (&Part, bool, impl Fn() -> u64) {
         let is_black = !position.turn().is_white();
         let mirrored = if self.is_symmetric() { is_black } else { material != self.material };
-        let (placement, is_black) = (placement(position, mirrored), is_black != mirrored);
+        let placement = placement(position, mirrored);
+        let is_black = is_black != mirrored;
         let file = self.parts[0].index.leader().map_or(0, |leader| part_of(&placement, leader));
         let part = &self.parts[file * self.sides + usize::from(is_black) % self.sides];
         (part, is_black, move || part.index.number(placement))
@@ -166,10 +173,11 @@ fn indices(
     sides: usize,
 ) -> Result<(Material, Vec<Index>), Fault> {
     let sides_with_pawns = named.pawns().iter().filter(|&&count| count > 0).count();
-    let (mut material, mut indices) = (None, Vec::<Index>::new());
+    let mut material = None;
+    let mut indices = Vec::<Index>::new();
     for file in 0..if sides_with_pawns > 0 { 4 } else { 1 } {
-        let (digits, codes) =
-            (cursor.bytes(sides_with_pawns.max(1))?, cursor.bytes(named.pieces())?);
+        let digits = cursor.bytes(sides_with_pawns.max(1))?;
+        let codes = cursor.bytes(named.pieces())?;
         for side in 0..sides {
             let halves = |bytes: &[u8]| -> ArrayVec<Code, MOST_PIECES> {
                 bytes.iter().map(|byte| byte >> (4 * side) & 15).collect()

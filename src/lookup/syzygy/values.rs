@@ -2,10 +2,10 @@
 //!
 //! A symbol stands for one value, or for a pair of other symbols. Symbols are written in a canonical
 //! Huffman code, into blocks of one size. A list gives the number of values in each block, and a
-//! signpost at every so many values gives the block that they are in.
+//! sparse index, with an entry for every so many values, gives the block that they are in.
 
 use super::cursor::Cursor;
-use crate::file::{Bytes, Fault};
+use crate::file::{Fault, Storage};
 
 const BAD_CODE: Fault = Fault::Damaged("its code for values is impossible");
 const BAD_BLOCK: Fault = Fault::Damaged("a value is not where its index says");
@@ -41,11 +41,11 @@ struct Blocks {
     /// By the first bits of a code: the least length that it can have.
     hints: [u8; 1 << HINT_BITS],
     block_bits: u8,
-    signpost_bits: u8,
+    sparse_bits: u8,
     blocks: u64,
     /// The list of counts may go on past the last block.
     counts: u64,
-    /// Where the signposts, the counts and the blocks begin in the file.
+    /// Where the sparse index, the counts and the blocks begin in the file.
     starts: [u64; 3],
 }
 
@@ -71,17 +71,17 @@ impl Values {
         Ok(Self { flags, size, content })
     }
 
-    /// Claims this part's share of the signposts (0), the counts (1) or the blocks (2).
+    /// Claims this part's share of the sparse index (0), the counts (1) or the blocks (2).
     pub fn claim(&mut self, section: usize, cursor: &mut Cursor) {
         if let Content::Blocks(blocks) = &mut self.content {
-            let signposts = self.size.div_ceil(1 << blocks.signpost_bits);
-            let sizes = [6 * signposts, 2 * blocks.counts, blocks.blocks << blocks.block_bits];
+            let entries = self.size.div_ceil(1 << blocks.sparse_bits);
+            let sizes = [6 * entries, 2 * blocks.counts, blocks.blocks << blocks.block_bits];
             blocks.starts[section] = cursor.skip(sizes[section]);
         }
     }
 
     #[inline]
-    pub fn get(&self, file: &Bytes, number: u64) -> Result<u16, Fault> {
+    pub fn get(&self, file: &Storage, number: u64) -> Result<u16, Fault> {
         match &self.content {
             _ if number >= self.size => Err(BAD_BLOCK),
             Content::Constant(constant) => Ok(*constant),
@@ -92,9 +92,9 @@ impl Values {
 
 impl Blocks {
     fn parse(cursor: &mut Cursor, block_bits: u8) -> Result<Self, Fault> {
-        let [signpost_bits, spare, blocks @ .., longest, shortest] = cursor.array::<8>()?;
+        let [sparse_bits, spare, blocks @ .., longest, shortest] = cursor.array::<8>()?;
         let is_sane = (3..=16).contains(&block_bits)
-            && (1..=40).contains(&signpost_bits)
+            && (1..=40).contains(&sparse_bits)
             && (1..=longest).contains(&shortest)
             && longest <= 32;
         if !is_sane {
@@ -102,7 +102,8 @@ impl Blocks {
         }
         let lengths = usize::from(shortest)..=usize::from(longest);
         let first_symbols = cursor.words(lengths.clone().count())?;
-        let (mut codes, mut longer) = ([Codes::default(); 64], None);
+        let mut codes = [Codes::default(); 64];
+        let mut longer = None;
         for (length, symbol) in lengths.clone().rev().zip(first_symbols.into_iter().rev()) {
             // The codes that are one bit longer end where these begin.
             let lowest = longer.map_or(Some(0), |(lowest, first): (u64, u16)| {
@@ -117,38 +118,38 @@ impl Blocks {
             lengths.clone().find(|&length| highest >= codes[length].lowest).unwrap_or(1) as u8
         });
         let blocks = u64::from(u32::from_le_bytes(blocks));
-        let (symbols, counts) = (symbols(cursor)?, blocks + u64::from(spare));
-        Ok(Self {
-            symbols,
-            codes,
-            hints,
-            block_bits,
-            signpost_bits,
-            blocks,
-            counts,
-            starts: [0; 3],
-        })
+        let symbols = symbols(cursor)?;
+        let counts = blocks + u64::from(spare);
+        Ok(Self { symbols, codes, hints, block_bits, sparse_bits, blocks, counts, starts: [0; 3] })
     }
 
-    fn get(&self, file: &Bytes, number: u64) -> Result<u16, Fault> {
+    fn get(&self, file: &Storage, number: u64) -> Result<u16, Fault> {
         let buffer = &mut Vec::new();
         let (block, offset) = self.locate(file, number, buffer)?;
         // Codes are read eight bytes at a time. The checksum follows even the last block.
-        let (start, length) = (block << self.block_bits, (1 << self.block_bits) + 7);
+        let start = block << self.block_bits;
+        let length = (1 << self.block_bits) + 7;
         self.decode(file.get(self.starts[2] + start, length, buffer)?, offset).ok_or(BAD_BLOCK)
     }
 
     /// The block of a value, and its place there.
-    fn locate(&self, file: &Bytes, number: u64, buffer: &mut Vec<u8>) -> Result<(u64, u16), Fault> {
-        let (signpost, stride) = (number >> self.signpost_bits, 1 << self.signpost_bits);
-        let &[a, b, c, d, low, high] = file.get(self.starts[0] + 6 * signpost, 6, buffer)? else {
+    fn locate(
+        &self,
+        file: &Storage,
+        number: u64,
+        buffer: &mut Vec<u8>,
+    ) -> Result<(u64, u16), Fault> {
+        let entry = number >> self.sparse_bits;
+        let stride = 1 << self.sparse_bits;
+        let &[a, b, c, d, low, high] = file.get(self.starts[0] + 6 * entry, 6, buffer)? else {
             return Err(BAD_BLOCK);
         };
-        // A signpost stands in the middle of its stretch.
+        // An entry points at the value in the middle of those that it covers.
         let mut offset = i64::from(u16::from_le_bytes([low, high])) - stride / 2;
         offset += number as i64 & (stride - 1);
         let mut block = u64::from(u32::from_le_bytes([a, b, c, d]));
-        let (mut first, mut window): (u64, &[[u8; 2]]) = (0, &[]);
+        let mut first = 0;
+        let mut window: &[[u8; 2]] = &[];
         loop {
             let wanted = block.wrapping_sub(u64::from(offset < 0));
             if wanted.wrapping_sub(first) >= window.len() as u64 {
@@ -183,10 +184,10 @@ impl Blocks {
                 let Codes { lowest, symbol } = self.codes[length & 63];
                 let index = usize::from(symbol) + ((bits - lowest) >> (64 - length)) as usize;
                 let symbol = self.symbols.get(index)?;
-                match offset.checked_sub(symbol.span) {
-                    Some(rest) => (offset, bits, bit) = (rest, bits << length, bit + length),
-                    None => break 'found symbol,
-                }
+                let Some(rest) = offset.checked_sub(symbol.span) else { break 'found symbol };
+                offset = rest;
+                bits <<= length;
+                bit += length;
             }
         };
         while symbol.span > 1 {

@@ -28,7 +28,8 @@ impl PyBoard {
         chess960: Option<bool>,
         validate: bool,
     ) -> PyResult<Bound<'py, Self>> {
-        let (rules, validation) = (RulesArg::or_standard(rules), setup::validation(validate));
+        let rules = RulesArg::or_standard(rules);
+        let validation = setup::validation(validate);
         let Some(fen) = fen.0 else {
             let start = setup::start(&rules, chess960, validation)?;
             return Bound::new(py, Self::from(Board::new(rules, start)));
@@ -119,16 +120,13 @@ impl PyBoard {
     }
 
     /// A new board with the colours and the ranks swapped, and no history.
+    ///
+    /// Raises `RulesError` if a piece that is in play, or can come into it, tells left from right.
     fn mirror(&self) -> PyResult<Self> {
         self.with(|board| {
             let rules = board.rules();
-            // A pawn of one's own may take only to one side, so en passant is judged anew.
-            let image = board
-                .position()
-                .mirrored(rules)
-                .edited(rules, Edit::default(), false)
-                .or_raise()?;
-            Ok(Board::new(rules.clone(), image).into())
+            board.position().check_mirrors(rules).or_raise()?;
+            Ok(Board::new(rules.clone(), board.position().mirrored(rules)).into())
         })
     }
 

@@ -78,7 +78,8 @@ pub fn placed(
 
 /// The arguments of [`restore`].
 pub fn state(board: &Board) -> (u32, String, bool, Option<PyRules>, String) {
-    let (rules, root) = (board.rules(), board.root());
+    let rules = board.rules();
+    let root = board.root();
     let moves = board.moves().map(|mv| mv.to_string()).collect::<Vec<_>>().join(" ");
     let fen = root.fen_with_passed(rules);
     (PICKLE_VERSION, fen, root.is_chess960(), PyRules::unless_standard(rules), moves)

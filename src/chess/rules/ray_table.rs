@@ -2,11 +2,11 @@
 
 use std::array::from_fn;
 
-use super::ray::{Gait, Ray};
+use super::ray::{Ray, RayMode};
 use crate::types::{Bitboard, Square};
 
 #[derive(Debug)]
-pub struct Track {
+pub struct RayTable {
     pub ray: Ray,
     /// Whether the step leads to higher squares.
     rising: bool,
@@ -14,9 +14,9 @@ pub struct Track {
     lines: [(Bitboard, Bitboard); 64],
 }
 
-impl Track {
+impl RayTable {
     pub fn new(ray: Ray) -> Self {
-        let free = Ray { gait: Gait::Free, ..ray };
+        let free = Ray { mode: RayMode::Free, ..ray };
         let lines = from_fn(|from| {
             let open = |ray: Ray| ray.reach(Square::new(from as u8), Bitboard::EMPTY);
             (open(Ray { limit: 7, ..free }), open(free))
@@ -33,11 +33,11 @@ impl Track {
     /// What [`Ray::reach`] gives. A hop is a free ray that starts again at its screen.
     #[inline]
     pub fn reach(&self, from: Square, occupied: Bitboard) -> Bitboard {
-        let start = match self.ray.gait {
-            Gait::Free => Some(from),
-            Gait::Lame => return self.ray.reach(from, occupied),
-            Gait::Hop if self.rising => (self.lines[from.index()].0 & occupied).first(),
-            Gait::Hop => (self.lines[from.index()].0 & occupied).last(),
+        let start = match self.ray.mode {
+            RayMode::Free => Some(from),
+            RayMode::Lame => return self.ray.reach(from, occupied),
+            RayMode::Hop if self.rising => (self.lines[from.index()].0 & occupied).first(),
+            RayMode::Hop => (self.lines[from.index()].0 & occupied).last(),
         };
         let Bitboard(path) = start.map_or(Bitboard::EMPTY, |start| self.lines[start.index()].1);
         let blockers = path & occupied.0;

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::checksum::{self, is_intact};
 use super::material::Material;
-use super::table::{Kind, Table};
-use crate::file::{Bytes, Fault, FileError};
+use super::table::{Metric, TableFile};
+use crate::file::{Fault, FileError, Storage};
 
 const EXPECTED: &str = "a Syzygy table";
 const MOST_BYTES_IN_MEMORY: u64 = 512 << 20;
@@ -36,13 +36,13 @@ impl Miss {
 
 struct Slot {
     path: PathBuf,
-    table: OnceLock<Table>,
+    table: OnceLock<TableFile>,
 }
 
-/// Any number of threads may ask at once, and none waits for another.
+/// A set of tables. Any number of threads may probe it at once, and none waits for another.
 #[derive(Default)]
 pub struct Tablebase {
-    /// By kind.
+    /// By metric.
     slots: BTreeMap<Material, [Option<Slot>; 2]>,
     most_pieces: usize,
     bytes_in_memory: AtomicU64,
@@ -50,15 +50,15 @@ pub struct Tablebase {
 }
 
 /// Takes `amount` from an allowance, if that much is left.
-fn spend(spent: &AtomicU64, amount: u64, most: u64) -> bool {
+fn try_reserve(spent: &AtomicU64, amount: u64, most: u64) -> bool {
     spent
         .fetch_update(Relaxed, Relaxed, |sum| Some(sum + amount).filter(|&sum| sum <= most))
         .is_ok()
 }
 
-fn named(path: &Path) -> Option<(Material, Kind)> {
+fn named(path: &Path) -> Option<(Material, Metric)> {
     let (stem, extension) = path.file_name()?.to_str()?.split_once('.')?;
-    Some((Material::named(stem)?, Kind::of_extension(extension)?))
+    Some((Material::named(stem)?, Metric::of_extension(extension)?))
 }
 
 impl Tablebase {
@@ -75,22 +75,22 @@ impl Tablebase {
     /// Adds a table that is in memory, trusting it as far as one too large for its checksum.
     pub fn add_unchecked(&mut self, name: &Path, bytes: Vec<u8>) -> Result<(), FileError> {
         let size = bytes.len() as u64;
-        let table = named(name)
-            .ok_or(Fault::Damaged("its name is not that of a table"))
-            .and_then(|(material, kind)| Table::parse(Bytes::Memory(bytes), size, kind, material));
+        let table = named(name).ok_or(Fault::Damaged("its name is not that of a table")).and_then(
+            |(material, metric)| TableFile::parse(Storage::Memory(bytes), size, metric, material),
+        );
         self.add(name.into(), table.map_err(|fault| fault.in_file(name, EXPECTED))?.into());
         Ok(())
     }
 
-    fn add(&mut self, path: PathBuf, table: OnceLock<Table>) -> bool {
-        let Some((material, kind)) = named(&path) else { return false };
-        self.slots.entry(material.either_way()).or_default()[kind as usize]
+    fn add(&mut self, path: PathBuf, table: OnceLock<TableFile>) -> bool {
+        let Some((material, metric)) = named(&path) else { return false };
+        self.slots.entry(material.either_way()).or_default()[metric as usize]
             .get_or_insert(Slot { path, table });
         self.most_pieces = self.most_pieces.max(material.pieces());
         true
     }
 
-    /// Those of the largest table.
+    /// The number of pieces in the largest table.
     pub fn most_pieces(&self) -> usize {
         self.most_pieces
     }
@@ -99,35 +99,40 @@ impl Tablebase {
     #[inline]
     pub(super) fn ask<T>(
         &self,
-        (material, kind): (Material, Kind),
+        (material, metric): (Material, Metric),
         may_wait: bool,
-        question: impl FnOnce(&Table) -> Result<T, Fault>,
+        question: impl FnOnce(&TableFile) -> Result<T, Fault>,
     ) -> Result<T, Miss> {
         let slots = self.slots.get(&material.either_way());
-        let slot = slots.and_then(|slots| slots[kind as usize].as_ref()).ok_or(Miss::NoTable)?;
+        let slot = slots.and_then(|slots| slots[metric as usize].as_ref()).ok_or(Miss::NoTable)?;
         let answer = match slot.table.get() {
             Some(table) if may_wait || table.is_in_memory() => question(table),
             _ if !may_wait => return Err(Miss::WouldWait),
-            _ => self.open(slot, material, kind).and_then(question),
+            _ => self.open(slot, material, metric).and_then(question),
         };
         answer.map_err(|fault| Miss::File(fault.in_file(&slot.path, EXPECTED).into()))
     }
 
-    /// No lock is held meanwhile, which a forked child could find taken for ever. Two threads may
-    /// both do the work.
+    /// Opens and checks a file. It holds no lock, which a forked child could find taken for ever, so
+    /// two threads may both do the work.
     #[cold]
-    fn open<'a>(&self, slot: &'a Slot, material: Material, kind: Kind) -> Result<&'a Table, Fault> {
-        let (file, size) = Bytes::open(&slot.path)?;
-        let mut table = Table::parse(file, size, kind, material)?;
+    fn open<'a>(
+        &self,
+        slot: &'a Slot,
+        material: Material,
+        metric: Metric,
+    ) -> Result<&'a TableFile, Fault> {
+        let (file, size) = Storage::open(&slot.path)?;
+        let mut table = TableFile::parse(file, size, metric, material)?;
         let mut whole = Vec::new();
         if size <= checksum::LARGEST && !is_intact(table.bytes.get(0, size as usize, &mut whole)?) {
             return Err(Fault::Damaged("its checksum is wrong"));
         }
         Ok(slot.table.get_or_init(|| {
-            if !whole.is_empty() && spend(&self.bytes_in_memory, size, MOST_BYTES_IN_MEMORY) {
-                table.bytes = Bytes::Memory(whole);
-            } else if !spend(&self.open_files, 1, MOST_OPEN_FILES) {
-                table.bytes = Bytes::Closed(slot.path.clone());
+            if !whole.is_empty() && try_reserve(&self.bytes_in_memory, size, MOST_BYTES_IN_MEMORY) {
+                table.bytes = Storage::Memory(whole);
+            } else if !try_reserve(&self.open_files, 1, MOST_OPEN_FILES) {
+                table.bytes = Storage::Closed(slot.path.clone());
             }
             table
         }))
