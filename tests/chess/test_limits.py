@@ -1,7 +1,8 @@
 """The limits of EPD, Betza and the FENs of variants, and iterators that never end."""
 
 import pytest
-from limits_support import capped, is_linear, linux_only
+from instructions_support import superlinear
+from limits_support import capped, linux_only
 from pieceworks import Board, LimitError, PgnError, RulesError, Strategy, pgn
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -"
@@ -61,17 +62,18 @@ def test_the_longest_betza():
         Strategy.from_betza("fN" * 2**15 + "W")
 
 
-@pytest.mark.parametrize(
-    "work",
-    [
-        lambda size: Board.from_epd(START + "".join(f" a{n} 1;" for n in range(size))),
-        lambda size: Board.from_epd(START + " pv" + " Nf3 Nf6 Ng1 Ng8" * size),
-        lambda size: Board.from_epd(START + ' c0 "' + "\\n;" * 10 * size + '";'),
-        lambda size: Board().epd(pv=SHUFFLE * size),
-        lambda size: Board().variation_san(SHUFFLE * size),
-        lambda size: Strategy.from_betza("fNmR2" * size),
-        lambda size: Strategy.from_betza("ffmc" * size + "N"),
-    ],
-)
-def test_work_is_linear(work):
-    assert is_linear(work, 1000)
+GROWING = f"""
+from pieceworks import Board, Strategy
+START, SHUFFLE = {START!r}, {SHUFFLE!r}
+def work_operations(size): Board.from_epd(START + "".join(f" a{{n}} 1;" for n in range(size)))
+def work_read_line(size): Board.from_epd(START + " pv" + " Nf3 Nf6 Ng1 Ng8" * size)
+def work_escapes(size): Board.from_epd(START + ' c0 "' + r"\\n;" * 10 * size + '";')
+def work_written_line(size): Board().epd(pv=SHUFFLE * size)
+def work_variation(size): Board().variation_san(SHUFFLE * size)
+def work_terms(size): Strategy.from_betza("fNmR2" * size)
+def work_modifiers(size): Strategy.from_betza("ffmc" * size + "N")
+"""
+
+
+def test_work_is_linear():
+    assert superlinear(GROWING, 1000) == {}

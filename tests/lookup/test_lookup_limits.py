@@ -1,15 +1,14 @@
 """Large books and tables."""
 
-import random
 import struct
 import tracemalloc
 
 import pytest
-from limits_support import capped, is_linear, linux_only
+from instructions_support import superlinear
+from limits_support import capped, linux_only
 from pieceworks import Board, PieceworksError, pgn
 from pieceworks.polyglot import Book, write_book
-from pieceworks.syzygy import Tablebase
-from support import random_game, shared
+from support import shared
 
 SETUP = "from pieceworks.polyglot import *; from pieceworks.syzygy import *"
 ROOK = "8/8/8/4k3/8/8/8/KR6 w - - 0 1"
@@ -23,12 +22,12 @@ def padded(path, start, size):
     return str(path)
 
 
-def test_the_entries_of_one_position_are_limited_and_linear(tmp_path):
+def test_the_entries_of_one_position_are_limited(tmp_path):
     def entries(count):
         (path := tmp_path / f"{count}.bin").write_bytes(E4 * count)
         assert len(Book(path).entries(Board())) == count
 
-    assert is_linear(entries, 6553)
+    entries(65_536)
     with pytest.raises(PieceworksError, match="over 65,536 entries"):
         entries(65_537)
 
@@ -49,16 +48,6 @@ def test_the_games_of_a_book_are_not_kept(tmp_path):
         tracemalloc.stop()
 
 
-def test_writing_a_book_is_linear(tmp_path):
-    rng, games = random.Random(0), []
-    for _ in range(1000):
-        *_, (board, _) = random_game(Board(), rng, 6)
-        games.append(pgn.Game.from_board(board))
-    texts, path = [game.pgn().encode() for game in games], tmp_path / "a.bin"
-    assert is_linear(lambda size: write_book(path, games[:size], threads=1), 100)
-    assert is_linear(lambda size: write_book(path, b"\n".join(texts[:size]), threads=1), 100)
-
-
 @linux_only
 def test_tables_under_a_cap(tmp_path):
     table, call = shared("syzygy/tables/KRvK.rtbw").read_bytes(), f"Tablebase('.').wdl({ROOK!r})"
@@ -67,12 +56,45 @@ def test_tables_under_a_cap(tmp_path):
         assert capped(call, SETUP, cwd=tmp_path) == expected
 
 
-def test_checking_a_table_is_linear(tmp_path):
-    table = shared("syzygy/tables/KRvK.rtbw").read_bytes()
+BOOKS = f"""
+import random
+from pieceworks import Board, pgn
+from pieceworks.polyglot import Book, write_book
+rng, games = random.Random(0), []
+for _ in range(800):
+    board = Board()
+    for _ in range(4):
+        board.push(rng.choice(board.legal_moves))
+    games.append(pgn.Game.from_board(board))
+texts = [game.pgn().encode() for game in games]
+def work_games(size): write_book("a.bin", games[:size], threads=1)
+def work_text(size): write_book("a.bin", b"\\n".join(texts[:size]), threads=1)
+def work_entries(size):
+    open("b.bin", "wb").write({E4!r} * 80 * size)
+    assert len(Book("b.bin").entries(Board())) == 80 * size
+"""
 
-    def check(size):
-        padded(tmp_path / "KRvK.rtbw", table, 64 * size + 16)
-        with pytest.raises(PieceworksError, match="checksum"):
-            Tablebase(tmp_path).wdl(ROOK)
+CHECKSUM = """
+from pieceworks import PieceworksError
+from pieceworks.syzygy import Tablebase
+def work_checksum(size):
+    with open("KRvK.rtbw", "r+b") as file:
+        file.truncate(64 * size + 16)
+    try:
+        Tablebase(".").wdl("8/8/8/4k3/8/8/8/KR6")
+    except PieceworksError as error:
+        assert "checksum" in str(error)
+    else:
+        raise AssertionError("the padding went unnoticed")
+"""
 
-    assert is_linear(check, 4000)
+
+def test_writing_and_reading_a_book_are_linear(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert superlinear(BOOKS, 100) == {}
+
+
+def test_checking_a_table_is_linear(tmp_path, monkeypatch):
+    (tmp_path / "KRvK.rtbw").write_bytes(shared("syzygy/tables/KRvK.rtbw").read_bytes())
+    monkeypatch.chdir(tmp_path)
+    assert superlinear(CHECKSUM, 4000) == {}
