@@ -146,7 +146,7 @@ def test_games_are_read_as_their_text_would_be(tmp_path):
     with pytest.raises(pw.PgnError, match="'e4' is illegal"):
         write_book(path, games, errors="raise")
     assert not path.exists()
-    for errors, count, message in [("skip", 2, "1 bad game left out"), ("keep", 3, "its fault")]:
+    for errors, count, message in [("skip", 2, "1 bad game left out"), ("keep", 3, "the fault")]:
         with pytest.warns(pw.PieceworksWarning, match=message):
             assert write_book(path, games, errors=errors) == count
     assert write_book(path, games[1], where=pgn.Filter(white="Réti"), encoding="latin-1") == 2
