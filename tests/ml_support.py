@@ -98,6 +98,20 @@ def variant_boards(rules, games=2, plies=70):
     return [board.copy() for line in lines for board, _ in line]
 
 
+def wins_within(board, moves):
+    """The moves that force a win, by brute force."""
+
+    def wins(after):
+        if outcome := after.outcome():
+            return outcome.winner == board.turn
+        replies = (after.after(reply) for reply in after.legal_moves)
+        return moves > 1 and all(
+            not r.is_game_over() and wins_within(r, moves - 1) for r in replies
+        )
+
+    return [move for move in board.legal_moves if wins(board.after(move))]
+
+
 def uniform(planes, mask):
     """An evaluator that knows nothing."""
     return np.zeros(mask.shape, np.float32), np.zeros(len(mask), np.float32)

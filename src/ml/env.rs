@@ -77,7 +77,8 @@ impl<G: Game> Env<G> {
         if let Some(seed) = seed {
             self.sampler = Rng::stream(seed, G::SAMPLER_STREAM);
         }
-        let (unseen, count) = (self.unseen, self.count());
+        let unseen = self.unseen;
+        let count = self.count();
         self.run(out, |game, index, state, rewards, _| {
             match seed {
                 Some(seed) => *state = game.first(seed, index),
@@ -108,7 +109,8 @@ impl<G: Game> Env<G> {
         active: &[bool],
         out: Output,
     ) -> Result<(), (usize, G::Refusal)> {
-        let (count, size) = (self.count(), self.game.states_per_job());
+        let count = self.count();
+        let size = self.game.states_per_job();
         assert_eq!((numbers.len(), active.len()), (count, count), "each game needs one action");
         let mut actions = vec![None; count];
         let jobs = actions.chunks_mut(size).enumerate();
@@ -141,7 +143,9 @@ impl<G: Game> Env<G> {
         advance: impl Fn(&G, usize, &mut G::State, &mut [f32], &mut G::Scratch) -> Status + Sync,
     ) {
         self.unseen = false;
-        let (game, players, size) = (&self.game, self.game.players(), self.game.states_per_job());
+        let game = &self.game;
+        let players = self.game.players();
+        let size = self.game.states_per_job();
         let jobs = self.states.chunks_mut(size).map(|job| (out.take(job.len(), players), job));
         parallel::map(
             self.threads,
@@ -199,7 +203,8 @@ impl<G: Checkpoint> Env<G> {
     /// All that it takes to carry on, besides the game itself, as JSON.
     pub fn save(&self, stop: &Stop) -> Result<Vec<u8>, Stopped> {
         let states = self.states.iter().map(|state| stop.check().map(|()| self.game.save(state)));
-        let (sampler, states) = (self.sampler.clone(), states.collect::<Result<_, _>>()?);
+        let states = states.collect::<Result<_, _>>()?;
+        let sampler = self.sampler.clone();
         let stored = Stored { sampler, threads: self.threads, unseen: self.unseen, states };
         Ok(serde_json::to_vec(&stored).expect("a saved state is plain data"))
     }

@@ -22,7 +22,7 @@ pub trait Game: Sync {
     type State: Send + Sync;
     /// An action that is known to be legal.
     type Action: Copy + Send + Sync;
-    /// Why a number is not one.
+    /// Why a number is not a legal action.
     type Refusal: Send;
     /// Working memory for one thread.
     type Scratch: Default;

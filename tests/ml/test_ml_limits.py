@@ -1,13 +1,8 @@
 """Large input for training: each limit holds under a cap, and the work grows in step."""
 
-import pickle
-
-import numpy as np
 import pytest
-from limits_support import capped, is_linear, linux_only
-from ml_support import uniform
-from pieceworks import Board
-from pieceworks.ml import ChessEnv, Search, actions_to_moves, batches, encode, moves_to_actions
+from instructions_support import superlinear
+from limits_support import capped, linux_only
 
 SETUP = """
 import itertools
@@ -36,9 +31,14 @@ def test_limits(call, printed):
     assert capped(call, SETUP) == printed
 
 
-SHUFFLING = "Nf3 Nf6 Ng1 Ng8 "
-TIMED = b"1. e4 {[%clk 0:01:00]} e5 {[%clk 0:01:00]} 1-0\n\n"
+WORK = """
+import pickle
+import numpy as np
+from pieceworks import Board
+from pieceworks.ml import *
 
+def uniform(planes, mask):
+    return np.zeros(mask.shape, "f"), np.zeros(len(mask), "f")
 
 def searched(boards, simulations):
     search = Search([Board()] * boards, noise=0.25, threads=1)
@@ -46,33 +46,36 @@ def searched(boards, simulations):
     twin = pickle.loads(pickle.dumps(search))
     twin.advance(twin.run(uniform, 1).actions)
 
+def work_boards(n):
+    searched(n // 4, 4)
 
-def checkpoint(games):
-    env = ChessEnv(games, threads=1)
-    for _ in range(10):
+def work_simulations(n):
+    searched(1, 2 * n)
+
+def work_checkpoint(n):
+    env = ChessEnv(n, threads=1)
+    for _ in range(4):
         env.step(env.sample_actions())
     pickle.loads(pickle.dumps(env))
 
+def work_moves_to_actions(n):
+    moves_to_actions([Board()] * 30 * n, ["e4"] * 30 * n)
 
-def streamed(pgn, **options):
-    return sum(len(batch["ply"]) for batch in batches(pgn, 256, threads=1, **options))
+def work_actions_to_moves(n):
+    actions_to_moves([Board()] * 30 * n, np.full(30 * n, 322))
 
+def work_extras(n):
+    pgn = b"1. e4 {[%clk 0:01:00]} e5 {[%clk 0:01:00]} 1-0 " * 10 * n
+    list(batches(pgn, 256, extras=["clock_before"], split=(0, 1), threads=1))
 
-WORK = {
-    "boards": (lambda n: searched(n, 10), 16),
-    "simulations": (lambda n: searched(1, n), 200),
-    "checkpoint": (checkpoint, 100),
-    "moves_to_actions": (lambda n: moves_to_actions([Board()] * n, ["e4"] * n), 3000),
-    "actions_to_moves": (lambda n: actions_to_moves([Board()] * n, np.full(n, 322)), 3000),
-    "extras": (lambda n: streamed(TIMED * n, extras=["clock_before"], split=(0, 1)), 1000),
-    "lc0 history": (lambda n: streamed((SHUFFLING * n).encode(), planes="lc0"), 200),
-    "variants": (
-        lambda n: encode([Board(rules="crazyhouse")] * n, planes="pieces", actions=None, threads=1),
-        500,
-    ),
-}
+def work_lc0_history(n):
+    list(batches(b"Nf3 Nf6 Ng1 Ng8 " * 4 * n, 256, planes="lc0", threads=1))
+
+def work_variants(n):
+    encode([Board(rules="crazyhouse")] * 10 * n, planes="pieces", actions=None, threads=1)
+"""
 
 
-@pytest.mark.parametrize("name", WORK)
-def test_work_is_linear(name):
-    assert is_linear(*WORK[name])
+@linux_only
+def test_work_is_linear():
+    assert superlinear(WORK, 16) == {}

@@ -11,7 +11,7 @@ use chess::{
 };
 
 /// How many layouts that were derived from rules stay built.
-const REMEMBERED: usize = 16;
+const CACHED_LAYOUTS: usize = 16;
 
 /// What a layout has no place for.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -101,7 +101,7 @@ fn squares(rules: &Rules) -> Arc<ActionLayout> {
     let slots = layouts::squares(key.0, &key.1, &key.2);
     let layout = Arc::new(ActionLayout::new(Numbering::Squares, slots, key.0));
     let mut built = lock(&BUILT);
-    built.truncate(REMEMBERED - 1);
+    built.truncate(CACHED_LAYOUTS - 1);
     built.insert(0, (key, layout.clone()));
     layout
 }
@@ -186,7 +186,8 @@ impl ActionLayout {
         let viewer = if self.mirrored { mover } else { Color::White };
         let seen = |at: Square| Square::at(at.file(), self.board.rank(viewer, at.rank()));
         let mut mv = (*self.slots.get(index)?)?;
-        (mv.from, mv.to) = (seen(mv.from), seen(mv.to));
+        mv.from = seen(mv.from);
+        mv.to = seen(mv.to);
         Some(mv)
     }
 

@@ -69,7 +69,8 @@ impl Encoder {
             return Err(Inexpressible::CustomRules(planes.name()));
         }
         let usual = Numbering::usual(&rules);
-        let (masked, actions) = (actions.is_some(), actions.unwrap_or(usual).under(&rules)?);
+        let masked = actions.is_some();
+        let actions = actions.unwrap_or(usual).under(&rules)?;
         Ok(Self { dimensions: planes.dimensions(&rules), rules, planes, actions, threads, masked })
     }
 

@@ -33,7 +33,7 @@ pub enum StartError {
 
 /// What it takes to show a game and to play on.
 #[derive(Clone)]
-struct Now {
+struct Current {
     line: Line,
     legal: Vec<u16>,
 }
@@ -41,7 +41,7 @@ struct Now {
 /// A board that games can start from.
 pub struct Start {
     board: Board,
-    now: Now,
+    current: Current,
 }
 
 impl Start {
@@ -52,7 +52,7 @@ impl Start {
         }
         let legal =
             Lister::default().list(&encoder.actions, board.rules(), &line.position).to_vec();
-        Ok(Self { now: Now { line, legal }, board })
+        Ok(Self { current: Current { line, legal }, board })
     }
 
     pub fn board(&self) -> &Board {
@@ -70,12 +70,12 @@ struct Record {
 pub struct State {
     record: Record,
     finished: Option<Record>,
-    now: Now,
+    current: Current,
 }
 
 pub struct Chess {
     pub encoder: Encoder,
-    /// Not empty. The places deal them round among themselves.
+    /// Not empty. The games take them in turn.
     pub starts: Vec<Start>,
     pub max_plies: usize,
 }
@@ -122,7 +122,7 @@ impl Game for Chess {
     fn first(&self, _: u64, index: usize) -> State {
         let start = index % self.starts.len();
         let record = Record { start, plays: Vec::new() };
-        State { record, finished: None, now: self.starts[start].now.clone() }
+        State { record, finished: None, current: self.starts[start].current.clone() }
     }
 
     fn restart(&self, state: &mut State, count: usize, has_ended: bool) {
@@ -131,12 +131,12 @@ impl Game for Chess {
     }
 
     fn player(&self, state: &State) -> usize {
-        state.now.line.position.turn() as usize
+        state.current.line.position.turn() as usize
     }
 
     #[inline]
     fn show(&self, state: &State, out: &mut Tensors) {
-        state.now.line.show(&self.encoder, &state.now.legal, out);
+        state.current.line.show(&self.encoder, &state.current.legal, out);
     }
 
     #[inline]
@@ -145,19 +145,21 @@ impl Game for Chess {
         state: &State,
         index: impl TryInto<usize> + Display + Copy,
     ) -> Result<Play, Box<BadAction>> {
-        self.encoder.actions.play(&self.encoder.rules, &state.now.line.position, index)
+        self.encoder.actions.play(&self.encoder.rules, &state.current.line.position, index)
     }
 
     fn sample(&self, state: &State, rng: &mut Rng) -> usize {
-        // The lowest ticket wins, so a seed's games do not depend on the generator's order.
+        // The action with the lowest salted hash is chosen, so that a seed's games do not
+        // depend on the generator's order.
         let salt = rng.next_u64();
-        let ticket = |&action: &u16| mix(salt ^ u64::from(action)) << 16 | u64::from(action);
-        (state.now.legal.iter().map(ticket).min().unwrap_or_default() & 0xFFFF) as usize
+        let hashed = |&action: &u16| mix(salt ^ u64::from(action)) << 16 | u64::from(action);
+        (state.current.legal.iter().map(hashed).min().unwrap_or_default() & 0xFFFF) as usize
     }
 
     #[inline]
     fn play(&self, state: &mut State, play: Play, out: &mut [f32], lister: &mut Lister) -> Status {
-        let (State { record, now: Now { line, legal }, .. }, rules) = (state, &self.encoder.rules);
+        let State { record, current: Current { line, legal }, .. } = state;
+        let rules = &self.encoder.rules;
         line.push(rules, play);
         record.plays.push(play);
         lister.list(&self.encoder.actions, rules, &line.position).clone_into(legal);
@@ -199,7 +201,8 @@ impl Chess {
         if saved.start >= self.starts.len() {
             return Err(format!("there is no start {}", saved.start));
         }
-        let (mut state, mut lister) = (self.first(0, saved.start), Lister::default());
+        let mut state = self.first(0, saved.start);
+        let mut lister = Lister::default();
         let mut is_over = false;
         for action in saved.actions {
             if is_over {

@@ -92,14 +92,15 @@ impl Choice {
         let table = (!extras.is_empty()).then(|| Table::new(Kind::Moves, Some(extras)));
         let table = table.transpose()?;
         let extras = table.iter().flat_map(|table| table.schema().fields()).map(|field| {
-            let (name, extra) = (field.name().clone(), Extra::of(field.data_type()));
+            let name = field.name().clone();
+            let extra = Extra::of(field.data_type());
             extra.map(|extra| (name.clone(), extra)).ok_or(ChoiceError::NotNumeric(name))
         });
         let extras = extras.collect::<Result<_, _>>()?;
         Ok(Self { split, table, extras })
     }
 
-    /// In the order of a sample's.
+    /// The extra columns, in the order in which a sample holds them.
     pub fn extras(&self) -> &[(String, Extra)] {
         &self.extras
     }
@@ -123,7 +124,7 @@ pub(super) struct Gatherer<'a> {
 }
 
 /// Gives each game its rows of the table.
-fn share_out(table: &RecordBatch, games: &mut [Played]) {
+fn assign_rows(table: &RecordBatch, games: &mut [Played]) {
     let mut rows = 0..table.num_rows();
     for game in games {
         game.extras.reserve_exact(game.plays.len() * table.num_columns());
@@ -156,7 +157,7 @@ impl Collector for Gatherer<'_> {
     fn finish(mut self, origin: &Origin) -> Self::Output {
         self.games.iter_mut().for_each(|game| game.id = origin.id(game.id as u64));
         if let Some(columns) = self.columns {
-            share_out(&columns.finish(origin)?, &mut self.games);
+            assign_rows(&columns.finish(origin)?, &mut self.games);
         }
         Ok(self.games)
     }

@@ -94,7 +94,8 @@ pub fn searchless() -> Slots {
 
 /// Every pair of squares, then each promotion from every square to the last rank, then the drops.
 pub fn squares(size: Size, promotions: &[Letter], drops: &[Letter]) -> Slots {
-    let (board, mut slots) = (size.squares(), Slots::new());
+    let board = size.squares();
+    let mut slots = Slots::new();
     let mut add = |targets: Bitboard, promotion| {
         for from in board {
             let moves = targets.into_iter().map(|to| Move::new(from, to, promotion));

@@ -37,7 +37,8 @@ struct Listing<'a> {
 impl Listing<'_> {
     #[inline(always)]
     fn extend(&mut self, targets: Bitboard, source: impl Fn(usize) -> usize) {
-        let (mut left, mut at) = (targets.0, self.len);
+        let mut left = targets.0;
+        let mut at = self.len;
         self.len += targets.len() as usize;
         loop {
             for action in &mut self.actions[at..at + STRIDE] {

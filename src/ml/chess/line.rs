@@ -10,7 +10,7 @@ use chess::{Board, Play, Position, Rules};
 pub struct Line {
     pub position: Position,
     key: u64,
-    /// Those of the earlier positions, in order.
+    /// The keys of the earlier positions, in order.
     keys: Vec<u64>,
     /// Kept only if the planes show it.
     history: Option<History>,
@@ -42,7 +42,8 @@ impl Line {
     /// Goes back to `root`, from which this line has grown.
     #[inline]
     pub fn rewind(&mut self, root: &Self) {
-        (self.position, self.key) = (root.position, root.key);
+        self.position = root.position;
+        self.key = root.key;
         self.keys.truncate(root.keys.len());
         self.history.clone_from(&root.history);
     }

@@ -8,14 +8,14 @@ use chess::{
 
 /// What the pieces of standard chess could attack if nothing were in their way. It only chooses the
 /// plays that are worth trying: the rules say what comes of them.
-struct Sight {
+struct AttackTable {
     /// By colour, target and [`Letter::index`]: the squares from which that piece attacks there.
     sources: Vec<[[Bitboard; 32]; 64]>,
     /// The squares between two that are on one line.
     between: Vec<[Bitboard; 64]>,
 }
 
-static SIGHT: LazyLock<Sight> = LazyLock::new(|| {
+static ATTACKS: LazyLock<AttackTable> = LazyLock::new(|| {
     let mut sources = vec![[[Bitboard::EMPTY; 32]; 64]; 2];
     for piece in
         Color::ALL.into_iter().flat_map(|color| Letter::STANDARD.map(|kind| kind.of(color)))
@@ -31,11 +31,13 @@ static SIGHT: LazyLock<Sight> = LazyLock::new(|| {
         line.take_while(|&at| at != to).fold(Bitboard::EMPTY, |all, at| all | at.bit())
     };
     let row = |from| std::array::from_fn(|to| between(from, Square::new(to as u8)));
-    Sight { sources, between: Square::all().map(row).collect() }
+    AttackTable { sources, between: Square::all().map(row).collect() }
 });
 
 fn lone_attacks(piece: Piece, from: Square) -> Bitboard {
-    let (rules, mut setup, mut pieces) = (Rules::standard(), Setup::empty(), [None; 64]);
+    let rules = Rules::standard();
+    let mut setup = Setup::empty();
+    let mut pieces = [None; 64];
     pieces[from.index()] = Some(piece);
     setup.place(rules, pieces);
     let alone = setup.build(rules, None, Validation::None);
@@ -52,13 +54,14 @@ fn wins(rules: &Rules, position: &Position, play: Play) -> bool {
 
 /// The place of the first of the legal `plays` that wins at once.
 pub fn winning_play(rules: &Rules, position: &Position, plays: &[Play]) -> Option<usize> {
-    let (mover, occupied) = (position.turn(), position.occupied());
+    let mover = position.turn();
+    let occupied = position.occupied();
     // A variant can be won without a check.
     let Some(king) = position.king(!mover).filter(|_| rules.is_standard()) else {
         return plays.iter().position(|&play| wins(rules, position, play));
     };
-    let sources = &SIGHT.sources[mover as usize][king.index()];
-    let between = &SIGHT.between[king.index()];
+    let sources = &ATTACKS.sources[mover as usize][king.index()];
+    let between = &ATTACKS.between[king.index()];
     let kinds = Letter::STANDARD.into_iter().zip(position.standard_kinds());
     let aimed = kinds.fold(Bitboard::EMPTY, |all, (kind, on)| all | on & sources[kind.index()]);
     let screens = (aimed & position.side(mover)).union_of(|from| {
@@ -82,7 +85,9 @@ mod tests {
 
     #[test]
     fn no_mate_is_missed() {
-        let (rules, mut rng, mut mates) = (Rules::standard(), Rng::new(1), 0);
+        let rules = Rules::standard();
+        let mut rng = Rng::new(1);
+        let mut mates = 0;
         for _ in 0..600 {
             let mut position = rules.start();
             for _ in 0..200 {

@@ -15,7 +15,7 @@ pub struct Omissions {
     /// Of Chess960, and of other rules: how many, and the first with its cause.
     games: [(u64, Option<(i64, Inexpressible)>); 2],
     passes: u64,
-    /// Its game and its ply.
+    /// The game and the ply of the first null move.
     first_pass: Option<(i64, usize)>,
 }
 
@@ -93,7 +93,8 @@ impl Replay {
             (GameResult::WhiteWins, Color::White) | (GameResult::BlackWins, Color::Black) => 1.0,
             _ => -1.0,
         };
-        let (action, elo) = (encoder.actions.index(mover, play), self.game.elos[mover as usize]);
+        let action = encoder.actions.index(mover, play);
+        let elo = self.game.elos[mover as usize];
         Sample {
             label: Label { action, value, elo, game: self.game.id, ply: self.ply as i32 },
             extras: self.game.extras_of(self.ply - 1).into(),

@@ -81,7 +81,9 @@ impl Packed {
     fn unpack(&self, rules: &Rules) -> Position {
         let mut setup = Setup::empty();
         setup.place(rules, self.placement.pieces());
-        (setup.turn, setup.rights, setup.en_passant) = (self.turn, self.rights, self.en_passant);
+        setup.turn = self.turn;
+        setup.rights = self.rights;
+        setup.en_passant = self.en_passant;
         setup.halfmove_clock = self.halfmove_clock.into();
         setup.fullmove_number = self.fullmove_number.into();
         setup.build(rules, Some(self.chess960), Validation::None).expect("it was a position before")
@@ -100,13 +102,14 @@ mod tests {
 
     #[test]
     fn packing_loses_nothing() {
-        let (rules, mut rng) = (Rules::standard(), Rng::new(1));
+        let rules = Rules::standard();
+        let mut rng = Rng::new(1);
         for number in (0..960).step_by(7) {
             let setup = Setup::chess960(rules, number);
             let mut position = setup.build(rules, None, Validation::Reachable).unwrap();
             for _ in 0..200 {
-                let (unpacked, plays) =
-                    (Held::of(rules, &position).unpack(rules), position.legal_plays(rules));
+                let unpacked = Held::of(rules, &position).unpack(rules);
+                let plays = position.legal_plays(rules);
                 assert!(unpacked.equals(&position));
                 assert_eq!(unpacked.is_chess960(), position.is_chess960());
                 let Some(&play) = plays.get(rng.below(plays.len())) else { break };

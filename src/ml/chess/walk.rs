@@ -44,7 +44,8 @@ impl Walker {
         &self,
         action: impl TryInto<usize> + Display + Copy,
     ) -> Result<u16, Box<BadAction>> {
-        let (actions, position) = (&self.encoder.actions, &self.root.position);
+        let actions = &self.encoder.actions;
+        let position = &self.root.position;
         Ok(actions.index(position.turn(), actions.play(self.board.rules(), position, action)?))
     }
 
@@ -69,7 +70,8 @@ impl Walk for Walker {
     }
 
     fn examine(&mut self, leaf: &mut Leaf) -> Option<End> {
-        let (Encoder { actions, rules, .. }, position) = (&*self.encoder, &self.line.position);
+        let Encoder { actions, rules, .. } = &*self.encoder;
+        let position = &self.line.position;
         self.plays.clear();
         position.list_plays(rules, &mut self.plays);
         let occurrences = self.line.occurrences(rules);
@@ -82,7 +84,8 @@ impl Walk for Walker {
             return Some(End::Draw);
         }
         leaf.legal.clear();
-        let (mover, plain) = (position.turn(), actions.plain(position.turn()));
+        let mover = position.turn();
+        let plain = actions.plain(position.turn());
         leaf.legal.extend(self.plays.iter().map(|&play| match play.kind {
             PlayKind::Plain => plain[play.from.index()][play.to.index()],
             _ => actions.index(mover, play),

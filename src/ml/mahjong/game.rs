@@ -18,7 +18,7 @@ use mahjong::{Action, ActionError, KINDS, Mode, Table, TableRules, Wall};
 pub struct Mahjong {
     pub mode: Mode,
     pub rules: TableRules,
-    /// Deals of that mode that are in play. The places deal them round among themselves.
+    /// Deals of that mode that are in play. The games take them in turn.
     pub starts: Vec<Table>,
 }
 
@@ -83,7 +83,8 @@ impl Checkpoint for Mahjong {
     fn load(&self, saved: SavedDeal) -> Result<Deal, String> {
         let read =
             |log: String| Table::from_json(log.as_bytes()).map_err(|error| error.to_string());
-        let (table, finished) = (read(saved.table)?, saved.finished.map(read).transpose()?);
+        let table = read(saved.table)?;
+        let finished = saved.finished.map(read).transpose()?;
         if table.is_over() || table.mode() != self.mode || saved.start >= self.starts.len().max(1) {
             return Err("its deal is not one that this environment could be playing".into());
         }
@@ -113,7 +114,8 @@ impl Game for Mahjong {
     }
 
     fn first(&self, seed: u64, index: usize) -> Deal {
-        let (mut seeds, mut start) = (Rng::stream(seed, index as u64), index);
+        let mut seeds = Rng::stream(seed, index as u64);
+        let mut start = index;
         Deal { table: self.deal(&mut seeds, &mut start), finished: None, seeds, start }
     }
 

@@ -1,8 +1,11 @@
 //! Many trees, each of which gives one leaf to a batch. No tree knows of another, which is why
 //! neither threads nor company change its result.
 
+use std::cmp::Reverse;
+
+use super::node::Proof;
+use super::policy::policy;
 use super::searcher::{Saved, Searcher, Settings};
-use super::tree::Proof;
 use super::walk::Walk;
 use crate::checkpoint::Damaged;
 use crate::tensors::{Tensors, take};
@@ -25,7 +28,7 @@ pub enum BadEvaluation {
     Value(f32),
 }
 
-/// Sixteen at a time, since a row is far longer than its list of legal actions.
+/// Looks at sixteen values at a time, since a row is far longer than its list of legal actions.
 fn has_nan(values: &[f32]) -> bool {
     let (groups, rest) = values.as_chunks::<16>();
     let mut found = [0; 8];
@@ -72,8 +75,8 @@ fn waiting<W: Walk>(searchers: &[Searcher<W>]) -> impl Iterator<Item = &Searcher
 
 impl<W: Walk> Forest<W> {
     pub fn new(walks: Vec<W>, settings: Settings, seed: u64) -> Self {
-        let plant = |(index, walk)| Searcher::new(walk, Rng::stream(seed, index));
-        Self { searchers: (0..).zip(walks).map(plant).collect(), settings }
+        let searcher = |(index, walk)| Searcher::new(walk, Rng::stream(seed, index));
+        Self { searchers: (0..).zip(walks).map(searcher).collect(), settings }
     }
 
     pub fn walks(&self) -> impl ExactSizeIterator<Item = &W> {
@@ -90,11 +93,12 @@ impl<W: Walk> Forest<W> {
 
     /// Gives every tree this many more simulations to make.
     pub fn begin(&mut self, simulations: u32, stop: &Stop) -> Result<(), Stopped> {
-        let (settings, jobs) = (&self.settings, self.searchers.chunks_mut(TREES_PER_JOB));
+        let settings = &self.settings;
+        let jobs = self.searchers.chunks_mut(TREES_PER_JOB);
         let done = parallel::map(settings.threads, stop, jobs, |job| {
             job.iter_mut().try_for_each(|searcher| {
                 searcher.begin(simulations, settings);
-                searcher.seek(settings, stop)
+                searcher.simulate(settings, stop)
             })
         });
         done?.into_iter().collect()
@@ -105,7 +109,7 @@ impl<W: Walk> Forest<W> {
         waiting(&self.searchers).count()
     }
 
-    /// Writes a row for each of those.
+    /// Writes a row for each waiting leaf.
     pub fn show(&self, mut out: Tensors, stop: &Stop) -> Result<(), Stopped> {
         let jobs = self.searchers.chunks(4 * TREES_PER_JOB);
         let jobs = jobs.map(|job| (out.take(waiting(job).count()), job));
@@ -123,7 +127,8 @@ impl<W: Walk> Forest<W> {
         values: &[f32],
         stop: &Stop,
     ) -> Result<Result<(), (usize, BadEvaluation)>, Stopped> {
-        let (settings, width) = (&self.settings, logits.len() / values.len());
+        let settings = &self.settings;
+        let width = logits.len() / values.len();
         let row = |row: usize| (&logits[row * width..][..width], values[row]);
         let firsts = self
             .searchers
@@ -146,7 +151,7 @@ impl<W: Walk> Forest<W> {
             (first..).zip(waiting).try_for_each(|(index, searcher)| {
                 let (logits, value) = row(index);
                 searcher.accept(logits, value, settings);
-                searcher.seek(settings, stop)
+                searcher.simulate(settings, stop)
             })
         })?;
         done.into_iter().collect::<Result<(), _>>().map(Ok)
@@ -158,14 +163,18 @@ impl<W: Walk> Forest<W> {
         for (index, Searcher { walk, tree, .. }) in self.searchers.iter().enumerate() {
             let row = take(&mut visits, width);
             if let Some(value) = walk.ending().and_then(|end| Proof::from(end).value()) {
-                (values[index], actions[index]) = (value, -1);
+                values[index] = value;
+                actions[index] = -1;
                 continue;
             }
-            for child in tree.children(0) {
-                row[usize::from(child.action)] = child.visits as i32;
+            let policy = policy(tree.children(0));
+            for &(action, visits) in &policy {
+                row[usize::from(action)] = i32::try_from(visits).unwrap_or(i32::MAX);
             }
-            values[index] = tree.root().value + 0.0;
-            actions[index] = tree.favourite().map_or(-1, |child| child.action.into());
+            // Adding zero turns -0 into 0.
+            values[index] = tree.statistics(0).value + 0.0;
+            let best = policy.iter().max_by_key(|&&(action, visits)| (visits, Reverse(action)));
+            actions[index] = best.map_or(-1, |&(action, _)| action.into());
         }
     }
 

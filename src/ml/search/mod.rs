@@ -1,7 +1,9 @@
 //! PUCT over many games at once, with the leaves of all their trees evaluated as one batch.
 
 mod forest;
+mod node;
 mod noise;
+mod policy;
 mod searcher;
 mod tree;
 mod walk;

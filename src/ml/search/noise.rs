@@ -42,7 +42,8 @@ mod tests {
 
     #[test]
     fn a_share_has_the_mean_and_the_variance_of_the_distribution() {
-        let (mut rng, draws) = (Rng::new(1), 20_000);
+        let mut rng = Rng::new(1);
+        let draws = 20_000;
         for count in [2, 30] {
             let shares: Vec<f32> =
                 (0..draws).flat_map(|_| dirichlet(count, &mut rng).next()).collect();

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::node::{CHILD_BYTES, Edge, Node, Proof};
 use super::noise::dirichlet;
-use super::tree::{Bud, CHILD_BYTES, Node, Proof, Tree};
+use super::tree::Tree;
 use super::walk::{Leaf, Walk};
 use crate::tensors::Tensors;
 use base::parallel::{Stop, Stopped};
@@ -23,7 +24,8 @@ pub struct Settings {
 }
 
 impl Settings {
-    fn room(&self) -> usize {
+    /// The most nodes and edges that one tree may have.
+    fn limit(&self) -> usize {
         (self.tree_bytes / CHILD_BYTES).min(i32::MAX as usize)
     }
 }
@@ -49,7 +51,7 @@ impl<W: Walk> Searcher<W> {
 
     pub fn begin(&mut self, simulations: u32, settings: &Settings) {
         self.left = if self.walk.ending().is_some() { 0 } else { simulations };
-        self.tree.foresee(self.left as usize, settings.room());
+        self.tree.reserve(self.left as usize, settings.limit());
         self.path.clear();
     }
 
@@ -57,19 +59,19 @@ impl<W: Walk> Searcher<W> {
         !self.path.is_empty()
     }
 
-    /// Those of the waiting leaf.
+    /// The legal actions of the waiting leaf.
     pub fn legal(&self) -> &[u16] {
         &self.leaf.legal
     }
 
     /// Simulates until a leaf needs its evaluation, or no simulation is left.
-    pub fn seek(&mut self, settings: &Settings, stop: &Stop) -> Result<(), Stopped> {
+    pub fn simulate(&mut self, settings: &Settings, stop: &Stop) -> Result<(), Stopped> {
         while self.left > 0 {
             if self.left.is_multiple_of(SIMULATIONS_PER_CHECK) {
                 stop.check()?;
             }
             self.add_noise(settings.noise);
-            let last = self.go_down(settings);
+            let last = self.descend(settings);
             if last == 0 || self.tree.nodes[last].proof == Proof::Open {
                 let proof = match self.walk.examine(&mut self.leaf) {
                     Some(end) => end.into(),
@@ -78,18 +80,19 @@ impl<W: Walk> Searcher<W> {
                 };
                 self.tree.nodes[last].prove(proof);
             }
-            self.come_up(0.0);
+            self.back_up(0.0);
         }
         Ok(())
     }
 
-    /// To a node without children, or below the root to one whose value is certain.
+    /// Goes down to a node without children, or below the root to one whose value is certain.
     #[inline]
-    fn go_down(&mut self, settings: &Settings) -> usize {
-        let (mut at, tree) = (0, &mut self.tree);
+    fn descend(&mut self, settings: &Settings) -> usize {
+        let mut at = 0;
+        let tree = &mut self.tree;
         self.walk.rewind();
         self.path.push(0);
-        while tree.open(at, settings.room()) {
+        while tree.prepare(at, settings.limit()) {
             at = tree.select(at, settings.c_puct);
             self.path.push(at);
             if tree.nodes[at].proof != Proof::Open {
@@ -100,11 +103,18 @@ impl<W: Walk> Searcher<W> {
         at
     }
 
-    /// Expanding the root visits no action, and so is not counted as a simulation.
+    /// Expanding the root visits no action, and so is not counted as a simulation. Neither is the
+    /// refutation of one of its actions, so that a run never ends without trying another.
     #[inline]
-    fn come_up(&mut self, value: f32) {
+    fn back_up(&mut self, value: f32) {
         self.tree.back_up(&self.path, value);
-        self.left -= u32::from(self.path.len() > 1);
+        if let Some(&child) = self.path.get(1) {
+            if self.tree.nodes[child].is_refuted() && self.tree.root().proof == Proof::Open {
+                self.tree.nodes[child].visits -= 1;
+            } else {
+                self.left -= 1;
+            }
+        }
         self.path.clear();
     }
 
@@ -126,14 +136,15 @@ impl<W: Walk> Searcher<W> {
 
     /// Completes the waiting simulation. The highest of the legal logits must be finite.
     pub fn accept(&mut self, logits: &[f32], value: f32, settings: &Settings) {
-        let (Leaf { legal, winning }, Some(&last)) = (&self.leaf, self.path.last()) else { return };
-        let buds = legal.iter().map(|&action| Bud { action, logit: logits[usize::from(action)] });
-        self.tree.expand(last, buds, settings.room());
-        // Only the root is evaluated although it has such an action.
+        let Some(&last) = self.path.last() else { return };
+        let Leaf { legal, winning } = &self.leaf;
+        let edges = legal.iter().map(|&action| Edge { action, logit: logits[usize::from(action)] });
+        self.tree.expand(last, edges, settings.limit());
+        // Below the root, a leaf with a winning action is proved without an evaluation.
         if let Some(child) = winning.and_then(|index| self.tree.root().children().nth(index)) {
             self.tree.nodes[child].prove(Proof::Loss(0));
         }
-        self.come_up(value);
+        self.back_up(value);
     }
 
     /// Makes a legal action's node the root.
@@ -172,23 +183,16 @@ fn save_node(node: &Node) -> SavedNode {
 }
 
 fn load_tree(saved: Vec<SavedNode>) -> Option<Tree> {
-    let (mut nodes, mut next) = (Vec::with_capacity(saved.len()), 1u32);
+    let mut nodes = Vec::with_capacity(saved.len());
+    let mut next = 1u32;
     for (action, count, prior, visits, value, kind, plies) in saved {
         let proofs = [Proof::Open, Proof::Draw, Proof::Win(plies), Proof::Loss(plies)];
-        let (prior, value) = (f32::from_bits(prior), f32::from_bits(value));
+        let prior = f32::from_bits(prior);
+        let value = f32::from_bits(value);
         let is_sound = prior.is_finite() && value.is_finite() && visits <= i32::MAX as u32;
         let is_a_child = nodes.len() < next as usize;
         let proof = *proofs.get(usize::from(kind)).filter(|_| is_sound && is_a_child)?;
-        nodes.push(Node {
-            action,
-            count,
-            first: next,
-            is_budding: false,
-            prior,
-            visits,
-            value,
-            proof,
-        });
+        nodes.push(Node { count, first: next, visits, value, proof, ..Node::new(action, prior) });
         next = next.checked_add(count.into())?;
     }
     (nodes.len() == next as usize).then(|| Tree::of(nodes))
@@ -203,13 +207,16 @@ impl<W: Walk> Searcher<W> {
     /// `None` unless `saved` is a tree of the legal actions from the walk's root.
     pub fn load(mut walk: W, saved: Saved, stop: &Stop) -> Result<Option<Self>, Stopped> {
         let Some(tree) = load_tree(saved.nodes) else { return Ok(None) };
-        let (mut leaf, mut line) = (Leaf::default(), Vec::new());
+        let mut leaf = Leaf::default();
+        let mut line = Vec::new();
         // Each node that has children and is still to be checked, with its depth.
-        let mut pending = Vec::from_iter((tree.root().count > 0).then_some((0, 0usize)));
+        let mut pending = if tree.root().count > 0 { vec![(0, 0usize)] } else { Vec::new() };
         while let Some((index, depth)) = pending.pop() {
             stop.check()?;
             line.truncate(depth.saturating_sub(1));
-            line.extend((depth > 0).then_some(tree.nodes[index].action));
+            if depth > 0 {
+                line.push(tree.nodes[index].action);
+            }
             walk.rewind();
             line.iter().for_each(|&action| walk.descend(action));
             let mut actions: Vec<_> = tree.children(index).iter().map(|node| node.action).collect();

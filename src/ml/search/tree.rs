@@ -1,110 +1,34 @@
 //! The statistics of one search: which way to go down, and what to learn on the way up.
 
 use std::hint::select_unpredictable;
-use std::ops::Range;
 
-use super::walk::End;
-
-/// What is certain of a position, for the player to move. A number counts plies to the end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Proof {
-    Open,
-    Draw,
-    Win(u8),
-    Loss(u8),
-}
-
-impl Proof {
-    pub fn value(self) -> Option<f32> {
-        match self {
-            Self::Open => None,
-            Self::Draw => Some(0.0),
-            Self::Win(_) => Some(1.0),
-            Self::Loss(_) => Some(-1.0),
-        }
-    }
-}
-
-impl From<End> for Proof {
-    fn from(end: End) -> Self {
-        match end {
-            End::Win => Self::Win(0),
-            End::Draw => Self::Draw,
-            End::Loss => Self::Loss(0),
-        }
-    }
-}
-
-/// An action, and the position that it leads to.
-#[derive(Clone, Copy, Debug)]
-pub struct Node {
-    pub action: u16,
-    /// Its children are the `count` nodes from `first` on. There are none until it is expanded.
-    pub count: u16,
-    pub first: u32,
-    /// Whether those are still buds.
-    pub is_budding: bool,
-    pub prior: f32,
-    pub visits: u32,
-    /// The mean over its visits, for the player to move in it.
-    pub value: f32,
-    pub proof: Proof,
-}
-
-impl Node {
-    pub fn new(action: u16, prior: f32) -> Self {
-        Self {
-            action,
-            count: 0,
-            first: 0,
-            is_budding: false,
-            prior,
-            visits: 0,
-            value: 0.0,
-            proof: Proof::Open,
-        }
-    }
-
-    fn span(&self) -> Range<usize> {
-        self.first as usize..self.first as usize + usize::from(self.count)
-    }
-
-    /// Those that are nodes.
-    pub fn children(&self) -> Range<usize> {
-        if self.is_budding { 0..0 } else { self.span() }
-    }
-
-    pub fn prove(&mut self, proof: Proof) {
-        (self.proof, self.value) = (proof, proof.value().unwrap_or(self.value));
-    }
-}
-
-/// A child as the evaluation gave it. Most leaves are never visited again, so their children are
-/// not made into nodes until they are.
-#[derive(Clone, Copy, Debug)]
-pub struct Bud {
-    pub action: u16,
-    pub logit: f32,
-}
-
-/// The most that one child takes.
-pub const CHILD_BYTES: usize = size_of::<Bud>() + size_of::<Node>();
+use super::node::{Children, Edge, Node, Proof};
 
 /// Enough for a position of chess, whose moves are about 30.
-const BUDS_PER_LEAF: usize = 48;
-const MOST_LEAVES_FORESEEN: usize = 1 << 12;
+const EDGES_PER_LEAF: usize = 48;
+const MOST_LEAVES_RESERVED: usize = 1 << 12;
+/// A sum of priors is taken to be at least this, so that dividing by it cannot overflow.
+const LEAST_PRIOR: f32 = 1e-20;
 
-/// Makes room for `count` more, without a capacity past `room` unless they need that.
-fn grow<T>(values: &mut Vec<T>, count: usize, room: usize) -> bool {
-    let spare = values.len().min(room.saturating_sub(values.len()));
+/// Makes room for `count` more, without a capacity past `limit` unless they need that.
+fn grow<T>(values: &mut Vec<T>, count: usize, limit: usize) -> bool {
+    let spare = values.len().min(limit.saturating_sub(values.len()));
     values.len() + count <= values.capacity() || values.try_reserve_exact(count.max(spare)).is_ok()
 }
 
+/// The statistics of a node, as if its refuted actions were not legal.
+pub struct Statistics {
+    visits: f32,
+    pub value: f32,
+    /// The sum of the priors of the other actions.
+    prior: f32,
+}
+
 pub struct Tree {
-    /// The root is the first, and its children are never buds.
+    /// The root is the first, and its children are always nodes.
     pub nodes: Vec<Node>,
-    buds: Vec<Bud>,
-    /// The root and all children, in either form.
+    edges: Vec<Edge>,
+    /// The number of nodes, and of edges that have not become nodes.
     size: usize,
 }
 
@@ -113,9 +37,13 @@ impl Tree {
         Self::of(vec![Node::new(0, 1.0)])
     }
 
-    /// None of the nodes may be budding.
+    /// The children of all the nodes must be among them.
     pub fn of(nodes: Vec<Node>) -> Self {
-        Self { size: nodes.len(), nodes, buds: Vec::new() }
+        let mut tree = Self { size: nodes.len(), nodes, edges: Vec::new() };
+        for index in 0..tree.size {
+            tree.note_refutations(index);
+        }
+        tree
     }
 
     pub fn root(&self) -> &Node {
@@ -126,20 +54,39 @@ impl Tree {
         &self.nodes[self.nodes[parent].children()]
     }
 
+    #[inline]
+    pub fn statistics(&self, index: usize) -> Statistics {
+        let node = &self.nodes[index];
+        if node.form != Children::SomeRefuted {
+            return Statistics { visits: node.visits as f32, value: node.value, prior: 1.0 };
+        }
+        let mut visits = 0.0;
+        let mut total = 0.0;
+        let mut prior = LEAST_PRIOR;
+        for child in self.children(index).iter().filter(|child| !child.is_refuted()) {
+            visits += child.visits as f32;
+            total -= child.visits as f32 * child.value;
+            prior += child.prior;
+        }
+        let value = node.proof.value().unwrap_or(total / visits.max(1.0));
+        Statistics { visits: visits + 1.0, value, prior }
+    }
+
     /// The child to visit next: the quickest sure win, or else the best by PUCT. One that has had
     /// no visit is valued as its parent is, and a sure loss is taken only if all are.
     #[inline]
     pub fn select(&self, parent: usize, c_puct: f32) -> usize {
         let node = &self.nodes[parent];
-        let urge = c_puct * (node.visits as f32).sqrt();
+        let Statistics { visits, value, prior } = self.statistics(parent);
+        let exploration = c_puct * visits.sqrt() / prior;
         let is_lost = matches!(node.proof, Proof::Loss(_));
         let mut best = (f32::NEG_INFINITY, 0);
         // Whether a child has had a visit, or is the best so far, cannot be predicted.
         for (index, child) in self.children(parent).iter().enumerate() {
             let score = match child.proof {
                 Proof::Open | Proof::Draw => {
-                    let mean = select_unpredictable(child.visits == 0, node.value, -child.value);
-                    mean + urge * child.prior / (child.visits as f32 + 1.0)
+                    let mean = select_unpredictable(child.visits == 0, value, -child.value);
+                    mean + exploration * child.prior / (child.visits as f32 + 1.0)
                 }
                 Proof::Loss(plies) => f32::MAX / (f32::from(plies) + 1.0),
                 // The longest defence gives the opponent the most chances to go wrong.
@@ -151,54 +98,72 @@ impl Tree {
         node.first as usize + best.1
     }
 
-    /// Makes room for the buds of so many more leaves, if it can. Room that stays empty is never
+    /// Makes room for the edges of so many more leaves, if it can. Room that stays empty is never
     /// touched, while growing step by step touches every smaller block on the way.
-    pub fn foresee(&mut self, leaves: usize, room: usize) {
-        let buds = leaves.min(MOST_LEAVES_FORESEEN) * BUDS_PER_LEAF;
-        grow(&mut self.buds, buds.min(room.saturating_sub(self.size)), room);
+    pub fn reserve(&mut self, leaves: usize, limit: usize) {
+        let edges = leaves.min(MOST_LEAVES_RESERVED) * EDGES_PER_LEAF;
+        grow(&mut self.edges, edges.min(limit.saturating_sub(self.size)), limit);
     }
 
-    /// Gives a leaf its children, unless that would take the tree past `room` of them, or past the
+    /// Gives a leaf its children, unless that would take the tree past `limit` of them, or past the
     /// memory that there is. The root always gets them. The highest logit must be finite.
-    pub fn expand(&mut self, leaf: usize, buds: impl ExactSizeIterator<Item = Bud>, room: usize) {
-        let (node, count) = (&mut self.nodes[leaf], buds.len());
+    pub fn expand(
+        &mut self,
+        leaf: usize,
+        edges: impl ExactSizeIterator<Item = Edge>,
+        limit: usize,
+    ) {
+        let node = &mut self.nodes[leaf];
+        let count = edges.len();
         let fits =
-            self.size + count <= room && node.count == 0 && grow(&mut self.buds, count, room);
+            self.size + count <= limit && node.count == 0 && grow(&mut self.edges, count, limit);
         if leaf == 0 || fits {
-            (node.first, node.count, node.is_budding) =
-                (self.buds.len() as u32, count as u16, true);
-            self.buds.extend(buds);
+            node.first = self.edges.len() as u32;
+            node.count = count as u16;
+            node.form = Children::Edges;
+            self.edges.extend(edges);
             self.size += count;
         }
         if leaf == 0 {
-            self.unfold(0);
+            self.make_nodes(0);
         }
     }
 
-    /// Whether a node has children to choose from, once its buds are made into nodes.
+    /// Makes a node's edges into nodes if there is room, and says whether it has any to select from.
     #[inline]
-    pub fn open(&mut self, parent: usize, room: usize) -> bool {
-        let Node { count, is_budding, .. } = self.nodes[parent];
-        if is_budding && grow(&mut self.nodes, count.into(), room) {
-            self.unfold(parent);
+    pub fn prepare(&mut self, parent: usize, limit: usize) -> bool {
+        let Node { count, form, .. } = self.nodes[parent];
+        if form == Children::Edges && grow(&mut self.nodes, count.into(), limit) {
+            self.make_nodes(parent);
         }
         !self.nodes[parent].children().is_empty()
     }
 
-    /// The priors are the softmax of the logits.
-    fn unfold(&mut self, parent: usize) {
-        let (buds, first) = (&self.buds[self.nodes[parent].span()], self.nodes.len());
-        let highest = buds.iter().map(|bud| bud.logit).fold(f32::MIN, f32::max);
+    /// Makes a node of each of a parent's edges. The priors are the softmax of the logits.
+    fn make_nodes(&mut self, parent: usize) {
+        let edges = &self.edges[self.nodes[parent].span()];
+        let first = self.nodes.len();
+        let highest = edges.iter().map(|edge| edge.logit).fold(f32::MIN, f32::max);
         self.nodes
-            .extend(buds.iter().map(|bud| Node::new(bud.action, (bud.logit - highest).exp())));
+            .extend(edges.iter().map(|edge| Node::new(edge.action, (edge.logit - highest).exp())));
         let total: f32 = self.nodes[first..].iter().map(|child| child.prior).sum();
         self.nodes[first..].iter_mut().for_each(|child| child.prior /= total);
-        (self.nodes[parent].first, self.nodes[parent].is_budding) = (first as u32, false);
+        self.nodes[parent].first = first as u32;
+        self.nodes[parent].form = Children::Nodes;
+    }
+
+    fn note_refutations(&mut self, parent: usize) {
+        if self.children(parent).iter().any(Node::is_refuted) {
+            self.nodes[parent].form = Children::SomeRefuted;
+        }
     }
 
     /// What the children of an expanded node prove of it.
     fn deduce(&self, parent: usize) -> Proof {
-        let (mut quickest, mut slowest, mut all_known, mut can_draw) = (None, 0, true, false);
+        let mut quickest = None;
+        let mut slowest = 0;
+        let mut all_known = true;
+        let mut can_draw = false;
         for child in self.children(parent) {
             match child.proof {
                 Proof::Loss(plies) => quickest = Some(plies.min(quickest.unwrap_or(plies))),
@@ -218,14 +183,15 @@ impl Tree {
     /// Counts one visit along a `path` from the root. `value` is for the player to move at its end.
     #[inline]
     pub fn back_up(&mut self, path: &[usize], mut value: f32) {
-        let mut has_news = true;
+        let mut may_be_proved = true;
         for &index in path.iter().rev() {
-            if has_news && !self.nodes[index].children().is_empty() {
+            if may_be_proved && !self.nodes[index].children().is_empty() {
                 let proof = self.deduce(index);
                 self.nodes[index].prove(proof);
+                self.note_refutations(index);
             }
             let node = &mut self.nodes[index];
-            has_news = node.proof != Proof::Open;
+            may_be_proved = node.proof != Proof::Open;
             value = node.proof.value().unwrap_or(value);
             node.visits = (node.visits + 1).min(i32::MAX as u32);
             node.value += (value - node.value) / node.visits as f32;
@@ -233,22 +199,17 @@ impl Tree {
         }
     }
 
-    /// The most visited child of the root, and of equals the one with the lowest action.
-    pub fn favourite(&self) -> Option<&Node> {
-        let order = |a: &&Node, b: &&Node| a.visits.cmp(&b.visits).then(b.action.cmp(&a.action));
-        self.children(0).iter().max_by(order)
-    }
-
-    /// A copy of all that hangs from one node, breadth first. It has no buds if `unfolded`.
-    pub fn subtree(&self, top: usize, unfolded: bool) -> Self {
-        let (mut tree, mut next) = (Self::of(vec![self.nodes[top]]), 0);
+    /// A copy of all that hangs from one node, breadth first. With `only_nodes`, it has no edges.
+    pub fn subtree(&self, top: usize, only_nodes: bool) -> Self {
+        let mut tree = Self { nodes: vec![self.nodes[top]], edges: Vec::new(), size: 1 };
+        let mut next = 0;
         while let Some(&node) = tree.nodes.get(next) {
             tree.size += usize::from(node.count);
-            if node.is_budding {
-                tree.nodes[next].first = tree.buds.len() as u32;
-                tree.buds.extend_from_slice(&self.buds[node.span()]);
-                if unfolded || next == 0 {
-                    tree.unfold(next);
+            if node.form == Children::Edges {
+                tree.nodes[next].first = tree.edges.len() as u32;
+                tree.edges.extend_from_slice(&self.edges[node.span()]);
+                if only_nodes || next == 0 {
+                    tree.make_nodes(next);
                 }
             } else {
                 tree.nodes[next].first = tree.nodes.len() as u32;
@@ -257,15 +218,7 @@ impl Tree {
             next += 1;
         }
         tree.nodes.shrink_to_fit();
-        tree.buds.shrink_to_fit();
+        tree.edges.shrink_to_fit();
         tree
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_child_has_the_sizes_in_the_manual() {
-        assert_eq!((size_of::<super::Bud>(), super::CHILD_BYTES), (8, 32));
     }
 }

@@ -93,15 +93,17 @@ impl Clone for History {
 impl History {
     pub fn starting_at(style: Style, root: &Position) -> Self {
         let start = Rules::standard().start();
-        // Both believe a FEN that names an en passant square, whatever could capture there.
+        // lc0 and pgx both believe a FEN that names an en passant square, whatever could capture there.
         let first = Frame { can_recur: root.passed().is_none(), ..Frame::of(style, root) };
         let (frames, filler) = match style {
             Style::Pgx => {
-                // Its games have the opening position at the bottom, even those set up from a FEN.
+                // pgx's games have the opening position at the bottom, even those set up from a FEN.
                 // Its hash of that is a constant that it no longer computes, since JAX 0.5 changed
                 // the random numbers behind the others.
                 let mut frames = vec![Frame { can_recur: false, ..Frame::of(style, &start) }];
-                frames.extend((!root.equals(&start)).then_some(first));
+                if !root.equals(&start) {
+                    frames.push(first);
+                }
                 (frames, Placement::EMPTY)
             }
             Style::Lc0 if root.repeats(&start) => (vec![first], Placement::EMPTY),
@@ -118,8 +120,8 @@ impl History {
 
     pub fn of(style: Style, board: &Board) -> Self {
         // Nothing matters before the last capture or pawn move that precedes every frame shown.
-        let (mut latest, mut earlier) =
-            (vec![*board.position()], board.earlier().map(|(at, _)| at));
+        let mut latest = vec![*board.position()];
+        let mut earlier = board.earlier().map(|(at, _)| at);
         latest.extend(earlier.by_ref().take(FRAMES - 1));
         let clock = latest.last().map_or(0, Position::halfmove_clock) as usize;
         latest.extend(earlier.take(clock.min(MEMORY)));
@@ -150,7 +152,8 @@ impl History {
             frame.repeated = true;
         }
         self.frames.push(frame);
-        (self.repeatable, self.plies) = (self.repeatable + 1, self.plies.saturating_add(1));
+        self.repeatable += 1;
+        self.plies = self.plies.saturating_add(1);
     }
 
     pub fn past(&self) -> Past {

@@ -27,7 +27,7 @@ impl PlaneLayout {
         Self::NAMES[self as usize]
     }
 
-    /// Those of one position's planes.
+    /// The dimensions of one position's planes.
     pub fn dimensions(self, rules: &Rules) -> Vec<usize> {
         match self {
             Self::Simple | Self::Pieces => pieces::dimensions(rules).into(),

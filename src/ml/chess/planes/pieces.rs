@@ -9,7 +9,8 @@ const STATE_PLANES: usize = 7;
 
 /// Planes, ranks and files.
 pub fn dimensions(rules: &Rules) -> [usize; 3] {
-    let (pieces, size) = (2 * rules.letters().len(), rules.size());
+    let pieces = 2 * rules.letters().len();
+    let size = rules.size();
     let pockets = if rules.has_pockets() { pieces + 1 } else { 0 };
     let checks = if rules.counts_checks() { 2 } else { 0 };
     [pieces + STATE_PLANES + pockets + checks, size.ranks().into(), size.files().into()]
@@ -55,7 +56,9 @@ impl Writer<'_> {
     }
 
     fn mark(&mut self, squares: impl IntoIterator<Item = Square>) {
-        let (size, viewer, plane) = (self.size, self.viewer, self.next());
+        let size = self.size;
+        let viewer = self.viewer;
+        let plane = self.next();
         squares.into_iter().for_each(|square| plane[cell(size, viewer, square)] = 1);
     }
 
@@ -68,7 +71,8 @@ impl Writer<'_> {
 }
 
 pub fn write(rules: &Rules, position: &Position, viewer: Color, row: &mut [u8]) {
-    let (size, sides) = (rules.size(), [viewer, !viewer]);
+    let size = rules.size();
+    let sides = [viewer, !viewer];
     row.fill(0);
     let planes = row.chunks_exact_mut(usize::from(size.files() * size.ranks()));
     let mut out = Writer { planes, size, viewer };

@@ -6,7 +6,8 @@ use chess::{Bitboard, Color, Piece, Position, Square};
 
 /// Eight bytes of 0 or 1 for each byte of a bitboard.
 static RANKS: [[u8; 8]; 256] = {
-    let (mut ranks, mut index) = ([[0; 8]; 256], 0);
+    let mut ranks = [[0; 8]; 256];
+    let mut index = 0;
     while index < 256 * 8 {
         ranks[index / 8][index % 8] = ((index / 8) >> (index % 8) & 1) as u8;
         index += 1;
@@ -76,7 +77,8 @@ impl Placement {
     #[inline]
     pub fn write(&self, viewer: Color, planes: &mut [[u8; 64]]) {
         let codes = self.turned_to(viewer).codes();
-        let (codes, one) = (codes.as_chunks::<16>().0, u8x16::splat(1));
+        let codes = codes.as_chunks::<16>().0;
+        let one = u8x16::splat(1);
         for (plane, wanted) in planes.iter_mut().zip([9, 10, 11, 12, 13, 14, 1, 2, 3, 4, 5, 6]) {
             for (cells, &codes) in plane.as_chunks_mut().0.iter_mut().zip(codes) {
                 *cells = (u8x16::from(codes).simd_eq(u8x16::splat(wanted)) & one).to_array();
@@ -89,7 +91,8 @@ impl Placement {
     pub fn seen_by(&self, viewer: Color) -> [Bitboard; 12] {
         let Self { white: own, bits } = self.turned_to(viewer);
         std::array::from_fn(|plane| {
-            let (side, number) = (if plane < 6 { own } else { !own }, plane % 6 + 1);
+            let side = if plane < 6 { own } else { !own };
+            let number = plane % 6 + 1;
             let matching = |bit: usize| if number >> bit & 1 == 1 { bits[bit] } else { !bits[bit] };
             Bitboard(side & matching(0) & matching(1) & matching(2))
         })

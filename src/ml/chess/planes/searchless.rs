@@ -7,7 +7,8 @@ const ALPHABET: &[u8] = b"0123456789abcdefghpnrkqPBNRQKw.";
 
 /// The token of each character.
 static TOKEN: [u8; 256] = {
-    let (mut tokens, mut index) = ([0; 256], 0);
+    let mut tokens = [0; 256];
+    let mut index = 0;
     while index < ALPHABET.len() {
         tokens[ALPHABET[index] as usize] = index as u8;
         index += 1;
