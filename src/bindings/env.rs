@@ -1,7 +1,9 @@
 //! What the classes of vector environments share.
 
-use pyo3::exceptions::PyIndexError;
+use pyo3::PyClass;
+use pyo3::exceptions::{PyIndexError, PyRuntimeError};
 use pyo3::prelude::*;
+use pyo3::pyclass::boolean_struct::False;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyBytes;
 
@@ -17,6 +19,27 @@ impl Raise for Damaged {
     fn raised(self) -> PyErr {
         PieceworksError::new_err(self.to_string())
     }
+}
+
+#[cold]
+fn busy<T: PyClass>() -> PyErr {
+    let class = <T as PyClass>::NAME;
+    PyRuntimeError::new_err(format!(
+        "this {class} is busy with another call, of another thread or one that is calling back: \
+         use it once that call has returned"
+    ))
+}
+
+/// Borrows an object whose methods release the GIL or call back, and which may thus be in use.
+pub fn borrow<'py, T: PyClass>(object: &Bound<'py, T>) -> PyResult<PyRef<'py, T>> {
+    object.try_borrow().map_err(|_| busy::<T>())
+}
+
+/// As [`borrow`], to change the object.
+pub fn borrow_mut<'py, T: PyClass<Frozen = False>>(
+    object: &Bound<'py, T>,
+) -> PyResult<PyRefMut<'py, T>> {
+    object.try_borrow_mut().map_err(|_| busy::<T>())
 }
 
 /// A `num_envs` argument.
@@ -56,7 +79,8 @@ pub fn play<'py, G: Game<Refusal: Raise> + Send>(
     active: Option<&Object<'py>>,
     out: Option<&Object<'py>>,
 ) -> PyResult<Object<'py>> {
-    let (py, numbers) = (actions.py(), read_actions(actions, env.count(), "games")?);
+    let py = actions.py();
+    let numbers = read_actions(actions, env.count(), "games")?;
     let active = read_active(active, env.count())?;
     let (step, done) = fill(py, env, out, |env, output| env.step(&numbers, &active, output))?;
     done.map(|()| step).map_err(|(index, refusal)| at_index(py, "game", index, refusal))
@@ -90,7 +114,8 @@ fn fill<'py, G: Game + Send, T: Send>(
 ) -> PyResult<(Object<'py>, T)> {
     static STEP: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     const FIELDS: &[&str] = &["planes", "mask", "player", "rewards", "terminated", "truncated"];
-    let (games, mut outputs) = (env.count(), Outputs::new(py, out, FIELDS)?);
+    let games = env.count();
+    let mut outputs = Outputs::new(py, out, FIELDS)?;
     let class = STEP
         .get_or_try_init(py, || {
             crate::callbacks::callback(py, "step_class", ()).map(Bound::unbind)
@@ -99,7 +124,8 @@ fn fill<'py, G: Game + Send, T: Send>(
     let mut tensors = TensorArrays::next(&mut outputs, env.game().shape(), games)?;
     let mut player = outputs.next(&[games])?;
     let mut rewards = outputs.next(&[games, env.game().players()])?;
-    let (mut terminated, mut truncated) = (outputs.next(&[games])?, outputs.next(&[games])?);
+    let mut terminated = outputs.next(&[games])?;
+    let mut truncated = outputs.next(&[games])?;
     let output = Output {
         tensors: tensors.tensors()?,
         player: player.as_slice_mut()?,

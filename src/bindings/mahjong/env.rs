@@ -77,7 +77,8 @@ fn game(
     let mut starts: Vec<Table> = Vec::new();
     // Each is copied as it comes, since a generator may go on to step the table that it has given.
     for (index, item) in args::iterate(&items, "a Table, a log, or a list of them")?.enumerate() {
-        let (item, seats) = (item?, mode.or(starts.first().map(Table::mode)).map(Mode::seats));
+        let item = item?;
+        let seats = mode.or(starts.first().map(Table::mode)).map(Mode::seats);
         if index == MAX_STARTS {
             return Err(too_many());
         }
@@ -112,20 +113,21 @@ impl PyEnv {
     ) -> PyResult<Self> {
         let count = env::game_count::<Mahjong>(num_envs)?;
         import_numpy(py)?;
-        let (seed, threads) = (seed.seed()?, self::threads(threads)?);
+        let seed = seed.seed()?;
+        let threads = self::threads(threads)?;
         let game = game(mode.map(Wrap::get), rules.map(Wrap::get), start)?;
         py.detach(|| Env::new(game, count, seed, threads)).map(Self).map_err(out_of_memory)
     }
 
     /// The number of games.
     #[getter]
-    fn num_envs(&self) -> usize {
-        self.0.count()
+    fn num_envs(slf: &Bound<'_, Self>) -> PyResult<usize> {
+        Ok(env::borrow(slf)?.0.count())
     }
 
     /// The size of the action space, which is the same in every mode.
     #[getter]
-    fn num_actions(&self) -> usize {
+    fn num_actions(_slf: &Bound<'_, Self>) -> usize {
         Action::COUNT
     }
 
@@ -134,12 +136,12 @@ impl PyEnv {
     /// `out` is an earlier result to refill. Without it, the arrays are new.
     #[pyo3(signature = (*, seed = None, out = None))]
     fn reset<'py>(
-        &mut self,
+        slf: &Bound<'py, Self>,
         py: Python<'py>,
         seed: Option<Int>,
         out: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
-        env::reset(py, &mut self.0, seed, out)
+        env::reset(py, &mut env::borrow_mut(slf)?.0, seed, out)
     }
 
     /// Plays one action index in each game. `rewards[i, seat]` is the seat's gain from this step.
@@ -149,41 +151,42 @@ impl PyEnv {
     /// `active` has a flag for each game: the others stay as they are, whatever their actions.
     #[pyo3(signature = (actions, *, active = None, out = None))]
     fn step<'py>(
-        &mut self,
+        slf: &Bound<'py, Self>,
         actions: &Object<'py>,
         active: Option<&Object<'py>>,
         out: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
-        env::play(&mut self.0, actions, active, out)
+        env::play(&mut env::borrow_mut(slf)?.0, actions, active, out)
     }
 
     /// Moves the chosen places on to their next deals.
-    fn _restart<'py>(&mut self, chosen: &Object<'py>) -> PyResult<Object<'py>> {
-        env::restart(&mut self.0, chosen)
+    fn _restart<'py>(slf: &Bound<'py, Self>, chosen: &Object<'py>) -> PyResult<Object<'py>> {
+        env::restart(&mut env::borrow_mut(slf)?.0, chosen)
     }
 
     /// A random legal action for each game, as int64. The deals do not depend on these calls.
-    fn sample_actions<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
-        env::sample_actions(py, &mut self.0)
+    fn sample_actions<'py>(slf: &Bound<'py, Self>, py: Python<'py>) -> PyResult<Object<'py>> {
+        env::sample_actions(py, &mut env::borrow_mut(slf)?.0)
     }
 
     /// The choice of `greedy_action` in each game, as int64.
-    fn greedy_actions<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let mut actions = zeros(py, &[self.0.count()])?;
+    fn greedy_actions<'py>(slf: &Bound<'py, Self>, py: Python<'py>) -> PyResult<Object<'py>> {
+        let this = &*env::borrow(slf)?;
+        let mut actions = zeros(py, &[this.0.count()])?;
         let slice = actions.as_slice_mut()?;
-        interruptible(py, |stop| self.0.choose_actions(Deal::greedy_action, slice, stop))?
+        interruptible(py, |stop| this.0.choose_actions(Deal::greedy_action, slice, stop))?
             .or_raise()?;
         Ok(actions.as_any().clone())
     }
 
     /// A copy of game `i`, with its history.
-    fn table(&self, i: Int) -> PyResult<PyTable> {
-        Ok(PyTable::from(env::state(&self.0, i)?.table.clone()))
+    fn table(slf: &Bound<'_, Self>, i: Int) -> PyResult<PyTable> {
+        Ok(PyTable::from(env::state(&env::borrow(slf)?.0, i)?.table.clone()))
     }
 
     /// A copy of the last deal to end in place `i` since the last reset, or None.
-    fn finished_table(&self, i: Int) -> PyResult<Option<PyTable>> {
-        Ok(env::state(&self.0, i)?.finished.as_deref().cloned().map(PyTable::from))
+    fn finished_table(slf: &Bound<'_, Self>, i: Int) -> PyResult<Option<PyTable>> {
+        Ok(env::state(&env::borrow(slf)?.0, i)?.finished.as_deref().cloned().map(PyTable::from))
     }
 
     #[staticmethod]
@@ -202,7 +205,8 @@ impl PyEnv {
     }
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<(Object<'py>, Bound<'py, PyTuple>)> {
-        let (py, this) = (slf.py(), slf.try_borrow()?);
+        let py = slf.py();
+        let this = env::borrow(slf)?;
         let Mahjong { mode, rules, starts } = this.0.game();
         let logs = (!starts.is_empty()).then(|| Vec::from_iter(starts.iter().map(Table::to_json)));
         let state = (
@@ -215,7 +219,12 @@ impl PyEnv {
         Ok((slf.get_type().getattr("_restore")?, state.into_pyobject(py)?))
     }
 
-    fn __repr__(&self) -> String {
-        format!("<MahjongEnv of {} games for {} players>", self.0.count(), self.0.game().players())
+    fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
+        let this = env::borrow(slf)?;
+        Ok(format!(
+            "<MahjongEnv of {} games for {} players>",
+            this.0.count(),
+            this.0.game().players()
+        ))
     }
 }

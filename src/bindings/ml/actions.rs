@@ -109,9 +109,12 @@ pub fn moves_to_actions<'py>(
     actions: &str,
     rules: Option<RulesArg>,
 ) -> PyResult<Object<'py>> {
-    let (py, positions, moves) = (moves.py(), Column::new(positions)?, Column::of_moves(moves)?);
+    let py = moves.py();
+    let positions = Column::new(positions)?;
+    let moves = Column::of_moves(moves)?;
     let translator = Translator::new(actions, rules, || positions.first_rules())?;
-    let (rows, found) = (positions.len(), moves.len());
+    let rows = positions.len();
+    let found = moves.len();
     if rows != found {
         let message = format!("expected one move for each of {rows} positions, not {found}");
         return Err(PieceworksError::new_err(message));

@@ -40,8 +40,10 @@ pub fn encode<'py>(
     threads: Option<Int>,
 ) -> PyResult<Object<'py>> {
     static ENCODED: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let (py, column) = (positions.py(), Column::new(positions)?);
-    let (rows, class) = (column.len(), ENCODED.import(py, "pieceworks.ml", "Encoded")?);
+    let py = positions.py();
+    let column = Column::new(positions)?;
+    let rows = column.len();
+    let class = ENCODED.import(py, "pieceworks.ml", "Encoded")?;
     let layouts = Layouts::named(planes, actions)?;
     let encoder = layouts.encoder(layouts.rules(rules, || column.first_rules()), threads, rows)?;
     let mut outputs = Outputs::new(py, out, &["planes", "mask"])?;

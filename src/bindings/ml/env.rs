@@ -102,23 +102,25 @@ impl PyEnv {
         threads: Option<Int>,
     ) -> PyResult<Self> {
         let count = env::game_count::<Chess>(num_envs)?;
-        let (layouts, start) = (Layouts::named(planes, Some(actions))?, Starts::read(start)?);
+        let layouts = Layouts::named(planes, Some(actions))?;
+        let start = Starts::read(start)?;
         let encoder = layouts.encoder(layouts.rules(rules, || start.rules()), threads, count)?;
-        let (starts, threads) = (start.under(&encoder)?, encoder.threads);
+        let starts = start.under(&encoder)?;
+        let threads = encoder.threads;
         let env = Env::new(game(encoder, starts, max_plies)?, count, seed.seed()?, threads);
         env.map(Self).map_err(|_| PyMemoryError::new_err("not enough memory for so many games"))
     }
 
     /// The number of games.
     #[getter]
-    fn num_envs(&self) -> usize {
-        self.0.count()
+    fn num_envs(slf: &Bound<'_, Self>) -> PyResult<usize> {
+        Ok(env::borrow(slf)?.0.count())
     }
 
     /// The size of the action layout.
     #[getter]
-    fn num_actions(&self) -> usize {
-        self.0.game().encoder.actions.size()
+    fn num_actions(slf: &Bound<'_, Self>) -> PyResult<usize> {
+        Ok(env::borrow(slf)?.0.game().encoder.actions.size())
     }
 
     /// Starts every game anew. With a `seed`, starts over as if made with that seed.
@@ -126,12 +128,12 @@ impl PyEnv {
     /// `out` is an earlier result to refill. Without it, the arrays are new.
     #[pyo3(signature = (*, seed = None, out = None))]
     fn reset<'py>(
-        &mut self,
+        slf: &Bound<'py, Self>,
         py: Python<'py>,
         seed: Option<Int>,
         out: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
-        env::reset(py, &mut self.0, seed, out)
+        env::reset(py, &mut env::borrow_mut(slf)?.0, seed, out)
     }
 
     /// Plays one action index in each game. `rewards[i, color]` is 1 for a win, -1 for a loss, and
@@ -141,50 +143,59 @@ impl PyEnv {
     /// and no game is stepped. `out` is an earlier result to refill. Without it, the arrays are new.
     #[pyo3(signature = (actions, *, active = None, out = None))]
     fn step<'py>(
-        &mut self,
+        slf: &Bound<'py, Self>,
         actions: &Object<'py>,
         active: Option<&Object<'py>>,
         out: Option<&Object<'py>>,
     ) -> PyResult<Object<'py>> {
-        env::play(&mut self.0, actions, active, out)
+        env::play(&mut env::borrow_mut(slf)?.0, actions, active, out)
     }
 
     /// Moves the `chosen` places on to their next games.
-    fn _restart<'py>(&mut self, chosen: &Object<'py>) -> PyResult<Object<'py>> {
-        env::restart(&mut self.0, chosen)
+    fn _restart<'py>(slf: &Bound<'py, Self>, chosen: &Object<'py>) -> PyResult<Object<'py>> {
+        env::restart(&mut env::borrow_mut(slf)?.0, chosen)
     }
 
     /// A random legal action for each game, as int64.
-    fn sample_actions<'py>(&mut self, py: Python<'py>) -> PyResult<Object<'py>> {
-        env::sample_actions(py, &mut self.0)
+    fn sample_actions<'py>(slf: &Bound<'py, Self>, py: Python<'py>) -> PyResult<Object<'py>> {
+        env::sample_actions(py, &mut env::borrow_mut(slf)?.0)
     }
 
     /// A copy of game `i`, with its history.
-    fn board(&self, i: Int) -> PyResult<PyBoard> {
-        Ok(PyBoard::from(self.0.game().board(env::state(&self.0, i)?)))
+    fn board(slf: &Bound<'_, Self>, i: Int) -> PyResult<PyBoard> {
+        let this = env::borrow(slf)?;
+        Ok(PyBoard::from(this.0.game().board(env::state(&this.0, i)?)))
     }
 
     /// The game that last ended in place `i`, with its history. None if none has since `reset`.
-    fn finished_board(&self, i: Int) -> PyResult<Option<PyBoard>> {
-        Ok(self.0.game().finished_board(env::state(&self.0, i)?).map(PyBoard::from))
+    fn finished_board(slf: &Bound<'_, Self>, i: Int) -> PyResult<Option<PyBoard>> {
+        let this = env::borrow(slf)?;
+        Ok(this.0.game().finished_board(env::state(&this.0, i)?).map(PyBoard::from))
     }
 
-    fn __repr__(&self) -> String {
-        let (count, encoder) = (self.0.count(), &self.0.game().encoder);
-        let (planes, actions) = (encoder.planes.name(), encoder.actions.name());
-        format!("<ChessEnv of {count} games with {planes} planes and {actions} actions>")
+    fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
+        let this = env::borrow(slf)?;
+        let count = this.0.count();
+        let encoder = &this.0.game().encoder;
+        let planes = encoder.planes.name();
+        let actions = encoder.actions.name();
+        Ok(format!("<ChessEnv of {count} games with {planes} planes and {actions} actions>"))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Object<'py>)> {
+    fn __reduce__<'py>(
+        slf: &Bound<'py, Self>,
+        py: Python<'py>,
+    ) -> PyResult<(Object<'py>, Object<'py>)> {
+        let this = env::borrow(slf)?;
         survive_exit();
-        let Chess { encoder, starts, max_plies } = self.0.game();
+        let Chess { encoder, starts, max_plies } = this.0.game();
         let starts = starts.iter().map(|start| store_board(py, start.board(), encoder));
         let state = (
             PICKLE_VERSION,
             store_encoder(py, encoder)?,
             starts.collect::<PyResult<Vec<_>>>()?,
             (*max_plies < usize::MAX).then_some(max_plies),
-            env::save(py, &self.0)?,
+            env::save(py, &this.0)?,
         );
         Ok((py.get_type::<Self>().getattr("_restore")?, state.into_pyobject(py)?.into_any()))
     }

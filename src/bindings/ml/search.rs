@@ -16,8 +16,8 @@ use crate::args::{self, Int, Object, check_version, type_name, wrong_type};
 use crate::arrays::{Outputs, TensorArrays, read_actions, read_active, zeros};
 use crate::chess::{PyBoard, RulesArg};
 use crate::detach::{interruptible, survive_exit};
-use crate::errors::OrRaise;
-use crate::errors::{LimitError, PieceworksError, at_index};
+use crate::env::{borrow, borrow_mut};
+use crate::errors::{LimitError, OrRaise, PieceworksError, at_index};
 use crate::positions::Column;
 use ml::chess::{Encoder, Numbering, Walker};
 use ml::search::{Forest, Report, Settings, Walk};
@@ -57,7 +57,8 @@ fn floats<'py>(
     name: &str,
     shapes: &[&[usize]],
 ) -> PyResult<PyReadonlyArrayDyn<'py, f32>> {
-    let (py, mut given) = (given.py(), given.clone());
+    let py = given.py();
+    let mut given = given.clone();
     // A tensor of PyTorch's may need a gradient, lie on a GPU, or have a type that NumPy lacks.
     if given.hasattr("detach")? {
         given = given.call_method0("detach")?.call_method0("cpu")?.call_method0("float")?;
@@ -70,7 +71,8 @@ fn floats<'py>(
         }
     };
     if !shapes.contains(&array.shape()) {
-        let (wanted, found) = (PyTuple::new(py, shapes[0])?, array.getattr("shape")?);
+        let wanted = PyTuple::new(py, shapes[0])?;
+        let found = array.getattr("shape")?;
         let message = format!("evaluate must return {name} of shape {wanted}, not {found}");
         return Err(PieceworksError::new_err(message));
     }
@@ -84,7 +86,8 @@ impl PySearch {
 
     /// Has the `rows` waiting leaves evaluated, and goes on to the next.
     fn evaluate_once(&mut self, evaluate: &Object<'_>, rows: usize) -> PyResult<()> {
-        let (py, shape) = (evaluate.py(), self.encoder.shape());
+        let py = evaluate.py();
+        let shape = self.encoder.shape();
         let mut outputs = Outputs::new(py, None, &["planes", "mask"])?;
         let mut arrays = TensorArrays::next(&mut outputs, shape, rows)?;
         let tensors = arrays.tensors()?;
@@ -99,7 +102,8 @@ impl PySearch {
         };
         let logits = floats(&logits, "logits", &[&[rows, shape.actions]])?;
         let values = floats(&values, "values", &[&[rows], &[rows, 1]])?;
-        let (logits, values) = (logits.as_slice()?, values.as_slice()?);
+        let logits = logits.as_slice()?;
+        let values = values.as_slice()?;
         interruptible(py, |stop| self.forest.accept(logits, values, stop))?.or_raise()?.map_err(
             |(row, bad)| {
                 at_index(py, "evaluate's row", row, PieceworksError::new_err(bad.to_string()))
@@ -109,8 +113,9 @@ impl PySearch {
 
     fn report<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         let count = self.count();
-        let mut visits = zeros(py, &[count, self.num_actions()])?;
-        let (mut values, mut actions) = (zeros(py, &[count])?, zeros(py, &[count])?);
+        let mut visits = zeros(py, &[count, self.encoder.actions.size()])?;
+        let mut values = zeros(py, &[count])?;
+        let mut actions = zeros(py, &[count])?;
         self.forest.report(Report {
             visits: visits.as_slice_mut()?,
             values: values.as_slice_mut()?,
@@ -140,7 +145,8 @@ impl PySearch {
         max_bytes: Int,
         threads: Option<Int>,
     ) -> PyResult<Self> {
-        let (mut layouts, boards) = (Layouts::named(planes, actions)?, Column::new(boards)?);
+        let mut layouts = Layouts::named(planes, actions)?;
+        let boards = Column::new(boards)?;
         if boards.len() > MOST_BOARDS {
             let message =
                 format!("a Search has at most {MOST_BOARDS} boards, not {}", boards.len());
@@ -159,28 +165,34 @@ impl PySearch {
 
     /// The size of the action layout.
     #[getter]
-    fn num_actions(&self) -> usize {
-        self.encoder.actions.size()
+    fn num_actions(slf: &Bound<'_, Self>) -> PyResult<usize> {
+        Ok(borrow(slf)?.encoder.actions.size())
     }
 
     /// Makes `simulations` more in each tree, and returns `(visits, values, actions)` at the roots.
+    /// A proved win gets all the visits, and a move proved to lose none unless all do.
     ///
     /// `evaluate(planes, mask)` gets at most one position from each tree, and returns `(logits,
     /// values)`: a logit for every action, and a value from -1 to 1 for the side to move. If it
     /// raises, or returns a wrong shape or NaN, the trees keep the simulations made until then.
-    fn run<'py>(&mut self, evaluate: &Object<'py>, simulations: Int) -> PyResult<Object<'py>> {
+    fn run<'py>(
+        slf: &Bound<'py, Self>,
+        evaluate: &Object<'py>,
+        simulations: Int,
+    ) -> PyResult<Object<'py>> {
+        let this = &mut *borrow_mut(slf)?;
         let py = evaluate.py();
         let simulations = simulations.within("simulations", 0..=MOST_SIMULATIONS)?;
         if !evaluate.is_callable() {
             let found = type_name(evaluate)?;
             return Err(PyTypeError::new_err(format!("evaluate must be a function, not {found}")));
         }
-        interruptible(py, |stop| self.forest.begin(simulations, stop))?.or_raise()?;
-        while let rows @ 1.. = self.forest.waiting() {
+        interruptible(py, |stop| this.forest.begin(simulations, stop))?.or_raise()?;
+        while let rows @ 1.. = this.forest.waiting() {
             py.check_signals()?;
-            self.evaluate_once(evaluate, rows)?;
+            this.evaluate_once(evaluate, rows)?;
         }
-        self.report(py)
+        this.report(py)
     }
 
     /// Plays one action on each board, and keeps the subtrees. A game that is over takes -1, and one
@@ -188,9 +200,15 @@ impl PySearch {
     ///
     /// An illegal action raises `ActionError`, with the board as `index`, and nothing is played.
     #[pyo3(signature = (actions, *, active = None))]
-    fn advance(&mut self, actions: &Object<'_>, active: Option<&Object<'_>>) -> PyResult<()> {
-        let (py, numbers) = (actions.py(), read_actions(actions, self.count(), "boards")?);
-        let active = read_active(active, self.count())?;
+    fn advance(
+        slf: &Bound<'_, Self>,
+        actions: &Object<'_>,
+        active: Option<&Object<'_>>,
+    ) -> PyResult<()> {
+        let this = &mut *borrow_mut(slf)?;
+        let py = actions.py();
+        let numbers = read_actions(actions, this.count(), "boards")?;
+        let active = read_active(active, this.count())?;
         let check = |(index, walk): (usize, &Walker)| match (numbers[index], walk.ending()) {
             _ if !active[index] => Ok(None),
             (Int(-1), Some(_)) => Ok(None),
@@ -199,39 +217,49 @@ impl PySearch {
             }
         };
         let actions: Vec<_> =
-            self.forest.walks().enumerate().map(check).collect::<PyResult<_>>()?;
-        py.detach(|| self.forest.advance(&actions));
+            this.forest.walks().enumerate().map(check).collect::<PyResult<_>>()?;
+        py.detach(|| this.forest.advance(&actions));
         Ok(())
     }
 
     /// A copy of the board at the root of tree `i`, with its history.
-    fn board(&self, i: Int) -> PyResult<PyBoard> {
-        let count = self.count() as i128;
+    fn board(slf: &Bound<'_, Self>, i: Int) -> PyResult<PyBoard> {
+        let this = &*borrow(slf)?;
+        let count = this.count() as i128;
         if !(-count..count).contains(&i.0) {
             return Err(PyIndexError::new_err(format!("there is no board {i} among {count}")));
         }
-        Ok(PyBoard::from(self.forest.walk(i.0.rem_euclid(count) as usize).board().clone()))
+        Ok(PyBoard::from(this.forest.walk(i.0.rem_euclid(count) as usize).board().clone()))
     }
 
-    fn __len__(&self) -> usize {
-        self.count()
+    fn __len__(slf: &Bound<'_, Self>) -> PyResult<usize> {
+        Ok(borrow(slf)?.count())
     }
 
-    fn __repr__(&self) -> String {
-        let (planes, actions) = (self.encoder.planes.name(), self.encoder.actions.name());
-        format!("<Search of {} boards with {planes} planes and {actions} actions>", self.count())
+    fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
+        let this = &*borrow(slf)?;
+        let planes = this.encoder.planes.name();
+        let actions = this.encoder.actions.name();
+        Ok(format!(
+            "<Search of {} boards with {planes} planes and {actions} actions>",
+            this.count()
+        ))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Object<'py>)> {
+    fn __reduce__<'py>(
+        slf: &Bound<'py, Self>,
+        py: Python<'py>,
+    ) -> PyResult<(Object<'py>, Object<'py>)> {
+        let this = &*borrow(slf)?;
         survive_exit();
-        let boards = self.forest.walks().map(|walk| store_board(py, walk.board(), &self.encoder));
-        let &Settings { c_puct, noise, tree_bytes, threads } = self.forest.settings();
+        let boards = this.forest.walks().map(|walk| store_board(py, walk.board(), &this.encoder));
+        let &Settings { c_puct, noise, tree_bytes, threads } = this.forest.settings();
         let state = (
             PICKLE_VERSION,
-            store_encoder(py, &self.encoder)?,
+            store_encoder(py, &this.encoder)?,
             boards.collect::<PyResult<Vec<_>>>()?,
             (c_puct, noise, tree_bytes, threads),
-            PyBytes::new(py, &interruptible(py, |stop| self.forest.save(stop))?.or_raise()?),
+            PyBytes::new(py, &interruptible(py, |stop| this.forest.save(stop))?.or_raise()?),
         );
         Ok((py.get_type::<Self>().getattr("_restore")?, state.into_pyobject(py)?.into_any()))
     }

@@ -40,7 +40,8 @@ pub fn store_board<'py>(
     board: &Board,
     encoder: &Encoder,
 ) -> PyResult<StoredBoard<Object<'py>>> {
-    let (rules, root) = (board.rules(), board.root());
+    let rules = board.rules();
+    let root = board.root();
     let mut fields: Vec<String> = root.fen(rules).as_str().split(' ').map(Into::into).collect();
     if let Some(passed) = root.passed().filter(|_| rules.is_standard()) {
         fields[3] = passed.to_string();
