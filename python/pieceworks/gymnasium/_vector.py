@@ -54,18 +54,35 @@ class Vector(VectorEnv[NDArray[Any], NDArray[np.int64], NDArray[Any]]):
         self, actions: NDArray[np.int64]
     ) -> tuple[NDArray[Any], NDArray[Any], Flags, Flags, dict[str, Any]]:
         """Act in each game, and let the opponent reply."""
-        duels, renewed = self._duels, self._duels.over.copy()
+        duels = self._duels
+        renewed = duels.over.copy()
         rewards, terminated, truncated, illegal = duels.play(actions)
-        info: dict[str, Any] = {"illegal_action": illegal, "_illegal_action": ~renewed}
-        if self._autoreset == AutoresetMode.SAME_STEP and (renewed := duels.over.copy()).any():
-            last, planes = np.full(self.num_envs, None), duels.planes()
-            for i in np.flatnonzero(renewed):
-                last[i] = planes[i]
-            final = {"illegal_action": illegal.copy(), "_illegal_action": renewed.copy()}
-            info |= {"final_obs": last, "_final_obs": renewed.copy()}
-            info |= {"final_info": final, "_final_info": renewed.copy()}
+        info = {}
+        if self._autoreset == AutoresetMode.SAME_STEP and duels.over.any():
+            renewed = duels.over.copy()
+            info = self._final_info(renewed, illegal)
         duels.begin(renewed)
+        info |= {"illegal_action": illegal & ~renewed, "_illegal_action": ~renewed}
         return duels.planes(), rewards, terminated, truncated, self._info() | info
+
+    def _final_info(self, ended: Flags, illegal: Flags) -> dict[str, Any]:
+        """The last observations and infos of the games that have `ended`."""
+        observations = np.full(self.num_envs, None)
+        planes = self._duels.planes()
+        for i in np.flatnonzero(ended):
+            observations[i] = planes[i]
+        info = {
+            "action_mask": (self.action_masks() & ended[:, None]).view(np.int8),
+            "_action_mask": ended.copy(),
+            "illegal_action": illegal,
+            "_illegal_action": ended.copy(),
+        }
+        return {
+            "final_obs": observations,
+            "_final_obs": ended.copy(),
+            "final_info": info,
+            "_final_info": ended.copy(),
+        }
 
     def _info(self) -> dict[str, Any]:
         mask = self.action_masks().view(np.int8)
