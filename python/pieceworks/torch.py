@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
+import itertools
 import operator
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from ._core.chess import Board
 from ._core.pgn import check_version
 from ._errors import PieceworksError
 from ._extras import require
 from ._io.sources import segments
 from ._tables.batches import column_names, pair, split_bounds, stream
 from .ml._batches import batcher
+from .ml._fingerprint import filter_fingerprint, source_fingerprint
 
 if TYPE_CHECKING:
     import torch as _torch  # type: ignore[import-not-found, unused-ignore]
 
-    from ._core.ml import Batcher, _Actions, _Planes, _Rules
+    from ._core.ml import _Actions, _Planes, _Rules
     from ._io.sources import Source
     from .pgn._filter import Filter
 
-    _Dataset: TypeAlias = _torch.utils.data.IterableDataset[dict[str, _torch.Tensor]]
+    _Item: TypeAlias = dict[str, _torch.Tensor]
+    _Dataset: TypeAlias = _torch.utils.data.IterableDataset[_Item]
 else:
     try:
         from torch.utils.data import IterableDataset as _Dataset
@@ -35,11 +39,20 @@ _UNBATCHED_SIZE = 256
 _EPOCH_STRIDE = 0x9E3779B97F4A7C15
 _STATE_VERSION = 1
 # A pickle that names no version is of the first.
-_PICKLE_VERSION = 2
+_PICKLE_VERSION = 3
 # What a dataset shares with its workers, who may have started long ago: the epoch, whether
-# `set_epoch` chose it, and whether a worker has begun a pass since. Then the place that the main
-# process has loaded, as an epoch and a count, of which the latter is -1 if there is none.
-_EPOCH, _IS_CHOSEN, _WORKERS_BEGAN, _LOADED_EPOCH, _LOADED_COUNT = range(5)
+# `set_epoch` chose it, and whether a worker has begun a pass since. Then the state that has been
+# loaded: its epoch, the number of its readers, which is 0 if there is none, and each one's count.
+_EPOCH, _IS_CHOSEN, _WORKERS_BEGAN, _LOADED_EPOCH, _READERS, _COUNTS = range(6)
+_MOST_WORKERS = 1024
+
+
+class _Place(NamedTuple):
+    """Where a reader is: `given` items into one of the shares of a loader's workers."""
+
+    epoch: int
+    given: int
+    share: int
 
 
 class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
@@ -104,30 +117,44 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
         batcher(**arguments)
 
     def _start_at(self, epoch: int) -> None:
-        self._shared = require("torch", "torch").tensor([epoch, 0, 0, 0, -1]).share_memory_()
+        values = [epoch] + [0] * (_COUNTS - 1 + _MOST_WORKERS)
+        self._shared = require("torch", "torch").tensor(values).share_memory_()
         # The place that a worker has loaded for itself.
-        self._loaded: tuple[int, int] | None = None
+        self._loaded: _Place | None = None
         # The state of the latest pass in this process.
         self._progress: dict[str, Any] | None = None
 
-    def _next_place(self) -> tuple[int, int]:
-        """The epoch of the next pass, and how much of it to skip."""
-        epoch, _, _, loaded_epoch, count = self._shared.tolist()
-        return self._loaded or ((loaded_epoch, count) if count >= 0 else (epoch, 0))
+    def _next_place(self) -> _Place:
+        """Where this process's next pass begins."""
+        epoch, _, _, loaded_epoch, readers, *counts = self._shared.tolist()
+        worker, workers = _worker()
+        if self._loaded:
+            return self._loaded
+        if readers != workers:
+            return _Place(loaded_epoch if readers else epoch, 0, worker)
+        # A loader asks its workers in turn, from the first, so that one takes the share next due.
+        latest = max(range(workers), key=lambda share: (counts[share], share))
+        share = (latest + 1 + worker) % workers
+        return _Place(loaded_epoch, counts[share], share)
 
     @property
     def epoch(self) -> int:
-        """That of the next pass: what `set_epoch` or `load_state_dict` made it, and at first 0."""
-        return self._next_place()[0]
+        """The epoch to go on with: what `set_epoch` or a loaded state made it, and at first 0."""
+        return self._next_place().epoch
 
     def set_epoch(self, epoch: int) -> None:
-        """Shuffle later passes differently. Persistent workers see this too."""
+        """Shuffle later passes differently. Persistent workers see this too.
+
+        The epochs before that of a loaded state are done, so their passes give nothing.
+        """
         epoch = operator.index(epoch)
         if not 0 <= epoch < 2**63:
             raise PieceworksError(f"epoch must be at least 0 and below 2**63, not {epoch}")
-        if epoch != self.epoch:
-            self._shared[_LOADED_COUNT] = -1
-        self._shared[_EPOCH], self._shared[_IS_CHOSEN], self._shared[_WORKERS_BEGAN] = epoch, 1, 0
+        if epoch > self.epoch:
+            self._shared[_READERS] = 0
+        self._shared[_EPOCH] = epoch
+        self._shared[_IS_CHOSEN] = 1
+        self._shared[_WORKERS_BEGAN] = 0
         self._progress = None
 
     def state_dict(self) -> dict[str, Any]:
@@ -140,7 +167,7 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
                 "a loader's workers have read this epoch, and only they know how far: take the "
                 "state_dict of torchdata's StatefulDataLoader, or use num_workers=0"
             )
-        return dict(self._progress or self._state(*self._next_place()))
+        return dict(self._progress or self._state(self._next_place()))
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         """Make the next pass go on from there. What it skips is read, but not encoded."""
@@ -150,35 +177,52 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
         ):
             raise PieceworksError("this is not the state_dict of a PgnDataset")
         check_version("PgnDataset", state["version"], _STATE_VERSION)
-        epoch, count = state["epoch"], state["given"]
-        if not (0 <= epoch < 2**63 and 0 <= count < 2**63):
+        place = _Place(state["epoch"], state["given"], self._share_in(state["order"]))
+        if not (0 <= place.epoch < 2**63 and 0 <= place.given < 2**63):
             raise PieceworksError("the state_dict is damaged: its epoch or its count is impossible")
-        # A count means nothing in another order.
-        for name, ours in self._state(epoch, count)["order"].items():
-            if count and (theirs := state["order"].get(name)) != ours:
-                raise PieceworksError(
-                    f"the state_dict was taken with {name}={theirs}, and this dataset has {ours}"
-                )
-        # A loader may load its state late, after the next epoch has been chosen.
+        if place.given:
+            self._check_order(state["order"], place)
+        # A StatefulDataLoader loads its state late, when an epoch may have been chosen.
         if not self._shared[_IS_CHOSEN]:
-            self._shared[_EPOCH] = epoch
-        if _loader() is not None:
-            self._loaded = epoch, count
-        else:
-            self._shared[_LOADED_EPOCH], self._shared[_LOADED_COUNT] = epoch, count
+            self._shared[_EPOCH] = place.epoch
+        if _loader() is None:
             self._shared[_WORKERS_BEGAN] = 0
+        else:
+            self._loaded = place
+        # Workers may be gone by the time that the place is reached.
+        if _loader() is None or self._is_resuming(place):
+            self._shared[_LOADED_EPOCH] = place.epoch
+            self._shared[_COUNTS + place.share] = place.given
+            self._shared[_READERS] = _worker()[1]
         self._progress = None
 
-    def _own_arguments(self) -> dict[str, Any]:
-        """Those of a pass in this process, but for the epoch."""
-        arguments = self._arguments.copy()
-        arguments["even"] = bool(self._is_even())
-        if (loader := _loader()) is not None:
-            # A split of this process's own share, so that ranks may differ in their workers.
-            rank, ranks = arguments["worker"]
-            arguments["worker"] = (rank + ranks * loader.id, ranks * loader.num_workers)
-            arguments["threads"] = arguments["threads"] or 1
-        return arguments
+    def _is_resuming(self, place: _Place) -> bool:
+        """Whether a loop over epochs is at the place's epoch, or has yet to reach it."""
+        return bool(self._shared[_IS_CHOSEN] and self._shared[_EPOCH] <= place.epoch)
+
+    def _share_in(self, order: dict[str, Any]) -> int:
+        """The share that a state is of, or this process's own if the state is not of this rank."""
+        worker, workers = _worker()
+        fits = (share for share in range(workers) if self._part(share) == order.get("worker"))
+        return next(fits, worker)
+
+    def _part(self, share: int) -> list[int]:
+        """A worker's share of its rank's, as `batches` takes it. Ranks may differ in workers."""
+        rank, ranks = map(int, self._arguments["worker"])
+        return [rank + ranks * share, ranks * _worker()[1]]
+
+    def _check_order(self, order: dict[str, Any], place: _Place) -> None:
+        """A count means nothing in another order. Older states do not name their data."""
+        for name, ours in self._state(place)["order"].items():
+            if (theirs := order.get(name, ours)) == ours:
+                continue
+            if name in ("source", "where"):
+                raise PieceworksError(
+                    f"the state_dict is of other data: the {name} argument differs"
+                )
+            raise PieceworksError(
+                f"the state_dict was taken with {name}={theirs}, and this dataset has {ours}"
+            )
 
     def _is_even(self) -> bool | None:
         """None while it is open, since the process group may be yet to begin."""
@@ -187,40 +231,77 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
             return bool(self._arguments["even"])
         return (distributed.is_available() and distributed.is_initialized()) or None
 
-    def _state(self, epoch: int, count: int) -> dict[str, Any]:
-        own = self._own_arguments()
+    def _state(self, place: _Place) -> dict[str, Any]:
+        own = self._arguments
         order = {
             "batch_size": int(own["batch_size"]) if self._is_batched else None,
             "split": own["split"] and [float(end) for end in own["split"]],
             "shuffle": own["shuffle"] is True or int(own["shuffle"]),
             "seed": int(own["seed"]),
-            "worker": [int(number) for number in own["worker"]],
-            "even": own["even"],
+            "worker": self._part(place.share),
+            "even": bool(self._is_even()),
+            "actions": own["actions"],
+            "encoding": own["encoding"],
+            "rules": Board(rules=own["rules"]).rules.name,
+            "where": filter_fingerprint(own["where"]),
+            "source": source_fingerprint(own["source"], own["rules"]),
         }
-        return {"version": _STATE_VERSION, "epoch": epoch, "given": count, "order": order}
+        return {
+            "version": _STATE_VERSION,
+            "epoch": place.epoch,
+            "given": place.given,
+            "order": order,
+        }
 
-    def __iter__(self) -> Iterator[dict[str, _torch.Tensor]]:
-        progress, arguments = self._state(*self._next_place()), self._own_arguments()
-        if (loader := _loader()) is None or loader.num_workers == 1:
-            self._shared[_LOADED_COUNT] = -1
-        elif progress["given"] and self._loaded is None:
+    def __iter__(self) -> Iterator[_Item]:
+        place = self._next_place()
+        _, _, _, _, readers, *counts = self._shared.tolist()
+        if not self._loaded and readers not in (0, _worker()[1]) and any(counts[:readers]):
             raise PieceworksError(
                 "the state_dict is that of one reader, and several workers cannot take it up: "
                 "use num_workers=0 or 1, or torchdata's StatefulDataLoader"
+                if readers == 1
+                else f"the state that was loaded needs a loader with {readers} workers"
             )
-        self._progress, self._loaded = progress, None
-        self._shared[_WORKERS_BEGAN] = loader is not None
-        seed = operator.index(arguments["seed"]) + progress["epoch"] * _EPOCH_STRIDE
-        arguments["seed"] = seed % 2**64
+        has_just_loaded = self._loaded is not None
+        self._loaded = None
+        self._progress = self._state(place)
+        self._shared[_WORKERS_BEGAN] = _loader() is not None
+        if not self._is_resuming(place):
+            self._forget_loaded()
+        elif self._shared[_EPOCH] < place.epoch:
+            return iter(())
+        return self._resumed(self._tensors(place, self._progress), has_just_loaded)
+
+    def _forget_loaded(self) -> None:
+        if self._shared[_READERS] == _worker()[1]:
+            self._shared[_READERS] = 0
+
+    def _resumed(self, items: Iterator[_Item], has_just_loaded: bool) -> Iterator[_Item]:
+        """Use up a loaded state, but only once its pass is surely being read.
+
+        A StatefulDataLoader that was saved after a pass loads its state, drops the iterator and
+        makes another. By then its workers have asked the first for items, and got none.
+        """
+        first = list(itertools.islice(items, 1))
+        if first or not has_just_loaded:
+            self._forget_loaded()
+        yield from first
+        yield from items
+
+    def _tensors(self, place: _Place, progress: dict[str, Any]) -> Iterator[_Item]:
+        from_numpy = require("torch", "torch").from_numpy
+        arguments: dict[str, Any] = self._arguments | {
+            "even": bool(self._is_even()),
+            "worker": self._part(place.share),
+            "seed": (operator.index(self._arguments["seed"]) + place.epoch * _EPOCH_STRIDE) % 2**64,
+        }
+        if _loader() is not None:
+            arguments["threads"] = arguments["threads"] or 1
         if arguments["even"] and not self._is_batched:
             arguments["batch_size"] = 1  # so that the shares have as many positions
-        return self._tensors(batcher(**arguments), arguments["batch_size"], progress)
-
-    def _tensors(
-        self, batches: Batcher, size: int, progress: dict[str, Any]
-    ) -> Iterator[dict[str, _torch.Tensor]]:
-        from_numpy = require("torch", "torch").from_numpy
-        skipped, first = divmod(progress["given"], 1 if self._is_batched else size)
+        batches = batcher(**arguments)
+        skipped, first = divmod(place.given, 1 if self._is_batched else arguments["batch_size"])
         if not all(batches.skip() for _ in range(skipped)):
             raise PieceworksError("the source ends before the place that the state_dict names")
         for batch in stream(batches):
@@ -246,7 +327,20 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
             self._start_at(self.__dict__.pop("_epoch"))
             added: dict[str, Any] = {"rules": None, "extras": [], "split": None, "even": None}
             self._arguments = added | self._arguments
+        elif version == 2:
+            old = self._shared
+            self._start_at(0)
+            self._shared[:_READERS] = old[:_READERS]
+            self._shared[_READERS] = old[-1] >= 0
+            self._shared[_COUNTS] = max(old[-1], 0)
+            self._progress = state["_progress"]
         self._shared.share_memory_()
+
+
+def _worker() -> tuple[int, int]:
+    """This process's index among a loader's workers, and their count: (0, 1) for the main one."""
+    loader = _loader()
+    return (0, 1) if loader is None else (loader.id, loader.num_workers)
 
 
 def _loader() -> Any:

@@ -12,7 +12,7 @@ from ml_support import played
 from pieceworks import ActionError, Board, Color, PieceworksError
 from pieceworks.mahjong import Table, greedy_action
 from pieceworks.ml import encode, move_to_action
-from support import python
+from support import needed, python
 
 CHESS, MAHJONG = "pieceworks/Chess-v0", "pieceworks/Mahjong-v0"
 GARDNER = {"rules": "gardner", "planes": "pieces", "actions": "squares"}
@@ -146,9 +146,12 @@ def test_the_vector_environment_equals_gymnasiums_own_of_single_ones(mode):
         actions = (rng.random(masks.shape) * (masks | (rng.random((5, 1)) < 0.03))).argmax(axis=1)
         (*got, info), (*expected, wanted) = ours.step(actions), theirs.step(actions)
         assert data_equivalence(got, expected) and got[0] in ours.observation_space
-        for key in ("action_mask", "final_obs", "_final_obs"):
-            assert data_equivalence(info.get(key), wanted.get(key))
-        ends += [got[2].sum(), got[3].sum(), info["illegal_action"].sum()]
+        # Gymnasium leaves a key out where no game has it.
+        for key in info.keys() - wanted.keys():
+            assert "illegal_action" in key and not info[key].any()
+        assert data_equivalence({key: info[key] for key in wanted}, wanted)
+        illegal = info.get("final_info", info)["illegal_action"]
+        ends += [got[2].sum(), got[3].sum(), illegal.sum()]
     assert ends.all()
 
 
@@ -186,8 +189,8 @@ def test_without_gymnasium_the_error_says_what_to_install():
 
 @pytest.mark.slow
 def test_maskable_ppo_learns_to_mate_and_trains_on_mahjong():
-    ppo = pytest.importorskip("sb3_contrib").MaskablePPO
-    pytest.importorskip("torch").set_num_threads(1)
+    ppo = needed("sb3_contrib").MaskablePPO
+    needed("torch").set_num_threads(1)
     # One of its 17 moves mates.
     env = gym.make(CHESS, start="6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", max_plies=2)
     options = {"n_steps": 128, "n_epochs": 4, "seed": 0, "learning_rate": 3e-3}

@@ -8,27 +8,22 @@ import random
 
 import numpy as np
 import pytest
-from ml_support import EVERY_RULES, KIWIPETE, opinionated, played, same, uniform, variant_boards
+from ml_support import (
+    EVERY_RULES,
+    KIWIPETE,
+    opinionated,
+    played,
+    same,
+    uniform,
+    variant_boards,
+    wins_within,
+)
 from pieceworks import ActionError, Board, PieceworksError
 from pieceworks.ml import Search, SearchResult, action_to_move, encode, move_to_action
-from support import random_game, shared, stops_on_ctrl_c
+from support import needed, random_game, shared, stops_on_ctrl_c
 
 FOOLS_MATE = played("f3 e5 g4 Qh4")
 STALEMATE = Board("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1")
-
-
-def wins_within(board, moves):
-    """The moves that force a win, by brute force."""
-
-    def wins(after):
-        if outcome := after.outcome():
-            return outcome.winner == board.turn
-        replies = (after.after(reply) for reply in after.legal_moves)
-        return moves > 1 and all(
-            not r.is_game_over() and wins_within(r, moves - 1) for r in replies
-        )
-
-    return [move for move in board.legal_moves if wins(board.after(move))]
 
 
 def plain_puct(board, simulations, c_puct):
@@ -51,8 +46,8 @@ def plain_puct(board, simulations, c_puct):
                     if child["visits"]
                     else (node["sum"], node["visits"])
                 )
-                urge = c_puct * child["prior"] * math.sqrt(node["visits"]) / (1 + child["visits"])
-                return known[0] / known[1] + urge
+                bonus = c_puct * child["prior"] * math.sqrt(node["visits"]) / (1 + child["visits"])
+                return known[0] / known[1] + bonus
 
             action = max(node["children"], key=score)
             value = -visit(node["children"][action], board.after(action_to_move(board, action)))
@@ -96,7 +91,9 @@ def test_it_solves_lichess_mates_in_one_and_two_knowing_nothing():
 
 @pytest.mark.parametrize("rules", EVERY_RULES, ids=lambda rules: rules.name)
 def test_in_any_rules_it_plays_to_the_end_and_misses_no_win(rules):
-    search = Search(variant_boards(rules, games=4)[::25], noise=0.25)
+    boards = variant_boards(rules, games=4)
+    nearly_won = [b for b in boards if not b.is_game_over() and wins_within(b, 1)]
+    search = Search(boards[::25] + nearly_won[:2], noise=0.25)
     won = 0
     for _ in range(60):
         result = search.run(uniform, 6)
@@ -297,9 +294,26 @@ search = Search(["k7/8/1K6/8/8/8/8/7R w - - 0 1"] * 64)
     assert stops_on_ctrl_c(setup, "search.run(lambda p, m: (m, np.zeros(len(m))), 2**30)")
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        pickle.dumps,
+        len,
+        lambda s: s.board(0),
+        lambda s: s.advance([322]),
+        lambda s: s.run(uniform, 1),
+    ],
+)
+def test_a_search_says_that_it_is_busy(call):
+    search = Search([Board()])
+    with pytest.raises(RuntimeError, match="this Search is busy"):
+        search.run(lambda planes, mask: call(search), 1)
+    assert search.run(uniform, 3).visits.sum() == 3
+
+
 @pytest.mark.slow
 def test_tensors_of_pytorch_will_do():
-    torch = pytest.importorskip("torch")
+    torch = needed("torch")
 
     def evaluate(planes, mask):
         logits, values = (torch.tensor(a, requires_grad=True) for a in opinionated(planes, mask))

@@ -15,15 +15,15 @@ from pieceworks import PieceworksError
 from pieceworks._tables.batches import stream
 from pieceworks.ml import batches
 from pieceworks.ml._batches import batcher
-from pieceworks.pgn import Filter
-from support import GOLDEN, python, unpickle
+from pieceworks.pgn import Filter, from_table
+from support import GOLDEN, needed, python, unpickle
 
 PGN = random_pgn(games=12)
 
 
 @pytest.fixture
 def torch():
-    return pytest.importorskip("torch")
+    return needed("torch")
 
 
 @pytest.fixture
@@ -31,6 +31,11 @@ def dataset(torch):
     from pieceworks.torch import PgnDataset
 
     return PgnDataset
+
+
+@pytest.fixture
+def stateful():
+    return needed("torchdata.stateful_dataloader").StatefulDataLoader
 
 
 def loaded(loader):
@@ -149,8 +154,7 @@ def test_resuming_mid_epoch(dataset, size, taken, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("workers", "persistent"), [(0, False), (2, False), (2, True)])
-def test_resuming_through_a_stateful_loader(dataset, workers, persistent):
-    stateful = pytest.importorskip("torchdata.stateful_dataloader").StatefulDataLoader
+def test_resuming_through_a_stateful_loader(dataset, stateful, workers, persistent):
     options = {"batch_size": None, "num_workers": workers, "persistent_workers": persistent}
     first, second, third = (stateful(dataset(PGN, 50, shuffle=200), **options) for _ in range(3))
     first.dataset.set_epoch(2)
@@ -163,6 +167,97 @@ def test_resuming_through_a_stateful_loader(dataset, workers, persistent):
     for loader in (first, second, third):
         loader.dataset.set_epoch(3)
     assert places(first) == places(second) == places(third) != []
+
+
+def trained(loader, stop_at=None):
+    """The manual's loop: each epoch and batch that it gives, and the state at `stop_at`."""
+    seen = []
+    for epoch in range(loader.dataset.epoch, 3):
+        loader.dataset.set_epoch(epoch)
+        for number, batch in enumerate(loader, 1):
+            seen.append((epoch, *places([batch])))
+            if stop_at == (epoch, number):
+                return seen, loader.state_dict()
+        if stop_at == (epoch, "end"):
+            return seen, loader.state_dict()
+    return seen, None
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:This DataLoader will create")
+@pytest.mark.parametrize(("workers", "persistent"), [(0, False), (2, False), (3, True)])
+@pytest.mark.parametrize(
+    "stops",
+    [[(0, 1), (0, "end"), (1, "end"), (1, "end")], [(1, 1), (1, 1), (1, 5), (2, 2)]],
+    ids=str,
+)
+def test_the_manuals_loop_carries_on_under_a_stateful_loader(
+    dataset, stateful, workers, persistent, stops
+):
+
+    def loader(state=None):
+        options = {"batch_size": None, "num_workers": workers, "persistent_workers": persistent}
+        new = stateful(dataset(PGN, 100, shuffle=200), **options)
+        new.load_state_dict(state or {})
+        return new
+
+    seen, state = [], None
+    for stop in [*stops, None]:
+        more, state = trained(loader(state), stop)
+        seen += more
+    assert seen == trained(loader())[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("workers", [0, 2])
+def test_a_state_is_used_once_and_outlasts_the_epochs_before_it(dataset, stateful, workers):
+    first, second, third = (
+        stateful(dataset(PGN, 100, shuffle=200), batch_size=None, num_workers=workers)
+        for _ in range(3)
+    )
+    second.load_state_dict(trained(first, (2, 3))[1])
+    seen, state = trained(second, (1, "end"))
+    third.load_state_dict(state)
+    assert seen == trained(third, (1, "end"))[0] == []
+    third.dataset.set_epoch(2)
+    whole = places(first)
+    assert [places(third), places(third)] == [whole[3:], whole]
+
+
+@pytest.mark.slow
+def test_a_state_of_other_data_is_refused(dataset, tmp_path):
+    def state(source, **options):
+        games = dataset(source, 2, **options)
+        next(iter(games))
+        return json.loads(json.dumps(games.state_dict()))
+
+    text = b"1. e4 e5 1-0\n\n" * 20_000 + b"1. d4 d5 0-1\n\n"
+    edited = text.replace(b"d5", b"d6")
+    for name, content in [("a", text), ("copy", text), ("edited", edited), ("short", text[14:])]:
+        (tmp_path / name).write_bytes(content)
+    for name, moves in [("a.csv", "e4 e5"), ("b.csv", "d4 d5")]:
+        (tmp_path / name).write_text(f"line\n{moves}\n")
+    tables = [from_table(tmp_path / name, moves="line") for name in ("a.csv", "b.csv")]
+    a, copied, short = tmp_path / "a", tmp_path / "copy", tmp_path / "short"
+    for first, second in [
+        (text, edited),
+        (a, tmp_path / "edited"),
+        (a, short),
+        ([a, short], [short, a]),
+        tables,
+    ]:
+        with pytest.raises(PieceworksError, match="other data: the source"):
+            dataset(second, 2).load_state_dict(state(first))
+    decisive = state(a, where=Filter(result=["1-0", "0-1"]))
+    for where in (None, Filter(result="0-1")):
+        with pytest.raises(PieceworksError, match="other data: the where"):
+            dataset(a, 2, where=where).load_state_dict(decisive)
+    layouts = {"planes": "pieces", "actions": "squares"}
+    with pytest.raises(PieceworksError, match="rules=chess, and this dataset has atomic"):
+        dataset(a, 2, rules="atomic", **layouts).load_state_dict(state(a, **layouts))
+    moved = dataset(copied, 2, where=Filter(result=["0-1", "1-0"]))
+    moved.load_state_dict(decisive)
+    assert places([next(iter(moved))]) == [([2, 2], [1, 2])]
 
 
 @pytest.mark.slow
@@ -208,8 +303,9 @@ def dataset_in_mid_epoch(dataset):
 
 
 @pytest.mark.slow
-def test_a_stored_pickle_in_mid_epoch(dataset):
-    stored = json.loads((GOLDEN / "dataset_v2.json").read_text(encoding="utf-8"))
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_stored_pickle_in_mid_epoch(dataset, version):
+    stored = json.loads((GOLDEN / f"dataset_v{version}.json").read_text(encoding="utf-8"))
     for games in (unpickle(stored["pickle"]), dataset_in_mid_epoch(dataset)):
         assert games.epoch == 3
         items = list(games)

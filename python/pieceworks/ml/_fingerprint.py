@@ -1,0 +1,88 @@
+"""Checksums by which a checkpoint knows its data again, in another process or on another disk."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+import os
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from .._errors import PieceworksWarning
+from .._io.sources import segments
+from ..pgn import read_games
+
+if TYPE_CHECKING:
+    from .._core.ml import _Rules
+    from .._io.sources import Source
+    from ..pgn import Filter
+
+# A source may be far too large to read for this, so its files share this many blocks.
+_BLOCKS = 64
+_BLOCK_BYTES = 1 << 16
+# A table may have no bytes to read, so it is known by this many games too.
+_GAMES = 1000
+
+
+def source_fingerprint(source: Source, rules: _Rules) -> str:
+    """Of each part's size and a sample of its content, but not of its name or time."""
+    parts = segments(source)
+    count = max(_BLOCKS // len(parts), 2)
+    checksum = 0
+    for part in parts:
+        checksum = zlib.crc32(f"{part.before[0]} {part.size}".encode(), checksum)
+        if isinstance(part.origin, str):
+            checksum = _checksum(_spread_blocks(part.origin, count), checksum)
+        elif not part.table:
+            checksum = _checksum(_all_blocks(part.origin()), checksum)
+    if any(part.table for part in parts):
+        checksum = _checksum(_first_games(source, rules), checksum)
+    return f"{checksum:08x}"
+
+
+def _checksum(blocks: Iterable[bytes], checksum: int) -> int:
+    for block in blocks:
+        checksum = zlib.crc32(block, checksum)
+    return checksum
+
+
+def _first_games(source: Source, rules: _Rules) -> list[bytes]:
+    # The pass that trains on them reports the bad ones.
+    with warnings.catch_warnings(action="ignore", category=PieceworksWarning):
+        return [
+            " ".join(move.uci() for move in game.moves).encode()
+            for game in itertools.islice(read_games(source, rules=rules, errors="skip"), _GAMES)
+        ]
+
+
+def _spread_blocks(path: str, count: int) -> Iterator[bytes]:
+    """Up to `count` blocks, evenly spaced from the first to the last."""
+    last = max(os.path.getsize(path) - 1, 0) // _BLOCK_BYTES
+    with open(path, "rb") as file:
+        for block in sorted({last * i // (count - 1) for i in range(count)}):
+            file.seek(block * _BLOCK_BYTES)
+            yield file.read(_BLOCK_BYTES)
+
+
+def _all_blocks(read: Any) -> Iterator[bytes]:
+    while block := read(_BLOCK_BYTES):
+        yield block
+
+
+def filter_fingerprint(where: Filter | None) -> str | None:
+    """Of the conditions that are set, in whatever order their alternatives were given."""
+    given = {
+        field.name: value
+        for field in (dataclasses.fields(where) if where else ())
+        if (value := getattr(where, field.name)) is not field.default
+    }
+    return f"{zlib.crc32(_sorted_text(given).encode()):08x}" if given else None
+
+
+def _sorted_text(value: object) -> str:
+    if isinstance(value, Mapping):
+        return str(sorted(f"{key}={_sorted_text(item)}" for key, item in value.items()))
+    items = value if isinstance(value, tuple | list | frozenset) else [value]
+    return str(sorted(map(repr, items)))
