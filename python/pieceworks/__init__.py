@@ -78,10 +78,14 @@ _SUBMODULES = "dask engine gymnasium mahjong ml pettingzoo pgn polyglot syzygy t
 
 def __getattr__(name: str) -> object:
     """The enums and the submodules load on first use, which halves the time to import."""
-    if name in ("Color", "MoveType", "Reason", "Termination"):
+    if name in ("Color", "MoveType", "Reason", "Termination", "_Letter"):
         from . import _enums
 
-        globals().update({key: value for key, value in vars(_enums).items() if key in __all__})
+        globals()[name] = getattr(_enums, name)
+    elif name in ("_PieceMap", "_Pocket"):
+        from . import _containers
+
+        globals()[name] = getattr(_containers, name)
     elif name in _SUBMODULES.split():
         __import__(f"{__name__}.{name}")
     else:

@@ -1,11 +1,11 @@
-"""The enums of chess. The compiled core hands out their members."""
+"""The enums and letters of chess, which the compiled core hands out."""
 
 from enum import IntEnum, StrEnum
 
-from ._core.chess import _ColorComparisons
+from ._core.chess import _NamedInt
 
 
-class Color(_ColorComparisons, IntEnum):
+class Color(_NamedInt, IntEnum):
     """A side. White is 1 and Black is 0, so `if board.turn:` asks whether White is to move."""
 
     __module__ = "pieceworks"
@@ -21,7 +21,8 @@ class Color(_ColorComparisons, IntEnum):
 
     @classmethod
     def _missing_(cls, value: object) -> "Color | None":
-        return cls.__members__.get(value.upper()) if isinstance(value, str) else None
+        names = {"white": cls.WHITE, "w": cls.WHITE, "black": cls.BLACK, "b": cls.BLACK}
+        return names.get(value.strip().lower()) if isinstance(value, str) else None
 
     def __repr__(self) -> str:
         return f"Color.{self.name}"
@@ -92,3 +93,27 @@ class Termination(_Word):
     VARIANT_WIN = "variant_win"
     VARIANT_LOSS = "variant_loss"
     VARIANT_DRAW = "variant_draw"
+
+    def __eq__(self, other: object) -> bool:
+        if type(other).__module__ == "chess" and type(other).__name__ == "Termination":
+            raise TypeError(f"cannot compare with python-chess's {other}: use pieceworks's own")
+        return str.__eq__(self, other)
+
+    __ne__ = object.__ne__
+    __hash__ = str.__hash__
+
+
+class _Letter(str):
+    """The letter that a `Move` promotes to or drops, where python-chess has a number."""
+
+    __module__ = "pieceworks"
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is int and 1 <= other <= 6:
+            letter = "pnbrqk"[other - 1]
+            raise TypeError(f"cannot compare a piece's letter with {other}: write {letter!r}")
+        return str.__eq__(self, other)
+
+    __ne__ = object.__ne__
+    __hash__ = str.__hash__

@@ -1,19 +1,14 @@
 """Boards and moves from python-chess and back, and the traps between the two."""
 
 import random
-import warnings
 
 import pytest
 from pieceworks import (
     Board,
-    Color,
     FenError,
     Move,
     MoveError,
-    Piece,
-    PieceKind,
     PieceworksError,
-    PieceworksWarning,
     Rules,
     RulesError,
 )
@@ -110,29 +105,3 @@ def test_so_is_a_game(tmp_path):
         write_games(tmp_path / "games.pgn", [chess.pgn.Game()])
     with pytest.raises(TypeError, match=r"not chess\.pgn\.Game"):
         write_book(tmp_path / "book.bin", [Game(), chess.pgn.Game()])
-
-
-@pytest.mark.parametrize(
-    ("ours", "theirs", "advice"),
-    [
-        (PieceKind.KNIGHT, chess.KNIGHT, r"PieceKind\.KNIGHT"),
-        (PieceKind.KING, chess.PAWN, r"PieceKind\.PAWN"),
-        (Piece("P"), chess.PAWN, r"\.kind"),
-        (Piece("P"), chess.Piece.from_symbol("P"), r"\.symbol"),
-        (Piece("P"), "P", r"\.symbol"),
-        (Move.from_uci("e2e4"), E4, "from_uci"),
-    ],
-    ids=str,
-)
-def test_a_comparison_that_is_always_false_warns(ours, theirs, advice):
-    for compare in (lambda: ours == theirs, lambda: theirs in [ours], lambda: not ours != theirs):  # noqa: SIM202
-        with pytest.warns(PieceworksWarning, match=advice) as caught:
-            assert compare() is False
-        assert caught[0].filename == __file__
-
-
-def test_other_comparisons_stay_quiet():
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        for ours in (PieceKind.PAWN, Piece("P"), Move.null()):
-            assert ours not in [None, 0, 99, True, Color.WHITE, 1.5, (), object()]

@@ -1,11 +1,9 @@
-"""Boards that share a history, threads that share a board, and values compared with text."""
+"""Boards that share a history, and threads that share a board."""
 
-import operator
 import random
-import warnings
 
 import pytest
-from pieceworks import Board, Color, Move, PieceKind, PieceworksWarning, Square
+from pieceworks import Board
 from support import python
 
 
@@ -93,40 +91,3 @@ def test_python_code_that_runs_inside_a_call_can_use_the_board():
 
     for ask in [board.piece_at, board.moves_from, board.attacks, board.king, board.is_repetition]:
         assert ask(Meddler()) == ask(1)
-
-
-@pytest.mark.parametrize(
-    ("value", "text", "advice"),
-    [
-        (Move("e2", "e4"), "e2e4", r"Move.from_uci\('e2e4'\)"),
-        (Move("e2", "e4"), "e4", r"board.parse_san\('e4'\), or ask board.is_legal\('e4'\)"),
-        (Move("e2", "e4"), "\0\ud800", "a Move never equals"),
-        (Square("e4"), "E4", r"Square\('e4'\)"),
-        (Color.WHITE, "white", "with Color.WHITE$"),
-        (Color.WHITE, "b", "with Color.BLACK$"),
-        (PieceKind.PAWN, "Q", "PieceKind.QUEEN"),
-        (PieceKind.PAWN, "amazon", r"its \.name"),
-    ],
-)
-def test_comparing_with_text_is_false_and_warns(value, text, advice):
-    with pytest.warns(PieceworksWarning, match=advice) as caught:
-        assert [value == text, text == value, value != text] == [False, False, True]
-    assert [warning.filename for warning in caught] == [__file__] * 3
-    with pytest.raises(TypeError):
-        operator.lt(value, text)
-
-
-def test_a_search_of_a_list_warns_once():
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("default")
-        assert "e4" not in Board().legal_moves
-    assert len(caught) == 1
-
-
-@pytest.mark.filterwarnings("error")
-def test_other_comparisons_are_as_they_were():
-    white, black = Color.WHITE, Color.BLACK
-    assert white == 1 == white == 1.0 and black == False and white != black  # noqa: E712
-    assert black < white <= 1 < 10**40 > white and sorted(Color) == [black, white]
-    assert {1: "found"}[white] == "found" and white == Square(1) and white not in (None, b"w")
-    assert Color("white") is white and Move.null() not in (None, 0) and PieceKind.PAWN != 0

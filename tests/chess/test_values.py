@@ -57,7 +57,6 @@ VALUES = [
 
 
 @pytest.mark.parametrize("value", VALUES, ids=repr)
-@pytest.mark.filterwarnings("ignore:.* never equals the text")
 def test_values_hash_pickle_and_evaluate_back(value):
     twins = [pickle.loads(pickle.dumps(value, protocol)) for protocol in range(6)]
     for twin in [*twins, eval(repr(value), vars(pieceworks)), copy.deepcopy(value)]:
@@ -79,12 +78,11 @@ def test_color():
         assert Board().king(white) == Square("e1")
 
 
-@pytest.mark.filterwarnings("ignore:.* never equals the text")
 def test_square():
     square = Square("e4")
     assert square is Square(28) is Square.at(4, 3) is Square(np.int64(28))
     assert (square.file, square.rank, square.index, square.name) == (4, 3, 28, "e4")
-    assert square == 28 and square != "e4" and 27 < square < Square("f4")
+    assert square == 28 and 27 < square < Square("f4")
     assert {28: "x"}[square] == "x" and range(64)[square] == 28
     assert square.direction_to("h7") == Direction.NORTHEAST
     assert square.direction_to("c8") == Direction(-1, 2)

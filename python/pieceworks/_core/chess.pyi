@@ -33,7 +33,8 @@ __all__ = [
     "Strategy",
     "Unlimited",
     "Verdict",
-    "_ColorComparisons",
+    "_BySquare",
+    "_NamedInt",
     "type_name",
 ]
 
@@ -53,7 +54,13 @@ _SquareT = TypeVar("_SquareT", bound=_Square)
 
 STARTING_FEN: Final[str]
 
-class _ColorComparisons: ...
+class _NamedInt: ...
+
+class _BySquare:
+    @staticmethod
+    def _key(name: object, /) -> object: ...
+    def __contains__(self, key: object, /) -> bool: ...
+    def get(self, key: object, default: Any = None, /) -> Any: ...
 
 @final
 class Square:

@@ -1,5 +1,8 @@
 """Sichuan mahjong: tiles, hand analysis, whole deals, advice, data and training."""
 
+from .._containers import _TileDict as _TileDict
+from .._containers import _TileList as _TileList
+from .._containers import _TileTuple as _TileTuple
 from .._core.mahjong import (
     Action,
     Hand,

@@ -9,9 +9,10 @@ from dataclasses import dataclass, fields
 from enum import Enum, IntEnum, StrEnum
 from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 
-from .._core.chess import type_name
+from .._containers import _Dict
+from .._core.chess import _NamedInt, type_name
 from .._core.mahjong import Action, Hand, Meld, Tile, changed_fan
-from .._errors import RulesError
+from .._errors import PieceworksError, RulesError
 
 _Class = TypeVar("_Class", bound=type)
 
@@ -25,20 +26,35 @@ def _public(cls: _Class) -> _Class:
 
 
 @_public
-class Suit(IntEnum):
+class Suit(_NamedInt, IntEnum):
     """Bamboo (`s`, 条), dots (`p`, 筒) or characters (`m`, 万)."""
 
     BAMBOO = 0
     DOTS = 1
     CHARACTERS = 2
 
+    __hash__ = int.__hash__
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Suit | None":
+        try:
+            return Action(f"void {value}").suit if isinstance(value, str) else None
+        except PieceworksError:
+            return None
+
 
 @_public
-class Mode(IntEnum):
+class Mode(_NamedInt, IntEnum):
     """A way of playing. Its value is the number of players."""
 
     FOUR_PLAYER = 4
     THREE_PLAYER = 3
+
+    __hash__ = int.__hash__
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Mode | None":
+        return cls.__members__.get(str(value).upper().replace("-", "_").replace(" ", "_"))
 
 
 @_public
@@ -81,6 +97,14 @@ class Pattern(StrEnum):
         """What the pattern adds each time that it counts: by default, or as a usual house rule."""
         return _USUAL_FAN.get(self, 1)
 
+    def __eq__(self, other: object) -> bool:
+        if type(other) is str and (named := _pattern(other)) and other != named.value:
+            raise TypeError(f"cannot compare a Pattern with {other!r}: write {named!r}")
+        return str.__eq__(self, other)
+
+    __ne__ = object.__ne__
+    __hash__ = str.__hash__
+
 
 _USUAL_FAN = {
     Pattern.FULL_FLUSH: 2,
@@ -109,6 +133,15 @@ _CHINESE = {
     Pattern.HEAVENLY_WIN: "天胡",
     Pattern.EARTHLY_WIN: "地胡",
 }
+_SPELLINGS = {
+    spelling: pattern
+    for pattern in Pattern
+    for spelling in (pattern.value, pattern.chinese, pattern.name.lower().replace("_", " "))
+}
+
+
+def _pattern(name: str) -> Pattern | None:
+    return _SPELLINGS.get(name.lower().replace("_", " "))
 
 
 @_public
@@ -166,7 +199,7 @@ class EventKind(StrEnum):
     WIN = "win"
 
 
-class _Fans(dict[Pattern | str, int]):
+class _Fans(_Dict):
     """The fan that some rules change. It is a dict, so that JSON can hold it, but frozen."""
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
@@ -174,11 +207,18 @@ class _Fans(dict[Pattern | str, int]):
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
-    def __missing__(self, key: str) -> int:
-        if key not in _CHINESE:
+    copy = dict.copy  # type: ignore[assignment]
+
+    @staticmethod
+    def _key(key: object) -> object:
+        return (_pattern(key) or key) if isinstance(key, str) else key
+
+    def __missing__(self, key: object) -> Any:
+        if not isinstance(pattern := self._key(key), Pattern):
             raise KeyError(key)
         order = list(Pattern)
-        return Pattern(key).fan * (order.index(Pattern(key)) < order.index(Pattern.CONCEALED_HAND))
+        is_house_rule = order.index(pattern) >= order.index(Pattern.CONCEALED_HAND)
+        return self.get(pattern, 0 if is_house_rule else pattern.fan)
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))
@@ -202,10 +242,7 @@ def _fans(given: object) -> _Fans:
     for key, value in given.items():
         if not isinstance(key, str):
             raise TypeError(f"a key of fan is a Pattern or its name, not {type_name(key)}")
-        name = key.lower().replace("_", " ")
-        spellings = {p: (p.value, p.chinese, p.name.lower().replace("_", " ")) for p in Pattern}
-        pattern = next((p for p in Pattern if name in spellings[p]), None)
-        if pattern is None:
+        if (pattern := _pattern(key)) is None:
             raise RulesError(f"{key[:100]!r} is not a pattern. They are: {', '.join(Pattern)}")
         worth = _count(f"the fan of {pattern.value!r}", value)
         if fans.setdefault(pattern, worth) != worth:

@@ -1,83 +1,91 @@
-//! Comparing a value with text or with python-chess's values, which is always false and nearly always a mistake.
+//! Comparing a value with something that names one, such as text. The two cannot hash alike, so
+//! they cannot be equal, and to say that they differ would mislead: it is a `TypeError`.
 
-use std::ffi::CString;
+use std::borrow::Cow;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use pyo3::basic::CompareOp;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyInt, PyString};
 
-use crate::args::Int;
+use crate::args::{Int, Object};
 use crate::detach::survive_exit;
-use base::text::quoted;
-
-pyo3::import_exception!(pieceworks, PieceworksWarning);
 
 #[inline]
 pub fn answer(py: Python<'_>, truth: bool) -> Py<PyAny> {
     PyBool::new(py, truth).to_owned().into_any().unbind()
 }
 
-/// `NotImplemented`, with a warning at the caller's line if `other` is text. `advice` is given the
-/// text, and says what to write instead. It does not depend on the value that the text was compared
-/// with, so that Python shows one warning for a whole search of a list.
-#[inline]
-pub fn unrelated(
-    class: &str,
-    other: &Bound<'_, PyAny>,
-    op: CompareOp,
-    advice: fn(&str) -> String,
-) -> PyResult<Py<PyAny>> {
-    match other.cast::<PyString>() {
-        Ok(text) if matches!(op, CompareOp::Eq | CompareOp::Ne) => {
-            let text = text.to_string_lossy();
-            never_equal(class, other, &format!("the text {}", quoted(&text)), &advice(&text))
-        }
-        _ => Ok(other.py().NotImplemented()),
-    }
+pub fn hash_of(value: &impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
 }
 
-/// `NotImplemented`, with a warning at the caller's line.
+/// The result of a comparison with a value of another class. `advice` says what to write instead if
+/// `other` names a value of this `class`. Otherwise the two are unrelated, and so unequal.
 #[cold]
-pub fn never_equal(
-    class: &str,
-    other: &Bound<'_, PyAny>,
-    what: &str,
-    advice: &str,
-) -> PyResult<Py<PyAny>> {
+pub fn mismatch(class: &str, other: &Object<'_>, advice: Option<String>) -> PyResult<Py<PyAny>> {
+    let Some(advice) = advice else { return Ok(other.py().NotImplemented()) };
     survive_exit();
-    let (py, message) = (other.py(), format!("a {class} never equals {what}: {advice}"));
-    PyErr::warn(py, &py.get_type::<PieceworksWarning>(), &CString::new(message)?, 1)?;
-    Ok(py.NotImplemented())
+    let owner = if is_from(other, "chess") { "python-chess's " } else { "" };
+    let message = format!("cannot compare {class} with {owner}{}: {advice}", other.repr()?);
+    Err(PyTypeError::new_err(message))
 }
 
-pub fn is_from_python_chess(value: &Bound<'_, PyAny>) -> bool {
-    !value.is_none() && value.get_type().module().is_ok_and(|module| module == "chess")
+/// The value as text, if it is a `str`. Lone surrogates become characters that no parser takes.
+pub fn text<'a>(value: &'a Object<'_>) -> Option<Cow<'a, str>> {
+    value.cast::<PyString>().ok().map(|text| text.to_string_lossy())
 }
 
-/// The comparisons of `Color`, which is an `IntEnum`. A method in Python would take five times as
-/// long.
-#[pyclass(name = "_ColorComparisons", module = "pieceworks._core.chess", frozen, subclass)]
-pub struct ColorComparisons;
+fn is_from(value: &Object<'_>, package: &str) -> bool {
+    let module = value.get_type().module();
+    module.is_ok_and(|module| module.to_string_lossy().split('.').next() == Some(package))
+}
+
+/// Whether the value is python-chess's, and the name of its class ends so.
+pub fn is_python_chess(value: &Object<'_>, class: &str) -> bool {
+    !value.is_none()
+        && is_from(value, "chess")
+        && value.get_type().name().is_ok_and(|name| name.to_string_lossy().ends_with(class))
+}
+
+/// An integer that is nothing more: no bool, and none of our values that have an index.
+pub fn number(value: &Object<'_>) -> Option<i128> {
+    let is_other = || value.is_none() || value.is_instance_of::<PyBool>();
+    if !value.is_exact_instance_of::<PyInt>() && (is_other() || is_from(value, "pieceworks")) {
+        return None;
+    }
+    value.extract().ok().map(|Int(number)| number)
+}
+
+/// The comparisons of an `IntEnum` whose `_missing_` reads the names of its members. A method in
+/// Python would take five times as long.
+#[pyclass(name = "_NamedInt", module = "pieceworks._core.chess", frozen, subclass)]
+pub struct NamedInt;
 
 #[pymethods]
-impl ColorComparisons {
+impl NamedInt {
     fn __richcmp__(
         slf: &Bound<'_, Self>,
-        other: &Bound<'_, PyAny>,
+        other: &Object<'_>,
         op: CompareOp,
     ) -> PyResult<Py<PyAny>> {
-        // There are two colours, each of which exists once.
+        // Each member exists once.
         if matches!(op, CompareOp::Eq | CompareOp::Ne) && slf.get_type_ptr() == other.get_type_ptr()
         {
             return Ok(answer(slf.py(), slf.is(other) == matches!(op, CompareOp::Eq)));
         } else if other.is_instance_of::<PyInt>() {
-            let (Int(this), Int(that)) = (slf.extract()?, other.extract()?);
+            let Int(this) = slf.extract()?;
+            let Int(that) = other.extract()?;
             return Ok(answer(slf.py(), op.matches(this.cmp(&that))));
+        } else if !other.is_instance_of::<PyString>() {
+            return Ok(slf.py().NotImplemented());
         }
-        unrelated("Color", other, op, |text| match &*text.trim().to_lowercase() {
-            "white" | "w" => "compare it with Color.WHITE".into(),
-            "black" | "b" => "compare it with Color.BLACK".into(),
-            _ => "compare it with Color.WHITE or Color.BLACK".into(),
-        })
+        survive_exit();
+        let named: Option<Object> = slf.call_method1("_missing_", (other,))?.extract()?;
+        let advice = named.map(|member| format!("write {member:?}"));
+        mismatch(&format!("a {}", slf.get_type().name()?), other, advice)
     }
 }

@@ -11,7 +11,7 @@ use crate::detach::survive_exit;
 use crate::errors::PieceworksError;
 use chess::{Color, MoveType, Wing};
 
-/// The member of the enum `class` that has this value.
+/// Calls the package's `class`. For an enum, that gives the member with this value.
 pub fn member<'py>(
     py: Python<'py>,
     class: &str,

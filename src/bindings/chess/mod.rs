@@ -1,10 +1,11 @@
 //! `pieceworks._core.chess`
 
 mod board;
-mod compare;
+pub mod compare;
 mod enums;
 mod moves;
 mod pickling;
+mod piece_map;
 mod pieces;
 mod rules;
 mod shared_board;
@@ -36,7 +37,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyVerdict>()?;
     module.add_class::<verdict::PyOutcome>()?;
     module.add_class::<PyBoard>()?;
-    module.add_class::<compare::ColorComparisons>()?;
+    module.add_class::<compare::NamedInt>()?;
+    module.add_class::<piece_map::BySquare>()?;
     module.add_function(wrap_pyfunction!(super::args::type_name, module)?)?;
     moves::intern(module.py())
 }

@@ -6,14 +6,15 @@ use std::sync::OnceLock;
 use pyo3::basic::CompareOp;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyString};
 
-use super::compare::{answer, is_from_python_chess, never_equal, unrelated};
+use super::compare::{self, answer, is_python_chess, mismatch};
+use super::enums::member;
 use super::pickling::{Reduced, reduce};
 use super::pieces::PyPieceKind;
 use super::verdict::PyVerdict;
-use crate::args::Wrap;
-use crate::args::wrong_type;
+use crate::args::{Object, Wrap, wrong_type};
 use crate::detach::survive_exit;
 use base::rng::mix;
 use base::text::quoted;
@@ -68,14 +69,14 @@ impl PyMove {
 
     /// The lower-case letter of the piece promoted to, or None.
     #[getter]
-    fn promotion(&self) -> Option<char> {
-        self.0.promotion.map(|letter| letter.lower().into())
+    fn promotion<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
+        self.0.promotion.map(|letter| letter_object(py, letter)).transpose()
     }
 
     /// The lower-case letter of the piece dropped, or None. Both squares of a drop are its target.
     #[getter(drop)]
-    fn dropped(&self) -> Option<char> {
-        self.0.drop.map(|letter| letter.lower().into())
+    fn dropped<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
+        self.0.drop.map(|letter| letter_object(py, letter)).transpose()
     }
 
     /// The move in UCI, such as "e7e8q".
@@ -87,17 +88,8 @@ impl PyMove {
         match (other.cast_exact::<Self>(), op) {
             (Ok(that), CompareOp::Eq) => Ok(answer(other.py(), self.0 == that.get().0)),
             (Ok(that), CompareOp::Ne) => Ok(answer(other.py(), self.0 != that.get().0)),
-            (Err(_), CompareOp::Eq | CompareOp::Ne) if is_from_python_chess(other) => {
-                let advice =
-                    "convert it with Move.from_uci(move.uci()), or ask board.is_legal(move)";
-                never_equal("Move", other, "python-chess's values", advice)
-            }
-            _ => unrelated("Move", other, op, |text| {
-                let uci = Move::from_uci(text.as_bytes()).is_some();
-                let (read, text) =
-                    (if uci { "Move.from_uci" } else { "board.parse_san" }, quoted(text));
-                format!("compare it with {read}({text}), or ask board.is_legal({text})")
-            }),
+            (Ok(_), _) => Ok(other.py().NotImplemented()),
+            (Err(_), _) => mismatch("a Move", other, move_advice(other)),
         }
     }
 
@@ -122,6 +114,26 @@ impl PyMove {
         let (class, arguments) = reduce::<Self>(py, (self.uci(py)?,))?;
         Ok((class.getattr("from_uci")?, arguments))
     }
+}
+
+/// What to write in place of a comparison with `other`, if that names a move.
+fn move_advice(other: &Object<'_>) -> Option<String> {
+    if is_python_chess(other, "Move") {
+        return Some("write Move.from_uci(move.uci()), or ask board.is_legal(move)".into());
+    }
+    let text = compare::text(other)?;
+    Notation::parse(text.as_bytes())?;
+    let is_uci = Move::from_uci(text.as_bytes()).is_some();
+    let read = if is_uci { "Move.from_uci" } else { "board.parse_san" };
+    let text = quoted(&text);
+    Some(format!("write {read}({text}), or ask board.is_legal({text})"))
+}
+
+/// The letter as text that refuses to be compared with python-chess's number for a piece.
+fn letter_object(py: Python<'_>, letter: Letter) -> PyResult<Object<'_>> {
+    static OBJECTS: [PyOnceLock<Py<PyAny>>; 32] = [const { PyOnceLock::new() }; 32];
+    let make = || member(py, "_Letter", char::from(letter.lower())).map(Bound::unbind);
+    Ok(OBJECTS[letter.index()].get_or_try_init(py, make)?.bind(py).clone())
 }
 
 fn read_promotion(value: &Bound<'_, PyAny>) -> PyResult<Letter> {

@@ -1,19 +1,15 @@
 //! `PieceKind` and `Piece`.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use pyo3::basic::CompareOp;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyDict, PyFloat, PyString};
+use pyo3::types::{PyDict, PyFloat, PyString};
 
-use super::compare::{ColorComparisons, answer, is_from_python_chess, never_equal, unrelated};
+use super::compare::{self, answer, hash_of, is_python_chess, mismatch};
 use super::pickling::{Reduced, reduce};
-use super::squares::PySquare;
 use super::strategies::{PyStrategy, movable, strategy_repr};
-use crate::args::Wrap;
-use crate::args::{Int, wrong_type};
+use crate::args::{Wrap, wrong_type};
 use crate::callbacks::picture;
 use crate::errors::OrRaise;
 use crate::errors::{FenError, PieceworksError};
@@ -87,25 +83,16 @@ impl PyPieceKind {
         self.0.value
     }
 
-    fn __richcmp__(&self, other: &Bound<'_, PyAny>, op: CompareOp) -> PyResult<Py<PyAny>> {
-        match (other.cast_exact::<Self>(), op) {
-            (Ok(that), CompareOp::Eq) => Ok(answer(other.py(), self.0 == that.get().0)),
-            (Ok(that), CompareOp::Ne) => Ok(answer(other.py(), self.0 != that.get().0)),
-            (_, CompareOp::Eq | CompareOp::Ne) if let Some(kind) = numbered_kind(other) => {
-                let advice = format!("compare it with PieceKind.{}", kind.name.to_uppercase());
-                never_equal("PieceKind", other, "python-chess's number", &advice)
-            }
-            _ => unrelated("PieceKind", other, op, |text| {
-                let fits = |kind: &&Arc<PieceKind>| {
-                    Letter::parse(text) == Some(kind.letter)
-                        || text.eq_ignore_ascii_case(&kind.name)
-                };
-                let known = PieceKind::standard().iter().find(fits);
-                let known = known
-                    .map(|kind| format!("it with PieceKind.{}, or ", kind.name.to_uppercase()));
-                format!("compare {}its .name or .letter", known.unwrap_or_default())
-            }),
+    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+        if let Ok(that) = other.cast_exact::<Self>() {
+            return Ok(answer(other.py(), self.0 == that.get().0));
         }
+        let standard = numbered_kind(other).or_else(|| named_kind(other));
+        let advice = match standard {
+            Some(kind) => Some(format!("write PieceKind.{}", kind.name.to_uppercase())),
+            None => is_named(&self.0, other).then(|| "use its .name or .letter".into()),
+        };
+        mismatch("a PieceKind", other, advice)
     }
 
     fn __hash__(&self) -> u64 {
@@ -140,7 +127,7 @@ impl PyPieceKind {
             let text = text.to_string_lossy();
             let named = || rules.kinds().find(|kind| kind.name == text).map(|kind| kind.letter);
             Letter::parse(&text).or_else(named)
-        } else if is_number(value) {
+        } else if compare::number(value).is_some() {
             numbered_kind(value).map(|kind| kind.letter)
         } else {
             return Err(wrong_type("a PieceKind, its letter or python-chess's number", value));
@@ -155,24 +142,21 @@ impl PyPieceKind {
     }
 }
 
-/// Colours and squares act as numbers too, but not as those of pieces.
-fn is_number(value: &Bound<'_, PyAny>) -> bool {
-    !value.is_instance_of::<PyBool>()
-        && !value.is_instance_of::<ColorComparisons>()
-        && !value.is_instance_of::<PySquare>()
-        && value.extract::<Int>().is_ok()
+/// Whether `value` is the kind's name or letter, in either case.
+fn is_named(kind: &PieceKind, value: &Bound<'_, PyAny>) -> bool {
+    compare::text(value).is_some_and(|text| {
+        Letter::parse(&text) == Some(kind.letter) || text.eq_ignore_ascii_case(&kind.name)
+    })
+}
+
+fn named_kind(value: &Bound<'_, PyAny>) -> Option<&'static Arc<PieceKind>> {
+    PieceKind::standard().iter().find(|kind| is_named(kind, value))
 }
 
 /// python-chess numbers the kinds from 1 for the pawn to 6 for the king.
 fn numbered_kind(value: &Bound<'_, PyAny>) -> Option<&'static Arc<PieceKind>> {
-    let number: usize = is_number(value).then(|| value.extract().ok())??;
+    let number = usize::try_from(compare::number(value)?).ok()?;
     PieceKind::standard().get(number.checked_sub(1)?)
-}
-
-fn hash_of(value: &impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 pub fn standard_index(kind: &Arc<PieceKind>) -> Option<usize> {
@@ -185,8 +169,8 @@ pub fn kind_repr(py: Python<'_>, kind: &Arc<PieceKind>) -> PyResult<String> {
     if standard_index(kind).is_some() {
         return Ok(format!("PieceKind.{}", kind.name.to_uppercase()));
     }
-    let (name, value) =
-        (PyString::new(py, &kind.name).repr()?, PyFloat::new(py, kind.value).repr()?);
+    let name = PyString::new(py, &kind.name).repr()?;
+    let value = PyFloat::new(py, kind.value).repr()?;
     Ok(format!(
         "PieceKind({name}, '{}', {}, value={value})",
         kind.letter,
@@ -215,7 +199,7 @@ impl PyPiece {
             let color = color.ok_or_else(|| {
                 wrong_type("a colour to go with the PieceKind", &py.None().into_bound(py))
             })?;
-            return Unmade::new(&kind.get().0, color.get()).object(py);
+            return PendingPiece::new(&kind.get().0, color.get()).object(py);
         }
         let text = kind
             .cast::<PyString>()
@@ -233,7 +217,7 @@ impl PyPiece {
         };
         let color =
             color.unwrap_or(Wrap(Color::from_white(text.as_bytes() == [kind.letter.upper()])));
-        Unmade::new(kind, color.get()).object(py)
+        PendingPiece::new(kind, color.get()).object(py)
     }
 
     /// Its `PieceKind`.
@@ -291,18 +275,15 @@ impl PyPiece {
         Self::svg(slf, None)
     }
 
-    fn __richcmp__(&self, other: &Bound<'_, PyAny>, op: CompareOp) -> PyResult<Py<PyAny>> {
-        match (other.cast_exact::<Self>(), op) {
-            (Ok(that), CompareOp::Eq) => Ok(answer(other.py(), self == that.get())),
-            (Ok(that), CompareOp::Ne) => Ok(answer(other.py(), self != that.get())),
-            (_, CompareOp::Eq | CompareOp::Ne)
-                if is_from_python_chess(other) || numbered_kind(other).is_some() =>
-            {
-                let advice = "compare its .symbol() with a letter, or its .kind with a PieceKind";
-                never_equal("Piece", other, "python-chess's values", advice)
-            }
-            _ => unrelated("Piece", other, op, |_| "compare its .symbol()".into()),
+    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+        if let Ok(that) = other.cast_exact::<Self>() {
+            return Ok(answer(other.py(), self == that.get()));
         }
+        let is_a_name = is_python_chess(other, "Piece")
+            || is_named(&self.kind, other)
+            || numbered_kind(other).or_else(|| named_kind(other)).is_some();
+        let advice = "compare its .symbol() with a letter, or its .kind with a PieceKind";
+        mismatch("a Piece", other, is_a_name.then(|| advice.into()))
     }
 
     fn __hash__(&self) -> u64 {
@@ -329,12 +310,12 @@ impl PyPiece {
 }
 
 /// A piece that has no Python object yet. The twelve standard ones are interned.
-pub enum Unmade {
+pub enum PendingPiece {
     Standard(usize, Color),
     Custom(PyPiece),
 }
 
-impl Unmade {
+impl PendingPiece {
     fn new(kind: &Arc<PieceKind>, color: Color) -> Self {
         match standard_index(kind) {
             Some(index) => Self::Standard(index, color),
@@ -355,8 +336,8 @@ impl Unmade {
 }
 
 impl PyPiece {
-    pub fn of(rules: &Rules, piece: Piece) -> Unmade {
-        Unmade::new(rules.kind(piece.letter()), piece.color())
+    pub fn of(rules: &Rules, piece: Piece) -> PendingPiece {
+        PendingPiece::new(rules.kind(piece.letter()), piece.color())
     }
 
     /// A `Piece` or a symbol that is to stand on `square`, as the piece that `rules` know.

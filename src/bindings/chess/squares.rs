@@ -3,9 +3,9 @@
 use pyo3::basic::CompareOp;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyList, PyString, PyTuple};
+use pyo3::types::{PyBool, PyInt, PyList, PyString, PyTuple};
 
-use super::compare::{answer, unrelated};
+use super::compare::{self, answer, hash_of, mismatch};
 use super::pickling::{Reduced, reduce};
 use crate::args::Wrap;
 use crate::args::{Int, wrong_type};
@@ -78,14 +78,18 @@ impl PySquare {
     fn __richcmp__(&self, other: &Bound<'_, PyAny>, op: CompareOp) -> PyResult<Py<PyAny>> {
         let index = match other.cast_exact::<Self>() {
             Ok(square) => Some(square.get().0.index() as i128),
-            Err(_) => other.extract().ok().map(|Int(index)| index),
+            Err(_) if other.is_instance_of::<PyInt>() => Some(other.extract::<Int>()?.0),
+            Err(_) => compare::number(other),
         };
         match index {
             Some(index) => Ok(answer(other.py(), op.matches((self.0.index() as i128).cmp(&index)))),
-            None => unrelated("Square", other, op, |text| match Square::parse(text.as_bytes()) {
-                Some(square) => format!("compare it with Square('{square}'), or compare its .name"),
-                None => "compare its .name".into(),
-            }),
+            None => {
+                let named =
+                    compare::text(other).and_then(|text| Square::parse(text.trim().as_bytes()));
+                let advice =
+                    named.map(|square| format!("write Square('{square}'), or use its .name"));
+                mismatch("a Square", other, advice)
+            }
         }
     }
 
@@ -149,8 +153,7 @@ impl FromPyObject<'_, '_> for Wrap<Square> {
 }
 
 /// A step of so many files and ranks, seen from White's seat. Black takes it turned half a circle.
-#[pyclass(name = "Direction", module = "pieceworks", frozen, eq, hash)]
-#[derive(PartialEq, Hash)]
+#[pyclass(name = "Direction", module = "pieceworks", frozen)]
 pub struct PyDirection(pub Direction);
 
 #[pymethods]
@@ -216,6 +219,19 @@ impl PyDirection {
     /// The step in all its four or eight orientations.
     fn symmetric<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         direction_tuple(py, &self.0.symmetric())
+    }
+
+    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+        if let Ok(that) = other.cast_exact::<Self>() {
+            return Ok(answer(other.py(), self.0 == that.get().0));
+        }
+        let pair = other.extract::<(i8, i8)>().ok();
+        let advice = pair.map(|(files, ranks)| format!("write Direction({files}, {ranks})"));
+        mismatch("a Direction", other, advice)
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash_of(&self.0)
     }
 
     pub fn __repr__(&self) -> String {

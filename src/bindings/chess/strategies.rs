@@ -273,7 +273,8 @@ pub fn strategy_repr(strategy: &Strategy) -> String {
 
 /// Uses the named tuples where they fit, as a user would write it.
 fn steps_repr(steps: &[Direction]) -> String {
-    let (mut rest, mut terms) = (steps.to_vec(), Vec::new());
+    let mut rest = steps.to_vec();
+    let mut terms = Vec::new();
     let named: [(&str, &[Direction]); 3] = [
         ("ORTHOGONAL", &Direction::ORTHOGONAL),
         ("DIAGONAL", &Direction::DIAGONAL),

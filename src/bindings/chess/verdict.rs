@@ -1,10 +1,9 @@
 //! `Verdict` and `Outcome`.
 
-use std::hash::{Hash, Hasher};
-
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use super::compare::{self, answer, hash_of, is_python_chess, mismatch};
 use super::enums::member;
 use super::pickling::{Reduced, reduce};
 use super::shared_board::PyBoard;
@@ -18,7 +17,7 @@ use chess::{Bitboard, Board, Color, Move, Outcome, Reason, Square, Verdict};
 const PICKLE_VERSION: u32 = 1;
 
 /// Whether a move is legal and, if not, why. True when legal; `str()` gives one plain sentence.
-#[pyclass(name = "Verdict", module = "pieceworks", frozen, eq, hash)]
+#[pyclass(name = "Verdict", module = "pieceworks", frozen)]
 pub struct PyVerdict {
     pub verdict: Verdict,
     board: Option<Board>,
@@ -67,6 +66,18 @@ impl PyVerdict {
 
     fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         Self::svg(slf, None)
+    }
+
+    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+        if let Ok(that) = other.cast_exact::<Self>() {
+            return Ok(answer(other.py(), self.verdict == that.get().verdict));
+        }
+        let reason = compare::text(other).and_then(|text| Reason::from_name(&text));
+        mismatch("a Verdict", other, reason.map(|_| "use its .reason".into()))
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash_of(&self.verdict.sentence)
     }
 
     fn __bool__(&self) -> bool {
@@ -132,20 +143,8 @@ impl PyVerdict {
     }
 }
 
-impl PartialEq for PyVerdict {
-    fn eq(&self, other: &Self) -> bool {
-        self.verdict == other.verdict
-    }
-}
-
-impl Hash for PyVerdict {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.verdict.sentence.hash(state);
-    }
-}
-
 /// How a game ended.
-#[pyclass(name = "Outcome", module = "pieceworks", frozen, eq, hash)]
+#[pyclass(name = "Outcome", module = "pieceworks", frozen)]
 #[derive(PartialEq, Hash)]
 pub struct PyOutcome {
     termination: String,
@@ -177,6 +176,23 @@ impl PyOutcome {
     /// "1-0", "0-1" or "1/2-1/2".
     fn result(&self) -> &'static str {
         Outcome::result_for(self.winner)
+    }
+
+    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+        if let Ok(that) = other.cast_exact::<Self>() {
+            return Ok(answer(other.py(), self == that.get()));
+        }
+        let is_a_name = compare::text(other).is_some_and(|text| {
+            matches!(&*text, "1-0" | "0-1" | "1/2-1/2")
+                || member(other.py(), "Termination", other).is_ok()
+        });
+        let is_a_name = is_a_name || is_python_chess(other, "Outcome");
+        let advice = "use its .result(), .termination or .winner";
+        mismatch("an Outcome", other, is_a_name.then(|| advice.into()))
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash_of(self)
     }
 
     fn __repr__(&self) -> String {

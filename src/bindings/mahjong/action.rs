@@ -7,14 +7,14 @@ use super::args;
 use super::records::class;
 use crate::args::Wrap;
 use crate::args::{Int, Object};
+use crate::chess::compare::{self, answer, mismatch};
 use crate::errors::OrRaise;
-use mahjong::{Action, ActionError, Kind, Suit};
+use mahjong::{Action, ActionError, Kind, Mode, Suit, Table, TableRules, Wall};
 
 /// Something that a player does, from its text, such as `"discard 5p"`, or its index.
 ///
-/// It works as an integer wherever an index is wanted, as in `mask[action]`.
-#[pyclass(name = "Action", module = "pieceworks.mahjong", frozen, eq, hash)]
-#[derive(PartialEq, Eq, Hash)]
+/// It works as an integer wherever an index is wanted, as in `mask[action]`, and equals that index.
+#[pyclass(name = "Action", module = "pieceworks.mahjong", frozen)]
 pub struct PyAction(Action);
 
 // Each action is made once, because lists of them are common.
@@ -39,6 +39,16 @@ pub fn read(value: &Object<'_>) -> PyResult<Action> {
         Some(text) => text.parse().or_raise()?,
         None => from_index(args::integer(value, "an Action, its text or its index")?).or_raise()?,
     })
+}
+
+/// What to write in place of a comparison with `text`, if `Table.step` can read that.
+fn advice(text: &str) -> Option<String> {
+    if let Ok(action) = text.parse::<Action>() {
+        return Some(format!("write Action('{action}')"));
+    }
+    let mut table = Table::new(Wall::shuffled(Mode::FourPlayer, 0), 0, TableRules::default());
+    let is_readable = !matches!(table.step_text(text), Err(ActionError::Unreadable(_)));
+    is_readable.then(|| "write it in full, as Action('pung 5p'), or use its .kind or .tile".into())
 }
 
 #[pymethods]
@@ -73,6 +83,19 @@ impl PyAction {
     }
 
     fn __index__(&self) -> usize {
+        self.0.index()
+    }
+
+    fn __eq__(&self, other: &Object<'_>) -> PyResult<Py<PyAny>> {
+        if let Ok(that) = other.cast_exact::<Self>() {
+            return Ok(answer(other.py(), self.0 == that.get().0));
+        } else if let Some(index) = compare::number(other) {
+            return Ok(answer(other.py(), index == self.0.index() as i128));
+        }
+        mismatch("an Action", other, args::text(other).and_then(|text| advice(&text)))
+    }
+
+    fn __hash__(&self) -> usize {
         self.0.index()
     }
 

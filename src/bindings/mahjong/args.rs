@@ -12,6 +12,7 @@ use super::records::class;
 use crate::args::Wrap;
 pub use crate::args::wrong_type;
 use crate::args::{Int, Object};
+pub use crate::chess::compare::text;
 use crate::detach::survive_exit;
 use crate::errors::OrRaise;
 use crate::errors::Raise;
@@ -31,11 +32,6 @@ pub fn integer(value: &Object<'_>, expected: &str) -> PyResult<Int> {
         Err(error) if !error.is_instance_of::<PyTypeError>(value.py()) => Err(error),
         _ => Err(wrong_type(expected, value)),
     }
-}
-
-/// The value as text, if it is a `str`. Lone surrogates become characters that no parser takes.
-pub fn text<'a>(value: &'a Object<'_>) -> Option<Cow<'a, str>> {
-    value.cast::<PyString>().ok().map(|text| text.to_string_lossy())
 }
 
 /// The bytes of a `str` or `bytes`.

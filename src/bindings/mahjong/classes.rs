@@ -8,9 +8,8 @@ use mahjong::{Kind, Meld, Tile};
 
 /// One of the 108 mahjong tiles, by its id from 0 to 107.
 ///
-/// Text such as `"5p"` gives the first of the four copies.
-#[pyclass(name = "Tile", module = "pieceworks.mahjong", frozen, eq, ord, hash)]
-#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Text such as `"5p"` gives the first of the four copies. A tile compares and hashes as its id.
+#[pyclass(name = "Tile", module = "pieceworks.mahjong", frozen)]
 pub struct PyTile(pub Tile);
 
 // Each tile is made once, because lists of them are common.
@@ -23,8 +22,7 @@ returned_as!(Tile => PyTile, |tile, py| {
 returned_as!(Kind => PyTile, |kind, py| Wrap(kind.tile()).into_pyobject(py));
 
 /// A declared pung or kong, such as `Meld("444p")` or `Meld("9999m", concealed=True)`.
-#[pyclass(name = "Meld", module = "pieceworks.mahjong", frozen, eq, hash)]
-#[derive(PartialEq, Eq, Hash)]
+#[pyclass(name = "Meld", module = "pieceworks.mahjong", frozen)]
 pub struct PyMeld(pub Meld);
 
 returned_as!(Meld => PyMeld, |meld, py| Bound::new(py, PyMeld(meld)));

@@ -31,7 +31,8 @@ pub fn greedy_action(table: &Object<'_>) -> PyResult<Wrap<Action>> {
 }
 
 fn from_observation(observation: &Object<'_>) -> PyResult<Action> {
-    let (named, seat) = (observation.getattr("phase")?, observation.getattr("seat")?.extract()?);
+    let named = observation.getattr("phase")?;
+    let seat = observation.getattr("seat")?.extract()?;
     let phase = Phase::ALL.into_iter().find(|phase| named.eq(phase.name()).unwrap_or(false));
     let mut legal = ActionSet::default();
     for item in args::items(&observation.getattr("legal_actions")?, Action::COUNT, "actions")? {

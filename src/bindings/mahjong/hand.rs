@@ -3,24 +3,26 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
+use super::args;
 use super::classes::PyMeld;
-use super::{args, records};
+use super::records::{self, class};
 use crate::args::Object;
 use crate::args::Wrap;
 use crate::callbacks::picture;
+use crate::chess::compare::{answer, hash_of, mismatch};
 use crate::errors::OrRaise;
 use crate::errors::PieceworksError;
 use base::text::quoted;
+use mahjong::notation::parse_tiles;
 use mahjong::score::Arrival;
-use mahjong::{Counts, Hand, Kind, Melds, Mode, Suit, TableRules};
+use mahjong::{Counts, Hand, Melds, Mode, Suit, TableRules};
 
 /// A Sichuan mahjong hand: standing tiles, declared melds and a void suit.
 ///
 /// `tiles` is text such as `"123m456p"`, a list of tiles or ids, or 27 counts. There are 13 or 14,
 /// less three for each meld. A shorter hand given without its melds answers all but questions of
 /// fan. With no `void`, every answer takes the best choice that the melds leave open.
-#[pyclass(name = "Hand", module = "pieceworks.mahjong", frozen, eq, hash)]
-#[derive(PartialEq, Eq, Hash)]
+#[pyclass(name = "Hand", module = "pieceworks.mahjong", frozen)]
 pub struct PyHand(pub Hand);
 
 returned_as!(Hand => PyHand, |hand, py| Bound::new(py, PyHand(hand)));
@@ -57,8 +59,8 @@ impl PyHand {
 
     /// The standing tiles in order, each as the first of its four copies.
     #[getter]
-    fn tiles<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        records::tuple(py, self.0.counts().copies().map(Wrap))
+    fn tiles<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        records::tile_tuple(py, self.0.counts().copies())
     }
 
     /// The declared pungs and kongs, in order of tile.
@@ -95,8 +97,9 @@ impl PyHand {
     }
 
     /// The tiles that complete a hand of 13, in order. Copies in melds do not rule a tile out.
-    fn waits(&self) -> PyResult<Vec<Wrap<Kind>>> {
-        Ok(self.0.waits().or_raise()?.into_iter().map(Wrap).collect())
+    fn waits<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let waits = records::tuple(py, self.0.waits().or_raise()?.into_iter().map(Wrap))?;
+        class!(py, "_TileList")?.call1((waits,))
     }
 
     /// Each tile that lowers the shanten of a hand of 13, and how many copies of it are live.
@@ -108,11 +111,11 @@ impl PyHand {
         py: Python<'py>,
         seen: Option<&Object<'_>>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let useful = self.0.useful(&seen_counts(seen)?).or_raise()?;
-        pyo3::types::IntoPyDict::into_py_dict(
-            useful.into_iter().map(|(kind, live)| (Wrap(kind), live)),
-            py,
-        )
+        let useful = class!(py, "_TileDict")?.call0()?.cast_into::<PyDict>()?;
+        for (kind, live) in self.0.useful(&seen_counts(seen)?).or_raise()? {
+            useful.set_item(Wrap(kind), live)?;
+        }
+        Ok(useful)
     }
 
     /// The legal discards from a hand of 14, best first: lowest shanten, then most live tiles.
@@ -162,8 +165,8 @@ impl PyHand {
         earthly: bool,
         rules: Option<Wrap<TableRules>>,
     ) -> PyResult<Object<'py>> {
-        let (self_draw, rules) =
-            (self_draw || heavenly || earthly, rules.unwrap_or_default().get());
+        let self_draw = self_draw || heavenly || earthly;
+        let rules = rules.unwrap_or_default().get();
         let arrival = Arrival { self_draw, after_kong, robbed_kong, last_tile, heavenly, earthly };
         let score =
             self.0.score(args::tile(winning_tile)?.kind(), arrival, &rules.fan).or_raise()?;
@@ -190,6 +193,20 @@ impl PyHand {
         Self::svg(slf, None)
     }
 
+    fn __eq__(&self, other: &Object<'_>) -> PyResult<Py<PyAny>> {
+        if let Ok(that) = other.cast_exact::<Self>() {
+            return Ok(answer(other.py(), self.0 == that.get().0));
+        }
+        let kinds = args::text(other).and_then(|text| parse_tiles(&text).ok());
+        let has_tiles = kinds.is_some_and(|kinds| !kinds.is_empty());
+        let advice = "write Hand(text) with its melds and void, or use str(hand)";
+        mismatch("a Hand", other, has_tiles.then(|| advice.into()))
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash_of(&self.0)
+    }
+
     fn __str__(&self) -> String {
         self.0.counts().to_string()
     }
@@ -204,7 +221,9 @@ impl PyHand {
             let melds: Vec<_> = melds.iter().map(|&meld| shortest(PyMeld(meld))).collect();
             arguments.push(format!("melds=[{}]", melds.join(", ")));
         }
-        arguments.extend(self.0.void().map(|void| format!("void='{}'", void.letter())));
+        if let Some(void) = self.0.void() {
+            arguments.push(format!("void='{}'", void.letter()));
+        }
         if self.0.mode() == Mode::ThreePlayer {
             arguments.push("mode=Mode.THREE_PLAYER".into());
         }
@@ -213,7 +232,8 @@ impl PyHand {
 
     /// Spelled out, because the default refuses keyword arguments below pickle protocol 2.
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<(Object<'py>, Bound<'py, PyTuple>)> {
-        let (py, hand) = (slf.py(), slf.get());
+        let py = slf.py();
+        let hand = slf.get();
         let options = PyDict::new(py);
         options.set_item("melds", hand.melds(py)?)?;
         options.set_item("void", hand.void().map(|suit| suit.get().letter()))?;

@@ -12,7 +12,7 @@ use mahjong::hand::Discard;
 use mahjong::pattern::Pattern;
 use mahjong::score::Score;
 use mahjong::table::{Event, EventKind, Payment, Phase, Public, Reason, Win};
-use mahjong::{Mode, Suit, Table, TableRules};
+use mahjong::{Kind, Mode, Suit, Table, TableRules};
 
 /// A class of that module, which is imported on first use because it needs `typing`.
 macro_rules! class {
@@ -59,6 +59,24 @@ pub fn tuple<'py, T: IntoPyObject<'py>>(
     PyTuple::new(py, items.into_iter().collect::<Vec<_>>())
 }
 
+/// A tuple in which any copy of a tile finds its kind.
+pub fn tile_tuple<'py>(
+    py: Python<'py>,
+    kinds: impl IntoIterator<Item = Kind>,
+) -> PyResult<Object<'py>> {
+    let tiles = tuple(py, kinds.into_iter().map(Wrap))?;
+    if tiles.is_empty() { Ok(tiles.into_any()) } else { class!(py, "_TileTuple")?.call1((tiles,)) }
+}
+
+/// A named tuple, made without calling its `__new__`, which is written in Python and slow.
+fn record<'py>(class: &Object<'py>, fields: impl IntoPyObject<'py>) -> PyResult<Object<'py>> {
+    static NEW: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let py = class.py();
+    let new =
+        NEW.get_or_try_init(py, || py.get_type::<PyTuple>().getattr("__new__").map(Bound::unbind))?;
+    new.bind(py).call1((class, fields))
+}
+
 pub fn rules<'py>(py: Python<'py>, rules: &TableRules) -> PyResult<Object<'py>> {
     class!(py, "TableRules")?.call1((
         rules.fan_cap,
@@ -93,13 +111,14 @@ pub fn score<'py>(
     self_draw: bool,
     rules: &TableRules,
 ) -> PyResult<Object<'py>> {
-    let (fan, patterns) = (score.fan(), tuple(py, score.patterns().map(Wrap))?);
+    let fan = score.fan();
+    let patterns = tuple(py, score.patterns().map(Wrap))?;
     class!(py, "Score")?.call1((fan, patterns, rules.value(fan), rules.points(fan, self_draw)))
 }
 
 pub fn discard<'py>(py: Python<'py>, discard: &Discard) -> PyResult<Object<'py>> {
-    let useful = tuple(py, discard.useful.iter().map(|&(kind, _)| Wrap(kind)))?;
-    class!(py, "Discard")?.call1((Wrap(discard.kind), discard.shanten, discard.live(), useful))
+    let useful = tile_tuple(py, discard.useful.iter().map(|&(kind, _)| kind))?;
+    record(class!(py, "Discard")?, (Wrap(discard.kind), discard.shanten, discard.live(), useful))
 }
 
 pub fn payments<'py>(py: Python<'py>, payments: &[Payment]) -> PyResult<Vec<Object<'py>>> {
@@ -115,14 +134,17 @@ pub fn win<'py>(py: Python<'py>, win: &Win, rules: &TableRules) -> PyResult<Obje
 pub fn seats<'py>(py: Python<'py>, table: &Table, public: &Public) -> PyResult<Vec<Object<'py>>> {
     let seat = |index: usize| {
         let seat = &public.seats[index];
-        class!(py, "Seat")?.call1((
-            public.tile_count(index),
-            tuple(py, seat.melds.iter().copied().map(Wrap))?,
-            tuple(py, table.discards(index).into_iter().map(Wrap))?,
-            seat.void.map(Wrap),
-            seat.won_on.map(Wrap),
-            seat.score,
-        ))
+        record(
+            class!(py, "Seat")?,
+            (
+                public.tile_count(index),
+                tuple(py, seat.melds.iter().copied().map(Wrap))?,
+                tile_tuple(py, table.discards(index))?,
+                seat.void.map(Wrap),
+                seat.won_on.map(Wrap),
+                seat.score,
+            ),
+        )
     };
     (0..table.seats()).map(seat).collect()
 }
@@ -138,14 +160,14 @@ pub fn observation<'py>(py: Python<'py>, table: &Table, seat: usize) -> PyResult
         tuple(py, view.legal.iter().map(Wrap))?.into_any(),
         Wrap(view.hand).into_bound_py_any(py)?,
         view.drawn.map(Wrap).into_bound_py_any(py)?,
-        tuple(py, view.own.given.copies().map(Wrap))?.into_any(),
+        tile_tuple(py, view.own.given.copies())?,
         view.own.passed_fan.into_bound_py_any(py)?,
         offer.transpose()?.into_bound_py_any(py)?,
         tuple(py, seats(py, table, view.public)?)?.into_any(),
-        tuple(py, view.seen().copies().map(Wrap))?.into_any(),
+        tile_tuple(py, view.seen().copies())?,
         view.public.tiles_left.into_bound_py_any(py)?,
         view.dealer.into_bound_py_any(py)?,
         tuple(py, payments(py, view.payments)?)?.into_any(),
     ];
-    class!(py, "Observation")?.call1(PyTuple::new(py, fields)?)
+    record(class!(py, "Observation")?, PyTuple::new(py, fields)?)
 }

@@ -88,7 +88,8 @@ impl Batch {
         let jobs = rows.chunks(ROWS_PER_JOB).zip(out.chunks_mut(ROWS_PER_JOB)).enumerate();
         let results = interruptible(counts.py(), |stop| {
             parallel::map(self.threads, stop, jobs, |(job, (rows, out))| {
-                let (first, pairs) = (job * ROWS_PER_JOB, self.seven_pairs);
+                let first = job * ROWS_PER_JOB;
+                let pairs = self.seven_pairs;
                 match &self.voids {
                     Voids::Same(suits) => shanten_rows(rows, first, |_| *suits, pairs, out),
                     Voids::ByRow(suits) => shanten_rows(rows, first, |row| suits[row], pairs, out),

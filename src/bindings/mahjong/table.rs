@@ -70,8 +70,10 @@ impl PyTable {
         seed: Int,
         threads: Option<Int>,
     ) -> PyResult<(Vec<advice::Advice>, usize)> {
-        let (table, rollouts) = (self.now(), rollouts.within("rollouts", 1..=MAX_ROLLOUTS)?);
-        let (seed, threads) = (seed.seed()?, self::threads(threads)?);
+        let table = self.now();
+        let rollouts = rollouts.within("rollouts", 1..=MAX_ROLLOUTS)?;
+        let seed = seed.seed()?;
+        let threads = self::threads(threads)?;
         Ok(interruptible(py, |stop| advice::advise(&table, rollouts, seed, threads, stop))?
             .or_raise()?)
     }
@@ -137,7 +139,8 @@ impl PyTable {
         let dealer = dealer.within("dealer", 0..=mode.get().seats() - 1)?;
         let mut table = Table::new(wall, dealer, rules.unwrap_or_default().get());
         if players.is_some() || notes.is_some() {
-            let (players, json) = (notes::names(players)?, notes::json(notes)?);
+            let players = notes::names(players)?;
+            let json = notes::json(notes)?;
             notes::set(&mut table, players, json.as_deref())?;
         }
         Ok(table.into())
@@ -290,7 +293,9 @@ impl PyTable {
     /// It depends only on what the seat knows, and on `seed`. It has a wall and a history of its own.
     #[pyo3(signature = (seat, *, seed = Int(0)), text_signature = "($self, seat, *, seed=0)")]
     fn resample(&self, py: Python<'_>, seat: Int, seed: Int) -> PyResult<Self> {
-        let (table, seat, mut rng) = (self.now(), self.seat(seat)?, Rng::stream(seed.seed()?, 0));
+        let table = self.now();
+        let seat = self.seat(seat)?;
+        let mut rng = Rng::stream(seed.seed()?, 0);
         let mut world =
             interruptible(py, |_| Worlds::new(&table, seat).deal(&mut rng))?.or_raise()?;
         notes::set(&mut world, table.notes().players().map(<[_]>::to_vec), None)?;
@@ -408,7 +413,9 @@ impl PyTable {
 
     fn __repr__(&self) -> String {
         let state = self.now().player().map_or("over".into(), |seat| format!("seat {seat} to act"));
-        let (seats, left, scores) = (self.now().seats(), self.tiles_left(), self.scores());
+        let seats = self.now().seats();
+        let left = self.tiles_left();
+        let scores = self.scores();
         format!("<Table of {seats}: {state}, {left} tiles left, scores {scores:?}>")
     }
 

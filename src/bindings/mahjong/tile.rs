@@ -1,16 +1,18 @@
 //! `Tile`, `Meld` and `tiles`.
 
+use pyo3::basic::CompareOp;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString, PyTuple};
+use pyo3::types::{PyDict, PyString};
 
 use super::classes::{PyMeld, PyTile};
 use super::{args, records};
 use crate::args::Object;
 use crate::args::Wrap;
 use crate::callbacks::picture;
+use crate::chess::compare::{self, answer, hash_of, mismatch};
 use crate::errors::OrRaise;
 use mahjong::meld::Form;
-use mahjong::notation::parse_tile;
+use mahjong::notation::{parse_tile, parse_tiles};
 use mahjong::{Kind, Meld, Mode, Suit, Tile, TileError};
 
 #[pymethods]
@@ -87,6 +89,35 @@ impl PyTile {
         Self::svg(slf, None)
     }
 
+    /// The first copy of the tile that `value` is or names, or else `value` itself.
+    #[staticmethod]
+    fn _first_copy<'py>(value: Object<'py>) -> PyResult<Object<'py>> {
+        let is_tile = value.is_exact_instance_of::<Self>()
+            || value.is_instance_of::<PyString>()
+            || compare::number(&value).is_some();
+        if is_tile && let Ok(tile) = args::tile(&value) {
+            return Ok(Wrap(tile.kind()).into_pyobject(value.py())?.into_any());
+        }
+        Ok(value)
+    }
+
+    fn __richcmp__(&self, other: &Object<'_>, op: CompareOp) -> PyResult<Py<PyAny>> {
+        let id = match other.cast_exact::<Self>() {
+            Ok(tile) => Some(tile.get().0.id().into()),
+            Err(_) => compare::number(other),
+        };
+        if let Some(id) = id {
+            return Ok(answer(other.py(), op.matches(i128::from(self.0.id()).cmp(&id))));
+        }
+        let named = args::text(other).and_then(|text| parse_tile(&text).ok());
+        let advice = named.map(|kind| format!("compare str(tile) with '{kind}'"));
+        mismatch("a Tile", other, advice)
+    }
+
+    fn __hash__(&self) -> u8 {
+        self.0.id()
+    }
+
     fn __str__(&self) -> String {
         self.0.kind().to_string()
     }
@@ -126,8 +157,8 @@ impl PyMeld {
 
     /// That tile, three or four times.
     #[getter]
-    fn tiles<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        records::tuple(py, std::iter::repeat_n(Wrap(self.0.kind), self.0.size().into()))
+    fn tiles<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        records::tile_tuple(py, std::iter::repeat_n(self.0.kind, self.0.size().into()))
     }
 
     /// Whether it has four tiles.
@@ -140,6 +171,20 @@ impl PyMeld {
     #[getter]
     pub fn concealed(&self) -> bool {
         self.0.form == Form::ConcealedKong
+    }
+
+    fn __eq__(&self, other: &Object<'_>) -> PyResult<Py<PyAny>> {
+        if let Ok(that) = other.cast_exact::<Self>() {
+            return Ok(answer(other.py(), self.0 == that.get().0));
+        }
+        let kinds = args::text(other).and_then(|text| parse_tiles(&text).ok());
+        let named = kinds.and_then(|kinds| Meld::new(&kinds, false).ok());
+        let advice = named.map(|meld| format!("write Meld('{meld}'), or use str(meld)"));
+        mismatch("a Meld", other, advice)
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash_of(&self.0)
     }
 
     fn __str__(&self) -> String {

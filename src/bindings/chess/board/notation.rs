@@ -54,7 +54,8 @@ impl PyBoard {
         chess960: Option<bool>,
         validate: bool,
     ) -> PyResult<(Self, Bound<'py, PyDict>)> {
-        let (py, rules) = (text.py(), RulesArg::or_standard(rules));
+        let py = text.py();
+        let rules = RulesArg::or_standard(rules);
         let read = Position::from_epd(
             &rules,
             &text.to_string_lossy(),

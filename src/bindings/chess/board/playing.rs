@@ -148,8 +148,8 @@ impl PyBoard {
                 "the depth is limited to {MAX_PERFT_DEPTH}, not {depth}"
             )));
         }
-        let (depth, threads) =
-            (depth.within("the depth", 0..=MAX_PERFT_DEPTH)?, args::threads(threads)?);
+        let depth = depth.within("the depth", 0..=MAX_PERFT_DEPTH)?;
+        let threads = args::threads(threads)?;
         // Counting works on a copy, so other threads may go on using the board.
         let board = slf.get().snapshot();
         Ok(interruptible(slf.py(), |stop| {

@@ -1,18 +1,27 @@
 //! What a `Board` holds.
 
-use std::collections::BTreeMap;
-
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::PyDict;
 
-use crate::args::Object;
-use crate::args::Wrap;
+use crate::args::{Object, Wrap};
+use crate::chess::compare::{self, answer, is_python_chess, mismatch};
 use crate::chess::pieces::{PyPiece, PyPieceKind};
 use crate::chess::rules::PyRules;
 use crate::chess::shared_board::PyBoard;
+use crate::detach::survive_exit;
 use crate::errors::RulesError;
-use chess::{Bitboard, Color, Letter, Position, Square};
-use lookup;
+use chess::{Bitboard, Color, Position, Square, Validation};
+
+/// A new, empty dict of the package's `class`, which is kept in `cache`.
+fn new_dict<'py>(
+    py: Python<'py>,
+    cache: &PyOnceLock<Py<PyAny>>,
+    class: &str,
+) -> PyResult<Bound<'py, PyDict>> {
+    survive_exit();
+    Ok(cache.import(py, "pieceworks", class)?.call0()?.cast_into()?)
+}
 
 #[pymethods]
 impl PyBoard {
@@ -75,9 +84,11 @@ impl PyBoard {
         found.map(|piece| piece.object(py)).transpose()
     }
 
-    /// The pieces by square, from a1 upward.
+    /// The pieces by square, from a1 upward. A square's name will do as a key.
     fn piece_map<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let (map, board) = (PyDict::new(py), self.snapshot());
+        static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let map = new_dict(py, &CLASS, "_PieceMap")?;
+        let board = self.snapshot();
         for (square, piece) in board.position().pieces() {
             map.set_item(Wrap(square), PyPiece::of(board.rules(), piece).object(py)?)?;
         }
@@ -101,9 +112,17 @@ impl PyBoard {
     }
 
     /// What one side holds to drop, as a dict from lower-case letter to count, without zeros.
-    fn pocket(&self, color: Wrap<Color>) -> BTreeMap<char, u8> {
-        let letters = |(letter, count): (Letter, u8)| (letter.lower().into(), count);
-        self.ask(|position, _| position.pocket(color.get()).map(letters).collect())
+    ///
+    /// A piece or a kind will do as a key, as will a capital or a standard kind's name or number.
+    fn pocket<'py>(&self, py: Python<'py>, color: Wrap<Color>) -> PyResult<Bound<'py, PyDict>> {
+        static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let pocket = new_dict(py, &CLASS, "_Pocket")?;
+        let mut held: Vec<_> = self.ask(|position, _| position.pocket(color.get()).collect());
+        held.sort_by_key(|(letter, _)| letter.lower());
+        for (letter, count) in held {
+            pocket.set_item(char::from(letter.lower()), count)?;
+        }
+        Ok(pocket)
     }
 
     /// How many checks one side has given in three-check. In other games it is 0.
@@ -140,10 +159,22 @@ impl PyBoard {
     }
 
     /// Boards are equal when their rules and FENs are, however they got there.
-    fn __eq__(&self, other: &Self) -> bool {
-        let other = other.snapshot();
-        self.with(|board| {
-            board.position().equals(other.position()) && board.rules() == other.rules()
-        })
+    fn __eq__(&self, other: &Object<'_>) -> PyResult<Py<PyAny>> {
+        if let Ok(that) = other.cast_exact::<Self>() {
+            let that = that.get().snapshot();
+            let is_equal = self.with(|board| {
+                board.position().equals(that.position()) && board.rules() == that.rules()
+            });
+            return Ok(answer(other.py(), is_equal));
+        }
+        let is_fen = compare::text(other).is_some_and(|text| {
+            self.ask(|_, rules| Position::from_fen(rules, &text, None, Validation::None).is_ok())
+        });
+        let advice = if is_python_chess(other, "Board") {
+            Some("write Board.from_python_chess(board)".into())
+        } else {
+            is_fen.then(|| "write Board(fen), or use its .fen()".into())
+        };
+        mismatch("a Board", other, advice)
     }
 }

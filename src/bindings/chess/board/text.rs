@@ -25,7 +25,8 @@ pub fn diagram(position: &Position, rules: &Rules) -> String {
 }
 
 pub fn repr(py: Python<'_>, board: &Board) -> PyResult<String> {
-    let (rules, position) = (board.rules(), board.position());
+    let rules = board.rules();
+    let position = board.position();
     let mut text = format!("Board('{}'", position.fen(rules));
     match PyRules::unless_standard(rules) {
         Some(_) if rules.is_built_in() => text += &format!(", rules='{}'", rules.name()),

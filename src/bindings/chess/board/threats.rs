@@ -40,7 +40,8 @@ impl PyBoard {
     /// It never castles, and moves nothing.
     fn would_be_in_check(&self, source: Wrap<Square>, target: Wrap<Square>) -> PyResult<bool> {
         self.with(|board| {
-            let (position, rules) = (board.position(), board.rules());
+            let position = board.position();
+            let rules = board.rules();
             let Some(piece) = position.piece_at(source.get()) else {
                 let refusal = Verdict::no_piece(Move::new(source.get(), target.get(), None));
                 return Err(PyVerdict::on(board, refusal).into_error());
