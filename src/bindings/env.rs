@@ -10,9 +10,7 @@ use pyo3::types::PyBytes;
 use super::args::{Int, Object};
 use super::arrays::{Outputs, TensorArrays, read_actions, read_active, zeros};
 use super::detach::{interruptible, survive_exit};
-use super::errors::{LimitError, PieceworksError, at_index};
-use crate::errors::OrRaise;
-use crate::errors::Raise;
+use crate::errors::{LimitError, OrRaise, PieceworksError, Raise, at_index};
 use ml::{Checkpoint, Damaged, Env, Game, Output};
 
 impl Raise for Damaged {

@@ -5,8 +5,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyString};
 
 use super::squares::PySquare;
-use crate::args::Wrap;
-use crate::args::{Int, wrong_type};
+use crate::args::{Int, Wrap, wrong_type};
 use crate::detach::survive_exit;
 use crate::errors::PieceworksError;
 use chess::{Color, MoveType, Wing};

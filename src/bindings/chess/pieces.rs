@@ -11,8 +11,7 @@ use super::pickling::{Reduced, reduce};
 use super::strategies::{PyStrategy, movable, strategy_repr};
 use crate::args::{Wrap, wrong_type};
 use crate::callbacks::picture;
-use crate::errors::OrRaise;
-use crate::errors::{FenError, PieceworksError};
+use crate::errors::{FenError, OrRaise, PieceworksError};
 use base::text::quoted;
 use chess::{Color, Letter, MoveType, Piece, PieceKind, Rules, Square, Strategy};
 

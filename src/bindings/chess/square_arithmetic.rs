@@ -14,104 +14,39 @@ impl PySquare {
     }
 }
 
+/// Defines each operator and its reflection by a method of Python's objects.
+macro_rules! operators {
+    ($($name:ident, $reflected:ident => $method:ident;)*) => {
+        #[pymethods]
+        impl PySquare {$(
+            fn $name<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
+                self.number(other.py()).$method(other)
+            }
+
+            fn $reflected<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
+                other.$method(self.number(other.py()))
+            }
+        )*}
+    };
+}
+
+operators! {
+    __add__, __radd__ => add;
+    __sub__, __rsub__ => sub;
+    __mul__, __rmul__ => mul;
+    __truediv__, __rtruediv__ => div;
+    __floordiv__, __rfloordiv__ => floor_div;
+    __mod__, __rmod__ => rem;
+    __divmod__, __rdivmod__ => divmod;
+    __lshift__, __rlshift__ => lshift;
+    __rshift__, __rrshift__ => rshift;
+    __xor__, __rxor__ => bitxor;
+    __and__, __rand__ => bitand;
+    __or__, __ror__ => bitor;
+}
+
 #[pymethods]
 impl PySquare {
-    fn __add__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        self.number(other.py()).add(other)
-    }
-
-    fn __radd__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        other.add(self.number(other.py()))
-    }
-
-    fn __sub__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        self.number(other.py()).sub(other)
-    }
-
-    fn __rsub__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        other.sub(self.number(other.py()))
-    }
-
-    fn __mul__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        self.number(other.py()).mul(other)
-    }
-
-    fn __rmul__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        other.mul(self.number(other.py()))
-    }
-
-    fn __truediv__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        self.number(other.py()).div(other)
-    }
-
-    fn __rtruediv__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        other.div(self.number(other.py()))
-    }
-
-    fn __floordiv__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        self.number(other.py()).floor_div(other)
-    }
-
-    fn __rfloordiv__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        other.floor_div(self.number(other.py()))
-    }
-
-    fn __mod__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        self.number(other.py()).rem(other)
-    }
-
-    fn __rmod__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        other.rem(self.number(other.py()))
-    }
-
-    fn __divmod__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        self.number(other.py()).divmod(other)
-    }
-
-    fn __rdivmod__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        other.divmod(self.number(other.py()))
-    }
-
-    fn __lshift__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        self.number(other.py()).lshift(other)
-    }
-
-    fn __rlshift__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        other.lshift(self.number(other.py()))
-    }
-
-    fn __rshift__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        self.number(other.py()).rshift(other)
-    }
-
-    fn __rrshift__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        other.rshift(self.number(other.py()))
-    }
-
-    fn __xor__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        self.number(other.py()).bitxor(other)
-    }
-
-    fn __rxor__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        other.bitxor(self.number(other.py()))
-    }
-
-    fn __and__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        self.number(other.py()).bitand(other)
-    }
-
-    fn __rand__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        other.bitand(self.number(other.py()))
-    }
-
-    fn __or__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        self.number(other.py()).bitor(other)
-    }
-
-    fn __ror__<'py>(&self, other: &Object<'py>) -> PyResult<Object<'py>> {
-        other.bitor(self.number(other.py()))
-    }
-
     fn __pow__<'py>(&self, other: &Object<'py>, modulus: &Object<'py>) -> PyResult<Object<'py>> {
         self.number(other.py()).pow(other, modulus)
     }

@@ -7,10 +7,8 @@ use pyo3::types::{PyBool, PyInt, PyList, PyString, PyTuple};
 
 use super::compare::{self, answer, hash_of, mismatch};
 use super::pickling::{Reduced, reduce};
-use crate::args::Wrap;
-use crate::args::{Int, wrong_type};
-use crate::errors::OrRaise;
-use crate::errors::PieceworksError;
+use crate::args::{Int, Wrap, wrong_type};
+use crate::errors::{OrRaise, PieceworksError};
 use base::text::quoted;
 use chess::{Bitboard, Direction, RulesError, Square};
 

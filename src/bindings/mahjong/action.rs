@@ -5,8 +5,7 @@ use pyo3::sync::PyOnceLock;
 
 use super::args;
 use super::records::class;
-use crate::args::Wrap;
-use crate::args::{Int, Object};
+use crate::args::{Int, Object, Wrap};
 use crate::chess::compare::{self, answer, mismatch};
 use crate::errors::OrRaise;
 use mahjong::{Action, ActionError, Kind, Mode, Suit, Table, TableRules, Wall};

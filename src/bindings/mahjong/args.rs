@@ -9,14 +9,11 @@ use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyIterator, PyList, PySt
 
 use super::classes::{PyMeld, PyTile};
 use super::records::class;
-use crate::args::Wrap;
 pub use crate::args::wrong_type;
-use crate::args::{Int, Object};
+use crate::args::{Int, Object, Wrap};
 pub use crate::chess::compare::text;
 use crate::detach::survive_exit;
-use crate::errors::OrRaise;
-use crate::errors::Raise;
-use crate::errors::{PieceworksError, RulesError};
+use crate::errors::{OrRaise, PieceworksError, Raise, RulesError};
 use base::text::excerpt;
 use mahjong::notation::{parse_suit, parse_tile, parse_tiles};
 use mahjong::pattern::{Fans, Pattern};

@@ -6,14 +6,11 @@ use pyo3::types::PyTuple;
 
 use super::table::{PyTable, read_table};
 use super::{args, records};
-use crate::args::Wrap;
-use crate::args::{Int, Object, check_version, threads};
+use crate::args::{Int, Object, Wrap, check_version, threads};
 use crate::arrays::{import_numpy, zeros};
 use crate::detach::interruptible;
 use crate::env;
-use crate::errors::OrRaise;
-use crate::errors::Raise;
-use crate::errors::{LimitError, PieceworksError, at_index};
+use crate::errors::{LimitError, OrRaise, PieceworksError, Raise, at_index};
 use base::memory::{self, OutOfMemory};
 use mahjong::{Action, ActionError, Mode, Table, TableRules};
 use ml::mahjong::{Deal, Mahjong};

@@ -6,10 +6,8 @@ use super::hand::PyHand;
 use super::records::class;
 use super::table::PyTable;
 use super::{action, args};
-use crate::args::Object;
-use crate::args::Wrap;
-use crate::errors::OrRaise;
-use crate::errors::Raise;
+use crate::args::{Object, Wrap};
+use crate::errors::{OrRaise, Raise};
 use mahjong::table::Phase;
 use mahjong::{Action, ActionError, ActionSet, greedy};
 

@@ -5,8 +5,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{IntoPyDict, PyTuple};
 
-use crate::args::Object;
-use crate::args::Wrap;
+use crate::args::{Object, Wrap};
 use mahjong::advice::Advice;
 use mahjong::hand::Discard;
 use mahjong::pattern::Pattern;

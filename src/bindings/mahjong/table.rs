@@ -7,14 +7,11 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PySet, PyString, PyTuple, PyType};
 
 use super::{action, args, notes, records};
-use crate::args::Wrap;
-use crate::args::{Int, Object, threads};
+use crate::args::{Int, Object, Wrap, threads};
 use crate::arrays::zeros;
 use crate::callbacks::picture;
 use crate::detach::{interruptible, survive_exit};
-use crate::errors::OrRaise;
-use crate::errors::PieceworksError;
-use crate::errors::Raise;
+use crate::errors::{OrRaise, PieceworksError, Raise};
 use base::parallel::lock;
 use base::rng::Rng;
 use mahjong::advice::{self, AdviceError, MAX_ROLLOUTS};

@@ -6,8 +6,7 @@ use pyo3::types::{PyDict, PyString};
 
 use super::classes::{PyMeld, PyTile};
 use super::{args, records};
-use crate::args::Object;
-use crate::args::Wrap;
+use crate::args::{Object, Wrap};
 use crate::callbacks::picture;
 use crate::chess::compare::{self, answer, hash_of, mismatch};
 use crate::errors::OrRaise;

@@ -6,13 +6,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyBool;
 
 use super::args::{Layouts, numbering};
-use crate::args::Wrap;
-use crate::args::{Int, Object, wrong_type};
+use crate::args::{Int, Object, Wrap, wrong_type};
 use crate::arrays::{column, read_actions};
 use crate::chess::{MoveArg, PyVerdict, RulesArg};
-use crate::errors::OrRaise;
-use crate::errors::Raise;
-use crate::errors::{ActionError, PieceworksError};
+use crate::errors::{ActionError, OrRaise, PieceworksError, Raise};
 use crate::positions::{Column, PositionArg};
 use chess::{Board, Move, Rules};
 use ml::chess::{BadAction, Encoder, PlaneLayout};

@@ -6,8 +6,7 @@ use pyo3::prelude::*;
 
 use crate::args::{self, Int};
 use crate::chess::RulesArg;
-use crate::errors::OrRaise;
-use crate::errors::PieceworksError;
+use crate::errors::{OrRaise, PieceworksError};
 use crate::positions::default_rules;
 use base::text::{listed, quoted};
 use chess::Rules;

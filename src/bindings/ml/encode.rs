@@ -4,13 +4,11 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
 use super::args::Layouts;
-use crate::args::Wrap;
-use crate::args::{Int, Object};
+use crate::args::{Int, Object, Wrap};
 use crate::arrays::{Outputs, PlaneArray, TensorArrays};
 use crate::chess::{PyBoard, RulesArg};
 use crate::detach::interruptible;
-use crate::errors::OrRaise;
-use crate::errors::at_index;
+use crate::errors::{OrRaise, at_index};
 use crate::positions::{Column, PositionArg};
 use base::memory;
 use chess::{Color, Position};

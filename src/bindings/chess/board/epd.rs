@@ -4,8 +4,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyList, PyString};
 
-use crate::args::Wrap;
-use crate::args::{Object, wrong_type};
+use crate::args::{Object, Wrap, wrong_type};
 use crate::chess::moves::MoveArg;
 use crate::detach::survive_exit;
 use crate::errors::{FenError, LimitError};

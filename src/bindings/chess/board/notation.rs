@@ -4,8 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
 use super::{epd, setup, text};
-use crate::args::Wrap;
-use crate::args::{Object, wrong_type};
+use crate::args::{Object, Wrap, wrong_type};
 use crate::callbacks::picture;
 use crate::chess::moves::MoveArg;
 use crate::chess::rules::RulesArg;

@@ -4,14 +4,12 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
-use crate::args::Wrap;
-use crate::args::{self, Int, Object};
+use crate::args::{self, Int, Object, Wrap};
 use crate::chess::moves::{MoveArg, PyMove, Spelled, spelled};
 use crate::chess::shared_board::PyBoard;
 use crate::chess::verdict::PyVerdict;
 use crate::detach::interruptible;
-use crate::errors::LimitError;
-use crate::errors::OrRaise;
+use crate::errors::{LimitError, OrRaise};
 use chess::{Board, Color, MAX_PERFT_DEPTH, Play, PlayKind, Square, Wing};
 
 impl PyBoard {

@@ -2,8 +2,7 @@
 
 use pyo3::prelude::*;
 
-use crate::args::Int;
-use crate::args::Wrap;
+use crate::args::{Int, Wrap};
 use crate::chess::shared_board::PyBoard;
 use crate::chess::verdict::{PyOutcome, PyVerdict};
 use chess::{Bitboard, Color, Move, Position, Square, Verdict};
