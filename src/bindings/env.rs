@@ -94,7 +94,7 @@ pub fn load<G: Checkpoint + Send>(py: Python<'_>, game: G, saved: &[u8]) -> PyRe
     survive_exit();
     // The numpy crate panics if its own import of NumPy fails or is interrupted.
     py.import("numpy")?;
-    Ok(interruptible(py, |stop| Env::load(game, saved, stop))?.or_raise()?.or_raise()?)
+    interruptible(py, |stop| Env::load(game, saved, stop))?.or_raise()?.or_raise()
 }
 
 pub fn sample_actions<'py, G: Game>(py: Python<'py>, env: &mut Env<G>) -> PyResult<Object<'py>> {

@@ -1,5 +1,7 @@
 //! `Square` in sums: it acts as its index, and gives plain ints.
 
+#![allow(unsafe_op_in_unsafe_fn, reason = "pyo3's code gives this warning inside a macro")]
+
 use pyo3::prelude::*;
 
 use super::squares::PySquare;

@@ -35,7 +35,7 @@ impl PyStrategy {
     ///
     /// It has none for a double step or a leap of over three squares, which raise `RulesError`.
     fn betza(&self) -> PyResult<String> {
-        Ok(self.0.betza().or_raise()?)
+        self.0.betza().or_raise()
     }
 
     /// The same shape, but only for going to an empty square.

@@ -48,10 +48,10 @@ pub fn tile(value: &Object<'_>) -> PyResult<Tile> {
         return Ok(parse_tile(&text).or_raise()?.tile());
     }
     let id = integer(value, "a Tile, a tile id or text such as '5p'")?;
-    Ok(i64::try_from(id.0)
+    i64::try_from(id.0)
         .map_err(|_| TileError::Id(id.to_string()))
         .and_then(Tile::try_from)
-        .or_raise()?)
+        .or_raise()
 }
 
 /// An iterator over a collection.
@@ -136,10 +136,10 @@ fn any_counts(value: &Object<'_>) -> PyResult<Counts> {
         let numbers: Option<Vec<i32>> = items.iter().map(|item| item.extract().ok()).collect();
         let row = numbers.and_then(|numbers| <[i32; KINDS]>::try_from(numbers).ok());
         if let Some(row) = row.filter(|row| row.iter().map(|&n| i64::from(n)).sum::<i64>() <= 108) {
-            return Ok(read_counts(&row).or_raise()?);
+            return read_counts(&row).or_raise();
         }
     }
-    Ok(Counts::of(tiles_of_items(&items)?.into_iter().map(Tile::kind)).or_raise()?)
+    Counts::of(tiles_of_items(&items)?.into_iter().map(Tile::kind)).or_raise()
 }
 
 /// A collection of melds, or their text.
@@ -153,7 +153,7 @@ pub fn melds(value: &Object<'_>) -> PyResult<Melds> {
             Err(_) => melds.push(Meld::new(&kinds(&item)?, false).or_raise()?),
         }
     }
-    Ok(Melds::of(&melds).or_raise()?)
+    Melds::of(&melds).or_raise()
 }
 
 pub fn suit_number(number: Int) -> Result<Suit, TileError> {

@@ -174,7 +174,7 @@ impl PyHand {
     /// The most fan that any wait gives, before the cap, or None when the hand is not ready.
     #[pyo3(signature = (*, rules = None))]
     fn best_fan(&self, rules: Option<Wrap<TableRules>>) -> PyResult<Option<u16>> {
-        Ok(self.0.best_fan(&rules.unwrap_or_default().get().fan).or_raise()?)
+        self.0.best_fan(&rules.unwrap_or_default().get().fan).or_raise()
     }
 
     /// A picture of the hand, as SVG text, over any `caption`. `size` and `numerals` are as for

@@ -95,7 +95,7 @@ impl Batch {
             })
         })?
         .or_raise()?;
-        Ok(results.into_iter().collect::<Result<(), _>>().or_raise()?)
+        results.into_iter().collect::<Result<(), _>>().or_raise()
     }
 }
 

@@ -71,8 +71,7 @@ impl PyTable {
         let rollouts = rollouts.within("rollouts", 1..=MAX_ROLLOUTS)?;
         let seed = seed.seed()?;
         let threads = self::threads(threads)?;
-        Ok(interruptible(py, |stop| advice::advise(&table, rollouts, seed, threads, stop))?
-            .or_raise()?)
+        interruptible(py, |stop| advice::advise(&table, rollouts, seed, threads, stop))?.or_raise()
     }
 }
 
@@ -357,10 +356,10 @@ impl PyTable {
         if action.is_instance_of::<PyString>()
             && let Some(text) = args::text(action)
         {
-            return Ok(self.change(|table| table.step_text(&text)).or_raise()?);
+            return self.change(|table| table.step_text(&text)).or_raise();
         }
         let action = action::read(action)?;
-        Ok(self.change(|table| table.step(action)).or_raise()?)
+        self.change(|table| table.step(action)).or_raise()
     }
 
     /// A new table with the action played.

@@ -56,6 +56,6 @@ impl Layouts {
     ) -> PyResult<Encoder> {
         // Counting the cores costs more than a small batch does.
         let threads = threads.or((rows <= self.planes.rows_per_job()).then_some(Int(1)));
-        Ok(Encoder::new(rules, self.planes, self.actions, args::threads(threads)?).or_raise()?)
+        Encoder::new(rules, self.planes, self.actions, args::threads(threads)?).or_raise()
     }
 }

@@ -61,8 +61,7 @@ impl<'a, 'py> Starts<'a, 'py> {
 
     fn under(self, encoder: &Encoder) -> PyResult<Vec<Start>> {
         let rules = &encoder.rules;
-        let read =
-            |position: PositionArg| Ok(Start::new(position.board(rules)?, encoder).or_raise()?);
+        let read = |position: PositionArg| Start::new(position.board(rules)?, encoder).or_raise();
         match self {
             Self::Usual => {
                 Ok(vec![Start::new(Board::new(rules.clone(), rules.start()), encoder).or_raise()?])
@@ -210,7 +209,7 @@ impl PyEnv {
     ) -> PyResult<Self> {
         check_version("ChessEnv", version, PICKLE_VERSION)?;
         let encoder = restore_encoder(encoder)?;
-        let start = |board| Ok(Start::new(restore_board(board, &encoder)?, &encoder).or_raise()?);
+        let start = |board| Start::new(restore_board(board, &encoder)?, &encoder).or_raise();
         let starts = starts.into_iter().map(start).collect::<PyResult<_>>()?;
         env::load(py, game(encoder, starts, max_plies)?, games).map(Self)
     }

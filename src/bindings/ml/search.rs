@@ -158,7 +158,7 @@ impl PySearch {
         let tree_bytes = max_bytes.within("max_bytes", 1..=usize::MAX)? / boards.len().max(1);
         let settings = settings(c_puct, noise, tree_bytes, args::threads(threads)?)?;
         let walks = boards.map("board", |position| {
-            Ok(Walker::new(position.board(&encoder.rules)?, encoder.clone()).or_raise()?)
+            Walker::new(position.board(&encoder.rules)?, encoder.clone()).or_raise()
         })?;
         Ok(Self { encoder, forest: Forest::new(walks, settings, seed.seed()?) })
     }
@@ -276,8 +276,7 @@ impl PySearch {
         check_version("Search", version, PICKLE_VERSION)?;
         let encoder = Arc::new(restore_encoder(encoder)?);
         let settings = settings(options.0, options.1, options.2, options.3)?;
-        let walk =
-            |board| Ok(Walker::new(restore_board(board, &encoder)?, encoder.clone()).or_raise()?);
+        let walk = |board| Walker::new(restore_board(board, &encoder)?, encoder.clone()).or_raise();
         let walks = boards.into_iter().map(walk).collect::<PyResult<_>>()?;
         let forest = interruptible(py, |stop| Forest::load(walks, settings, trees, stop))?
             .or_raise()?

@@ -150,9 +150,7 @@ impl PyBoard {
         let threads = args::threads(threads)?;
         // Counting works on a copy, so other threads may go on using the board.
         let board = slf.get().snapshot();
-        Ok(interruptible(slf.py(), |stop| {
-            board.position().perft(board.rules(), depth, threads, stop)
-        })?
-        .or_raise()?)
+        interruptible(slf.py(), |stop| board.position().perft(board.rules(), depth, threads, stop))?
+            .or_raise()
     }
 }
