@@ -76,7 +76,7 @@ def test_anything_with_uci_is_a_move():
     assert move_to_action(board, E4) == move_to_action(board, "e4")
     assert board.svg(arrows=E4, lastmove=E4) == board.svg(arrows="e2e4", lastmove="e2e4")
     assert game.root.add(E4).add_line([chess.Move.null()]).ply == 2
-    game.moves[1] = chess.Move.from_uci("e7e5")
+    game.root.children[0].add(chess.Move.from_uci("e7e5")).promote()
     assert game.moves == [Move.from_uci("e2e4"), Move.from_uci("e7e5")]
     with pytest.raises(TypeError, match=r"uci\(\)"):
         board.push(type("Odd", (), {"uci": lambda self: 4})())

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._io.segment import Identity, Segment
 from .._step import Step
+from ..mahjong._patterns import Pattern
 from ..mahjong._types import (
     ActionKind,
     Advice,
@@ -13,7 +14,6 @@ from ..mahjong._types import (
     Event,
     Mode,
     Observation,
-    Pattern,
     Payment,
     Phase,
     Score,

@@ -17,6 +17,7 @@ from .._core.mahjong import (
 from .._step import Step
 from ._data import batches, read_deals, scan_deals, write_deals
 from ._matches import Adviser, Comparison, Match, duplicate
+from ._patterns import Pattern
 from ._types import (
     ActionKind,
     Advice,
@@ -26,7 +27,6 @@ from ._types import (
     Mode,
     Observation,
     Offer,
-    Pattern,
     Payment,
     PaymentReason,
     Phase,
