@@ -80,7 +80,8 @@ def random_pgn(games, plies=80):
         while len(board.move_stack) < plies and (moves := list(board.legal_moves)):
             board.push(rng.choice(moves))
         game = chess.pgn.Game.from_board(board)
-        game.headers["Result"] = ["1-0", "0-1", "1/2-1/2", "*"][number % 4]
+        if not board.is_checkmate():
+            game.headers["Result"] = ["1-0", "0-1", "1/2-1/2", "*"][number % 4]
         game.headers["WhiteElo"] = str(1000 + 30 * number)
         game.headers["BlackElo"] = str(2500 - number) if number % 5 else "?"
         texts.append(f"{game}\n\n")

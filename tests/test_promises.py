@@ -210,4 +210,7 @@ def test_parquet(name):
         == fresh.schema.metadata
         == {b"pieceworks.format": b"1", b"pieceworks.table": name.encode()}
     )
-    assert (stored.schema.types, stored.to_pylist()) == (fresh.schema.types, fresh.to_pylist())
+    # The second game is cut by a bad move, so what describes the whole of it is unknown.
+    unknown = {"plies": None, "final_fen": None} if name == "games" else {}
+    rows = [row | unknown if row["game"] == 2 else row for row in stored.to_pylist()]
+    assert (stored.schema.types, rows) == (fresh.schema.types, fresh.to_pylist())

@@ -76,7 +76,8 @@ def chess(games: list[Board], rng: random.Random) -> None:
 
 def as_on_lichess(board: Board, rng: random.Random) -> str:
     """The game with a server's tags, and with clocks, evaluations or neither."""
-    result = rng.choice(["1-0", "0-1", "1/2-1/2"])
+    outcome = board.outcome()
+    result = outcome.result() if outcome else rng.choice(["1-0", "0-1", "1/2-1/2"])
     tags = {"Event": "Rated Blitz game", "Site": f"game/{rng.getrandbits(40):x}", "Result": result}
     tags |= {"UTCDate": "2024.05.01", "UTCTime": "12:00:00", "ECO": "B20", "Opening": "Sicilian"}
     tags |= {"TimeControl": "300+3", "Termination": "Normal"}

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use chess::*;
 use base::parallel::Stop;
 use base::rng::Rng;
+use chess::*;
 
 /// The built-in games, and rules with a rider, a hopper, a lame leaper, a leaping king and a pawn
 /// that moves and takes alike.

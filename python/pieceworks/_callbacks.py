@@ -52,13 +52,7 @@ def python_chess() -> object:
     return _python_chess
 
 
-def archives() -> object:
-    from ._io import archives
+def decoder(encoding: str) -> object:
+    from ._io.encodings import decoder
 
-    return archives
-
-
-def encodings() -> object:
-    from ._io import encodings
-
-    return encodings
+    return decoder(encoding)

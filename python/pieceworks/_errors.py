@@ -105,6 +105,10 @@ class _DamagedFileError(OSError, PieceworksError):
     """A book or an endgame table that is cut off or damaged."""
 
 
+class _ExistsError(FileExistsError, PieceworksError):
+    """An output whose content would be lost."""
+
+
 class _NoProgramError(FileNotFoundError, EngineError):
     """An engine that is not installed."""
 

@@ -10,7 +10,7 @@ from typing import Any
 from ._extras import require
 from ._io.encodings import codec_name
 from ._io.shard import SHARD_BYTES
-from ._io.sources import Source, segments
+from ._io.sources import Source
 from ._tables.lazy import LazyTable, column_names
 from .pgn import Filter, shards
 from .pgn._reading import Accepted, Errors, accepted_rules
@@ -33,7 +33,7 @@ class _Partition:
 
     def table(self, source: Source, columns: list[str] | None) -> LazyTable:
         options = self.where, self.errors, self.encoding, self.rules, self.threads
-        return scan(self.moves, segments(source), columns, *options, False)
+        return scan(self.moves, source, columns, *options, False)
 
     def __call__(self, source: Source, columns: list[str] | None = None) -> Any:
         """Dask passes `columns` when a query needs only some."""

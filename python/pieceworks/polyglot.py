@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
+import copy
+import itertools
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from ._core import lookup as core
 from ._core.chess import Board, Move
-from ._errors import PieceworksError
-from ._io.files import named_format, output
-from ._io.paths import expanded
+from ._errors import PgnError, PieceworksError
+from ._io.output import derived_output
+from ._io.paths import expanded, named_format
 from ._io.progress import progress_for
 from ._io.segment import Segment
-from ._io.sources import Source, segments
-from ._warn import warn
 from .pgn._filter import Filter
 from .pgn._game import Game
-from .pgn._given import games_or_source
 from .pgn._reading import Errors, make_input
+from .pgn._sources import Source, game_segments, games_or_source
 
 __all__ = ["Book", "Entry", "write_book"]
 
@@ -64,7 +64,7 @@ class Book:
 
 def write_book(
     path: str | os.PathLike[str],
-    source: Source | Game | Iterable[Game],
+    source: Source,
     *,
     max_plies: int = 30,
     min_games: int = 1,
@@ -73,15 +73,13 @@ def write_book(
     encoding: str | None = None,
     threads: int | None = None,
     progress: bool | None = None,
+    overwrite: bool = False,
 ) -> int:
     """Write a book of the first `max_plies` of each main line, and return the number of entries.
 
     A move weighs as much as the number of games that play it in that position, and is left out if
-    those are fewer than `min_games`. The other arguments are as for `scan_games`. The file appears
-    only once it is whole.
-
-    `source` may also be `Game`s, which are not kept. `Filter(games=)` then counts them from 1 as
-    they come, without any that `errors="skip"` leaves out, and takes no account of their `id`.
+    those are fewer than `min_games`. The other arguments are as for `scan_games`. A file is
+    replaced as by `LazyTable.to_parquet`.
     """
     kind, compression = named_format(path)
     if kind or compression:
@@ -90,30 +88,26 @@ def write_book(
             "the arguments are (path, source), and a book's name ends in .bin"
         )
     given, rest = games_or_source(source)
-    parts = segments(rest) if given is None else [_segment_of(_admitted(given, errors))]
+    parts = game_segments(rest) if given is None else _standard_games(given, source)
     games = make_input(parts, where, errors, encoding)
-    with output(path, "a Polyglot book", parts) as file:
+    with derived_output(path, "a Polyglot book", parts, overwrite) as file:
         bar = progress_for(parts, progress)
         return core.write_book(games, file.write, max_plies, min_games, threads, bar)
 
 
-def _admitted(games: Iterator[Game], errors: Errors) -> Iterator[Game]:
-    """A bad game's PGN ends before its fault, so the reader cannot tell that it is bad."""
-    skipped, first = 0, None
-    for game in games:
-        if game.error is None or errors == "keep":
-            yield game
-        elif errors == "raise":
-            raise game.error
-        else:
-            skipped, first = skipped + 1, first or game.error
-    if skipped:
-        warn(f"{skipped} bad game{'s' * (skipped > 1)} left out. The first: {first}")
+def _standard_games(games: Iterator[Game], source: object) -> list[Segment]:
+    """A `Game` brings its own rules to other readers, but a book has no room for them."""
 
+    def checked(game: Game) -> Game:
+        if (start := game._start()) is None or start.rules == Board().rules:
+            return game
+        refused = copy.copy(game)
+        refused.error = PgnError(f"{game!r} is of the variant {start.rules.name}, not of chess")
+        return refused
 
-def _segment_of(games: Iterator[Game]) -> Segment:
-    def read(_size: int) -> bytes:
-        return b"" if (game := next(games, None)) is None else f"{game.pgn()}\n".encode()
-
-    # Only the calling thread reads what may stall, and a generator may be tied to that thread.
-    return Segment("the games given", lambda: read, None, is_text=True, may_stall=True)
+    if isinstance(source, Game | Collection):
+        return game_segments([*map(checked, games)] or b"")
+    first = next(games, None)
+    if first is None:
+        return [part._replace(behind=None) for part in game_segments(b"")]
+    return game_segments(map(checked, itertools.chain([first], games)))

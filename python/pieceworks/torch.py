@@ -11,17 +11,17 @@ from ._core.chess import Board
 from ._core.pgn import check_version
 from ._errors import PieceworksError
 from ._extras import require
-from ._io.sources import segments
 from ._tables.batches import column_names, pair, split_bounds, stream
 from .ml._batches import batcher
 from .ml._fingerprint import filter_fingerprint, source_fingerprint
+from .pgn._sources import game_segments
 
 if TYPE_CHECKING:
     import torch as _torch  # type: ignore[import-not-found, unused-ignore]
 
     from ._core.ml import _Actions, _Planes, _Rules
-    from ._io.sources import Source
     from .pgn._filter import Filter
+    from .pgn._sources import Source
 
     _Item: TypeAlias = dict[str, _torch.Tensor]
     _Dataset: TypeAlias = _torch.utils.data.IterableDataset[_Item]
@@ -86,8 +86,8 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
     ) -> None:
         require("torch", "torch")
         is_one_pass = isinstance(source, Iterator) and not hasattr(source, "read")
-        source = list(source) if is_one_pass else source  # type: ignore[arg-type]
-        for segment in segments(source):
+        source = list(source) if is_one_pass else source  # type: ignore[arg-type, assignment]
+        for segment in game_segments(source):
             if segment.size is None:
                 raise TypeError(
                     f"every epoch and worker reads the source from its start, which {segment.name} "

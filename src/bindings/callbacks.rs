@@ -5,13 +5,12 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyDict;
 
-use crate::args::Object;
 use crate::detach::survive_exit;
 
 static CALLBACKS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
 
 #[pyfunction]
-pub fn connect(callbacks: Object<'_>) {
+pub fn connect(callbacks: Bound<'_, PyAny>) {
     CALLBACKS.get_or_init(callbacks.py(), || callbacks.clone().unbind());
 }
 
@@ -19,7 +18,7 @@ pub fn callback<'py>(
     py: Python<'py>,
     name: &str,
     args: impl PyCallArgs<'py>,
-) -> PyResult<Object<'py>> {
+) -> PyResult<Bound<'py, PyAny>> {
     survive_exit();
     CALLBACKS.get(py).expect("the package has been imported").bind(py).call_method1(name, args)
 }
@@ -28,8 +27,8 @@ pub fn callback<'py>(
 pub fn picture<'py>(
     pictures: &str,
     function: &str,
-    object: &Object<'py>,
+    object: &Bound<'py, PyAny>,
     options: Option<&Bound<'py, PyDict>>,
-) -> PyResult<Object<'py>> {
+) -> PyResult<Bound<'py, PyAny>> {
     callback(object.py(), pictures, ())?.call_method(function, (object,), options)
 }

@@ -7,6 +7,8 @@ use pyo3::prelude::*;
 use crate::callbacks::callback;
 use base::memory::OutOfMemory;
 use base::parallel::Stopped;
+use input::{PassError, ReadError};
+use tables::positions::{BadRow, PositionFault};
 
 import_exception!(pieceworks, PieceworksError);
 import_exception!(pieceworks, FenError);
@@ -100,23 +102,53 @@ pub fn game_fault(py: Python<'_>, fault: &pgn::PgnError) -> PyErr {
     placed.and_then(|()| value.setattr("token", &fault.token)).err().unwrap_or(error)
 }
 
-impl Raise for pgn::ScanError {
+impl Raise for pgn::PgnError {
     fn raised(self) -> PyErr {
-        use pgn::ScanError::*;
+        Python::attach(|py| game_fault(py, &self))
+    }
+}
+
+impl Raise for ReadError {
+    fn raised(self) -> PyErr {
         let message = self.to_string();
         match self {
-            Game(fault) => Python::attach(|py| game_fault(py, &fault)),
             // Given a number, `OSError` picks the subclass that fits.
-            Read { name, error } => match error.raw_os_error() {
+            Self::Read { name, error } => match error.raw_os_error() {
                 Some(number) => PyOSError::new_err((number, error.kind().to_string(), name)),
                 None => error.into(),
             },
-            Archive { .. } => private_error("ArchiveError", message),
-            Format { .. } => PgnError::new_err(message),
-            Table { .. } => PieceworksError::new_err(message),
-            TooWide => LimitError::new_err(message),
-            Stopped(stopped) => stopped.raised(),
+            Self::Archive { .. } => private_error("ArchiveError", message),
+            Self::Format { wanted: "PGN", .. } => PgnError::new_err(message),
+            Self::Format { .. } | Self::Malformed { .. } => PieceworksError::new_err(message),
+            Self::Stopped(stopped) => stopped.raised(),
         }
+    }
+}
+
+impl<F: Raise> Raise for PassError<F> {
+    fn raised(self) -> PyErr {
+        match self {
+            Self::Fault(fault) => (*fault).raised(),
+            Self::Read(error) => error.raised(),
+        }
+    }
+}
+
+impl Raise for std::convert::Infallible {
+    fn raised(self) -> PyErr {
+        match self {}
+    }
+}
+
+impl Raise for tables::TooWide {
+    fn raised(self) -> PyErr {
+        LimitError::new_err(self.to_string())
+    }
+}
+
+impl Raise for BadRow {
+    fn raised(self) -> PyErr {
+        Python::attach(|py| at_index(py, "row", self.row, self.fault))
     }
 }
 
@@ -140,19 +172,9 @@ impl Raise for frame::ColumnError {
     }
 }
 
-impl Raise for tables::PositionFault {
+impl Raise for PositionFault {
     fn raised(self) -> PyErr {
         FenError::new_err(self.to_string())
-    }
-}
-
-impl Raise for ml::chess::BatchError {
-    fn raised(self) -> PyErr {
-        match self {
-            ml::chess::BatchError::Scan(error) => error.raised(),
-            ml::chess::BatchError::Memory(_) => PyMemoryError::new_err(self.to_string()),
-            ml::chess::BatchError::Stopped(stopped) => stopped.raised(),
-        }
     }
 }
 

@@ -9,6 +9,7 @@ mod detach;
 mod env;
 mod errors;
 mod frame;
+mod input;
 mod lookup;
 mod mahjong;
 mod ml;
@@ -38,6 +39,7 @@ fn _core(core: &Bound<'_, PyModule>) -> PyResult<()> {
     core.setattr("__version__", env!("CARGO_PKG_VERSION"))?;
     core.add_function(wrap_pyfunction!(callbacks::connect, core)?)?;
     submodule(core, "chess", chess::register)?;
+    submodule(core, "input", input::register)?;
     submodule(core, "pgn", pgn::register)?;
     submodule(core, "lookup", lookup::register)?;
     submodule(core, "frame", frame::register)?;

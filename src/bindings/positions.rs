@@ -21,7 +21,8 @@ use base::memory;
 use base::parallel::Stop;
 use chess::{Board, Position, Rules, Validation};
 use frame::{Style, cells, lossy};
-use tables::{PositionFault, PositionStream};
+use input::ReadError;
+use tables::positions::{PositionFault, PositionRows, positions_of};
 
 /// The rules of FENs and of games that come with none.
 pub fn default_rules() -> &'static Arc<Rules> {
@@ -88,7 +89,10 @@ pub enum Column<'py> {
 pub struct Texts(Vec<u8>, Vec<Option<Range<usize>>>);
 
 impl Texts {
-    fn read(stream: PositionStream, stop: &Stop) -> PyResult<Self> {
+    fn read(
+        stream: impl Iterator<Item = Result<PositionRows, ReadError>>,
+        stop: &Stop,
+    ) -> PyResult<Self> {
         let (Self(mut text, mut rows), mut cell) = (Self::default(), Vec::new());
         for positions in stream {
             let fens = positions.or_raise()?.fens;
@@ -154,11 +158,7 @@ impl<'py> Column<'py> {
         } else {
             arrow_stream(positions, &format!("the {noun}s"))
         };
-        match (
-            stream
-                .and_then(|stream| Ok(stream.map(tables::positions_of).transpose().or_raise()?)),
-            as_list,
-        ) {
+        match (stream.and_then(|stream| stream.map(positions_of).transpose().or_raise()), as_list) {
             (Ok(Some(stream)), _) => {
                 return Ok(Self::Texts(py, interruptible(py, |stop| Texts::read(stream, stop))??));
             }

@@ -1,12 +1,9 @@
-//! Reshaping record batches on their way out.
+//! Joining small record batches on their way out.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, ListArray, RecordBatch, make_array};
+use arrow_array::{Array, RecordBatch, make_array};
 use arrow_data::transform::MutableArrayData;
-use arrow_schema::{DataType, Field, Schema};
 
 /// A batch costs some kilobytes for each column, here and in its consumer, however few its rows.
 const FEW_ROWS: usize = 256;
@@ -63,22 +60,4 @@ fn joined(batches: &[RecordBatch]) -> RecordBatch {
     };
     let columns = (0..batches[0].num_columns()).map(column).collect();
     RecordBatch::try_new(batches[0].schema(), columns).expect("the batches have one schema")
-}
-
-/// The same rows, with each map as a list of its keys and values.
-pub fn maps_as_lists(batch: &RecordBatch) -> RecordBatch {
-    let as_list = |column: &ArrayRef| match column.data_type() {
-        DataType::Map(entry, _) => {
-            let (map, item) =
-                (column.as_map(), Field::new("item", entry.data_type().clone(), true));
-            let (offsets, entries) = (map.offsets().clone(), Arc::new(map.entries().clone()));
-            Arc::new(ListArray::new(item.into(), offsets, entries, map.nulls().cloned()))
-        }
-        _ => column.clone(),
-    };
-    let (schema, columns) = (batch.schema(), Vec::from_iter(batch.columns().iter().map(as_list)));
-    let fields = (schema.fields().iter().zip(&columns))
-        .map(|(field, column)| Field::clone(field).with_data_type(column.data_type().clone()));
-    let schema = Schema::new_with_metadata(Vec::from_iter(fields), schema.metadata().clone());
-    RecordBatch::try_new(schema.into(), columns).expect("the fields were made from the columns")
 }

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 
 use arrow_array::builder::LargeBinaryBuilder;
 use arrow_array::new_empty_array;
@@ -10,16 +9,14 @@ use arrow_schema::DataType;
 use csv::{ByteRecord, ReaderBuilder, Terminator};
 
 use super::cells::LayoutError;
-use super::incoming::{Incoming, Stream, malformed};
+use super::incoming::{Incoming, Stream};
 use base::text::counted;
-use pgn::{Encoding, MAX_GAME_BYTES, Opened, Reader, ScanError, Source, decode, failure};
+use input::{ReadError, Reader, Text, decode};
 
 const BATCH_BYTES: usize = 1 << 20;
 /// Room for the longest game, even if its quotes are doubled.
-const MAX_ROW_BYTES: usize = 2 * MAX_GAME_BYTES;
+const MAX_ROW_BYTES: usize = 32 << 20;
 const MAX_COLUMNS: usize = 10_000;
-const NOT_A_TABLE: &str =
-    "but a table is CSV, plain or in zstd, gzip or bzip2, or else a Parquet file given by its path";
 
 #[derive(Debug, thiserror::Error)]
 enum CsvError {
@@ -61,7 +58,7 @@ impl Read for LoneReturns {
 fn from_header(text: Reader) -> io::Result<(Reader, u8)> {
     let first_line = |text: Reader| {
         let (mut rest, mut line) = (BufReader::new(text), Vec::new());
-        (&mut rest).take(MAX_GAME_BYTES as u64).read_until(b'\n', &mut line)?;
+        (&mut rest).take(MAX_ROW_BYTES as u64).read_until(b'\n', &mut line)?;
         io::Result::Ok((line, rest))
     };
     let (mut line, mut rest) = first_line(text)?;
@@ -170,30 +167,16 @@ impl Csv {
     }
 }
 
-pub fn csv_stream(
-    mut source: Source,
-    encoding: &Encoding,
-    progress: Arc<AtomicU64>,
-) -> Result<Stream, ScanError> {
-    let name = source.name.clone();
-    source.unzip = None;
-    let opened = source.open(encoding, progress).map_err(|error| match error {
-        ScanError::Format { name, format, .. } => {
-            ScanError::Format { name, format, advice: NOT_A_TABLE }
-        }
-        other => other,
-    });
-    let Opened::Text(text) = opened? else { unreachable!("nothing unzips it") };
-    let (own_name, format) = (name.clone(), text.format);
-    let failed = move |offset, error: io::Error| match error.downcast::<CsvError>() {
-        Ok(fault) => malformed(&own_name, fault),
-        Err(error) => failure(&own_name, format, offset, error),
+pub fn csv_stream(text: Text) -> Result<Stream, ReadError> {
+    let Text { name, reader, is_strict, .. } = text;
+    let own_name = name.clone();
+    let failed = move |error: io::Error| match error.downcast::<CsvError>() {
+        Ok(fault) => ReadError::malformed(&own_name, fault),
+        Err(error) => ReadError::of(&own_name, error),
     };
-    let mut csv = Csv::new(text.reader).map_err(|error| failed(0, error))?;
-    let (names, empty) =
-        (csv.names.clone(), vec![new_empty_array(&DataType::LargeBinary); csv.names.len()]);
-    let batches = std::iter::from_fn(move || {
-        csv.batch().map_err(|error| failed(csv.reader.position().byte(), error)).transpose()
-    });
-    Ok(Stream { name, names, empty, batches: Box::new(batches) })
+    let mut csv = Csv::new(reader).map_err(&failed)?;
+    let names = csv.names.clone();
+    let empty = vec![new_empty_array(&DataType::LargeBinary); names.len()];
+    let batches = std::iter::from_fn(move || csv.batch().map_err(&failed).transpose());
+    Ok(Stream { name, names, empty, is_strict, batches: Box::new(batches) })
 }

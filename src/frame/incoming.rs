@@ -1,6 +1,5 @@
 //! Tables on their way in, from Arrow or from CSV.
 
-use std::fmt::Display;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
@@ -8,7 +7,7 @@ use arrow_array::{ArrayRef, make_array, new_empty_array};
 use arrow_buffer::NullBuffer;
 use arrow_schema::{ArrowError, DataType, Field};
 
-use pgn::ScanError;
+use input::{Format, Jobs, ReadError};
 
 /// Some rows.
 pub struct Incoming {
@@ -23,17 +22,19 @@ impl Incoming {
     }
 }
 
-/// The error of a table that cannot be read, or read on.
-pub fn malformed(name: &str, fault: impl Display) -> ScanError {
-    ScanError::Table { name: name.into(), fault: fault.to_string() }
-}
-
 pub struct Stream {
     pub name: String,
     pub names: Arc<[String]>,
     /// A column of each type, with no rows.
     pub empty: Vec<ArrayRef>,
-    pub batches: Box<dyn Iterator<Item = Result<Incoming, ScanError>> + Send>,
+    /// Whether bytes that are not UTF-8 are a fault.
+    pub is_strict: bool,
+    pub batches: Box<dyn Iterator<Item = Result<Incoming, ReadError>> + Send>,
+}
+
+/// A reader of tables, which come as text or as Arrow data.
+pub trait TableFormat<J>: Format<J> + 'static {
+    fn rows(&self, table: Stream) -> Result<Jobs<J>, ReadError>;
 }
 
 /// A null struct makes its fields null, whatever they hold.
@@ -61,12 +62,13 @@ impl Stream {
         let own_name = name.to_owned();
         let batches = arrays.map(move |array| match array {
             Ok(array) => Ok(Incoming { columns: columns_of(array), faults: Vec::new() }),
-            Err(error) => Err(malformed(&own_name, error)),
+            Err(error) => Err(ReadError::malformed(&own_name, error)),
         });
         Self {
             name: name.into(),
             names: fields.iter().map(|field| field.name().clone()).collect(),
             empty: fields.iter().map(|field| new_empty_array(field.data_type())).collect(),
+            is_strict: false,
             batches: Box::new(batches),
         }
     }

@@ -1,5 +1,6 @@
 //! Games as tensors: one [`Game`] trait under one vector [`Env`], with chess and mahjong as its games.
 
+mod batches;
 mod checkpoint;
 pub mod chess;
 mod env;
@@ -10,6 +11,7 @@ mod shuffle;
 mod split;
 mod tensors;
 
+pub use batches::{BatchError, Batches, Sampler};
 pub use checkpoint::{Checkpoint, Damaged};
 pub use env::{Env, Output};
 pub use game::{Game, Status};

@@ -1,11 +1,11 @@
-//! What can be wrong with a game, and with a whole source.
+//! What can be wrong with a game.
 
-use std::{fmt, io};
+use std::fmt;
 
-use super::limits::{MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS};
-use base::parallel::Stopped;
+use super::limits::{MAX_GAME_BYTES, MAX_NESTING, MAX_PLIES, MAX_TAGS};
 use base::text::quoted;
 use chess::Color;
+use input::{Origin, PassError};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Cause {
@@ -45,6 +45,10 @@ pub enum Cause {
     Encoding,
     #[error("begins a game longer than the limit of {} MiB", MAX_GAME_BYTES >> 20)]
     TooLong,
+    #[error("begins a game longer than the limit of {} MiB, which cannot be copied whole: errors='skip' leaves it out", MAX_GAME_BYTES >> 20)]
+    TooLongToCopy,
+    #[error("begins a game with more than the limit of {MAX_PLIES} plies")]
+    TooManyPlies,
     #[error("nests variations deeper than the limit of {MAX_NESTING}")]
     TooDeep,
     #[error("is past the limit of {MAX_TAGS} tags in one game")]
@@ -53,6 +57,9 @@ pub enum Cause {
     Row(String),
     #[error("begins another game in the same row")]
     SecondGame,
+    /// The whole message of a fault that was found in an earlier reading.
+    #[error("{0}")]
+    Earlier(String),
     // The rest are only warned about: the game is whole without them.
     #[error("is not text, and was passed over")]
     Stray,
@@ -64,6 +71,12 @@ pub enum Cause {
     RepeatedTag,
     #[error("contradicts the Result tag, which is kept")]
     OtherResult,
+    #[error("contradicts the mate on the board, so the result counts as {0}")]
+    OtherWinner(&'static str),
+    #[error("opens a comment that holds the start of a game, so a }} may be missing")]
+    GameInComment,
+    #[error("is a date whose day and month could be either way round, and counts as unknown")]
+    AmbiguousDate,
     #[error("is markup or punctuation, and was passed over")]
     Decoration,
     #[error("closes no comment, and was passed over")]
@@ -74,7 +87,7 @@ pub enum Cause {
     GluedResult,
     #[error("has curled quotes, which were read as straight ones")]
     CurledQuotes,
-    #[error("is not a tag of the form [Name \"value\"], and was read as the tag {0}")]
+    #[error("is not a tag of the form [Name \"value\"], and was read as the tag {}", .0.escape_debug())]
     MendedTag(String),
     #[error("is not a tag of the form [Name \"value\"], and was passed over")]
     DroppedTag,
@@ -94,14 +107,21 @@ impl Cause {
     }
 
     pub fn is_limit(&self) -> bool {
-        matches!(self, Self::TooLong | Self::TooDeep | Self::TooManyTags)
+        matches!(
+            self,
+            Self::TooLong
+                | Self::TooLongToCopy
+                | Self::TooManyPlies
+                | Self::TooDeep
+                | Self::TooManyTags
+        )
     }
 }
 
 /// Where a fault is in its game's text, and what.
 pub type Fault = (usize, Cause);
 
-/// A fault in one game. Numbers are relative to the chunk until an [`Origin`](super::Origin) places them.
+/// A fault in one game. Numbers are relative to the chunk until an [`Origin`] places them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PgnError {
     /// Named only where there are several sources.
@@ -116,9 +136,18 @@ pub struct PgnError {
     pub cause: Cause,
 }
 
+impl PgnError {
+    /// One that is about a whole game, whose number is still to be set.
+    pub fn unplaced(token: String, cause: Cause) -> Self {
+        Self { source: None, game: 0, line: 0, offset: 0, token, cause }
+    }
+}
+
 impl fmt::Display for PgnError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(source) = &self.source {
+        if let Cause::Earlier(message) = &self.cause {
+            return f.write_str(message);
+        } else if let Some(source) = &self.source {
             write!(f, "{source}: ")?;
         }
         write!(f, "game {}, line {}: {} {}", self.game, self.line, quoted(&self.token), self.cause)
@@ -127,25 +156,21 @@ impl fmt::Display for PgnError {
 
 impl std::error::Error for PgnError {}
 
-/// What ends a scan early.
-#[derive(Debug, thiserror::Error)]
-pub enum ScanError {
-    #[error(transparent)]
-    Game(#[from] Box<PgnError>),
-    #[error("{name}: {error}")]
-    Read { name: String, error: io::Error },
-    #[error(
-        "{name}: the {format} data is cut off or damaged after {offset} bytes of text: {error}"
-    )]
-    Archive { name: String, format: &'static str, offset: u64, error: io::Error },
-    #[error("{name}: {fault}")]
-    Table { name: String, fault: String },
-    #[error("{name} is {format} data, {advice}")]
-    Format { name: String, format: &'static str, advice: &'static str },
-    #[error(
-        "the columns of the game, repeated for each move, pass the limit of 1 GiB in one batch: take them from scan_games and join on game"
-    )]
-    TooWide,
-    #[error(transparent)]
-    Stopped(#[from] Stopped),
+impl input::Fault for PgnError {
+    fn place(&mut self, origin: &Origin) {
+        if matches!(self.cause, Cause::Earlier(_)) {
+            return;
+        }
+        self.source = origin.label.as_deref().map(Into::into);
+        self.game += origin.before.records;
+        self.line += origin.before.lines;
+        self.offset += origin.before.bytes;
+    }
+
+    fn count(&self) -> u64 {
+        if let Cause::More(count) = self.cause { count } else { 1 }
+    }
 }
+
+/// What ends a scan early.
+pub type ScanError = PassError<PgnError>;

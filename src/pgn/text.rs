@@ -1,26 +1,10 @@
-//! Bytes as text, where no encoding is known.
-
-use std::borrow::Cow;
+//! Lines and spaces in bytes of text.
 
 pub use base::text::BYTE_ORDER_MARK;
+pub use input::decode;
 
 /// See [`within_sight`].
 pub const SIGHT: usize = 1024;
-
-/// Windows-1252 from 0x80 to 0x9F. The rest of it is Latin-1.
-const WINDOWS_1252: [char; 32] = [
-    '€', '\u{81}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{8d}', 'Ž', '\u{8f}',
-    '\u{90}', '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{9d}', 'ž', 'Ÿ',
-];
-
-/// UTF-8 if it is valid as such, and otherwise Windows-1252. Each tag and comment is judged by
-/// itself, because collections are often glued together from files of both kinds.
-#[inline]
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let single =
-        |&byte: &u8| *WINDOWS_1252.get(usize::from(byte ^ 0x80)).unwrap_or(&char::from(byte));
-    std::str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(single).collect(), Cow::Borrowed)
-}
 
 #[inline]
 pub fn is_blank(byte: &u8) -> bool {

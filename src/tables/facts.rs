@@ -1,46 +1,33 @@
 //! Facts about a position, which the table of moves and that of positions both show.
 
-use arrow_array::ArrayRef;
 use arrow_array::types::{Int32Type, UInt64Type};
 
 use chess::{Color, Position, Rules};
 use frame::builders::{Builder, Flags, Lists, Numbers, Of, Texts};
 
-/// A column that is being filled.
-pub trait Fact: Send {
-    /// Adds a row for each position of a line of play.
-    fn add(&mut self, rules: &Rules, line: &[Position]);
-    fn add_null(&mut self);
-    fn finish(self: Box<Self>) -> ArrayRef;
+/// Each position of a line of play makes a row, and `None` a null.
+pub struct Line;
+
+impl frame::Rows for Line {
+    type Of<'a> = Option<(&'a Rules, &'a [Position])>;
 }
 
-impl<B: Builder, A: Fn(&mut B, &Rules, &[Position]) + Send> Fact for (B, A) {
-    fn add(&mut self, rules: &Rules, line: &[Position]) {
-        self.1(&mut self.0, rules, line);
-    }
+pub type Fact = frame::Column<Line>;
 
-    fn add_null(&mut self) {
-        self.0.add_nulls(1);
-    }
-
-    fn finish(self: Box<Self>) -> ArrayRef {
-        self.0.finish()
-    }
+fn by_line<B: Builder>(add: impl Fn(&mut B, &Rules, &[Position]) + Send + 'static) -> Fact {
+    Fact::built(move |out, line| match *line {
+        Some((rules, line)) => add(out, rules, line),
+        None => out.add_nulls(1),
+    })
 }
 
-fn by_line<B: Builder>(
-    add: impl Fn(&mut B, &Rules, &[Position]) + Send + 'static,
-) -> Box<dyn Fact> {
-    Box::new((B::default(), add))
-}
-
-fn each<B: Of<T>, T>(value: impl Fn(&Rules, &Position) -> T + Send + 'static) -> Box<dyn Fact> {
+fn each<B: Of<T>, T>(value: impl Fn(&Rules, &Position) -> T + Send + 'static) -> Fact {
     by_line(move |out: &mut B, rules, line| {
         out.extend(line.iter().map(|at| Some(value(rules, at))))
     })
 }
 
-pub fn fact(name: &str) -> Option<Box<dyn Fact>> {
+pub fn fact(name: &str) -> Option<Fact> {
     type Ints = Numbers<Int32Type>;
     Some(match name {
         "fen" => by_line(|out: &mut Texts, rules, line| {
@@ -96,6 +83,8 @@ fn signature(position: &Position, text: &mut Vec<u8>) {
                 break;
             }
         }
-        text.extend(color.is_white().then_some(b'v'));
+        if color.is_white() {
+            text.push(b'v');
+        }
     }
 }

@@ -5,13 +5,9 @@ pub mod analysis;
 mod columns;
 pub mod deals;
 mod facts;
-mod from_rows;
-mod positions;
-mod table;
+mod games;
+pub mod positions;
+pub mod rows;
 
 pub use analyses::{Analysed, analyses_batch};
-pub use from_rows::games_of;
-pub use positions::{
-    Described, PositionFault, PositionStream, PositionTable, Positions, Row, Special, positions_of,
-};
-pub use table::{Batch, Kind, Table};
+pub use games::{GameBatch, GameTable, RowPer, TooWide};

@@ -48,7 +48,6 @@ impl Declared {
             "combo" => OptionType::Combo { default, choices: values("var").collect() },
             "button" => OptionType::Button,
             _ => match rest {
-                ["default", "<empty>"] => OptionType::Text(String::new()),
                 ["default", text @ ..] | text => OptionType::Text(text.join(" ")),
             },
         };

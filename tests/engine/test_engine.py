@@ -257,3 +257,9 @@ def test_the_word_type_in_the_name_or_the_default_of_an_option():
     with Engine(scripted(uci=greeting)) as engine:
         declared = {name: (option.type, option.default) for name, option in engine.options.items()}
     assert declared == {"Book type": ("string", "any type of file"), "Net": ("string", "a.nnue")}
+
+
+def test_an_empty_option_is_no_file_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Engine(installed("stockfish"), options={"Debug Log File": ""}).close()
+    assert list(tmp_path.iterdir()) == []

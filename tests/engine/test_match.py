@@ -220,4 +220,6 @@ def test_the_command(tmp_path):
     )
     assert len(result.games) == 4
     done = cli("match", fairy, fairy, *flags, "--out", "-", cwd=tmp_path)
-    assert (done.returncode, list(tmp_path.iterdir())) == (1, [out]) and "not -" in done.stderr
+    assert (done.returncode, list(tmp_path.iterdir())) == (0, [out]) and "wins" in done.stderr
+    assert len(list(pgn.parse_games(done.stdout, rules="gardner", errors="raise"))) == 4
+    assert "--force" in cli("match", fairy, fairy, *flags, "--out", out).stderr

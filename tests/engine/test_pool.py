@@ -233,23 +233,29 @@ def test_the_command(tmp_path):
     (source := tmp_path / "in.pgn").write_bytes(SCHOLAR)
     flags = ["--engine", installed("stockfish"), "--depth", 6, "--option", "Hash=1"]
     done = cli("analyse", source, out := tmp_path / "out.pgn.gz", *flags)
-    assert (done.returncode, done.stdout, done.stderr) == (0, f"wrote 1 games to {out}\n", "")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", f"wrote 1 games to {out}\n")
     assert next(pgn.read_games(out)).nags[5] == [4]
     for args, message in [
-        ((source, source, *flags), "being read"),
-        ((source, out, "--engine", "no-such-engine"), "install"),
-        ((source, out, *flags, "--option", "Hash=x"), "whole number"),
+        ((source, source, *flags, "--force"), "being read"),
+        ((source, out, *flags), "--resume"),
+        ((source, out, "--force", "--engine", "no-such-engine"), "install"),
+        ((source, out, *flags, "--force", "--option", "Hash=x"), "whole number"),
     ]:
         done = cli("analyse", *args)
         assert done.returncode == 1 and message in done.stderr and "Traceback" not in done.stderr
     assert source.read_bytes() == SCHOLAR and next(pgn.read_games(out)).nags[5] == [4]
-    done = cli("analyse", source, out, "--engine", shlex.join(scripted(go=["!exit 5"])))
+    done = cli("analyse", source, out, "--force", "--engine", shlex.join(scripted(go=["!exit 5"])))
     assert done.returncode == 1 and "7 positions have no analysis" in done.stderr
     assert next(pgn.read_games(out)) == next(pgn.read_games(source))
     done = cli(
-        "analyse", "-", out, *flags, input=f"{SCHOLAR.decode()}\n\n1. e4 e4 2. d4 {{ kept }} *"
+        "analyse",
+        "-",
+        out,
+        "--force",
+        *flags,
+        input=f"{SCHOLAR.decode()}\n\n1. e4 e4 2. d4 {{ kept }} *",
     )
-    assert done.returncode == 1 and "wrote 2 games" in done.stdout
+    assert done.returncode == 1 and "wrote 2 games" in done.stderr
     with pytest.warns(pw.PieceworksWarning, match="1 bad game"):
         good, bad = pgn.read_games(out)
     assert good.nags[5] == [4] and "kept" in bad.text

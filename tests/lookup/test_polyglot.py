@@ -124,7 +124,7 @@ def test_writing(tmp_path, monkeypatch):
     assert write_book("~/b.bin", GAMES, max_plies=1, where=pgn.Filter(white="Bo")) == 2
     assert write_book("~/b.bin", b"1. e4 -- 2. d4 *") == 1
     for same in (pgn.read_games(GAMES), list(pgn.read_games(GAMES)), iter([GAMES])):
-        write_book("~/b.bin", same, threads=1)
+        write_book("~/b.bin", same, threads=1, overwrite=True)
         assert (tmp_path / "b.bin").read_bytes() == (tmp_path / "a.bin").read_bytes()
     assert write_book("~/a.bin", b"") == len(Book("~/a.bin")) == 0
     assert Book("~/a.bin").choose(Board()) is None and len(book.entries(Board())) == 2
@@ -146,7 +146,10 @@ def test_games_are_read_as_their_text_would_be(tmp_path):
     with pytest.raises(pw.PgnError, match="'e4' is illegal"):
         write_book(path, games, errors="raise")
     assert not path.exists()
-    for errors, count, message in [("skip", 2, "1 bad game left out"), ("keep", 3, "the fault")]:
+    for errors, count, message in [
+        ("skip", 2, "1 bad game of 2, left out"),
+        ("keep", 3, "the fault"),
+    ]:
         with pytest.warns(pw.PieceworksWarning, match=message):
             assert write_book(path, games, errors=errors) == count
     assert write_book(path, games[1], where=pgn.Filter(white="Réti"), encoding="latin-1") == 2

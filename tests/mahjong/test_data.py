@@ -185,7 +185,7 @@ def test_files_go_round(name, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     assert write_deals(f"~/{name}", iter(DEALS)) == len(DEALS)
     assert list(read_deals(f"~/{name}")) == DEALS
-    assert write_deals(tmp_path / name, read_deals(tmp_path / name)) == len(DEALS)
+    assert write_deals(tmp_path / name, read_deals(tmp_path / name), overwrite=True) == len(DEALS)
     assert rows("~/a.*") == rows(tmp_path.glob("a.*")) == rows(DEALS)
 
 
@@ -275,7 +275,7 @@ def test_a_bad_log_costs_only_itself(bad, tmp_path):
         assert (raised.value.line, raised.value.deal) == (3, 2)
         assert isinstance(raised.value, ActionError) == (bad is ILLEGAL)
     before = path.read_bytes()
-    with pytest.warns(PieceworksWarning), pytest.raises(PieceworksError, match="would be lost"):
+    with pytest.raises(PieceworksError, match="exists"):
         write_deals(path, read_deals(path))
     assert path.read_bytes() == before
 
@@ -294,13 +294,12 @@ def test_a_bad_log_costs_only_itself(bad, tmp_path):
 def test_a_file_with_a_bad_log_is_not_written_over_however_its_tables_come(take, tmp_path):
     bad, good = tmp_path / "bad.jsonl", tmp_path / "good.jsonl"
     bad.write_text(before := "\n".join([*LOGS[:16], "{oops"]), encoding="utf-8")
-    with pytest.raises(PieceworksError, match="would be lost"):
+    with pytest.raises(PieceworksError, match="exists"):
         write_deals(bad, take(read_deals(bad)))
     assert bad.read_text(encoding="utf-8") == before
-    write_deals(good, DEALS[0])
-    count = write_deals(good, take(read_deals([good, bad])))
-    assert count in (0, 17) and len(list(read_deals(good))) == count
-    assert write_deals(bad, DEALS[0]) == 1
+    count = write_deals(good, take(read_deals(bad)))
+    assert count in (0, 16) and len(list(read_deals(good))) == count
+    assert write_deals(bad, DEALS[0], overwrite=True) == 1
 
 
 @pytest.mark.parametrize("form", [list, iter])
@@ -348,10 +347,10 @@ def test_refusals(tmp_path):
         (lambda: scan_deals(5), TypeError, "not int"),
         (lambda: scan_deals([5]), TypeError, "not int"),
         (lambda: scan_deals(path).to_csv(path), PieceworksError, "being read"),
-        (lambda: rows(tmp_path / "a.parquet"), PieceworksError, "Parquet file, not JSON Lines"),
+        (lambda: rows(tmp_path / "a.parquet"), PieceworksError, "Parquet data, not JSON Lines"),
         (lambda: write_deals(tmp_path / "a.csv", DEALS), PieceworksError, "name says CSV"),
-        (lambda: write_deals(path, [DEALS[1], 5]), TypeError, "not int"),
-        (lambda: write_deals(path, ["{}"]), PieceworksError, "not a table log"),
+        (lambda: write_deals(path, [DEALS[1], 5], overwrite=True), TypeError, "not int"),
+        (lambda: write_deals(path, ["{}"], append=True), PieceworksError, "not a table log"),
         (lambda: batches(path, 0), PieceworksError, "batch_size"),
         (lambda: batches(path, 1, worker=(2, 2)), PieceworksError, "index"),
         (lambda: batches(path, 1, split=(0.9, 0.1)), PieceworksError, "split"),

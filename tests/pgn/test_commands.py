@@ -28,7 +28,7 @@ def test_replay_lists_bad_games_and_fails():
 def test_convert(tmp_path):
     flags = ["--table", "moves", "--columns", "san, white", "--result", "0-1", "--tag", "ECO=D92"]
     done = cli("convert", SAMPLE, tmp_path / "out.parquet", *flags)
-    assert done.stdout.startswith("wrote 82 rows")
+    assert done.stderr.startswith("wrote 82 rows")
     assert pq.read_table(tmp_path / "out.parquet").to_pylist()[-1] == {
         "san": "Rc2#",
         "white": "Byrne, Donald",
@@ -42,7 +42,6 @@ def test_convert(tmp_path):
         ["replay", "missing.pgn"],
         ["replay", SAMPLE, "--encoding", "nope"],
         ["convert", SAMPLE, "other.pgn"],
-        ["convert", SAMPLE, "-"],
         ["convert", SAMPLE, "no/such/folder.parquet"],
         ["convert", SAMPLE, "out.parquet", "--columns", "nope"],
         ["convert", SAMPLE, "out.parquet", "--since", "yesterday"],

@@ -75,7 +75,7 @@ def test_no_table_is_written_over_its_source(path):
 
 def test_a_bad_game_is_not_cut_short_in_its_own_file(path):
     path.write_bytes(MIXED)
-    with pytest.raises(PieceworksError, match="would be lost"):
+    with pytest.raises(PieceworksError, match="exists"):
         write_games("~/g.txt", read(path)[0])
     assert path.read_bytes() == MIXED
 

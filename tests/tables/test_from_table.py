@@ -33,7 +33,8 @@ from tables_support import Capsule, text_layouts
 import chess
 
 ROWS = ["1. e4 e5", None, "e2e4 {oops", "", "d4 d5 1-0 {end}", "1. e4 1-0 1. d4 0-1", "(", "Nf3 ;x"]
-PLIES = [2, 0, 1, 0, 2, 1, 0, 1]
+READ = [2, 0, 1, 0, 2, 1, 0, 1]
+PLIES = [2, None, None, 0, 2, None, None, 1]
 IS_BAD = [False, True, True, False, False, True, True, False]
 pytestmark = pytest.mark.filterwarnings("ignore:.* bad game")
 
@@ -57,7 +58,7 @@ def test_each_row_is_one_game(name, tags):
     assert [error is not None for error in found["error"]] == IS_BAD
     assert found["error"][1] == "game 2, line 2: 'm' is null"
     assert "another game" in found["error"][5] and not any(found["notices"])
-    assert [(game.id, len(game.moves)) for game in read_games(source)] == [*enumerate(PLIES, 1)]
+    assert [(game.id, len(game.moves)) for game in read_games(source)] == [*enumerate(READ, 1)]
 
 
 @pytest.mark.parametrize("item", [pa.string(), pa.large_string(), pa.string_view()])
@@ -88,7 +89,7 @@ def test_frames():
         source = from_table(data, moves="m")
         for _ in range(2):
             assert read(source, "plies", "tags") == {
-                "plies": [1, 0, 2],
+                "plies": [1, None, 2],
                 "tags": [[("WhiteElo", "1500")], [], [("WhiteElo", "2")]],
             }
     mixed = pd.DataFrame(
@@ -117,7 +118,7 @@ def test_other_columns_are_tags():
             "UTCTime": "01:02:03",
             "At": "2024.05.01 01:02:03",
             "rated": "true",
-            "a_b_": 'say "hi"\\ there"]',
+            "a b]": 'say "hi"\\\nthere"]',
             "Event": "José",
             "Price": "1.50",
             "Themes": "fork pin",
@@ -295,7 +296,10 @@ def test_shards_and_dask(tmp_path):
     assert pa.concat_tables(scan_games(part).to_arrow() for part in parts).equals(whole)
     assert scan_games(parts).to_arrow().equals(whole) and len(shards(source)) == 2
     frame = pieceworks.dask.scan_games(source, size=1)
-    assert (frame.npartitions, frame["plies"].sum().compute()) == (14, 100 * sum(PLIES))
+    assert (frame.npartitions, frame["plies"].sum().compute()) == (
+        14,
+        100 * sum(filter(None, PLIES)),
+    )
 
     def both(part):
         games = scan_games(from_table(part, moves="m"), columns="plies").to_pandas()
@@ -304,7 +308,7 @@ def test_shards_and_dask(tmp_path):
     # Dask infers the result from made-up rows, which are bad ones.
     with pytest.warns(match="bad"):
         mapped = dd.read_parquet(tmp_path).map_partitions(both)
-    assert mapped.sum().compute().tolist() == [100 * sum(PLIES), 16_000]
+    assert mapped.sum().compute().tolist() == [100 * sum(filter(None, PLIES)), 16_000]
     pq.write_table(table[1:], tmp_path / "a.parquet")
     with pytest.raises(PieceworksError, match="changed"):
         read(parts[0], "game")

@@ -32,9 +32,9 @@ def test_text_is_unchanged(out):
         assert copy_games(source, out) == 4
     assert out.read_bytes() == ODD[0] + b"\r\n\r\n" + b"".join(game + b"\n\n" for game in ODD[1:])
     with pytest.warns(PieceworksWarning, match="left out"):
-        assert copy_games(source, out, errors="skip", unique=True) == 1
+        assert copy_games(source, out, errors="skip", unique="moves", overwrite=True) == 1
     with pytest.raises(PgnError):
-        copy_games(source, out, errors="raise")
+        copy_games(source, out, errors="raise", overwrite=True)
     assert (out.read_bytes(), len([*out.parent.iterdir()])) == (ODD[0] + b"\r\n\r\n", 1)
 
 
@@ -181,7 +181,7 @@ def test_csv_runs_no_formula(start, tmp_path):
 )
 def test_the_filter_command(flags, count, out):
     done = cli("filter", SAMPLE, SAMPLE, out, *flags)
-    assert (done.stdout, done.stderr) == (f"wrote {count} games to {out}\n", "")
+    assert (done.stdout, done.stderr) == ("", f"wrote {count} games to {out}\n")
     assert len([*read_games(out)]) == count
 
 
@@ -189,17 +189,16 @@ def test_commands_read_tables_and_write_csv(tmp_path, out):
     done = cli(
         "convert", SAMPLE, tmp_path / "a.csv", "--columns", "white,sans", "--min-plies", "40"
     )
-    assert done.stdout.startswith("wrote 3 rows")
-    assert cli("filter", tmp_path / "a.csv", out, "--moves", "sans").stdout.startswith(
+    assert done.stderr.startswith("wrote 3 rows")
+    assert cli("filter", tmp_path / "a.csv", out, "--moves", "sans").stderr.startswith(
         "wrote 3 games"
     )
 
 
 def test_filter_never_takes_an_input_for_its_output(tmp_path):
     (other := tmp_path / "b.pgn").write_text("1. e4 *")
-    for args in ([other, other], [SAMPLE, SAMPLE, other], [SAMPLE, "-"]):
+    for args in ([other, other], [SAMPLE, SAMPLE, other], [SAMPLE, other]):
         done = cli("filter", *args, cwd=tmp_path)
         assert (done.returncode, done.stderr[:12]) == (1, "pieceworks: ")
     assert (other.read_text(), len([*tmp_path.iterdir()])) == ("1. e4 *", 1)
     assert cli("filter", SAMPLE, SAMPLE, other, "--force").returncode == 0
-    assert cli("filter", SAMPLE, other).returncode == 0

@@ -1,12 +1,13 @@
 #![no_main]
 
+use base::parallel::Stop;
+use base::rng::Rng;
+use frame::TableOf;
+use input::{OnError, Pass, Source};
 use mahjong::Table;
 use mahjong::lines::Entries;
 use mahjong::worlds::Worlds;
-use ml::mahjong::{DealTable, Kind, Logs};
-use base::parallel::Stop;
-use pgn::{Encoding, OnError, Source};
-use base::rng::Rng;
+use tables::deals::{DealTable, JsonLines, Logs, RowPer};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let (mut rng, mut last_line) = (Rng::new(data.len() as u64), 0);
@@ -23,8 +24,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let world = Worlds::new(&past, seat).deal(&mut rng).unwrap();
         assert_eq!(world.view(seat).unseen(), past.view(seat).unseen());
     }
-    let table = DealTable::new(Kind::ALL[data.len() % 3], None, OnError::Keep).unwrap();
-    let sources = vec![Source::from_bytes(data.to_vec())];
-    let mut logs = Logs::new(sources, Encoding::default(), 1, (0, 1));
-    while table.round(&mut logs, &Stop::never()).unwrap().1.is_none() {}
+    let table = DealTable::new(RowPer::ALL[data.len() % 3], None).unwrap();
+    let sources = vec![Source::from_bytes(data.to_vec(), JsonLines)];
+    let mut pass = Pass::new(sources, Logs { on_error: OnError::Keep, share: (0, 1) });
+    while pass.round(1, &Stop::never(), || table.collector()).is_ok_and(|jobs| !jobs.is_empty()) {}
 });

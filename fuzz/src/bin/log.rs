@@ -1,7 +1,7 @@
 #![no_main]
 
-use mahjong::Table;
 use base::rng::Rng;
+use mahjong::Table;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Ok(mut table) = Table::from_json(data) else { return };

@@ -2,28 +2,31 @@
 
 use std::sync::LazyLock;
 
-use chess::Rules;
-use tables::{Kind, Table};
 use base::parallel::Stop;
+use chess::Rules;
+use input::{Collector, Source};
 use pgn::*;
+use tables::{GameTable, RowPer};
 
-static TABLES: LazyLock<[Table; 2]> = LazyLock::new(|| {
+static TABLES: LazyLock<[GameTable; 2]> = LazyLock::new(|| {
     let moves =
-        "game uci clock eval_cp mate san comment captured tags error".split(' ').map(Into::into);
+        "game uci clock eval_cp mate depth time_spent judgement san comment captured tags error"
+            .split(' ')
+            .map(Into::into);
     [
-        Table::new(Kind::Games, None).unwrap(),
-        Table::new(Kind::Moves, Some(moves.collect())).unwrap(),
+        GameTable::new(RowPer::Game, None).unwrap(),
+        GameTable::new(RowPer::Move, Some(moves.collect())).unwrap(),
     ]
 });
 
 /// Everything up to the end, or to the error that ends the scan.
-fn read<C: Collector>(
+fn read<C: Collector<Games>>(
     data: &[u8],
     chunk_bytes: usize,
     collector: impl Fn() -> C + Sync,
 ) -> Vec<C::Output> {
-    let mut scan = Scan::new(vec![Source::from_bytes(data.into())], Options::default())
-        .with_chunk_bytes(chunk_bytes);
+    let source = Source::from_bytes(data.into(), Pgn::with_chunk_bytes(chunk_bytes));
+    let mut scan = Scan::new(vec![source], Games::default());
     let next = || scan.round(1, &Stop::never(), &collector).ok().filter(|round| !round.is_empty());
     std::iter::from_fn(next).take(100).flatten().collect()
 }
@@ -56,5 +59,5 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     for (cut, whole) in read(data, 16, Records::default).iter().flatten().zip(&records) {
         assert_eq!(summary(cut), summary(whole));
     }
-    read(data, 1 << 14, || TABLES[data.len() % 2].collector());
+    read(data, 1 << 14, || TABLES[data.len() % 2].batch());
 });

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use base::rng::Rng;
 use chess::{Board, Position, Rules, Validation};
 use lookup::syzygy::{Prober, Tablebase};
-use base::rng::Rng;
 
 /// A table of results in which every position has the same one, so that distances are asked for.
 fn decided(name: &str, stored: u8) -> Vec<u8> {

@@ -1,8 +1,8 @@
 #![no_main]
 
 use chess::Board;
-use uci::{Greeting, Lines, Search};
 use pieceworks_fuzz::RULES;
+use uci::{Greeting, Lines, Search};
 
 // The first two bytes choose the rules and the number of lines. The rest is an engine's output.
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Sequence
 
 from .. import PieceworksError, __version__
+from .._io.signals import unwinding_on_termination
 from . import engines, games, hand, play, position, selecting
 
 
@@ -40,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     args = _parser().parse_args(argv)
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), unwinding_on_termination():
             warnings.showwarning = _show_warning
             status: int = args.run(args)
         sys.stdout.flush()

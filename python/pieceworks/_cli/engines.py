@@ -6,13 +6,18 @@ import argparse
 import contextlib
 import os
 import shlex
-from typing import Any
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, TextIO
 
-from .. import PieceworksError
+from .. import LimitError, PgnError, PieceworksError
 from ..engine._limits import TIMEOUT
-from .flags import add_encoding, add_force, add_progress
-from .games import FILE_HELP, source_of
-from .selecting import _check_output
+from .flags import add_encoding, add_output_flags, add_progress
+from .games import FILE_HELP, OUT_HELP, source_of
+
+if TYPE_CHECKING:
+    from ..engine import MatchResult
+    from ..pgn import Game
 
 _DEFAULT_DEPTH = 12
 _ENGINE_HELP = "a UCI program, or in quotes one with its arguments"
@@ -26,10 +31,11 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
         description="Copy games with an engine's evaluations, judgements and better lines.",
     )
     analyse.add_argument("files", metavar="GAMES", nargs="+", help=FILE_HELP)
-    analyse.add_argument("out", metavar="OUT.pgn", help="compressed if it ends with .gz or .zst")
+    analyse.add_argument("out", metavar="OUT.pgn", help=OUT_HELP)
     analyse.add_argument("--engine", default="stockfish", help=f"{_ENGINE_HELP} (%(default)s)")
     add_encoding(analyse)
-    add_force(analyse)
+    resume = "carry on after the games that OUT.pgn has"
+    add_output_flags(analyse).add_argument("--resume", action="store_true", help=resume)
     analyse.set_defaults(run=_analyse)
 
     match = commands.add_parser(
@@ -50,6 +56,7 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     for side in "ab":
         only = f"an option of {side.upper()} alone"
         add(f"--option-{side}", action="append", default=[], metavar="NAME=VALUE", help=only)
+    add_output_flags(match)
     match.set_defaults(run=_match)
 
     for parser in (analyse, match):
@@ -85,43 +92,81 @@ def _limits(args: argparse.Namespace) -> dict[str, Any]:
     return given or {"depth": _DEFAULT_DEPTH}
 
 
+def _text(game: Game) -> str:
+    """A bad game is copied as it was, like `filter`'s, unless only its beginning was kept."""
+    if game.error is None or isinstance(game.error, LimitError):
+        return game.pgn()
+    with contextlib.suppress(PgnError):
+        return game.pgn()
+    return f"{game.text}\n"
+
+
+def _pass_over_finished(games: Iterator[Game], path: str) -> None:
+    """Take as many games as an earlier run has written, which must be the same."""
+    from ..pgn import read_games
+
+    def essence(game: Game) -> object:
+        return [game.headers.get(tag, "?") for tag in ("White", "Black", "Date")], game.moves
+
+    for number, done in enumerate(read_games(path, rules="all"), 1):
+        if (game := next(games, None)) is None or essence(game) != essence(done):
+            raise PieceworksError(
+                f"cannot resume: game {number} of {path} is not game {number} of the input"
+            )
+
+
 def _analyse(args: argparse.Namespace) -> int:
-    from .._io.files import output
+    from .._io.output import refuse_sources
     from .._io.segment import Segments
     from .._io.sources import segments
     from ..engine import EnginePool
     from ..pgn import read_games
+    from .outputs import journal, output_of, summarise
 
-    _check_output(args, is_like_input=True)
-    parts, count, bad = segments(source_of(args.files)), 0, 0
-    command, options = _command(args.engine), _options(args.option)
+    parts = segments(source_of(args.files))
+    output = output_of(args.out, "PGN", args)
+    # The output grows game by game, so it would take its source's place unfinished.
+    refuse_sources(output.path, parts)
     games = read_games(Segments(parts), encoding=args.encoding, rules="all")
-    with (
-        output(args.out, "PGN", parts) as file,
-        EnginePool(command, args.threads, options=options, timeout=args.timeout) as pool,
-        contextlib.closing(pool.annotate(games, progress=args.progress, **_limits(args))) as done,
-    ):
-        for game in done:
-            # A bad game is copied as it was, since all after its fault would be lost.
-            text = game.pgn() if game.error is None else f"{(game.text or '').strip()}\n"
-            file.write(f"{text}\n".encode(errors="replace"))
-            count, bad = count + 1, bad + (game.error is not None)
+    if args.resume and output.has_content():
+        _pass_over_finished(games, output.path)
+    command, options = _command(args.engine), _options(args.option)
+    count = bad = 0
+    try:
+        with (
+            EnginePool(command, args.threads, options=options, timeout=args.timeout) as pool,
+            contextlib.closing(
+                pool.annotate(games, progress=args.progress, **_limits(args))
+            ) as done,
+            journal(output) as write,
+        ):
+            for game in done:
+                write(_text(game) + "\n")
+                count, bad = count + 1, bad + (game.error is not None)
+    except BaseException:
+        if count and not output.is_stream:
+            summarise(count, "games", args.out, ": give --resume to carry on")
+        raise
     is_whole = not (bad or pool._has_missed)
-    print(f"wrote {count} games to {args.out}" + ("" if is_whole else ", not all of them analysed"))
+    summarise(count, "games", args.out, "" if is_whole else ", not all of them analysed")
     return 0 if is_whole else 1
 
 
 def _match(args: argparse.Namespace) -> int:
-    from .._io.files import output
+    from .._io.output import refuse_sources
     from .._io.sources import segments
-    from ..engine import Engine, match
+    from ..engine import Engine
+    from ..engine._matches import play_games
+    from ..engine._rating import result_of
+    from .outputs import journal, output_of
 
-    if args.out == "-":
-        raise PieceworksError("--out is the file to write, not -")
+    # First, so that a name which cannot be written is known before the games are played.
+    output = output_of(args.out, "PGN", args) if args.out else None
+    if output and args.openings:
+        refuse_sources(output.path, segments(args.openings))
+    played: list[Game] = []
     with contextlib.ExitStack() as stack:
-        # First, so that a name which cannot be written is known before the games are played.
-        sources = segments(args.openings) if args.openings else []
-        file = stack.enter_context(output(args.out, "PGN", sources)) if args.out else None
+        write = stack.enter_context(journal(output)) if output else None
         players = []
         for text, own in ((args.a, args.option_a), (args.b, args.option_b)):
             options = _options(args.option + own)
@@ -129,11 +174,22 @@ def _match(args: argparse.Namespace) -> int:
             stack.enter_context(players[-1])
         names = ("openings", "rules", "seed", "increment", "threads", "progress")
         given = {name: getattr(args, name) for name in names}
-        result = match(players[0], players[1], args.games, **given, **_limits(args))
-        if file is not None:
-            file.writelines(f"{game.pgn()}\n".encode() for game in result.games)
-    low, high = result.elo_interval
-    print(result.games[0].headers["Event"])
-    print(f"wins: {result.wins}\ndraws: {result.draws}\nlosses: {result.losses}")
-    print(f"Elo: {result.elo:+.1f}, with 95% confidence from {low:+.1f} to {high:+.1f}")
+        games = play_games(players[0], players[1], args.games, **given, **_limits(args))
+        for game in stack.enter_context(contextlib.closing(games)):
+            played.append(game)
+            if write is not None:
+                write(f"{game.pgn()}\n")
+    _report(result_of(played), sys.stderr if output and output.is_stream else sys.stdout)
     return 0
+
+
+def _report(result: MatchResult, file: TextIO) -> None:
+    low, high = result.elo_interval
+    lines = [game.headers["Event"] for game in result.games[:1]]
+    lines += [f"wins: {result.wins}", f"draws: {result.draws}", f"losses: {result.losses}"]
+    lines.append(f"Elo: {result.elo:+.1f}, with 95% confidence from {low:+.1f} to {high:+.1f}")
+    if any(late := result.time_losses):
+        lines.append(f"lost on time: {late[0]} by A, {late[1]} by B")
+    if result.repeated_pairs:
+        lines.append(f"repeated pairs, left out of the Elo: {result.repeated_pairs}")
+    print(*lines, sep="\n", file=file)

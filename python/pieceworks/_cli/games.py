@@ -20,6 +20,7 @@ _SHOWN_ERRORS = 20
 # Fewer take some milliseconds, most of which go on starting.
 _PLIES_FOR_A_RATE = 100_000
 FILE_HELP = "PGN files or globs, plain or compressed; - is standard input"
+OUT_HELP = "compressed if it ends with .gz, .bz2 or .zst; - is standard output"
 
 
 def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
 import sys
 from typing import TYPE_CHECKING
 
 from .._errors import PieceworksError
+from .flags import add_output_flags
 
 if TYPE_CHECKING:
-    from ..mahjong import Event, Match, Table, TableRules
+    from ..mahjong import Event, Table, TableRules
     from ..mahjong._matches import Policy
 
 _HELP = """\
@@ -34,6 +34,7 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     add("--bots", choices=("greedy", "advised"), default="greedy", help="advised are stronger")
     add("--rollouts", type=_rollouts, default=200, help="worlds for each advice (default: 200)")
     add("--save", metavar="FILE", help="write the logs there, as JSON Lines")
+    add_output_flags(parser)
     add = parser.add_argument_group("rules").add_argument
     add("--blood-river", action="store_true", help="winners stay in play")
     add("--pass-three", action="store_true", help="pass three tiles before play")
@@ -77,8 +78,9 @@ def _rules(args: argparse.Namespace) -> TableRules:
 
 
 def _run(args: argparse.Namespace) -> int:
-    from ..mahjong import Adviser, Match, greedy_action
+    from ..mahjong import Adviser, Match, greedy_action, write_deals
     from ..mahjong._text import name_of, signed
+    from .outputs import output_of
 
     if sys.stdin is None:
         raise PieceworksError("standard input is closed")
@@ -86,7 +88,7 @@ def _run(args: argparse.Namespace) -> int:
     match = Match(args.deals, args.players, seed=args.seed, rules=_rules(args), players=names)
     # A bad seat or path is refused before play.
     match.tables[0].observe(args.seat)
-    _check_output(args.save)
+    output = None if args.save is None else output_of(args.save, "JSON Lines", args)
     bots: Policy = Adviser(rollouts=args.rollouts) if args.bots == "advised" else greedy_action
     print(_HELP)
     try:
@@ -96,26 +98,12 @@ def _run(args: argparse.Namespace) -> int:
                 print("You left before the end.")
                 break
     finally:
-        _save(args.save, match)
+        if output is not None:
+            write_deals(output.path, match.tables, overwrite=args.force, append=args.append)
     if args.deals > 1:
         totals = (f"{name_of(table, seat)} {signed(n)}" for seat, n in enumerate(match.scores))
         print("\nTotals:", ", ".join(totals))
     return 0
-
-
-def _check_output(path: str | None) -> None:
-    from .._io.files import output
-
-    if path is not None:
-        with contextlib.suppress(InterruptedError), output(path, "JSON Lines", ()):
-            raise InterruptedError  # which leaves the file as it is
-
-
-def _save(path: str | None, match: Match) -> None:
-    from ..mahjong import write_deals
-
-    if path is not None:
-        write_deals(path, match.tables)
 
 
 def _is_seen(event: Event, seat: int) -> bool:
@@ -127,7 +115,7 @@ def _is_seen(event: Event, seat: int) -> bool:
 
 def _play(table: Table, seat: int, bots: Policy, rollouts: int) -> bool:
     """Play one deal. False if the person leaves."""
-    from .._mahjong import text
+    from ..mahjong import _text as text
     from ..mahjong._matches import choice_of
 
     told = 0

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import os
 from typing import Any
 
 from .. import PieceworksError
-from .._io.paths import expanded
-from .flags import add_force
-from .games import FILE_HELP, add_reading_flags, source_of
+from .flags import add_output_flags
+from .games import FILE_HELP, OUT_HELP, add_reading_flags, source_of
 
 _OPTIONS = ("errors", "encoding", "rules", "threads", "progress")
 _SINGLE = ("min_elo", "max_elo", "since", "until", "min_plies", "mirrored")
@@ -33,11 +31,12 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
         description="Turn PGN files into a table of games or of moves.",
     )
     convert.add_argument("files", metavar="IN", nargs="+", help=FILE_HELP)
-    convert.add_argument("out", metavar="OUT", help="a .parquet or .csv file")
+    convert.add_argument("out", metavar="OUT", help="a .parquet or .csv file; - prints CSV")
     convert.add_argument(
         "--table", choices=("games", "moves"), default="games", help="default: games"
     )
     convert.add_argument("--columns", metavar="A,B", help="default: the table's usual columns")
+    add_output_flags(convert, can_append=False)
     convert.set_defaults(run=_convert)
 
     copy = commands.add_parser(
@@ -46,12 +45,19 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
         description="Copy the games that meet all conditions, with their text unchanged.",
     )
     copy.add_argument("files", metavar="IN", nargs="+", help=FILE_HELP)
-    copy.add_argument("out", metavar="OUT.pgn", help="compressed if it ends with .gz, .bz2 or .zst")
-    copy.add_argument("--unique", action="store_true", help="only the first with the same moves")
+    copy.add_argument("out", metavar="OUT.pgn", help=OUT_HELP)
+    copy.add_argument("--unique", action="store_true", help="drop repeated games")
+    copy.add_argument(
+        "--unique-moves",
+        dest="unique",
+        action="store_const",
+        const="moves",
+        help="or repeated moves, whoever played them",
+    )
     copy.add_argument(
         "--strip", action="append", default=[], metavar="A,B", help="comments, nags or variations"
     )
-    add_force(copy)
+    add_output_flags(copy)
     copy.set_defaults(run=_filter)
 
     for parser in (convert, copy):
@@ -128,51 +134,35 @@ def _reading(args: argparse.Namespace) -> dict[str, Any]:
     return {"source": source, "where": Filter(**given), **options}
 
 
-def _head(name: str) -> bytes:
-    """The first bytes of a file, if there is one."""
-    if not os.path.isfile(path := expanded(name)):
-        return b""
-    with open(path, "rb") as file:
-        return file.read(4)
-
-
-def _check_output(args: argparse.Namespace, is_like_input: bool) -> None:
-    """With the output forgotten, the last input would be taken for it."""
-    if args.out == "-":
-        raise PieceworksError("the last argument is the file to write, not -")
-    if (
-        is_like_input
-        and len(args.files) > 1
-        and _head(args.out)
-        and not getattr(args, "force", False)
-    ):
-        advice = "give --force to replace it" if "force" in args else "remove it first"
-        raise PieceworksError(f"{args.out} exists, and may be meant as an input: {advice}")
-
-
 def _convert(args: argparse.Namespace) -> int:
-    from .._io.files import named_format
+    from .._io.paths import named_format
     from ..pgn import scan_games, scan_moves
+    from .outputs import output_of, summarise
 
-    kind = named_format(args.out)[0]
-    if kind == "PGN" or (kind is None and _head(args.out) not in (b"PAR1", b"")):
+    kind = "CSV" if args.out == "-" else named_format(args.out)[0]
+    if kind == "PGN":
         raise PieceworksError(
             f"the last argument is the Parquet or CSV file to write, not {args.out}"
         )
-    _check_output(args, is_like_input=bool(args.moves))
     scan = scan_games if args.table == "games" else scan_moves
     table = scan(columns=args.columns and _items([args.columns]), **_reading(args))
+    output = output_of(args.out, "CSV" if kind == "CSV" else "Parquet", args, table._parts)
     write = table.to_csv if kind == "CSV" else table.to_parquet
-    print(f"wrote {write(args.out)} rows to {args.out}")
+    summarise(write(output.path, overwrite=args.force), "rows", args.out)
     return 0
 
 
 def _filter(args: argparse.Namespace) -> int:
     from ..pgn import copy_games
+    from .outputs import output_of, summarise
 
-    _check_output(args, is_like_input=not args.moves)
     count = copy_games(
-        path=args.out, unique=args.unique, strip=_items(args.strip), **_reading(args)
+        path=output_of(args.out, "PGN", args).path,
+        unique=args.unique,
+        strip=_items(args.strip),
+        overwrite=args.force,
+        append=args.append,
+        **_reading(args),
     )
-    print(f"wrote {count} games to {args.out}")
+    summarise(count, "games", args.out)
     return 0

@@ -20,7 +20,6 @@ _Progress: TypeAlias = Callable[[int | None], None] | None
 
 @final
 class Batches:
-    def maps_as_lists(self) -> Batches: ...
     def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
 
 @final

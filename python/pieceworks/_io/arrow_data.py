@@ -10,7 +10,7 @@ from typing import Any
 
 from .._errors import PieceworksError
 from .._extras import require
-from .segment import Segment, Table, files_of, identity_of
+from .segment import Identity, Segment, Table, files_of, identity_of
 
 _BATCH_ROWS = 2048
 _spent_readers: weakref.WeakSet[Any] = weakref.WeakSet()
@@ -37,10 +37,6 @@ def _spent(name: str) -> PieceworksError:
 def _is(data: object, module: str, name: str) -> bool:
     """Whether `data` is of a class, without importing the library if the user has not."""
     return isinstance(data, getattr(sys.modules.get(module), name, ()))
-
-
-def _no_bytes() -> Callable[[int], bytes]:
-    return lambda size: b""
 
 
 def arrow_segment(data: Any) -> tuple[Segment, object] | None:
@@ -70,12 +66,20 @@ def arrow_segment(data: Any) -> tuple[Segment, object] | None:
     else:
         schema = None if is_lazy else getattr(data, "schema", None)
         empty = schema.empty_table() if _is(schema, "pyarrow", "Schema") and schema else None
-    # Our own lazy tables and pyarrow's data sets tell which files they read.
-    paths = getattr(data, "files", ()) if _is(data, "pyarrow.dataset", "Dataset") else ()
-    behind = files_of(getattr(data, "_parts", ())).union(filter(None, map(identity_of, paths)))
     # A reader can run the user's code, which belongs on the calling thread.
-    segment = Segment(name, _no_bytes, None if is_once else 0, may_stall=is_once, behind=behind)
+    segment = Segment(name, size=None if is_once else 0, may_stall=is_once, behind=_behind(data))
     return segment._replace(table=Table(arrow=Opener(name, begin))), empty
+
+
+def _behind(data: Any) -> frozenset[Identity] | None:
+    """The files that it reads, if they are known: none for what is in memory, and has a length."""
+    if _is(data, "pyarrow.dataset", "FileSystemDataset"):
+        return frozenset(filter(None, map(identity_of, data.files)))
+    if _is(data, "pieceworks.pgn", "LazyTable"):
+        is_known = all(part.behind is not None for part in data._parts)
+        return files_of(data._parts) if is_known else None
+    is_in_memory = type(data).__module__.startswith(("pyarrow", "polars", "pandas"))
+    return frozenset() if is_in_memory and hasattr(data, "__len__") else None
 
 
 def _of_pandas(frame: Any) -> object:

@@ -1,10 +1,10 @@
-"""One file, stream or byte range, as the core reads it."""
+"""One file, stream, byte range or run of records, as the core reads it."""
 
 from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 Read: TypeAlias = Callable[[int], bytes]
@@ -25,9 +25,9 @@ class Table(NamedTuple):
 
 class Segment(NamedTuple):
     name: str
-    # A path, or a function that begins one more reading.
-    origin: str | Callable[[], Read]
-    size: int | None
+    # A path, or a function that begins one more reading. None for Arrow data and records.
+    origin: str | Callable[[], Read] | None = None
+    size: int | None = None
     identity: Identity | None = None
     file: int = 0
     is_one_of_many: bool = False
@@ -39,8 +39,10 @@ class Segment(NamedTuple):
     # Raises if the bytes have changed.
     verify: Callable[[], None] | None = None
     table: Table | None = None
-    # The files from which Arrow data is being read.
-    behind: frozenset[Identity] = frozenset()
+    # Begins one more reading of objects that are records already, some at a time.
+    records: Callable[[], Iterator[list[Any]]] | None = None
+    # Any other files that it reads. None if they are unknown, as behind a query.
+    behind: frozenset[Identity] | None = frozenset()
 
 
 class Segments:
@@ -52,7 +54,7 @@ class Segments:
 
 def files_of(parts: Iterable[Segment]) -> frozenset[Identity]:
     """Every file that is known to be read, which no output may replace."""
-    return frozenset(one for part in parts for one in (part.identity, *part.behind) if one)
+    return frozenset(one for part in parts for one in (part.identity, *(part.behind or ())) if one)
 
 
 def identity_of(file: Any) -> Identity | None:

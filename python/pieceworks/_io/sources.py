@@ -115,7 +115,7 @@ def _segment(single: Any) -> Segment:
     if hasattr(single, "read"):
         return file_segment(single)
     raise TypeError(
-        "a source is a path, a list or glob of paths, bytes, a file object, a Shard or "
+        "a source is a path, a list or glob of paths, bytes, a file object, a Shard, games or "
         f"from_table(...), not {type_name(single)}"
     )
 

@@ -168,7 +168,10 @@ def file_segment(file: Any, *, for_games: bool = False) -> Segment:
             raise stream.refusal_in_child()
         return read
 
-    return Segment(name, begin, None, identity_of(file), is_text=is_text, may_stall=start is None)
+    identity = identity_of(file)
+    is_known = identity or isinstance(file, io.BytesIO | io.StringIO)
+    segment = Segment(name, begin, None, identity, is_text=is_text, may_stall=start is None)
+    return segment._replace(behind=frozenset() if is_known else None)
 
 
 def pipe_segment(path: str, status: os.stat_result, *, is_device: bool) -> Segment:
@@ -190,4 +193,4 @@ def pipe_segment(path: str, status: os.stat_result, *, is_device: bool) -> Segme
         weakref.finalize(read, file.close)
         return read
 
-    return Segment(path, begin, None, may_stall=True)
+    return Segment(path, begin, None, may_stall=True, behind=None)

@@ -8,9 +8,10 @@ from .._core.frame import Batches
 from .._errors import PieceworksError
 from .._extras import require
 
-# The integers and flags that every game or move has.
-_NEVER_NULL = {"game", "plies", "ply", "move_number", "material", "legal_move_count", "key"}
-_NEVER_NULL |= {"key_after", "is_check", "is_checkmate"}
+# The integers and flags that every game or move has. Keys are not listed, since `shift` would turn
+# a plain column of them into floats.
+_NEVER_NULL = {"game", "ply", "move_number", "material", "legal_move_count"}
+_NEVER_NULL |= {"is_check", "is_checkmate"}
 _NULLABLE_TYPES = {"int32": "Int32", "uint64": "UInt64", "bool": "boolean"}
 
 
@@ -25,11 +26,6 @@ def to_pandas(batches: Batches) -> Any:
             types = {field.type: pandas.api.types.pandas_dtype(kind)}
             frame[field.name] = table[field.name].to_pandas(types_mapper=types.get)
     return frame
-
-
-def for_polars(batches: Batches) -> Batches:
-    """Polars without a type for maps reads them as lists, but many versions panic in doing so."""
-    return batches if hasattr(require("polars", "polars"), "Map") else batches.maps_as_lists()
 
 
 class _Capsules:

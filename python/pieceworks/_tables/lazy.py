@@ -8,10 +8,10 @@ from typing import Any
 
 from .._core import frame as core
 from .._extras import require
-from .._io.files import output
+from .._io.output import derived_output
 from .._io.progress import Progress, progress_for
 from .._io.segment import Segment
-from .consumers import cast_stream, for_polars, to_pandas
+from .consumers import cast_stream, to_pandas
 
 _ROW_GROUP_BYTES = 8 << 20
 
@@ -48,12 +48,13 @@ class LazyTable:
 
     def to_polars(self) -> Any:
         """Read everything into a Polars DataFrame."""
-        return require("polars", "polars").DataFrame(for_polars(self._read()))
+        return require("polars", "polars").DataFrame(self._read())
 
-    def to_parquet(self, path: str | os.PathLike[str]) -> int:
+    def to_parquet(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> int:
         """Stream the table into a Parquet file, in bounded memory, and return the number of rows.
 
-        The file appears only once it is whole.
+        The file appears only once it is whole. It replaces any other but its own source. Where the
+        source's files are unknown, as behind a query, that takes `overwrite`.
         """
         arrow, parquet = require("pyarrow", "arrow"), require("pyarrow.parquet", "arrow")
         rows = 0
@@ -65,18 +66,19 @@ class LazyTable:
                 rows += group.num_rows
 
         with (
-            output(path, "Parquet", self._parts) as file,
+            derived_output(path, "Parquet", self._parts, overwrite) as file,
             parquet.ParquetWriter(file, arrow.schema(self), compression="zstd") as writer,
         ):
             self._table.read(write, _ROW_GROUP_BYTES, self._progress())
         return rows
 
-    def to_csv(self, path: str | os.PathLike[str]) -> int:
+    def to_csv(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> int:
         """Stream the table into a CSV file, compressed as its name says, and count its rows.
 
-        Text that a spreadsheet would run as a formula gets an apostrophe before it.
+        Text that a spreadsheet would run as a formula gets an apostrophe before it. A file is
+        replaced as by `to_parquet`.
         """
-        with output(path, "CSV", self._parts) as file:
+        with derived_output(path, "CSV", self._parts, overwrite) as file:
             return self._table.write_csv(file.write, self._progress())
 
     def __arrow_c_schema__(self) -> object:

@@ -33,6 +33,8 @@ class Dialogue:
         self._timeout = math.inf if timeout is None else timeout
         self.name, self.is_alive = arguments[0], True
         self.options: dict[str, Option] = {}
+        # How the engine itself writes an empty value. Where it writes none, it takes any as text.
+        self._empty: dict[str, str] = {}
         # The search that the engine is on, and the text last sent for each option.
         self.search: Search | None = None
         self._values: dict[str, str | None] = {}
@@ -45,13 +47,17 @@ class Dialogue:
         self._await(lambda: self._listener.has_greeted, self._timeout, late, check)
         self.name = self._listener.name or self.name
         for name, kind, default, low, high, choices in self._listener.options():
+            if default == "<empty>":
+                self._empty[name], default = default, ""
             self.options[name] = Option(name, kind, default, low, high, tuple(choices))
         self._by_lower = {name.lower(): option for name, option in self.options.items()}
 
     def set(self, values: Mapping[str, str | None], check: Check, *, new_game: bool) -> None:
         """Send options, and wait until they have taken effect."""
         self._is_settled = False
-        lines = [setoption(name, text) for name, text in values.items()]
+        lines = [
+            setoption(name, text or self._empty.get(name, text)) for name, text in values.items()
+        ]
         readies = self._listener.readies
         self._process.send(*lines, *["ucinewgame"] * new_game, "isready")
         self._values.update(values)

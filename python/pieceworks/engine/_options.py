@@ -78,7 +78,7 @@ def _text(option: Option, value: Any) -> str | None:
                 text = os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
                 # A line break would begin another command.
                 if not any(c < " " or c in "\x7f\x85\u2028\u2029" for c in text):
-                    return os.path.expanduser(text) or "<empty>"
+                    return os.path.expanduser(text)
             wanted = "one line of text, with no control characters"
     raise EngineError(f"the option {option.name} must be {wanted}, not {value!r}")
 

@@ -21,8 +21,8 @@ from .._io.sources import Source
 from .._tables.lazy import LazyTable
 from .._warn import warn
 from ..pgn._game import Game
-from ..pgn._given import games_or_source
 from ..pgn._reading import read_games
+from ..pgn._sources import games_or_source
 from ..pgn._table_input import position_input
 from ._analysis import Analysis, analysis_of
 from ._engine import Engine

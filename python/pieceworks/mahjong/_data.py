@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-import collections
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO, TYPE_CHECKING, Any, Literal
 
 from .._core import mahjong as core
 from .._core.chess import type_name
 from .._core.mahjong import Table
-from .._errors import PieceworksError
-from .._io.paths import expanded
-from .._warn import warn
 
 # The readers are imported on first use, as most programs that play never need them.
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from .._io.segment import Identity, Segment
     from .._tables.lazy import LazyTable
     from ._sources import Logs
 
@@ -65,71 +60,41 @@ def read_deals(
     from ._sources import log_segments
 
     parts = log_segments(logs, is_read_again=False)
-    return _tables(core.Reader(parts, errors, threads), parts)
+    return _tables(core.Reader(parts, errors, threads))
 
 
-def _tables(reader: core.Reader, parts: list[Segment]) -> Iterator[Table]:
-    """Each table shares the set of the files that have lost a log, which `write_deals` asks for."""
-    losses: set[Identity] = set()
+def _tables(reader: core.Reader) -> Iterator[Table]:
     try:
-        for tables in iter(reader.tables, None):
-            if names := reader.damaged():
-                losses.update(p.identity for p in parts if p.identity and p.name in names)
-            for table in tables:
-                table._note_losses(losses)
-                yield table
+        for jobs in iter(reader.tables, []):
+            for tables in jobs:
+                yield from tables
     finally:
-        if (message := reader.warning()) is not None:
-            warn(message)
+        reader.close()
 
 
 def write_deals(
-    path: str | os.PathLike[str] | IO[str] | IO[bytes], tables: Table | Iterable[Table]
+    path: str | os.PathLike[str] | IO[str] | IO[bytes],
+    tables: Table | Iterable[Table],
+    *,
+    overwrite: bool = False,
+    append: bool = False,
 ) -> int:
     """Write a log a line, to a file or a file object, and return how many.
 
-    A name that ends in `.gz`, `.bz2` or `.zst` is compressed. The file appears only once it is
-    whole, so it may be the one that the tables are read from, unless a log in it is bad.
+    A name that ends in `.gz`, `.bz2` or `.zst` is compressed. A file that holds anything is
+    refused, unless `overwrite` replaces it or `append` adds to it. It changes only once all is
+    written.
     """
-    from .._io.files import output, text_writer
-    from .._io.segment import identity_of
+    from .._io.output import write_texts
 
-    file: Any = path
-    if hasattr(file, "write"):
-        return _write(text_writer(file), tables)[0]
-    replaced = identity_of(expanded(file))
-    with output(file, "JSON Lines", ()) as binary:
-        count, losses = _write(text_writer(binary), tables)
-        # With no table to say so, the file may have given none because every log in it is bad.
-        if replaced in losses or (replaced and not count and _has_bad_log(file)):
-            raise PieceworksError(
-                f"cannot write over {expanded(file)}, as the bad logs in it would be lost"
-            )
-    return count
+    lines = map(_line, [tables] if isinstance(tables, Table | str | bytes) else tables)
+    return write_texts(path, "JSON Lines", lines, overwrite=overwrite, append=append)
 
 
-def _write(
-    write: Callable[[str], object], tables: Table | Iterable[Table]
-) -> tuple[int, set[Identity]]:
-    """How many were written, and the files that lost a log as they were read."""
-    count, readings = 0, {}
-    for item in [tables] if isinstance(tables, Table | str | bytes) else tables:
-        if not isinstance(item, Table | str | bytes):
-            raise TypeError(f"expected a Table or its log, not {type_name(item)}")
-        table = item if isinstance(item, Table) else Table.from_json(item)
-        write(table.to_json() + "\n")
-        count += 1
-        if (losses := table._losses) is not None:
-            readings[id(losses)] = losses  # it may grow after the reading's last table
-    return count, set().union(*readings.values())
-
-
-def _has_bad_log(path: str | os.PathLike[str]) -> bool:
-    try:
-        collections.deque(read_deals(path, errors="raise"), maxlen=0)
-    except PieceworksError:
-        return True
-    return False
+def _line(item: object) -> str:
+    if not isinstance(item, Table | str | bytes):
+        raise TypeError(f"expected a Table or its log, not {type_name(item)}")
+    return (item if isinstance(item, Table) else Table.from_json(item)).to_json() + "\n"
 
 
 def batches(

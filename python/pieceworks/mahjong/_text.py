@@ -9,7 +9,11 @@ from ._types import Event, Observation, Payment, Win
 
 
 def name_of(table: Table, seat: int) -> str:
-    return f"seat {seat}" + (f" ({table.players[seat]})" if table.players else "")
+    if not table.players:
+        return f"seat {seat}"
+    # A terminal would obey some characters.
+    shown = (one if one.isprintable() else ascii(one)[1:-1] for one in table.players[seat])
+    return f"seat {seat} ({''.join(shown)})"
 
 
 def signed(points: int) -> str:

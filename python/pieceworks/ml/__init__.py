@@ -23,8 +23,8 @@ from ._batches import batcher
 
 if TYPE_CHECKING:
     from .._core.ml import _Actions, _Planes, _Rules
-    from .._io.sources import Source
     from ..pgn._filter import Filter
+    from ..pgn._sources import Source
 
 __all__ = [
     "ChessEnv",

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from .._core.chess import Rules, type_name
 from .._core.ml import Batcher
 from .._errors import PieceworksError
-from .._io.sources import segments
 from .._tables.batches import buffer_size, column_names, pair, split_bounds
 from ..pgn._reading import make_input
+from ..pgn._sources import game_segments
 
 if TYPE_CHECKING:
     from .._core.ml import _Actions, _Planes, _Rules
-    from .._io.sources import Source
     from ..pgn._filter import Filter
+    from ..pgn._sources import Source
 
 
 def batcher(
@@ -43,5 +43,5 @@ def batcher(
     share = (*pair("worker", "index, count", worker), even)
     choice = column_names(extras), split_bounds(split)
     order = buffer_size(shuffle), seed
-    games = make_input(segments(source), where, "skip", encoding, rules)
+    games = make_input(game_segments(source), where, "skip", encoding, rules)
     return Batcher(games, batch_size, (planes, actions, rules), choice, order, share, threads)

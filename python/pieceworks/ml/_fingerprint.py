@@ -11,13 +11,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from .._errors import PieceworksWarning
-from .._io.sources import segments
 from ..pgn import read_games
+from ..pgn._sources import game_segments
 
 if TYPE_CHECKING:
     from .._core.ml import _Rules
-    from .._io.sources import Source
     from ..pgn import Filter
+    from ..pgn._sources import Source
 
 # A source may be far too large to read for this, so its files share this many blocks.
 _BLOCKS = 64
@@ -28,16 +28,16 @@ _GAMES = 1000
 
 def source_fingerprint(source: Source, rules: _Rules) -> str:
     """Of each part's size and a sample of its content, but not of its name or time."""
-    parts = segments(source)
+    parts = game_segments(source)
     count = max(_BLOCKS // len(parts), 2)
     checksum = 0
     for part in parts:
         checksum = zlib.crc32(f"{part.before[0]} {part.size}".encode(), checksum)
         if isinstance(part.origin, str):
             checksum = _checksum(_spread_blocks(part.origin, count), checksum)
-        elif not part.table:
+        elif part.origin and not part.table:
             checksum = _checksum(_all_blocks(part.origin()), checksum)
-    if any(part.table for part in parts):
+    if any(part.table or part.records for part in parts):
         checksum = _checksum(_first_games(source, rules), checksum)
     return f"{checksum:08x}"
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import calendar
 import datetime
 import operator
 import re
@@ -11,7 +10,14 @@ from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, cast
 
 from .._core.chess import Board, Piece, Rules, Square, type_name
-from .._core.pgn import RESULTS, SPEEDS, check_conditions, check_version
+from .._core.pgn import (
+    RESULTS,
+    SPEEDS,
+    check_conditions,
+    check_version,
+    date_range,
+    is_known_variant,
+)
 from .._errors import PieceworksError
 
 _PICKLE_VERSION = 1
@@ -155,6 +161,9 @@ class Filter:
     @classmethod
     def _restore(cls, version: int, given: dict[str, Any]) -> Filter:
         check_version("Filter", version, _PICKLE_VERSION)
+        if (names := given.get("variant")) is not None:
+            checked = _CheckedName(names) if isinstance(names, str) else map(_CheckedName, names)
+            given = given | {"variant": checked}
         return cls(**given)
 
 
@@ -179,10 +188,22 @@ def _ids(value: Any) -> tuple[int, ...]:
     return tuple(sorted(ids))
 
 
+class _CheckedName(str):
+    """The Variant tag of some `Rules`, which need not be built in."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
+
+
 def _variant_names(value: Any) -> object:
     """`Rules` stand for their Variant tag."""
     if isinstance(value, Rules):
-        return value._tag()
+        return _CheckedName(value._tag())
+    if isinstance(value, str) and not (isinstance(value, _CheckedName) or is_known_variant(value)):
+        raise PieceworksError(
+            f"there is no variant {value!r}. Give a name such as 'standard', 'chess960' or "
+            "'atomic', or Rules. For any other tag, use tags={'Variant': ...}"
+        )
     is_several = isinstance(value, Iterable) and not isinstance(value, str)
     return list(map(_variant_names, value)) if is_several else value
 
@@ -243,20 +264,9 @@ def _eco_range(text: str) -> tuple[str, str]:
 
 def _days(name: str, value: object) -> tuple[int, int]:
     """The first and the last day that `value` covers, counted from 1970."""
-    if isinstance(value, datetime.date):
-        first = last = value
-    elif not isinstance(value, str):
+    if not isinstance(value, datetime.date | str):
         raise TypeError(f"{name} must be a date or text, not {type_name(value)}")
-    else:
-        try:
-            if not re.fullmatch(r"\d{4}([-./]\d\d?){0,2}", value):
-                raise ValueError
-            year, *rest = map(int, re.split(r"[-./]", value))
-            first = datetime.date(year, *[*rest, 1, 1][:2])
-            month = rest[0] if rest else 12
-            day = rest[1] if len(rest) == 2 else calendar.monthrange(year, month)[1]
-            last = datetime.date(year, month, day)
-        except ValueError:
-            raise PieceworksError(f"{name} must be a date like 2024-05-17, not {value!r}") from None
-    epoch = datetime.date(1970, 1, 1).toordinal()
-    return first.toordinal() - epoch, last.toordinal() - epoch
+    days = date_range(value if isinstance(value, str) else datetime.date.isoformat(value))
+    if days is None:
+        raise PieceworksError(f"{name} must be a date like 2024-05-17, not {value!r}")
+    return days

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 from .._core.chess import Board, Move, type_name
 from .._core.pgn import Record, Tree, check_version, decided_result
 from .._errors import PgnError, PieceworksError
-from .._io.segment import Identity
 from .._warn import warn
 from ._document import MAIN, Document
 from ._eval import Eval
@@ -112,10 +111,28 @@ class Game:
 
     @property
     def result(self) -> str:
-        """The Result tag, or else the end of the movetext: `1-0`, `0-1`, `1/2-1/2` or `*`."""
-        if self._record is not None and "headers" not in vars(self):
-            return self._record.result()
-        return decided_result(str(self.headers.get("Result"))) or self._ending
+        """The Result tag, or else the end of the movetext: `1-0`, `0-1`, `1/2-1/2` or `*`.
+
+        A mate on the board outranks a result that contradicts it.
+        """
+        record = self._document.record
+        if record is not None and "headers" not in vars(self):
+            return record.result()
+        claimed = decided_result(str(self.headers.get("Result"))) or self._ending
+        if claimed == "*" or self._is_cut():
+            return claimed
+        return self._result_by_mate() or claimed
+
+    def _result_by_mate(self) -> str | None:
+        if (record := self._document.record) is not None:
+            board = record.board(record.size())
+        else:
+            board = self._document.tree.board(self._document.tree.node_after(self._top))
+        return ("0-1" if board.turn else "1-0") if board and board.is_checkmate() else None
+
+    def _is_cut(self) -> bool:
+        """Whether a fault has left the main line short."""
+        return self._known_error() is not None and (self._record is None or self._record.is_cut())
 
     @cached_property
     def error(self) -> PgnError | None:
@@ -279,9 +296,6 @@ class Game:
         if self._record is not None and "error" not in vars(self):
             return self._record.error()
         return self.error
-
-    def _would_be_cut_short_in(self, file: Identity) -> bool:
-        return self._record is not None and file in self._record.files and self.error is not None
 
     def _start(self) -> Board | None:
         record = self._document.record

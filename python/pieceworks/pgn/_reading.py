@@ -8,12 +8,13 @@ from typing import Any, Literal, TypeAlias
 from .._core.chess import Rules, type_name
 from .._core.pgn import Input, Reader
 from .._io.encodings import codec_name, utf8
-from .._io.segment import Segment, files_of
-from .._io.sources import Source, bytes_segment, segments
+from .._io.segment import Segment
+from .._io.sources import bytes_segment
 from .._io.streams import account_of, file_segment
 from .._warn import warn
 from ._filter import Filter
 from ._game import Game
+from ._sources import Source, game_segments
 
 Errors: TypeAlias = Literal["keep"] | Literal["skip"] | Literal["raise"]
 Accepted: TypeAlias = Rules | str | Iterable[Rules | str] | None
@@ -50,9 +51,9 @@ def read_games(
 ) -> Iterator[Game]:
     """Stream the games of `source`, with every move checked.
 
-    `source` is a path, a glob, bytes, a file object, a `Shard`, a `from_table`, or a list of those.
-    zstd, gzip, bzip2 and zip are recognised by content, and so are UTF-8, UTF-16, UTF-32 and
-    Windows-1252. `encoding` names any other codec. `where` is a `Filter` that chooses the games.
+    `source` is a path, a glob, bytes, a file object, a `Shard`, a `from_table`, a `Game`, or any
+    number of those. zstd, gzip, bzip2 and zip are recognised by content, and so is the encoding,
+    unless `encoding` names a codec. `where` is a `Filter` that chooses the games.
     Given the same file object and options again, it goes on with the next game.
 
     `errors="keep"` gives a bad game its moves up to the fault and its `error`, and `"skip"` drops
@@ -65,7 +66,7 @@ def read_games(
     """
     options = where, errors, encoding, accepted_rules(rules)
     if not hasattr(source, "read"):
-        return _games(_reader(segments(source), options))
+        return _games(_reader(game_segments(source), options))
     account = account_of(source)
     if account.paused and account.paused[0] == options and account.is_where_we_left(source):
         return _games_of_file(source, options, account.paused[1])
@@ -88,7 +89,7 @@ def parse_games(
 
 
 def _reader(parts: list[Segment], options: tuple[Any, ...]) -> Reader:
-    return Reader(make_input(parts, *options), files_of(parts))
+    return Reader(make_input(parts, *options))
 
 
 def _games(reader: Reader) -> Generator[Game, None, None]:

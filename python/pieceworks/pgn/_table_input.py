@@ -11,8 +11,8 @@ from .._core.chess import Board, Rules, type_name
 from .._core.pgn import check_table, check_version
 from .._errors import PieceworksError
 from .._io.arrow_data import Opener, arrow_segment, is_parquet, parquet_segment
-from .._io.files import named_format
-from .._io.segment import Segment, Segments, Table
+from .._io.paths import is_path
+from .._io.segment import Segment, Segments, Table, identity_of
 from .._io.sources import is_single, segments
 from .._tables.lazy import LazyTable, column_names
 from ..syzygy import Tablebase
@@ -91,22 +91,11 @@ def from_table(data: Any, *, moves: str, fen: str | None = None) -> TableSource:
     return TableSource(parts, data, table)
 
 
-def _names_files(positions: object) -> bool:
-    """A FEN has no dot, and the name of a table nearly always has."""
-    if isinstance(positions, list | tuple) and positions:
-        return all(
-            isinstance(item, os.PathLike)
-            or (isinstance(item, str) and named_format(item)[0] in ("CSV", "Parquet"))
-            for item in positions
-        )
-    is_name = isinstance(positions, str) and ("." in positions or os.path.exists(positions))
-    return is_name or isinstance(positions, os.PathLike)
-
-
 def position_input(positions: Any) -> tuple[Iterable[object] | None, list[Segment]]:
     """Many positions, as Python's objects or else as tables."""
     items, parts = None, []
-    if _names_files(positions):
+    is_list = isinstance(positions, list | tuple) and len(positions) > 0
+    if all(map(is_path, positions if is_list else [positions])):
         parts = _files(positions, Table())
     elif not core.holds_objects(positions) and (found := arrow_segment(positions)) is not None:
         parts = [found[0]]
@@ -149,4 +138,8 @@ def scan_positions(
         raise PieceworksError("the columns wdl and dtz need tablebase=, with Syzygy tables")
     tables = None if tablebase is None else tablebase._tables
     table = core.positions_table(items, parts, names, rules, errors, tables, threads)
+    if isinstance(items, Iterator):
+        # They have been taken, but perhaps from a file that holds more than the table will.
+        identity = identity_of(items)
+        parts = [Segment("the positions given", behind=frozenset([identity]) if identity else None)]
     return LazyTable(table, parts, None if any(part.size for part in parts) else False)

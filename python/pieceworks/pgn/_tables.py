@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from .._core import frame as core
-from .._io.segment import Segment
-from .._io.sources import Source, segments
 from .._tables.lazy import LazyTable, column_names
 from ._filter import Filter
 from ._reading import Accepted, Errors, make_input
+from ._sources import Source, game_segments
 
 
 def scan(
     moves: bool,
-    parts: list[Segment],
+    source: Source,
     columns: Iterable[str] | None,
     where: Filter | None,
     errors: Errors,
@@ -23,8 +22,10 @@ def scan(
     threads: int | None,
     progress: bool | None,
 ) -> LazyTable:
+    names = column_names(columns)
+    parts = game_segments(source, is_read_again=True, with_text="text" in (names or ()))
     games = make_input(parts, where, errors, encoding, rules)
-    table = core.games_table(games, moves, column_names(columns), threads)
+    table = core.games_table(games, moves, names, threads)
     return LazyTable(table, parts, progress)
 
 
@@ -53,7 +54,7 @@ def scan_games(
     `threads=None` takes every core, and the output is the same for any number. `progress=None`
     shows a bar for long work on a terminal or in a notebook.
     """
-    return scan(False, segments(source), columns, where, errors, encoding, rules, threads, progress)
+    return scan(False, source, columns, where, errors, encoding, rules, threads, progress)
 
 
 def scan_moves(
@@ -75,7 +76,7 @@ def scan_moves(
       `opponent_elo`, `time_spent`, `accuracy`, `judgement`;
     - before it: `fen`, `key`, `material`, `material_signature`, `legal_move_count`, `phase`,
       `clock_before`, `eval_cp_before`, `mate_before`;
-    - after it: `fen_after`, `key_after`, `is_check`, `is_checkmate`, `win_percent`;
+    - after it: `fen_after`, `key_after`, `is_check`, `is_checkmate`, `win_percent`, `depth`;
     - any column of the games table.
     """
-    return scan(True, segments(source), columns, where, errors, encoding, rules, threads, progress)
+    return scan(True, source, columns, where, errors, encoding, rules, threads, progress)

@@ -1,21 +1,33 @@
 //! What the training batches of chess and of mahjong share.
 
+use std::sync::Mutex;
+
 use numpy::Element;
-use pyo3::exceptions::PyException;
+use pyo3::exceptions::{PyException, PyMemoryError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
 use super::outputs::{Outputs, TensorArrays, zeros};
 use crate::args::{Int, Object};
-use crate::errors::PieceworksError;
-use crate::errors::Raise;
+use crate::detach::interruptible;
+use crate::errors::{OrRaise, PieceworksError, Raise};
+use base::parallel::lock;
 use base::rng::Rng;
-use ml::{BadSplit, Shape, Tensors};
-use pgn::ScanError;
+use input::{PassError, ReadError, Subject};
+use ml::{BadSplit, BatchError, Batches, Sampler, Shape, Tensors};
 
 impl Raise for BadSplit {
     fn raised(self) -> PyErr {
         PieceworksError::new_err(self.to_string())
+    }
+}
+
+impl Raise for BatchError {
+    fn raised(self) -> PyErr {
+        match self {
+            Self::Memory(_) => PyMemoryError::new_err(self.to_string()),
+            Self::Stopped(stopped) => stopped.raised(),
+        }
     }
 }
 
@@ -61,10 +73,22 @@ pub fn column<'py, R, T: Element>(
     Ok(array.as_any().clone())
 }
 
-/// Ctrl-C or an exit, raised inside a source. Unlike a fault in the source, it must not wait for the
-/// shuffle buffer to empty.
-pub fn interruption(py: Python<'_>, failure: &ScanError) -> Option<PyErr> {
-    let ScanError::Read { error, .. } = failure else { return None };
-    let raised = error.get_ref()?.downcast_ref::<PyErr>()?;
-    (!raised.is_instance_of::<PyException>(py)).then(|| raised.clone_ref(py))
+/// Ctrl-C or an exit, raised inside a source.
+fn is_interruption<F>(py: Python<'_>, failure: &PassError<F>) -> bool {
+    let PassError::Read(ReadError::Read { error, .. }) = failure else { return false };
+    let raised = error.get_ref().and_then(|error| error.downcast_ref::<PyErr>());
+    raised.is_some_and(|raised| !raised.is_instance_of::<PyException>(py))
+}
+
+/// The samples of the next batch. A fault in a source waits for the shuffle buffer to empty, but an
+/// interruption does not.
+pub fn samples<S: Sampler<Subject: Subject<Fault: Raise>>>(
+    py: Python<'_>,
+    batches: &Mutex<Batches<S>>,
+    size: usize,
+) -> PyResult<Vec<S::Sample>> {
+    let samples = interruptible(py, |stop| lock(batches).next(size, stop))?.or_raise()?;
+    let is_due = |failure: &mut _| samples.is_empty() || is_interruption(py, failure);
+    let failure = lock(batches).failure.take_if(is_due);
+    failure.map_or(Ok(samples), |failure| Err(failure.raised()))
 }

@@ -4,6 +4,6 @@ mod batches;
 mod numbers;
 mod outputs;
 
-pub use batches::{Order, column, interruption, new_batch};
+pub use batches::{Order, column, new_batch, samples};
 pub use numbers::{read_actions, read_active};
 pub use outputs::{Outputs, PlaneArray, TensorArrays, import_numpy, zeros};

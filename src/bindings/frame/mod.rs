@@ -6,7 +6,7 @@ mod positions;
 mod table;
 
 use pyo3::prelude::*;
-pub use table::{PyTable, Rounds};
+pub use table::PyTable;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<table::Batches>()?;

@@ -12,8 +12,10 @@ use pyo3::types::{PyBytes, PyCapsule};
 
 use crate::args::Int;
 use crate::detach::{attached, survive_exit};
-use crate::errors::PieceworksError;
-use frame::{Merger, csv_header, csv_rows, maps_as_lists};
+use crate::errors::{OrRaise, PieceworksError, Raise};
+use crate::input::Reading;
+use frame::{Merger, TableOf, csv_header, csv_rows};
+use input::{Pass, Subject};
 
 /// One pass over whatever a table is made from.
 pub trait Rounds: Send {
@@ -22,6 +24,26 @@ pub trait Rounds: Send {
 
     /// Called once no more is wanted, or there is no more. It gives any warning.
     fn close(&mut self, py: Python<'_>) -> PyResult<()>;
+}
+
+struct Scanning<S: Subject, T> {
+    reading: Reading<S>,
+    table: Arc<T>,
+}
+
+impl<S: Subject<Fault: Raise>, T: TableOf<S, Error: Raise>> Rounds for Scanning<S, T> {
+    fn round(&mut self, py: Python<'_>, out: &mut dyn FnMut(RecordBatch)) -> PyResult<bool> {
+        let batches = self.reading.round(py, || self.table.collector())?;
+        let goes_on = !batches.is_empty();
+        for batch in batches {
+            out(batch.or_raise()?);
+        }
+        Ok(goes_on)
+    }
+
+    fn close(&mut self, py: Python<'_>) -> PyResult<()> {
+        self.reading.close(py)
+    }
 }
 
 /// Begins a pass, which reports to a progress bar if it is given one.
@@ -44,6 +66,20 @@ impl PyTable {
         + 'static,
     ) -> Self {
         Self { schema, open: Arc::new(open), most_rows: usize::MAX }
+    }
+
+    /// One that is made in a new `pass` each time that it is read.
+    pub fn of_pass<S: Subject<Fault: Raise>>(
+        table: impl TableOf<S, Error: Raise>,
+        threads: Option<Int>,
+        pass: impl Fn() -> Pass<S> + Send + Sync + 'static,
+    ) -> PyResult<Self> {
+        let table = Arc::new(table);
+        let threads = crate::args::threads(threads)?;
+        Ok(Self::new(table.schema().clone(), move |_, progress| {
+            let reading = Reading::new(pass(), table.kept(), threads, progress);
+            Ok(Box::new(Scanning { reading, table: table.clone() }))
+        }))
     }
 
     fn rows(&self, py: Python<'_>, progress: Option<Py<PyAny>>) -> PyResult<Rows> {
@@ -183,11 +219,6 @@ pub struct Batches {
 
 #[pymethods]
 impl Batches {
-    fn maps_as_lists(&self) -> Self {
-        let schema = maps_as_lists(&RecordBatch::new_empty(self.schema.clone())).schema();
-        Self { schema, batches: self.batches.iter().map(maps_as_lists).collect() }
-    }
-
     #[pyo3(signature = (requested_schema=None))]
     fn __arrow_c_stream__<'py>(
         &self,

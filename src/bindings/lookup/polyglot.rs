@@ -12,7 +12,8 @@ use crate::args::{self, Int, Object};
 use crate::detach::interruptible;
 use crate::errors::OrRaise;
 use crate::errors::RulesError;
-use crate::pgn::{PyInput, Reading};
+use crate::input::Reading;
+use crate::pgn::PyInput;
 use crate::positions::{PositionArg, default_rules};
 use base::memory;
 use base::parallel::lock;
@@ -80,7 +81,8 @@ pub fn write_book(
 ) -> PyResult<usize> {
     let (py, min_games) = (write.py(), min_games.within("min_games", 1..=u32::MAX)?);
     let mut writer = BookWriter::new(max_plies.within("max_plies", 1..=u32::MAX as usize)?);
-    let mut reading = Reading::new(input, args::threads(threads)?, progress);
+    let mut reading =
+        Reading::new(input.scan(), pgn::Games::KEPT, args::threads(threads)?, progress);
     let too_large =
         || PyMemoryError::new_err("there is not enough memory for the book: lower max_plies");
     loop {

@@ -35,7 +35,7 @@ impl PyTablebase {
             Err(Miss::WouldWait) => interruptible(py, |_| ask(true))?,
             answer => answer,
         };
-        Ok(Miss::as_none(answer).or_raise()?)
+        Miss::as_none(answer).or_raise()
     }
 }
 

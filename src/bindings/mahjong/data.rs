@@ -1,110 +1,72 @@
 //! What `scan_deals`, `read_deals` and `batches` pull from.
 
-use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
-use arrow_array::RecordBatch;
-use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::table::PyTable;
-use crate::args::{self, Int};
-use crate::arrays::{Order, column, interruption, new_batch};
-use crate::detach::interruptible;
-use crate::errors::OrRaise;
-use crate::errors::Raise;
-use crate::errors::{LimitError, PieceworksError};
-use crate::frame::{self, Rounds};
-use crate::pgn::{DETECTED, Segment, on_error, warn, warn_in_passing};
-use base::parallel::lock;
+use crate::args::{self, Int, Object};
+use crate::arrays::{Order, column, new_batch, samples};
+use crate::errors::{LimitError, OrRaise, PieceworksError, Raise};
+use crate::frame;
+use crate::input::{Reading, Segment, encoding, on_error};
+use base::parallel::{Stop, lock};
 use base::text::quoted;
-use ml::Split;
-use ml::mahjong::{BatchError, Batches, Mahjong, Sample};
-use pgn::OnError;
-use tables::deals::{DealTable, Fault, Faults, Kind, Logs, ReadError};
+use input::{Collector, OnError, Origin, Pass};
+use mahjong::Table;
+use mahjong::lines::Entries;
+use ml::mahjong::{ActionSampler, Mahjong, Sample};
+use ml::{Batches, Split};
+use tables::deals::{BadLog, DealTable, Entry, JsonLines, Log, LogJob, Logs, RowPer};
 
 /// Any key can name a column of notes, and each such column reads the notes again.
 const MAX_COLUMNS: usize = 256;
 
-impl Raise for ReadError {
+impl Raise for BadLog {
+    /// What `Table.from_json` would raise, with the place in its message and as attributes.
     fn raised(self) -> PyErr {
-        match self {
-            ReadError::Format { .. } => PieceworksError::new_err(self.to_string()),
-            ReadError::Source(error) => error.raised(),
-        }
+        let message = self.to_string();
+        let error = self.cause.raised();
+        let placed = Python::attach(|py| {
+            let value = error.value(py);
+            value.setattr("args", (message,))?;
+            value.setattr("line", self.place.line)?;
+            value.setattr("deal", self.place.deal)
+        });
+        placed.err().unwrap_or(error)
     }
 }
 
-impl Raise for BatchError {
-    fn raised(self) -> PyErr {
-        match self {
-            BatchError::Memory(_) => PyMemoryError::new_err(self.to_string()),
-            BatchError::Stopped(stopped) => stopped.raised(),
-        }
-    }
-}
-
-/// What `Table.from_json` would raise, with the place in its message and as attributes.
-fn raised(py: Python<'_>, fault: Fault) -> PyErr {
-    let (message, error) = (fault.to_string(), fault.cause.raised());
-    let value = error.value(py);
-    let placed = (value.setattr("args", (message,)))
-        .and_then(|()| value.setattr("line", fault.place.line))
-        .and_then(|()| value.setattr("deal", fault.place.deal));
-    placed.err().unwrap_or(error)
-}
-
-fn logs(segments: &[Segment], threads: usize, share: (u64, u64)) -> Logs {
-    Logs::new(segments.iter().map(Segment::source).collect(), DETECTED, threads, share)
-}
-
-struct Scanning {
-    table: Arc<DealTable>,
-    logs: Logs,
-    faults: Faults,
-    progress: Option<Py<PyAny>>,
-}
-
-impl Scanning {
-    fn warning(&mut self) -> Option<String> {
-        let fate = if self.table.keeps_bad_logs() { "kept with the error" } else { "left out" };
-        self.faults.warning(fate)
-    }
-}
-
-impl Rounds for Scanning {
-    fn round(&mut self, py: Python<'_>, out: &mut dyn FnMut(RecordBatch)) -> PyResult<bool> {
-        py.check_signals()?;
-        let (batches, ending) =
-            interruptible(py, |stop| self.table.round(&mut self.logs, stop))?.or_raise()?;
-        for (batch, faults) in batches {
-            out(batch);
-            self.faults.add(faults);
-            if let Some(fault) =
-                self.faults.first.take_if(|_| self.table.on_error() == OnError::Raise)
-            {
-                return Err(raised(py, fault));
+/// Converts tables, and texts of whole lines, counting the lines that they would have in a file.
+fn given_logs(source: Arc<str>) -> impl FnMut(Vec<Object<'_>>) -> PyResult<LogJob> {
+    let mut lines = 0;
+    move |items| {
+        let mut entries = Vec::new();
+        for item in items {
+            if let Ok(table) = item.cast::<PyTable>() {
+                lines += 1;
+                entries.push(Entry::Table(table.get().now(), lines));
+                continue;
             }
+            let text: &[u8] = item.extract()?;
+            let mut logs = Entries::new(text);
+            while let Some(mut entry) = logs.read(&Stop::never())? {
+                entry.line += lines;
+                entries.push(Entry::Text(entry));
+            }
+            lines += text.iter().filter(|&&byte| byte == b'\n').count() as u64;
         }
-        if let Some(progress) = &self.progress {
-            progress.call1(py, (self.logs.bytes_read(),))?;
-        }
-        Ok(ending.transpose().or_raise()?.is_none())
-    }
-
-    fn close(&mut self, py: Python<'_>) -> PyResult<()> {
-        if let Some(progress) = self.progress.take() {
-            progress.call1(py, (py.None(),))?;
-        }
-        self.warning().map_or(Ok(()), |message| warn(py, message))
+        Ok(LogJob { source: source.clone(), entries })
     }
 }
 
-impl Drop for Scanning {
-    fn drop(&mut self) {
-        warn_in_passing(self.warning());
-    }
+fn pass(segments: &[Segment], on_error: OnError, share: (u64, u64)) -> Pass<Logs> {
+    let source = |segment: &Segment| {
+        let given = segment.records(given_logs(segment.name.as_str().into()));
+        given.unwrap_or_else(|| segment.text(&encoding(None), Arc::new(JsonLines)))
+    };
+    Pass::new(segments.iter().map(source).collect(), Logs { on_error, share })
 }
 
 #[pyfunction]
@@ -115,7 +77,7 @@ pub fn deals_table(
     errors: &str,
     threads: Option<Int>,
 ) -> PyResult<frame::PyTable> {
-    let Some(kind) = Kind::ALL.into_iter().find(|kind| kind.name() == table) else {
+    let Some(row_per) = RowPer::ALL.into_iter().find(|one| one.name() == table) else {
         let message =
             format!("table must be 'deals', 'actions' or 'payments', not {}", quoted(table));
         return Err(PieceworksError::new_err(message));
@@ -124,28 +86,32 @@ pub fn deals_table(
         let message = format!("a table of deals has at most {MAX_COLUMNS} columns, not {count}");
         return Err(LimitError::new_err(message));
     }
-    let (table, threads) = (
-        Arc::new(DealTable::new(kind, columns, on_error(errors)?).or_raise()?),
-        args::threads(threads)?,
-    );
-    Ok(frame::PyTable::new(table.schema().clone(), move |_, progress| {
-        let (table, logs) = (table.clone(), logs(&segments, threads, (0, 1)));
-        Ok(Box::new(Scanning { table, logs, faults: Faults::default(), progress }))
-    }))
+    let on_error = on_error(errors)?;
+    let table = DealTable::new(row_per, columns).or_raise()?;
+    frame::PyTable::of_pass(table, threads, move || pass(&segments, on_error, (0, 1)))
+}
+
+#[derive(Default)]
+struct Tables(Vec<PyTable>);
+
+impl Collector<Logs> for Tables {
+    type Output = Vec<PyTable>;
+
+    fn add(&mut self, log: &Log) {
+        self.0.extend(log.table.as_deref().map(|table| Table::clone(table).into()));
+    }
+
+    fn finish(self, _: &Origin) -> Vec<PyTable> {
+        self.0
+    }
 }
 
 /// One pass over some logs, as tables.
 #[pyclass(module = "pieceworks._core.mahjong")]
-pub struct Reader {
-    /// Never contended. It makes the class `Sync`, which readers are not. None after the end.
-    logs: Mutex<Option<Logs>>,
-    raises: bool,
-    faults: Faults,
-    /// The sources of the bad logs since they were last asked for.
-    damaged: HashSet<String>,
-    /// To be raised once the tables before it are out.
-    failure: Option<PyErr>,
-}
+pub struct Reader(
+    /// Never contended. It makes the class `Sync`, which readers are not.
+    Mutex<Reading<Logs>>,
+);
 
 #[pymethods]
 impl Reader {
@@ -155,53 +121,25 @@ impl Reader {
             let message = format!("errors must be 'skip' or 'raise', not {}", quoted(errors));
             return Err(PieceworksError::new_err(message));
         }
-        let logs = Some(logs(&segments, args::threads(threads)?, (0, 1))).into();
-        let (faults, damaged) = Default::default();
-        Ok(Self { logs, raises: errors == "raise", faults, damaged, failure: None })
+        let pass = pass(&segments, on_error(errors)?, (0, 1));
+        Ok(Self(Reading::new(pass, "", args::threads(threads)?, None).into()))
     }
 
-    /// The next few, perhaps none. None at the end.
-    fn tables(&mut self, py: Python<'_>) -> PyResult<Option<Vec<PyTable>>> {
-        let Some(mut logs) = lock(&self.logs).take() else {
-            return self.failure.take().map_or(Ok(None), Err);
-        };
-        let (jobs, ending) =
-            interruptible(py, |stop| logs.round(stop, |logs| Vec::from_iter(logs)))?.or_raise()?;
-        let mut tables = Vec::new();
-        for log in jobs.into_iter().flatten() {
-            if let Some(fault) = log.fault().filter(|_| self.raises) {
-                self.failure = Some(raised(py, fault));
-                return Ok(Some(tables));
-            }
-            self.faults.count(&log);
-            match log.table {
-                Ok(table) => tables.push(table.into()),
-                Err(_) => _ = self.damaged.insert(log.place.source.to_string()),
-            }
-        }
-        match ending {
-            Some(ending) => self.failure = ending.err().map(Raise::raised),
-            None => *lock(&self.logs) = Some(logs),
-        }
-        Ok(Some(tables))
+    /// The tables of the next jobs. Empty at the end.
+    fn tables(&mut self, py: Python<'_>) -> PyResult<Vec<Vec<PyTable>>> {
+        lock(&self.0).round(py, Tables::default)
     }
 
-    /// The names of the sources from which a log has been left out since the last call.
-    fn damaged(&mut self) -> HashSet<String> {
-        std::mem::take(&mut self.damaged)
-    }
-
-    /// What was left out, if anything.
-    fn warning(&mut self) -> Option<String> {
-        self.faults.warning("left out")
+    /// Gives the warning, if it has not been given.
+    fn close(&mut self, py: Python<'_>) -> PyResult<()> {
+        lock(&self.0).close(py)
     }
 }
 
 /// One pass over some logs, as training batches.
 #[pyclass(module = "pieceworks._core.mahjong")]
 pub struct Batcher {
-    /// As in `Reader`.
-    batches: Mutex<Batches>,
+    batches: Mutex<Batches<ActionSampler>>,
     size: usize,
 }
 
@@ -232,27 +170,20 @@ impl Batcher {
     ) -> PyResult<Self> {
         let order = Order::new(batch_size, shuffle, seed, worker)?;
         let split = split.map(Split::new).transpose().or_raise()?;
-        let logs = logs(&segments, args::threads(threads)?, order.worker);
-        let batches = Batches::new(logs, split, order.shuffle, order.rng);
+        let sampler = ActionSampler::new(split, args::threads(threads)?);
+        let pass = pass(&segments, OnError::Skip, order.worker);
+        let batches = Batches::new(pass, sampler, order.shuffle, order.rng);
         Ok(Self { batches: batches.into(), size: order.batch_size })
     }
 
     /// The next batch, or None at the end.
     fn batch<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
-        let samples =
-            interruptible(py, |stop| lock(&self.batches).next(self.size, stop))?.or_raise()?;
-        let is_due = |failure: &mut ReadError| match failure {
-            ReadError::Source(failure) if interruption(py, failure).is_some() => true,
-            _ => samples.is_empty(),
-        };
-        if let Some(failure) = lock(&self.batches).failure.take_if(is_due) {
-            return Err(failure.raised());
-        }
+        let samples = samples(py, &self.batches, self.size)?;
         (!samples.is_empty()).then(|| arrays(py, &samples)).transpose()
     }
 
     /// What was left out, if anything.
     fn warning(&self) -> Option<String> {
-        lock(&self.batches).faults.warning("left out")
+        lock(&self.batches).warning()
     }
 }

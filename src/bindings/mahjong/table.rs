@@ -1,10 +1,10 @@
 //! `Table`.
 
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PySet, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyString, PyTuple, PyType};
 
 use super::{action, args, notes, records};
 use crate::args::{Int, Object, Wrap, threads};
@@ -30,12 +30,11 @@ use mahjong::{Action, Hand, KINDS, Mode, Table, TableRules, Tile, Wall};
 #[pyclass(name = "Table", module = "pieceworks.mahjong", frozen, eq)]
 pub struct PyTable {
     deal: Mutex<Arc<Table>>,
-    losses: OnceLock<Arc<Py<PySet>>>,
 }
 
 impl From<Table> for PyTable {
     fn from(table: Table) -> Self {
-        Self { deal: Mutex::new(Arc::new(table)), losses: OnceLock::new() }
+        Self { deal: Mutex::new(Arc::new(table)) }
     }
 }
 
@@ -169,16 +168,6 @@ impl PyTable {
         })
     }
 
-    /// If `read_deals` gave this table: the files from which that reading has left a log out.
-    #[getter]
-    fn _losses(&self, py: Python<'_>) -> Option<Py<PySet>> {
-        self.losses.get().map(|losses| losses.clone_ref(py))
-    }
-
-    fn _note_losses(&self, losses: Py<PySet>) {
-        self.losses.get_or_init(|| losses.into());
-    }
-
     /// Four players or three.
     #[getter]
     fn mode(&self) -> Wrap<Mode> {
@@ -281,7 +270,7 @@ impl PyTable {
     fn at(&self, n: Int) -> PyResult<Self> {
         let table = self.now();
         let earlier = table.at(n.within("n", 0..=table.history().len())?);
-        Ok(Self { losses: self.losses.clone(), ..earlier.into() })
+        Ok(earlier.into())
     }
 
     /// A table that `seat` cannot tell from this one, with the tiles that it has not seen dealt again.
@@ -371,7 +360,7 @@ impl PyTable {
 
     /// An independent table in the same state, with the same history.
     fn copy(&self) -> Self {
-        Self { deal: Mutex::new(self.now()), losses: self.losses.clone() }
+        Self { deal: Mutex::new(self.now()) }
     }
 
     /// The versioned log of the deal so far. It holds the wall, so it shows every hand.

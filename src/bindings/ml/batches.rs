@@ -7,7 +7,7 @@ use pyo3::types::PyDict;
 
 use super::args::Layouts;
 use crate::args::Int;
-use crate::arrays::{Order, column, interruption, new_batch};
+use crate::arrays::{Order, column, new_batch, samples};
 use crate::chess::RulesArg;
 use crate::detach::interruptible;
 use crate::errors::OrRaise;
@@ -15,8 +15,8 @@ use crate::errors::PieceworksError;
 use crate::errors::Raise;
 use crate::pgn::PyInput;
 use base::parallel::lock;
-use ml::Split;
-use ml::chess::{Batches, Choice, ChoiceError, Dealer, Extra, Sample};
+use ml::chess::{Choice, ChoiceError, Dealer, Extra, MoveSampler, Sample};
+use ml::{Batches, Split};
 use pgn::Stride;
 
 impl Raise for ChoiceError {
@@ -29,25 +29,25 @@ impl Raise for ChoiceError {
 #[pyclass(module = "pieceworks._core.ml")]
 pub struct Batcher {
     /// Never contended. It makes the class `Sync`, which readers are not.
-    batches: Mutex<Batches>,
+    batches: Mutex<Batches<MoveSampler>>,
     size: usize,
 }
 
 fn arrays<'py>(
     py: Python<'py>,
-    batches: &Batches,
+    sampler: &MoveSampler,
     samples: &[Sample],
 ) -> PyResult<Bound<'py, PyDict>> {
-    let encoder = batches.encoder();
+    let encoder = &sampler.encoder;
     let batch = new_batch(py, encoder.shape(), samples.len(), |tensors| {
-        Ok(interruptible(py, |stop| encoder.encode_samples(samples, tensors, stop))?.or_raise()?)
+        interruptible(py, |stop| encoder.encode_samples(samples, tensors, stop))?.or_raise()
     })?;
     batch.set_item("action", column(py, samples, |sample| i64::from(sample.label.action))?)?;
     batch.set_item("value", column(py, samples, |sample| sample.label.value)?)?;
     batch.set_item("elo", column(py, samples, |sample| sample.label.elo)?)?;
     batch.set_item("game", column(py, samples, |sample| sample.label.game)?)?;
     batch.set_item("ply", column(py, samples, |sample| sample.label.ply)?)?;
-    for (at, (name, extra)) in batches.choice().extras().iter().enumerate() {
+    for (at, (name, extra)) in sampler.choice.extras().iter().enumerate() {
         let values = match extra {
             Extra::Float => column(py, samples, |sample| f32::from_bits(sample.extras[at] as u32)),
             Extra::Hash => column(py, samples, |sample| sample.extras[at]),
@@ -55,15 +55,6 @@ fn arrays<'py>(
         batch.set_item(name, values?)?;
     }
     Ok(batch)
-}
-
-impl Batcher {
-    fn samples(&self, py: Python<'_>) -> PyResult<Vec<Sample>> {
-        let samples =
-            interruptible(py, |stop| lock(&self.batches).next(self.size, stop))?.or_raise()?;
-        let failure = lock(&self.batches).failure().and_then(|failure| interruption(py, failure));
-        failure.map_or(Ok(samples), Err)
-    }
 }
 
 #[pymethods]
@@ -83,23 +74,28 @@ impl Batcher {
             Order::new(batch_size, order.0, order.1, (share.0, share.1))?;
         let (named, rules) = (Layouts::named(&layouts.0, layouts.1.as_deref())?, layouts.2);
         let encoder = named.encoder(named.rules(rules, || None), threads, usize::MAX)?;
-        let stride = if share.2 { Stride::ALL } else { Stride { index, count } };
         let choice =
             Choice::new(choice.0, choice.1.map(Split::new).transpose().or_raise()?).or_raise()?;
-        let batches = Batches::new(input.scan().with_stride(stride), choice, encoder, shuffle, rng);
-        let batches = if share.2 { batches.dealt_by(Dealer::new(index, count)) } else { batches };
+        let mut scan = input.scan();
+        if !share.2 {
+            scan.subject.stride = Stride { index, count };
+        }
+        let dealer = share.2.then(|| Dealer::new(index, count));
+        let batches = Batches::new(scan, MoveSampler::new(choice, encoder, dealer), shuffle, rng);
         Ok(Self { batches: batches.into(), size })
     }
 
     /// The next batch, or None at the end.
     fn batch<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
-        let samples = self.samples(py)?;
-        (!samples.is_empty()).then(|| arrays(py, &lock(&self.batches), &samples)).transpose()
+        let samples = samples(py, &self.batches, self.size)?;
+        (!samples.is_empty())
+            .then(|| arrays(py, &lock(&self.batches).sampler, &samples))
+            .transpose()
     }
 
     /// Passes over the next batch without encoding it, and gives its number of rows.
     fn skip(&mut self, py: Python<'_>) -> PyResult<usize> {
-        Ok(self.samples(py)?.len())
+        Ok(samples(py, &self.batches, self.size)?.len())
     }
 
     /// What was left out, if anything.

@@ -5,9 +5,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use super::input::PyInput;
-use super::reading::Reading;
 use crate::args::{self, Int};
-use pgn::{Copier, Scan, Strip};
+use crate::errors::Raise;
+use crate::input::Reading;
+use pgn::{Copier, CopyError, Strip, Unique};
 
 /// Gives `write` the text of the games of `input`, and returns how many those were. `strip` is for
 /// comments, NAGs and variations.
@@ -15,25 +16,25 @@ use pgn::{Copier, Scan, Strip};
 pub fn copy_games(
     input: &PyInput,
     write: &Bound<'_, PyAny>,
-    unique: bool,
+    unique: Option<&str>,
     strip: [bool; 3],
     threads: Option<Int>,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<u64> {
     let (py, [comments, nags, variations]) = (write.py(), strip);
+    let unique = unique.map(|name| if name == "moves" { Unique::Moves } else { Unique::Games });
     let mut copier = Copier::new(Strip { comments, nags, variations }, unique);
-    let mut reading = Reading::new(input, args::threads(threads)?, progress);
-    reading.warning = Scan::copying_warning;
+    let mut reading =
+        Reading::new(input.scan(), "copied whole if chosen", args::threads(threads)?, progress);
     loop {
         let chunks = reading.round(py, || copier.collector())?;
         if chunks.is_empty() {
             return Ok(copier.games);
         }
         for chunk in chunks {
-            let text = copier.take(chunk).map_err(|_| {
-                PyMemoryError::new_err(
-                    "there is not enough memory to remember the games for unique",
-                )
+            let text = copier.take(chunk).map_err(|error| match error {
+                CopyError::Memory(_) => PyMemoryError::new_err(error.to_string()),
+                CopyError::TooLong(fault) => fault.raised(),
             })?;
             write.call1((PyBytes::new(py, &text),))?;
         }

@@ -1,4 +1,4 @@
-//! The `Conditions` of `pieceworks._pgn.filter`, as the core's filter.
+//! The `Conditions` of `pieceworks.pgn._filter`, as the core's filter.
 
 use pyo3::prelude::*;
 
@@ -8,7 +8,7 @@ use crate::errors::{FenError, PieceworksError};
 use crate::positions::default_rules;
 use base::text::quoted;
 use chess::{Letter, Piece, Position, Square, Validation};
-use pgn::{Date, Filter, GameResult, Material, Sought, Speed, variant_name};
+use pgn::{Date, Filter, GameResult, Material, PositionFilter, Speed, variant_name};
 
 #[derive(FromPyObject)]
 pub struct Conditions {
@@ -70,15 +70,15 @@ impl Conditions {
         Ok(self.material()?.iter().flatten().flat_map(Material::letters).chain(placed).collect())
     }
 
-    fn sought(&self) -> PyResult<Option<Sought>> {
+    fn position_filter(&self) -> PyResult<Option<PositionFilter>> {
         if self.positions.is_none() && self.pieces.is_none() && self.material.is_none() {
             return Ok(None);
         }
         let read =
             |given: &Vec<_>| given.iter().map(position).collect::<PyResult<(Vec<_>, Vec<_>)>>();
         let (positions, images) = self.positions.as_ref().map(read).transpose()?.unzip();
-        let sought = Sought::new(positions.as_deref(), self.pieces(), self.material()?);
-        Ok(Some(if self.mirrored { sought.or_mirrored(images.as_deref()) } else { sought }))
+        let filter = PositionFilter::new(positions.as_deref(), self.pieces(), self.material()?);
+        Ok(Some(if self.mirrored { filter.or_mirrored(images.as_deref()) } else { filter }))
     }
 
     pub fn into_filter(self) -> PyResult<Filter> {
@@ -86,7 +86,7 @@ impl Conditions {
         let lower =
             |names: Vec<String>| names.iter().map(|name| name.trim().to_lowercase()).collect();
         Ok(Filter {
-            sought: self.sought()?,
+            positions: self.position_filter()?,
             min_elo: self.min_elo,
             max_elo: self.max_elo,
             players: self.players.map(lower),
@@ -116,4 +116,15 @@ impl Conditions {
 #[pyfunction]
 pub fn check_conditions(conditions: Conditions) -> PyResult<()> {
     conditions.into_filter().map(drop)
+}
+
+/// The first and the last day that a text can mean, counted from 1970.
+#[pyfunction]
+pub fn date_range(text: &str) -> Option<(i32, i32)> {
+    Date::range(text).map(|days| (days.start().0, days.end().0))
+}
+
+#[pyfunction]
+pub fn is_known_variant(name: &str) -> bool {
+    pgn::is_known_variant(name)
 }

@@ -13,22 +13,21 @@ use crate::detach::interruptible;
 use crate::errors::OrRaise;
 use crate::errors::game_fault;
 use base::parallel::lock;
-use pgn::{GameResult, GameStream, Record, TagList, Tree, decode};
+use input::decode;
+use pgn::{GameResult, GameStream, Record, TagList, Tree};
 
 /// One pass over an `Input`, as an iterator of records.
 #[pyclass(module = "pieceworks._core.pgn")]
 pub struct Reader {
     /// Never contended. It makes the class `Sync`, which readers are not.
     stream: Mutex<GameStream>,
-    files: Py<PyAny>,
 }
 
 #[pymethods]
 impl Reader {
-    /// Each record gets `files`, to tell where it came from.
     #[new]
-    fn new(input: &PyInput, files: Py<PyAny>) -> Self {
-        Self { stream: GameStream::new(input.scan()).into(), files }
+    fn new(input: &PyInput) -> Self {
+        Self { stream: GameStream::new(input.scan()).into() }
     }
 
     fn __iter__(slf: Py<Self>) -> Py<Self> {
@@ -38,7 +37,7 @@ impl Reader {
     fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<PyRecord>> {
         loop {
             if let Some(record) = lock(&self.stream).take().or_raise()? {
-                return Ok(Some(PyRecord { record, files: self.files.clone_ref(py) }));
+                return Ok(Some(PyRecord { record }));
             }
             py.check_signals()?;
             if !interruptible(py, |stop| lock(&self.stream).read(stop))?.or_raise()? {
@@ -57,8 +56,6 @@ impl Reader {
 #[pyclass(name = "Record", module = "pieceworks._core.pgn", frozen)]
 pub struct PyRecord {
     record: Record,
-    #[pyo3(get)]
-    files: Py<PyAny>,
 }
 
 #[pymethods]
@@ -67,8 +64,12 @@ impl PyRecord {
         self.record.id
     }
 
-    fn text(&self) -> std::borrow::Cow<'_, str> {
-        decode(self.record.text())
+    fn text(&self) -> Option<String> {
+        Some(decode(&self.record.text()).into_owned()).filter(|text| !text.is_empty())
+    }
+
+    fn is_cut(&self) -> bool {
+        self.record.is_cut
     }
 
     fn headers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
@@ -116,6 +117,6 @@ impl PyRecord {
     fn pgn(&self, tags: Option<TagList>, result: &str) -> PyResult<Text> {
         let own =
             || self.record.tags().iter().map(|(name, value)| (name.into(), value.into())).collect();
-        Ok(text_of(&self.record.tree(), Tree::MAIN, tags.unwrap_or_else(own), result).or_raise()?)
+        text_of(&self.record.tree(), Tree::MAIN, tags.unwrap_or_else(own), result).or_raise()
     }
 }

@@ -1,23 +1,19 @@
-//! `pieceworks._core.pgn`. The public interface over it is Python, in `pieceworks._pgn`.
+//! `pieceworks._core.pgn`. The public interface over it is Python, in `pieceworks.pgn`.
 
 mod copies;
 mod filter;
 mod games;
+mod given;
 mod input;
 mod notes;
-mod reading;
-mod rows;
-mod segment;
 mod tally;
 mod tree;
 mod writing;
 
 use pyo3::prelude::*;
 
-pub use input::{DETECTED, PyInput, on_error};
+pub use input::PyInput;
 use pgn::{GameResult, Speed};
-pub use reading::{Reading, warn, warn_in_passing};
-pub use segment::Segment;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("RESULTS", GameResult::ALL.map(GameResult::as_str))?;
@@ -25,11 +21,13 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyInput>()?;
     module.add_class::<games::PyRecord>()?;
     module.add_class::<games::Reader>()?;
+    module.add_class::<given::PyGivenGame>()?;
     module.add_class::<tally::Counter>()?;
     module.add_class::<tree::PyTree>()?;
-    module.add_class::<writing::Zstd>()?;
     module.add_function(wrap_pyfunction!(copies::copy_games, module)?)?;
     module.add_function(wrap_pyfunction!(filter::check_conditions, module)?)?;
+    module.add_function(wrap_pyfunction!(filter::date_range, module)?)?;
+    module.add_function(wrap_pyfunction!(filter::is_known_variant, module)?)?;
     module.add_function(wrap_pyfunction!(input::check_table, module)?)?;
     module.add_function(wrap_pyfunction!(input::find_cuts, module)?)?;
     module.add_function(wrap_pyfunction!(writing::decided_result, module)?)?;

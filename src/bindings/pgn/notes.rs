@@ -6,7 +6,7 @@ use pyo3::types::{PyBool, PyString};
 use crate::args::{Int, Wrap, wrong_type};
 use crate::errors::{LimitError, PieceworksError};
 use chess::Move;
-use pgn::{Eval, MAX_GAME_BYTES, NodeId, Tree, clock, eval, with_clock, with_eval};
+use pgn::{Eval, MAX_GAME_BYTES, NodeId, Tree, clock, with_clock, with_eval};
 
 /// The most seconds that a clock can be read back with.
 const MAX_SECONDS: f64 = 1e9;
@@ -30,7 +30,7 @@ impl Value {
         match name {
             "move" => Self::Move(node.mv().map(Wrap)),
             "clock" => Self::Clock(clock(node.comment().as_bytes())),
-            "eval" => Self::Eval(eval(node.comment().as_bytes()).map(|eval| match eval {
+            "eval" => Self::Eval(tree.eval(id).map(|eval| match eval {
                 Eval::Centipawns(score) => (Some(score), None),
                 Eval::Mate(moves) => (None, Some(moves)),
             })),
@@ -113,7 +113,7 @@ impl Note {
         let old = tree.node(id).comment();
         match self {
             Self::Clock(seconds) if seconds == clock(old.as_bytes()) => {}
-            Self::Eval(score) if score == eval(old.as_bytes()) => {}
+            Self::Eval(score) if score == tree.eval(id) => {}
             Self::Clock(seconds) => tree.set_comment(id, with_clock(old, seconds)),
             Self::Eval(score) => tree.set_comment(id, with_eval(old, score)),
             Self::Comment(comment) => tree.set_comment(id, comment),

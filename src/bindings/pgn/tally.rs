@@ -5,15 +5,15 @@ use std::sync::Mutex;
 use pyo3::prelude::*;
 
 use super::input::PyInput;
-use super::reading::Reading;
 use crate::args::{self, Int};
 use crate::errors::game_fault;
+use crate::input::Reading;
 use base::parallel::lock;
-use pgn::{GameResult, Tally};
+use pgn::{GameResult, Games, Tally};
 
 /// One pass over an `Input`.
 #[pyclass(module = "pieceworks._core.pgn")]
-pub struct Counter(Mutex<Reading>);
+pub struct Counter(Mutex<Reading<Games>>);
 
 type Counts = (u64, Vec<(&'static str, u64)>, Vec<PyErr>);
 
@@ -21,7 +21,7 @@ type Counts = (u64, Vec<(&'static str, u64)>, Vec<PyErr>);
 impl Counter {
     #[new]
     fn new(input: &PyInput, threads: Option<Int>, progress: Option<Py<PyAny>>) -> PyResult<Self> {
-        Ok(Self(Reading::new(input, args::threads(threads)?, progress).into()))
+        Ok(Self(Reading::new(input.scan(), Games::KEPT, args::threads(threads)?, progress).into()))
     }
 
     /// The plies, results and errors of the next chunks. Empty at the end.

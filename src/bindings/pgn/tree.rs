@@ -49,7 +49,7 @@ impl PyTree {
     }
 
     /// As [`Self::attempt`], for work that cannot fail.
-    fn with<T>(&self, ids: &[NodeId], work: impl FnOnce(&mut Tree) -> T) -> PyResult<T> {
+    pub(super) fn with<T>(&self, ids: &[NodeId], work: impl FnOnce(&mut Tree) -> T) -> PyResult<T> {
         self.attempt(ids, |tree| Ok::<T, EditError>(work(tree)))
     }
 

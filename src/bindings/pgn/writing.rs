@@ -1,14 +1,10 @@
-//! Games as text, text as zstd, and the errors of editing and writing.
-
-use std::io::Write;
-use std::sync::Mutex;
+//! Games as text, and the errors of editing and writing.
 
 use pyo3::prelude::*;
 
 use crate::chess::MoveArg;
 use crate::errors::Raise;
 use crate::errors::{FenError, LimitError, PgnError, PieceworksError};
-use base::parallel::lock;
 use pgn::{Cause, EditError, GameResult, NodeId, TagList, Tree, WriteError, write_game};
 
 impl Raise for EditError {
@@ -19,10 +15,15 @@ impl Raise for EditError {
             EditError::Movetext(fault, board) if fault.cause.is_about_main_move() => {
                 MoveArg::Text(fault.token.as_str().into()).play(board).err()
             }
+            EditError::Movetext(fault, _) if fault.cause.is_limit() => {
+                Some(LimitError::new_err(self.to_string()))
+            }
             EditError::Movetext(..) | EditError::SeveralGames | EditError::NoStart => {
                 Some(PgnError::new_err(self.to_string()))
             }
-            EditError::TooDeep => Some(LimitError::new_err(self.to_string())),
+            EditError::TooDeep | EditError::TooManyPlies => {
+                Some(LimitError::new_err(self.to_string()))
+            }
             _ => None,
         };
         refusal.unwrap_or_else(|| PieceworksError::new_err(self.to_string()))
@@ -53,30 +54,4 @@ pub fn text_of(tree: &Tree, top: NodeId, tags: TagList, result: &str) -> Result<
 #[pyfunction]
 pub fn decided_result(text: &str) -> Option<&'static str> {
     GameResult::parse(text).and_then(GameResult::decided).map(GameResult::as_str)
-}
-
-/// Makes one zstd frame, which Python has no module for before 3.14.
-#[pyclass(module = "pieceworks._core.pgn", frozen)]
-pub struct Zstd(Mutex<zstd::Encoder<'static, Vec<u8>>>);
-
-#[pymethods]
-impl Zstd {
-    /// Some readers want the `size` of all the data in the frame's header.
-    #[new]
-    fn new(size: Option<u64>) -> PyResult<Self> {
-        let mut encoder = zstd::Encoder::new(Vec::new(), zstd::DEFAULT_COMPRESSION_LEVEL)?;
-        encoder.include_checksum(true)?;
-        encoder.set_pledged_src_size(size)?;
-        Ok(Self(encoder.into()))
-    }
-
-    /// The next bytes of the frame, which ends with the `last` data.
-    fn compress(&self, data: &[u8], last: bool) -> PyResult<Vec<u8>> {
-        let mut encoder = lock(&self.0);
-        encoder.write_all(data)?;
-        if last {
-            encoder.do_finish()?;
-        }
-        Ok(std::mem::take(encoder.get_mut()))
-    }
 }

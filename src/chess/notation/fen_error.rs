@@ -66,7 +66,7 @@ pub enum FenFault {
     #[error("unexpected {} after the last field", quoted(.0))]
     Trailing(String),
     /// The text can be read, but the position is refused.
-    #[error("{}{}", .0, if .0.is_optional() { " (validate=False admits such a set-up)" } else { "" })]
+    #[error("{}{}", .0, if .0.is_optional() { " (Board(fen, validate=False) admits such a set-up)" } else { "" })]
     Setup(#[from] SetupError),
 }
 

@@ -5,7 +5,8 @@ use std::collections::{HashMap, TryReserveError};
 
 use super::key::{encode, polyglot_key};
 use chess::Play;
-use pgn::{Collector, Game, Origin};
+use input::{Collector, Origin};
+use pgn::{Game, Games};
 
 /// A position's key and a move's code.
 type Choice = (u64, u16);
@@ -16,10 +17,10 @@ pub struct Choices {
     made: Vec<Choice>,
 }
 
-impl Collector for Choices {
+impl Collector<Games> for Choices {
     type Output = Vec<(Choice, u64)>;
 
-    fn game(&mut self, game: &Game) {
+    fn add(&mut self, game: &Game) {
         if !game.rules.is_standard() {
             return;
         }

@@ -11,8 +11,9 @@ use crate::split::Split;
 use base::text::quoted;
 use chess::{Play, Position, Rules};
 use frame::ColumnError;
-use pgn::{Collector, Game, GameResult, Origin, ScanError};
-use tables::{Batch, Kind, Table};
+use input::{Collector, Origin};
+use pgn::{Game, GameResult, Games};
+use tables::{GameBatch, GameTable, RowPer};
 
 /// What training needs of a game.
 pub struct Played {
@@ -81,7 +82,7 @@ pub enum ChoiceError {
 /// Which games to keep, and what more to know of their moves.
 pub struct Choice {
     split: Option<Split>,
-    table: Option<Table>,
+    table: Option<GameTable>,
     extras: Vec<(String, Extra)>,
 }
 
@@ -89,9 +90,9 @@ impl Choice {
     pub fn new(mut extras: Vec<String>, split: Option<Split>) -> Result<Self, ChoiceError> {
         // Every batch has these two already.
         extras.retain(|name| name != "game" && name != "ply");
-        let table = (!extras.is_empty()).then(|| Table::new(Kind::Moves, Some(extras)));
+        let table = (!extras.is_empty()).then(|| GameTable::new(RowPer::Move, Some(extras)));
         let table = table.transpose()?;
-        let extras = table.iter().flat_map(|table| table.schema().fields()).map(|field| {
+        let extras = table.iter().flat_map(|table| table.layout.schema.fields()).map(|field| {
             let name = field.name().clone();
             let extra = Extra::of(field.data_type());
             extra.map(|extra| (name.clone(), extra)).ok_or(ChoiceError::NotNumeric(name))
@@ -112,14 +113,14 @@ impl Choice {
     }
 
     pub(super) fn gatherer(&self) -> Gatherer<'_> {
-        let columns = self.table.as_ref().map(Table::collector);
+        let columns = self.table.as_ref().map(GameTable::batch);
         Gatherer { choice: self, columns, games: Vec::new() }
     }
 }
 
 pub(super) struct Gatherer<'a> {
     choice: &'a Choice,
-    columns: Option<Batch<'a>>,
+    columns: Option<GameBatch<'a>>,
     games: Vec<Played>,
 }
 
@@ -134,14 +135,14 @@ fn assign_rows(table: &RecordBatch, games: &mut [Played]) {
     }
 }
 
-impl Collector for Gatherer<'_> {
-    type Output = Result<Vec<Played>, ScanError>;
+impl Collector<Games> for Gatherer<'_> {
+    type Output = Vec<Played>;
 
-    fn game(&mut self, game: &Game) {
+    fn add(&mut self, game: &Game) {
         let is_kept = !game.plays.is_empty() && self.choice.keeps(game);
         let Some(start) = game.start.filter(|_| is_kept) else { return };
         if let Some(columns) = &mut self.columns {
-            columns.game(game);
+            columns.add(game);
         }
         self.games.push(Played {
             id: game.number as i64,
@@ -157,8 +158,11 @@ impl Collector for Gatherer<'_> {
     fn finish(mut self, origin: &Origin) -> Self::Output {
         self.games.iter_mut().for_each(|game| game.id = origin.id(game.id as u64));
         if let Some(columns) = self.columns {
-            assign_rows(&columns.finish(origin)?, &mut self.games);
+            assign_rows(
+                &columns.finish(origin).expect("only text can be too wide"),
+                &mut self.games,
+            );
         }
-        Ok(self.games)
+        self.games
     }
 }

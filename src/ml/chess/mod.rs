@@ -3,7 +3,6 @@
 //! An [`Encoder`] is some rules with a choice of layouts, and the gate to all the rest.
 
 mod actions;
-mod batches;
 mod encode;
 mod game;
 mod gather;
@@ -14,13 +13,14 @@ mod mates;
 mod planes;
 mod replay;
 mod sample;
+mod sampler;
 mod walk;
 
 pub use actions::{ActionLayout, BadAction, Inexpressible, Numbering};
-pub use batches::{BatchError, Batches, Dealer};
 pub use encode::{Encoder, Input, RowError};
 pub use game::{Chess, Start, StartError, rewards};
 pub use gather::{Choice, ChoiceError, Extra};
 pub use planes::PlaneLayout;
 pub use sample::{Label, Sample};
+pub use sampler::{Dealer, MoveSampler};
 pub use walk::Walker;

@@ -1,7 +1,7 @@
 //! Mahjong as data: an environment's game, and logs read into training batches.
 
-mod batches;
 mod game;
+mod sampler;
 
-pub use batches::{BatchError, Batches, Sample};
 pub use game::{Deal, Mahjong};
+pub use sampler::{ActionSampler, Sample};

@@ -48,3 +48,12 @@ pub fn next_game_start(text: &[u8]) -> Option<usize> {
     starts(text, text.len().min(1), text.len())
         .find(|&at| !text[..at].trim_ascii_end().ends_with(b"\"]"))
 }
+
+/// Whether a line begins like a game, but for any marks before it.
+pub fn begins_game(line: &[u8]) -> bool {
+    let marks = line.iter().take_while(|&&byte| byte != b'[' && !byte.is_ascii_alphanumeric());
+    let line = &line[marks.count()..];
+    let first_move = line.strip_prefix(b"1.").map(<[u8]>::trim_ascii_start);
+    Tag::opening(line, 0).is_some()
+        || matches!(first_move, Some([b'a'..=b'h' | b'N', b'a'..=b'h' | b'1'..=b'8', ..]))
+}

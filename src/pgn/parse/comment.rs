@@ -1,10 +1,13 @@
 //! Comments: where one ends, and the text that it holds.
 
-use memchr::{memchr, memchr2, memrchr_iter};
+use memchr::{memchr, memchr_iter, memchr2, memrchr_iter};
 
-use super::boundary::first_start;
-use super::tag::Tag;
-use crate::text::{SIGHT, begins_line, decode, line_end, line_start, skip_space, within_sight};
+use super::boundary::{first_start, is_first_move};
+use super::tag::{Tag, tag_line};
+use crate::text::{
+    SIGHT, begins_line, decode, follows_empty_line, line_end, line_start, skip_space, within_sight,
+};
+use crate::values::GameResult;
 use chess::Notation;
 
 /// Braces cannot hold a `}`. So it is written as the command `[%chr 125]`, and likewise any other
@@ -13,7 +16,7 @@ const ESCAPE: &str = "[%chr ";
 
 /// With its opening brace or semicolon.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Comment<'t>(pub(super) &'t [u8]);
+pub struct Comment<'t>(pub(crate) &'t [u8]);
 
 impl<'t> Comment<'t> {
     #[inline]
@@ -29,6 +32,14 @@ impl<'t> Comment<'t> {
     /// After a semicolon, rather than in braces.
     fn is_rest_of_line(self) -> bool {
         self.0[0] == b';'
+    }
+
+    /// Whether it ends among the moves of a game that begins in it, as if its own `}` had been lost.
+    pub(super) fn holds_game(self) -> bool {
+        let has_moves =
+            |at| memchr_iter(b'1', &self.0[at..]).any(|one| is_first_move(self.0, at + one));
+        tag_sections(self.0, 1, self.0.len()).next().is_some_and(has_moves)
+            && !GameResult::ends(self.0)
     }
 
     /// Whether it holds a move and then a `{`, as it would if its own `}` had been lost.
@@ -52,13 +63,16 @@ pub enum End {
 /// How the comment whose text begins at `from` ends, and how far the search had to look.
 ///
 /// A comment may hold lines that look like the start of a game. It is taken as unclosed, and those
-/// lines as the next game, only if the `}` that would end it is missing or plainly belongs to
-/// something else.
+/// lines as the next game, only if the `}` that would end it is missing, plainly belongs to
+/// something else, or comes after several games.
 pub fn brace_end(text: &[u8], mut from: usize) -> (End, usize) {
     loop {
         let brace = memchr2(b'{', b'}', &text[from..]).map_or(text.len(), |length| from + length);
         let closes = text.get(brace) == Some(&b'}');
-        if closes && !is_in_tag(text, from, brace) {
+        if closes
+            && !is_in_tag(text, from, brace)
+            && tag_sections(text, from, brace).nth(1).is_none()
+        {
             return (End::Closed(brace), brace);
         }
         match first_start(text, from, brace) {
@@ -68,6 +82,16 @@ pub fn brace_end(text: &[u8], mut from: usize) -> (End, usize) {
             None => from = brace + 1,
         }
     }
+}
+
+/// Where tags begin in `from..to` as a game's do in a file: after a result or an empty line.
+fn tag_sections(text: &[u8], from: usize, to: usize) -> impl Iterator<Item = usize> {
+    memchr_iter(b'[', &text[from..to]).map(move |at| from + at).filter(move |&at| {
+        let before = &text[from..at];
+        before.last().is_some_and(|&byte| byte == b'\n' || byte == b'\r')
+            && (follows_empty_line(before, before.len()) || GameResult::ends(before))
+            && tag_line(within_sight(text, at), at).is_some()
+    })
 }
 
 /// Whether `at` is within a tag that begins at `from` or later.
@@ -95,13 +119,15 @@ pub fn semicolon_end(text: &[u8], at: usize) -> usize {
 
 /// Whether `written`, braces included, is read as one comment with no fault, whatever follows it.
 pub fn reads_as_one_comment(written: &str) -> bool {
+    let comment = Comment(&written.as_bytes()[..written.len() - 1]);
     // These would complete a tag, and a game on one line.
     let ends_in_place = |following: &&str| {
         let (end, _) = brace_end([written, following].concat().as_bytes(), 1);
         matches!(end, End::Closed(end) if end + 1 == written.len())
     };
     [" \"]\n[A \"\"]", " *"].iter().all(ends_in_place)
-        && !Comment(&written.as_bytes()[..written.len() - 1]).runs_on()
+        && !comment.runs_on()
+        && !comment.holds_game()
 }
 
 /// The command that stands for `symbol` in a comment.

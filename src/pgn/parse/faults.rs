@@ -24,10 +24,13 @@ fn culprit<'t>(text: &'t [u8], at: usize, cause: &Cause) -> Cow<'t, str> {
         | Cause::MendedTag(_)
         | Cause::RepeatedTag
         | Cause::TooManyTags => decode(Tag::written(text, at)),
-        Cause::UnclosedComment | Cause::RunOnComment => "{".into(),
-        Cause::TooLong | Cause::Encoding | Cause::NotPgn(_) | Cause::NotAGame => {
-            String::from_utf8_lossy(&text[at..line_end(text, at).min(at + 20)])
-        }
+        Cause::UnclosedComment | Cause::RunOnComment | Cause::GameInComment => "{".into(),
+        Cause::OtherWinner(_) if let Some((tag, _)) = Tag::parse(text, at) => tag.value(),
+        Cause::TooLong
+        | Cause::TooManyPlies
+        | Cause::Encoding
+        | Cause::NotPgn(_)
+        | Cause::NotAGame => String::from_utf8_lossy(&text[at..line_end(text, at).min(at + 20)]),
         _ => {
             let mut lexer = Lexer { at, ..Lexer::new(text) };
             lexer.next();
@@ -38,6 +41,8 @@ fn culprit<'t>(text: &'t [u8], at: usize, cause: &Cause) -> Cow<'t, str> {
 
 impl<'t> Parser<'t> {
     fn placed(&mut self, at: usize, cause: Cause) -> PgnError {
+        let given = self.game.tags.list.iter().find(|tag| tag.at == at && tag.is_given());
+        let given = given.map(Tag::value);
         let (text, at) = (self.lexer.text, at.min(self.lexer.text.len()));
         let (from, lines) = if self.counted.0 <= at { self.counted } else { (0, 0) };
         self.counted = (at, lines + count_lines(&text[from..at]));
@@ -46,7 +51,7 @@ impl<'t> Parser<'t> {
             game: self.game.number,
             line: self.game.lines_before + self.counted.1 + 1,
             offset: (self.game.offset + at) as u64,
-            token: culprit(text, at, &cause).chars().take(200).collect(),
+            token: given.unwrap_or_else(|| culprit(text, at, &cause)).chars().take(200).collect(),
             cause,
         }
     }
@@ -55,6 +60,7 @@ impl<'t> Parser<'t> {
     #[cold]
     pub(super) fn fail(&mut self, (at, cause): Fault) {
         self.live = false;
+        self.game.is_cut = true;
         if std::mem::take(&mut self.error_is_in_variation)
             && let Some(earlier) = self.game.error.take_if(|error| !error.cause.is_limit())
         {

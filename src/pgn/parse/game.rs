@@ -1,29 +1,38 @@
 //! One game as the parser hands it over.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::comment::{Comment, join_comments};
 use super::tags::Tags;
 use crate::error::PgnError;
-use crate::text::trimmed;
-use crate::values::GameResult;
+use crate::values::{GameResult, clock};
 use base::rng::mix;
 use chess::{Move, Play, Position, Rules};
 
+/// How a game came.
+#[derive(Clone, Copy)]
+pub enum Form<'t> {
+    Text,
+    Row,
+    /// With the `Arc<GivenGame>` that it is, whose tree the grammar does not know.
+    Given(&'t (dyn Any + Sync)),
+}
+
 /// Borrows the chunk's text, and is overwritten by the next game.
-#[derive(Debug)]
 pub struct Game<'t> {
-    /// From 1, within the chunk. [`Origin::id`](crate::Origin::id) turns it into the game's id.
+    /// From 1, within the chunk. [`input::Origin::id`] turns it into the game's id.
     pub number: u64,
     /// The lines and the bytes of the chunk before this game.
     pub lines_before: u64,
     pub offset: usize,
     /// Whether it begins a line, at which the text can be cut without a change to any game.
     pub can_begin_shard: bool,
-    /// Every byte from the game before to the next one.
+    /// Every byte from the game before to the next one. Of a row, its movetext.
     pub text: &'t [u8],
+    pub form: Form<'t>,
     pub tags: Tags<'t>,
-    /// The Result tag, or the end of the movetext where the tag gives none.
+    /// The Result tag, or else the end of the movetext, unless a mate contradicts that.
     pub result: GameResult,
     /// What the tags name, or the reader's own where they are at fault.
     pub rules: Arc<Rules>,
@@ -33,10 +42,12 @@ pub struct Game<'t> {
     pub end: Position,
     /// The main line, up to a fault in it.
     pub plays: Vec<Play>,
+    /// Whether there is such a fault.
+    pub is_cut: bool,
     /// The comments of the main line, each with the number of plays before it.
-    pub(super) comments: Vec<(usize, Comment<'t>)>,
+    pub(crate) comments: Vec<(usize, Comment<'t>)>,
     /// Its NAGs, each with the index of its play.
-    pub(super) nags: Vec<(usize, u32)>,
+    pub(crate) nags: Vec<(usize, u32)>,
     /// The plays before the first position that a filter was looking for.
     pub match_ply: Option<usize>,
     pub error: Option<Box<PgnError>>,
@@ -52,6 +63,8 @@ impl<'t> Game<'t> {
             offset: 0,
             can_begin_shard: true,
             text: &[],
+            form: Form::Text,
+            is_cut: false,
             tags: Tags::default(),
             result: GameResult::Unknown,
             start: None,
@@ -66,9 +79,21 @@ impl<'t> Game<'t> {
         }
     }
 
-    /// The text without the white space around it.
-    pub fn trimmed_text(&self) -> &'t [u8] {
-        trimmed(self.text)
+    pub(super) fn is_row(&self) -> bool {
+        matches!(self.form, Form::Row)
+    }
+
+    /// Broadcasts write `90+30` for 90 minutes, which only the clocks can show. If they do, this
+    /// marks the tag, and returns its place and the first clock.
+    pub(crate) fn doubt_time_control(&mut self) -> Option<(usize, f64)> {
+        let seconds = self.raw_comments().take(2).find_map(|(_, comment)| clock(comment))?;
+        let tag = *self.tags.find("TimeControl")?;
+        // The leading digits rule out nearly every game, for a fraction of the cost of reading it.
+        let digits = tag.raw().iter().take(6).take_while(|byte| byte.is_ascii_digit());
+        let leading = digits.fold(0, |number, digit| number * 10 + u32::from(digit - b'0'));
+        self.tags.time_control_is_doubted =
+            f64::from(10 * leading) < seconds && !self.tags.time_control()?.allows(seconds);
+        self.tags.time_control_is_doubted.then_some((tag.at, seconds))
     }
 
     /// Each play of the main line, with the position before it.

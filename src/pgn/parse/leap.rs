@@ -18,7 +18,7 @@ fn is_harmless(text: &[u8], at: usize) -> bool {
     match text[at..] {
         [b'+' | b'#' | b'=' | b'!' | b'?' | b'$', ..] | [b'\r', b'\n', ..] => true,
         [b'\n', next, ..] => next > b' ',
-        [b'-', ..] => text[..at].ends_with(b"O"),
+        [b'-', b'O', ..] => text[..at].ends_with(b"O"),
         _ => false,
     }
 }

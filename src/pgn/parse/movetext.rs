@@ -27,10 +27,13 @@ impl<'t> Parser<'t> {
         if untagged
             && first == Token::Number
             && !is_first_move(text, self.lexer.start)
-            && !matches!(self.lexer.token(), b"1" | b"01.")
+            && !matches!(self.lexer.token(), b"1" | b"01." | b"0.")
         {
             self.fail((self.lexer.start, Cause::LateStart));
         }
+        self.replay.movetext_start = self.lexer.start;
+        // In a game that is numbered from 0, the first `1.` begins no other.
+        let mut awaits_one = first == Token::Number && self.lexer.token() == b"0.";
         let (mut token, mut nesting, mut read) = (first, Nesting::default(), Movetext::default());
         loop {
             let at = self.lexer.start;
@@ -40,7 +43,7 @@ impl<'t> Parser<'t> {
                     if self.lexer.at <= at + 3
                         && read.has_words
                         && nesting.depth == 0
-                        && self.starts_over(at, untagged) =>
+                        && self.starts_over(at, untagged && !awaits_one) =>
                 {
                     self.lexer.at = at;
                     break;
@@ -86,10 +89,11 @@ impl<'t> Parser<'t> {
                 Token::Tag | Token::End => break,
                 _ => {
                     read.has_words |= token == Token::Word;
+                    awaits_one &= !(token == Token::Number && is_first_move(text, at));
                     self.check(token, &mut nesting);
                 }
             }
-            if self.live {
+            if self.live && !awaits_one {
                 self.lexer.consume(0);
                 read.has_words |= self.replay.skim(&mut self.lexer);
             } else if !self.wanted && read.has_words && !untagged {
@@ -97,7 +101,7 @@ impl<'t> Parser<'t> {
             }
             token = self.lexer.next();
         }
-        if first != Token::End && read.result.is_none() {
+        if first != Token::End && read.result.is_none() && !self.game.is_row() {
             self.check_unfinished();
         }
         read
@@ -137,6 +141,8 @@ impl<'t> Parser<'t> {
             Token::Comment(comment) => {
                 if comment.runs_on() {
                     self.notice(at, Cause::RunOnComment);
+                } else if comment.holds_game() {
+                    self.notice(at, Cause::GameInComment);
                 }
                 self.replay.line.comment(comment);
             }

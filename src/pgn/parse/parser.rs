@@ -3,6 +3,7 @@
 use std::mem::swap;
 use std::sync::{Arc, LazyLock};
 
+use super::foreign::Foreign;
 use super::game::Game;
 use super::json::json_end;
 use super::lexer::{Lexer, Token};
@@ -10,11 +11,10 @@ use super::progress::Event;
 use super::replay::Replay;
 use super::rulebook::Rulebook;
 use super::tags::Tags;
-use crate::error::{Cause, PgnError};
-use crate::input::Foreign;
-use crate::limits::MAX_GAME_BYTES;
+use crate::error::Cause;
+use crate::limits::{MAX_GAME_BYTES, MAX_PLIES};
 use crate::text::{BYTE_ORDER_MARK, count_lines, is_line_end, skip_space};
-use crate::values::{GameResult, clock};
+use crate::values::GameResult;
 
 /// What is known of a text before it is parsed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,9 +44,9 @@ pub(super) struct Movetext {
 /// assert!(!parser.next_game(|_, _| true));
 /// ```
 pub struct Parser<'t> {
-    text: &'t [u8],
+    pub(super) text: &'t [u8],
     rulebook: &'t Rulebook,
-    dialect: Dialect,
+    pub(super) dialect: Dialect,
     pub(super) lexer: Lexer<'t>,
     pub(super) replay: Replay<'t>,
     /// Whether moves are still being checked.
@@ -78,9 +78,17 @@ impl<'t> Parser<'t> {
 
     /// Parses the one game in `text`, and returns everything in its movetext.
     pub fn events(text: &'t [u8], rulebook: &'t Rulebook) -> Vec<Event<'t>> {
+        Self::recording(text, rulebook, |parser| _ = parser.next_game(|_, _| true))
+    }
+
+    pub(super) fn recording(
+        text: &'t [u8],
+        rulebook: &'t Rulebook,
+        read: impl FnOnce(&mut Self),
+    ) -> Vec<Event<'t>> {
         let mut parser = Self::new(text, rulebook, Dialect::default());
         parser.replay.line.events = Some(Vec::with_capacity(text.len() / 12));
-        parser.next_game(|_, _| true);
+        read(&mut parser);
         parser.replay.line.events.unwrap_or_default()
     }
 
@@ -100,41 +108,6 @@ impl<'t> Parser<'t> {
         let tags = Self::tags(text);
         let last = tags.list.iter().map(|tag| tag.at).max();
         last.map_or(0, |at| at + super::tag::Tag::written(text, at).len())
-    }
-
-    /// As [`Self::next_game`], for the row of a table that is the text from the last game to the end
-    /// of `text`. It is exactly one game, and counts as one line.
-    pub fn next_row(
-        &mut self,
-        text: &'t [u8],
-        fault: Option<(String, Cause)>,
-        choose: impl FnOnce(u64, &Tags) -> bool,
-    ) {
-        let number = self.game.number + 1;
-        self.text = text;
-        self.next_game(choose);
-        let (row, end) = (&text[self.game.offset..], self.game.text.len());
-        self.game.number = number;
-        if end < row.len() {
-            self.lexer = Lexer::new(row);
-            self.fail((skip_space(row, end), Cause::SecondGame));
-        }
-        let game = &mut self.game;
-        game.text = row;
-        if let Some((token, cause)) = fault {
-            let offset = game.offset as u64;
-            game.error = Some(Box::new(PgnError {
-                source: None,
-                game: number,
-                line: 0,
-                offset,
-                token,
-                cause,
-            }));
-        }
-        for fault in game.error.as_deref_mut().into_iter().chain(&mut game.notices) {
-            (fault.line, fault.offset) = (number, fault.offset - game.offset as u64);
-        }
     }
 
     /// How far into the text the parser had to look to find the end of the last game.
@@ -160,11 +133,12 @@ impl<'t> Parser<'t> {
     }
 
     /// Reads up to the movetext. Returns its first token, and whether there is a game at all.
-    fn begin(&mut self) -> (Option<Token<'t>>, bool) {
+    pub(super) fn begin(&mut self) -> (Option<Token<'t>>, bool) {
         let (follows_clean_end, game) = (self.ends_cleanly(), &mut self.game);
         game.lines_before += count_lines(game.text);
         game.offset += game.text.len();
         game.can_begin_shard = follows_clean_end
+            && self.dialect.foreign.is_none()
             && self.text[..game.offset].last().is_none_or(|&byte| is_line_end(byte));
         (game.number, game.start, game.error) = (game.number + 1, None, None);
         game.notices.clear();
@@ -190,7 +164,7 @@ impl<'t> Parser<'t> {
         (first, exists)
     }
 
-    fn read_rest(&mut self, first: Option<Token<'t>>, exists: bool) {
+    pub(super) fn read_rest(&mut self, first: Option<Token<'t>>, exists: bool) {
         self.live &= self.wanted;
         if self.wanted {
             match self.rulebook.start(&self.game.tags, &mut self.replay.rules) {
@@ -243,7 +217,9 @@ impl<'t> Parser<'t> {
         if let Err(fault) = self.replay.finish() {
             self.fail(fault);
         }
-        if self.game.tags.list.is_empty() && !movetext.has_words && movetext.result.is_none() {
+        let is_empty =
+            self.game.tags.list.is_empty() && !movetext.has_words && movetext.result.is_none();
+        if is_empty && !self.game.is_row() {
             self.fail((self.first_byte(), Cause::NotAGame));
         }
         if self.dialect.strict
@@ -259,32 +235,45 @@ impl<'t> Parser<'t> {
             self.game.notices.clear();
             self.fail((self.first_byte(), Cause::TooLong));
             self.replay.line.reset();
+        } else if self.replay.line.main_line.len() + self.replay.line.plies_in_variations
+            > MAX_PLIES
+        {
+            self.game.start = None;
+            self.game.error = None;
+            self.fail((self.first_byte(), Cause::TooManyPlies));
+            self.replay.line.reset();
         }
+        self.game.is_cut = self.game.error.is_some() && !(self.error_is_in_variation && self.live);
+        self.game.end = self.replay.position;
         let written = movetext.result.filter(|(_, result)| result.decided().is_some());
         self.game.result = (self.game.tags.result().and_then(GameResult::decided))
             .or(written.map(|(_, result)| result))
             .unwrap_or(GameResult::Unknown);
-        if let Some((at, _)) = written.filter(|(_, result)| *result != self.game.result) {
+        if let Some(by_mate) = self.result_by_mate() {
+            let tag = self
+                .game
+                .tags
+                .find("Result")
+                .filter(|_| self.game.tags.result() == Some(self.game.result));
+            let at = tag.map(|tag| tag.at).or(written.map(|(at, _)| at));
+            self.game.result = by_mate;
+            self.notice(at.unwrap_or(0), Cause::OtherWinner(by_mate.as_str()));
+        } else if let Some((at, _)) = written.filter(|(_, result)| *result != self.game.result) {
             self.notice(at, Cause::OtherResult);
         }
-        self.game.end = self.replay.position;
         swap(&mut self.game.plays, &mut self.replay.line.main_line);
         swap(&mut self.game.comments, &mut self.replay.line.main_comments);
         swap(&mut self.game.nags, &mut self.replay.line.main_nags);
-        self.check_time_control();
+        if let Some((at, seconds)) = self.game.doubt_time_control() {
+            self.notice(at, Cause::OtherClock(seconds as u64));
+        }
     }
 
-    /// Broadcasts write `90+30` for 90 minutes, which only the clocks can show.
-    fn check_time_control(&mut self) -> Option<()> {
-        let seconds = self.game.raw_comments().take(2).find_map(|(_, comment)| clock(comment))?;
-        let tag = *self.game.tags.find("TimeControl")?;
-        // The leading digits rule out nearly every game, for a fraction of the cost of reading it.
-        let digits = tag.raw().iter().take(6).take_while(|byte| byte.is_ascii_digit());
-        let leading = digits.fold(0, |number, digit| number * 10 + u32::from(digit - b'0'));
-        if f64::from(10 * leading) < seconds && !self.game.tags.time_control()?.allows(seconds) {
-            self.game.tags.time_control_is_doubted = true;
-            self.notice(tag.at, Cause::OtherClock(seconds as u64));
-        }
-        Some(())
+    /// The result that a mate on the board gives, if another is claimed.
+    fn result_by_mate(&self) -> Option<GameResult> {
+        let Game { result, end, rules, is_cut, .. } = &self.game;
+        let by_mate = GameResult::won_by(!end.turn());
+        let is_other = result.decided()? != by_mate && self.wanted && !is_cut;
+        (is_other && end.is_checkmate(rules)).then_some(by_mate)
     }
 }

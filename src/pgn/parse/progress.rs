@@ -2,6 +2,7 @@
 
 use super::comment::Comment;
 use crate::error::Cause;
+use crate::limits::MAX_PLIES;
 use chess::{Color, Play, Position};
 
 /// What a game holds beyond its main line, in the order written.
@@ -51,6 +52,7 @@ pub struct Progress<'t> {
     pub early_nag: Option<usize>,
     pub suspended: Vec<Suspended>,
     pub main_line: Vec<Play>,
+    pub plies_in_variations: usize,
     pub main_comments: Vec<(usize, Comment<'t>)>,
     /// Each with the index of its play.
     pub main_nags: Vec<(usize, u32)>,
@@ -63,13 +65,16 @@ impl<'t> Progress<'t> {
         (self.last, self.plies, self.early_nag) = (None, 0, None);
         self.suspended.clear();
         self.main_line.clear();
+        self.plies_in_variations = 0;
         self.main_comments.clear();
         self.main_nags.clear();
     }
 
     #[inline(always)]
     pub fn record(&mut self, event: Event<'t>) {
-        if let Some(events) = &mut self.events {
+        if let Some(events) = &mut self.events
+            && self.main_line.len() + self.plies_in_variations <= MAX_PLIES
+        {
             events.push(event);
         }
     }
@@ -78,6 +83,8 @@ impl<'t> Progress<'t> {
     pub fn made(&mut self, play: Play) {
         if self.suspended.is_empty() {
             self.main_line.push(play);
+        } else {
+            self.plies_in_variations += 1;
         }
         (self.last, self.plies, self.early_nag) = (Some(play), self.plies + 1, None);
         self.record(Event::Play(play));

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::lexer::Lexer;
+use super::lexer::{Lexer, Token};
 use super::progress::{Event, Numbering, Progress, Suspended};
 use super::skim::Skim;
-use super::words::{NOVELTY, Word, has_foreign_letter};
+use super::words::{NOVELTY, Word, has_foreign_letter, without_novelty};
 use crate::error::{Cause, Fault};
 use crate::limits::MAX_NESTING;
 use crate::text::decode;
@@ -18,15 +18,27 @@ pub struct Replay<'t> {
     /// The position before the last play of the current line.
     before: Position,
     pub line: Progress<'t>,
+    /// Whether the game writes its other moves as Dutch does, once that has been asked.
+    looks_dutch: Option<bool>,
+    pub movetext_start: usize,
 }
 
 impl<'t> Replay<'t> {
     pub fn new(rules: Arc<Rules>) -> Self {
-        Self { position: rules.start(), before: rules.start(), rules, line: Progress::default() }
+        Self {
+            position: rules.start(),
+            before: rules.start(),
+            rules,
+            line: Progress::default(),
+            looks_dutch: None,
+            movetext_start: 0,
+        }
     }
 
     pub fn begin(&mut self, start: Position) {
-        (self.position, self.line.numbering) = (start, Numbering::of(&start));
+        self.position = start;
+        self.line.numbering = Numbering::of(&start);
+        self.looks_dutch = None;
     }
 
     /// False, with nothing changed, unless the move is legal.
@@ -48,6 +60,48 @@ impl<'t> Replay<'t> {
 
     /// `word` is the lexer's last token, perhaps without its punctuation.
     pub fn word(&mut self, lexer: &Lexer<'t>, word: &str) -> Result<(), Fault> {
+        if self.could_be_dutch(lexer, word) {
+            return Err((lexer.start, self.foreign_letter()));
+        }
+        self.annotated_move(lexer, word).or_else(|fault| {
+            let bare = without_novelty(word).ok_or_else(|| fault.clone())?;
+            self.annotated_move(lexer, &bare).map_err(|_| fault)?;
+            self.line.nag(lexer.start, NOVELTY);
+            Ok(())
+        })
+    }
+
+    /// Whether a word such as `Pf3` would be a legal knight's move in Dutch, in a game that writes
+    /// other pawn moves without the letter, and has none of the English letters.
+    fn could_be_dutch(&mut self, lexer: &Lexer<'t>, word: &str) -> bool {
+        let Some(rest) = word.strip_prefix('P').filter(|rest| !rest.starts_with('@')) else {
+            return false;
+        };
+        let start = self.movetext_start;
+        let looks_dutch = || {
+            let mut all = Lexer { at: start, ..Lexer::new(lexer.text) };
+            let initials: Vec<u8> = std::iter::repeat_with(|| (all.next(), all.token()))
+                .take_while(|found| !matches!(found.0, Token::End | Token::Tag | Token::Result(_)))
+                .filter_map(|(token, text)| {
+                    (token == Token::Word && text.len() > 1).then(|| text[0])
+                })
+                .collect();
+            initials.iter().any(u8::is_ascii_lowercase)
+                && !initials.iter().any(|one| b"NBRQ".contains(one))
+        };
+        self.is_knight_move(rest) && *self.looks_dutch.get_or_insert_with(looks_dutch)
+    }
+
+    /// Whether the text would be a legal move with an N before it.
+    fn is_knight_move(&self, rest: &str) -> bool {
+        matches!(
+            Word::parse(&format!("N{rest}")),
+            Some(Word::Annotated(Some(notation), _))
+                if self.position.resolve(&self.rules, notation).is_some()
+        )
+    }
+
+    fn annotated_move(&mut self, lexer: &Lexer<'t>, word: &str) -> Result<(), Fault> {
         if Notation::parse_plain(word.as_bytes()).is_some_and(|notation| self.play(notation)) {
             return Ok(());
         }
@@ -77,12 +131,7 @@ impl<'t> Replay<'t> {
     fn could_be_knight(&self, lexer: &Lexer<'t>) -> bool {
         let mut ahead = lexer.clone();
         ahead.next();
-        lexer.follows_number()
-            || matches!(
-                Word::parse(&format!("N{}", decode(ahead.token()).trim_end_matches('.'))),
-                Some(Word::Annotated(Some(notation), _))
-                    if self.position.resolve(&self.rules, notation).is_some()
-            )
+        lexer.follows_number() || self.is_knight_move(decode(ahead.token()).trim_end_matches('.'))
     }
 
     fn foreign_letter(&self) -> Cause {

@@ -10,8 +10,18 @@ use base::parallel::lock;
 use chess::{Letter, Position, Rules, Validation};
 
 /// What servers and programs call standard chess, besides the names of [`Rules::named`].
-const STANDARD: [&str; 9] =
-    ["", "orthodox", "odds", "thematic", "rapid", "blitz", "bullet", "lightning", "untimed"];
+const STANDARD: [&str; 10] = [
+    "",
+    "orthodox",
+    "regular",
+    "odds",
+    "thematic",
+    "rapid",
+    "blitz",
+    "bullet",
+    "lightning",
+    "untimed",
+];
 /// How many definitions stay compiled. Compiling one costs as much as reading a hundred games.
 const REMEMBERED: usize = 32;
 
@@ -33,6 +43,11 @@ pub fn variant_name(tag: &str) -> String {
         None if let Some(game) = unshuffled(&folded) => variant_name(game) + "960",
         None => folded,
     }
+}
+
+/// Whether a Variant tag can name a built-in game in this way.
+pub fn is_known_variant(tag: &str) -> bool {
+    Rulebook::new(Vec::new(), true).named(tag).is_ok()
 }
 
 /// The tags of a definition, and its rules.

@@ -25,7 +25,9 @@ impl MoveFeed for Skim<'_, '_> {
             self.line.comment(comment);
         }
         self.lexer.expected_number(self.line.numbered_ply());
-        let word = self.lexer.short_word()?;
+        // A P may be another language's letter.
+        let word =
+            self.lexer.short_word().filter(|word| !matches!(word, [b'P', b'a'..=b'z', ..]))?;
         self.length = word.len();
         Pattern::parse_common(word).map(Notation::Piece).or_else(|| Notation::parse_plain(word))
     }

@@ -35,6 +35,13 @@ pub fn ends_with_result(text: &[u8]) -> bool {
     }
 }
 
+/// Whether a game has no movetext but comments, so that the tags of another would join its own.
+pub fn ends_within_tags(text: &[u8]) -> bool {
+    let mut lexer = Lexer { at: Parser::movetext_start(text), ..Lexer::new(text) };
+    let is_empty = |token: &Token| matches!(token, Token::Comment(_)) || token.is_blemish();
+    std::iter::repeat_with(|| lexer.next()).find(|token| !is_empty(token)) == Some(Token::End)
+}
+
 /// How much of a word is left without its annotation symbols.
 fn unannotated(word: &[u8]) -> usize {
     let nags = |word: &[u8]| match Word::parse(&decode(word)) {

@@ -10,7 +10,7 @@ use base::bytes::{Bytes, find_soon};
 pub struct Tag<'t> {
     pub name: &'t [u8],
     raw: &'t [u8],
-    /// Where the `[` is in the game's text.
+    /// Where the `[` is in the game's text. For a tag that was given apart, far past its end.
     pub at: usize,
 }
 
@@ -82,6 +82,23 @@ fn without_separator(name: &[u8]) -> &[u8] {
 }
 
 impl<'t> Tag<'t> {
+    /// The first place of tags that are in no text, and so have nothing escaped.
+    const APART: usize = usize::MAX / 2;
+
+    #[inline]
+    pub fn given(name: &'t [u8], value: &'t [u8]) -> Self {
+        Self { name, raw: value, at: Self::APART }
+    }
+
+    pub fn all_given(tags: &'t [(String, String)]) -> impl Iterator<Item = Self> {
+        tags.iter().map(|(name, value)| Self::given(name.as_bytes(), value.as_bytes()))
+    }
+
+    #[inline]
+    pub fn is_given(&self) -> bool {
+        self.at >= Self::APART
+    }
+
     /// For `[Name "` at `at`: the name, and where the value begins.
     #[inline]
     pub fn opening(text: &'t [u8], at: usize) -> Option<(&'t [u8], usize)> {
@@ -241,7 +258,7 @@ impl<'t> Tag<'t> {
     #[inline]
     pub fn value(&self) -> Cow<'t, str> {
         let value = decode(self.raw);
-        if !self.raw.contains(&b'\\') {
+        if !self.raw.contains(&b'\\') || self.is_given() {
             return value;
         }
         let (mut unescaped, mut symbols) = (String::new(), value.chars().peekable());

@@ -34,9 +34,38 @@ impl<'t> Tags<'t> {
         self.find(name).map(Tag::value)
     }
 
-    /// For a name that the user gives, which may be that of a table's column, such as `time_control`.
+    /// For a name that the user gives, in which `_` may stand for nothing, as in `time_control`, or
+    /// for a space or a sign.
     pub fn asked_for(&self, name: &str) -> Option<Cow<'t, str>> {
-        self.get(name).or_else(|| name.contains('_').then(|| self.get(&name.replace('_', "")))?)
+        let fits = |(&own, asked): (&u8, u8)| {
+            own.eq_ignore_ascii_case(&asked) || asked == b'_' && !own.is_ascii_alphanumeric()
+        };
+        let is_alike = |tag: &&Tag| {
+            tag.name.len() == name.len() && tag.name.iter().zip(name.bytes()).all(fits)
+        };
+        self.get(name).or_else(|| {
+            name.contains('_').then_some(())?;
+            self.get(&name.replace('_', ""))
+                .or_else(|| self.list.iter().find(is_alike).map(Tag::value))
+        })
+    }
+
+    /// Puts the tags of a row before those of its movetext, which outrank them.
+    #[inline]
+    pub fn add_given(&mut self, given: impl Iterator<Item = Tag<'t>>) {
+        let own = self.list.len();
+        for (index, mut tag) in given.enumerate() {
+            tag.at += index;
+            if self.list[..own].iter().all(|other| other.name != tag.name) {
+                self.list.push(tag);
+            }
+        }
+        self.list.rotate_left(own);
+    }
+
+    /// Those that were given apart from the game's text.
+    pub fn given(&self) -> impl Iterator<Item = (Cow<'t, str>, Cow<'t, str>)> {
+        self.iter().take(self.list.iter().take_while(|tag| tag.is_given()).count())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Cow<'t, str>, Cow<'t, str>)> {
@@ -61,6 +90,10 @@ impl<'t> Tags<'t> {
 
     pub fn time_control(&self) -> Option<TimeControl> {
         TimeControl::parse(&self.get("TimeControl")?).filter(|_| !self.time_control_is_doubted)
+    }
+
+    pub fn periods(&self) -> Option<Vec<TimeControl>> {
+        TimeControl::periods(&self.get("TimeControl")?)
     }
 
     /// A game with no clock counts as correspondence, as on Lichess.

@@ -59,6 +59,13 @@ pub fn unpunctuated(word: &str) -> &str {
     if bare.is_empty() || bare.ends_with("e.p") || bare.ends_with("e.p.)") { word } else { bare }
 }
 
+/// The word without the N that marks a move such as `h4N` or `Nf3!N` as new, if it has one.
+pub fn without_novelty(word: &str) -> Option<String> {
+    let (before, after) = word.rsplit_once('N')?;
+    let is_mark = before.len() >= 2 && !before.ends_with('=');
+    (is_mark && after.chars().all(|mark| "!?+#".contains(mark))).then(|| [before, after].concat())
+}
+
 /// Whether the word is like a move but for a piece letter outside ASCII, as in Russian.
 pub fn has_foreign_letter(word: &str) -> bool {
     let rest = word.trim_start_matches(|symbol: char| !symbol.is_ascii() && symbol.is_alphabetic());

@@ -1,48 +1,108 @@
 //! Cutting text into chunks of whole games, in bounded memory.
 
 use std::io;
+use std::sync::{Arc, Mutex};
 
-use crate::input::Reader;
+use super::given::GivenGame;
+use super::rows::RowChunk;
 use crate::limits::MAX_GAME_BYTES;
-use crate::parse::{Dialect, Parser, Rulebook, next_game_start, tag_line};
+use crate::parse::{Dialect, Foreign, Parser, Rulebook, begins_game, next_game_start, tag_line};
 use crate::text::{SIGHT, is_line_end, line_start};
 use crate::values::GameResult;
-use base::parallel::Stop;
+use base::parallel::{Stop, lock};
+use input::{Format, Jobs, ReadError, Reader, Text};
 
-pub const CHUNK_BYTES: usize = 1 << 20;
+const CHUNK_BYTES: usize = 1 << 20;
 /// More than the parser looks past the end of a token.
 const MARGIN: usize = 4 * SIGHT;
 
 /// Bytes of which the first `len` are in use. Keeping the rest initialised makes reuse free.
 #[derive(Default)]
-pub struct Buffer {
+struct Buffer {
     bytes: Vec<u8>,
     len: usize,
 }
 
 impl Buffer {
-    pub fn text(&self) -> &[u8] {
+    fn text(&self) -> &[u8] {
         &self.bytes[..self.len]
     }
+}
 
-    /// Makes it what `write` appends to nothing.
-    pub fn overwrite<T>(&mut self, write: impl FnOnce(&mut Vec<u8>) -> T) -> T {
-        self.bytes.clear();
-        let result = write(&mut self.bytes);
-        self.len = self.bytes.len();
-        result
+/// Some games, which any thread can read.
+pub enum Chunk {
+    Text(TextChunk),
+    Rows(Box<dyn RowChunk>),
+    Given(Vec<Arc<GivenGame>>),
+}
+
+pub struct TextChunk {
+    buffer: Buffer,
+    spares: Arc<Mutex<Vec<Buffer>>>,
+    pub(super) dialect: Dialect,
+    /// The remainder of a game that is past the size limit, to be counted but not parsed.
+    pub(super) discarded: bool,
+}
+
+impl TextChunk {
+    pub(super) fn text(&self) -> &[u8] {
+        self.buffer.text()
     }
 }
 
-pub struct Chunk {
-    pub buffer: Buffer,
-    /// The remainder of a game that is past the size limit, to be counted but not parsed.
-    pub discarded: bool,
+impl Drop for TextChunk {
+    fn drop(&mut self) {
+        lock(&self.spares).push(std::mem::take(&mut self.buffer));
+    }
 }
 
-pub struct Chunker {
-    reader: Reader,
+/// PGN, as the format of a source. Clones share their buffers.
+#[derive(Clone)]
+pub struct Pgn {
     chunk_bytes: usize,
+    spares: Arc<Mutex<Vec<Buffer>>>,
+}
+
+impl Default for Pgn {
+    fn default() -> Self {
+        Self::with_chunk_bytes(CHUNK_BYTES)
+    }
+}
+
+impl Pgn {
+    /// Small chunks put many cuts into a small text, for tests.
+    pub fn with_chunk_bytes(bytes: usize) -> Self {
+        Self { chunk_bytes: bytes.max(1), spares: Arc::default() }
+    }
+}
+
+impl Format<Chunk> for Pgn {
+    fn name(&self) -> &'static str {
+        "PGN"
+    }
+
+    fn matches(&self, name: &str, head: &[u8]) -> bool {
+        name.ends_with(".pgn") || head.split(|&byte| is_line_end(byte)).any(begins_game)
+    }
+
+    fn jobs(&self, text: Text) -> Result<Jobs<Chunk>, ReadError> {
+        let Text { name, reader, head, is_strict } = text;
+        let mut chunker = Chunker {
+            reader,
+            format: self.clone(),
+            dialect: Dialect { strict: is_strict, foreign: Foreign::detect(&head) },
+            buffer: Buffer::default(),
+            ended: None,
+            discarding: false,
+        };
+        Ok(Box::new(move |stop| chunker.next(stop).map_err(|error| ReadError::of(&name, error))))
+    }
+}
+
+struct Chunker {
+    reader: Reader,
+    format: Pgn,
+    dialect: Dialect,
     /// What was read and is not yet in a chunk. It begins where a game does.
     buffer: Buffer,
     /// Set once nothing more can be read: to the error, until that has been reported.
@@ -51,10 +111,6 @@ pub struct Chunker {
 }
 
 impl Chunker {
-    pub fn new(reader: Reader, chunk_bytes: usize) -> Self {
-        Self { reader, chunk_bytes, buffer: Buffer::default(), ended: None, discarding: false }
-    }
-
     fn fill(&mut self, wanted: usize, stop: &Stop) {
         let Buffer { bytes, len } = &mut self.buffer;
         while *len < wanted && self.ended.is_none() {
@@ -72,23 +128,26 @@ impl Chunker {
         }
     }
 
-    /// Hands over the first `length` bytes, and carries the rest in `spare`.
-    fn cut(&mut self, length: usize, mut spare: Buffer, discarded: bool) -> Chunk {
+    /// Hands over the first `length` bytes, and carries the rest in a spare buffer.
+    fn cut(&mut self, length: usize, discarded: bool) -> Chunk {
+        let spares = self.format.spares.clone();
+        let mut spare = lock(&spares).pop().unwrap_or_default();
         let rest = &self.buffer.text()[length..];
         spare.bytes.resize(spare.bytes.len().max(rest.len()), 0);
         spare.bytes[..rest.len()].copy_from_slice(rest);
-        (spare.len, self.buffer.len) = (rest.len(), length);
-        Chunk { buffer: std::mem::replace(&mut self.buffer, spare), discarded }
+        spare.len = rest.len();
+        self.buffer.len = length;
+        let buffer = std::mem::replace(&mut self.buffer, spare);
+        Chunk::Text(TextChunk { buffer, spares, dialect: self.dialect, discarded })
     }
 
     /// After a failed read, the games that were surely complete still come before the error.
-    pub fn next(
-        &mut self,
-        spare: impl FnOnce() -> Buffer,
-        stop: &Stop,
-    ) -> io::Result<Option<Chunk>> {
-        let mut wanted =
-            if self.discarding { self.chunk_bytes.max(2 * MARGIN) } else { self.chunk_bytes };
+    fn next(&mut self, stop: &Stop) -> io::Result<Option<Chunk>> {
+        let mut wanted = if self.discarding {
+            self.format.chunk_bytes.max(2 * MARGIN)
+        } else {
+            self.format.chunk_bytes
+        };
         loop {
             self.fill(wanted, stop);
             let text = &self.buffer.text()[..self.buffer.len.min(wanted)];
@@ -115,7 +174,7 @@ impl Chunker {
                 quick_cut(text).or_else(|| sure_cut(text))
             };
             match length {
-                Some(length) => return Ok(Some(self.cut(length, spare(), discarded))),
+                Some(length) => return Ok(Some(self.cut(length, discarded))),
                 None if is_all => {
                     self.buffer.len = 0;
                     return self.ended.replace(Ok(())).transpose().map(|_| None);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::sought::Sought;
+use super::positions::PositionFilter;
 use crate::parse::{Game, Rulebook, Tags};
 use crate::values::{Date, GameResult, Speed};
 
@@ -28,11 +28,11 @@ pub struct Filter {
     /// Ids, in order.
     pub games: Option<Vec<i64>>,
     pub min_plies: usize,
-    pub sought: Option<Sought>,
+    pub positions: Option<PositionFilter>,
 }
 
 impl Filter {
-    /// A game whose Result tag is open passes for now: its movetext may end with a result.
+    /// The result waits for the moves, which may end with one, or with a mate.
     pub(super) fn accepts(&self, tags: &Tags, rulebook: &Rulebook) -> bool {
         let both = |holds: &dyn Fn(i64) -> bool| {
             [true, false]
@@ -51,10 +51,6 @@ impl Filter {
             && self.white.as_ref().is_none_or(|names| plays("White", names))
             && self.black.as_ref().is_none_or(|names| plays("Black", names))
             && self.variants.as_ref().is_none_or(|names| rulebook.names_any(tags, names))
-            && (self.results.is_none()
-                || tags.result().is_none_or(|result| {
-                    result == GameResult::Unknown || self.accepts_result(result)
-                }))
             && self.eco.as_ref().is_none_or(|ranges| {
                 let eco = tags.get("ECO").unwrap_or_default();
                 eco.get(..3).is_some_and(|code| {
@@ -80,21 +76,19 @@ impl Filter {
 
     /// For a game whose tags passed, once its moves are read.
     pub(super) fn accepts_game(&self, game: &Game) -> bool {
-        self.accepts_result(game.result)
+        self.results.as_ref().is_none_or(|results| results.contains(&game.result))
             && (self.speeds.is_none() || !game.tags.time_control_is_doubted)
     }
 
     /// Whether a game that has been accepted so far has the moves, and if so, its `match_ply`.
     pub(super) fn search(&self, game: &Game) -> Option<Option<usize>> {
         (game.plays.len() >= self.min_plies).then_some(())?;
-        self.sought.as_ref().map_or(Some(None), |sought| sought.first_match(game).map(Some))
+        self.positions
+            .as_ref()
+            .map_or(Some(None), |positions| positions.first_match(game).map(Some))
     }
 
     pub(super) fn accepts_id(&self, id: i64) -> bool {
         self.games.as_ref().is_none_or(|ids| ids.binary_search(&id).is_ok())
-    }
-
-    fn accepts_result(&self, result: GameResult) -> bool {
-        self.results.as_ref().is_none_or(|results| results.contains(&result))
     }
 }

@@ -1,34 +1,30 @@
-//! Reading sources in chunks of whole games, on several threads, with results in file order.
+//! Reading sources in chunks of whole games.
 
 mod chunks;
-mod collector;
 mod copies;
-mod feed;
 mod filter;
-mod job;
+mod games;
+mod given;
 mod material;
+mod positions;
 mod records;
-mod report;
-mod rounds;
+mod rows;
 mod shards;
-mod sought;
 mod stream;
-mod stride;
 mod tally;
 
 #[cfg(test)]
 mod tests;
 
-pub use collector::{Collector, Origin};
-pub use copies::Copier;
+pub use chunks::{Chunk, Pgn};
+pub use copies::{Copier, CopyError, Unique};
 pub use filter::Filter;
-pub use job::Options;
+pub use games::{Games, Scan, Stride};
+pub use given::GivenGame;
 pub use material::{BadMaterial, Material};
+pub use positions::PositionFilter;
 pub use records::{Record, Records};
-pub use report::{OnError, Report};
-pub use rounds::Scan;
+pub use rows::{RowChunk, Rows};
 pub use shards::find_cuts;
-pub use sought::Sought;
 pub use stream::GameStream;
-pub use stride::Stride;
 pub use tally::Tally;

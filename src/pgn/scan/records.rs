@@ -1,23 +1,38 @@
 //! Games that outlive their chunk. Tags, comments and variations are parsed again when asked for.
 
+use std::any::Any;
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::collector::{Collector, Origin};
+use super::games::Games;
+use super::given::GivenGame;
 use crate::error::PgnError;
-use crate::parse::{Game, Parser, Rulebook, Tags};
+use crate::parse::{Form, Game, Parser, Rulebook, Tag, Tags, row_text};
 use crate::text::trimmed;
 use crate::tree::Tree;
 use crate::values::GameResult;
+use crate::write::TagList;
 use chess::{Board, Play, Position, Rules};
+use input::{Collector, Fault, Origin};
+
+/// A [`Form`] that owns what it needs.
+#[derive(Debug)]
+enum OwnForm {
+    Text,
+    Row(TagList),
+    Given(Arc<GivenGame>),
+}
 
 #[derive(Debug)]
 pub struct Record {
     /// Its number within the chunk, until the chunk is finished.
     pub id: i64,
     text: Box<[u8]>,
+    form: OwnForm,
     pub rules: Arc<Rules>,
     pub start: Option<Position>,
     pub plays: Vec<Play>,
+    pub is_cut: bool,
     pub result: GameResult,
     pub error: Option<Box<PgnError>>,
     pub notices: Vec<PgnError>,
@@ -27,12 +42,21 @@ pub struct Record {
 
 impl Record {
     /// The game as its source had it, without the white space around it.
-    pub fn text(&self) -> &[u8] {
-        trimmed(&self.text)
+    pub fn text(&self) -> Cow<'_, [u8]> {
+        match self.form {
+            OwnForm::Row(_) => row_text(&self.tags(), &self.text).into(),
+            _ => trimmed(&self.text).into(),
+        }
     }
 
     pub fn tags(&self) -> Tags<'_> {
-        Parser::tags(&self.text)
+        let (mut tags, given): (_, &[_]) = match &self.form {
+            OwnForm::Text => (Parser::tags(&self.text), &[]),
+            OwnForm::Row(given) => (Parser::tags(&self.text), given),
+            OwnForm::Given(game) => (Tags::default(), &game.tags),
+        };
+        tags.add_given(Tag::all_given(given));
+        tags
     }
 
     /// The board after so many plays of the main line.
@@ -45,10 +69,14 @@ impl Record {
     /// All its moves and notes.
     pub fn tree(&self) -> Tree {
         let rulebook = Rulebook::fixed(self.rules.clone(), self.start);
-        let mut tree = Tree::from_events(self.board(0), Parser::events(&self.text, &rulebook));
+        let events = match &self.form {
+            OwnForm::Text => Parser::events(&self.text, &rulebook),
+            OwnForm::Row(tags) => Parser::row_events(Tag::all_given(tags), &self.text, &rulebook),
+            OwnForm::Given(game) => return game.tree.copy(Tree::MAIN),
+        };
+        let mut tree = Tree::from_events(self.board(0), events);
         // Some faults show only in the text around the game.
-        let length = tree.line(Tree::MAIN).len();
-        tree.splice(Tree::MAIN, self.plays.len().min(length)..length, &[]);
+        tree.truncate(self.plays.len());
         tree
     }
 }
@@ -56,16 +84,25 @@ impl Record {
 #[derive(Default)]
 pub struct Records(Vec<Record>);
 
-impl Collector for Records {
+impl Collector<Games> for Records {
     type Output = Vec<Record>;
 
-    fn game(&mut self, game: &Game) {
+    fn add(&mut self, game: &Game) {
+        let given = || game.tags.given().map(|(name, value)| (name.into(), value.into())).collect();
         self.0.push(Record {
             id: game.number as i64,
             text: game.text.into(),
+            form: match game.form {
+                Form::Text => OwnForm::Text,
+                Form::Row => OwnForm::Row(given()),
+                Form::Given(given) => OwnForm::Given(Arc::clone(
+                    (given as &dyn Any).downcast_ref().expect("it is a GivenGame"),
+                )),
+            },
             rules: game.rules.clone(),
             start: game.start,
             plays: game.plays.clone(),
+            is_cut: game.is_cut,
             result: game.result,
             error: game.error.clone(),
             notices: game.notices.clone(),
@@ -74,7 +111,7 @@ impl Collector for Records {
     }
 
     fn missed(&mut self, game: &Game) {
-        self.game(game);
+        self.add(game);
         self.0.last_mut().into_iter().for_each(|record| record.is_missed = true);
     }
 
@@ -82,7 +119,7 @@ impl Collector for Records {
         for record in &mut self.0 {
             record.id = origin.id(record.id as u64);
             let faults = record.error.as_deref_mut().into_iter().chain(&mut record.notices);
-            faults.for_each(|fault| origin.place(fault));
+            faults.for_each(|fault| fault.place(origin));
         }
         self.0
     }

@@ -1,24 +1,25 @@
 //! Where a plain file can be cut.
 
-use super::collector::{Collector, Origin};
-use super::job::Options;
-use super::rounds::Scan;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::chunks::Chunk;
+use super::games::{Games, Scan};
 use crate::error::ScanError;
-use crate::input::{Encoding, Extent, Opened, Source};
 use crate::parse::Game;
 use base::parallel::Stop;
+use input::{Collector, Extent, Origin, Source};
 
 /// The games that a shard can begin with.
 struct Starts(Vec<Extent>);
 
-impl Collector for Starts {
+impl Collector<Games> for Starts {
     type Output = Vec<Extent>;
 
-    fn game(&mut self, game: &Game) {
+    fn add(&mut self, game: &Game) {
         if game.can_begin_shard {
             self.0.push(Extent {
                 bytes: game.offset as u64,
-                games: game.number - 1,
+                records: game.number - 1,
                 lines: game.lines_before,
             });
         }
@@ -35,26 +36,24 @@ impl Collector for Starts {
 /// This takes one pass with the real parser, moves unread. Nothing less can tell a tag from a line
 /// in a comment for certain, or give each part the numbers of its games and lines.
 pub fn find_cuts(
-    source: impl Fn() -> Source,
+    source: Source<Chunk>,
     size: u64,
-    encoding: Encoding,
     threads: usize,
     stop: &Stop,
 ) -> Result<Vec<Extent>, ScanError> {
     let mut cuts: Vec<Extent> = Vec::new();
-    let Opened::Text(text) = source().open(&encoding, Default::default())? else { return Ok(cuts) };
-    if text.format.is_some() || text.transcoded || text.foreign.is_some() {
-        return Ok(cuts);
-    }
-    let mut scan =
-        Scan::new(vec![source()], Options { filter: None, encoding, ..Options::default() });
+    let mut scan = Scan::new(vec![source], Games { filter: None, ..Games::default() });
     loop {
-        let round = scan.round(threads, stop, || Starts(Vec::new()))?;
+        let round = scan.round(threads, stop, || Starts(Vec::new()));
+        if scan.meter().is_converted.load(Relaxed) {
+            return Ok(Vec::new());
+        }
+        let round = round?;
         if round.is_empty() {
             return Ok(cuts);
         }
         for start in round.into_iter().flatten() {
-            if start.games > 0 && start.bytes - cuts.last().map_or(0, |cut| cut.bytes) >= size {
+            if start.records > 0 && start.bytes - cuts.last().map_or(0, |cut| cut.bytes) >= size {
                 cuts.push(start);
             }
         }

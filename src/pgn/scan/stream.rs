@@ -1,10 +1,10 @@
 //! Games one at a time, with an account of just those that were reached.
 
+use super::games::{Games, Scan};
 use super::records::{Record, Records};
-use super::report::{OnError, Report};
-use super::rounds::Scan;
-use crate::error::ScanError;
+use crate::error::{PgnError, ScanError};
 use base::parallel::Stop;
+use input::{OnError, Report, Subject};
 
 pub struct GameStream {
     /// `None` after the end or an error.
@@ -12,13 +12,23 @@ pub struct GameStream {
     on_error: OnError,
     ready: std::vec::IntoIter<Record>,
     /// Of the games since the last warning.
-    report: Report,
+    report: Report<PgnError>,
+    /// About an encoding, until that has been told.
+    doubt: Option<String>,
+    has_doubted: bool,
 }
 
 impl GameStream {
     pub fn new(mut scan: Scan) -> Self {
-        let on_error = scan.keep_bad_games();
-        Self { scan: Some(scan), on_error, ready: Default::default(), report: Report::default() }
+        let on_error = std::mem::replace(&mut scan.subject.on_error, OnError::Keep);
+        Self {
+            scan: Some(scan),
+            on_error,
+            ready: Default::default(),
+            report: Report::default(),
+            doubt: None,
+            has_doubted: false,
+        }
     }
 
     /// The next game, unless more has to be read first.
@@ -28,8 +38,9 @@ impl GameStream {
             match (self.on_error, &record.error) {
                 (OnError::Skip, Some(_)) => {}
                 (OnError::Raise, Some(error)) => {
-                    let error = error.clone().into();
-                    (self.scan, self.ready) = (None, Default::default());
+                    let error = ScanError::Fault(error.clone());
+                    self.scan = None;
+                    self.ready = Default::default();
                     return Err(error);
                 }
                 _ if record.is_missed => {}
@@ -43,7 +54,11 @@ impl GameStream {
     pub fn read(&mut self, stop: &Stop) -> Result<bool, ScanError> {
         let Some(mut scan) = self.scan.take() else { return Ok(false) };
         let chunks = scan.round(1, stop, Records::default)?;
-        self.report.loose.add(scan.take_loose_faults());
+        self.report.loose.add(std::mem::take(&mut scan.report.loose));
+        if !self.has_doubted {
+            self.doubt = scan.meter().doubt.get().cloned();
+            self.has_doubted = self.doubt.is_some();
+        }
         self.scan = (!chunks.is_empty()).then_some(scan);
         self.ready = chunks.into_iter().flatten().collect::<Vec<_>>().into_iter();
         Ok(self.scan.is_some())
@@ -51,6 +66,11 @@ impl GameStream {
 
     /// What to tell the user of the games since the last call, if anything.
     pub fn take_warning(&mut self) -> Option<String> {
-        std::mem::take(&mut self.report).warning(self.on_error)
+        std::mem::take(&mut self.report).warning(
+            Games::NOUN,
+            self.on_error,
+            Games::KEPT,
+            self.doubt.take(),
+        )
     }
 }

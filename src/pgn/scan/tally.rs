@@ -1,8 +1,9 @@
 //! Counting games, plies and results, and nothing else.
 
-use super::collector::{Collector, Origin};
+use super::games::Games;
 use crate::error::PgnError;
 use crate::parse::Game;
+use input::{Collector, Fault, Origin};
 
 #[derive(Debug, Default)]
 pub struct Tally {
@@ -12,17 +13,17 @@ pub struct Tally {
     pub errors: Vec<PgnError>,
 }
 
-impl Collector for Tally {
+impl Collector<Games> for Tally {
     type Output = Self;
 
-    fn game(&mut self, game: &Game) {
+    fn add(&mut self, game: &Game) {
         self.plies += game.plays.len() as u64;
         self.results[game.result as usize] += 1;
         self.errors.extend(game.error.as_deref().cloned());
     }
 
     fn finish(mut self, origin: &Origin) -> Self {
-        self.errors.iter_mut().for_each(|error| origin.place(error));
+        self.errors.iter_mut().for_each(|error| error.place(origin));
         self
     }
 }

@@ -3,14 +3,15 @@
 use crate::*;
 use base::parallel::Stop;
 use base::rng::Rng;
+use input::{Extent, Source};
 
-fn read(sources: Vec<Source>, chunk_bytes: usize, threads: usize) -> Vec<String> {
-    let (mut scan, mut games) =
-        (Scan::new(sources, Options::default()).with_chunk_bytes(chunk_bytes), Vec::new());
+fn read(sources: Vec<Source<Chunk>>, threads: usize) -> Vec<String> {
+    let mut scan = Scan::new(sources, Games::default());
+    let mut games = Vec::new();
     loop {
         let round = scan.round(threads, &Stop::never(), Records::default).unwrap();
         if round.is_empty() {
-            games.push(format!("{:?}", scan.report()));
+            games.push(format!("{:?}", scan.report));
             return games;
         }
         for record in round.into_iter().flatten() {
@@ -19,10 +20,11 @@ fn read(sources: Vec<Source>, chunk_bytes: usize, threads: usize) -> Vec<String>
                 tree.line(Tree::MAIN).len(),
                 record.plays.len(),
                 "{:?}",
-                decode(record.text())
+                decode(&record.text()).into_owned()
             );
             let written = write_game(&tree, Tree::MAIN, Vec::new(), record.result).unwrap().text;
-            let (text, error, notices) = (decode(record.text()), &record.error, &record.notices);
+            let (text, error, notices) =
+                (decode(&record.text()).into_owned(), &record.error, &record.notices);
             games.push(format!("{text:?} {tags:?} {written:?} {error:?} {notices:?}"));
         }
     }
@@ -87,25 +89,25 @@ fn chunks_and_shards_do_not_change_what_is_read() {
     let mut rng = Rng::new(4);
     for _ in 0..300 {
         let text = messy_text(&mut rng);
-        let source = || Source::from_bytes(text.clone());
-        let whole = read(vec![source()], 1 << 20, 1);
+        let source =
+            |chunk_bytes| Source::from_bytes(text.clone(), Pgn::with_chunk_bytes(chunk_bytes));
+        let whole = read(vec![source(1 << 20)], 1);
         let same = |other: Vec<String>| {
             whole.iter().zip(&other).for_each(|(a, b)| assert_eq!(a, b));
             assert_eq!(whole.len(), other.len());
         };
-        same(read(vec![source()], 1 + rng.below(300), 2));
+        same(read(vec![source(1 + rng.below(300))], 2));
 
         let mut starts =
-            find_cuts(source, 1 + rng.below(200) as u64, Encoding::default(), 1, &Stop::never())
-                .unwrap();
+            find_cuts(source(1 << 20), 1 + rng.below(200) as u64, 1, &Stop::never()).unwrap();
         starts.insert(0, Extent::default());
         let ends = starts.iter().skip(1).map(|before| before.bytes as usize).chain([text.len()]);
         let shard = |(&before, end): (&Extent, usize)| Source {
             before,
-            ..Source::from_bytes(text[before.bytes as usize..end].to_vec())
+            ..Source::from_bytes(text[before.bytes as usize..end].to_vec(), Pgn::default())
         };
         assert!(starts.len() > 1);
-        same(read(starts.iter().zip(ends).map(shard).collect(), 1 << 20, 1));
+        same(read(starts.iter().zip(ends).map(shard).collect(), 1));
     }
 }
 

@@ -1,18 +1,18 @@
 //! Adding, promoting and removing moves. No edit touches the moves that merely come after it.
 
 use std::mem::take;
-use std::ops::Range;
 
 use super::comments::Merged;
 use super::error::EditError;
 use super::nodes::{Node, NodeId, Tree, play_of, played};
-use crate::limits::MAX_NESTING;
+use crate::limits::{MAX_NESTING, MAX_PLIES};
 use chess::Move;
 
 impl Tree {
     /// Follows the moves as far as the tree has them, and adds the rest. Returns the last node. A
     /// refusal adds none.
     pub fn add(&mut self, mut id: NodeId, moves: &[Move]) -> Result<NodeId, EditError> {
+        self.check_room(moves.len())?;
         moves.iter().try_fold(self.board(id)?.clone(), |board, &mv| played(&board, mv))?;
         for &mv in moves {
             if self.nodes[id].next.is_some() && self.is_deepest(id) && self.child(id, mv)?.is_none()
@@ -22,6 +22,16 @@ impl Tree {
             id = self.follow(id, mv)?;
         }
         Ok(id)
+    }
+
+    /// Refuses more moves than a game may have. Any that the tree has already are counted again.
+    pub(super) fn check_room(&self, plies: usize) -> Result<(), EditError> {
+        let is_past = |held: usize| held + plies > MAX_PLIES;
+        let held = self.nodes.iter().filter(|node| node.mv.is_some() && !node.is_removed);
+        if is_past(self.nodes.len()) && is_past(held.count()) {
+            return Err(EditError::TooManyPlies);
+        }
+        Ok(())
     }
 
     /// Whether a node is inside as many variations as may nest. It counts them only if that is likely.
@@ -114,11 +124,6 @@ impl Tree {
         if let Some(last) = line.nth(plies) {
             self.cut_after(last);
         }
-    }
-
-    /// [`Self::truncate`], as `Record::tree` calls it.
-    pub(crate) fn splice(&mut self, _: NodeId, gone: Range<usize>, _: &[Move]) {
-        self.truncate(gone.start);
     }
 
     fn cut_after(&mut self, last: NodeId) {

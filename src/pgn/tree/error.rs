@@ -1,7 +1,7 @@
 //! Why an edit is refused.
 
 use crate::error::PgnError;
-use crate::limits::MAX_NESTING;
+use crate::limits::{MAX_NESTING, MAX_PLIES};
 use base::text::quoted;
 use chess::{Board, Move};
 
@@ -15,6 +15,8 @@ pub enum EditError {
     Removed,
     #[error("variations cannot nest deeper than the limit of {MAX_NESTING}")]
     TooDeep,
+    #[error("a game cannot have more than the limit of {MAX_PLIES} plies")]
+    TooManyPlies,
     #[error("the other game has other rules: its variant is {}, and this one's {}", quoted(.theirs), quoted(.ours))]
     OtherRules { ours: String, theirs: String },
     #[error("the other game starts at {theirs}, and not at {ours}")]

@@ -27,6 +27,7 @@ impl Tree {
     pub fn branch(&self, id: NodeId, start: &Board) -> Result<Self, EditError> {
         let start = if self.nodes[id].mv.is_some() { start } else { self.board(id)? };
         let mut copy = Self::new(Some(start.without_history()));
+        copy.view = self.view().into();
         // Each node that is still to be copied, and the node of the copy that it follows or replaces.
         let mut pending = VecDeque::from([(id, Self::MAIN)]);
         while let Some((old, previous)) = pending.pop_front() {
@@ -46,9 +47,16 @@ impl Tree {
         Ok(copy)
     }
 
+    /// The line whose head is `top`, as a game of its own.
+    pub fn copy(&self, top: NodeId) -> Self {
+        let copy = self.board(top).and_then(|start| self.branch(top, start));
+        copy.unwrap_or_else(|_| Self::new(None))
+    }
+
     /// Adds every line of `other`, which starts at the position of `id`, with its notes. Returns
     /// where its main line ends. A refusal adds nothing.
     pub fn merge(&mut self, id: NodeId, other: &Self) -> Result<NodeId, EditError> {
+        self.check_room(other.nodes.iter().filter(|node| node.mv.is_some()).count())?;
         check_same_position(self.board(id)?, other.board(Self::MAIN)?)?;
         for node in other.walk(Self::MAIN) {
             other.board(node)?;

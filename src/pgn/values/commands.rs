@@ -1,11 +1,9 @@
-//! The `[%clk …]` and `[%eval …]` commands inside comments.
+//! Times and evaluations in comments: the commands `[%clk …]`, `[%emt …]` and `[%eval …]`, or else
+//! an engine's remark.
 
-/// An engine's opinion, with the sign that it was written with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Eval {
-    Centipawns(i32),
-    Mate(i32),
-}
+use super::engine::{Remark, without_field};
+use super::evals::{Eval, Side, WrittenEval};
+use super::numbers::{duration, millionths, signed, whole};
 
 /// The operand of the first `[%name operand]`. A line may break after the name.
 #[inline]
@@ -16,31 +14,6 @@ fn operand<'c, const N: usize>(comment: &'c [u8], name: &[u8; N]) -> Option<&'c 
         rest.first().filter(|byte| byte.is_ascii_whitespace())?;
         Some(rest[..rest.iter().take(40).position(|&byte| byte == b']')?].trim_ascii())
     })
-}
-
-/// The sign, and the rest.
-fn signed(text: &[u8]) -> (i64, &[u8]) {
-    match text {
-        [b'-', rest @ ..] => (-1, rest),
-        [b'+', rest @ ..] | rest => (1, rest),
-    }
-}
-
-fn whole(digits: &[u8]) -> Option<i64> {
-    let valid = (1..=9).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
-    valid.then(|| digits.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0')))
-}
-
-/// A decimal number in millionths, so that 58.4 stays exact. Further digits are cut off.
-fn millionths(text: &[u8]) -> Option<i64> {
-    let Some(point) = text.iter().position(|&byte| byte == b'.') else {
-        return Some(whole(text)? * 1_000_000);
-    };
-    let (units, fraction) =
-        (if point == 0 { 0 } else { whole(&text[..point])? }, &text[point + 1..]);
-    let (kept, cut) = fraction.split_at(fraction.len().min(6));
-    let fraction = whole(kept).filter(|_| cut.iter().all(u8::is_ascii_digit))?;
-    Some(units * 1_000_000 + fraction * 10i64.pow(6 - kept.len() as u32))
 }
 
 /// The seconds of a comment that is exactly as Lichess writes one, which most comments are.
@@ -71,25 +44,44 @@ pub fn clock(comment: &[u8]) -> Option<f64> {
 
 #[inline(never)]
 fn any_clock(comment: &[u8]) -> Option<f64> {
-    let (sign, text) = signed(operand(comment, b"clk")?);
-    let mut fields = text.rsplitn(3, |&byte| byte == b':');
-    let (seconds, minutes) = (millionths(fields.next()?)?, whole(fields.next()?)?);
-    let hours = fields.next().map_or(Some(0), whole)?;
-    let total = i128::from(seconds) + i128::from(minutes + hours * 60) * 60_000_000;
-    Some((i128::from(sign) * total) as f64 / 1e6)
+    match operand(comment, b"clk") {
+        Some(text) => duration(text).filter(|_| text.contains(&b':')),
+        None => Remark::parse(comment)?.clock,
+    }
+}
+
+/// The seconds that the move took, if the comment says so.
+pub fn elapsed(comment: &[u8]) -> Option<f64> {
+    let seconds =
+        operand(comment, b"emt").map_or_else(|| Remark::parse(comment)?.elapsed, duration);
+    seconds.filter(|&seconds| seconds >= 0.0)
+}
+
+/// The depth of the search that gave the evaluation.
+pub fn depth(comment: &[u8]) -> Option<i32> {
+    match operand(comment, b"eval") {
+        Some(text) => Some(whole(text.split(|&byte| byte == b',').nth(1)?)? as i32),
+        None => Remark::parse(comment)?.depth,
+    }
 }
 
 /// `0.17`, `0.17,23` and `25` are pawns. `17,23`, with a depth but no point, is centipawns. `#-3`
 /// and `-M3` are mates.
 #[inline]
-pub fn eval(comment: &[u8]) -> Option<Eval> {
+pub fn eval(comment: &[u8]) -> Option<WrittenEval> {
     // Too short to hold both a clock and an evaluation.
     if comment.len() == 16 && comment.starts_with(b" [%clk ") { None } else { any_eval(comment) }
 }
 
 #[inline(never)]
-fn any_eval(comment: &[u8]) -> Option<Eval> {
-    let mut fields = operand(comment, b"eval")?.splitn(2, |&byte| byte == b',');
+fn any_eval(comment: &[u8]) -> Option<WrittenEval> {
+    let Some(text) = operand(comment, b"eval") else { return Remark::parse(comment)?.eval };
+    let is_open = text.contains(&b',') && !text.iter().any(|byte| b".#Mm".contains(byte));
+    Some(WrittenEval { eval: score(text)?, side: if is_open { Side::Either } else { Side::White } })
+}
+
+fn score(text: &[u8]) -> Option<Eval> {
+    let mut fields = text.splitn(2, |&byte| byte == b',');
     let ((sign, score), depth) = (signed(fields.next()?), fields.next());
     if let [b'#' | b'M' | b'm', moves @ ..] = score {
         let (inner_sign, moves) = signed(moves);
@@ -155,7 +147,11 @@ pub fn with_clock(comment: &str, seconds: Option<f64>) -> String {
         let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
         format!("{sign}{}:{:02}:{:02}{fraction}", whole / 3600, whole / 60 % 60, whole % 60)
     });
-    with_command(comment, "clk", written)
+    with_command(
+        &if seconds.is_none() { without_field(comment, "tl=") } else { comment.into() },
+        "clk",
+        written,
+    )
 }
 
 /// The comment with its evaluation set or removed.
@@ -164,7 +160,11 @@ pub fn with_eval(comment: &str, eval: Option<Eval>) -> String {
         Eval::Centipawns(score) => format!("{:.2}", f64::from(score) / 100.0),
         Eval::Mate(moves) => format!("#{moves}"),
     });
-    with_command(comment, "eval", written)
+    with_command(
+        &if eval.is_none() { without_field(comment, "wv=") } else { comment.into() },
+        "eval",
+        written,
+    )
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use chrono::{Datelike, NaiveDate};
+
 /// Days since 1970-01-01.
 ///
 /// ```
@@ -11,31 +13,16 @@ use std::ops::RangeInclusive;
 /// assert_eq!(Date::range("31 January 1970"), Some(Date(30)..=Date(30)));
 /// assert_eq!(Date::range("01/02/1970"), None);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Date(pub i32);
-
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Field {
     Year(i32),
     /// Given by its name.
-    Month(i32),
+    Month(u32),
     /// A month or a day.
-    Number(i32),
+    Number(u32),
     Unknown,
 }
 
@@ -49,9 +36,10 @@ impl Field {
                 digits.parse().ok().map(|n| if n == 0 { Self::Unknown } else { Self::Number(n) })
             }
             (0, "?" | "??") => Some(Self::Unknown),
-            (0, name) if name.len() >= 3 => {
-                let name = name.to_lowercase();
-                (1..).zip(MONTHS).find(|month| month.1.starts_with(&name)).map(|m| Self::Month(m.0))
+            (0, name) => {
+                let month: chrono::Month = name.get(..3)?.parse().ok()?;
+                let is_spelled = month.name().get(..name.len())?.eq_ignore_ascii_case(name);
+                is_spelled.then(|| Self::Month(month.number_from_month()))
             }
             _ => None,
         }
@@ -66,16 +54,8 @@ fn without_time(text: &str) -> &str {
 }
 
 impl Date {
-    /// The first day of a month. Month 13 is the next January.
-    fn first_of(year: i32, month: i32) -> i32 {
-        // Years are counted from March, which puts the leap day last.
-        let (year, month) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
-        365 * year + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 - 719_468
-    }
-
-    pub fn year(self) -> i32 {
-        let earliest = 1969 + (i64::from(self.0) * 400).div_euclid(146_097) as i32;
-        (earliest..).find(|year| Self::first_of(year + 1, 1) > self.0).unwrap_or(earliest)
+    pub fn year(self) -> Option<i32> {
+        Some(NaiveDate::from_epoch_days(self.0)?.year())
     }
 
     /// The days that a text such as `2024.05.17`, `2024-05-??`, `2024` or `17 May 2024` can mean.
@@ -102,17 +82,16 @@ impl Date {
             },
             _ => return None,
         };
-        let months =
-            |first, last: i32| (Self::first_of(year, first), Self::first_of(year, last + 1) - 1);
-        let (first, last) = match (month, day) {
-            (Unknown, _) => months(1, 12),
-            (Month(month) | Number(month @ ..=12), Unknown) => months(month, month),
-            (Month(month) | Number(month @ ..=12), Number(day)) => {
-                let (first, last) = months(month, month);
-                Some((first + day - 1, first + day - 1)).filter(|days| days.0 <= last)?
+        let date = |month, day| NaiveDate::from_ymd_opt(year, month, day);
+        let [first, last] = match (month, day) {
+            (Unknown, _) => [date(1, 1)?, date(12, 31)?],
+            (Month(month) | Number(month), Unknown) => {
+                let first = date(month, 1)?;
+                [first, date(month, first.num_days_in_month().into())?]
             }
+            (Month(month) | Number(month), Number(day)) => [date(month, day)?; 2],
             _ => return None,
         };
-        Some(Self(first)..=Self(last))
+        Some(Self(first.to_epoch_days())..=Self(last.to_epoch_days()))
     }
 }

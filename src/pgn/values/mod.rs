@@ -2,12 +2,16 @@
 
 mod commands;
 mod date;
+mod engine;
+mod evals;
+mod numbers;
 mod rating;
 mod result;
 mod time_control;
 
-pub use commands::{Eval, clock, eval, with_clock, with_eval};
+pub use commands::{clock, depth, elapsed, eval, with_clock, with_eval};
 pub use date::Date;
+pub use evals::{Eval, View, WrittenEval};
 pub use rating::rating;
 pub use result::GameResult;
 pub use time_control::{Speed, TimeControl};

@@ -14,7 +14,8 @@ pub enum GameResult {
     Unknown,
 }
 
-/// One side's score in half points, and the rest of the text. A lone BD is Latin-1's ½.
+/// One side's score in half points, and the rest of the text. A lone BD is Latin-1's ½, and the
+/// letter O a mistyped zero.
 fn score(text: &[u8]) -> Option<(u8, &[u8])> {
     match text {
         [b'1', b'/', b'2', rest @ ..]
@@ -22,7 +23,7 @@ fn score(text: &[u8]) -> Option<(u8, &[u8])> {
         | [0xC2, 0xBD, rest @ ..]
         | [0xBD, rest @ ..] => Some((1, rest)),
         [b'1', rest @ ..] => Some((2, rest)),
-        [b'0', rest @ ..] => Some((0, rest)),
+        [b'0' | b'O', rest @ ..] => Some((0, rest)),
         _ => None,
     }
 }
@@ -67,6 +68,10 @@ impl GameResult {
             .iter()
             .filter_map(before)
             .any(|rest| rest.last().is_none_or(u8::is_ascii_whitespace))
+    }
+
+    pub fn won_by(winner: chess::Color) -> Self {
+        if winner.is_white() { Self::WhiteWins } else { Self::BlackWins }
     }
 
     /// `None` for an unknown result.

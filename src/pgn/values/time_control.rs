@@ -13,6 +13,10 @@
 pub struct TimeControl {
     pub base: f64,
     pub increment: f64,
+    /// How many moves it is for, unless that is all.
+    pub moves: Option<u32>,
+    /// Whether a delay or an hourglass hides the time that is used.
+    pub hides_time: bool,
 }
 
 /// Lichess's classes, by the base time plus 40 increments.
@@ -106,7 +110,7 @@ impl Rest<'_> {
     }
 
     /// The time of `40/5400`, of `5400/40`, or of a period with no count of moves.
-    fn period(&mut self) -> Option<(f64, bool)> {
+    fn period(&mut self, moves: &mut Option<u32>) -> Option<(f64, bool)> {
         if self.take(&["g/", "g"]) {
             // The US notation, in minutes.
             return self
@@ -114,19 +118,26 @@ impl Rest<'_> {
                 .map(|(time, exact)| (if exact { time } else { time * 60.0 }, true));
         }
         let (first, exact) = self.duration()?;
-        if self.0.starts_with("/move") || !self.take(&["/"]) {
+        if self.take(&["/move", "/ move", "per move", "a move"]) {
+            // A time for each move is no base time.
+            return None;
+        } else if !self.take(&["/"]) {
             return Some((first, exact));
         } else if exact {
-            return self.number().inspect(|_| _ = self.take(&["moves"])).map(|_| (first, true));
+            *moves = Some(self.number()? as u32);
+            self.take(&["moves"]);
+            return Some((first, true));
         }
         let (second, exact) = self.duration()?;
         let could_count_moves = !exact && first > second && (20.0..=60.0).contains(&second);
         if could_count_moves && first >= 600.0 {
+            *moves = Some(second as u32);
             Some((first, false))
         } else if could_count_moves && first >= 60.0 {
             // `90/40` is as likely to be minutes for 40 moves.
             None
         } else {
+            *moves = Some(first as u32);
             Some((second, exact))
         }
     }
@@ -139,15 +150,29 @@ impl TimeControl {
     pub fn parse(text: &str) -> Option<Self> {
         let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
         match (number(base), number(increment)) {
-            (Some(base), Some(increment)) => Some(Self { base, increment }),
-            _ => Self::parse_any(&text.to_lowercase()),
+            (Some(base), Some(increment)) => {
+                Some(Self { base, increment, moves: None, hides_time: false })
+            }
+            _ => Self::parse_next(&mut Rest(&text.to_lowercase())),
         }
     }
 
-    fn parse_any(text: &str) -> Option<Self> {
-        let mut rest = Rest(text);
-        rest.take(&["*"]);
-        let ((base, exact), mut increment) = (rest.period()?, 0.0);
+    /// Every period, if all can be read.
+    pub fn periods(text: &str) -> Option<Vec<Self>> {
+        let text = text.to_lowercase();
+        let mut rest = Rest(&text);
+        let mut periods = Vec::new();
+        while !rest.0.trim().is_empty() {
+            periods.push(Self::parse_next(&mut rest)?);
+        }
+        Some(periods)
+    }
+
+    fn parse_next(rest: &mut Rest) -> Option<Self> {
+        let mut hides_time = rest.take(&["*"]);
+        let mut moves = None;
+        let (base, exact) = rest.period(&mut moves)?;
+        let mut increment = 0.0;
         if rest.take(&["+", ";+", "; +", ";inc", "inc"]) {
             increment = rest.number()?;
             match rest.unit() {
@@ -157,10 +182,15 @@ impl TimeControl {
             }
         } else if rest.take(&["d/", "d", ";d", "; d", ",d", ", d"]) {
             // A delay adds nothing to the clock.
-            rest.duration()?;
+            hides_time = rest.duration()?.0 > 0.0;
         }
         while rest.take(&REMARKS) {}
-        (rest.0.trim().is_empty() || rest.take(&[":"])).then_some(Self { base, increment })
+        (rest.0.trim().is_empty() || rest.take(&[":"])).then_some(Self {
+            base,
+            increment,
+            moves,
+            hides_time,
+        })
     }
 
     pub fn speed(self) -> Speed {

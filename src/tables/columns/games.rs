@@ -11,12 +11,12 @@ use arrow_array::types::{
 };
 use arrow_array::{ArrowPrimitiveType, Int64Array};
 
-use super::column::{Column, Rows};
-use super::study::{Needs, Study};
+use super::study::{Column, Rows, Study, needs};
 use crate::analysis::{accuracy, centipawn_loss};
 use chess::Color;
 use frame::builders::{Builder, Lists, Numbers, Of, Texts};
-use pgn::{Date, Game, Origin, PgnError, Tags, decode};
+use input::{Fault, Origin, decode};
+use pgn::{Date, Game, PgnError, Tags};
 
 #[rustfmt::skip]
 pub const DEFAULTS: &[&str] = &[
@@ -43,6 +43,11 @@ fn text(
     })
 }
 
+/// What describes a whole game is unknown where its main line was cut.
+fn whole<'a, 't>(game: &'a Game<'t>) -> Option<&'a Game<'t>> {
+    (!game.is_cut).then_some(game)
+}
+
 fn tag(name: &str) -> Column {
     let name = name.to_owned();
     text(move |game, _| game.tags.asked_for(&name))
@@ -61,13 +66,13 @@ fn faults<B: Builder>(
     of: impl for<'a> Fn(&'a Game) -> &'a [PgnError] + Send + 'static,
     push: fn(&mut B, &[String]),
 ) -> Column {
-    let add = move |runs: &mut Vec<(Vec<PgnError>, usize)>, rows: &mut Rows| {
+    let add = move |runs: &mut Vec<(Vec<PgnError>, usize)>, rows: &Rows| {
         let faults = of(rows.game);
         runs.push((faults.to_vec(), rows.repeats(MESSAGE_BYTES * faults.len())));
     };
     Column::new(Vec::new(), add, move |runs, origin| {
-        let message = |mut fault| {
-            origin.place(&mut fault);
+        let message = |mut fault: PgnError| {
+            fault.place(origin);
             fault.to_string()
         };
         let mut out = B::default();
@@ -90,7 +95,7 @@ fn ids() -> Column {
 
 fn tags() -> Column {
     type Maps = MapBuilder<StringBuilder, StringBuilder>;
-    let add = |maps: &mut Maps, rows: &mut Rows| {
+    let add = |maps: &mut Maps, rows: &Rows| {
         let tags: Vec<_> = rows.game.tags.iter().collect();
         let bytes = tags.iter().map(|(name, value)| name.len() + value.len() + 8).sum();
         for _ in 0..rows.repeats(bytes) {
@@ -141,7 +146,7 @@ pub fn column(name: &str) -> Option<Column> {
         "tags" => tags(),
         "result" => text(|game, _| Some(game.result.as_str().into())),
         "date" => number::<Date32Type>(|game, _| one_day(game.tags.dates()?)),
-        "year" => number::<Int32Type>(|game, _| Some(game.tags.dates()?.start().year())),
+        "year" => number::<Int32Type>(|game, _| game.tags.dates()?.start().year()),
         "datetime" => Column::new(
             Numbers::<TimestampMicrosecondType>::default(),
             |out, rows| out.extend(repeat_n(instant(&rows.game.tags), rows.count)),
@@ -157,21 +162,19 @@ pub fn column(name: &str) -> Option<Column> {
             number::<Float64Type>(|game, _| Some(game.tags.time_control()?.increment))
         }
         "speed" => text(|game, _| Some(game.tags.speed()?.name().into())),
-        "plies" => number::<Int32Type>(|game, _| Some(game.plays.len() as i32)),
+        "plies" => number::<Int32Type>(|game, _| Some(whole(game)?.plays.len() as i32)),
         "match_ply" => number::<Int32Type>(|game, _| Some(game.match_ply? as i32)),
-        "moves_hash" => number::<UInt64Type>(|game, _| Some(game.fingerprint()? as u64)),
-        "final_fen" => {
-            text(|game, _| game.start.map(|_| game.end.fen(&game.rules).to_string().into()))
-        }
-        "opening_eco" => text(|_, study| Some(study.opening?.eco.into())).needing(Needs::OPENING),
-        "opening_name" => text(|_, study| Some(study.opening?.name.into())).needing(Needs::OPENING),
+        "moves_hash" => number::<UInt64Type>(|game, _| Some(whole(game)?.fingerprint()? as u64)),
+        "final_fen" => text(|game, _| Some(whole(game)?.end.fen(&game.rules).to_string().into())),
+        "opening_eco" => text(|_, study| Some(study.opening?.eco.into())).needing(needs::OPENING),
+        "opening_name" => text(|_, study| Some(study.opening?.name.into())).needing(needs::OPENING),
         "white_accuracy" | "black_accuracy" => {
             number::<Float64Type>(move |game, study| accuracy(&study.analysis(game), side))
-                .needing(Needs::SWINGS)
+                .needing(needs::SWINGS)
         }
         "white_acpl" | "black_acpl" => {
             number::<Int32Type>(move |game, study| centipawn_loss(&study.analysis(game), side))
-                .needing(Needs::SWINGS)
+                .needing(needs::SWINGS)
         }
         "moves" => Column::built(|out: &mut Lists<Texts>, rows| {
             for _ in 0..rows.repeats(9 * rows.game.plays.len()) {
@@ -184,8 +187,8 @@ pub fn column(name: &str) -> Option<Column> {
                 line.zip(&game.plays).map(|(at, &play)| at.san(&game.rules, play)).collect();
             (0..rows.repeats(12 * sans.len())).for_each(|_| out.push(Some(&sans)));
         })
-        .needing(Needs::POSITIONS),
-        "text" => text(|game, _| Some(decode(game.trimmed_text()))),
+        .needing(needs::POSITIONS),
+        "text" => text(|game, _| Some(decode(&game.source_text()).into_owned().into())),
         "error" => faults(
             |game| game.error.as_deref().map_or(&[], std::slice::from_ref),
             |out: &mut Texts, messages| out.push(messages.first()),

@@ -1,9 +1,8 @@
 //! What each column of the games table and of the moves table holds.
 
-mod column;
 pub mod games;
 pub mod moves;
 mod study;
+mod timing;
 
-pub use column::{Column, Rows};
-pub use study::{Needs, Study};
+pub use study::{Column, Rows, Study};

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use arrow_array::Int32Array;
 use arrow_array::types::{Float64Type, Int32Type};
 
-use super::column::Column;
-use super::study::{Needs, Study};
+use super::study::{Column, Study, needs, notes};
+use super::timing::timings;
 use crate::analysis::{Phase, Score};
-use crate::facts::fact;
+use crate::facts::{Fact, fact};
 use chess::{Piece, Play, PlayKind, Position, Rules};
 use frame::builders::{Builder, Lists, Numbers, Of, Texts};
-use pgn::{Eval, Game, Speed};
+use pgn::{Eval, depth, elapsed};
 
 pub const DEFAULTS: &[&str] = &["game", "ply", "uci", "clock", "eval_cp", "mate"];
 #[rustfmt::skip]
@@ -19,7 +19,7 @@ pub const EXTRAS: &[&str] = &[
     "san", "fen", "key", "piece", "captured", "is_check", "material", "legal_move_count", "comment",
     "color", "move_number", "mover_elo", "opponent_elo", "clock_before", "time_spent",
     "eval_cp_before", "mate_before", "fen_after", "key_after", "material_signature",
-    "is_checkmate", "nags", "phase", "win_percent", "accuracy", "judgement",
+    "is_checkmate", "nags", "phase", "win_percent", "accuracy", "judgement", "depth",
 ];
 
 type Ints = Numbers<Int32Type>;
@@ -29,10 +29,12 @@ type Floats = Numbers<Float64Type>;
 fn of_position(name: &str, offset: usize) -> Option<Column> {
     let column = Column::new(
         fact(name)?,
-        move |fact, rows| fact.add(&rows.game.rules, &rows.study.positions[offset..][..rows.count]),
-        |fact, _| fact.finish(),
+        move |fact, rows| {
+            fact.add(&Some((&*rows.game.rules, &rows.study.positions[offset..][..rows.count])))
+        },
+        Fact::finish,
     );
-    Some(column.needing(Needs::POSITIONS))
+    Some(column.needing(needs::POSITIONS))
 }
 
 /// A value for each move, from the position before it.
@@ -43,17 +45,17 @@ fn of_play<B: Of<T>, T: 'static>(value: fn(&Rules, &Position, Play) -> Option<T>
             line.zip(&game.plays).map(|(position, &play)| value(&game.rules, position, play)),
         );
     })
-    .needing(Needs::POSITIONS)
+    .needing(needs::POSITIONS)
 }
 
-/// A value from each of the `notes`, which belong to the moves `delay` plies later.
+/// A value from each of the notes in a `part` of the study, which belong to the moves `delay` plies later.
 fn of_notes<B: Of<T>, T, N: Copy>(
-    notes: impl Fn(&Study) -> &[Option<N>] + Send + 'static,
+    part: impl Fn(&Study) -> &[Option<N>] + Send + 'static,
     delay: usize,
     value: impl Fn(N) -> Option<T> + Send + 'static,
 ) -> Column {
     Column::built(move |out: &mut B, rows| {
-        let notes = notes(rows.study);
+        let notes = part(rows.study);
         let notes = &notes[..notes.len().saturating_sub(delay)];
         out.add_nulls(rows.count - notes.len());
         out.extend(notes.iter().map(|&note| value(note?)));
@@ -62,12 +64,12 @@ fn of_notes<B: Of<T>, T, N: Copy>(
 
 fn centipawns(delay: usize) -> Column {
     let value = |eval| if let Eval::Centipawns(score) = eval { Some(score) } else { None };
-    of_notes::<Ints, _, _>(|study| &study.evals, delay, value).needing(Needs::EVALS)
+    of_notes::<Ints, _, _>(|study| &study.evals, delay, value).needing(needs::EVALS)
 }
 
 fn mate(delay: usize) -> Column {
     let value = |eval| if let Eval::Mate(moves) = eval { Some(moves) } else { None };
-    of_notes::<Ints, _, _>(|study| &study.evals, delay, value).needing(Needs::EVALS)
+    of_notes::<Ints, _, _>(|study| &study.evals, delay, value).needing(needs::EVALS)
 }
 
 fn elo(is_movers: bool) -> Column {
@@ -75,40 +77,27 @@ fn elo(is_movers: bool) -> Column {
         let elos = [false, true].map(|white| rows.game.tags.elo(white == is_movers));
         out.extend(rows.study.before().iter().map(|position| elos[position.turn() as usize]));
     })
-    .needing(Needs::POSITIONS)
+    .needing(needs::POSITIONS)
 }
 
-/// For each move of a game that has clocks: the mover's before it, and the time that it took.
-fn timings<'a>(
-    game: &Game,
-    clocks: &'a [Option<f64>],
-) -> impl Iterator<Item = [Option<f64>; 2]> + use<'a> {
-    // In correspondence the clock is set anew for each move.
-    let control =
-        game.tags.time_control().filter(|control| control.speed() != Speed::Correspondence);
-    let is_lichess = game.tags.get("Site").is_some_and(|site| site.contains("lichess.org"));
-    clocks.iter().enumerate().map(move |(index, &after)| {
-        let base = control.map(|control| control.base);
-        // On some sites no clock runs in the first move. A player on Lichess may halve it.
-        if index < 2
-            && base.is_some()
-            && (after == base || is_lichess && after == base.map(|base| base / 2.0))
-        {
-            return [after, Some(0.0)];
-        }
-        let before = if index < 2 { base } else { clocks[index - 2] };
-        let spent = || Some(((before? + control?.increment - after?) * 1e6).round() / 1e6 + 0.0);
-        // A clock that has gained more was given time, and hides how much was spent.
-        [before, spent().filter(|&spent| spent >= 0.0)]
-    })
-}
-
-fn timing(which: usize) -> Column {
-    Column::built(move |out: &mut Floats, rows| {
+fn clock_before() -> Column {
+    Column::built(|out: &mut Floats, rows| {
         out.add_nulls(rows.count - rows.study.clocks.len());
-        out.extend(timings(rows.game, &rows.study.clocks).map(|timing| timing[which]));
+        out.extend(timings(rows.game, &rows.study.clocks).into_iter().map(|[before, _]| before));
     })
-    .needing(Needs::CLOCKS)
+    .needing(needs::CLOCKS)
+}
+
+/// What the comment says, or else what the clocks show.
+fn time_spent() -> Column {
+    Column::built(|out: &mut Floats, rows| {
+        let stated = notes(rows.game, elapsed);
+        let timings = timings(rows.game, &rows.study.clocks);
+        let spent =
+            |index: usize| stated.get(index).copied().flatten().or_else(|| timings.get(index)?[1]);
+        out.extend((0..rows.count).map(spent));
+    })
+    .needing(needs::CLOCKS)
 }
 
 fn letter(piece: Piece) -> &'static str {
@@ -148,7 +137,7 @@ pub fn column(name: &str) -> Option<Column> {
                 Some(phase.name())
             }));
         })
-        .needing(Needs::POSITIONS),
+        .needing(needs::POSITIONS),
         "mover_elo" => elo(true),
         "opponent_elo" => elo(false),
         "comment" => Column::built(|out: &mut Texts, rows| {
@@ -157,9 +146,14 @@ pub fn column(name: &str) -> Option<Column> {
         "nags" => Column::built(|out: &mut Lists<Ints>, rows| {
             out.extend(rows.game.nags().map(|nags| Some(nags.map(|nag| nag as i32))));
         }),
-        "clock" => of_notes::<Floats, _, _>(|study| &study.clocks, 0, Some).needing(Needs::CLOCKS),
-        "clock_before" => timing(0),
-        "time_spent" => timing(1),
+        "clock" => of_notes::<Floats, _, _>(|study| &study.clocks, 0, Some).needing(needs::CLOCKS),
+        "clock_before" => clock_before(),
+        "time_spent" => time_spent(),
+        "depth" => Column::built(|out: &mut Ints, rows| {
+            let depths = notes(rows.game, depth);
+            out.add_nulls(rows.count - depths.len());
+            out.extend(depths.into_iter());
+        }),
         "eval_cp" => centipawns(0),
         "eval_cp_before" => centipawns(1),
         "mate" => mate(0),
@@ -171,17 +165,17 @@ pub fn column(name: &str) -> Option<Column> {
                 evals.iter().zip(positions).map(|(&eval, at)| Some(Score::after(at.turn(), eval?)));
             out.extend(scores.map(|score| score.map(Score::win_percent)));
         })
-        .needing(Needs::SWINGS),
+        .needing(needs::SWINGS),
         "accuracy" => {
             of_notes::<Floats, _, _>(|study| &study.swings, 0, |swing| Some(swing.accuracy()))
-                .needing(Needs::SWINGS)
+                .needing(needs::SWINGS)
         }
         "judgement" => of_notes::<Texts, _, _>(
             |study| &study.swings,
             0,
             |swing| Some(swing.judgement()?.name()),
         )
-        .needing(Needs::SWINGS),
+        .needing(needs::SWINGS),
         _ => return None,
     })
 }

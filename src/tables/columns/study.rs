@@ -1,39 +1,46 @@
 //! What several columns need to know of a game, worked out once.
 
-use std::ops::BitOr;
+use std::cell::Cell;
 
 use crate::analysis::{Score, Swing};
 use chess::Position;
-use lookup::{Opening, latest_opening};
-use pgn::{Eval, Game, clock, eval};
+use lookup::{Opening, line_opening};
+use pgn::{Eval, Game, View, WrittenEval, clock, eval};
 
 /// Parts of a [`Study`]. Each includes those that it is made from.
-#[derive(Clone, Copy)]
-pub struct Needs(u8);
+pub mod needs {
+    pub const POSITIONS: u8 = 1;
+    pub const CLOCKS: u8 = 2;
+    pub const EVALS: u8 = 4;
+    pub const SWINGS: u8 = 8 | EVALS;
+    pub const OPENING: u8 = 16;
+}
 
-impl Needs {
-    pub const NONE: Self = Self(0);
-    pub const POSITIONS: Self = Self(1);
-    pub const CLOCKS: Self = Self(2);
-    pub const EVALS: Self = Self(4);
-    pub const SWINGS: Self = Self(8 | Self::EVALS.0);
-    pub const OPENING: Self = Self(16 | Self::POSITIONS.0);
+pub type Column = frame::Column<Rows<'static>>;
 
-    fn has(self, part: Self) -> bool {
-        self.0 & part.0 == part.0
+/// The rows that one game adds: one, or one for each move.
+pub struct Rows<'a> {
+    pub game: &'a Game<'a>,
+    pub study: &'a Study,
+    pub count: usize,
+    pub room: &'a Cell<Option<usize>>,
+}
+
+impl frame::Rows for Rows<'static> {
+    type Of<'a> = Rows<'a>;
+}
+
+impl Rows<'_> {
+    /// How often to add a value of this size: for each row, or not at all once the batch is too large.
+    pub fn repeats(&self, bytes: usize) -> usize {
+        self.room.update(|room| room?.checked_sub(bytes.checked_mul(self.count)?));
+        self.room.get().map_or(0, |_| self.count)
     }
 }
 
-impl BitOr for Needs {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
+#[derive(Default)]
 pub struct Study {
-    needs: Needs,
+    needs: u8,
     /// Before each play, and then the last.
     pub positions: Vec<Position>,
     /// One for each play, or none at all if no play has one. So are the next two.
@@ -43,61 +50,82 @@ pub struct Study {
     pub opening: Option<Opening>,
 }
 
-/// Sets the value of one of `count` plays.
+/// Reads a value from the comments on each play. There are none at all if no play has one.
 #[inline]
-fn note<T: Copy>(values: &mut Vec<Option<T>>, count: usize, index: usize, value: Option<T>) {
-    if value.is_some() {
-        if values.is_empty() {
-            values.resize(count, None);
+fn read_notes<T: Copy>(
+    game: &Game,
+    read: impl Fn(&[u8]) -> Option<T>,
+    values: &mut Vec<Option<T>>,
+) {
+    // Backwards, so that the first comment on a move has the last word.
+    for (index, comment) in game.raw_comments().rev() {
+        if let value @ Some(_) = read(comment) {
+            if values.is_empty() {
+                values.resize(game.plays.len(), None);
+            }
+            values[index] = value;
         }
-        values[index] = value;
     }
 }
 
+pub fn notes<T: Copy>(game: &Game, read: impl Fn(&[u8]) -> Option<T>) -> Vec<Option<T>> {
+    let mut values = Vec::new();
+    read_notes(game, read, &mut values);
+    values
+}
+
 impl Study {
-    pub fn new(needs: Needs) -> Self {
-        let (positions, clocks, evals, swings) = Default::default();
-        Self { needs, positions, clocks, evals, swings, opening: None }
+    pub fn new(needs: u8) -> Self {
+        Self { needs, ..Self::default() }
+    }
+
+    fn wants(&self, part: u8) -> bool {
+        self.needs & part == part
     }
 
     pub fn take_up(&mut self, game: &Game) {
-        let Self { needs, positions, clocks, evals, swings, opening } = self;
-        positions.clear();
-        clocks.clear();
-        evals.clear();
-        swings.clear();
-        let (wants_clocks, wants_evals) = (needs.has(Needs::CLOCKS), needs.has(Needs::EVALS));
-        if wants_clocks || wants_evals {
-            // Backwards, so that the first comment on a move has the last word.
-            for (index, comment) in game.raw_comments().rev() {
-                if wants_clocks {
-                    note(clocks, game.plays.len(), index, clock(comment));
-                }
-                if wants_evals {
-                    note(evals, game.plays.len(), index, eval(comment));
-                }
-            }
+        self.positions.clear();
+        self.clocks.clear();
+        self.evals.clear();
+        self.swings.clear();
+        if self.wants(needs::CLOCKS) {
+            read_notes(game, clock, &mut self.clocks);
         }
-        let wants_swings = needs.has(Needs::SWINGS) && !evals.is_empty();
-        if needs.has(Needs::POSITIONS) || wants_swings {
+        let is_judged =
+            self.wants(needs::EVALS) && self.read_evals(game) && self.wants(needs::SWINGS);
+        if self.wants(needs::POSITIONS) || self.wants(needs::SWINGS) && !self.evals.is_empty() {
             let mut position = game.start.unwrap_or(game.end);
-            positions.push(position);
-            positions.extend(game.plays.iter().map(|&play| {
+            self.positions.push(position);
+            self.positions.extend(game.plays.iter().map(|&play| {
                 position.apply(&game.rules, play);
                 position
             }));
         }
-        if wants_swings {
-            let mut last = Some(Score::START);
-            swings.extend(positions.iter().zip(&*evals).map(|(position, eval)| {
-                let (mover, before) = (position.turn(), last);
-                last = eval.map(|eval| Score::after(mover, eval));
+        if is_judged {
+            let is_usual = self.positions[0].repeats(&game.rules.start());
+            let mut last = is_usual.then_some(Score::START);
+            self.swings.extend(self.positions.iter().zip(&self.evals).map(|(position, eval)| {
+                let mover = position.turn();
+                let before =
+                    std::mem::replace(&mut last, eval.map(|eval| Score::after(mover, eval)));
                 Some(Swing { mover, before: before?, after: last? })
             }));
         }
-        if needs.has(Needs::OPENING) {
-            *opening = game.start.and_then(|_| latest_opening(&game.rules, positions.iter().rev()));
+        if self.wants(needs::OPENING) {
+            self.opening =
+                game.start.and_then(|start| line_opening(&game.rules, start, &game.plays));
         }
+    }
+
+    /// Whether there are any, and it is known whose side they all take.
+    fn read_evals(&mut self, game: &Game) -> bool {
+        let written: Vec<Option<WrittenEval>> = notes(game, eval);
+        let Some(start) = game.start.filter(|_| !written.is_empty()) else { return false };
+        let view = View::of(written.iter().copied());
+        let movers = [start.turn(), !start.turn()].into_iter().cycle();
+        let evals = written.iter().zip(movers);
+        self.evals.extend(evals.clone().map(|(&one, mover)| Some(view.turned(one?, mover))));
+        evals.into_iter().all(|(one, mover)| one.is_none_or(|one| view.settles(one, mover)))
     }
 
     /// The position before each play.
@@ -105,15 +133,17 @@ impl Study {
         &self.positions[..self.positions.len() - 1]
     }
 
-    /// The swing of every move of a game that was analysed, and otherwise none. A last move needs no
-    /// evaluation if it ends the game.
+    /// The swing of every move of a whole game that was analysed, and otherwise none. A last move
+    /// needs no evaluation if it ends the game, and a first has no swing after a set-up.
     pub fn analysis(&self, game: &Game) -> Vec<Swing> {
-        let swings: Vec<Swing> = self.swings.iter().map_while(|&swing| swing).collect();
-        let is_whole = match self.swings.len() - swings.len() {
+        let is_set_up = matches!((&self.swings[..], &self.evals[..]), ([None, ..], [Some(_), ..]));
+        let judged = &self.swings[usize::from(is_set_up)..];
+        let swings: Vec<Swing> = judged.iter().map_while(|&swing| swing).collect();
+        let is_whole = match judged.len() - swings.len() {
             0 => true,
             1 => game.end.legal_move_count(&game.rules) == 0,
             _ => false,
         };
-        if is_whole { swings } else { Vec::new() }
+        if is_whole && !game.is_cut { swings } else { Vec::new() }
     }
 }

@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::io::Write;
 use std::iter::repeat_n;
 
-use arrow_array::ArrayRef;
 use arrow_array::types::{Int32Type, Int64Type, UInt64Type};
 
 use super::logs::Log;
@@ -48,37 +47,22 @@ pub struct Paid<'a> {
     pub win: Option<Win>,
 }
 
-pub enum Rows<'a, 'b> {
+pub enum Rows<'a> {
     /// So many rows of one log, which have just been given one by one if they differ.
-    Deal(&'b Log, usize),
-    Action(&'b Acted<'a>),
-    Payment(&'b Paid<'a>),
+    Deal(&'a Log, usize),
+    Action(&'a Acted<'a>),
+    Payment(&'a Paid<'a>),
 }
 
-/// A column takes its values from one form of [`Rows`], and ignores the others.
-pub trait Column {
-    fn add(&mut self, rows: &Rows);
-    fn finish(self: Box<Self>) -> ArrayRef;
+impl frame::Rows for Rows<'static> {
+    type Of<'a> = Rows<'a>;
 }
 
-struct Built<B, F>(B, F);
+/// It takes its values from one form of [`Rows`], and ignores the others.
+pub type Column = frame::Column<Rows<'static>>;
 
-impl<B: Builder, F: Fn(&mut B, &Rows)> Column for Built<B, F> {
-    fn add(&mut self, rows: &Rows) {
-        self.1(&mut self.0, rows);
-    }
-
-    fn finish(self: Box<Self>) -> ArrayRef {
-        self.0.finish()
-    }
-}
-
-fn built<B: Builder>(add: impl Fn(&mut B, &Rows) + 'static) -> Box<dyn Column> {
-    Box::new(Built(B::default(), add))
-}
-
-fn of_log<B: Of<T>, T: Clone>(value: impl Fn(&Log) -> Option<T> + 'static) -> Box<dyn Column> {
-    built(move |out: &mut B, rows| {
+fn of_log<B: Of<T>, T: Clone>(value: impl Fn(&Log) -> Option<T> + Send + 'static) -> Column {
+    Column::built(move |out: &mut B, rows| {
         if let Rows::Deal(log, count @ 1..) = *rows {
             out.extend(repeat_n(value(log), count));
         }
@@ -86,20 +70,20 @@ fn of_log<B: Of<T>, T: Clone>(value: impl Fn(&Log) -> Option<T> + 'static) -> Bo
 }
 
 /// Null for a bad log.
-fn of_deal<B: Of<T>, T: Clone>(value: impl Fn(&Table) -> Option<T> + 'static) -> Box<dyn Column> {
+fn of_deal<B: Of<T>, T: Clone>(value: impl Fn(&Table) -> Option<T> + Send + 'static) -> Column {
     of_log::<B, T>(move |log| value(log.table.as_ref().ok()?))
 }
 
-fn of_action<B: Builder>(push: fn(&mut B, &Acted)) -> Box<dyn Column> {
-    built(move |out, rows| {
+fn of_action<B: Builder>(push: fn(&mut B, &Acted)) -> Column {
+    Column::built(move |out, rows| {
         if let Rows::Action(acted) = rows {
             push(out, acted);
         }
     })
 }
 
-fn of_payment<B: Builder>(push: fn(&mut B, &Paid)) -> Box<dyn Column> {
-    built(move |out, rows| {
+fn of_payment<B: Builder>(push: fn(&mut B, &Paid)) -> Column {
+    Column::built(move |out, rows| {
         if let Rows::Payment(paid) = rows {
             push(out, paid);
         }
@@ -120,7 +104,7 @@ fn name(deal: &Table, seat: impl Into<usize>) -> Option<&String> {
     deal.notes().players()?.get(seat.into())
 }
 
-pub fn deal_column(column: &str) -> Option<Box<dyn Column>> {
+pub fn deal_column(column: &str) -> Option<Column> {
     let number =
         |value: fn(&Table) -> usize| of_deal::<Small, _>(move |deal| Some(value(deal) as i32));
     let seats = |deal: &Table| deal.public().seats.into_iter().take(deal.seats());
@@ -128,7 +112,7 @@ pub fn deal_column(column: &str) -> Option<Box<dyn Column>> {
         "deal" => of_log::<Large, _>(|log| Some(log.place.deal as i64)),
         "line" => of_log::<Large, _>(|log| Some(log.place.line as i64)),
         "source" => of_log::<Texts, _>(|log| Some(log.place.source.clone())),
-        "error" => of_log::<Texts, _>(|log| log.fault().map(|fault| fault.to_string())),
+        "error" => of_log::<Texts, _>(|log| log.table.as_ref().err().map(ToString::to_string)),
         "mode" => number(Table::seats),
         "dealer" => number(Table::dealer),
         "next_dealer" => number(Table::next_dealer),
@@ -156,7 +140,7 @@ pub fn deal_column(column: &str) -> Option<Box<dyn Column>> {
     })
 }
 
-pub fn action_column(column: &str) -> Option<Box<dyn Column>> {
+pub fn action_column(column: &str) -> Option<Column> {
     let (small, large, text) = (of_action::<Small>, of_action::<Large>, of_action::<Texts>);
     let list = of_action::<Lists<Texts>>;
     Some(match column {
@@ -187,7 +171,7 @@ pub fn action_column(column: &str) -> Option<Box<dyn Column>> {
     })
 }
 
-pub fn payment_column(column: &str) -> Option<Box<dyn Column>> {
+pub fn payment_column(column: &str) -> Option<Column> {
     let (small, text) = (of_payment::<Small>, of_payment::<Texts>);
     Some(match column {
         "step" => small(|out, row| out.push(Some(row.step as i32))),

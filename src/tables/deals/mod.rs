@@ -4,5 +4,5 @@ mod columns;
 mod logs;
 mod table;
 
-pub use logs::{Fault, Faults, Log, Logs, ReadError};
-pub use table::{DealTable, Kind};
+pub use logs::{BadLog, Entry, JsonLines, Log, LogJob, Logs};
+pub use table::{DealTable, RowPer};

@@ -1,26 +1,26 @@
 //! Logs as Arrow record batches.
 
+use std::convert::Infallible;
+
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 
 use super::columns::{self, Acted, Column, Paid, Rows};
-use super::logs::{Ending, Faults, Log, Logs};
-use base::parallel::{Stop, Stopped};
-use frame::{ColumnError, schema};
+use super::logs::{Log, Logs};
+use frame::{ColumnError, Layout, TableOf};
+use input::{Collector, Origin};
 use mahjong::Table;
 use mahjong::table::Reason;
-use pgn::OnError;
 
-/// What a row is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Deals,
-    Actions,
-    Payments,
+pub enum RowPer {
+    Deal,
+    Action,
+    Payment,
 }
 
-impl Kind {
-    pub const ALL: [Self; 3] = [Self::Deals, Self::Actions, Self::Payments];
+impl RowPer {
+    pub const ALL: [Self; 3] = [Self::Deal, Self::Action, Self::Payment];
 
     pub const fn name(self) -> &'static str {
         ["deals", "actions", "payments"][self as usize]
@@ -31,18 +31,18 @@ impl Kind {
         [columns::DEALS, columns::ACTIONS, columns::PAYMENTS][self as usize]
     }
 
-    fn column(self, name: &str) -> Option<Box<dyn Column>> {
+    fn column(self, name: &str) -> Option<Column> {
         let own = match self {
-            Self::Deals => None,
-            Self::Actions => columns::action_column(name),
-            Self::Payments => columns::payment_column(name),
+            Self::Deal => None,
+            Self::Action => columns::action_column(name),
+            Self::Payment => columns::payment_column(name),
         };
         own.or_else(|| columns::deal_column(name))
     }
 
     fn known(self) -> String {
         let mut names = self.names().concat();
-        if self != Self::Deals {
+        if self != Self::Deal {
             names.extend(&columns::DEALS.concat()[1..]);
         }
         format!("{}, and note:key for any note", names.join(", "))
@@ -52,17 +52,15 @@ impl Kind {
 /// Which table, with which columns.
 ///
 /// ```
-/// use tables::deals::{DealTable, Kind};
-/// use pgn::OnError;
+/// use tables::deals::{DealTable, RowPer};
 ///
 /// let columns = Some(vec!["points".into(), "seed".into()]);
-/// assert!(DealTable::new(Kind::Payments, columns.clone(), OnError::Keep).is_ok());
-/// assert!(DealTable::new(Kind::Deals, columns, OnError::Keep).is_err());
+/// assert!(DealTable::new(RowPer::Payment, columns.clone()).is_ok());
+/// assert!(DealTable::new(RowPer::Deal, columns).is_err());
 /// ```
 pub struct DealTable {
-    kind: Kind,
-    schema: SchemaRef,
-    on_error: OnError,
+    row_per: RowPer,
+    layout: Layout<Rows<'static>>,
 }
 
 fn add_actions(deal: &Table, mut add: impl FnMut(Rows)) -> usize {
@@ -90,58 +88,52 @@ fn add_payments(deal: &Table, mut add: impl FnMut(Rows)) -> usize {
 }
 
 impl DealTable {
-    pub fn new(
-        kind: Kind,
-        names: Option<Vec<String>>,
-        on_error: OnError,
-    ) -> Result<Self, ColumnError> {
-        let names =
-            names.unwrap_or_else(|| kind.names()[0].iter().map(|&name| name.into()).collect());
-        let empty = |name: &str| Some(kind.column(name)?.finish());
-        Ok(Self { kind, schema: schema(kind.name(), &names, empty, || kind.known())?, on_error })
+    pub fn new(row_per: RowPer, names: Option<Vec<String>>) -> Result<Self, ColumnError> {
+        let column = move |name: &str| row_per.column(name);
+        let known = || row_per.known();
+        Ok(Self {
+            row_per,
+            layout: Layout::new(row_per.name(), names, row_per.names()[0], known, column)?,
+        })
+    }
+}
+
+impl TableOf<Logs> for DealTable {
+    type Error = Infallible;
+
+    fn schema(&self) -> &SchemaRef {
+        &self.layout.schema
     }
 
-    pub fn schema(&self) -> &SchemaRef {
-        &self.schema
+    fn kept(&self) -> &'static str {
+        if self.row_per == RowPer::Deal { "kept with the error" } else { "left out" }
     }
 
-    pub fn on_error(&self) -> OnError {
-        self.on_error
+    fn collector(&self) -> impl Collector<Logs, Output = Result<RecordBatch, Infallible>> {
+        Batch { table: self, columns: self.layout.columns() }
+    }
+}
+
+struct Batch<'a> {
+    table: &'a DealTable,
+    columns: Vec<Column>,
+}
+
+impl Collector<Logs> for Batch<'_> {
+    type Output = Result<RecordBatch, Infallible>;
+
+    fn add(&mut self, log: &Log) {
+        let mut add = |rows: Rows| self.columns.iter_mut().for_each(|column| column.add(&rows));
+        let count = match (&log.table, self.table.row_per) {
+            (_, RowPer::Deal) => 1,
+            (Err(_), _) => 0,
+            (Ok(deal), RowPer::Action) => add_actions(deal, &mut add),
+            (Ok(deal), RowPer::Payment) => add_payments(deal, &mut add),
+        };
+        add(Rows::Deal(log, count));
     }
 
-    /// Whether a bad log has a row.
-    pub fn keeps_bad_logs(&self) -> bool {
-        (self.kind, self.on_error) == (Kind::Deals, OnError::Keep)
-    }
-
-    /// The next batches. Under [`OnError::Raise`], a batch with a fault ends just before it.
-    pub fn round(
-        &self,
-        logs: &mut Logs,
-        stop: &Stop,
-    ) -> Result<(Vec<(RecordBatch, Faults)>, Ending), Stopped> {
-        logs.round(stop, |logs| self.batch(logs))
-    }
-
-    fn batch(&self, logs: &mut dyn Iterator<Item = Log>) -> (RecordBatch, Faults) {
-        let fields = self.schema.fields().iter();
-        let mut columns: Vec<_> =
-            fields.filter_map(|field| self.kind.column(field.name())).collect();
-        let mut add = |rows: Rows| columns.iter_mut().for_each(|column| column.add(&rows));
-        let mut faults = Faults::default();
-        for log in logs {
-            faults.count(&log);
-            let count = match (&log.table, self.kind) {
-                (Err(_), _) if self.on_error == OnError::Raise => break,
-                (Err(_), _) => self.keeps_bad_logs().into(),
-                (Ok(_), Kind::Deals) => 1,
-                (Ok(deal), Kind::Actions) => add_actions(deal, &mut add),
-                (Ok(deal), Kind::Payments) => add_payments(deal, &mut add),
-            };
-            add(Rows::Deal(&log, count));
-        }
-        let arrays = columns.into_iter().map(Column::finish).collect();
-        let batch = RecordBatch::try_new(self.schema.clone(), arrays);
-        (batch.expect("every column has a value for each row"), faults)
+    fn finish(self, origin: &Origin) -> Self::Output {
+        Ok(self.table.layout.batch(self.columns, origin))
     }
 }

@@ -38,7 +38,7 @@ pub fn start(rules: &Rules, chess960: Option<bool>, validation: Validation) -> P
     if chess960.is_none() && (rules.is_standard() || start.validate(rules, validation).is_ok()) {
         return Ok(start);
     }
-    Ok(Position::from_fen(rules, start.fen(rules).as_str(), chess960, validation).or_raise()?)
+    Position::from_fen(rules, start.fen(rules).as_str(), chess960, validation).or_raise()
 }
 
 pub fn from_pieces(

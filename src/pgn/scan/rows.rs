@@ -1,0 +1,90 @@
+//! Games that come as records: tags, which may hold anything, and a movetext.
+
+use std::ops::Range;
+
+use crate::error::Cause;
+use crate::parse::{Dialect, Row, Tag};
+
+/// Some rows of a table, which any thread can take.
+pub trait RowChunk: Send {
+    fn write(&self, rows: &mut Rows);
+}
+
+struct Span {
+    tags: Range<usize>,
+    movetext: Range<usize>,
+    fault: Option<Box<(String, Cause)>>,
+}
+
+/// The rows of one chunk. The last is open, and takes tags until it is ended.
+#[derive(Default)]
+pub struct Rows {
+    /// Whether bytes that are not UTF-8 are a fault.
+    pub is_strict: bool,
+    text: Vec<u8>,
+    /// Names and values.
+    tags: Vec<[Range<usize>; 2]>,
+    ended: Vec<Span>,
+}
+
+impl Rows {
+    fn append(&mut self, bytes: &[u8]) -> Range<usize> {
+        self.text.extend_from_slice(bytes);
+        self.text.len() - bytes.len()..self.text.len()
+    }
+
+    fn first_open_tag(&self) -> usize {
+        self.ended.last().map_or(0, |row| row.tags.end)
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        let is_named = |&at: &usize| self.text[self.tags[at][0].clone()] == *name.as_bytes();
+        (self.first_open_tag()..self.tags.len()).find(is_named)
+    }
+
+    /// A tag of the open row.
+    pub fn get(&self, name: &str) -> Option<&[u8]> {
+        Some(&self.text[self.tags[self.find(name)?][1].clone()])
+    }
+
+    /// Adds a tag that the open row does not have yet.
+    #[inline]
+    pub fn push(&mut self, name: &str, value: &[u8]) {
+        let tag = [self.append(name.as_bytes()), self.append(value)];
+        self.tags.push(tag);
+    }
+
+    /// Adds a tag, or changes its value.
+    pub fn set(&mut self, name: &str, value: &[u8]) {
+        match self.find(name) {
+            Some(at) => self.tags[at][1] = self.append(value),
+            None => self.push(name, value),
+        }
+    }
+
+    /// Ends the open row. `movetext` may have tags too, which outrank the row's. `fault` is what is
+    /// wrong with the row itself, and the text that this is about.
+    pub fn end(&mut self, movetext: &[u8], fault: Option<(String, Cause)>) {
+        let tags = self.first_open_tag()..self.tags.len();
+        let movetext = self.append(movetext.trim_ascii());
+        self.ended.push(Span { tags, movetext, fault: fault.map(Box::new) });
+    }
+
+    pub(super) fn count(&self) -> u64 {
+        self.ended.len() as u64
+    }
+
+    pub(super) fn dialect(&self) -> Dialect {
+        Dialect { strict: self.is_strict, foreign: None }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = Row<'_, impl Iterator<Item = Tag<'_>>>> {
+        let text = |range: &Range<usize>| &self.text[range.clone()];
+        self.ended.iter().map(move |row| Row {
+            tags: (self.tags[row.tags.clone()].iter())
+                .map(move |[name, value]| Tag::given(text(name), text(value))),
+            movetext: text(&row.movetext),
+            fault: row.fault.as_deref(),
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! Evaluations, and whose side they are written from.
+
+use chess::Color;
+
+/// An engine's opinion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Eval {
+    Centipawns(i32),
+    Mate(i32),
+}
+
+/// Whose side a way of writing an evaluation takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    White,
+    Mover,
+    /// XBoard's takes the mover's, unless it is set to White's.
+    UsuallyMover,
+    /// `[%eval 30,20]` is from White's side in ChessBase, and from the mover's in ChessGUI.
+    Either,
+}
+
+/// An evaluation with the sign that it was written with.
+#[derive(Clone, Copy, Debug)]
+pub struct WrittenEval {
+    pub(crate) eval: Eval,
+    pub(super) side: Side,
+}
+
+impl WrittenEval {
+    /// Whether it is from White's side in any game.
+    pub fn is_whites(self) -> bool {
+        self.side == Side::White
+    }
+}
+
+/// Two engines can each think that they are this far ahead, which then shows nothing.
+const OPTIMISM: i32 = 25;
+/// The most that one pair of evaluations weighs, and the least that a game's must.
+const MOST_WEIGHT: i32 = 300;
+const LEAST_EVIDENCE: i64 = 40;
+
+/// The side from which one game's evaluations are written, where their form leaves that open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    White,
+    Mover,
+    Unknown,
+}
+
+impl View {
+    /// From the evaluation after each move of the main line. From White's side neighbours have the
+    /// same sign, and from the mover's opposite ones.
+    pub fn of(evals: impl Iterator<Item = Option<WrittenEval>>) -> Self {
+        let mut last: Option<i32> = None;
+        let mut alike = 0;
+        let mut opposite = 0;
+        for written in evals {
+            let open = written.filter(|one| matches!(one.side, Side::UsuallyMover | Side::Either));
+            let score = open.map(|one| match one.eval {
+                Eval::Centipawns(score) => score,
+                Eval::Mate(moves) => 1000 * moves.signum(),
+            });
+            if let (Some(last), Some(score)) = (last, score) {
+                let weight = (last.abs().min(score.abs()) - OPTIMISM).clamp(0, MOST_WEIGHT);
+                *if (last < 0) == (score < 0) { &mut alike } else { &mut opposite } +=
+                    i64::from(weight);
+            }
+            last = score;
+        }
+        if alike >= LEAST_EVIDENCE + 3 * opposite {
+            Self::White
+        } else if opposite >= LEAST_EVIDENCE + 3 * alike {
+            Self::Mover
+        } else {
+            Self::Unknown
+        }
+    }
+
+    /// Whether the sign of an evaluation after this side's move is known.
+    pub fn settles(self, written: WrittenEval, mover: Color) -> bool {
+        self != Self::Unknown || written.side != Side::Either || mover.is_white()
+    }
+
+    /// The evaluation from White's side, or as it was written if that is not known.
+    pub fn turned(self, written: WrittenEval, mover: Color) -> Eval {
+        let is_movers = match written.side {
+            Side::White => false,
+            Side::Mover => true,
+            Side::UsuallyMover => self != Self::White,
+            Side::Either => self == Self::Mover,
+        };
+        match written.eval {
+            Eval::Centipawns(score) if is_movers && !mover.is_white() => Eval::Centipawns(-score),
+            Eval::Mate(moves) if is_movers && !mover.is_white() => Eval::Mate(-moves),
+            eval => eval,
+        }
+    }
+}
