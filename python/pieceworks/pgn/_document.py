@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._core.pgn import Record, Tree
 from .._enums import Color
@@ -12,6 +12,13 @@ from ._eval import Eval
 
 # The id of the node before the first move of the main line.
 MAIN = 0
+
+
+class Numbering(NamedTuple):
+    """The ids of a game's nodes in the order written, and the index of each id."""
+
+    ids: list[int]
+    numbers: dict[int, int]
 
 
 class Document:

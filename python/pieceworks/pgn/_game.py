@@ -8,13 +8,13 @@ import re
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from .._core.chess import Board, Move, type_name
 from .._core.pgn import Record, Tree, check_version, decided_result
 from .._errors import PgnError, PieceworksError
 from .._warn import warn
-from ._document import MAIN, Document
+from ._document import MAIN, Document, Numbering
 from ._eval import Eval
 from ._headers import ROSTER, tag_list
 from ._lists import Clocks, Comments, Evals, Moves, Nags, ReadOnlyList, Variations
@@ -24,13 +24,6 @@ _PICKLE_VERSION = 1
 # What a terminal would obey, apart from line feeds and tabs, or could not encode.
 _CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
 _T = TypeVar("_T")
-
-
-class _Numbering(NamedTuple):
-    """The ids of a game's nodes in the order written, and the index of each id."""
-
-    ids: list[int]
-    numbers: dict[int, int]
 
 
 def _read_only(kind: type[ReadOnlyList], items: Callable[[Game], Any], doc: str) -> Any:
@@ -337,12 +330,12 @@ class Game:
             cache[kind] = self._document.edits, value
         return value  # type: ignore[no-any-return]
 
-    def _numbering(self) -> _Numbering:
-        def make() -> _Numbering:
+    def _numbering(self) -> Numbering:
+        def make() -> Numbering:
             ids = [self._top, *self._document.tree.walk(self._top)]
-            return _Numbering(ids, {node_id: number for number, node_id in enumerate(ids)})
+            return Numbering(ids, {node_id: number for number, node_id in enumerate(ids)})
 
-        return self._cached(_Numbering, make)
+        return self._cached(Numbering, make)
 
     @cached_property
     def _nodes(self) -> weakref.WeakValueDictionary[int, Node]:

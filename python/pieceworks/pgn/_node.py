@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, MutableMapping
+from typing import Any, Protocol
 
 from .._core.chess import Board, Move
 from .._core.pgn import Tree, check_version
 from .._errors import PieceworksError
+from ._document import Document, Numbering
 from ._eval import Eval
 from ._lists import NodeNags
 
-if TYPE_CHECKING:
-    from ._game import Game
-
 _PICKLE_VERSION = 2
+
+
+class _Game(Protocol):
+    """What a node needs of its `Game`."""
+
+    _document: Document
+    _top: int
+
+    @property
+    def _nodes(self) -> MutableMapping[int, Node]: ...
+
+    def _tree(self) -> Tree: ...
+
+    def _numbering(self) -> Numbering: ...
 
 
 class Node:
@@ -25,14 +37,14 @@ class Node:
     """
 
     __slots__ = ("__weakref__", "_game", "_id")
-    _game: Game
+    _game: _Game
     _id: int
 
     def __init__(self) -> None:
         raise TypeError("a Node comes from game.root, and from add")
 
     @classmethod
-    def _of(cls, game: Game, node_id: int) -> Node:
+    def _of(cls, game: _Game, node_id: int) -> Node:
         node = game._nodes.get(node_id)
         if node is None:
             node = game._nodes[node_id] = cls.__new__(cls)
@@ -176,12 +188,12 @@ class Node:
         return Node._restore, (_PICKLE_VERSION, self._game, number)
 
     @classmethod
-    def _restore(cls, version: int, game: Game, place: Any) -> Node:
+    def _restore(cls, version: int, game: _Game, place: Any) -> Node:
         check_version("Node", version, _PICKLE_VERSION)
         if version > 1:
             return cls._of(game, game._numbering().ids[place])
         # The first format has the index of each child on the way from the root.
-        node = game.root
+        node = cls._of(game, game._top)
         for index in place:
             node = node.children[index]
         return node
