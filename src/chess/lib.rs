@@ -36,7 +36,7 @@ mod tests;
 
 pub use explain::{Judge, Reason, Verdict};
 pub use game::{Board, Changes, Edit};
-pub use movegen::{MAX_PERFT_DEPTH, Sink};
+pub use movegen::{MAX_PERFT_DEPTH, Sight, Sink};
 pub use notation::{
     EpdError, FenError, FenFault, MAX_EPD_LENGTH, MoveFeed, MoveReader, Notation, Operand,
     Operation, Pattern,

@@ -10,6 +10,7 @@ mod legality;
 mod masks;
 mod perft;
 mod safety;
+mod sight;
 mod sink;
 mod trial;
 
@@ -17,4 +18,5 @@ pub use cpu::{Cpu, Fast, Portable};
 pub use dispatch::{Specialised, baseline};
 pub(super) use dispatch::{with_best_cpu, with_kernel};
 pub use perft::MAX_PERFT_DEPTH;
+pub use sight::Sight;
 pub use sink::Sink;

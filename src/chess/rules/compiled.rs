@@ -7,7 +7,7 @@ use super::double_step::DoubleSteps;
 use super::error::RulesError;
 use super::kind::{PieceKind, pawn};
 use super::movement::Movement;
-use super::preset::{Laws, Preset};
+use super::preset::{Laws, Preset, Variant};
 use super::strategy::{MoveType, Strategy};
 use super::tables::{TABLES, Tables, king_zone};
 use crate::types::{Bitboard, Color, Letter, Piece, Position, Power, Powers, Size, Square};
@@ -218,6 +218,7 @@ impl Rules {
     }
 
     /// The kind of a letter that the rules have.
+    #[inline]
     pub fn kind(&self, letter: Letter) -> &Arc<PieceKind> {
         &self.kinds[letter.index()]
     }
@@ -266,6 +267,18 @@ impl Rules {
         self.laws.winning_checks.is_some()
     }
 
+    /// Whether a capture destroys the captor and the pieces around it too.
+    #[inline]
+    pub fn captures_explode(&self) -> bool {
+        self.laws.variant == Variant::Atomic
+    }
+
+    /// Whether the aim is to lose one's pieces.
+    #[inline]
+    pub fn is_giveaway(&self) -> bool {
+        self.laws.variant == Variant::Antichess
+    }
+
     /// Whether the game is standard chess, whatever it and its pieces are called or worth.
     pub fn is_standard(&self) -> bool {
         self.standard
@@ -278,7 +291,7 @@ impl Rules {
 
     /// Whether a pawn or a royal kind steps and takes as in standard chess.
     #[inline]
-    pub(crate) fn is_usual(&self, letter: Letter) -> bool {
+    pub fn is_usual(&self, letter: Letter) -> bool {
         !self.powers(letter).has(Power::Exotic)
     }
 

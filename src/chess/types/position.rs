@@ -159,6 +159,18 @@ impl Position {
         self.boards.kings(color).first()
     }
 
+    /// The squares of one side's royal pieces. Only an unvalidated board has several.
+    #[inline]
+    pub fn kings(&self, color: Color) -> Bitboard {
+        self.boards.kings(color)
+    }
+
+    /// The squares of one side's pawns.
+    #[inline]
+    pub fn pawns(&self, color: Color) -> Bitboard {
+        self.boards.with(Power::Pawn) & self.side(color)
+    }
+
     /// The king and the rook, if `color` still has the right to castle on that wing.
     #[inline]
     pub fn castling_right(&self, color: Color, wing: Wing) -> Option<Castle> {

@@ -1,0 +1,54 @@
+//! Pieces that stand in the way of an attack on another.
+
+use chess::{Bitboard, Color, Position, Rules, Square};
+
+use crate::meaning::{Meaningless, require_material};
+use crate::scene::Scene;
+
+/// Three pieces, of which the first would attack the last but for the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Pin {
+    /// The attacker.
+    pub pinner: Square,
+    /// The piece in its way.
+    pub pinned: Square,
+    /// The piece that is shielded.
+    pub behind: Square,
+}
+
+/// The sorted pins on pieces of `color`, to its king or to a piece worth more.
+pub fn pins(rules: &Rules, position: &Position, color: Color) -> Result<Vec<Pin>, Meaningless> {
+    require_material(rules)?;
+    let scene = Scene { rules, position };
+    let shielded = position.side(!color).into_iter().flat_map(|pinner| scene.shielded(pinner));
+    let mut pins: Vec<_> = shielded.filter(|&pin| scene.is_pin(pin)).collect();
+    pins.sort();
+    Ok(pins)
+}
+
+impl Scene<'_> {
+    /// Each enemy that one other enemy shields from `pinner`, whatever the two are worth.
+    #[inline]
+    pub fn shielded(self, pinner: Square) -> impl Iterator<Item = Pin> {
+        let sight = self.sight(pinner);
+        let occupied = self.position.occupied();
+        let enemies = self.position.side(!self.piece(pinner).color());
+        let hidden = (sight.distant() & enemies).into_iter();
+        hidden.filter(move |&behind| !sight.hits(behind, occupied)).flat_map(move |behind| {
+            let shields = (sight.way(behind) & enemies & !behind.bit()).into_iter();
+            shields
+                .filter(move |pinned| sight.hits(behind, occupied ^ pinned.bit()))
+                .map(move |pinned| Pin { pinner, pinned, behind })
+        })
+    }
+
+    /// Whether the piece behind is worth more. A king counts only where it would be in check.
+    #[inline]
+    pub fn is_pin(self, Pin { pinner, pinned, behind }: Pin) -> bool {
+        let color = self.piece(pinned).color();
+        let checkers =
+            || self.position.checkers_if(self.rules, color, pinned.bit(), Bitboard::EMPTY);
+        self.worth(behind) > self.worth(pinned)
+            && (!self.is_king(behind) || checkers().contains(pinner))
+    }
+}

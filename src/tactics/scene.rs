@@ -1,0 +1,64 @@
+//! A position with its rules, and the small questions that all tactics ask of it.
+
+use chess::{Bitboard, Color, Letter, Piece, Position, Rules, Sight, Square};
+
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub rules: &'a Rules,
+    pub position: &'a Position,
+}
+
+impl<'a> Scene<'a> {
+    /// The piece on a square that is known to be occupied.
+    #[inline]
+    pub fn piece(self, square: Square) -> Piece {
+        self.position.piece_at(square).unwrap_or(Letter::PAWN.of(Color::White))
+    }
+
+    #[inline]
+    pub fn is_king(self, square: Square) -> bool {
+        (self.position.kings(Color::White) | self.position.kings(Color::Black)).contains(square)
+    }
+
+    /// The value of a piece, with a king above all others.
+    #[inline]
+    pub fn worth(self, square: Square) -> f64 {
+        let value = self.rules.kind(self.piece(square).letter()).value;
+        if self.is_king(square) { f64::INFINITY } else { value }
+    }
+
+    /// The pieces of one side but its pawns and its king.
+    #[inline]
+    pub fn officers(self, color: Color) -> Bitboard {
+        self.position.side(color) & !(self.position.pawns(color) | self.position.kings(color))
+    }
+
+    #[inline]
+    pub fn sight(self, from: Square) -> Sight<'a> {
+        Sight::new(self.rules, self.piece(from), from)
+    }
+
+    #[inline]
+    pub fn attacks(self, from: Square) -> Bitboard {
+        self.sight(from).attacks(self.position.occupied())
+    }
+
+    #[inline]
+    pub fn attackers(self, by: Color, square: Square) -> Bitboard {
+        self.attackers_without(by, square, Bitboard::EMPTY)
+    }
+
+    /// The attackers of a square once some pieces are `gone`.
+    pub fn attackers_without(self, by: Color, square: Square, gone: Bitboard) -> Bitboard {
+        self.position.attackers_among(self.rules, by, square, self.position.occupied() & !gone)
+    }
+
+    /// Whether an attack on `target` is a threat, once some pieces are `gone`: it is a king, worth
+    /// more than the attacker, or undefended.
+    #[inline]
+    pub fn is_threat(self, attacker: Square, target: Square, gone: Bitboard) -> bool {
+        let owner = self.piece(target).color();
+        self.worth(target) > self.worth(attacker)
+            || self.attackers_without(owner, target, gone | attacker.bit()).is_empty()
+    }
+}
