@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use pyo3::exceptions::{PyOverflowError, PyTypeError};
+use pyo3::exceptions::{PyIndexError, PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 
-use super::errors::PieceworksError;
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, PieceworksError};
 use base::parallel;
+use base::text::{listed, quoted};
 
 pub type Object<'py> = Bound<'py, PyAny>;
 
@@ -69,6 +69,15 @@ impl Int {
         self.within("seed", 0..=u64::MAX)
     }
 
+    /// A place among `count` things, counted from the end if it is negative.
+    pub fn index(self, noun: &str, count: usize) -> PyResult<usize> {
+        let count = count as i128;
+        if !(-count..count).contains(&self.0) {
+            return Err(PyIndexError::new_err(format!("there is no {noun} {self} among {count}")));
+        }
+        Ok(self.0.rem_euclid(count) as usize)
+    }
+
     /// The value, or a `PieceworksError` that names the argument and its range.
     pub fn within<T>(self, name: &str, range: RangeInclusive<T>) -> PyResult<T>
     where
@@ -92,8 +101,14 @@ pub fn threads(requested: Option<Int>) -> PyResult<usize> {
     }
 }
 
+/// The error for an `argument` that is none of the `known` names.
+pub fn unknown_name(argument: &str, name: &str, known: &[&str]) -> PyErr {
+    let known = listed(known.iter().map(|name| quoted(name)), "or");
+    PieceworksError::new_err(format!("{argument} must be {known}, not {}", quoted(name)))
+}
+
 /// The `TypeError` for an argument that is not what was `expected`.
-pub fn wrong_type(expected: &str, value: &Bound<'_, PyAny>) -> PyErr {
+pub fn wrong_type(expected: &str, value: &Object<'_>) -> PyErr {
     type_name(value).map_or_else(
         |error| error,
         |name| PyTypeError::new_err(format!("expected {expected}, not {name}")),
@@ -102,7 +117,7 @@ pub fn wrong_type(expected: &str, value: &Bound<'_, PyAny>) -> PyErr {
 
 /// A value's type as a message names it: with its module, since other libraries have a `Move` too.
 #[pyfunction]
-pub fn type_name(value: &Bound<'_, PyAny>) -> PyResult<String> {
+pub fn type_name(value: &Object<'_>) -> PyResult<String> {
     let name = value.get_type().fully_qualified_name()?.to_string();
     let is_convertible =
         name == "chess.Board" || name.starts_with("chess.variant.") && name.ends_with("Board");

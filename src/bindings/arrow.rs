@@ -7,8 +7,9 @@ use arrow_schema::{ArrowError, Field};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
-use super::detach::survive_exit;
-use super::errors::PieceworksError;
+use crate::args::Object;
+use crate::detach::survive_exit;
+use crate::errors::PieceworksError;
 use frame::Stream;
 
 fn refused(error: ArrowError) -> PyErr {
@@ -17,7 +18,7 @@ fn refused(error: ArrowError) -> PyErr {
 
 /// The stream of `data`, or `None` if it has neither of Arrow's methods. Its batches should be taken
 /// without the GIL, since their producer may need that on other threads.
-pub fn arrow_stream(data: &Bound<'_, PyAny>, name: &str) -> PyResult<Option<Stream>> {
+pub fn arrow_stream(data: &Object<'_>, name: &str) -> PyResult<Option<Stream>> {
     survive_exit();
     if let Some(method) = data.getattr_opt("__arrow_c_stream__")? {
         let capsule = method.call0()?.cast_into::<PyCapsule>()?;
@@ -35,19 +36,13 @@ pub fn arrow_stream(data: &Bound<'_, PyAny>, name: &str) -> PyResult<Option<Stre
     }
     let Some(method) = data.getattr_opt("__arrow_c_array__")? else { return Ok(None) };
     let (schema, array): (Bound<PyCapsule>, Bound<PyCapsule>) = method.call0()?.extract()?;
-    let schema = schema.pointer_checked(Some(c"arrow_schema")).map(|pointer| (pointer, &schema))?;
-    let pointer = array.pointer_checked(Some(c"arrow_array"))?;
+    let schema = schema.pointer_checked(Some(c"arrow_schema"))?.cast::<FFI_ArrowSchema>();
+    let array = array.pointer_checked(Some(c"arrow_array"))?.cast::<FFI_ArrowArray>();
     // SAFETY: as above. The schema is only borrowed, while its capsule lives, and describes the array.
     let (field, array) = unsafe {
-        let schema = schema.0.cast::<FFI_ArrowSchema>().as_ref();
-        (
-            Field::try_from(schema),
-            from_ffi(FFI_ArrowArray::from_raw(pointer.as_ptr().cast()), schema),
-        )
+        let schema = schema.as_ref();
+        (Field::try_from(schema), from_ffi(FFI_ArrowArray::from_raw(array.as_ptr()), schema))
     };
-    Ok(Some(Stream::of_arrays(
-        name,
-        &field.map_err(refused)?,
-        std::iter::once(array.map(make_array)),
-    )))
+    let field = field.map_err(refused)?;
+    Ok(Some(Stream::of_arrays(name, &field, std::iter::once(array.map(make_array)))))
 }

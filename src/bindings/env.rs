@@ -1,44 +1,17 @@
 //! What the classes of vector environments share.
 
-use pyo3::PyClass;
-use pyo3::exceptions::{PyIndexError, PyRuntimeError};
 use pyo3::prelude::*;
-use pyo3::pyclass::boolean_struct::False;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyBytes;
 
-use super::args::{Int, Object};
-use super::arrays::{Outputs, TensorArrays, read_actions, read_active, zeros};
-use super::detach::{interruptible, survive_exit};
+use crate::args::{Int, Object};
+use crate::arrays::{Outputs, TensorArrays, import_numpy, read_actions, read_active};
+use crate::callbacks::callback;
+use crate::detach::interruptible;
 use crate::errors::{LimitError, OrRaise, PieceworksError, Raise, at_index};
 use ml::{Checkpoint, Damaged, Env, Game, Output};
 
-impl Raise for Damaged {
-    fn raised(self) -> PyErr {
-        PieceworksError::new_err(self.to_string())
-    }
-}
-
-#[cold]
-fn busy<T: PyClass>() -> PyErr {
-    let class = <T as PyClass>::NAME;
-    PyRuntimeError::new_err(format!(
-        "this {class} is busy with another call, of another thread or one that is calling back: \
-         use it once that call has returned"
-    ))
-}
-
-/// Borrows an object whose methods release the GIL or call back, and which may thus be in use.
-pub fn borrow<'py, T: PyClass>(object: &Bound<'py, T>) -> PyResult<PyRef<'py, T>> {
-    object.try_borrow().map_err(|_| busy::<T>())
-}
-
-/// As [`borrow`], to change the object.
-pub fn borrow_mut<'py, T: PyClass<Frozen = False>>(
-    object: &Bound<'py, T>,
-) -> PyResult<PyRefMut<'py, T>> {
-    object.try_borrow_mut().map_err(|_| busy::<T>())
-}
+raised_as!(PieceworksError: Damaged);
 
 /// A `num_envs` argument.
 pub fn game_count<G: Game>(num_envs: Int) -> PyResult<usize> {
@@ -51,24 +24,58 @@ pub fn game_count<G: Game>(num_envs: Int) -> PyResult<usize> {
     num_envs.within("num_envs", 1..=most)
 }
 
-pub fn reset<'py, G: Game + Send>(
-    py: Python<'py>,
-    env: &mut Env<G>,
-    seed: Option<Int>,
-    out: Option<&Object<'py>>,
-) -> PyResult<Object<'py>> {
-    let seed = seed.map(Int::seed).transpose()?;
-    Ok(fill(py, env, out, |env, output| env.reset(seed, output))?.0)
-}
+/// The methods that every class around an `Env` has, with that class's own documentation.
+macro_rules! env_methods {
+    ($class:ident; $(#$reset:tt)* reset; $(#$step:tt)* step; $(#$sample:tt)* sample_actions;) => {
+        #[pymethods]
+        impl $class {
+            /// The number of games.
+            #[getter]
+            fn num_envs(slf: &Bound<'_, Self>) -> PyResult<usize> {
+                Ok(borrow(slf)?.0.count())
+            }
 
-/// Moves the `chosen` places on to their next games.
-pub fn restart<'py, G: Game + Send>(
-    env: &mut Env<G>,
-    chosen: &Object<'py>,
-) -> PyResult<Object<'py>> {
-    let flags = read_active(Some(chosen), env.count())?;
-    Ok(fill(chosen.py(), env, None, |env, output| env.restart(&flags, output))?.0)
+            $(#$reset)*
+            #[pyo3(signature = (*, seed = None, out = None))]
+            fn reset<'py>(
+                slf: &Bound<'py, Self>,
+                seed: Option<Int>,
+                out: Option<&Object<'py>>,
+            ) -> PyResult<Object<'py>> {
+                let env = &mut borrow_mut(slf)?.0;
+                let seed = seed.map(Int::seed).transpose()?;
+                Ok(env::fill(slf.py(), env, out, |env, output| env.reset(seed, output))?.0)
+            }
+
+            $(#$step)*
+            #[pyo3(signature = (actions, *, active = None, out = None))]
+            fn step<'py>(
+                slf: &Bound<'py, Self>,
+                actions: &Object<'py>,
+                active: Option<&Object<'py>>,
+                out: Option<&Object<'py>>,
+            ) -> PyResult<Object<'py>> {
+                env::play(&mut borrow_mut(slf)?.0, actions, active, out)
+            }
+
+            /// Moves the `chosen` places on to their next games.
+            fn _restart<'py>(slf: &Bound<'py, Self>, chosen: &Object<'py>) -> PyResult<Object<'py>> {
+                let env = &mut borrow_mut(slf)?.0;
+                let flags = crate::arrays::read_active(Some(chosen), env.count())?;
+                Ok(env::fill(slf.py(), env, None, |env, output| env.restart(&flags, output))?.0)
+            }
+
+            $(#$sample)*
+            fn sample_actions<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+                let env = &mut borrow_mut(slf)?.0;
+                let mut actions = crate::arrays::zeros(slf.py(), &[env.count()])?;
+                env.sample_actions(actions.as_slice_mut()?);
+                Ok(actions.as_any().clone())
+            }
+        }
+    };
 }
+pub(crate) use env_methods;
 
 /// Steps no game unless the action of every `active` one is legal.
 pub fn play<'py, G: Game<Refusal: Raise> + Send>(
@@ -91,20 +98,12 @@ pub fn save<'py, G: Checkpoint>(py: Python<'py>, env: &Env<G>) -> PyResult<Bound
 
 /// The environment that [`save`] was given.
 pub fn load<G: Checkpoint + Send>(py: Python<'_>, game: G, saved: &[u8]) -> PyResult<Env<G>> {
-    survive_exit();
-    // The numpy crate panics if its own import of NumPy fails or is interrupted.
-    py.import("numpy")?;
+    import_numpy(py)?;
     interruptible(py, |stop| Env::load(game, saved, stop))?.or_raise()?.or_raise()
 }
 
-pub fn sample_actions<'py, G: Game>(py: Python<'py>, env: &mut Env<G>) -> PyResult<Object<'py>> {
-    let mut actions = zeros(py, &[env.count()])?;
-    env.sample_actions(actions.as_slice_mut()?);
-    Ok(actions.as_any().clone())
-}
-
 /// Runs `work` without the GIL, on the arrays of a new `Step` or of `out`.
-fn fill<'py, G: Game + Send, T: Send>(
+pub fn fill<'py, G: Game + Send, T: Send>(
     py: Python<'py>,
     env: &mut Env<G>,
     out: Option<&Object<'py>>,
@@ -114,11 +113,8 @@ fn fill<'py, G: Game + Send, T: Send>(
     const FIELDS: &[&str] = &["planes", "mask", "player", "rewards", "terminated", "truncated"];
     let games = env.count();
     let mut outputs = Outputs::new(py, out, FIELDS)?;
-    let class = STEP
-        .get_or_try_init(py, || {
-            crate::callbacks::callback(py, "step_class", ()).map(Bound::unbind)
-        })?
-        .bind(py);
+    let load_class = || callback(py, "step_class", ()).map(Bound::unbind);
+    let class = STEP.get_or_try_init(py, load_class)?.bind(py);
     let mut tensors = TensorArrays::next(&mut outputs, env.game().shape(), games)?;
     let mut player = outputs.next(&[games])?;
     let mut rewards = outputs.next(&[games, env.game().players()])?;
@@ -137,9 +133,5 @@ fn fill<'py, G: Game + Send, T: Send>(
 
 /// One of the games. A negative `i` counts from the end.
 pub fn state<G: Game>(env: &Env<G>, i: Int) -> PyResult<&G::State> {
-    let count = env.count() as i128;
-    if !(-count..count).contains(&i.0) {
-        return Err(PyIndexError::new_err(format!("there is no game {i} among {count}")));
-    }
-    Ok(env.state(i.0.rem_euclid(count) as usize))
+    Ok(env.state(i.index("game", env.count())?))
 }

@@ -1,5 +1,8 @@
 //! The one place where the core's errors become Python exceptions.
 
+use std::ffi::OsString;
+use std::io;
+
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError};
 use pyo3::import_exception;
 use pyo3::prelude::*;
@@ -63,28 +66,17 @@ impl Raise for Stopped {
     }
 }
 
-impl Raise for OutOfMemory {
-    #[cold]
-    fn raised(self) -> PyErr {
-        PyMemoryError::new_err(self.to_string())
-    }
-}
-
-impl Raise for Box<chess::FenError> {
-    fn raised(self) -> PyErr {
-        FenError::new_err(self.to_string())
-    }
-}
+raised_as!(PyMemoryError: OutOfMemory);
+raised_as!(FenError: Box<chess::FenError>, PositionFault);
+raised_as!(RulesError: chess::RulesError);
+raised_as!(LimitError: tables::TooWide);
+raised_as!(PieceworksError: frame::ColumnError);
+raised_as!(ActionError: ml::chess::Inexpressible, mahjong::ActionError);
+raised_as!(TileError: mahjong::TileError);
 
 impl Raise for chess::FenFault {
     fn raised(self) -> PyErr {
         FenError::new_err(format!("invalid position: {self}"))
-    }
-}
-
-impl Raise for chess::RulesError {
-    fn raised(self) -> PyErr {
-        RulesError::new_err(self.to_string())
     }
 }
 
@@ -108,15 +100,19 @@ impl Raise for pgn::PgnError {
     }
 }
 
+/// Given a number, `OSError` picks the subclass that fits.
+fn os_error(error: io::Error, file: OsString) -> PyErr {
+    match error.raw_os_error() {
+        Some(number) => PyOSError::new_err((number, error.kind().to_string(), file)),
+        None => error.into(),
+    }
+}
+
 impl Raise for ReadError {
     fn raised(self) -> PyErr {
         let message = self.to_string();
         match self {
-            // Given a number, `OSError` picks the subclass that fits.
-            Self::Read { name, error } => match error.raw_os_error() {
-                Some(number) => PyOSError::new_err((number, error.kind().to_string(), name)),
-                None => error.into(),
-            },
+            Self::Read { name, error } => os_error(error, name.into()),
             Self::Archive { .. } => private_error("ArchiveError", message),
             Self::Format { wanted: "PGN", .. } => PgnError::new_err(message),
             Self::Format { .. } | Self::Malformed { .. } => PieceworksError::new_err(message),
@@ -140,12 +136,6 @@ impl Raise for std::convert::Infallible {
     }
 }
 
-impl Raise for tables::TooWide {
-    fn raised(self) -> PyErr {
-        LimitError::new_err(self.to_string())
-    }
-}
-
 impl Raise for BadRow {
     fn raised(self) -> PyErr {
         Python::attach(|py| at_index(py, "row", self.row, self.fault))
@@ -155,40 +145,17 @@ impl Raise for BadRow {
 impl Raise for lookup::FileError {
     fn raised(self) -> PyErr {
         match self {
-            lookup::FileError::Read { path, error } => match error.raw_os_error() {
-                Some(number) => {
-                    PyOSError::new_err((number, error.kind().to_string(), path.into_os_string()))
-                }
-                None => error.into(),
-            },
+            Self::Read { path, error } => os_error(error, path.into()),
             damaged => private_error("DamagedFileError", damaged.to_string()),
         }
-    }
-}
-
-impl Raise for frame::ColumnError {
-    fn raised(self) -> PyErr {
-        PieceworksError::new_err(self.to_string())
-    }
-}
-
-impl Raise for PositionFault {
-    fn raised(self) -> PyErr {
-        FenError::new_err(self.to_string())
-    }
-}
-
-impl Raise for ml::chess::Inexpressible {
-    fn raised(self) -> PyErr {
-        ActionError::new_err(self.to_string())
     }
 }
 
 impl Raise for ml::chess::RowError {
     fn raised(self) -> PyErr {
         match self {
-            ml::chess::RowError::Fen(error) => error.raised(),
-            ml::chess::RowError::Inexpressible(error) => error.raised(),
+            Self::Fen(error) => error.raised(),
+            Self::Inexpressible(error) => error.raised(),
         }
     }
 }
@@ -196,21 +163,9 @@ impl Raise for ml::chess::RowError {
 impl Raise for ml::chess::StartError {
     fn raised(self) -> PyErr {
         match self {
-            ml::chess::StartError::Inexpressible(error) => error.raised(),
-            ml::chess::StartError::Over(_) => FenError::new_err(self.to_string()),
+            Self::Inexpressible(error) => error.raised(),
+            Self::Over(_) => FenError::new_err(self.to_string()),
         }
-    }
-}
-
-impl Raise for mahjong::TileError {
-    fn raised(self) -> PyErr {
-        TileError::new_err(self.to_string())
-    }
-}
-
-impl Raise for mahjong::ActionError {
-    fn raised(self) -> PyErr {
-        ActionError::new_err(self.to_string())
     }
 }
 

@@ -1,8 +1,12 @@
 //! The only code that knows Python: conversions, errors and releasing the GIL. No rules live here.
 
+#[macro_use]
+mod macros;
+
 mod args;
 mod arrays;
 mod arrow;
+mod busy;
 mod callbacks;
 mod chess;
 mod detach;
@@ -14,6 +18,7 @@ mod lookup;
 mod mahjong;
 mod ml;
 mod pgn;
+mod pickling;
 mod positions;
 
 use pyo3::prelude::*;

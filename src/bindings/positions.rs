@@ -10,13 +10,11 @@ use pyo3::types::{
     PyByteArray, PyBytes, PyFloat, PyFrozenSet, PyList, PyMapping, PySet, PyString, PyTuple,
 };
 
-use super::args::{Object, wrong_type};
-use super::arrow::arrow_stream;
-use super::chess::{MoveArg, PyBoard};
-use super::detach::{interruptible, survive_exit};
-use super::errors::{FenError, PieceworksError, at_index};
-use crate::errors::OrRaise;
-use crate::errors::Raise;
+use crate::args::{Object, wrong_type};
+use crate::arrow::arrow_stream;
+use crate::chess::{MoveArg, PyBoard};
+use crate::detach::{interruptible, survive_exit};
+use crate::errors::{FenError, OrRaise, PieceworksError, Raise, at_index};
 use base::memory;
 use base::parallel::Stop;
 use chess::{Board, Position, Rules, Validation};
@@ -93,14 +91,16 @@ impl Texts {
         stream: impl Iterator<Item = Result<PositionRows, ReadError>>,
         stop: &Stop,
     ) -> PyResult<Self> {
-        let (Self(mut text, mut rows), mut cell) = (Self::default(), Vec::new());
+        let Self(mut text, mut rows) = Self::default();
+        let mut cell = Vec::new();
         for positions in stream {
             let fens = positions.or_raise()?.fens;
             let cells = cells(&fens, Style::Pgn).expect("it holds text");
             memory::reserve(&mut rows, fens.len()).or_raise()?;
             for row in 0..fens.len() {
                 cell.clear();
-                let (start, is_present) = (text.len(), cells(row, &mut cell));
+                let start = text.len();
+                let is_present = cells(row, &mut cell);
                 memory::append(&mut text, &cell).or_raise()?;
                 rows.push(is_present.then_some(start..text.len()));
             }
@@ -149,7 +149,8 @@ impl<'py> Column<'py> {
             let message = format!("expected one column of {noun}s, not {found} of shape {shape}");
             return Err(PyTypeError::new_err(message));
         }
-        let (py, mut as_list) = (positions.py(), None);
+        let py = positions.py();
+        let mut as_list = None;
         for method in ["tolist", "to_list", "to_pylist"] {
             as_list = positions.getattr_opt(method)?.or(as_list);
         }

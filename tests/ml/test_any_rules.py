@@ -5,7 +5,15 @@ import random
 import numpy as np
 import pytest
 from ml_support import CUSTOM, EVERY_RULES, SHUFFLED, joined, same, sample_boards, variant_boards
-from pieceworks import ActionError, Board, PieceworksError, PieceworksWarning, Rules
+from pieceworks import (
+    ActionError,
+    Board,
+    PieceKind,
+    PieceworksError,
+    PieceworksWarning,
+    Rules,
+    Strategy,
+)
 from pieceworks.ml import (
     ChessEnv,
     action_names,
@@ -23,6 +31,7 @@ import chess
 import chess.variant
 
 DERIVED = {"planes": "pieces", "actions": "squares"}
+HANDED = Rules(PieceKind("crab", "n", Strategy.from_betza("rWflF")), name="Handed")
 every_rules = pytest.mark.parametrize("rules", EVERY_RULES, ids=lambda rules: rules.name)
 
 
@@ -74,7 +83,7 @@ def defined_index(board, move):
     return source * count + target
 
 
-@every_rules
+@pytest.mark.parametrize("rules", [*EVERY_RULES, HANDED], ids=lambda rules: rules.name)
 def test_planes_and_actions_are_as_defined(rules):
     boards = variant_boards(rules)
     planes, masks = encode(boards, **DERIVED)
@@ -111,6 +120,16 @@ def test_only_the_indices_in_the_mask_are_accepted(board):
             assert error.verdict is not None
     assert accepted == {defined_index(board, move): move for move in board.legal_moves}
     assert list(accepted) == np.flatnonzero(mask).tolist()
+
+
+def test_the_turn_tells_which_way_a_handed_piece_moves():
+    """Both sides see the same pieces, but each one's right is the other's left."""
+    fens = ["k7/8/8/8/3N4/8/8/K7 w - - 0 1", "k7/8/8/3n4/8/8/8/K7 b - - 0 1"]
+    planes, masks = encode(fens, rules=HANDED, **DERIVED)
+    names = np.array(action_names("squares", rules=HANDED))
+    steps = [{name for name in names[mask] if name.startswith("d4")} for mask in masks]
+    assert steps == [{"d4e4", "d4c5"}, {"d4c4", "d4e5"}]
+    assert np.flatnonzero((planes[0] != planes[1]).any(axis=(1, 2))).tolist() == [17]
 
 
 def test_in_standard_chess_pieces_are_the_simple_planes():

@@ -38,7 +38,7 @@ def batcher(
     """With `even`, workers share positions instead of games, and each gets as many batches."""
     if not isinstance(rules, Rules | str | None):
         raise TypeError(f"rules must be one Rules or one variant's name, not {type_name(rules)}")
-    if rules == "all":
+    if isinstance(rules, str) and rules == "all":
         raise PieceworksError("the rows of a batch have one shape, so rules must name one game")
     share = (*pair("worker", "index, count", worker), even)
     choice = column_names(extras), split_bounds(split)

@@ -29,9 +29,10 @@ def make_input(
 ) -> Input:
     if not isinstance(where, Filter | None):
         raise TypeError(f"where must be a Filter, not {type_name(where)}")
-    conditions, named = (where or Filter())._conditions(), accepted_rules(rules)
-    others = [one for one in named if one != "all"]
-    return Input(parts, conditions, errors, codec_name(encoding), others, "all" in named)
+    conditions = (where or Filter())._conditions()
+    named = accepted_rules(rules)
+    others = [one for one in named if isinstance(one, Rules) or one != "all"]
+    return Input(parts, conditions, errors, codec_name(encoding), others, len(others) < len(named))
 
 
 def accepted_rules(rules: Accepted) -> tuple[Rules | str, ...]:

@@ -16,11 +16,7 @@ use base::rng::Rng;
 use input::{PassError, ReadError, Subject};
 use ml::{BadSplit, BatchError, Batches, Sampler, Shape, Tensors};
 
-impl Raise for BadSplit {
-    fn raised(self) -> PyErr {
-        PieceworksError::new_err(self.to_string())
-    }
-}
+raised_as!(PieceworksError: BadSplit);
 
 impl Raise for BatchError {
     fn raised(self) -> PyErr {
@@ -43,7 +39,8 @@ pub struct Order {
 impl Order {
     pub fn new(batch_size: Int, shuffle: Int, seed: Int, worker: (Int, Int)) -> PyResult<Self> {
         let batch_size = batch_size.within("batch_size", 1..=usize::MAX)?;
-        let (shuffle, seed) = (shuffle.within("shuffle", 0..=usize::MAX)?, seed.seed()?);
+        let shuffle = shuffle.within("shuffle", 0..=usize::MAX)?;
+        let seed = seed.seed()?;
         let count = worker.1.within("the number of workers", 1..=u64::MAX)?;
         let index = worker.0.within("the worker's index", 0..=count - 1)?;
         Ok(Self { batch_size, shuffle, rng: Rng::stream(seed, index), worker: (index, count) })

@@ -9,8 +9,7 @@ use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyFrozenSet, PySet, PySt
 use crate::args::{Int, Object, type_name};
 use crate::arrow::arrow_stream;
 use crate::detach::{interruptible, survive_exit};
-use crate::errors::OrRaise;
-use crate::errors::{ActionError, PieceworksError};
+use crate::errors::{ActionError, OrRaise, PieceworksError};
 use base::memory;
 use base::parallel::Stop;
 use frame::{Stream, Style, cells, lossy};
@@ -37,7 +36,8 @@ fn arrow_numbers(stream: Stream, count: usize, stop: &Stop) -> PyResult<Vec<Int>
     if !matches!(&stream.empty[..], [column] if column.data_type().is_integer()) {
         return Err(PyTypeError::new_err("actions must be one column of integers"));
     }
-    let (mut numbers, mut text) = (Vec::new(), Vec::new());
+    let mut numbers = Vec::new();
+    let mut text = Vec::new();
     for batch in stream.batches {
         let column = batch.or_raise()?.columns.swap_remove(0);
         let cells = cells(&column, Style::Pgn).expect("a number has a text");
@@ -84,11 +84,10 @@ pub fn read_actions(actions: &Object<'_>, count: usize, things: &str) -> PyResul
         && let Some(stream) = arrow_stream(actions, "the actions")?
     {
         let numbers = interruptible(actions.py(), |stop| arrow_numbers(stream, count, stop))??;
-        return if numbers.len() == count {
-            Ok(numbers)
-        } else {
-            Err(miscounted(found(&numbers, count)))
-        };
+        if numbers.len() != count {
+            return Err(miscounted(found(&numbers, count)));
+        }
+        return Ok(numbers);
     }
     let not_numbers = |found: &Object<'_>| {
         let found = type_name(found)?;

@@ -6,13 +6,14 @@ use numpy::prelude::*;
 use numpy::{Element, PyArrayDyn, PyReadwriteArrayDyn, PyUntypedArray, dtype};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::PyTuple;
 
-use crate::args::type_name;
+use crate::args::{Object, type_name};
 use crate::detach::survive_exit;
 use crate::errors::PieceworksError;
 use ml::{self, Planes, Shape, Tensors};
+
+type Array<'py, T> = PyReadwriteArrayDyn<'py, T>;
 
 /// Call this before anything else of the numpy crate, which panics if its own import of NumPy fails
 /// or is interrupted.
@@ -22,28 +23,11 @@ pub fn import_numpy(py: Python<'_>) -> PyResult<()> {
 }
 
 /// A new array. NumPy itself allocates it, so that running out of memory is a `MemoryError`.
-pub fn zeros<'py, T: Element>(
-    py: Python<'py>,
-    shape: &[usize],
-) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
-    static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    survive_exit();
-    made_by(ZEROS.import(py, "numpy", "zeros")?, shape)
+pub fn zeros<'py, T: Element>(py: Python<'py>, shape: &[usize]) -> PyResult<Array<'py, T>> {
+    made_by(class!(py, "numpy", zeros)?, shape)
 }
 
-/// The same with any contents, as an `out` array has, for one that is to be overwritten in full.
-fn empty<'py, T: Element>(
-    py: Python<'py>,
-    shape: &[usize],
-) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
-    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    made_by(EMPTY.import(py, "numpy", "empty")?, shape)
-}
-
-fn made_by<'py, T: Element>(
-    maker: &Bound<'py, PyAny>,
-    shape: &[usize],
-) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+fn made_by<'py, T: Element>(maker: &Object<'py>, shape: &[usize]) -> PyResult<Array<'py, T>> {
     let array = maker.call1((shape, dtype::<T>(maker.py())))?;
     Ok(array.cast_into::<PyArrayDyn<T>>()?.try_readwrite()?)
 }
@@ -54,7 +38,7 @@ pub struct Outputs<'py> {
     py: Python<'py>,
     names: &'static [&'static str],
     out: Option<Bound<'py, PyTuple>>,
-    arrays: Vec<Bound<'py, PyAny>>,
+    arrays: Vec<Object<'py>>,
     /// The addresses that each of the caller's arrays covers.
     spans: Vec<Range<usize>>,
 }
@@ -63,11 +47,11 @@ impl<'py> Outputs<'py> {
     /// `names` are the result's fields, in order.
     pub fn new(
         py: Python<'py>,
-        out: Option<&Bound<'py, PyAny>>,
+        out: Option<&Object<'py>>,
         names: &'static [&'static str],
     ) -> PyResult<Self> {
         survive_exit();
-        let fields = |out: &Bound<'py, PyAny>| match out.cast::<PyTuple>() {
+        let fields = |out: &Object<'py>| match out.cast::<PyTuple>() {
             Ok(tuple) if tuple.len() == names.len() => Ok(tuple.clone()),
             _ => Err(PyTypeError::new_err(format!(
                 "out must be an earlier result: the tuple of arrays ({})",
@@ -79,9 +63,9 @@ impl<'py> Outputs<'py> {
     }
 
     /// The next field, C-contiguous, so that `as_slice_mut` works. It may hold old values.
-    pub fn next<T: Element>(&mut self, shape: &[usize]) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+    pub fn next<T: Element>(&mut self, shape: &[usize]) -> PyResult<Array<'py, T>> {
         let array = match &self.out {
-            None => empty(self.py, shape)?,
+            None => made_by(class!(self.py, "numpy", empty)?, shape)?,
             Some(out) => self.check(&out.get_item(self.arrays.len())?, shape)?,
         };
         self.arrays.push(array.as_any().clone());
@@ -103,9 +87,9 @@ impl<'py> Outputs<'py> {
 
     fn check<T: Element>(
         &mut self,
-        given: &Bound<'py, PyAny>,
+        given: &Object<'py>,
         shape: &[usize],
-    ) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+    ) -> PyResult<Array<'py, T>> {
         let name = self.names[self.arrays.len()];
         let fail = |fault: &str| PieceworksError::new_err(format!("out.{name} {fault}"));
         let Ok(untyped) = given.cast::<PyUntypedArray>() else {
@@ -113,12 +97,15 @@ impl<'py> Outputs<'py> {
             return Err(PyTypeError::new_err(format!("out.{name} must be an array, not {found}")));
         };
         let Ok(array) = given.cast::<PyArrayDyn<T>>() else {
-            let (wanted, found) = (dtype::<T>(self.py), untyped.dtype());
-            return Err(fail(&format!("must have dtype {wanted}, not {found}")));
+            let wanted = dtype::<T>(self.py);
+            return Err(fail(&format!("must have dtype {wanted}, not {}", untyped.dtype())));
         };
         if array.shape() != shape {
-            let (wanted, found) = (PyTuple::new(self.py, shape)?, given.getattr("shape")?);
-            return Err(fail(&format!("must have shape {wanted}, not {found}")));
+            let wanted = PyTuple::new(self.py, shape)?;
+            return Err(fail(&format!(
+                "must have shape {wanted}, not {}",
+                given.getattr("shape")?
+            )));
         }
         if !array.is_c_contiguous() || !array.is_aligned() {
             return Err(fail("must be C-contiguous and aligned"));
@@ -137,13 +124,13 @@ impl<'py> Outputs<'py> {
     }
 
     /// Each field so far, with its name.
-    pub fn named(&self) -> impl Iterator<Item = (&'static str, &Bound<'py, PyAny>)> {
+    pub fn named(&self) -> impl Iterator<Item = (&'static str, &Object<'py>)> {
         self.names.iter().copied().zip(&self.arrays)
     }
 
     /// The result, as an instance of a named tuple's `class`: `out` itself if it is one. Any other
     /// callable gets the fields as its arguments.
-    pub fn finish(self, class: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    pub fn finish(self, class: &Object<'py>) -> PyResult<Object<'py>> {
         match self.out {
             Some(out) if out.get_type().is(class) => Ok(out.into_any()),
             _ => class.call1(PyTuple::new(self.py, self.arrays)?),
@@ -153,8 +140,8 @@ impl<'py> Outputs<'py> {
 
 /// An array of planes, whose element type depends on the layout.
 pub enum PlaneArray<'py> {
-    Bytes(PyReadwriteArrayDyn<'py, u8>),
-    Floats(PyReadwriteArrayDyn<'py, f32>),
+    Bytes(Array<'py, u8>),
+    Floats(Array<'py, f32>),
 }
 
 impl<'py> PlaneArray<'py> {
@@ -177,7 +164,7 @@ impl<'py> PlaneArray<'py> {
         })
     }
 
-    pub fn object(&self) -> &Bound<'py, PyAny> {
+    pub fn object(&self) -> &Object<'py> {
         match self {
             Self::Bytes(array) => array.as_any(),
             Self::Floats(array) => array.as_any(),
@@ -189,7 +176,7 @@ impl<'py> PlaneArray<'py> {
 pub struct TensorArrays<'py> {
     widths: (usize, usize),
     planes: PlaneArray<'py>,
-    mask: Option<PyReadwriteArrayDyn<'py, bool>>,
+    mask: Option<Array<'py, bool>>,
 }
 
 impl<'py> TensorArrays<'py> {

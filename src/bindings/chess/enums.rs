@@ -5,7 +5,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyString};
 
 use super::squares::PySquare;
-use crate::args::{Int, Wrap, wrong_type};
+use crate::args::{Int, Object, Wrap, wrong_type};
 use crate::detach::survive_exit;
 use crate::errors::PieceworksError;
 use chess::{Color, MoveType, Wing};
@@ -15,30 +15,24 @@ pub fn member<'py>(
     py: Python<'py>,
     class: &str,
     value: impl IntoPyObject<'py>,
-) -> PyResult<Bound<'py, PyAny>> {
+) -> PyResult<Object<'py>> {
     survive_exit();
     py.import("pieceworks")?.call_method1(class, (value,))
 }
 
-impl<'py> IntoPyObject<'py> for Wrap<Color> {
-    type Target = PyAny;
-    type Output = Bound<'py, PyAny>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        static MEMBERS: [PyOnceLock<Py<PyAny>>; 2] = [const { PyOnceLock::new() }; 2];
-        let cached = MEMBERS[self.0 as usize]
-            .get_or_try_init(py, || member(py, "Color", self.0 as u8).map(Bound::unbind))?;
-        Ok(cached.bind(py).clone())
-    }
-}
+returned_as!(Color => PyAny, |color, py| {
+    static MEMBERS: [PyOnceLock<Py<PyAny>>; 2] = [const { PyOnceLock::new() }; 2];
+    let cached = MEMBERS[color as usize]
+        .get_or_try_init(py, || member(py, "Color", color as u8).map(Bound::unbind))?;
+    Ok(cached.bind(py).clone())
+});
 
 /// The lower-case text of a `str` argument.
-fn word(value: &Bound<'_, PyAny>) -> Option<String> {
+fn word(value: &Object<'_>) -> Option<String> {
     value.cast::<PyString>().ok().map(|text| text.to_string_lossy().trim().to_lowercase())
 }
 
-fn not_one_of<T>(what: &str, choices: &str, value: &Bound<'_, PyAny>) -> PyResult<T> {
+fn not_one_of<T>(what: &str, choices: &str, value: &Object<'_>) -> PyResult<T> {
     Err(PieceworksError::new_err(format!("{what} must be {choices}, not {}", value.repr()?)))
 }
 

@@ -4,7 +4,6 @@ mod board;
 pub mod compare;
 mod enums;
 mod moves;
-mod pickling;
 mod piece_map;
 mod pieces;
 mod rules;
@@ -16,8 +15,9 @@ mod verdict;
 
 use pyo3::prelude::*;
 
+pub use board::{record_of, replayed};
 pub use moves::{MoveArg, move_list};
-pub use rules::RulesArg;
+pub use rules::{PyRules, RulesArg};
 pub use shared_board::PyBoard;
 pub use verdict::PyVerdict;
 
@@ -33,7 +33,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<strategies::Hopper>()?;
     module.add_class::<pieces::PyPieceKind>()?;
     module.add_class::<pieces::PyPiece>()?;
-    module.add_class::<rules::PyRules>()?;
+    module.add_class::<PyRules>()?;
     module.add_class::<PyVerdict>()?;
     module.add_class::<verdict::PyOutcome>()?;
     module.add_class::<PyBoard>()?;

@@ -11,11 +11,11 @@ use pyo3::types::{PyList, PyString};
 
 use super::compare::{self, answer, is_python_chess, mismatch};
 use super::enums::member;
-use super::pickling::{Reduced, reduce};
 use super::pieces::PyPieceKind;
 use super::verdict::PyVerdict;
 use crate::args::{Object, Wrap, wrong_type};
 use crate::detach::survive_exit;
+use crate::pickling::{Reduced, by_method, reduce};
 use base::rng::mix;
 use base::text::quoted;
 use chess::{Board, Letter, Move, Notation, Play, PlayKind, Position, Rules, Square, Verdict};
@@ -34,7 +34,7 @@ impl PyMove {
         py: Python<'py>,
         from_square: Wrap<Square>,
         to_square: Wrap<Square>,
-        promotion: Option<&Bound<'py, PyAny>>,
+        promotion: Option<&Object<'py>>,
     ) -> PyResult<Bound<'py, Self>> {
         let promotion = promotion.map(read_promotion).transpose()?;
         Wrap(Move::new(from_square.get(), to_square.get(), promotion)).into_pyobject(py)
@@ -84,7 +84,7 @@ impl PyMove {
         PyString::from_bytes(py, self.0.uci().as_bytes())
     }
 
-    fn __richcmp__(&self, other: &Bound<'_, PyAny>, op: CompareOp) -> PyResult<Py<PyAny>> {
+    fn __richcmp__(&self, other: &Object<'_>, op: CompareOp) -> PyResult<Py<PyAny>> {
         match (other.cast_exact::<Self>(), op) {
             (Ok(that), CompareOp::Eq) => Ok(answer(other.py(), self.0 == that.get().0)),
             (Ok(that), CompareOp::Ne) => Ok(answer(other.py(), self.0 != that.get().0)),
@@ -111,8 +111,7 @@ impl PyMove {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        let (class, arguments) = reduce::<Self>(py, (self.uci(py)?,))?;
-        Ok((class.getattr("from_uci")?, arguments))
+        by_method(reduce::<Self>(py, (self.uci(py)?,)), "from_uci")
     }
 }
 
@@ -136,7 +135,7 @@ fn letter_object(py: Python<'_>, letter: Letter) -> PyResult<Object<'_>> {
     Ok(OBJECTS[letter.index()].get_or_try_init(py, make)?.bind(py).clone())
 }
 
-fn read_promotion(value: &Bound<'_, PyAny>) -> PyResult<Letter> {
+fn read_promotion(value: &Object<'_>) -> PyResult<Letter> {
     if let Ok(kind) = value.cast::<PyPieceKind>() {
         return Ok(kind.get().0.letter);
     }
@@ -188,20 +187,13 @@ fn share<'py>(object: &Bound<'py, PyMove>) -> Bound<'py, PyMove> {
     }
 }
 
-impl<'py> IntoPyObject<'py> for Wrap<Move> {
-    type Target = PyMove;
-    type Output = Bound<'py, PyMove>;
-    type Error = PyErr;
-
-    #[inline]
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        if self.0.promotion.is_some() || self.0.is_null() {
-            return Bound::new(py, PyMove(self.0));
-        }
-        let row = self.0.drop.map_or(self.0.from.index(), |letter| 63 + letter.index());
-        Ok(share(interned()[row * 64 + self.0.to.index()].bind(py)))
+returned_as!(Move => PyMove, |mv, py| {
+    if mv.promotion.is_some() || mv.is_null() {
+        return Bound::new(py, PyMove(mv));
     }
-}
+    let row = mv.drop.map_or(mv.from.index(), |letter| 63 + letter.index());
+    Ok(share(interned()[row * 64 + mv.to.index()].bind(py)))
+});
 
 impl FromPyObject<'_, '_> for Wrap<Move> {
     type Error = PyErr;
@@ -295,7 +287,7 @@ impl<'a> MoveArg<'a> {
 
     /// Any object with a `uci()` method, such as python-chess's move.
     #[cold]
-    fn foreign(value: &Bound<'_, PyAny>) -> PyResult<Self> {
+    fn foreign(value: &Object<'_>) -> PyResult<Self> {
         survive_exit();
         let refusal = || wrong_type("a Move, or text in SAN or UCI", value);
         match value.getattr_opt("uci")?.filter(|method| method.is_callable()) {

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyFloat, PyString};
+use pyo3::types::{PyFloat, PyString};
 
 use super::compare::{self, answer, hash_of, is_python_chess, mismatch};
-use super::pickling::{Reduced, reduce};
 use super::strategies::{PyStrategy, movable, strategy_repr};
-use crate::args::{Wrap, wrong_type};
-use crate::callbacks::picture;
+use crate::args::{Object, Wrap, wrong_type};
 use crate::errors::{FenError, OrRaise, PieceworksError};
+use crate::pickling::{Reduced, reduce};
 use base::text::quoted;
 use chess::{Color, Letter, MoveType, Piece, PieceKind, Rules, Square, Strategy};
 
@@ -82,7 +81,7 @@ impl PyPieceKind {
         self.0.value
     }
 
-    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+    fn __eq__(&self, other: &Object<'_>) -> PyResult<Py<PyAny>> {
         if let Ok(that) = other.cast_exact::<Self>() {
             return Ok(answer(other.py(), self.0 == that.get().0));
         }
@@ -117,7 +116,7 @@ impl PyPieceKind {
     }
 
     /// The letter of a `PieceKind`, of a letter or a name, or of python-chess's number.
-    pub fn read_letter(rules: &Rules, value: &Bound<'_, PyAny>) -> PyResult<Letter> {
+    pub fn read_letter(rules: &Rules, value: &Object<'_>) -> PyResult<Letter> {
         let letter = if let Ok(kind) = value.cast::<Self>() {
             // Where rules give a letter another kind, those are not the pieces that were asked for.
             let kind = &kind.get().0;
@@ -142,18 +141,18 @@ impl PyPieceKind {
 }
 
 /// Whether `value` is the kind's name or letter, in either case.
-fn is_named(kind: &PieceKind, value: &Bound<'_, PyAny>) -> bool {
+fn is_named(kind: &PieceKind, value: &Object<'_>) -> bool {
     compare::text(value).is_some_and(|text| {
         Letter::parse(&text) == Some(kind.letter) || text.eq_ignore_ascii_case(&kind.name)
     })
 }
 
-fn named_kind(value: &Bound<'_, PyAny>) -> Option<&'static Arc<PieceKind>> {
+fn named_kind(value: &Object<'_>) -> Option<&'static Arc<PieceKind>> {
     PieceKind::standard().iter().find(|kind| is_named(kind, value))
 }
 
 /// python-chess numbers the kinds from 1 for the pawn to 6 for the king.
-fn numbered_kind(value: &Bound<'_, PyAny>) -> Option<&'static Arc<PieceKind>> {
+fn numbered_kind(value: &Object<'_>) -> Option<&'static Arc<PieceKind>> {
     let number = usize::try_from(compare::number(value)?).ok()?;
     PieceKind::standard().get(number.checked_sub(1)?)
 }
@@ -185,14 +184,16 @@ pub struct PyPiece {
     color: Color,
 }
 
+svg_methods! {
+    /// A picture of the piece, as SVG.
+    PyPiece => chess_pictures.piece_svg
+}
+
 #[pymethods]
 impl PyPiece {
     #[new]
     #[pyo3(signature = (kind, color=None))]
-    fn new<'py>(
-        kind: &Bound<'py, PyAny>,
-        color: Option<Wrap<Color>>,
-    ) -> PyResult<Bound<'py, Self>> {
+    fn new<'py>(kind: &Object<'py>, color: Option<Wrap<Color>>) -> PyResult<Bound<'py, Self>> {
         let py = kind.py();
         if let Ok(kind) = kind.cast::<PyPieceKind>() {
             let color = color.ok_or_else(|| {
@@ -261,20 +262,7 @@ impl PyPiece {
         movable(&self.kind.strategy, self.color, source.get(), target.get(), move_type.get())
     }
 
-    /// A picture of the piece, as SVG.
-    #[pyo3(signature = (**options))]
-    fn svg<'py>(
-        slf: &Bound<'py, Self>,
-        options: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        picture("chess_pictures", "piece_svg", slf, options)
-    }
-
-    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        Self::svg(slf, None)
-    }
-
-    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+    fn __eq__(&self, other: &Object<'_>) -> PyResult<Py<PyAny>> {
         if let Ok(that) = other.cast_exact::<Self>() {
             return Ok(answer(other.py(), self == that.get()));
         }
@@ -340,7 +328,7 @@ impl PyPiece {
     }
 
     /// A `Piece` or a symbol that is to stand on `square`, as the piece that `rules` know.
-    pub fn read(rules: &Rules, square: Square, value: &Bound<'_, PyAny>) -> PyResult<Piece> {
+    pub fn read(rules: &Rules, square: Square, value: &Object<'_>) -> PyResult<Piece> {
         let piece = if let Ok(piece) = value.cast::<Self>() {
             let Self { kind, color } = piece.get();
             (rules.kind(kind.letter) == kind).then(|| kind.letter.of(*color))

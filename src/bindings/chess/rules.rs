@@ -5,12 +5,12 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
-use super::pickling::Reduced;
+use super::compare::{self, answer, hash_of, mismatch};
 use super::pieces::{PyPieceKind, kind_repr};
-use crate::args::Wrap;
-use crate::args::{Int, wrong_type};
+use crate::args::{Int, Object, Wrap, wrong_type};
 use crate::detach::survive_exit;
 use crate::errors::OrRaise;
+use crate::pickling::{Reduced, with_keywords};
 use chess::{Changes, Rules, RulesError, Size};
 
 /// A game: `base` with each given kind added, or replacing the kind of the same letter.
@@ -19,8 +19,7 @@ use chess::{Changes, Rules, RulesError, Size};
 /// the letters that `p` can become, `size` is (files, ranks), each from 4 to 8, and `start` is a
 /// FEN. Those three and `name` default to the base's. `k` is the royal piece, and `r` castles with
 /// it. Rules never change, so boards and threads can share them.
-#[pyclass(name = "Rules", module = "pieceworks", frozen, eq, hash)]
-#[derive(PartialEq, Hash)]
+#[pyclass(name = "Rules", module = "pieceworks", frozen)]
 pub struct PyRules(pub Arc<Rules>);
 
 #[pymethods]
@@ -38,7 +37,7 @@ impl PyRules {
         start: Option<&str>,
         name: Option<&str>,
     ) -> PyResult<Self> {
-        let kind = |item: Bound<'_, PyAny>| match item.cast::<PyPieceKind>() {
+        let kind = |item: Object<'_>| match item.cast::<PyPieceKind>() {
             Ok(kind) => Ok(kind.get().0.clone()),
             Err(_) if item.is_instance_of::<PyString>() => {
                 Err(wrong_type("a PieceKind (a variant is named by Rules.variant or base=)", &item))
@@ -92,6 +91,21 @@ impl PyRules {
         self.0.tag()
     }
 
+    fn __eq__(&self, other: &Object<'_>) -> PyResult<Py<PyAny>> {
+        if let Ok(that) = other.cast_exact::<Self>() {
+            return Ok(answer(other.py(), self.0 == that.get().0));
+        }
+        let advice = compare::text(other).and_then(|text| match Rules::variant(&text) {
+            Ok(named) => Some(format!("write Rules.variant('{}'), or use its .name", named.name())),
+            Err(_) => (text == self.name()).then(|| "use its .name".into()),
+        });
+        mismatch("Rules", other, advice)
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash_of(&self.0)
+    }
+
     pub fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         if self.0.is_built_in() && !self.0.is_standard() {
             return Ok(format!("Rules.variant('{}')", self.name()));
@@ -100,10 +114,8 @@ impl PyRules {
             let kinds = changes.kinds.iter().map(|kind| kind_repr(py, kind));
             let keywords = self.keywords(py, changes)?.into_iter();
             let keywords = keywords.map(|(key, value)| Ok(format!("{key}={}", value.repr()?)));
-            Ok(format!(
-                "Rules({})",
-                kinds.chain(keywords).collect::<PyResult<Vec<_>>>()?.join(", ")
-            ))
+            let arguments: Vec<_> = kinds.chain(keywords).collect::<PyResult<_>>()?;
+            Ok(format!("Rules({})", arguments.join(", ")))
         })
     }
 
@@ -113,8 +125,7 @@ impl PyRules {
             let kinds = PyTuple::new(py, changes.kinds.iter().cloned().map(PyPieceKind))?;
             let keywords = self.keywords(py, changes)?;
             keywords.set_item("promotions", self.promotions())?;
-            let rebuild = py.import("copyreg")?.getattr("__newobj_ex__")?;
-            Ok((rebuild, (py.get_type::<Self>(), kinds, keywords).into_pyobject(py)?))
+            with_keywords(Ok((py.get_type::<Self>().into_any(), kinds)), keywords)
         })
     }
 }

@@ -6,9 +6,9 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyInt, PyList, PyString, PyTuple};
 
 use super::compare::{self, answer, hash_of, mismatch};
-use super::pickling::{Reduced, reduce};
-use crate::args::{Int, Wrap, wrong_type};
+use crate::args::{Int, Object, Wrap, wrong_type};
 use crate::errors::{OrRaise, PieceworksError};
+use crate::pickling::{Reduced, reduce};
 use base::text::quoted;
 use chess::{Bitboard, Direction, RulesError, Square};
 
@@ -73,7 +73,7 @@ impl PySquare {
         self.0.index()
     }
 
-    fn __richcmp__(&self, other: &Bound<'_, PyAny>, op: CompareOp) -> PyResult<Py<PyAny>> {
+    fn __richcmp__(&self, other: &Object<'_>, op: CompareOp) -> PyResult<Py<PyAny>> {
         let index = match other.cast_exact::<Self>() {
             Ok(square) => Some(square.get().0.index() as i128),
             Err(_) if other.is_instance_of::<PyInt>() => Some(other.extract::<Int>()?.0),
@@ -104,30 +104,14 @@ impl PySquare {
     }
 }
 
-impl<'py> IntoPyObject<'py> for Wrap<Square> {
-    type Target = PySquare;
-    type Output = Bound<'py, PySquare>;
-    type Error = PyErr;
+returned_as!(Square => PySquare, |square, py| {
+    static OBJECTS: [PyOnceLock<Py<PySquare>>; 64] = [const { PyOnceLock::new() }; 64];
+    let make = || Py::new(py, PySquare(square));
+    Ok(OBJECTS[square.index()].get_or_try_init(py, make)?.bind(py).clone())
+});
 
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        static OBJECTS: [PyOnceLock<Py<PySquare>>; 64] = [const { PyOnceLock::new() }; 64];
-        Ok(OBJECTS[self.0.index()]
-            .get_or_try_init(py, || Py::new(py, PySquare(self.0)))?
-            .bind(py)
-            .clone())
-    }
-}
-
-/// A sorted list of squares.
-impl<'py> IntoPyObject<'py> for Wrap<Bitboard> {
-    type Target = PyList;
-    type Output = Bound<'py, PyList>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        PyList::new(py, self.0.into_iter().map(Wrap))
-    }
-}
+// A sorted list of squares.
+returned_as!(Bitboard => PyList, |squares, py| PyList::new(py, squares.into_iter().map(Wrap)));
 
 impl FromPyObject<'_, '_> for Wrap<Square> {
     type Error = PyErr;
@@ -155,6 +139,7 @@ impl FromPyObject<'_, '_> for Wrap<Square> {
 pub struct PyDirection(pub Direction);
 
 #[pymethods]
+#[allow(non_snake_case)]
 impl PyDirection {
     #[classattr]
     const NORTH: Self = Self(Direction::NORTH);
@@ -174,32 +159,27 @@ impl PyDirection {
     const NORTHWEST: Self = Self(Direction::NORTHWEST);
 
     #[classattr]
-    #[pyo3(name = "ORTHOGONAL")]
-    fn orthogonal(py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
+    fn ORTHOGONAL(py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
         direction_tuple(py, &Direction::ORTHOGONAL)
     }
 
     #[classattr]
-    #[pyo3(name = "DIAGONAL")]
-    fn diagonal(py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
+    fn DIAGONAL(py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
         direction_tuple(py, &Direction::DIAGONAL)
     }
 
     #[classattr]
-    #[pyo3(name = "KNIGHT")]
-    fn knight(py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
+    fn KNIGHT(py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
         direction_tuple(py, &Direction::KNIGHT)
     }
 
     #[new]
     pub fn new(files: Int, ranks: Int) -> PyResult<Self> {
-        Direction::new(files.0, ranks.0)
-            .map(Self)
-            .ok_or(match (files.0, ranks.0) {
-                (0, 0) => RulesError::ZeroStep,
-                (files, ranks) => RulesError::LongStep(files, ranks),
-            })
-            .or_raise()
+        let fault = match (files.0, ranks.0) {
+            (0, 0) => RulesError::ZeroStep,
+            (files, ranks) => RulesError::LongStep(files, ranks),
+        };
+        Direction::new(files.0, ranks.0).map(Self).ok_or(fault).or_raise()
     }
 
     /// Files toward the h-file.
@@ -219,7 +199,7 @@ impl PyDirection {
         direction_tuple(py, &self.0.symmetric())
     }
 
-    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+    fn __eq__(&self, other: &Object<'_>) -> PyResult<Py<PyAny>> {
         if let Ok(that) = other.cast_exact::<Self>() {
             return Ok(answer(other.py(), self.0 == that.get().0));
         }

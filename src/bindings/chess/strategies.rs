@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyString, PyTuple};
 
-use super::pickling::{Reduced, reduce};
 use super::squares::{PyDirection, direction_tuple};
 use super::verdict::PyVerdict;
-use crate::args::{Int, Wrap, wrong_type};
+use crate::args::{Int, Object, Wrap, wrong_type};
 use crate::detach::survive_exit;
 use crate::errors::OrRaise;
+use crate::pickling::{Reduced, reduce, with_keywords};
 use chess::{Color, Component, Direction, MoveType, Shape, Square, Strategy, Verdict};
 
 /// How a piece moves: `Unlimited`, `Limited`, `Hopper` or `Pawn`, or several joined with `|`.
@@ -80,24 +80,18 @@ impl PyStrategy {
             let method = operator.call_method1("methodcaller", (restriction(kept),))?;
             return Ok((method, (Wrap(wider),).into_pyobject(py)?));
         }
+        let tuple = |steps| direction_tuple(py, steps);
         match &first.components()[0].shape {
-            Shape::Unlimited(steps) => reduce::<Unlimited>(py, (direction_tuple(py, steps)?,)),
-            Shape::Limited(steps, limit) => {
-                reduce::<Limited>(py, (direction_tuple(py, steps)?, limit))
-            }
+            Shape::Unlimited(steps) => reduce::<Unlimited>(py, (tuple(steps)?,)),
+            Shape::Limited(steps, limit) => reduce::<Limited>(py, (tuple(steps)?, limit)),
             Shape::Lame(steps, limit) => {
-                let (class, arguments) =
-                    reduce::<Limited>(py, (direction_tuple(py, steps)?, limit))?;
-                let call = (class, arguments, [("lame", true)].into_py_dict(py)?);
-                Ok((py.import("copyreg")?.getattr("__newobj_ex__")?, call.into_pyobject(py)?))
+                let keywords = [("lame", true)].into_py_dict(py)?;
+                with_keywords(reduce::<Limited>(py, (tuple(steps)?, limit)), keywords)
             }
-            Shape::Hopper(steps, limit) => {
-                reduce::<Hopper>(py, (direction_tuple(py, steps)?, limit))
+            Shape::Hopper(steps, limit) => reduce::<Hopper>(py, (tuple(steps)?, limit)),
+            Shape::Pawn { moves, attacks, start_rank } => {
+                reduce::<Pawn>(py, (tuple(moves)?, tuple(attacks)?, start_rank))
             }
-            Shape::Pawn { moves, attacks, start_rank } => reduce::<Pawn>(
-                py,
-                (direction_tuple(py, moves)?, direction_tuple(py, attacks)?, start_rank),
-            ),
         }
     }
 }
@@ -173,27 +167,21 @@ fn base(strategy: Strategy) -> PyClassInitializer<PyStrategy> {
     PyStrategy(strategy).into()
 }
 
-/// A strategy of one whole component comes back as the class that made it.
-impl<'py> IntoPyObject<'py> for Wrap<Strategy> {
-    type Target = PyAny;
-    type Output = Bound<'py, PyAny>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        let base = base(self.0.clone());
-        Ok(match self.0.components() {
-            [Component { shape, moves: true, attacks: true }] => match shape {
-                Shape::Unlimited(_) => Bound::new(py, base.add_subclass(Unlimited))?.into_any(),
-                Shape::Limited(..) | Shape::Lame(..) => {
-                    Bound::new(py, base.add_subclass(Limited))?.into_any()
-                }
-                Shape::Hopper(..) => Bound::new(py, base.add_subclass(Hopper))?.into_any(),
-                Shape::Pawn { .. } => Bound::new(py, base.add_subclass(Pawn))?.into_any(),
-            },
-            _ => Bound::new(py, base)?.into_any(),
-        })
-    }
-}
+// A strategy of one whole component comes back as the class that made it.
+returned_as!(Strategy => PyAny, |strategy, py| {
+    let base = base(strategy.clone());
+    Ok(match strategy.components() {
+        [Component { shape, moves: true, attacks: true }] => match shape {
+            Shape::Unlimited(_) => Bound::new(py, base.add_subclass(Unlimited))?.into_any(),
+            Shape::Limited(..) | Shape::Lame(..) => {
+                Bound::new(py, base.add_subclass(Limited))?.into_any()
+            }
+            Shape::Hopper(..) => Bound::new(py, base.add_subclass(Hopper))?.into_any(),
+            Shape::Pawn { .. } => Bound::new(py, base.add_subclass(Pawn))?.into_any(),
+        },
+        _ => Bound::new(py, base)?.into_any(),
+    })
+});
 
 /// One `Direction`, or any number of them or of `(files, ranks)` pairs.
 struct Steps(Vec<Direction>);
@@ -207,11 +195,11 @@ impl FromPyObject<'_, '_> for Steps {
         }
         survive_exit();
         let items = value.try_iter().map_err(|_| wrong_type("a sequence of Direction", &value))?;
-        let step = |item: Bound<'_, PyAny>| match item.cast::<PyDirection>() {
+        let step = |item: Object<'_>| match item.cast::<PyDirection>() {
             Ok(step) => Ok(step.get().0),
             Err(_) if item.cast::<PyTuple>().is_ok_and(|pair| pair.len() == 2) => {
                 let (files, ranks) = item.extract()?;
-                Ok(PyDirection::new(files, ranks).or_raise()?.0)
+                Ok(PyDirection::new(files, ranks)?.0)
             }
             Err(_) => Err(wrong_type("a Direction", &item)),
         };

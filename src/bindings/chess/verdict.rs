@@ -1,16 +1,14 @@
 //! `Verdict` and `Outcome`.
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
 use super::compare::{self, answer, hash_of, is_python_chess, mismatch};
 use super::enums::member;
-use super::pickling::{Reduced, reduce};
 use super::shared_board::PyBoard;
-use crate::args::{Wrap, check_version};
-use crate::callbacks::picture;
+use crate::args::{Object, Wrap, check_version};
 use crate::detach::survive_exit;
 use crate::errors::{MoveError, PieceworksError};
+use crate::pickling::{Reduced, by_method, reduce};
 use chess::{Bitboard, Board, Color, Move, Outcome, Reason, Square, Verdict};
 
 const PICKLE_VERSION: u32 = 1;
@@ -20,6 +18,11 @@ const PICKLE_VERSION: u32 = 1;
 pub struct PyVerdict {
     pub verdict: Verdict,
     board: Option<Board>,
+}
+
+svg_methods! {
+    /// A picture that points at the pieces to blame, as SVG. It takes the options of `Board.svg`.
+    PyVerdict => chess_pictures.verdict_svg
 }
 
 #[pymethods]
@@ -32,7 +35,7 @@ impl PyVerdict {
 
     /// The first `Reason` that applies, or None for a legal move.
     #[getter]
-    fn reason<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+    fn reason<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
         self.verdict.reason.map(|reason| member(py, "Reason", reason.name())).transpose()
     }
 
@@ -54,20 +57,7 @@ impl PyVerdict {
         self.board.clone().map(PyBoard::from)
     }
 
-    /// A picture that points at the pieces to blame, as SVG. It takes the options of `Board.svg`.
-    #[pyo3(signature = (**options))]
-    fn svg<'py>(
-        slf: &Bound<'py, Self>,
-        options: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        picture("chess_pictures", "verdict_svg", slf, options)
-    }
-
-    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        Self::svg(slf, None)
-    }
-
-    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+    fn __eq__(&self, other: &Object<'_>) -> PyResult<Py<PyAny>> {
         if let Ok(that) = other.cast_exact::<Self>() {
             return Ok(answer(other.py(), self.verdict == that.get().verdict));
         }
@@ -93,16 +83,9 @@ impl PyVerdict {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
         let Verdict { reason, squares, mv, sentence } = &self.verdict;
-        let state = (
-            PICKLE_VERSION,
-            reason.map(Reason::name),
-            Wrap(*squares),
-            mv.map(Wrap),
-            sentence,
-            self.board(),
-        );
-        let (class, state) = reduce::<Self>(py, state)?;
-        Ok((class.getattr("_restore")?, state))
+        let reason = reason.map(Reason::name);
+        let state = (PICKLE_VERSION, reason, Wrap(*squares), mv.map(Wrap), sentence, self.board());
+        by_method(reduce::<Self>(py, state), "_restore")
     }
 
     #[staticmethod]
@@ -110,7 +93,7 @@ impl PyVerdict {
         version: u32,
         reason: Option<&str>,
         squares: Vec<Wrap<Square>>,
-        mv: Option<Bound<'_, PyAny>>,
+        mv: Option<Object<'_>>,
         sentence: String,
         board: Option<PyRef<PyBoard>>,
     ) -> PyResult<Self> {
@@ -154,7 +137,7 @@ pub struct PyOutcome {
 impl PyOutcome {
     #[new]
     #[pyo3(signature = (termination, winner))]
-    fn new(termination: &Bound<'_, PyAny>, winner: Option<Wrap<Color>>) -> PyResult<Self> {
+    fn new(termination: &Object<'_>, winner: Option<Wrap<Color>>) -> PyResult<Self> {
         let termination =
             member(termination.py(), "Termination", termination)?.getattr("value")?.extract()?;
         Ok(Self { termination, winner: winner.map(Wrap::get) })
@@ -162,7 +145,7 @@ impl PyOutcome {
 
     /// The rule that ended the game, as a `Termination`.
     #[getter]
-    fn termination<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+    fn termination<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         member(py, "Termination", &self.termination)
     }
 
@@ -177,7 +160,7 @@ impl PyOutcome {
         Outcome::result_for(self.winner)
     }
 
-    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<Py<PyAny>> {
+    fn __eq__(&self, other: &Object<'_>) -> PyResult<Py<PyAny>> {
         if let Ok(that) = other.cast_exact::<Self>() {
             return Ok(answer(other.py(), self == that.get()));
         }

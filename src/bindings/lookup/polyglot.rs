@@ -7,11 +7,9 @@ use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyTuple};
 
-use crate::args::Wrap;
-use crate::args::{self, Int, Object};
+use crate::args::{self, Int, Object, Wrap};
 use crate::detach::interruptible;
-use crate::errors::OrRaise;
-use crate::errors::RulesError;
+use crate::errors::{OrRaise, RulesError};
 use crate::input::Reading;
 use crate::pgn::PyInput;
 use crate::positions::{PositionArg, default_rules};

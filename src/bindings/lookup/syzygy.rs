@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 
-use crate::args::Object;
-use crate::args::Wrap;
+use crate::args::{Object, Wrap};
 use crate::detach::interruptible;
 use crate::errors::OrRaise;
 use crate::positions::{PositionArg, default_rules};

@@ -3,18 +3,16 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::args::Object;
-use crate::args::Wrap;
+use crate::args::{Object, Wrap};
+use crate::busy::{borrow, borrow_mut};
 use crate::chess::{MoveArg, PyBoard};
 use crate::errors::PieceworksError;
+use crate::pgn::{EvalPair, eval_pair};
 use crate::positions::{PositionArg, default_rules};
 use chess::{Board, Color, Move, Play};
 use pgn::Eval;
 use tables::analysis::{Score, Swing};
 use uci::{Declared, Greeting, Line, Lines, OptionType, Search, position_command, variant_names};
-
-/// Centipawns and moves to mate, as in Python's `Eval`.
-type Pair = (Option<i32>, Option<i32>);
 
 /// All that one process writes passes through here.
 #[pyclass(module = "pieceworks._core.lookup")]
@@ -32,32 +30,39 @@ impl Listener {
     }
 
     /// Takes more output, and tells `search` of it. Returns what is wrong with it, if anything.
-    fn feed(&mut self, data: &[u8], mut search: Option<PyRefMut<'_, PySearch>>) -> Option<String> {
-        let heard = self.lines.feed(data, |line| {
-            self.greeting.hear(line)?;
+    fn feed(
+        slf: &Bound<'_, Self>,
+        data: &[u8],
+        search: Option<&Bound<'_, PySearch>>,
+    ) -> PyResult<Option<String>> {
+        let Self { lines, greeting } = &mut *borrow_mut(slf)?;
+        let mut search = search.map(borrow_mut).transpose()?;
+        let heard = lines.feed(data, |line| {
+            greeting.hear(line)?;
             search.as_mut().map_or(Ok(()), |search| search.search.hear(line))
         });
-        heard.err().map(|garbage| garbage.to_string())
+        Ok(heard.err().map(|garbage| garbage.to_string()))
     }
 
     #[getter]
-    fn has_greeted(&self) -> bool {
-        self.greeting.is_done
+    fn has_greeted(slf: &Bound<'_, Self>) -> PyResult<bool> {
+        Ok(borrow(slf)?.greeting.is_done)
     }
 
     #[getter]
-    fn readies(&self) -> u64 {
-        self.greeting.readies
+    fn readies(slf: &Bound<'_, Self>) -> PyResult<u64> {
+        Ok(borrow(slf)?.greeting.readies)
     }
 
     #[getter]
-    fn name(&self) -> Option<&str> {
-        self.greeting.name.as_deref()
+    fn name(slf: &Bound<'_, Self>) -> PyResult<Option<String>> {
+        Ok(borrow(slf)?.greeting.name.clone())
     }
 
     /// The name, type, default, least and greatest value, and choices of each.
-    fn options(&self, py: Python<'_>) -> PyResult<Vec<Py<PyAny>>> {
-        let (none, no_choices) = (None::<i64>, Vec::<String>::new());
+    fn options(slf: &Bound<'_, Self>, py: Python<'_>) -> PyResult<Vec<Py<PyAny>>> {
+        let none = None::<i64>;
+        let no_choices = Vec::<String>::new();
         let fields = |Declared { name, kind }: &Declared| match kind {
             OptionType::Check(on) => (name, "check", on, none, none, &no_choices).into_py_any(py),
             OptionType::Spin { default, min, max } => {
@@ -71,7 +76,7 @@ impl Listener {
                 (name, "string", text, none, none, &no_choices).into_py_any(py)
             }
         };
-        self.greeting.options.iter().map(fields).collect()
+        borrow(slf)?.greeting.options.iter().map(fields).collect()
     }
 }
 
@@ -84,13 +89,14 @@ pub struct PySearch {
     search: Search,
 }
 
-type Fields = (Option<Pair>, Vec<Wrap<Move>>, Option<u16>, Option<u64>, Option<(u32, u32, u32)>);
+type Fields =
+    (Option<EvalPair>, Vec<Wrap<Move>>, Option<u16>, Option<u64>, Option<(u32, u32, u32)>);
 
 #[pymethods]
 impl PySearch {
     #[getter]
-    fn moves(&self) -> Vec<Wrap<Move>> {
-        self.moves.iter().copied().map(Wrap).collect()
+    fn moves(slf: &Bound<'_, Self>) -> PyResult<Vec<Wrap<Move>>> {
+        Ok(borrow(slf)?.moves.iter().copied().map(Wrap).collect())
     }
 
     #[new]
@@ -117,78 +123,75 @@ impl PySearch {
     }
 
     /// The same analysis, not yet begun.
-    fn again(&self) -> Self {
-        let search = Search::new(&self.board, self.search.wanted(), self.moves.clone(), false);
-        Self { board: self.board.clone(), moves: self.moves.clone(), search }
+    fn again(slf: &Bound<'_, Self>) -> PyResult<Self> {
+        let this = borrow(slf)?;
+        let search = Search::new(&this.board, this.search.wanted(), this.moves.clone(), false);
+        Ok(Self { board: this.board.clone(), moves: this.moves.clone(), search })
     }
 
-    fn board(&self) -> PyBoard {
-        self.board.clone().into()
+    fn board(slf: &Bound<'_, Self>) -> PyResult<PyBoard> {
+        Ok(borrow(slf)?.board.clone().into())
     }
 
-    fn command(&self) -> String {
-        position_command(&self.board)
+    fn command(slf: &Bound<'_, Self>) -> PyResult<String> {
+        Ok(position_command(&borrow(slf)?.board))
     }
 
     /// The names that the variant may have, whether it is Chess960, and the number of lines.
-    fn needs(&self) -> (Vec<&str>, bool, usize) {
-        let (rules, position) = (self.board.rules(), self.board.position());
-        (variant_names(rules), position.castles_by_capture(rules), self.search.wanted())
+    fn needs(slf: &Bound<'_, Self>) -> PyResult<(Vec<String>, bool, usize)> {
+        let this = borrow(slf)?;
+        let rules = this.board.rules();
+        let names = variant_names(rules).into_iter().map(String::from).collect();
+        Ok((names, this.board.position().castles_by_capture(rules), this.search.wanted()))
     }
 
     #[getter]
-    fn is_over(&self) -> bool {
-        self.search.is_over()
+    fn is_over(slf: &Bound<'_, Self>) -> PyResult<bool> {
+        Ok(borrow(slf)?.search.is_over())
     }
 
     #[getter]
-    fn best(&self) -> Option<Wrap<Move>> {
-        self.search.best().map(Wrap)
+    fn best(slf: &Bound<'_, Self>) -> PyResult<Option<Wrap<Move>>> {
+        Ok(borrow(slf)?.search.best().map(Wrap))
     }
 
     /// The greatest depth and count of nodes that the engine has reported.
     #[getter]
-    fn reached(&self) -> (u16, u64) {
-        let reached = self.search.reached;
-        (reached.depth.unwrap_or(0), reached.nodes.unwrap_or(0))
+    fn reached(slf: &Bound<'_, Self>) -> PyResult<(u16, u64)> {
+        let reached = borrow(slf)?.search.reached;
+        Ok((reached.depth.unwrap_or(0), reached.nodes.unwrap_or(0)))
     }
 
     #[getter]
-    fn steps(&self) -> u64 {
-        self.search.steps
+    fn steps(slf: &Bound<'_, Self>) -> PyResult<u64> {
+        Ok(borrow(slf)?.search.steps)
     }
 
     #[getter]
-    fn updates(&self) -> u64 {
-        self.search.updates
+    fn updates(slf: &Bound<'_, Self>) -> PyResult<u64> {
+        Ok(borrow(slf)?.search.updates)
     }
 
-    fn lines(&self) -> Vec<Fields> {
-        let pair = |eval| match eval {
-            Eval::Centipawns(score) => (Some(score), None),
-            Eval::Mate(moves) => (None, Some(moves)),
-        };
+    fn lines(slf: &Bound<'_, Self>) -> PyResult<Vec<Fields>> {
         let fields = |Line { eval, pv, depth, nodes, wdl }| {
-            (
-                eval.map(pair),
-                Vec::into_iter(pv).map(Wrap).collect(),
-                depth,
-                nodes,
-                wdl.map(Into::into),
-            )
+            let pv = Vec::into_iter(pv).map(Wrap).collect();
+            (eval.map(eval_pair), pv, depth, nodes, wdl.map(Into::into))
         };
-        self.search.lines().iter().cloned().map(fields).collect()
+        Ok(borrow(slf)?.search.lines().iter().cloned().map(fields).collect())
     }
 }
 
 /// Lichess's word for a move, given the evaluations around it. None before it is the usual start.
 #[pyfunction]
-pub fn judgement(mover: Wrap<Color>, before: Option<Pair>, after: Pair) -> Option<&'static str> {
-    let score = |last_mover, (score, mate): Pair| {
+pub fn judgement(
+    mover: Wrap<Color>,
+    before: Option<EvalPair>,
+    after: EvalPair,
+) -> Option<&'static str> {
+    let score = |last_mover, (score, mate): EvalPair| {
         Some(Score::after(last_mover, score.map(Eval::Centipawns).or(mate.map(Eval::Mate))?))
     };
     let before = before.map_or(Some(Score::START), |before| score(!mover.get(), before))?;
-    Swing { mover: mover.get(), before, after: score(mover.get(), after)? }
-        .judgement()
-        .map(|found| found.name())
+    let swing = Swing { mover: mover.get(), before, after: score(mover.get(), after)? };
+    Some(swing.judgement()?.name())
 }

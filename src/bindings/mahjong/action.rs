@@ -4,7 +4,6 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
 use super::args;
-use super::records::class;
 use crate::args::{Int, Object, Wrap};
 use crate::chess::compare::{self, answer, mismatch};
 use crate::errors::OrRaise;
@@ -60,7 +59,7 @@ impl PyAction {
     /// What is done: discard, pung, kong, give, void, win or pass.
     #[getter]
     fn kind<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        class!(py, "ActionKind")?.call1((self.0.verb(),))
+        class!(py, mahjong.ActionKind)?.call1((self.0.verb(),))
     }
 
     /// The tile that is discarded, punged, konged or given; otherwise None.

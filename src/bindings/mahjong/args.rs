@@ -8,7 +8,6 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyIterator, PyList, PyString};
 
 use super::classes::{PyMeld, PyTile};
-use super::records::class;
 pub use crate::args::wrong_type;
 use crate::args::{Int, Object, Wrap};
 pub use crate::chess::compare::text;
@@ -190,7 +189,7 @@ impl FromPyObject<'_, '_> for Wrap<TableRules> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        if !value.is_instance(class!(value.py(), "TableRules")?)? {
+        if !value.is_instance(class!(value.py(), mahjong.TableRules)?)? {
             return Err(wrong_type("a TableRules", &value));
         }
         let flag = |name| value.getattr(name)?.extract::<bool>();

@@ -6,13 +6,13 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::table::PyTable;
-use crate::args::{self, Int, Object};
+use crate::args::{self, Int, Object, unknown_name};
 use crate::arrays::{Order, column, new_batch, samples};
-use crate::errors::{LimitError, OrRaise, PieceworksError, Raise};
+use crate::busy::{borrow, borrow_mut};
+use crate::errors::{LimitError, OrRaise, Raise};
 use crate::frame;
 use crate::input::{Reading, Segment, encoding, on_error};
 use base::parallel::{Stop, lock};
-use base::text::quoted;
 use input::{Collector, OnError, Origin, Pass};
 use mahjong::Table;
 use mahjong::lines::Entries;
@@ -77,11 +77,9 @@ pub fn deals_table(
     errors: &str,
     threads: Option<Int>,
 ) -> PyResult<frame::PyTable> {
-    let Some(row_per) = RowPer::ALL.into_iter().find(|one| one.name() == table) else {
-        let message =
-            format!("table must be 'deals', 'actions' or 'payments', not {}", quoted(table));
-        return Err(PieceworksError::new_err(message));
-    };
+    let row_per = RowPer::ALL.into_iter().find(|one| one.name() == table);
+    let row_per =
+        row_per.ok_or_else(|| unknown_name("table", table, &RowPer::ALL.map(RowPer::name)))?;
     if let Some(count) = columns.as_ref().map(Vec::len).filter(|&count| count > MAX_COLUMNS) {
         let message = format!("a table of deals has at most {MAX_COLUMNS} columns, not {count}");
         return Err(LimitError::new_err(message));
@@ -118,21 +116,20 @@ impl Reader {
     #[new]
     fn new(segments: Vec<Segment>, errors: &str, threads: Option<Int>) -> PyResult<Self> {
         if !matches!(errors, "skip" | "raise") {
-            let message = format!("errors must be 'skip' or 'raise', not {}", quoted(errors));
-            return Err(PieceworksError::new_err(message));
+            return Err(unknown_name("errors", errors, &["skip", "raise"]));
         }
         let pass = pass(&segments, on_error(errors)?, (0, 1));
         Ok(Self(Reading::new(pass, "", args::threads(threads)?, None).into()))
     }
 
     /// The tables of the next jobs. Empty at the end.
-    fn tables(&mut self, py: Python<'_>) -> PyResult<Vec<Vec<PyTable>>> {
-        lock(&self.0).round(py, Tables::default)
+    fn tables(slf: &Bound<'_, Self>, py: Python<'_>) -> PyResult<Vec<Vec<PyTable>>> {
+        lock(&borrow_mut(slf)?.0).round(py, Tables::default)
     }
 
     /// Gives the warning, if it has not been given.
-    fn close(&mut self, py: Python<'_>) -> PyResult<()> {
-        lock(&self.0).close(py)
+    fn close(slf: &Bound<'_, Self>, py: Python<'_>) -> PyResult<()> {
+        lock(&borrow_mut(slf)?.0).close(py)
     }
 }
 
@@ -177,13 +174,14 @@ impl Batcher {
     }
 
     /// The next batch, or None at the end.
-    fn batch<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
-        let samples = samples(py, &self.batches, self.size)?;
+    fn batch<'py>(slf: &Bound<'py, Self>, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        let this = borrow_mut(slf)?;
+        let samples = samples(py, &this.batches, this.size)?;
         (!samples.is_empty()).then(|| arrays(py, &samples)).transpose()
     }
 
     /// What was left out, if anything.
-    fn warning(&self) -> Option<String> {
-        lock(&self.batches).warning()
+    fn warning(slf: &Bound<'_, Self>) -> PyResult<Option<String>> {
+        Ok(lock(&borrow(slf)?.batches).warning())
     }
 }

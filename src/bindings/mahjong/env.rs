@@ -8,9 +8,11 @@ use super::table::{PyTable, read_table};
 use super::{args, records};
 use crate::args::{Int, Object, Wrap, check_version, threads};
 use crate::arrays::{import_numpy, zeros};
+use crate::busy::{borrow, borrow_mut};
 use crate::detach::interruptible;
-use crate::env;
+use crate::env::{self, env_methods};
 use crate::errors::{LimitError, OrRaise, PieceworksError, Raise, at_index};
+use crate::pickling::{Reduced, by_method, reduce};
 use base::memory::{self, OutOfMemory};
 use mahjong::{Action, ActionError, Mode, Table, TableRules};
 use ml::mahjong::{Deal, Mahjong};
@@ -90,6 +92,25 @@ fn game(
     Ok(Mahjong { mode: first.mode(), rules: *first.rules(), starts })
 }
 
+env_methods! {
+    PyEnv;
+
+    /// Starts a new deal in every game. With a `seed`, starts over as if made with that seed.
+    ///
+    /// `out` is an earlier result to refill. Without it, the arrays are new.
+    reset;
+
+    /// Plays one action index in each game. `rewards[i, seat]` is the seat's gain from this step.
+    ///
+    /// An illegal action raises `ActionError`, whose `index` is the game, and no game is stepped.
+    /// `out` is an earlier result to refill. Without it, the arrays are new.
+    /// `active` has a flag for each game: the others stay as they are, whatever their actions.
+    step;
+
+    /// A random legal action for each game, as int64. The deals do not depend on these calls.
+    sample_actions;
+}
+
 #[pymethods]
 impl PyEnv {
     #[new]
@@ -116,59 +137,15 @@ impl PyEnv {
         py.detach(|| Env::new(game, count, seed, threads)).map(Self).map_err(out_of_memory)
     }
 
-    /// The number of games.
-    #[getter]
-    fn num_envs(slf: &Bound<'_, Self>) -> PyResult<usize> {
-        Ok(env::borrow(slf)?.0.count())
-    }
-
     /// The size of the action space, which is the same in every mode.
     #[getter]
     fn num_actions(_slf: &Bound<'_, Self>) -> usize {
         Action::COUNT
     }
 
-    /// Starts a new deal in every game. With a `seed`, starts over as if made with that seed.
-    ///
-    /// `out` is an earlier result to refill. Without it, the arrays are new.
-    #[pyo3(signature = (*, seed = None, out = None))]
-    fn reset<'py>(
-        slf: &Bound<'py, Self>,
-        py: Python<'py>,
-        seed: Option<Int>,
-        out: Option<&Object<'py>>,
-    ) -> PyResult<Object<'py>> {
-        env::reset(py, &mut env::borrow_mut(slf)?.0, seed, out)
-    }
-
-    /// Plays one action index in each game. `rewards[i, seat]` is the seat's gain from this step.
-    ///
-    /// An illegal action raises `ActionError`, whose `index` is the game, and no game is stepped.
-    /// `out` is an earlier result to refill. Without it, the arrays are new.
-    /// `active` has a flag for each game: the others stay as they are, whatever their actions.
-    #[pyo3(signature = (actions, *, active = None, out = None))]
-    fn step<'py>(
-        slf: &Bound<'py, Self>,
-        actions: &Object<'py>,
-        active: Option<&Object<'py>>,
-        out: Option<&Object<'py>>,
-    ) -> PyResult<Object<'py>> {
-        env::play(&mut env::borrow_mut(slf)?.0, actions, active, out)
-    }
-
-    /// Moves the chosen places on to their next deals.
-    fn _restart<'py>(slf: &Bound<'py, Self>, chosen: &Object<'py>) -> PyResult<Object<'py>> {
-        env::restart(&mut env::borrow_mut(slf)?.0, chosen)
-    }
-
-    /// A random legal action for each game, as int64. The deals do not depend on these calls.
-    fn sample_actions<'py>(slf: &Bound<'py, Self>, py: Python<'py>) -> PyResult<Object<'py>> {
-        env::sample_actions(py, &mut env::borrow_mut(slf)?.0)
-    }
-
     /// The choice of `greedy_action` in each game, as int64.
     fn greedy_actions<'py>(slf: &Bound<'py, Self>, py: Python<'py>) -> PyResult<Object<'py>> {
-        let this = &*env::borrow(slf)?;
+        let this = &*borrow(slf)?;
         let mut actions = zeros(py, &[this.0.count()])?;
         let slice = actions.as_slice_mut()?;
         interruptible(py, |stop| this.0.choose_actions(Deal::greedy_action, slice, stop))?
@@ -178,12 +155,12 @@ impl PyEnv {
 
     /// A copy of game `i`, with its history.
     fn table(slf: &Bound<'_, Self>, i: Int) -> PyResult<PyTable> {
-        Ok(PyTable::from(env::state(&env::borrow(slf)?.0, i)?.table.clone()))
+        Ok(PyTable::from(env::state(&borrow(slf)?.0, i)?.table.clone()))
     }
 
     /// A copy of the last deal to end in place `i` since the last reset, or None.
     fn finished_table(slf: &Bound<'_, Self>, i: Int) -> PyResult<Option<PyTable>> {
-        Ok(env::state(&env::borrow(slf)?.0, i)?.finished.as_deref().cloned().map(PyTable::from))
+        Ok(env::state(&borrow(slf)?.0, i)?.finished.as_deref().cloned().map(PyTable::from))
     }
 
     #[staticmethod]
@@ -196,32 +173,22 @@ impl PyEnv {
         saved: &[u8],
     ) -> PyResult<Self> {
         check_version("MahjongEnv", version, PICKLE_VERSION)?;
-        let game =
-            game(Some(mode.get()), Some(rules).filter(|_| start.is_none()).map(Wrap::get), start)?;
-        Ok(Self(env::load(py, game, saved)?))
+        let rules = start.is_none().then_some(rules.get());
+        env::load(py, game(Some(mode.get()), rules, start)?, saved).map(Self)
     }
 
-    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<(Object<'py>, Bound<'py, PyTuple>)> {
-        let py = slf.py();
-        let this = env::borrow(slf)?;
+    fn __reduce__<'py>(slf: &Bound<'py, Self>, py: Python<'py>) -> Reduced<'py> {
+        let this = borrow(slf)?;
         let Mahjong { mode, rules, starts } = this.0.game();
         let logs = (!starts.is_empty()).then(|| Vec::from_iter(starts.iter().map(Table::to_json)));
-        let state = (
-            PICKLE_VERSION,
-            mode.seats(),
-            records::rules(py, rules)?,
-            logs,
-            env::save(py, &this.0)?,
-        );
-        Ok((slf.get_type().getattr("_restore")?, state.into_pyobject(py)?))
+        let rules = records::rules(py, rules)?;
+        let state = (PICKLE_VERSION, mode.seats(), rules, logs, env::save(py, &this.0)?);
+        by_method(reduce::<Self>(py, state), "_restore")
     }
 
     fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
-        let this = env::borrow(slf)?;
-        Ok(format!(
-            "<MahjongEnv of {} games for {} players>",
-            this.0.count(),
-            this.0.game().players()
-        ))
+        let this = borrow(slf)?;
+        let players = this.0.game().players();
+        Ok(format!("<MahjongEnv of {} games for {players} players>", this.0.count()))
     }
 }

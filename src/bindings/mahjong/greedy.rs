@@ -3,7 +3,6 @@
 use pyo3::prelude::*;
 
 use super::hand::PyHand;
-use super::records::class;
 use super::table::PyTable;
 use super::{action, args};
 use crate::args::{Object, Wrap};
@@ -22,7 +21,7 @@ pub fn greedy_action(table: &Object<'_>) -> PyResult<Wrap<Action>> {
         let action = table.player().and_then(|seat| greedy::greedy_action(&table.view(seat)));
         return action.map(Wrap).ok_or(ActionError::Over).or_raise();
     }
-    if !table.is_instance(class!(table.py(), "Observation")?)? {
+    if !table.is_instance(class!(table.py(), mahjong.Observation)?)? {
         return Err(args::wrong_type("a Table or an Observation", table));
     }
     from_observation(table).map(Wrap)

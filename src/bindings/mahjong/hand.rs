@@ -3,14 +3,12 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-use super::args;
 use super::classes::PyMeld;
-use super::records::{self, class};
-use crate::args::{Object, Wrap};
-use crate::callbacks::picture;
+use super::{args, records};
+use crate::args::{Object, Wrap, unknown_name};
 use crate::chess::compare::{answer, hash_of, mismatch};
-use crate::errors::{OrRaise, PieceworksError};
-use base::text::quoted;
+use crate::errors::OrRaise;
+use crate::pickling::{Reduced, reduce, with_keywords};
 use mahjong::notation::parse_tiles;
 use mahjong::score::Arrival;
 use mahjong::{Counts, Hand, Melds, Mode, Suit, TableRules};
@@ -29,6 +27,12 @@ fn seen_counts(seen: Option<&Object<'_>>) -> PyResult<Counts> {
     seen.map_or(Ok(Counts::default()), args::counts)
 }
 
+svg_methods! {
+    /// A picture of the hand, as SVG text, over any `caption`. `size` and `numerals` are as for
+    /// `Tile.svg`.
+    PyHand => mahjong_pictures.hand_svg
+}
+
 #[pymethods]
 impl PyHand {
     #[new]
@@ -44,9 +48,8 @@ impl PyHand {
     ) -> PyResult<Self> {
         let counts = args::counts(tiles)?;
         let melds = melds.map_or(Ok(Melds::default()), args::melds)?;
-        Ok(Self(
-            Hand::new(counts, melds, void.map(args::suit).transpose()?, mode.get()).or_raise()?,
-        ))
+        let void = void.map(args::suit).transpose()?;
+        Hand::new(counts, melds, void, mode.get()).map(Self).or_raise()
     }
 
     /// How many standing tiles there are of each of the 27 kinds. Melds are not counted.
@@ -97,7 +100,7 @@ impl PyHand {
     /// The tiles that complete a hand of 13, in order. Copies in melds do not rule a tile out.
     fn waits<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         let waits = records::tuple(py, self.0.waits().or_raise()?.into_iter().map(Wrap))?;
-        class!(py, "_TileList")?.call1((waits,))
+        class!(py, mahjong._TileList)?.call1((waits,))
     }
 
     /// Each tile that lowers the shanten of a hand of 13, and how many copies of it are live.
@@ -109,7 +112,7 @@ impl PyHand {
         py: Python<'py>,
         seen: Option<&Object<'_>>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let useful = class!(py, "_TileDict")?.call0()?.cast_into::<PyDict>()?;
+        let useful = class!(py, mahjong._TileDict)?.call0()?.cast_into::<PyDict>()?;
         for (kind, live) in self.0.useful(&seen_counts(seen)?).or_raise()? {
             useful.set_item(Wrap(kind), live)?;
         }
@@ -134,10 +137,7 @@ impl PyHand {
             "points" => {
                 self.0.discards_by_points(&seen, &rules.unwrap_or_default().get()).or_raise()?
             }
-            _ => {
-                let message = format!("by must be 'tiles' or 'points', not {}", quoted(by));
-                return Err(PieceworksError::new_err(message));
-            }
+            _ => return Err(unknown_name("by", by, &["tiles", "points"])),
         };
         discards.iter().map(|discard| records::discard(py, discard)).collect()
     }
@@ -177,20 +177,6 @@ impl PyHand {
         self.0.best_fan(&rules.unwrap_or_default().get().fan).or_raise()
     }
 
-    /// A picture of the hand, as SVG text, over any `caption`. `size` and `numerals` are as for
-    /// `Tile.svg`.
-    #[pyo3(signature = (**options))]
-    fn svg<'py>(
-        slf: &Bound<'py, Self>,
-        options: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Object<'py>> {
-        picture("mahjong_pictures", "hand_svg", slf, options)
-    }
-
-    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-        Self::svg(slf, None)
-    }
-
     fn __eq__(&self, other: &Object<'_>) -> PyResult<Py<PyAny>> {
         if let Ok(that) = other.cast_exact::<Self>() {
             return Ok(answer(other.py(), self.0 == that.get().0));
@@ -228,15 +214,11 @@ impl PyHand {
         format!("Hand({})", arguments.join(", "))
     }
 
-    /// Spelled out, because the default refuses keyword arguments below pickle protocol 2.
-    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<(Object<'py>, Bound<'py, PyTuple>)> {
-        let py = slf.py();
-        let hand = slf.get();
-        let options = PyDict::new(py);
-        options.set_item("melds", hand.melds(py)?)?;
-        options.set_item("void", hand.void().map(|suit| suit.get().letter()))?;
-        options.set_item("mode", hand.mode().get().seats())?;
-        let arguments = (slf.get_type(), (hand.__str__(),), options).into_pyobject(py)?;
-        Ok((py.import("copyreg")?.getattr("__newobj_ex__")?, arguments))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
+        let keywords = PyDict::new(py);
+        keywords.set_item("melds", self.melds(py)?)?;
+        keywords.set_item("void", self.0.void().map(Suit::letter))?;
+        keywords.set_item("mode", self.0.mode().seats())?;
+        with_keywords(reduce::<Self>(py, (self.__str__(),)), keywords)
     }
 }

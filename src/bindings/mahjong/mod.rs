@@ -1,21 +1,5 @@
 //! `pieceworks._core.mahjong`.
 
-/// Lets a core value be returned as the class that wraps it.
-macro_rules! returned_as {
-    ($core:ty => $class:ty, |$value:ident, $py:ident| $make:expr) => {
-        impl<'py> IntoPyObject<'py> for crate::args::Wrap<$core> {
-            type Target = $class;
-            type Output = Bound<'py, $class>;
-            type Error = PyErr;
-
-            fn into_pyobject(self, $py: Python<'py>) -> PyResult<Self::Output> {
-                let $value = self.0;
-                $make
-            }
-        }
-    };
-}
-
 mod action;
 mod args;
 mod classes;

@@ -13,42 +13,26 @@ use mahjong::score::Score;
 use mahjong::table::{Event, EventKind, Payment, Phase, Public, Reason, Win};
 use mahjong::{Kind, Mode, Suit, Table, TableRules};
 
-/// A class of that module, which is imported on first use because it needs `typing`.
-macro_rules! class {
-    ($py:expr, $name:literal) => {{
-        static CLASS: pyo3::sync::PyOnceLock<Py<PyAny>> = pyo3::sync::PyOnceLock::new();
-        crate::detach::survive_exit();
-        CLASS.import($py, "pieceworks.mahjong", $name)
-    }};
-}
-pub(super) use class;
-
 /// Converts each enum to the Python member in the same place.
 macro_rules! enums {
-    ($($rust:ty => $name:literal),*) => {$(
-        impl<'py> IntoPyObject<'py> for Wrap<$rust> {
-            type Target = PyAny;
-            type Output = Object<'py>;
-            type Error = PyErr;
-
-            fn into_pyobject(self, py: Python<'py>) -> PyResult<Object<'py>> {
-                static MEMBERS: PyOnceLock<Vec<Py<PyAny>>> = PyOnceLock::new();
-                let members = MEMBERS.get_or_try_init(py, || {
-                    let members = class!(py, $name)?.try_iter()?;
-                    members.map(|member| Ok(member?.unbind())).collect::<PyResult<_>>()
-                })?;
-                Ok(members[self.0 as usize].bind(py).clone())
-            }
-        }
+    ($($rust:ty => $name:ident),*) => {$(
+        returned_as!($rust => PyAny, |value, py| {
+            static MEMBERS: PyOnceLock<Vec<Py<PyAny>>> = PyOnceLock::new();
+            let members = MEMBERS.get_or_try_init(py, || {
+                let members = class!(py, mahjong.$name)?.try_iter()?;
+                members.map(|member| Ok(member?.unbind())).collect::<PyResult<_>>()
+            })?;
+            Ok(members[value as usize].bind(py).clone())
+        });
     )*};
 }
 enums! {
-    Suit => "Suit",
-    Mode => "Mode",
-    Pattern => "Pattern",
-    EventKind => "EventKind",
-    Phase => "Phase",
-    Reason => "PaymentReason"
+    Suit => Suit,
+    Mode => Mode,
+    Pattern => Pattern,
+    EventKind => EventKind,
+    Phase => Phase,
+    Reason => PaymentReason
 }
 
 pub fn tuple<'py, T: IntoPyObject<'py>>(
@@ -64,7 +48,11 @@ pub fn tile_tuple<'py>(
     kinds: impl IntoIterator<Item = Kind>,
 ) -> PyResult<Object<'py>> {
     let tiles = tuple(py, kinds.into_iter().map(Wrap))?;
-    if tiles.is_empty() { Ok(tiles.into_any()) } else { class!(py, "_TileTuple")?.call1((tiles,)) }
+    if tiles.is_empty() {
+        Ok(tiles.into_any())
+    } else {
+        class!(py, mahjong._TileTuple)?.call1((tiles,))
+    }
 }
 
 /// A named tuple, made without calling its `__new__`, which is written in Python and slow.
@@ -77,7 +65,7 @@ fn record<'py>(class: &Object<'py>, fields: impl IntoPyObject<'py>) -> PyResult<
 }
 
 pub fn rules<'py>(py: Python<'py>, rules: &TableRules) -> PyResult<Object<'py>> {
-    class!(py, "TableRules")?.call1((
+    class!(py, mahjong.TableRules)?.call1((
         rules.fan_cap,
         rules.pass_three,
         rules.self_draw_doubles,
@@ -91,17 +79,20 @@ pub fn rules<'py>(py: Python<'py>, rules: &TableRules) -> PyResult<Object<'py>> 
 }
 
 pub fn advice(py: Python<'_>, advice: Advice) -> PyResult<Object<'_>> {
-    class!(py, "Advice")?.call1((
-        Wrap(advice.action),
-        advice.points,
-        advice.error,
-        advice.win_chance,
-    ))
+    let Advice { action, points, error, win_chance, .. } = advice;
+    class!(py, mahjong.Advice)?.call1((Wrap(action), points, error, win_chance))
 }
 
 pub fn event(py: Python<'_>, event: Event) -> PyResult<Object<'_>> {
     let Event { step, seat, kind, tile, suit, source } = event;
-    class!(py, "Event")?.call1((step, seat, Wrap(kind), tile.map(Wrap), suit.map(Wrap), source))
+    class!(py, mahjong.Event)?.call1((
+        step,
+        seat,
+        Wrap(kind),
+        tile.map(Wrap),
+        suit.map(Wrap),
+        source,
+    ))
 }
 
 pub fn score<'py>(
@@ -112,29 +103,37 @@ pub fn score<'py>(
 ) -> PyResult<Object<'py>> {
     let fan = score.fan();
     let patterns = tuple(py, score.patterns().map(Wrap))?;
-    class!(py, "Score")?.call1((fan, patterns, rules.value(fan), rules.points(fan, self_draw)))
+    class!(py, mahjong.Score)?.call1((
+        fan,
+        patterns,
+        rules.value(fan),
+        rules.points(fan, self_draw),
+    ))
 }
 
 pub fn discard<'py>(py: Python<'py>, discard: &Discard) -> PyResult<Object<'py>> {
     let useful = tile_tuple(py, discard.useful.iter().map(|&(kind, _)| kind))?;
-    record(class!(py, "Discard")?, (Wrap(discard.kind), discard.shanten, discard.live(), useful))
+    record(
+        class!(py, mahjong.Discard)?,
+        (Wrap(discard.kind), discard.shanten, discard.live(), useful),
+    )
 }
 
 pub fn payments<'py>(py: Python<'py>, payments: &[Payment]) -> PyResult<Vec<Object<'py>>> {
-    let class = class!(py, "Payment")?;
+    let class = class!(py, mahjong.Payment)?;
     payments.iter().map(|p| class.call1((p.payer, p.payee, p.points, Wrap(p.reason)))).collect()
 }
 
 pub fn win<'py>(py: Python<'py>, win: &Win, rules: &TableRules) -> PyResult<Object<'py>> {
     let score = score(py, win.score, win.source.is_none(), rules)?;
-    class!(py, "Win")?.call1((win.seat, Wrap(win.kind), win.source, score))
+    class!(py, mahjong.Win)?.call1((win.seat, Wrap(win.kind), win.source, score))
 }
 
 pub fn seats<'py>(py: Python<'py>, table: &Table, public: &Public) -> PyResult<Vec<Object<'py>>> {
     let seat = |index: usize| {
         let seat = &public.seats[index];
         record(
-            class!(py, "Seat")?,
+            class!(py, mahjong.Seat)?,
             (
                 public.tile_count(index),
                 tuple(py, seat.melds.iter().copied().map(Wrap))?,
@@ -151,7 +150,12 @@ pub fn seats<'py>(py: Python<'py>, table: &Table, public: &Public) -> PyResult<V
 pub fn observation<'py>(py: Python<'py>, table: &Table, seat: usize) -> PyResult<Object<'py>> {
     let view = table.view(seat);
     let offer = view.public.offer.map(|offer| {
-        class!(py, "Offer")?.call1((Wrap(offer.kind), offer.seat, offer.robbing, offer.after_kong))
+        class!(py, mahjong.Offer)?.call1((
+            Wrap(offer.kind),
+            offer.seat,
+            offer.robbing,
+            offer.after_kong,
+        ))
     });
     let fields = [
         view.seat.into_bound_py_any(py)?,
@@ -168,5 +172,5 @@ pub fn observation<'py>(py: Python<'py>, table: &Table, seat: usize) -> PyResult
         view.dealer.into_bound_py_any(py)?,
         tuple(py, payments(py, view.payments)?)?.into_any(),
     ];
-    record(class!(py, "Observation")?, PyTuple::new(py, fields)?)
+    record(class!(py, mahjong.Observation)?, PyTuple::new(py, fields)?)
 }

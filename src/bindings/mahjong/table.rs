@@ -4,13 +4,13 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString, PyTuple, PyType};
+use pyo3::types::{PyString, PyTuple, PyType};
 
 use super::{action, args, notes, records};
 use crate::args::{Int, Object, Wrap, threads};
 use crate::arrays::zeros;
-use crate::callbacks::picture;
-use crate::detach::{interruptible, survive_exit};
+use crate::callbacks::callback;
+use crate::detach::interruptible;
 use crate::errors::{OrRaise, PieceworksError, Raise};
 use base::parallel::lock;
 use base::rng::Rng;
@@ -28,13 +28,11 @@ use mahjong::{Action, Hand, KINDS, Mode, Table, TableRules, Tile, Wall};
 /// follow. Only `step` changes the deal. A table shows everything: hand a player `observe(seat)`
 /// instead. `players` and `notes` go into the log, and have no effect on play.
 #[pyclass(name = "Table", module = "pieceworks.mahjong", frozen, eq)]
-pub struct PyTable {
-    deal: Mutex<Arc<Table>>,
-}
+pub struct PyTable(Mutex<Arc<Table>>);
 
 impl From<Table> for PyTable {
     fn from(table: Table) -> Self {
-        Self { deal: Mutex::new(Arc::new(table)) }
+        Self(Mutex::new(Arc::new(table)))
     }
 }
 
@@ -47,7 +45,7 @@ impl PartialEq for PyTable {
 impl PyTable {
     /// Queries work on a snapshot. They run Python code, during which another thread may step.
     pub fn now(&self) -> Arc<Table> {
-        lock(&self.deal).clone()
+        lock(&self.0).clone()
     }
 
     fn seat(&self, seat: Int) -> PyResult<usize> {
@@ -56,7 +54,7 @@ impl PyTable {
 
     /// Changes the table in place. `change` must run no Python code.
     fn change<T>(&self, change: impl FnOnce(&mut Table) -> T) -> T {
-        change(Arc::make_mut(&mut lock(&self.deal)))
+        change(Arc::make_mut(&mut lock(&self.0)))
     }
 
     fn advice(
@@ -74,11 +72,7 @@ impl PyTable {
     }
 }
 
-impl Raise for NoWorld {
-    fn raised(self) -> PyErr {
-        PieceworksError::new_err(self.to_string())
-    }
-}
+raised_as!(PieceworksError: NoWorld);
 
 impl Raise for AdviceError {
     fn raised(self) -> PyErr {
@@ -102,6 +96,12 @@ pub fn read_table(value: &Object<'_>) -> PyResult<Table> {
 /// Forked processes share the standard library's hash keys, so the process and the time go in too.
 fn fresh_seed() -> u64 {
     portable_seed(RandomState::new().hash_one((std::process::id(), std::time::SystemTime::now())))
+}
+
+svg_methods! {
+    /// A picture of the table, as SVG text. It shows every hand, or with `seat` only what that seat
+    /// knows. `size` and `numerals` are as for `Tile.svg`.
+    PyTable => mahjong_pictures.table_svg
 }
 
 #[pymethods]
@@ -360,7 +360,7 @@ impl PyTable {
 
     /// An independent table in the same state, with the same history.
     fn copy(&self) -> Self {
-        Self { deal: Mutex::new(self.now()) }
+        Self(Mutex::new(self.now()))
     }
 
     /// The versioned log of the deal so far. It holds the wall, so it shows every hand.
@@ -376,24 +376,8 @@ impl PyTable {
         Ok(Table::from_json(&json).or_raise()?.into())
     }
 
-    /// A picture of the table, as SVG text. It shows every hand, or with `seat` only what that seat
-    /// knows. `size` and `numerals` are as for `Tile.svg`.
-    #[pyo3(signature = (**options))]
-    fn svg<'py>(
-        slf: &Bound<'py, Self>,
-        options: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Object<'py>> {
-        picture("mahjong_pictures", "table_svg", slf, options)
-    }
-
-    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-        Self::svg(slf, None)
-    }
-
     fn __str__<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-        survive_exit();
-        crate::callbacks::callback(slf.py(), "mahjong_text", ())?
-            .call_method1("table_text", (slf.get().copy(),))
+        callback(slf.py(), "mahjong_text", ())?.call_method1("table_text", (slf.get().copy(),))
     }
 
     fn __repr__(&self) -> String {

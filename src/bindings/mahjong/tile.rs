@@ -2,17 +2,23 @@
 
 use pyo3::basic::CompareOp;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::PyString;
 
 use super::classes::{PyMeld, PyTile};
 use super::{args, records};
 use crate::args::{Object, Wrap};
-use crate::callbacks::picture;
 use crate::chess::compare::{self, answer, hash_of, mismatch};
 use crate::errors::OrRaise;
 use mahjong::meld::Form;
 use mahjong::notation::{parse_tile, parse_tiles};
 use mahjong::{Kind, Meld, Mode, Suit, Tile, TileError};
+
+svg_methods! {
+    /// A picture of the tile, as SVG text.
+    ///
+    /// `size` is its width in pixels. `numerals=True` puts an Arabic numeral on a tile of characters.
+    PyTile => mahjong_pictures.tile_svg
+}
 
 #[pymethods]
 impl PyTile {
@@ -71,21 +77,6 @@ impl PyTile {
     #[getter]
     fn kind(&self) -> usize {
         self.0.kind().index()
-    }
-
-    /// A picture of the tile, as SVG text.
-    ///
-    /// `size` is its width in pixels. `numerals=True` puts an Arabic numeral on a tile of characters.
-    #[pyo3(signature = (**options))]
-    fn svg<'py>(
-        slf: &Bound<'py, Self>,
-        options: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Object<'py>> {
-        picture("mahjong_pictures", "tile_svg", slf, options)
-    }
-
-    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-        Self::svg(slf, None)
     }
 
     /// The first copy of the tile that `value` is or names, or else `value` itself.

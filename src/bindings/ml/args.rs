@@ -4,21 +4,15 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 
-use crate::args::{self, Int};
+use crate::args::{self, Int, unknown_name};
 use crate::chess::RulesArg;
-use crate::errors::{OrRaise, PieceworksError};
+use crate::errors::OrRaise;
 use crate::positions::default_rules;
-use base::text::{listed, quoted};
 use chess::Rules;
 use ml::chess::{Encoder, Numbering, PlaneLayout};
 
-fn unknown(argument: &str, name: &str, known: &[&str]) -> PyErr {
-    let known = listed(known.iter().map(|name| quoted(name)), "or");
-    PieceworksError::new_err(format!("{argument} must be {known}, not {}", quoted(name)))
-}
-
 pub fn numbering(name: &str) -> PyResult<Numbering> {
-    Numbering::named(name).ok_or_else(|| unknown("actions", name, &Numbering::NAMES))
+    Numbering::named(name).ok_or_else(|| unknown_name("actions", name, &Numbering::NAMES))
 }
 
 /// The `planes` and `actions` arguments.
@@ -31,7 +25,7 @@ pub struct Layouts {
 impl Layouts {
     pub fn named(planes: &str, actions: Option<&str>) -> PyResult<Self> {
         let known = PlaneLayout::named(planes);
-        let planes = known.ok_or_else(|| unknown("planes", planes, &PlaneLayout::NAMES))?;
+        let planes = known.ok_or_else(|| unknown_name("planes", planes, &PlaneLayout::NAMES))?;
         Ok(Self { planes, actions: actions.map(numbering).transpose()? })
     }
 

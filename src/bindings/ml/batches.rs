@@ -8,22 +8,17 @@ use pyo3::types::PyDict;
 use super::args::Layouts;
 use crate::args::Int;
 use crate::arrays::{Order, column, new_batch, samples};
+use crate::busy::{borrow, borrow_mut};
 use crate::chess::RulesArg;
 use crate::detach::interruptible;
-use crate::errors::OrRaise;
-use crate::errors::PieceworksError;
-use crate::errors::Raise;
+use crate::errors::{OrRaise, PieceworksError};
 use crate::pgn::PyInput;
 use base::parallel::lock;
 use ml::chess::{Choice, ChoiceError, Dealer, Extra, MoveSampler, Sample};
 use ml::{Batches, Split};
 use pgn::Stride;
 
-impl Raise for ChoiceError {
-    fn raised(self) -> PyErr {
-        PieceworksError::new_err(self.to_string())
-    }
-}
+raised_as!(PieceworksError: ChoiceError);
 
 /// One pass over an `Input`, as training batches.
 #[pyclass(module = "pieceworks._core.ml")]
@@ -70,36 +65,40 @@ impl Batcher {
         share: (Int, Int, bool),
         threads: Option<Int>,
     ) -> PyResult<Self> {
+        let (index, count, is_even) = share;
         let Order { batch_size: size, shuffle, rng, worker: (index, count) } =
-            Order::new(batch_size, order.0, order.1, (share.0, share.1))?;
-        let (named, rules) = (Layouts::named(&layouts.0, layouts.1.as_deref())?, layouts.2);
+            Order::new(batch_size, order.0, order.1, (index, count))?;
+        let (planes, actions, rules) = layouts;
+        let named = Layouts::named(&planes, actions.as_deref())?;
         let encoder = named.encoder(named.rules(rules, || None), threads, usize::MAX)?;
+        let (extras, split) = choice;
         let choice =
-            Choice::new(choice.0, choice.1.map(Split::new).transpose().or_raise()?).or_raise()?;
+            Choice::new(extras, split.map(Split::new).transpose().or_raise()?).or_raise()?;
         let mut scan = input.scan();
-        if !share.2 {
+        if !is_even {
             scan.subject.stride = Stride { index, count };
         }
-        let dealer = share.2.then(|| Dealer::new(index, count));
+        let dealer = is_even.then(|| Dealer::new(index, count));
         let batches = Batches::new(scan, MoveSampler::new(choice, encoder, dealer), shuffle, rng);
         Ok(Self { batches: batches.into(), size })
     }
 
     /// The next batch, or None at the end.
-    fn batch<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
-        let samples = samples(py, &self.batches, self.size)?;
-        (!samples.is_empty())
-            .then(|| arrays(py, &lock(&self.batches).sampler, &samples))
-            .transpose()
+    fn batch<'py>(slf: &Bound<'py, Self>, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        let this = borrow_mut(slf)?;
+        let samples = samples(py, &this.batches, this.size)?;
+        let sampler = &lock(&this.batches).sampler;
+        (!samples.is_empty()).then(|| arrays(py, sampler, &samples)).transpose()
     }
 
     /// Passes over the next batch without encoding it, and gives its number of rows.
-    fn skip(&mut self, py: Python<'_>) -> PyResult<usize> {
-        Ok(samples(py, &self.batches, self.size)?.len())
+    fn skip(slf: &Bound<'_, Self>, py: Python<'_>) -> PyResult<usize> {
+        let this = borrow_mut(slf)?;
+        Ok(samples(py, &this.batches, this.size)?.len())
     }
 
     /// What was left out, if anything.
-    fn warning(&self) -> Option<String> {
-        lock(&self.batches).warning()
+    fn warning(slf: &Bound<'_, Self>) -> PyResult<Option<String>> {
+        Ok(lock(&borrow(slf)?.batches).warning())
     }
 }

@@ -1,7 +1,6 @@
 //! `encode`.
 
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 
 use super::args::Layouts;
 use crate::args::{Int, Object, Wrap};
@@ -37,11 +36,10 @@ pub fn encode<'py>(
     out: Option<&Object<'py>>,
     threads: Option<Int>,
 ) -> PyResult<Object<'py>> {
-    static ENCODED: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let py = positions.py();
     let column = Column::new(positions)?;
     let rows = column.len();
-    let class = ENCODED.import(py, "pieceworks.ml", "Encoded")?;
+    let class = class!(py, ml.Encoded)?;
     let layouts = Layouts::named(planes, actions)?;
     let encoder = layouts.encoder(layouts.rules(rules, || column.first_rules()), threads, rows)?;
     let mut outputs = Outputs::new(py, out, &["planes", "mask"])?;

@@ -10,10 +10,12 @@ use super::stored::{
     StoredBoard, StoredEncoder, restore_board, restore_encoder, store_board, store_encoder,
 };
 use crate::args::{Int, Object, check_version};
+use crate::busy::{borrow, borrow_mut};
 use crate::chess::{PyBoard, RulesArg};
 use crate::detach::survive_exit;
-use crate::env;
+use crate::env::{self, env_methods};
 use crate::errors::{OrRaise, PieceworksError};
+use crate::pickling::{Reduced, by_method, reduce};
 use crate::positions::{Column, PositionArg, is_one_position};
 use ::chess::{Board, Rules};
 use ml::Env;
@@ -81,6 +83,25 @@ fn game(encoder: Encoder, starts: Vec<Start>, max_plies: Option<Int>) -> PyResul
     Ok(Chess { encoder, starts, max_plies })
 }
 
+env_methods! {
+    PyEnv;
+
+    /// Starts every game anew. With a `seed`, starts over as if made with that seed.
+    ///
+    /// `out` is an earlier result to refill. Without it, the arrays are new.
+    reset;
+
+    /// Plays one action index in each game. `rewards[i, color]` is 1 for a win, -1 for a loss, and
+    /// otherwise 0. A game that is not `active`, a bool for each, ignores its action and stays as it is.
+    ///
+    /// An illegal action raises `ActionError`, with the game as `index` and the reason as `verdict`,
+    /// and no game is stepped. `out` is an earlier result to refill. Without it, the arrays are new.
+    step;
+
+    /// A random legal action for each game, as int64.
+    sample_actions;
+}
+
 #[pymethods]
 impl PyEnv {
     #[new]
@@ -109,70 +130,26 @@ impl PyEnv {
         env.map(Self).map_err(|_| PyMemoryError::new_err("not enough memory for so many games"))
     }
 
-    /// The number of games.
-    #[getter]
-    fn num_envs(slf: &Bound<'_, Self>) -> PyResult<usize> {
-        Ok(env::borrow(slf)?.0.count())
-    }
-
     /// The size of the action layout.
     #[getter]
     fn num_actions(slf: &Bound<'_, Self>) -> PyResult<usize> {
-        Ok(env::borrow(slf)?.0.game().encoder.actions.size())
-    }
-
-    /// Starts every game anew. With a `seed`, starts over as if made with that seed.
-    ///
-    /// `out` is an earlier result to refill. Without it, the arrays are new.
-    #[pyo3(signature = (*, seed = None, out = None))]
-    fn reset<'py>(
-        slf: &Bound<'py, Self>,
-        py: Python<'py>,
-        seed: Option<Int>,
-        out: Option<&Object<'py>>,
-    ) -> PyResult<Object<'py>> {
-        env::reset(py, &mut env::borrow_mut(slf)?.0, seed, out)
-    }
-
-    /// Plays one action index in each game. `rewards[i, color]` is 1 for a win, -1 for a loss, and
-    /// otherwise 0. A game that is not `active`, a bool for each, ignores its action and stays as it is.
-    ///
-    /// An illegal action raises `ActionError`, with the game as `index` and the reason as `verdict`,
-    /// and no game is stepped. `out` is an earlier result to refill. Without it, the arrays are new.
-    #[pyo3(signature = (actions, *, active = None, out = None))]
-    fn step<'py>(
-        slf: &Bound<'py, Self>,
-        actions: &Object<'py>,
-        active: Option<&Object<'py>>,
-        out: Option<&Object<'py>>,
-    ) -> PyResult<Object<'py>> {
-        env::play(&mut env::borrow_mut(slf)?.0, actions, active, out)
-    }
-
-    /// Moves the `chosen` places on to their next games.
-    fn _restart<'py>(slf: &Bound<'py, Self>, chosen: &Object<'py>) -> PyResult<Object<'py>> {
-        env::restart(&mut env::borrow_mut(slf)?.0, chosen)
-    }
-
-    /// A random legal action for each game, as int64.
-    fn sample_actions<'py>(slf: &Bound<'py, Self>, py: Python<'py>) -> PyResult<Object<'py>> {
-        env::sample_actions(py, &mut env::borrow_mut(slf)?.0)
+        Ok(borrow(slf)?.0.game().encoder.actions.size())
     }
 
     /// A copy of game `i`, with its history.
     fn board(slf: &Bound<'_, Self>, i: Int) -> PyResult<PyBoard> {
-        let this = env::borrow(slf)?;
+        let this = borrow(slf)?;
         Ok(PyBoard::from(this.0.game().board(env::state(&this.0, i)?)))
     }
 
     /// The game that last ended in place `i`, with its history. None if none has since `reset`.
     fn finished_board(slf: &Bound<'_, Self>, i: Int) -> PyResult<Option<PyBoard>> {
-        let this = env::borrow(slf)?;
+        let this = borrow(slf)?;
         Ok(this.0.game().finished_board(env::state(&this.0, i)?).map(PyBoard::from))
     }
 
     fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
-        let this = env::borrow(slf)?;
+        let this = borrow(slf)?;
         let count = this.0.count();
         let encoder = &this.0.game().encoder;
         let planes = encoder.planes.name();
@@ -180,22 +157,19 @@ impl PyEnv {
         Ok(format!("<ChessEnv of {count} games with {planes} planes and {actions} actions>"))
     }
 
-    fn __reduce__<'py>(
-        slf: &Bound<'py, Self>,
-        py: Python<'py>,
-    ) -> PyResult<(Object<'py>, Object<'py>)> {
-        let this = env::borrow(slf)?;
+    fn __reduce__<'py>(slf: &Bound<'py, Self>, py: Python<'py>) -> Reduced<'py> {
+        let this = borrow(slf)?;
         survive_exit();
         let Chess { encoder, starts, max_plies } = this.0.game();
-        let starts = starts.iter().map(|start| store_board(py, start.board(), encoder));
+        let starts = starts.iter().map(|start| store_board(start.board(), encoder));
         let state = (
             PICKLE_VERSION,
-            store_encoder(py, encoder)?,
-            starts.collect::<PyResult<Vec<_>>>()?,
+            store_encoder(encoder),
+            starts.collect::<Vec<_>>(),
             (*max_plies < usize::MAX).then_some(max_plies),
             env::save(py, &this.0)?,
         );
-        Ok((py.get_type::<Self>().getattr("_restore")?, state.into_pyobject(py)?.into_any()))
+        by_method(reduce::<Self>(py, state), "_restore")
     }
 
     #[staticmethod]

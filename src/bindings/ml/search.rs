@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use numpy::prelude::*;
 use numpy::{PyArrayDyn, PyReadonlyArrayDyn};
-use pyo3::exceptions::{PyIndexError, PyTypeError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
 
@@ -14,10 +14,11 @@ use super::stored::{
 };
 use crate::args::{self, Int, Object, check_version, type_name, wrong_type};
 use crate::arrays::{Outputs, TensorArrays, read_actions, read_active, zeros};
+use crate::busy::{borrow, borrow_mut};
 use crate::chess::{PyBoard, RulesArg};
 use crate::detach::{interruptible, survive_exit};
-use crate::env::{borrow, borrow_mut};
 use crate::errors::{LimitError, OrRaise, PieceworksError, at_index};
+use crate::pickling::{Reduced, by_method, reduce};
 use crate::positions::Column;
 use ml::chess::{Encoder, Numbering, Walker};
 use ml::search::{Forest, Report, Settings, Walk};
@@ -104,11 +105,10 @@ impl PySearch {
         let values = floats(&values, "values", &[&[rows], &[rows, 1]])?;
         let logits = logits.as_slice()?;
         let values = values.as_slice()?;
-        interruptible(py, |stop| self.forest.accept(logits, values, stop))?.or_raise()?.map_err(
-            |(row, bad)| {
-                at_index(py, "evaluate's row", row, PieceworksError::new_err(bad.to_string()))
-            },
-        )
+        let accepted = interruptible(py, |stop| self.forest.accept(logits, values, stop))?;
+        accepted.or_raise()?.map_err(|(row, bad)| {
+            at_index(py, "evaluate's row", row, PieceworksError::new_err(bad.to_string()))
+        })
     }
 
     fn report<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
@@ -121,7 +121,7 @@ impl PySearch {
             values: values.as_slice_mut()?,
             actions: actions.as_slice_mut()?,
         });
-        let class = py.import("pieceworks.ml")?.getattr("SearchResult")?;
+        let class = class!(py, ml.SearchResult)?;
         class.call1((visits.as_any(), values.as_any(), actions.as_any()))
     }
 }
@@ -225,11 +225,7 @@ impl PySearch {
     /// A copy of the board at the root of tree `i`, with its history.
     fn board(slf: &Bound<'_, Self>, i: Int) -> PyResult<PyBoard> {
         let this = &*borrow(slf)?;
-        let count = this.count() as i128;
-        if !(-count..count).contains(&i.0) {
-            return Err(PyIndexError::new_err(format!("there is no board {i} among {count}")));
-        }
-        Ok(PyBoard::from(this.forest.walk(i.0.rem_euclid(count) as usize).board().clone()))
+        Ok(this.forest.walk(i.index("board", this.count())?).board().clone().into())
     }
 
     fn __len__(slf: &Bound<'_, Self>) -> PyResult<usize> {
@@ -240,28 +236,23 @@ impl PySearch {
         let this = &*borrow(slf)?;
         let planes = this.encoder.planes.name();
         let actions = this.encoder.actions.name();
-        Ok(format!(
-            "<Search of {} boards with {planes} planes and {actions} actions>",
-            this.count()
-        ))
+        let count = this.count();
+        Ok(format!("<Search of {count} boards with {planes} planes and {actions} actions>"))
     }
 
-    fn __reduce__<'py>(
-        slf: &Bound<'py, Self>,
-        py: Python<'py>,
-    ) -> PyResult<(Object<'py>, Object<'py>)> {
+    fn __reduce__<'py>(slf: &Bound<'py, Self>, py: Python<'py>) -> Reduced<'py> {
         let this = &*borrow(slf)?;
         survive_exit();
-        let boards = this.forest.walks().map(|walk| store_board(py, walk.board(), &this.encoder));
+        let boards = this.forest.walks().map(|walk| store_board(walk.board(), &this.encoder));
         let &Settings { c_puct, noise, tree_bytes, threads } = this.forest.settings();
         let state = (
             PICKLE_VERSION,
-            store_encoder(py, &this.encoder)?,
-            boards.collect::<PyResult<Vec<_>>>()?,
+            store_encoder(&this.encoder),
+            boards.collect::<Vec<_>>(),
             (c_puct, noise, tree_bytes, threads),
             PyBytes::new(py, &interruptible(py, |stop| this.forest.save(stop))?.or_raise()?),
         );
-        Ok((py.get_type::<Self>().getattr("_restore")?, state.into_pyobject(py)?.into_any()))
+        by_method(reduce::<Self>(py, state), "_restore")
     }
 
     #[staticmethod]
@@ -278,9 +269,7 @@ impl PySearch {
         let settings = settings(options.0, options.1, options.2, options.3)?;
         let walk = |board| Walker::new(restore_board(board, &encoder)?, encoder.clone()).or_raise();
         let walks = boards.into_iter().map(walk).collect::<PyResult<_>>()?;
-        let forest = interruptible(py, |stop| Forest::load(walks, settings, trees, stop))?
-            .or_raise()?
-            .or_raise()?;
-        Ok(Self { encoder, forest })
+        let loaded = interruptible(py, |stop| Forest::load(walks, settings, trees, stop))?;
+        Ok(Self { encoder, forest: loaded.or_raise()?.or_raise()? })
     }
 }

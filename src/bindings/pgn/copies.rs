@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use super::input::PyInput;
-use crate::args::{self, Int};
+use crate::args::{self, Int, Object};
 use crate::errors::Raise;
 use crate::input::Reading;
 use pgn::{Copier, CopyError, Strip, Unique};
@@ -15,13 +15,14 @@ use pgn::{Copier, CopyError, Strip, Unique};
 #[pyfunction]
 pub fn copy_games(
     input: &PyInput,
-    write: &Bound<'_, PyAny>,
+    write: &Object<'_>,
     unique: Option<&str>,
     strip: [bool; 3],
     threads: Option<Int>,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<u64> {
-    let (py, [comments, nags, variations]) = (write.py(), strip);
+    let py = write.py();
+    let [comments, nags, variations] = strip;
     let unique = unique.map(|name| if name == "moves" { Unique::Moves } else { Unique::Games });
     let mut copier = Copier::new(Strip { comments, nags, variations }, unique);
     let mut reading =

@@ -25,14 +25,8 @@ fn earlier(error: &Object<'_>) -> PyResult<PgnError> {
     let number = |name| error.getattr(name).and_then(|value| value.extract()).unwrap_or(0);
     let token = error.getattr("token").and_then(|token| token.extract()).unwrap_or_default();
     let cause = Cause::Earlier(error.str()?.to_string_lossy().into());
-    Ok(PgnError {
-        source: None,
-        game: number("game"),
-        line: number("line"),
-        offset: number("offset"),
-        token,
-        cause,
-    })
+    let [game, line, offset] = ["game", "line", "offset"].map(number);
+    Ok(PgnError { source: None, game, line, offset, token, cause })
 }
 
 /// A game as it is now, which no later edit changes.

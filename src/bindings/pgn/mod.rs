@@ -13,6 +13,7 @@ mod writing;
 use pyo3::prelude::*;
 
 pub use input::PyInput;
+pub use notes::{EvalPair, eval_pair};
 use pgn::{GameResult, Speed};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyString};
 
-use crate::args::{Int, Wrap, wrong_type};
+use crate::args::{Int, Object, Wrap, wrong_type};
 use crate::errors::{LimitError, PieceworksError};
 use chess::Move;
 use pgn::{Eval, MAX_GAME_BYTES, NodeId, Tree, clock, with_clock, with_eval};
@@ -13,13 +13,23 @@ const MAX_SECONDS: f64 = 1e9;
 /// Each takes two bytes or more. This is where an endless iterator ends.
 const MAX_NAGS: usize = MAX_GAME_BYTES / 2;
 
+/// Centipawns and moves to mate, as in Python's `Eval`.
+pub type EvalPair = (Option<i32>, Option<i32>);
+
+pub fn eval_pair(eval: Eval) -> EvalPair {
+    match eval {
+        Eval::Centipawns(score) => (Some(score), None),
+        Eval::Mate(moves) => (None, Some(moves)),
+    }
+}
+
 /// A value on its way to Python. It holds no object, so it can be made under a lock.
 #[derive(IntoPyObject)]
 pub enum Value {
     Move(Option<Wrap<Move>>),
     Comment(String),
     Clock(Option<f64>),
-    Eval(Option<(Option<i32>, Option<i32>)>),
+    Eval(Option<EvalPair>),
     Nags(Vec<u32>),
     Variations(Vec<NodeId>),
 }
@@ -30,10 +40,7 @@ impl Value {
         match name {
             "move" => Self::Move(node.mv().map(Wrap)),
             "clock" => Self::Clock(clock(node.comment().as_bytes())),
-            "eval" => Self::Eval(tree.eval(id).map(|eval| match eval {
-                Eval::Centipawns(score) => (Some(score), None),
-                Eval::Mate(moves) => (None, Some(moves)),
-            })),
+            "eval" => Self::Eval(tree.eval(id).map(eval_pair)),
             "nags" => Self::Nags(node.nags().to_vec()),
             "variations" => Self::Variations(node.variations().to_vec()),
             _ => Self::Comment(node.comment().into()),
@@ -50,7 +57,7 @@ pub enum Note {
 }
 
 /// None is no comment.
-fn read_comment(value: &Bound<'_, PyAny>) -> PyResult<String> {
+fn read_comment(value: &Object<'_>) -> PyResult<String> {
     let text: Option<String> = match value.cast::<PyString>() {
         Err(_) if !value.is_none() => return Err(wrong_type("a comment as a str", value)),
         _ => value.extract()?,
@@ -58,7 +65,7 @@ fn read_comment(value: &Bound<'_, PyAny>) -> PyResult<String> {
     Ok(text.unwrap_or_default())
 }
 
-fn read_clock(value: &Bound<'_, PyAny>) -> PyResult<Option<f64>> {
+fn read_clock(value: &Object<'_>) -> PyResult<Option<f64>> {
     let seconds =
         value.getattr_opt("total_seconds")?.map_or(Ok(value.clone()), |total| total.call0())?;
     match seconds.extract::<Option<f64>>().ok().filter(|_| !value.is_instance_of::<PyBool>()) {
@@ -70,7 +77,7 @@ fn read_clock(value: &Bound<'_, PyAny>) -> PyResult<Option<f64>> {
     }
 }
 
-fn read_eval(value: &Bound<'_, PyAny>) -> PyResult<Option<Eval>> {
+fn read_eval(value: &Object<'_>) -> PyResult<Option<Eval>> {
     let pair: Option<(Option<Int>, Option<Int>)> = value
         .extract()
         .map_err(|_| wrong_type("an Eval(cp, mate) of whole numbers, or None", value))?;
@@ -85,10 +92,9 @@ fn read_eval(value: &Bound<'_, PyAny>) -> PyResult<Option<Eval>> {
     }
 }
 
-fn read_nags(value: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
+fn read_nags(value: &Object<'_>) -> PyResult<Vec<u32>> {
     let items = value.try_iter().ok().filter(|_| !value.is_instance_of::<PyString>());
-    let nag =
-        |item: PyResult<Bound<'_, PyAny>>| item?.extract::<Int>()?.within("a NAG", 0..=u32::MAX);
+    let nag = |item: PyResult<Object<'_>>| item?.extract::<Int>()?.within("a NAG", 0..=u32::MAX);
     let items =
         items.ok_or_else(|| wrong_type("NAGs as a list of numbers, such as [1] for !", value))?;
     let nags: Vec<u32> = items.take(MAX_NAGS + 1).map(nag).collect::<PyResult<_>>()?;
@@ -99,7 +105,7 @@ fn read_nags(value: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
 }
 
 impl Note {
-    pub fn read(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Self> {
+    pub fn read(name: &str, value: &Object<'_>) -> PyResult<Self> {
         match name {
             "clock" => read_clock(value).map(Self::Clock),
             "eval" => read_eval(value).map(Self::Eval),

@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 
 use super::input::PyInput;
 use crate::args::{self, Int};
+use crate::busy::borrow_mut;
 use crate::errors::game_fault;
 use crate::input::Reading;
 use base::parallel::lock;
@@ -25,12 +26,13 @@ impl Counter {
     }
 
     /// The plies, results and errors of the next chunks. Empty at the end.
-    fn counts(&mut self, py: Python<'_>) -> PyResult<Vec<Counts>> {
+    fn counts(slf: &Bound<'_, Self>, py: Python<'_>) -> PyResult<Vec<Counts>> {
         let counts = |Tally { plies, results, errors }| {
             let results =
                 GameResult::ALL.map(GameResult::as_str).into_iter().zip(results).collect();
             (plies, results, errors.iter().map(|error| game_fault(py, error)).collect())
         };
-        Ok(lock(&self.0).round(py, Tally::default)?.into_iter().map(counts).collect())
+        let tallies = lock(&borrow_mut(slf)?.0).round(py, Tally::default)?;
+        Ok(tallies.into_iter().map(counts).collect())
     }
 }

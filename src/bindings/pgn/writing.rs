@@ -3,8 +3,7 @@
 use pyo3::prelude::*;
 
 use crate::chess::MoveArg;
-use crate::errors::Raise;
-use crate::errors::{FenError, LimitError, PgnError, PieceworksError};
+use crate::errors::{FenError, LimitError, PgnError, PieceworksError, Raise};
 use pgn::{Cause, EditError, GameResult, NodeId, TagList, Tree, WriteError, write_game};
 
 impl Raise for EditError {

@@ -6,13 +6,14 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyMapping};
 
 use super::setup::{self, FenArg};
-use crate::args::Wrap;
-use crate::args::{Int, Object};
-use crate::chess::pickling::{Reduced, reduce};
-use crate::chess::rules::RulesArg;
+use crate::args::{Int, Object, Wrap, check_version};
+use crate::chess::rules::{PyRules, RulesArg};
 use crate::chess::shared_board::PyBoard;
 use crate::errors::OrRaise;
-use chess::{Board, Color, Edit, Square};
+use crate::pickling::{Reduced, by_method, reduce};
+use chess::{Board, Color, Edit, FenFault, Setup, Square, Validation};
+
+const PICKLE_VERSION: u32 = 1;
 
 #[pymethods]
 impl PyBoard {
@@ -66,7 +67,12 @@ impl PyBoard {
         rules: Option<RulesArg>,
         validate: bool,
     ) -> PyResult<Self> {
-        setup::from_pieces(rules, pieces, turn.get(), validate).map(Self::from)
+        let rules = RulesArg::or_standard(rules);
+        let pieces = &setup::placed(&rules, pieces, false)?;
+        let edit = Edit { pieces, turn: Some(turn.get()), ..Edit::default() };
+        let empty = Setup::empty().build(&rules, None, Validation::None).map_err(FenFault::from);
+        let position = empty.or_raise()?.edited(&rules, edit, validate).or_raise()?;
+        Ok(Board::new(rules, position).into())
     }
 
     /// The same game as a `chess.Board` or one of its variants, with its history, which is checked.
@@ -115,8 +121,8 @@ impl PyBoard {
             halfmove_clock: counter("halfmove_clock", 0, halfmove_clock)?,
             fullmove_number: counter("fullmove_number", 1, fullmove_number)?,
         };
-        Ok(Board::new(rules.clone(), board.position().edited(rules, edit, validate).or_raise()?)
-            .into())
+        let position = board.position().edited(rules, edit, validate).or_raise()?;
+        Ok(Board::new(rules.clone(), position).into())
     }
 
     /// A new board with the colours and the ranks swapped, and no history.
@@ -140,13 +146,15 @@ impl PyBoard {
         self.snapshot().into()
     }
 
-    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
+    fn __deepcopy__(&self, _memo: &Object<'_>) -> Self {
         self.snapshot().into()
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        let (class, state) = reduce::<Self>(py, setup::state(&self.snapshot()))?;
-        Ok((class.getattr("_restore")?, state))
+        let board = self.snapshot();
+        let (fen, chess960, moves) = setup::record_of(&board);
+        let rules = PyRules::unless_standard(board.rules());
+        by_method(reduce::<Self>(py, (PICKLE_VERSION, fen, chess960, rules, moves)), "_restore")
     }
 
     #[staticmethod]
@@ -157,7 +165,8 @@ impl PyBoard {
         rules: Option<RulesArg>,
         moves: &str,
     ) -> PyResult<Self> {
-        setup::restore(version, fen, chess960, rules, moves).map(Self::from)
+        check_version("Board", version, PICKLE_VERSION)?;
+        setup::replayed(RulesArg::or_standard(rules), fen, chess960, moves).map(Self::from)
     }
 }
 

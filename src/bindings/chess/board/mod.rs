@@ -8,3 +8,5 @@ mod setup;
 mod state;
 mod text;
 mod threats;
+
+pub use setup::{record_of, replayed};

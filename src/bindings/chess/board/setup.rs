@@ -1,19 +1,16 @@
-//! The ways in which a `Board` comes to be: from a FEN, from pieces, and from a pickle.
+//! The ways in which a `Board` comes to be: from the start, from pieces, and from a pickle.
+
+use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyMapping, PyString};
 
-use crate::args::Wrap;
-use crate::args::{check_version, wrong_type};
+use crate::args::{Object, Wrap, wrong_type};
 use crate::chess::moves::MoveArg;
 use crate::chess::pieces::PyPiece;
-use crate::chess::rules::{PyRules, RulesArg};
 use crate::detach::survive_exit;
-use crate::errors::FenError;
-use crate::errors::OrRaise;
-use chess::{Board, Color, Edit, FenFault, Piece, Position, Rules, Setup, Square, Validation};
-
-const PICKLE_VERSION: u32 = 1;
+use crate::errors::{FenError, OrRaise};
+use chess::{Board, Piece, Position, Rules, Square, Validation};
 
 /// An argument that may be left out, but not be None: a missing FEN must not become the start.
 pub struct FenArg<'a, 'py>(pub Option<Borrowed<'a, 'py, PyString>>);
@@ -41,21 +38,6 @@ pub fn start(rules: &Rules, chess960: Option<bool>, validation: Validation) -> P
     Position::from_fen(rules, start.fen(rules).as_str(), chess960, validation).or_raise()
 }
 
-pub fn from_pieces(
-    rules: Option<RulesArg>,
-    pieces: &Bound<'_, PyMapping>,
-    turn: Color,
-    validate: bool,
-) -> PyResult<Board> {
-    let rules = RulesArg::or_standard(rules);
-    let edit =
-        Edit { pieces: &placed(&rules, pieces, false)?, turn: Some(turn), ..Edit::default() };
-    let empty =
-        Setup::empty().build(&rules, None, Validation::None).map_err(FenFault::from).or_raise()?;
-    let position = empty.edited(&rules, edit, validate).or_raise()?;
-    Ok(Board::new(rules, position))
-}
-
 /// A mapping from squares to pieces, or with `may_empty` also to None.
 pub fn placed(
     rules: &Rules,
@@ -65,35 +47,27 @@ pub fn placed(
     survive_exit();
     let mut placed: Vec<(Square, _)> = Vec::new();
     for item in pieces.items()? {
-        let (Wrap(square), piece): (Wrap<Square>, Bound<'_, PyAny>) = item.extract()?;
+        let (Wrap(square), piece): (Wrap<Square>, Object<'_>) = item.extract()?;
         if placed.iter().any(|(other, _)| *other == square) {
             return Err(FenError::new_err(format!("the square {square} is given twice")));
         }
         let is_empty = may_empty && piece.is_none();
-        placed
-            .push((square, (!is_empty).then(|| PyPiece::read(rules, square, &piece)).transpose()?));
+        let piece = if is_empty { None } else { Some(PyPiece::read(rules, square, &piece)?) };
+        placed.push((square, piece));
     }
     Ok(placed)
 }
 
-/// The arguments of [`restore`].
-pub fn state(board: &Board) -> (u32, String, bool, Option<PyRules>, String) {
-    let rules = board.rules();
+/// What a pickle keeps of a game: its first FEN, whether it is Chess960, and its moves.
+pub fn record_of(board: &Board) -> (String, bool, String) {
     let root = board.root();
-    let moves = board.moves().map(|mv| mv.to_string()).collect::<Vec<_>>().join(" ");
-    let fen = root.fen_with_passed(rules);
-    (PICKLE_VERSION, fen, root.is_chess960(), PyRules::unless_standard(rules), moves)
+    let moves: Vec<_> = board.moves().map(|mv| mv.to_string()).collect();
+    (root.fen_with_passed(board.rules()), root.is_chess960(), moves.join(" "))
 }
 
-pub fn restore(
-    version: u32,
-    fen: &str,
-    chess960: bool,
-    rules: Option<RulesArg>,
-    moves: &str,
-) -> PyResult<Board> {
-    check_version("Board", version, PICKLE_VERSION)?;
-    let mut board = Board::empty(RulesArg::or_standard(rules));
+/// The board that [`record_of`] was given.
+pub fn replayed(rules: Arc<Rules>, fen: &str, chess960: bool, moves: &str) -> PyResult<Board> {
+    let mut board = Board::empty(rules);
     board.fill_from_fen(fen, Some(chess960), Validation::None).or_raise()?;
     for uci in moves.split_whitespace() {
         board.push(MoveArg::play_uci(uci, &board)?);

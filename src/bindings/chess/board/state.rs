@@ -1,7 +1,6 @@
 //! What a `Board` holds.
 
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::PyDict;
 
 use crate::args::{Object, Wrap};
@@ -9,19 +8,8 @@ use crate::chess::compare::{self, answer, is_python_chess, mismatch};
 use crate::chess::pieces::{PyPiece, PyPieceKind};
 use crate::chess::rules::PyRules;
 use crate::chess::shared_board::PyBoard;
-use crate::detach::survive_exit;
 use crate::errors::RulesError;
 use chess::{Bitboard, Color, Position, Square, Validation};
-
-/// A new, empty dict of the package's `class`, which is kept in `cache`.
-fn new_dict<'py>(
-    py: Python<'py>,
-    cache: &PyOnceLock<Py<PyAny>>,
-    class: &str,
-) -> PyResult<Bound<'py, PyDict>> {
-    survive_exit();
-    Ok(cache.import(py, "pieceworks", class)?.call0()?.cast_into()?)
-}
 
 #[pymethods]
 impl PyBoard {
@@ -86,8 +74,7 @@ impl PyBoard {
 
     /// The pieces by square, from a1 upward. A square's name will do as a key.
     fn piece_map<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let map = new_dict(py, &CLASS, "_PieceMap")?;
+        let map = class!(py, _PieceMap)?.call0()?.cast_into::<PyDict>()?;
         let board = self.snapshot();
         for (square, piece) in board.position().pieces() {
             map.set_item(Wrap(square), PyPiece::of(board.rules(), piece).object(py)?)?;
@@ -102,21 +89,18 @@ impl PyBoard {
     fn pieces(&self, kind: &Object<'_>, color: Option<Wrap<Color>>) -> PyResult<Wrap<Bitboard>> {
         let board = self.snapshot();
         let letter = PyPieceKind::read_letter(board.rules(), kind)?;
-        let [white, black] = Color::ALL.map(|side| {
-            board
-                .position()
-                .squares_of(letter.of(side))
-                .when(color.is_none_or(|one| one.get() == side))
-        });
-        Ok(Wrap(white | black))
+        let squares = |side| board.position().squares_of(letter.of(side));
+        Ok(Wrap(match color {
+            Some(Wrap(side)) => squares(side),
+            None => squares(Color::White) | squares(Color::Black),
+        }))
     }
 
     /// What one side holds to drop, as a dict from lower-case letter to count, without zeros.
     ///
     /// A piece or a kind will do as a key, as will a capital or a standard kind's name or number.
     fn pocket<'py>(&self, py: Python<'py>, color: Wrap<Color>) -> PyResult<Bound<'py, PyDict>> {
-        static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let pocket = new_dict(py, &CLASS, "_Pocket")?;
+        let pocket = class!(py, _Pocket)?.call0()?.cast_into::<PyDict>()?;
         let mut held: Vec<_> = self.ask(|position, _| position.pocket(color.get()).collect());
         held.sort_by_key(|(letter, _)| letter.lower());
         for (letter, count) in held {

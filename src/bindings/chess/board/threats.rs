@@ -38,16 +38,17 @@ impl PyBoard {
     ///
     /// It never castles, and moves nothing.
     fn would_be_in_check(&self, source: Wrap<Square>, target: Wrap<Square>) -> PyResult<bool> {
+        let source = source.get();
+        let target = target.get();
         self.with(|board| {
             let position = board.position();
             let rules = board.rules();
-            let Some(piece) = position.piece_at(source.get()) else {
-                let refusal = Verdict::no_piece(Move::new(source.get(), target.get(), None));
+            let Some(piece) = position.piece_at(source) else {
+                let refusal = Verdict::no_piece(Move::new(source, target, None));
                 return Err(PyVerdict::on(board, refusal).into_error());
             };
-            Ok(position
-                .checkers_if(rules, piece.color(), source.get().bit(), target.get().bit())
-                .any())
+            let checkers = position.checkers_if(rules, piece.color(), source.bit(), target.bit());
+            Ok(checkers.any())
         })
     }
 
