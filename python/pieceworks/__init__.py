@@ -39,6 +39,7 @@ _migrations.install()
 TYPE_CHECKING = False  # importing `typing` would take longer than all the rest
 if TYPE_CHECKING:
     from ._enums import Color, MoveType, Reason, Termination
+    from ._tactics import PawnStructure, Pin
 
 __all__ = [
     "STARTING_FEN",
@@ -56,11 +57,13 @@ __all__ = [
     "MoveType",
     "Outcome",
     "Pawn",
+    "PawnStructure",
     "PgnError",
     "Piece",
     "PieceKind",
     "PieceworksError",
     "PieceworksWarning",
+    "Pin",
     "Reason",
     "Rules",
     "RulesError",
@@ -82,6 +85,10 @@ def __getattr__(name: str) -> object:
         from . import _enums
 
         globals()[name] = getattr(_enums, name)
+    elif name in ("PawnStructure", "Pin"):
+        from . import _tactics
+
+        globals()[name] = getattr(_tactics, name)
     elif name in ("_PieceMap", "_Pocket"):
         from . import _containers
 

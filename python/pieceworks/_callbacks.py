@@ -22,6 +22,12 @@ def step_class() -> type:
     return Step
 
 
+def tactics() -> object:
+    from . import _tactics
+
+    return _tactics
+
+
 def chess_pictures() -> object:
     from ._svg import chess
 

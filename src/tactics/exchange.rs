@@ -41,8 +41,14 @@ impl Scene<'_> {
     #[inline]
     pub fn gain(self, play: Play) -> f64 {
         let value = |letter| self.rules.kind(letter).value;
-        let taken = self.position.captured(play).map_or(0.0, |piece| value(piece.letter()));
-        taken + play.promotion().map_or(0.0, |letter| value(letter) - value(Letter::PAWN))
+        let promotion = play.promotion().map_or(0.0, |letter| value(letter) - value(Letter::PAWN));
+        self.taken(play) + promotion
+    }
+
+    /// The value of what a play takes.
+    #[inline]
+    pub fn taken(self, play: Play) -> f64 {
+        self.position.captured(play).map_or(0.0, |piece| self.rules.kind(piece.letter()).value)
     }
 
     /// What the side to move gains on a square, beginning with its cheapest piece, or by declining.

@@ -20,6 +20,7 @@
 #![deny(missing_docs)]
 
 mod activity;
+mod combinations;
 mod exchange;
 mod mates;
 mod meaning;
@@ -27,6 +28,7 @@ mod motifs;
 mod pawns;
 mod pins;
 mod scene;
+mod step;
 mod theme;
 mod themes;
 
@@ -37,4 +39,4 @@ pub use motifs::motifs;
 pub use pawns::{PawnStructure, pawn_structure};
 pub use pins::{Pin, pins};
 pub use theme::{Theme, Themes};
-pub use themes::themes;
+pub use themes::{puzzle_themes, themes};

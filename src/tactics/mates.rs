@@ -1,4 +1,6 @@
-//! The mates that have names.
+//! The mates that have names. A piece plays a part in one by how it attacks, not by its letter.
+
+use chess::{Bitboard, Square};
 
 use crate::activity::around;
 use crate::scene::Scene;
@@ -9,7 +11,107 @@ pub fn named_mates(scene: Scene) -> Themes {
     let mut found = Themes::NONE;
     let loser = scene.position.turn();
     let Some(king) = scene.position.king(loser) else { return found };
-    let free = around(king) & scene.rules.size().squares() & !scene.position.side(loser);
-    found.add_if(Theme::SmotheredMate, free.is_empty());
+    let zone = around(king) & scene.rules.size().squares() & !king.bit();
+    for checker in scene.attackers(!loser, king) {
+        let mate = Mate { scene, king, checker, zone, own: scene.position.side(loser) };
+        found.add_if(Theme::SmotheredMate, mate.is_smothered());
+        found.add_if(Theme::BackRankMate, mate.is_back_rank());
+        found.add_if(Theme::AnastasiaMate, mate.is_anastasia());
+        found.add_if(Theme::ArabianMate, mate.is_arabian());
+        found.add_if(Theme::HookMate, mate.is_hook());
+        if let Some(other) = mate.second_bishop() {
+            let crossing = (checker.file() < king.file()) != (other.file() < king.file());
+            found.add(if crossing { Theme::BodenMate } else { Theme::DoubleBishopMate });
+        }
+    }
     found
+}
+
+struct Mate<'a> {
+    scene: Scene<'a>,
+    king: Square,
+    checker: Square,
+    /// The squares next to the king.
+    zone: Bitboard,
+    /// The pieces of the mated side.
+    own: Bitboard,
+}
+
+impl Mate<'_> {
+    fn is_smothered(&self) -> bool {
+        is_leap(self.checker, self.king) && (self.zone & !self.own).is_empty()
+    }
+
+    fn is_back_rank(&self) -> bool {
+        let home = self.scene.rules.size().rank(self.scene.position.turn(), 0);
+        let front = self.zone & !Bitboard::rank(home);
+        let winner = !self.scene.position.turn();
+        self.king.rank() == home
+            && self.checker.rank() == home
+            && (front & !self.own).is_empty()
+            && front.into_iter().all(|square| self.scene.attackers(winner, square).is_empty())
+    }
+
+    fn is_anastasia(&self) -> bool {
+        let inner = self.zone & !Bitboard::file(self.king.file());
+        let beside = inner & Bitboard::rank(self.king.rank());
+        let flights = inner & !self.own;
+        self.checker.file() == self.king.file()
+            && beside.single().is_some_and(|square| self.own.contains(square))
+            && flights.any()
+            && flights.into_iter().all(|flight| self.leapers_at(flight).any())
+    }
+
+    fn is_arabian(&self) -> bool {
+        let flights = self.zone & !self.checker.bit() & !self.scene.attacks(self.checker);
+        let mut knights = self.leapers_at(self.checker).into_iter();
+        self.zone.len() == 3
+            && self.is_contact_rook()
+            && knights.any(|knight| (flights & !self.scene.attacks(knight)).is_empty())
+    }
+
+    fn is_hook(&self) -> bool {
+        let winner = !self.scene.position.turn();
+        let pawns = self.scene.position.pawns(winner);
+        let mut knights = (self.leapers_at(self.checker) & self.zone).into_iter();
+        self.is_contact_rook()
+            && knights.any(|knight| (self.scene.attackers(winner, knight) & pawns).any())
+    }
+
+    /// If a bishop mates, another that alone takes away what squares the first leaves the king.
+    fn second_bishop(&self) -> Option<Square> {
+        let checker = self.scene.piece(self.checker);
+        let occupied = self.scene.position.occupied() ^ self.king.bit();
+        let covered = |from| self.scene.sight(from).attacks(occupied);
+        let flights = self.zone & !self.own & !covered(self.checker);
+        let mut twins = self.scene.position.squares_of(checker).into_iter();
+        let is_bishop = self.scene.sight(self.checker).distant().any()
+            && (covered(self.checker) & lines(self.checker)).is_empty()
+            && !is_leap(self.checker, self.king);
+        twins.find(|&twin| is_bishop && flights.any() && (flights & !covered(twin)).is_empty())
+    }
+
+    /// Whether the checker is next to the king, and attacks along ranks and files only.
+    fn is_contact_rook(&self) -> bool {
+        self.zone.contains(self.checker)
+            && (self.scene.attacks(self.checker) & !lines(self.checker)).is_empty()
+    }
+
+    /// The winner's pieces that attack a square as a knight does.
+    fn leapers_at(&self, square: Square) -> Bitboard {
+        let attackers = self.scene.attackers(!self.scene.position.turn(), square);
+        attackers.into_iter().filter(|&from| is_leap(from, square)).collect()
+    }
+}
+
+/// The rank and the file of a square.
+fn lines(square: Square) -> Bitboard {
+    Bitboard::rank(square.rank()) | Bitboard::file(square.file())
+}
+
+/// Whether the two share no rank, file or diagonal.
+fn is_leap(from: Square, to: Square) -> bool {
+    let files = from.file().abs_diff(to.file());
+    let ranks = from.rank().abs_diff(to.rank());
+    files != 0 && ranks != 0 && files != ranks
 }

@@ -1,40 +1,43 @@
 //! What one move does.
 
-use chess::{Bitboard, Castle, Play, PlayKind, Position, Rules, Square};
+use chess::{Bitboard, Play, PlayKind, Position, Rules, Square};
 
 use crate::mates::named_mates;
 use crate::meaning::{Meaningless, require_exchanges};
 use crate::pins::Pin;
 use crate::scene::Scene;
+use crate::step::Step;
 use crate::theme::{Theme, Themes};
 
 /// What a legal play does: some of [`Themes::MOTIFS`].
 pub fn motifs(rules: &Rules, position: &Position, play: Play) -> Result<Themes, Meaningless> {
     require_exchanges(rules)?;
-    let mut found = Themes::NONE;
     if play.kind == PlayKind::Pass {
-        return Ok(found);
+        return Ok(Themes::NONE);
     }
     let before = Scene { rules, position };
     let after = Scene { rules, position: &position.after(rules, play) };
-    let (landing, moved) = arrivals(play);
-    let loss = if play.kind == PlayKind::Castle { 0.0 } else { after.recapture(landing) };
-    let balance = before.gain(play) - loss;
-    found.add_if(Theme::HangingPiece, position.captured(play).is_some() && balance > 0.0);
-    found.add_if(Theme::Sacrifice, balance < 0.0);
-
-    let checkers = after.position.checkers_of(rules, !position.turn());
+    let step = Step { before, play, after };
+    let landing = step.landing();
+    let loss = after.recapture(landing);
+    let balance = if play.kind == PlayKind::Castle { 0.0 } else { step.gain() - loss };
+    let checkers = after.checkers();
+    let is_discovered = (checkers & !step.arrivals()).any();
+    let mut found = Themes::NONE;
     found.add_if(Theme::DoubleCheck, checkers.several());
-    found.add_if(Theme::DiscoveredCheck, (checkers & !moved).any());
-    found.add_if(Theme::DiscoveredAttack, (checkers & !moved).any());
+    found.add_if(Theme::DiscoveredCheck, is_discovered);
+    found.add_if(Theme::DiscoveredAttack, is_discovered);
+    found.add_if(Theme::HangingPiece, step.is_capture() && balance > 0.0);
+    found.add_if(Theme::Sacrifice, balance < 0.0);
     if checkers.any() && after.position.legal_move_count(rules) == 0 {
         found |= named_mates(after);
         return Ok(found);
     }
-    found.add_if(Theme::DiscoveredAttack, uncovers_threat(before, after, moved));
+    found.add_if(Theme::DiscoveredAttack, uncovers_threat(step));
     if loss == 0.0 {
-        found.add_if(Theme::Fork, after.threats(landing).several());
-        for pin in after.shielded(landing) {
+        found.add_if(Theme::Fork, after.is_fork(landing));
+        let them = !step.mover();
+        for pin in after.shielded(landing, after.officers(them) | after.position.kings(them)) {
             let is_new = || !before.sight(play.from).way(pin.behind).contains(pin.pinned);
             found.add_if(Theme::Pin, after.binds(pin) && is_new());
             found.add_if(Theme::Skewer, after.is_skewer(pin));
@@ -43,19 +46,11 @@ pub fn motifs(rules: &Rules, position: &Position, play: Play) -> Result<Themes, 
     Ok(found)
 }
 
-/// Where the piece lands (in castling, the rook), and where all that moved do.
-pub fn arrivals(play: Play) -> (Square, Bitboard) {
-    if play.kind != PlayKind::Castle {
-        return (play.to, play.to.bit());
-    }
-    let castle = Castle { king: play.from, rook: play.to };
-    (castle.rook_to(), castle.rook_to().bit() | castle.king_to().bit())
-}
-
 /// Whether a piece that stood still has a new threat against an officer.
-fn uncovers_threat(before: Scene, after: Scene, moved: Bitboard) -> bool {
-    let us = before.position.turn();
-    (after.position.side(us) & !moved).into_iter().any(|from| {
+fn uncovers_threat(step: Step) -> bool {
+    let Step { before, after, .. } = step;
+    let us = step.mover();
+    (after.position.side(us) & !step.arrivals()).into_iter().any(|from| {
         let sight = after.sight(from);
         (sight.distant() & after.officers(!us)).into_iter().any(|target| {
             sight.hits(target, after.position.occupied())
@@ -66,11 +61,19 @@ fn uncovers_threat(before: Scene, after: Scene, moved: Bitboard) -> bool {
 }
 
 impl Scene<'_> {
-    /// The enemies, pawns aside, that the piece on `from` threatens.
-    pub fn threats(self, from: Square) -> Bitboard {
-        let them = !self.piece(from).color();
+    /// Whether the piece on `from` threatens two enemies, pawns aside.
+    #[inline]
+    pub fn is_fork(self, from: Square) -> bool {
+        let them = self.position.turn();
         let targets = self.attacks(from) & self.position.side(them) & !self.position.pawns(them);
-        targets.into_iter().filter(|&to| self.is_threat(from, to, Bitboard::EMPTY)).collect()
+        targets.several() && targets.into_iter().filter(|&to| self.threatens(from, to)).count() > 1
+    }
+
+    /// Whether an attack is a threat, and not just the offer of a trade.
+    fn threatens(self, from: Square, to: Square) -> bool {
+        let hits_back = || self.sight(to).hits(from, self.position.occupied());
+        self.worth(to) > self.worth(from)
+            || !hits_back() && self.is_threat(from, to, Bitboard::EMPTY)
     }
 
     /// Whether it is a pin that the piece cannot leave without loss. A pawn counts only at its king.
@@ -81,11 +84,11 @@ impl Scene<'_> {
             && self.is_threat(pin.pinner, pin.behind, pin.pinned.bit())
     }
 
-    /// Whether a threatened piece, in moving away, gives up a lesser officer.
+    /// Whether a threatened piece, in moving away, gives up a lesser one.
     fn is_skewer(self, Pin { pinner, pinned, behind }: Pin) -> bool {
         self.worth(pinned) > self.worth(behind)
-            && self.officers(self.position.turn()).contains(behind)
-            && self.threats(pinner).contains(pinned)
+            && self.sight(pinner).hits(pinned, self.position.occupied())
+            && self.threatens(pinner, pinned)
             && self.is_threat(pinner, behind, pinned.bit())
     }
 }

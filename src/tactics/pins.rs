@@ -20,20 +20,21 @@ pub struct Pin {
 pub fn pins(rules: &Rules, position: &Position, color: Color) -> Result<Vec<Pin>, Meaningless> {
     require_material(rules)?;
     let scene = Scene { rules, position };
-    let shielded = position.side(!color).into_iter().flat_map(|pinner| scene.shielded(pinner));
+    let pinners = position.side(!color).into_iter();
+    let shielded = pinners.flat_map(|pinner| scene.shielded(pinner, position.side(color)));
     let mut pins: Vec<_> = shielded.filter(|&pin| scene.is_pin(pin)).collect();
     pins.sort();
     Ok(pins)
 }
 
 impl Scene<'_> {
-    /// Each enemy that one other enemy shields from `pinner`, whatever the two are worth.
+    /// Each of `targets` that one piece of their side shields from `pinner`, whatever its worth.
     #[inline]
-    pub fn shielded(self, pinner: Square) -> impl Iterator<Item = Pin> {
+    pub fn shielded(self, pinner: Square, targets: Bitboard) -> impl Iterator<Item = Pin> {
         let sight = self.sight(pinner);
         let occupied = self.position.occupied();
         let enemies = self.position.side(!self.piece(pinner).color());
-        let hidden = (sight.distant() & enemies).into_iter();
+        let hidden = (sight.distant() & targets).into_iter();
         hidden.filter(move |&behind| !sight.hits(behind, occupied)).flat_map(move |behind| {
             let shields = (sight.way(behind) & enemies & !behind.bit()).into_iter();
             shields
@@ -50,5 +51,21 @@ impl Scene<'_> {
             || self.position.checkers_if(self.rules, color, pinned.bit(), Bitboard::EMPTY);
         self.worth(behind) > self.worth(pinned)
             && (!self.is_king(behind) || checkers().contains(pinner))
+    }
+
+    /// Whether a pin to its king keeps a piece of the side to move from a capture, or from flight.
+    pub fn suffers_from_pin(self) -> bool {
+        let them = !self.position.turn();
+        let kings = self.position.kings(!them);
+        let pinners = self.position.side(them).into_iter();
+        let mut pins = pinners.flat_map(|pinner| self.shielded(pinner, kings));
+        pins.any(|Pin { pinner, pinned, .. }| {
+            let mut prey =
+                (self.attacks(pinned) & self.position.side(them) & !pinner.bit()).into_iter();
+            let mut attackers = self.attackers(them, pinned).into_iter();
+            let is_officer = self.officers(!them).contains(pinned);
+            prey.any(|to| self.is_threat(pinned, to, Bitboard::EMPTY))
+                || is_officer && attackers.any(|from| self.is_threat(from, pinned, Bitboard::EMPTY))
+        })
     }
 }

@@ -53,6 +53,12 @@ impl<'a> Scene<'a> {
         self.position.attackers_among(self.rules, by, square, self.position.occupied() & !gone)
     }
 
+    /// The pieces that give check.
+    #[inline]
+    pub fn checkers(self) -> Bitboard {
+        self.position.checkers_of(self.rules, self.position.turn())
+    }
+
     /// Whether an attack on `target` is a threat, once some pieces are `gone`: it is a king, worth
     /// more than the attacker, or undefended.
     #[inline]

@@ -106,6 +106,12 @@ impl Themes {
         }
     }
 
+    /// Adds a theme.
+    #[inline]
+    pub fn add(&mut self, theme: Theme) {
+        self.add_if(theme, true);
+    }
+
     /// Adds `theme` if it `holds`.
     #[inline]
     pub fn add_if(&mut self, theme: Theme, holds: bool) {

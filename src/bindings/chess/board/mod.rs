@@ -6,6 +6,7 @@ mod notation;
 mod playing;
 mod setup;
 mod state;
+mod tactics;
 mod text;
 mod threats;
 

@@ -12,10 +12,28 @@ use crate::chess::shared_board::PyBoard;
 use crate::chess::verdict::PyVerdict;
 use crate::detach::survive_exit;
 use crate::errors::{LimitError, at_index};
-use chess::{Board, Move, Position};
+use chess::{Board, Move, Play, Position};
 
 /// Beyond any game, and where an endless iterator ends.
 const MAX_VARIATION: usize = 1_000_000;
+
+/// Moves that follow each other from `start`, which has no history.
+pub(super) fn plays_of(start: &Board, moves: &Object<'_>) -> PyResult<Vec<Play>> {
+    if moves.is_instance_of::<PyString>() {
+        return Err(wrong_type("a list of moves", moves));
+    }
+    survive_exit();
+    let mut board = start.clone();
+    for (index, item) in moves.try_iter()?.enumerate() {
+        if index == MAX_VARIATION {
+            let message = format!("a variation is limited to {MAX_VARIATION} moves");
+            return Err(LimitError::new_err(message));
+        }
+        let play = item?.extract::<MoveArg>()?.play(&board);
+        board.push(play.map_err(|error| at_index(moves.py(), "move", index, error))?);
+    }
+    Ok(board.plays())
+}
 
 #[pymethods]
 impl PyBoard {
@@ -95,21 +113,8 @@ impl PyBoard {
 
     /// Legal moves that follow each other, as numbered SAN: "1... e5 2. Nf3".
     fn variation_san(&self, moves: &Object<'_>) -> PyResult<String> {
-        if moves.is_instance_of::<PyString>() {
-            return Err(wrong_type("a list of moves", moves));
-        }
-        survive_exit();
         let start = self.snapshot().without_history();
-        let mut board = start.clone();
-        for (index, item) in moves.try_iter()?.enumerate() {
-            if index == MAX_VARIATION {
-                let message = format!("a variation is limited to {MAX_VARIATION} moves");
-                return Err(LimitError::new_err(message));
-            }
-            let play = item?.extract::<MoveArg>()?.play(&board);
-            board.push(play.map_err(|error| at_index(moves.py(), "move", index, error))?);
-        }
-        Ok(start.position().line_san(start.rules(), &board.plays()))
+        Ok(start.position().line_san(start.rules(), &plays_of(&start, moves)?))
     }
 
     /// A picture of the board, as SVG. The manual's page on notebooks lists the options.
