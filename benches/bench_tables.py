@@ -48,14 +48,13 @@ def pgn_extract(folder: Path) -> Callable[[], object] | None:
 
 def bench_games(pyarrow: Any, path: Path) -> None:
     table, out = as_table(pyarrow, path), path.with_name("out.pgn")
+    copy = partial(copy_games, path, out, overwrite=True, threads=1, progress=False)
     defaults = scan_moves(b"").columns
     ours = {
         "a filter that rejects on tags": scan(path, where=Filter(min_elo=4000)),
         **{f"a search by {name}": scan(path, where=where) for name, where in SEARCHES.items()},
-        "copy_games": partial(copy_games, path, out, threads=1, progress=False),
-        "copy_games, unique": partial(
-            copy_games, path, out, unique=True, threads=1, progress=False
-        ),
+        "copy_games": copy,
+        "copy_games, unique": partial(copy, unique=True),
         "with the fen column": scan(path, columns=[*defaults, "fen"]),
         "from_table": scan(from_table(table, moves="movetext")),
         "opening names": scan_games(

@@ -15,10 +15,13 @@ mod write;
 
 pub use error::{Cause, PgnError, ScanError};
 pub use limits::{MAX_GAME_BYTES, MAX_NESTING, MAX_PLIES, MAX_TAGS};
-pub use parse::{Dialect, Game, Parser, Rulebook, Strip, Tags, is_known_variant, variant_name};
+pub use parse::{
+    Dialect, Game, Parser, Rulebook, Strip, Tags, explain, is_known_variant, variant_name,
+};
 pub use scan::{
-    BadMaterial, Chunk, Copier, CopyError, Filter, GameStream, Games, GivenGame, Material, Pgn,
-    PositionFilter, Record, Records, RowChunk, Rows, Scan, Stride, Tally, Unique, find_cuts,
+    BadLine, BadMaterial, Chunk, Copier, CopyError, Filter, GameStream, GameTest, Games, GivenGame,
+    Line, Material, Pattern, Pgn, PositionFilter, PositionTest, Promotion, Record, Records,
+    RowChunk, Rows, Scan, Stride, Tally, Unique, find_cuts,
 };
 pub use tree::{EditError, FlatLine, NodeId, Tree};
 pub use values::{

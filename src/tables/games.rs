@@ -6,6 +6,7 @@ use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 
 use super::columns::{Column, Rows, Study, games, moves};
+use crate::facts::side_names;
 use frame::{ColumnError, Layout, TableOf};
 use input::{Collector, Origin};
 use pgn::{Game, Games};
@@ -31,13 +32,13 @@ impl RowPer {
     }
 
     fn known(self) -> String {
-        let own = if self == Self::Move {
-            [moves::DEFAULTS, moves::EXTRAS]
-        } else {
-            [&["game"][..], &[]]
+        let of_games = [&games::DEFAULTS[1..], games::EXTRAS].concat().join(", ");
+        let of_moves = [moves::DEFAULTS, moves::EXTRAS].concat().join(", ");
+        let own = match self {
+            Self::Game => "game".into(),
+            Self::Move => format!("{of_moves}, {}", side_names()),
         };
-        let names = [own[0], own[1], &games::DEFAULTS[1..], games::EXTRAS].concat();
-        format!("{}, and tag:Name for any tag", names.join(", "))
+        format!("{own}, {of_games}, and tag:Name for any tag")
     }
 }
 

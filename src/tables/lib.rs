@@ -10,4 +10,5 @@ pub mod positions;
 pub mod rows;
 
 pub use analyses::{Analysed, analyses_batch};
+pub use facts::{BadFact, FactFilter, Wanted};
 pub use games::{GameBatch, GameTable, RowPer, TooWide};

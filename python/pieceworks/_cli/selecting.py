@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 from typing import Any
 
 from .. import PieceworksError
@@ -10,7 +11,7 @@ from .flags import add_output_flags
 from .games import FILE_HELP, OUT_HELP, add_reading_flags, source_of
 
 _OPTIONS = ("errors", "encoding", "rules", "threads", "progress")
-_SINGLE = ("min_elo", "max_elo", "since", "until", "min_plies", "mirrored")
+_SINGLE = ("min_elo", "max_elo", "since", "until", "min_plies", "stable_plies", "mirrored")
 _REPEATED = (
     "player",
     "white",
@@ -21,6 +22,10 @@ _REPEATED = (
     "variant",
     "position",
     "material",
+    "player_contains",
+    "line",
+    "motif",
+    "ending",
 )
 
 
@@ -82,6 +87,7 @@ def _add_conditions(parser: argparse.ArgumentParser) -> None:
     add("--min-elo", type=int, metavar="N", help="of both players")
     add("--max-elo", type=int, metavar="N", help="of both players")
     add("--player", action="append", metavar="NAME", help="of either colour")
+    add("--player-contains", action="append", metavar="TEXT", help="in either name")
     add("--white", action="append", metavar="NAME")
     add("--black", action="append", metavar="NAME")
     add("--result", action="append", help="1-0, 0-1, 1/2-1/2 or *")
@@ -93,10 +99,21 @@ def _add_conditions(parser: argparse.ArgumentParser) -> None:
     add("--variant", action="append", help="such as standard, chess960 or atomic")
     add("--games", action="append", metavar="ID,ID", help="as in the column game")
     add("--min-plies", type=int, metavar="N")
+    add("--line", action="append", metavar="MOVES", help="such as 'Bxh7+ * Ng5+ ? Qh5'")
+    add("--motif", action="append", help="such as fork, pin or backRankMate")
+    add("--ending", action="append", help="such as checkmate or stalemate")
+    add("--promotion", action="append", metavar="LETTER", help="such as n, or else any or none")
     add("--position", action="append", metavar="FEN", help="anywhere in the main line")
     add("--pieces", action="append", metavar="h7=B,g8=k,f6=-", help="all at once; - is empty")
     add("--material", action="append", metavar="KRPvKR", help="P* is any number, P+ at least one")
-    add("--mirrored", action="store_true", help="try those three with colours swapped too")
+    add(
+        "--facts",
+        action="append",
+        metavar="NAME=VALUE",
+        help="such as white_isolated_pawns=1..,black_bishop_pair=true,material=-1..1",
+    )
+    add("--stable-plies", type=int, metavar="N", help="for how long those four must hold")
+    add("--mirrored", action="store_true", help="try those four and --line with colours swapped")
 
 
 def _items(flags: list[str]) -> list[str]:
@@ -110,6 +127,30 @@ def _pair(flag: str, form: str, text: str) -> tuple[str, str]:
     return name, value
 
 
+def _fact_value(text: str) -> object:
+    if ends := re.fullmatch(r"(-?\d+)?\.\.(-?\d+)?", text):
+        return tuple(None if end is None else int(end) for end in ends.groups())
+    if re.fullmatch(r"-?\d+", text):
+        return int(text)
+    return {"true": True, "false": False}.get(text.lower(), text)
+
+
+def _facts(flags: list[str]) -> dict[str, list[object]]:
+    facts: dict[str, list[object]] = {}
+    for text in _items(flags):
+        name, value = _pair("--facts", "NAME=VALUE", text)
+        facts.setdefault(name, []).append(_fact_value(value))
+    return facts
+
+
+def _promotion(items: list[str]) -> bool | list[str]:
+    if items in (["any"], ["none"]):
+        return items == ["any"]
+    if any(len(item) != 1 for item in items):
+        raise PieceworksError(f"--promotion takes letters, any or none, not {','.join(items)!r}")
+    return items
+
+
 def _reading(args: argparse.Namespace) -> dict[str, Any]:
     """The arguments that both commands pass on."""
     from ..pgn import Filter, from_table
@@ -121,6 +162,10 @@ def _reading(args: argparse.Namespace) -> dict[str, Any]:
     if args.pieces:
         pairs = (_pair("--pieces", "SQUARE=PIECE", text) for text in _items(args.pieces))
         given["pieces"] = {square: None if piece in ("-", "") else piece for square, piece in pairs}
+    if args.facts:
+        given["facts"] = _facts(args.facts)
+    if args.promotion:
+        given["promotion"] = _promotion(_items(args.promotion))
     if args.games:
         if not all(text.isdecimal() for text in _items(args.games)):
             raise PieceworksError(f"--games takes numbers, not {','.join(args.games)!r}")

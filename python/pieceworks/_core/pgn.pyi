@@ -8,6 +8,8 @@ from ..pgn._sources import Snapshot
 from .chess import Board, Move, Rules
 
 __all__ = [
+    "ENDINGS",
+    "MOTIFS",
     "RESULTS",
     "SPEEDS",
     "Counter",
@@ -26,6 +28,8 @@ __all__ = [
     "is_known_variant",
 ]
 
+ENDINGS: list[str]
+MOTIFS: list[str]
 RESULTS: list[str]
 SPEEDS: list[str]
 
@@ -96,6 +100,7 @@ class Tree:
     def parent(self, top: int, id: int) -> int: ...
     def children(self, id: int) -> list[int]: ...
     def board(self, id: int) -> Board: ...
+    def keys(self, ids: list[int]) -> list[int]: ...
     def san(self, id: int) -> str | None: ...
     def add(self, id: int, items: list[Move | str]) -> int: ...
     def add_movetext(self, id: int, text: str) -> int: ...

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import itertools
 import os
 import warnings
@@ -73,11 +72,10 @@ def _all_blocks(read: Any) -> Iterator[bytes]:
 
 def filter_fingerprint(where: Filter | None) -> str | None:
     """Of the conditions that are set, in whatever order their alternatives were given."""
-    given = {
-        field.name: value
-        for field in (dataclasses.fields(where) if where else ())
-        if (value := getattr(where, field.name)) is not field.default
-    }
+    given = where._given() if where else {}
+    if where and where.facts:
+        # The ends of a range are no alternatives, and keep their order.
+        given["facts"] = where._conditions().facts
     return f"{zlib.crc32(_sorted_text(given).encode()):08x}" if given else None
 
 

@@ -1,4 +1,4 @@
-"""`Filter`: choosing games by their tags and their positions."""
+"""`Filter`: choosing games by their tags, their moves and their positions."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from typing import Any, NamedTuple, cast
 
 from .._core.chess import Board, Piece, Rules, Square, type_name
 from .._core.pgn import (
+    ENDINGS,
+    MOTIFS,
     RESULTS,
     SPEEDS,
     check_conditions,
@@ -19,8 +21,24 @@ from .._core.pgn import (
     is_known_variant,
 )
 from .._errors import PieceworksError
+from ._facts import FactValue, Wanted, clamped, copied_facts, wanted_facts
 
 _PICKLE_VERSION = 1
+_TEXTS = (
+    "player",
+    "result",
+    "eco",
+    "speed",
+    "white",
+    "black",
+    "variant",
+    "material",
+    "player_contains",
+    "line",
+    "motif",
+    "ending",
+)
+_CLAIMS = ("fifty_moves", "threefold_repetition")
 
 
 class Conditions(NamedTuple):
@@ -44,6 +62,13 @@ class Conditions(NamedTuple):
     pieces: tuple[tuple[int, str | None], ...] | None
     material: tuple[str, ...] | None
     mirrored: bool
+    name_parts: tuple[str, ...] | None
+    lines: tuple[str, ...] | None
+    motifs: tuple[str, ...] | None
+    endings: tuple[str, ...] | None
+    promotion: bool | tuple[str, ...] | None
+    facts: tuple[tuple[str, tuple[Wanted, ...]], ...] | None
+    stable_plies: int
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -55,6 +80,7 @@ class Filter:
     - `min_elo`, `max_elo`: bounds on both players' ratings, inclusive.
     - `player`: the name of either player, in either letter case.
     - `white`, `black`: the same, for one colour.
+    - `player_contains`: a part of the name of either player, in either letter case.
     - `result`: `"1-0"`, `"0-1"`, `"1/2-1/2"` or `"*"`.
     - `eco`: a code such as `"B90"`, a prefix such as `"B"`, or a range such as `"B20-B99"`.
     - `speed`: `"ultrabullet"`, `"bullet"`, `"blitz"`, `"rapid"`, `"classical"` or
@@ -65,13 +91,20 @@ class Filter:
       Variant tag spells it. To read a variant's moves, give the reader `rules` too.
     - `games`: ids, as in the column `game`.
     - `min_plies`: the least length of the main line.
+    - `line`: moves in order, such as `"Bxh7+ * Ng5+ ? Qh5"`. `*` is any number of plies, `?` one.
+    - `motif`: one of `Board.motifs`, such as `"fork"`, in any move.
+    - `ending`: the `Termination` on the last board, such as `"stalemate"`.
+    - `promotion`: the letter of a piece that a pawn becomes, True for any, or False for none.
 
-    The next three must all hold in one position of the main line, the first and last included.
-    With `mirrored`, they are also tried with colours and ranks swapped.
+    The next four must all hold in one position of the main line, the first and last included, and
+    go on holding for `stable_plies` more plies. With `mirrored`, they and `line` are also tried
+    with colours and ranks swapped.
 
     - `position`: a FEN or a board, compared as for repetition.
     - `pieces`: what stands on some squares, such as `{"h7": "B", "g8": "k", "f6": None}`.
     - `material`: such as `"KRPvKR"`, White first. `P*` is any number of pawns, `P+` at least one.
+    - `facts`: a mapping from columns of positions to a value, a list of values or a range with both
+      ends included: `{"white_isolated_pawns": (1, None), "black_bishop_pair": True}`.
     """
 
     min_elo: int | None = None
@@ -92,13 +125,26 @@ class Filter:
     pieces: Mapping[Any, str | Piece | None] | None = None
     material: str | Iterable[str] | None = None
     mirrored: bool = False
+    player_contains: str | Iterable[str] | None = None
+    line: str | Iterable[str] | None = None
+    motif: str | Iterable[str] | None = None
+    ending: str | Iterable[str] | None = None
+    promotion: bool | str | Iterable[str] | None = None
+    facts: Mapping[str, FactValue | list[Any]] | None = None
+    stable_plies: int | None = None
 
     def __post_init__(self) -> None:
         # Private copies, so that neither a generator nor a later change can alter the filter.
         object.__setattr__(self, "variant", _variant_names(self.variant))
-        for name in ("player", "result", "eco", "speed", "white", "black", "variant", "material"):
+        for name in _TEXTS:
             object.__setattr__(self, name, _frozen(name, getattr(self, name)))
-        for name, copy in [("games", _ids), ("position", _positions), ("pieces", _pieces)]:
+        for name, copy in [
+            ("games", _ids),
+            ("position", _positions),
+            ("pieces", _pieces),
+            ("promotion", _promotion),
+            ("facts", copied_facts),
+        ]:
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, copy(value))
         if self.tags is not None:
@@ -111,10 +157,16 @@ class Filter:
             bounds = getattr(checked, low), getattr(checked, high)
             if None not in bounds and bounds[0] > bounds[1]:
                 raise PieceworksError(f"{low} is past {high}, so no game could pass")
-        if checked.min_plies < 0:
-            raise PieceworksError(f"min_plies must be at least 0, not {self.min_plies}")
-        if self.mirrored and (self.position, self.pieces, self.material) == (None, None, None):
-            raise PieceworksError("mirrored needs a position, pieces or material to mirror")
+        for name in ("min_plies", "stable_plies"):
+            if getattr(checked, name) < 0:
+                raise PieceworksError(f"{name} must be at least 0, not {getattr(self, name)}")
+        if (checked.positions, checked.pieces, checked.material, checked.facts) == (None,) * 4:
+            if self.mirrored and self.line is None:
+                raise PieceworksError(
+                    "mirrored needs a position, pieces, material, facts or a line to mirror"
+                )
+            if checked.stable_plies:
+                raise PieceworksError("stable_plies needs a position, pieces, material or facts")
         check_conditions(checked)
 
     def _conditions(self) -> Conditions:
@@ -140,11 +192,20 @@ class Filter:
             pieces=None if self.pieces is None else _placed(self.pieces),
             material=_listed(self.material),
             mirrored=bool(self.mirrored),
+            name_parts=_listed(self.player_contains),
+            lines=_listed(self.line),
+            motifs=_among("motif", self.motif, MOTIFS),
+            endings=_endings(self.ending),
+            promotion=self.promotion
+            if isinstance(self.promotion, bool)
+            else _listed(self.promotion),
+            facts=wanted_facts(self.facts) if self.facts else None,
+            stable_plies=_bounded(self.stable_plies) or 0,
         )
 
     def _given(self) -> dict[str, Any]:
-        every = ((field.name, getattr(self, field.name)) for field in fields(self))
-        return {name: value for name, value in every if value is not None and value is not False}
+        every = ((field, getattr(self, field.name)) for field in fields(self))
+        return {field.name: value for field, value in every if value is not field.default}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Filter) and self._conditions() == other._conditions()
@@ -241,17 +302,40 @@ def _placed(pieces: Mapping[Any, Any]) -> tuple[tuple[int, str | None], ...]:
 
 
 def _bounded(value: int | None) -> int | None:
-    return None if value is None else max(-(2**62), min(operator.index(value), 2**62))
+    return None if value is None else clamped(value)
 
 
 def _among(
     name: str, value: str | Iterable[str] | None, choices: list[str]
 ) -> tuple[str, ...] | None:
     items = _listed(value)
+    spellings = {choice.lower(): choice for choice in choices}
     for item in items or ():
-        if item.lower() not in choices:
+        if item.lower() not in spellings:
             raise PieceworksError(f"{name} must be one of {', '.join(choices)}, not {item!r}")
-    return items and tuple(item.lower() for item in items)
+    return items and tuple(spellings[item.lower()] for item in items)
+
+
+def _endings(value: str | Iterable[str] | None) -> tuple[str, ...] | None:
+    for name in _listed(value) or ():
+        if name.lower() in _CLAIMS:
+            raise PieceworksError(
+                f"{name} takes a claim, which the board does not show: ending must be one of "
+                f"{', '.join(ENDINGS)}"
+            )
+    return _among("ending", value, ENDINGS)
+
+
+def _promotion(value: Any) -> object:
+    if isinstance(value, bool):
+        return value
+    letters = _frozen("promotion", value)
+    for letter in _listed(letters) or ():
+        if not re.fullmatch("[A-Za-z]", letter):
+            raise PieceworksError(
+                f"promotion must be True, False, a letter such as 'n' or a list, not {letter!r}"
+            )
+    return letters
 
 
 def _eco_range(text: str) -> tuple[str, str]:

@@ -17,22 +17,13 @@ from .._warn import warn
 from ._document import MAIN, Document, Numbering
 from ._eval import Eval
 from ._headers import ROSTER, tag_list
-from ._lists import Clocks, Comments, Evals, Moves, Nags, ReadOnlyList, Variations
+from ._lists import Clocks, Comments, Evals, Moves, Nags, Variations, read_only
 from ._node import Node
 
 _PICKLE_VERSION = 1
 # What a terminal would obey, apart from line feeds and tabs, or could not encode.
 _CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
 _T = TypeVar("_T")
-
-
-def _read_only(kind: type[ReadOnlyList], items: Callable[[Game], Any], doc: str) -> Any:
-    """One of the lists that have an item for each move."""
-
-    def get(game: Game) -> ReadOnlyList:
-        return game._cached(kind, lambda: kind(items(game)))
-
-    return property(get, kind._refuse, doc=doc)
 
 
 class Game:
@@ -165,27 +156,27 @@ class Game:
     def moves(self, _moves: NoReturn) -> None:
         Moves._refuse()
 
-    comments: list[str] = _read_only(
+    comments: list[str] = read_only(
         Comments,
         lambda game: game._values("comment"),
         'The comment after each move, or "". Commands such as `[%clk …]` stay in it.',
     )
-    nags: list[list[int]] = _read_only(
+    nags: list[list[int]] = read_only(
         Nags,
         lambda game: map(Nags, game._values("nags")),
         "The numeric annotation glyphs of each move: `!` is 1, `?` is 2, and so on.",
     )
-    variations: list[list[Game]] = _read_only(
+    variations: list[list[Game]] = read_only(
         Variations,
         lambda game: (Variations(map(game._variation, ids)) for ids in game._values("variations")),
         "The alternatives to each move. Each is a `Game` from the position before it.",
     )
-    clocks: list[float | None] = _read_only(
+    clocks: list[float | None] = read_only(
         Clocks,
         lambda game: game._values("clock"),
         "The mover's seconds left after each move, or None, as `comments` has them.",
     )
-    evals: list[Eval | None] = _read_only(
+    evals: list[Eval | None] = read_only(
         Evals,
         lambda game: map(game._document.eval, game._line(), game._values("eval")),
         "The `Eval` after each move, or None, as `comments` has them.",
@@ -222,6 +213,22 @@ class Game:
         self.root.add_line(checked_game(other).root)
         if other.error is not None:
             warn(f"a bad game is merged only up to its fault: {other.error}")
+
+    def deviation(self, game: Game) -> Node | None:
+        """The first node of `game`'s main line that leaves this repertoire for good, or None.
+
+        Every position of every line here counts, however it is reached.
+        """
+        start = self.board(0)
+        if (rules := checked_game(game).board(0).rules) != start.rules:
+            raise PieceworksError(f"the game has other rules than the repertoire: {rules!r}")
+        known = self._cached(set, lambda: set(self._tree().keys(self._numbering().ids[1:])))
+        line = game._line()
+        keys = enumerate(game._tree().keys(line), 1)
+        last = max((ply for ply, key in keys if key in known or key == start.key()), default=0)
+        if game._is_cut():
+            warn(f"a bad game is followed only up to its fault: {game.error}")
+        return Node._of(game, line[last]) if last < len(line) else None
 
     def board(self, ply: int | None = None) -> Board:
         """A new board after `ply` moves of the main line: 0 is the start, and None the end.

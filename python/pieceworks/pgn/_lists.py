@@ -48,6 +48,15 @@ class ReadOnlyList(_GameList):
         )
 
 
+def read_only(kind: type[ReadOnlyList], items: Callable[[Any], Any], doc: str) -> Any:
+    """The property of a game for one of the lists that have an item for each move."""
+
+    def get(game: Any) -> Any:
+        return game._cached(kind, lambda: kind(items(game)))
+
+    return property(get, kind._refuse, doc=doc)
+
+
 class Moves(ReadOnlyList):
     __slots__ = ()
     _advice = "node.add(move), node.add_line(moves) or node.remove()"

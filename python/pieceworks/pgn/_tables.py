@@ -48,8 +48,9 @@ def scan_games(
       `black_elo`, `eco`, `opening`, `base_seconds`, `increment_seconds`, `termination`, `variant`,
       `plies`, `final_fen`, `error`.
     - On request: `moves`, `sans`, `moves_hash`, `tags`, `tag:Name` for any tag, `year`, `datetime`,
-      `speed`, `opening_eco`, `opening_name`, `match_ply`, `notices`, `text`, `white_rating_diff`,
-      `white_accuracy`, `white_acpl`, and those three for Black.
+      `speed`, `opening_eco`, `opening_name`, `match_ply`, `notices`, `text`, `ending`,
+      `puzzle_themes`, `white_rating_diff`, `white_accuracy`, `white_acpl`, `white_castled`, and
+      those four for Black.
 
     `threads=None` takes every core, and the output is the same for any number. `progress=None`
     shows a bar for long work on a terminal or in a notebook.
@@ -73,9 +74,12 @@ def scan_moves(
     Default columns: `game`, `ply` (from 1), `uci`, `clock`, `eval_cp`, `mate`. On request:
 
     - the move: `san`, `piece`, `captured`, `comment`, `nags`, `color`, `move_number`, `mover_elo`,
-      `opponent_elo`, `time_spent`, `accuracy`, `judgement`;
+      `opponent_elo`, `time_spent`, `accuracy`, `judgement`, `see`, `motifs`;
     - before it: `fen`, `key`, `material`, `material_signature`, `legal_move_count`, `phase`,
       `clock_before`, `eval_cp_before`, `mate_before`;
+    - before it, after `white_` or `black_`: `passed_pawns`, `isolated_pawns`, `doubled_pawns`,
+      `backward_pawns`, `pawn_islands`, `isolated_queen_pawn`, `bishop_pair`, `mobility`,
+      `king_attackers`, `hanging`;
     - after it: `fen_after`, `key_after`, `is_check`, `is_checkmate`, `win_percent`, `depth`;
     - any column of the games table.
     """

@@ -1,5 +1,9 @@
 //! The `Conditions` of `pieceworks.pgn._filter`, as the core's filter.
 
+use std::fmt::Display;
+use std::str::FromStr;
+use std::sync::Arc;
+
 use pyo3::prelude::*;
 
 use crate::chess::RulesArg;
@@ -8,7 +12,25 @@ use crate::errors::{FenError, PieceworksError};
 use crate::positions::default_rules;
 use base::text::quoted;
 use chess::{Letter, Piece, Position, Square, Validation};
-use pgn::{Date, Filter, GameResult, Material, PositionFilter, Speed, variant_name};
+use pgn::{
+    Date, Filter, Game, GameResult, Line, Material, Pattern, PositionFilter, PositionTest,
+    Promotion, Speed, variant_name,
+};
+use tables::{FactFilter, Wanted};
+use tactics::{Theme, Themes};
+
+#[derive(FromPyObject)]
+enum PromotionArg {
+    Flag(bool),
+    Letters(Vec<String>),
+}
+
+#[derive(FromPyObject)]
+enum FactValue {
+    Flag(bool),
+    Range((i64, i64)),
+    Word(String),
+}
 
 #[derive(FromPyObject)]
 pub struct Conditions {
@@ -32,6 +54,30 @@ pub struct Conditions {
     pieces: Option<Vec<(u8, Option<char>)>>,
     material: Option<Vec<String>>,
     mirrored: bool,
+    name_parts: Option<Vec<String>>,
+    lines: Option<Vec<String>>,
+    motifs: Option<Vec<String>>,
+    endings: Option<Vec<String>>,
+    promotion: Option<PromotionArg>,
+    facts: Option<Vec<(String, Vec<FactValue>)>>,
+    stable_plies: usize,
+}
+
+fn refusal(error: impl Display) -> PyErr {
+    PieceworksError::new_err(error.to_string())
+}
+
+fn parsed<T: FromStr<Err: Display>>(texts: &Option<Vec<String>>) -> PyResult<Option<Vec<T>>> {
+    let parse = |all: &Vec<String>| all.iter().map(|text| text.parse().map_err(refusal)).collect();
+    texts.as_ref().map(parse).transpose()
+}
+
+fn motifs(names: &[String]) -> Themes {
+    let mut motifs = Themes::NONE;
+    for motif in names.iter().filter_map(|name| Theme::from_name(name)) {
+        motifs |= Themes::of(&[motif]);
+    }
+    motifs
 }
 
 /// A position, and its mirror image.
@@ -57,36 +103,77 @@ impl Conditions {
         given.map(|&(square, symbol)| (Square::new(square % 64), symbol.and_then(piece))).collect()
     }
 
-    fn material(&self) -> PyResult<Option<Vec<Material>>> {
-        let parse =
-            |texts: &Vec<String>| texts.iter().map(|text| text.parse()).collect::<Result<_, _>>();
-        let parsed = self.material.as_ref().map(parse).transpose();
-        parsed.map_err(|error: pgn::BadMaterial| PieceworksError::new_err(error.to_string()))
-    }
-
     /// The kinds of piece that are asked for.
     pub fn letters(&self) -> PyResult<Vec<Letter>> {
         let placed = self.pieces().into_iter().filter_map(|(_, piece)| Some(piece?.letter()));
-        Ok(self.material()?.iter().flatten().flat_map(Material::letters).chain(placed).collect())
+        let mut letters: Vec<Letter> = placed.collect();
+        letters.extend(parsed(&self.material)?.iter().flatten().flat_map(Material::letters));
+        letters.extend(parsed(&self.lines)?.iter().flatten().flat_map(Line::letters));
+        if let Some(Promotion::To(promoted)) = self.promotion() {
+            letters.extend(promoted);
+        }
+        Ok(letters)
     }
 
-    fn position_filter(&self) -> PyResult<Option<PositionFilter>> {
-        if self.positions.is_none() && self.pieces.is_none() && self.material.is_none() {
+    fn promotion(&self) -> Option<Promotion> {
+        Some(match self.promotion.as_ref()? {
+            PromotionArg::Flag(false) => Promotion::Never,
+            PromotionArg::Flag(true) => Promotion::Any,
+            PromotionArg::Letters(all) => {
+                Promotion::To(all.iter().filter_map(|letter| Letter::parse(letter)).collect())
+            }
+        })
+    }
+
+    fn facts(&self) -> PyResult<Option<Arc<dyn PositionTest>>> {
+        let Some(facts) = &self.facts else { return Ok(None) };
+        let wanted = |value: &FactValue| match value {
+            &FactValue::Flag(flag) => Wanted::Flag(flag),
+            &FactValue::Range((least, most)) => Wanted::Range(least..=most),
+            FactValue::Word(word) => Wanted::Word(word.clone()),
+        };
+        let facts =
+            facts.iter().map(|(name, all)| (name.clone(), all.iter().map(wanted).collect()));
+        Ok(Some(Arc::new(FactFilter::new(facts).map_err(refusal)?)))
+    }
+
+    fn position_filter(&self, positions: Option<&[Position]>) -> PyResult<Option<PositionFilter>> {
+        let material = parsed(&self.material)?;
+        let facts = self.facts()?;
+        if positions.is_none() && self.pieces.is_none() && material.is_none() && facts.is_none() {
             return Ok(None);
         }
+        Ok(Some(PositionFilter::new(positions, self.pieces(), material, facts, self.stable_plies)))
+    }
+
+    /// With its mirror images, if they count.
+    fn pattern(&self) -> PyResult<(Option<Pattern>, Vec<Pattern>)> {
         let read =
             |given: &Vec<_>| given.iter().map(position).collect::<PyResult<(Vec<_>, Vec<_>)>>();
         let (positions, images) = self.positions.as_ref().map(read).transpose()?.unzip();
-        let filter = PositionFilter::new(positions.as_deref(), self.pieces(), self.material()?);
-        Ok(Some(if self.mirrored { filter.or_mirrored(images.as_deref()) } else { filter }))
+        let position = self.position_filter(positions.as_deref())?;
+        if position.is_none() && self.lines.is_none() {
+            return Ok((None, Vec::new()));
+        }
+        let pattern = Pattern { position, lines: parsed(&self.lines)? };
+        let images = if self.mirrored { pattern.images(images.as_deref()) } else { Vec::new() };
+        Ok((Some(pattern), images))
     }
 
     pub fn into_filter(self) -> PyResult<Filter> {
         let speed = |name: &String| Speed::ALL.into_iter().find(|speed| speed.name() == name);
         let lower =
             |names: Vec<String>| names.iter().map(|name| name.trim().to_lowercase()).collect();
+        let ending = |name: &String| Game::ENDINGS.into_iter().find(|one| one.name() == name);
+        let (pattern, images) = self.pattern()?;
         Ok(Filter {
-            positions: self.position_filter()?,
+            pattern,
+            images,
+            promotion: self.promotion(),
+            motifs: self.motifs.as_deref().map(motifs),
+            endings: self.endings.map(|names| names.iter().filter_map(ending).collect()),
+            name_parts: (self.name_parts)
+                .map(|parts| parts.iter().map(|part| part.to_lowercase()).collect()),
             min_elo: self.min_elo,
             max_elo: self.max_elo,
             players: self.players.map(lower),

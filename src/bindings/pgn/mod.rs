@@ -14,9 +14,12 @@ use pyo3::prelude::*;
 
 pub use input::PyInput;
 pub use notes::{EvalPair, eval_pair};
-use pgn::{GameResult, Speed};
+use pgn::{Game, GameResult, Speed};
+use tactics::Themes;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("ENDINGS", Game::ENDINGS.map(|ending| ending.name()))?;
+    module.add("MOTIFS", Vec::from_iter(Themes::MOTIFS.names()))?;
     module.add("RESULTS", GameResult::ALL.map(GameResult::as_str))?;
     module.add("SPEEDS", Speed::ALL.map(Speed::name))?;
     module.add_class::<PyInput>()?;

@@ -167,6 +167,11 @@ impl PyTree {
         self.board_at(id).map(PyBoard::from)
     }
 
+    /// The key of the position at each of these nodes.
+    fn keys(&self, ids: Vec<NodeId>) -> PyResult<Vec<u64>> {
+        self.attempt(&ids, |tree| ids.iter().map(|&id| tree.board(id).map(Board::key)).collect())
+    }
+
     fn san(&self, id: NodeId) -> PyResult<Option<String>> {
         self.attempt(&[id], |tree| tree.san(id))
     }

@@ -6,6 +6,7 @@ mod fen_error;
 mod fen_placement;
 mod fen_read;
 mod fen_write;
+mod matching;
 mod san;
 mod syntax;
 

@@ -2,9 +2,35 @@
 
 use std::collections::HashSet;
 
-use super::positions::PositionFilter;
+use super::pattern::Pattern;
 use crate::parse::{Game, Rulebook, Tags};
 use crate::values::{Date, GameResult, Speed};
+use chess::{Letter, Termination};
+use tactics::{Themes, motifs};
+
+#[derive(Clone, Debug)]
+pub enum Promotion {
+    Never,
+    Any,
+    To(Vec<Letter>),
+}
+
+impl Promotion {
+    /// As [`Filter::search`].
+    fn search(&self, game: &Game) -> Option<Option<usize>> {
+        let mut promotions = game.plays.iter().map(|play| play.promotion());
+        let index = match self {
+            Self::Never => {
+                return (!game.is_cut && promotions.all(|to| to.is_none())).then_some(None);
+            }
+            Self::Any => promotions.position(|to| to.is_some()),
+            Self::To(letters) => {
+                promotions.position(|to| to.is_some_and(|to| letters.contains(&to)))
+            }
+        };
+        Some(Some(index? + 1))
+    }
+}
 
 /// Every condition that is set must hold, and an unknown value meets none. In a list, any item will do.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +42,8 @@ pub struct Filter {
     pub players: Option<HashSet<String>>,
     pub white: Option<HashSet<String>>,
     pub black: Option<HashSet<String>>,
+    /// In lower case, within the name of either player.
+    pub name_parts: Option<Vec<String>>,
     pub results: Option<Vec<GameResult>>,
     /// The first and the last code of a range.
     pub eco: Option<Vec<(String, String)>>,
@@ -28,7 +56,12 @@ pub struct Filter {
     /// Ids, in order.
     pub games: Option<Vec<i64>>,
     pub min_plies: usize,
-    pub positions: Option<PositionFilter>,
+    pub endings: Option<Vec<Termination>>,
+    pub promotion: Option<Promotion>,
+    pub pattern: Option<Pattern>,
+    /// [`Pattern::images`], if they count too.
+    pub images: Vec<Pattern>,
+    pub motifs: Option<Themes>,
 }
 
 impl Filter {
@@ -42,6 +75,10 @@ impl Filter {
         let plays = |side: &str, names: &HashSet<String>| {
             tags.get(side).is_some_and(|name| names.contains(&name.trim().to_lowercase()))
         };
+        let name_has = |side: &str, parts: &[String]| {
+            let name = tags.get(side).map(|name| name.to_lowercase());
+            name.is_some_and(|name| parts.iter().any(|part| name.contains(part)))
+        };
         self.min_elo.is_none_or(|least| both(&|elo| elo >= least))
             && self.max_elo.is_none_or(|most| both(&|elo| elo <= most))
             && self
@@ -50,6 +87,8 @@ impl Filter {
                 .is_none_or(|names| plays("White", names) || plays("Black", names))
             && self.white.as_ref().is_none_or(|names| plays("White", names))
             && self.black.as_ref().is_none_or(|names| plays("Black", names))
+            && (self.name_parts.as_ref())
+                .is_none_or(|parts| name_has("White", parts) || name_has("Black", parts))
             && self.variants.as_ref().is_none_or(|names| rulebook.names_any(tags, names))
             && self.eco.as_ref().is_none_or(|ranges| {
                 let eco = tags.get("ECO").unwrap_or_default();
@@ -80,12 +119,30 @@ impl Filter {
             && (self.speeds.is_none() || !game.tags.time_control_is_doubted)
     }
 
-    /// Whether a game that has been accepted so far has the moves, and if so, its `match_ply`.
+    /// Whether a game that has been accepted so far has the moves, and if so, its `match_ply`:
+    /// the plies played when the last of the things looked for has been found.
     pub(super) fn search(&self, game: &Game) -> Option<Option<usize>> {
-        (game.plays.len() >= self.min_plies).then_some(())?;
-        self.positions
-            .as_ref()
-            .map_or(Some(None), |positions| positions.first_match(game).map(Some))
+        let ends_so = |all: &Vec<_>| game.ending().is_some_and(|ending| all.contains(&ending));
+        if game.plays.len() < self.min_plies || !self.endings.as_ref().is_none_or(ends_so) {
+            return None;
+        }
+        let mut match_ply = None;
+        if let Some(promotion) = &self.promotion {
+            match_ply = promotion.search(game)?;
+        }
+        if let Some(pattern) = &self.pattern {
+            let plain = pattern.first_match(game, usize::MAX);
+            let image = self.images.get(usize::from(8 - game.rules.size().ranks()));
+            let mirrored = image.and_then(|one| one.first_match(game, plain.unwrap_or(usize::MAX)));
+            match_ply = match_ply.max(Some(mirrored.or(plain)?));
+        }
+        if let Some(wanted) = self.motifs {
+            let index = game.positions().position(|(position, play)| {
+                motifs(&game.rules, &position, play).is_ok_and(|found| found.intersects(wanted))
+            })?;
+            match_ply = match_ply.max(Some(index + 1));
+        }
+        Some(match_ply)
     }
 
     pub(super) fn accepts_id(&self, id: i64) -> bool {

@@ -2,10 +2,13 @@
 
 mod chunks;
 mod copies;
+mod ending;
 mod filter;
 mod games;
 mod given;
+mod line;
 mod material;
+mod pattern;
 mod positions;
 mod records;
 mod rows;
@@ -18,11 +21,13 @@ mod tests;
 
 pub use chunks::{Chunk, Pgn};
 pub use copies::{Copier, CopyError, Unique};
-pub use filter::Filter;
+pub use filter::{Filter, Promotion};
 pub use games::{Games, Scan, Stride};
 pub use given::GivenGame;
+pub use line::{BadLine, Line};
 pub use material::{BadMaterial, Material};
-pub use positions::PositionFilter;
+pub use pattern::Pattern;
+pub use positions::{GameTest, PositionFilter, PositionTest};
 pub use records::{Record, Records};
 pub use rows::{RowChunk, Rows};
 pub use shards::find_cuts;

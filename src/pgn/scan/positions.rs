@@ -1,10 +1,12 @@
 //! Looking for a position along a game's main line.
 
+use std::fmt::Debug;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::material::Material;
 use crate::parse::Game;
-use chess::{Bitboard, Color, Letter, Piece, Position, Square};
+use chess::{Bitboard, Color, Letter, Piece, Position, Rules, Square};
 
 /// Positions, compared as for repetition.
 #[derive(Clone, Debug)]
@@ -46,11 +48,27 @@ fn home_pawns(position: &Position) -> Bitboard {
     position.standard_kinds()[0] & (of(Color::White) | of(Color::Black))
 }
 
+/// Is shown every position of a game in turn, with whether the other conditions hold there, and
+/// tells whether all do.
+pub type GameTest<'a> = Box<dyn FnMut(&Position, bool) -> bool + 'a>;
+
+/// A condition on a position that is defined above this crate.
+pub trait PositionTest: Debug + Send + Sync {
+    fn for_game<'a>(&'a self, rules: &'a Rules) -> GameTest<'a>;
+
+    /// With the colours swapped.
+    fn mirrored(&self) -> Arc<dyn PositionTest>;
+}
+
+/// Conditions that one position must meet together. In a list, any item will do.
 #[derive(Clone, Debug)]
-struct Pattern {
+pub struct PositionFilter {
     keys: Option<Keys>,
     pieces: Vec<(Square, Option<Piece>)>,
     material: Option<Vec<Material>>,
+    test: Option<Arc<dyn PositionTest>>,
+    /// For how many more plies they must go on holding.
+    stable_plies: usize,
     // In standard chess pieces only leave the board, and pawns never come home. So these, which
     // every match meets, end most searches early.
     piece_count: RangeInclusive<u32>,
@@ -65,11 +83,13 @@ fn spanning(ranges: impl Iterator<Item = RangeInclusive<u32>>) -> RangeInclusive
     least..=most
 }
 
-impl Pattern {
-    fn new(
+impl PositionFilter {
+    pub fn new(
         positions: Option<&[Position]>,
         pieces: Vec<(Square, Option<Piece>)>,
         material: Option<Vec<Material>>,
+        test: Option<Arc<dyn PositionTest>>,
+        stable_plies: usize,
     ) -> Self {
         let pawns = |position: &Position| position.standard_kinds()[0].len();
         let (piece_count, most_pawns) = match (positions, &material) {
@@ -96,6 +116,8 @@ impl Pattern {
             keys: positions.map(Keys::of),
             pieces,
             material,
+            test,
+            stable_plies,
             piece_count,
             most_pawns,
             home_pawns,
@@ -103,15 +125,15 @@ impl Pattern {
     }
 
     /// The same with colours and ranks swapped. The positions have been mirrored already.
-    fn mirrored(&self, positions: Option<&[Position]>, ranks: u8) -> Self {
+    pub(super) fn mirrored(&self, positions: Option<&[Position]>, ranks: u8) -> Self {
         let mirror = |&(square, piece): &(Square, Option<Piece>)| {
-            // A square off a small board stays off it.
-            let rank = (ranks - 1).checked_sub(square.rank()).unwrap_or(square.rank());
-            (Square::at(square.file(), rank), piece.map(|piece| piece.letter().of(!piece.color())))
+            (square.mirrored(ranks), piece.map(|piece| piece.letter().of(!piece.color())))
         };
+        let pieces = self.pieces.iter().map(mirror).collect();
         let material =
             self.material.as_ref().map(|all| all.iter().map(Material::mirrored).collect());
-        Self::new(positions, self.pieces.iter().map(mirror).collect(), material)
+        let test = self.test.as_ref().map(|test| test.mirrored());
+        Self::new(positions, pieces, material, test, self.stable_plies)
     }
 
     #[inline]
@@ -141,51 +163,30 @@ impl Pattern {
             && (self.home_pawns & !home_pawns(position)).is_empty()
     }
 
-    /// The plies played when the conditions first hold, if that is fewer than `limit`.
-    fn first_match(&self, game: &Game, limit: usize) -> Option<usize> {
-        let (mut position, is_standard) = (game.start?, game.rules.is_standard());
+    /// The plies played when the conditions first hold and go on holding, if fewer than `limit`.
+    pub(super) fn first_match(&self, game: &Game, limit: usize) -> Option<usize> {
+        let mut position = game.start?;
+        let is_standard = game.rules.is_standard();
         if is_standard && !self.could_precede(game) {
             return None;
         }
-        for plies in 0..limit {
-            if self.matches(&position) {
-                return Some(plies);
+        let mut test = self.test.as_ref().map(|test| test.for_game(&game.rules));
+        let mut since = 0;
+        let mut plies = 0;
+        while since < limit {
+            let is_candidate = self.matches(&position);
+            if test.as_mut().map_or(is_candidate, |test| test(&position, is_candidate)) {
+                if plies - since == self.stable_plies {
+                    return Some(since);
+                }
             } else if is_standard && !self.could_follow(&position) {
                 break;
+            } else {
+                since = plies + 1;
             }
             position.apply(&game.rules, *game.plays.get(plies)?);
+            plies += 1;
         }
         None
-    }
-}
-
-/// Conditions that one position must meet together. In a list, any item will do.
-#[derive(Clone, Debug)]
-pub struct PositionFilter {
-    pattern: Pattern,
-    /// If they count too: its mirror images on boards of 8, 7, 6, 5 and 4 ranks.
-    images: Vec<Pattern>,
-}
-
-impl PositionFilter {
-    pub fn new(
-        positions: Option<&[Position]>,
-        pieces: Vec<(Square, Option<Piece>)>,
-        material: Option<Vec<Material>>,
-    ) -> Self {
-        Self { pattern: Pattern::new(positions, pieces, material), images: Vec::new() }
-    }
-
-    /// Also with colours and ranks swapped. `positions` are the mirror images of those positions.
-    pub fn or_mirrored(self, positions: Option<&[Position]>) -> Self {
-        let images = (4..=8).rev().map(|ranks| self.pattern.mirrored(positions, ranks)).collect();
-        Self { images, ..self }
-    }
-
-    /// The plies played when the conditions first hold.
-    pub(super) fn first_match(&self, game: &Game) -> Option<usize> {
-        let plain = self.pattern.first_match(game, usize::MAX);
-        let image = self.images.get(usize::from(8 - game.rules.size().ranks()));
-        image.and_then(|image| image.first_match(game, plain.unwrap_or(usize::MAX))).or(plain)
     }
 }

@@ -1,6 +1,6 @@
 //! Where the opening and the middlegame end.
 
-use chess::{Bitboard, Color, Position};
+use chess::{Bitboard, Color, Position, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
@@ -10,6 +10,13 @@ pub enum Phase {
 }
 
 impl Phase {
+    pub const ALL: [Self; 3] = [Self::Opening, Self::Middlegame, Self::Endgame];
+
+    /// The phase before any position has been seen. A variant has no phases.
+    pub fn first(rules: &Rules) -> Option<Self> {
+        rules.is_standard().then_some(Self::Opening)
+    }
+
     pub const fn name(self) -> &'static str {
         ["opening", "middlegame", "endgame"][self as usize]
     }
@@ -61,7 +68,7 @@ fn mixedness(position: &Position) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use chess::{Rules, Validation};
+    use chess::Validation;
 
     #[test]
     fn mixedness_is_lichesss() {

@@ -13,10 +13,11 @@ use arrow_array::{ArrowPrimitiveType, Int64Array};
 
 use super::study::{Column, Rows, Study, needs};
 use crate::analysis::{accuracy, centipawn_loss};
-use chess::Color;
+use chess::{Castle, Color, PlayKind, Wing};
 use frame::builders::{Builder, Lists, Numbers, Of, Texts};
 use input::{Fault, Origin, decode};
 use pgn::{Date, Game, PgnError, Tags};
+use tactics::{Themes, puzzle_themes};
 
 #[rustfmt::skip]
 pub const DEFAULTS: &[&str] = &[
@@ -28,7 +29,8 @@ pub const DEFAULTS: &[&str] = &[
 pub const EXTRAS: &[&str] = &[
     "moves", "tags", "year", "datetime", "speed", "white_rating_diff", "black_rating_diff",
     "opening_eco", "opening_name", "sans", "moves_hash", "white_accuracy", "black_accuracy",
-    "white_acpl", "black_acpl", "match_ply", "notices", "text",
+    "white_acpl", "black_acpl", "match_ply", "notices", "text", "ending", "white_castled",
+    "black_castled", "puzzle_themes",
 ];
 
 /// More than the message of any fault takes.
@@ -131,6 +133,22 @@ fn rating_diff(name: &'static str) -> Column {
     number::<Int32Type>(move |game, _| game.tags.get(name)?.trim().parse().ok())
 }
 
+fn castled(game: &Game, side: Color) -> Option<&'static str> {
+    let first = usize::from(game.start?.turn() != side);
+    let play =
+        game.plays.iter().skip(first).step_by(2).find(|play| play.kind == PlayKind::Castle)?;
+    Some(match (Castle { king: play.from, rook: play.to }).wing() {
+        Wing::King => "king",
+        Wing::Queen => "queen",
+    })
+}
+
+/// A puzzle's first move is the opponent's, and the solution follows it.
+fn themes(game: &Game) -> Option<Themes> {
+    let start = game.start.filter(|_| game.plays.len() > 1)?;
+    puzzle_themes(&game.rules, &start, &game.plays).ok()
+}
+
 pub fn column(name: &str) -> Option<Column> {
     let side = Color::from_white(name.starts_with("white"));
     Some(match name {
@@ -166,6 +184,15 @@ pub fn column(name: &str) -> Option<Column> {
         "match_ply" => number::<Int32Type>(|game, _| Some(game.match_ply? as i32)),
         "moves_hash" => number::<UInt64Type>(|game, _| Some(whole(game)?.fingerprint()? as u64)),
         "final_fen" => text(|game, _| Some(whole(game)?.end.fen(&game.rules).to_string().into())),
+        "ending" => text(|game, _| Some(game.ending()?.name().into())),
+        "white_castled" | "black_castled" => {
+            text(move |game, _| Some(castled(whole(game)?, side)?.into()))
+        }
+        "puzzle_themes" => Column::built(|out: &mut Lists<Texts>, rows| {
+            let found = whole(rows.game).and_then(themes);
+            let bytes = found.map_or(0, |found| found.names().map(|name| name.len() + 4).sum());
+            (0..rows.repeats(bytes)).for_each(|_| out.push(found.map(Themes::names)));
+        }),
         "opening_eco" => text(|_, study| Some(study.opening?.eco.into())).needing(needs::OPENING),
         "opening_name" => text(|_, study| Some(study.opening?.name.into())).needing(needs::OPENING),
         "white_accuracy" | "black_accuracy" => {

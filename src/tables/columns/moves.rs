@@ -7,11 +7,12 @@ use arrow_array::types::{Float64Type, Int32Type};
 
 use super::study::{Column, Study, needs, notes};
 use super::timing::timings;
-use crate::analysis::{Phase, Score};
-use crate::facts::{Fact, fact};
+use crate::analysis::Score;
+use crate::facts::{FactColumn, Line, fact_column};
 use chess::{Piece, Play, PlayKind, Position, Rules};
 use frame::builders::{Builder, Lists, Numbers, Of, Texts};
 use pgn::{Eval, depth, elapsed};
+use tactics::{Themes, motifs, see};
 
 pub const DEFAULTS: &[&str] = &["game", "ply", "uci", "clock", "eval_cp", "mate"];
 #[rustfmt::skip]
@@ -19,7 +20,8 @@ pub const EXTRAS: &[&str] = &[
     "san", "fen", "key", "piece", "captured", "is_check", "material", "legal_move_count", "comment",
     "color", "move_number", "mover_elo", "opponent_elo", "clock_before", "time_spent",
     "eval_cp_before", "mate_before", "fen_after", "key_after", "material_signature",
-    "is_checkmate", "nags", "phase", "win_percent", "accuracy", "judgement", "depth",
+    "is_checkmate", "nags", "phase", "win_percent", "accuracy", "judgement", "depth", "see",
+    "motifs",
 ];
 
 type Ints = Numbers<Int32Type>;
@@ -28,11 +30,12 @@ type Floats = Numbers<Float64Type>;
 /// A fact about the position before each move, or with an `offset` of 1, after it.
 fn of_position(name: &str, offset: usize) -> Option<Column> {
     let column = Column::new(
-        fact(name)?,
+        fact_column(name)?,
         move |fact, rows| {
-            fact.add(&Some((&*rows.game.rules, &rows.study.positions[offset..][..rows.count])))
+            let positions = &rows.study.positions[offset..][..rows.count];
+            fact.add(&Some(Line { rules: &rows.game.rules, positions, pawns: &rows.study.pawns }));
         },
-        Fact::finish,
+        FactColumn::finish,
     );
     Some(column.needing(needs::POSITIONS))
 }
@@ -125,19 +128,13 @@ pub fn column(name: &str) -> Option<Column> {
             _ => position.piece_at(play.from).map(letter),
         }),
         "captured" => of_play::<Texts, _>(|_, position, play| position.captured(play).map(letter)),
-        "fen" | "key" | "color" | "move_number" | "material" | "material_signature"
-        | "legal_move_count" => of_position(name, 0)?,
+        "see" => of_play::<Floats, _>(|rules, position, play| see(rules, position, play).ok()),
+        "motifs" => of_play::<Lists<Texts>, _>(|rules, position, play| {
+            motifs(rules, position, play).ok().map(Themes::names)
+        }),
         "is_check" | "is_checkmate" => of_position(name, 1)?,
         "fen_after" => of_position("fen", 1)?,
         "key_after" => of_position("key", 1)?,
-        "phase" => Column::built(|out: &mut Texts, rows| {
-            let (mut phase, is_standard) = (Phase::Opening, rows.game.rules.is_standard());
-            out.extend(rows.study.before().iter().map(|position| {
-                phase = is_standard.then(|| phase.next(position))?;
-                Some(phase.name())
-            }));
-        })
-        .needing(needs::POSITIONS),
         "mover_elo" => elo(true),
         "opponent_elo" => elo(false),
         "comment" => Column::built(|out: &mut Texts, rows| {
@@ -176,6 +173,8 @@ pub fn column(name: &str) -> Option<Column> {
             |swing| Some(swing.judgement()?.name()),
         )
         .needing(needs::SWINGS),
-        _ => return None,
+        // Only the table of positions has this fact.
+        "legal_moves" => return None,
+        _ => of_position(name, 0)?,
     })
 }

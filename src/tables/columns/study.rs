@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use crate::analysis::{Score, Swing};
+use crate::facts::SharedPawns;
 use chess::Position;
 use lookup::{Opening, line_opening};
 use pgn::{Eval, Game, View, WrittenEval, clock, eval};
@@ -43,6 +44,8 @@ pub struct Study {
     needs: u8,
     /// Before each play, and then the last.
     pub positions: Vec<Position>,
+    /// For the position before each play.
+    pub pawns: SharedPawns,
     /// One for each play, or none at all if no play has one. So are the next two.
     pub clocks: Vec<Option<f64>>,
     pub evals: Vec<Option<Eval>>,
@@ -85,6 +88,7 @@ impl Study {
 
     pub fn take_up(&mut self, game: &Game) {
         self.positions.clear();
+        self.pawns.take();
         self.clocks.clear();
         self.evals.clear();
         self.swings.clear();

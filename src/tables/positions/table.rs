@@ -8,7 +8,7 @@ use arrow_array::types::Int32Type;
 use arrow_schema::SchemaRef;
 
 use super::reading::{Given, PositionRow, Positions};
-use crate::facts::{Fact, fact};
+use crate::facts::{FactColumn, Line, SharedPawns, fact_column, side_names};
 use chess::{Position, Rules};
 use frame::builders::{Numbers, Of, Texts};
 use frame::{ColumnError, Layout, TableOf};
@@ -18,12 +18,16 @@ use lookup::{FileError, Opening, latest_opening, opening};
 
 const DEFAULTS: &[&str] =
     &["fen", "color", "material", "legal_move_count", "is_check", "is_checkmate", "error"];
-const EXTRAS: &[&str] =
-    &["key", "material_signature", "legal_moves", "opening_eco", "opening_name", "wdl", "dtz"];
+#[rustfmt::skip]
+const EXTRAS: &[&str] = &[
+    "key", "material_signature", "legal_moves", "opening_eco", "opening_name", "wdl", "dtz",
+    "phase",
+];
 
 struct Row<'a> {
     read: &'a PositionRow<'a>,
     prober: Prober<'a>,
+    pawns: SharedPawns,
     /// A damaged endgame table is no fault of a row, and ends the pass.
     failure: &'a OnceCell<FileError>,
 }
@@ -63,13 +67,18 @@ fn column(name: &str) -> Option<Column> {
         "error" => Column::built(|out: &mut Texts, row| {
             out.push(row.read.as_ref().err().map(ToString::to_string));
         }),
+        // Only the table of moves has this fact.
+        "move_number" => return None,
         _ => Column::new(
-            fact(name).filter(|_| DEFAULTS.contains(&name) || EXTRAS.contains(&name))?,
+            fact_column(name)?,
             |fact, row| {
-                let given = row.read.as_ref().ok();
-                fact.add(&given.map(|one| (&**one.rules(), std::slice::from_ref(one.position()))));
+                fact.add(&row.read.as_ref().ok().map(|given| Line {
+                    rules: given.rules(),
+                    positions: std::slice::from_ref(given.position()),
+                    pawns: &row.pawns,
+                }));
             },
-            Fact::finish,
+            FactColumn::finish,
         ),
     })
 }
@@ -81,7 +90,7 @@ pub struct PositionTable {
 
 impl PositionTable {
     pub fn new(names: Option<Vec<String>>, tablebase: Arc<Tablebase>) -> Result<Self, ColumnError> {
-        let known = || [DEFAULTS, EXTRAS].concat().join(", ");
+        let known = || format!("{}, {}", [DEFAULTS, EXTRAS].concat().join(", "), side_names());
         Ok(Self { layout: Layout::new("positions", names, DEFAULTS, known, column)?, tablebase })
     }
 }
@@ -113,7 +122,7 @@ impl Collector<Positions> for Batch<'_> {
 
     fn add(&mut self, read: &PositionRow) {
         let prober = Prober { tablebase: &self.table.tablebase, may_wait: true };
-        let row = Row { read, prober, failure: &self.failure };
+        let row = Row { read, prober, pawns: SharedPawns::new(), failure: &self.failure };
         self.columns.iter_mut().for_each(|column| column.add(&row));
     }
 

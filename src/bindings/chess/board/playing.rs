@@ -92,8 +92,13 @@ impl PyBoard {
     }
 
     /// A `Verdict` on the move. A bad move raises nothing.
+    ///
+    /// Text may have what the reader of games takes around a move, as in "4. **Qxf7#**".
     fn explain(&self, r#move: MoveArg) -> PyVerdict {
-        self.with(|board| r#move.explain(board))
+        self.with(|board| match &r#move {
+            MoveArg::Text(text) => PyVerdict::on(board, pgn::explain(board.judge(), text)),
+            MoveArg::Move(_) => r#move.explain(board),
+        })
     }
 
     /// A `Verdict` on castling to `side`, "king" or "queen", as if it were `color`'s turn.
