@@ -84,7 +84,7 @@ impl Int {
         T: TryFrom<i128> + PartialOrd + Display,
     {
         T::try_from(self.0).ok().filter(|value| range.contains(value)).ok_or_else(|| {
-            let (low, high) = (range.start(), range.end());
+            let (low, high) = range.into_inner();
             PieceworksError::new_err(format!("{name} must be from {low} to {high}, not {self}"))
         })
     }

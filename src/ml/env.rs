@@ -38,7 +38,8 @@ impl Output<'_> {
 /// use ml::{Env, Game, mahjong::Mahjong};
 ///
 /// let game = Mahjong::new(Mode::FourPlayer, TableRules::default());
-/// let (mut env, mut actions) = (Env::new(game.clone(), 8, 0, 1).unwrap(), [0; 8]);
+/// let mut env = Env::new(game.clone(), 8, 0, 1).unwrap();
+/// let mut actions = [0; 8];
 /// env.sample_actions(&mut actions);
 /// assert!(game.action(env.state(3), actions[3]).is_ok());
 /// ```
@@ -147,22 +148,18 @@ impl<G: Game> Env<G> {
         let players = self.game.players();
         let size = self.game.states_per_job();
         let jobs = self.states.chunks_mut(size).map(|job| (out.take(job.len(), players), job));
-        parallel::map(
-            self.threads,
-            &Stop::never(),
-            jobs.enumerate(),
-            |(job, (mut out, states))| {
-                let mut scratch = G::Scratch::default();
-                for (row, state) in states.iter_mut().enumerate() {
-                    let rewards = take(&mut out.rewards, players);
-                    let status = advance(game, job * size + row, state, rewards, &mut scratch);
-                    out.terminated[row] = status == Status::Terminated;
-                    out.truncated[row] = status == Status::Truncated;
-                    out.player[row] = game.player(state) as i8;
-                    game.show(state, &mut out.tensors);
-                }
-            },
-        )
+        let jobs = jobs.enumerate();
+        parallel::map(self.threads, &Stop::never(), jobs, |(job, (mut out, states))| {
+            let mut scratch = G::Scratch::default();
+            for (row, state) in states.iter_mut().enumerate() {
+                let rewards = take(&mut out.rewards, players);
+                let status = advance(game, job * size + row, state, rewards, &mut scratch);
+                out.terminated[row] = status == Status::Terminated;
+                out.truncated[row] = status == Status::Truncated;
+                out.player[row] = game.player(state) as i8;
+                game.show(state, &mut out.tensors);
+            }
+        })
         .expect("nothing stops this work");
     }
 

@@ -30,7 +30,9 @@ pub fn variant_names(rules: &Rules) -> Vec<&str> {
 /// assert_eq!(uci::position_command(&board), "position startpos moves e2e4");
 /// ```
 pub fn position_command(board: &Board) -> String {
-    let (rules, mut root, mut plays) = (board.rules(), *board.position(), Vec::new());
+    let rules = board.rules();
+    let mut root = *board.position();
+    let mut plays = Vec::new();
     for (before, play) in board.earlier().take_while(|&(_, play)| play != Play::PASS) {
         root = before;
         plays.push(play);

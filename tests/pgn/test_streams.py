@@ -19,7 +19,7 @@ import pyarrow as pa
 import pytest
 import zstandard
 from pgn_support import columns, one, read, warned_by
-from pieceworks import PgnError, PieceworksError
+from pieceworks import PgnError, PieceworksError, Rules
 from pieceworks.ml import batches
 from pieceworks.pgn import Filter, read_games, scan_games, scan_moves, shards, write_games
 from support import ROOT, cli
@@ -171,6 +171,12 @@ def test_an_error_does_not_end_a_loop_quietly():
         next(read_games(file, errors="raise"))
     with pytest.raises(PieceworksError, match="read already"):
         next(read_games(file, errors="raise"), None)
+
+
+def test_a_variant_and_its_name_are_other_options():
+    next(read_games(file := io.BytesIO(SAMPLE), rules="atomic"))
+    with pytest.raises(PieceworksError, match="seek"):
+        next(read_games(file, rules=Rules.variant("atomic")))
 
 
 def test_a_paused_file_is_not_kept_alive():

@@ -102,7 +102,9 @@ class Dialogue:
 
     def begin(self, search: Search, limits: Limits) -> None:
         only = f" searchmoves {' '.join(map(str, moves))}" if (moves := search.moves) else ""
-        self.search, self._limits, self._is_settled = search, limits, False
+        self.search = search
+        self._limits = limits
+        self._is_settled = False
         self._began = self._last_step = time.monotonic()
         self._steps = 0
         self._process.send(search.command(), limits.go() + only)
@@ -197,7 +199,9 @@ class Dialogue:
         if output:
             message += "\nThe last of its output:\n  " + output.replace("\n", "\n  ")
         error = EngineError(message)
-        error.fen, error.exit_code, error.output = fen, exit_code, output
+        error.fen = fen
+        error.exit_code = exit_code
+        error.output = output
         return error
 
 

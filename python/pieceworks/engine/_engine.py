@@ -55,9 +55,13 @@ class Engine:
     def _prepare(
         self, arguments: list[str], folder: str, timeout: float | None, chosen: dict[str, Any]
     ) -> None:
-        self._arguments, self._folder, self._timeout = arguments, folder, timeout
+        self._arguments = arguments
+        self._folder = folder
+        self._timeout = timeout
         self._chosen: dict[str, str | None] = chosen
-        self._lock, self._pid, self._is_closed = threading.Lock(), os.getpid(), False
+        self._lock = threading.Lock()
+        self._pid = os.getpid()
+        self._is_closed = False
         self._dialogue: Dialogue | None = None
         self._name, self._options = arguments[0], dict[str, Option]()
 
@@ -220,7 +224,10 @@ class Engine:
                 return work(self._dialogue)
             except BaseException:
                 if self._dialogue is not None:
-                    self._dialogue.quit() if self._is_closed else self._dialogue.settle()
+                    if self._is_closed:
+                        self._dialogue.quit()
+                    else:
+                        self._dialogue.settle()
                 raise
 
     def _start(self, check: Check) -> Dialogue:
@@ -275,7 +282,9 @@ class Engine:
         """The lock is let go at each yield, so a stream that is never finished holds nobody up."""
         last: Analysis | None = None
         # Not the search's own word for it: another call may have stopped that.
-        spent, floor, is_finished = 0.0, -1, search.is_over
+        spent = 0.0
+        floor = -1
+        is_finished = search.is_over
 
         def deepen(dialogue: Dialogue) -> Analysis:
             nonlocal search, spent, floor, is_finished

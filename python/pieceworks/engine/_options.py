@@ -59,8 +59,9 @@ def _text(option: Option, value: Any) -> str | None:
                 return str(value).lower()
             wanted = "True or False"
         case "spin":
-            number, low, high = _whole(value), option.min, option.max
-            low, high = -(2**63) if low is None else low, 2**63 if high is None else high
+            number = _whole(value)
+            low = -(2**63) if option.min is None else option.min
+            high = 2**63 if option.max is None else option.max
             if number is not None and low <= number <= high:
                 return str(number)
             wanted = f"a whole number from {low} to {high}"

@@ -173,7 +173,9 @@ class EnginePool:
                 yield "the end of a game"
 
         found: list[Analysis | None] = []
-        failures, first, number = 0, "", 1
+        failures = 0
+        first = ""
+        number = 1
         results = self._analyses(positions(), limits)
         try:
             for result in results:

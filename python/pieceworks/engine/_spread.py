@@ -37,7 +37,9 @@ def spread(
     no more results are wanted, the event is set, and `work` should end soon.
     """
     queue: SimpleQueue[tuple[_Job, Future[_Result]] | None] = SimpleQueue()
-    cancelled, pending, process = threading.Event(), deque[Future[_Result]](), os.getpid()
+    cancelled = threading.Event()
+    pending = deque[Future[_Result]]()
+    process = os.getpid()
 
     def serve(worker: _Worker) -> None:
         while (item := queue.get()) is not None and not cancelled.is_set():

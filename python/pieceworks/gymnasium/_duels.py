@@ -70,7 +70,9 @@ class Duels(ABC):
             )
         if illegal not in ("lose", "raise"):
             raise PieceworksError(f"illegal must be 'lose' or 'raise', not {illegal!r}")
-        self.env, self.seat, self._illegal = env, seat, illegal
+        self.env = env
+        self.seat = seat
+        self._illegal = illegal
         # By name, since a deep copy of the bound method would go on asking the original.
         self._opponent = bots[opponent] if isinstance(opponent, str) else opponent
         self._step = env.reset()

@@ -189,7 +189,9 @@ def duplicate(
     _check_policy("a", a)
     _check_policy("b", b)
     first = Table(mode, seed=operator.index(seed), rules=rules)
-    count, seeds, seats = _deal_count(deals), random.Random(first.seed), range(first.mode)
+    count = _deal_count(deals)
+    seeds = random.Random(first.seed)
+    seats = range(first.mode)
     total = squares = 0
     for _ in range(count):
         start, gain = Table(mode, seed=next_seed(seeds), rules=rules), 0

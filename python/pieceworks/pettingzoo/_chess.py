@@ -50,8 +50,12 @@ class _ChessCycle(Cycle):
     ) -> None:
         if max_plies is not None and operator.index(max_plies) < 1:
             raise PieceworksError(f"max_plies must be at least 1, not {max_plies}")
-        self._starts, self.board, self._is_unused = starts, starts.board(0), True
-        self._plane_layout, self._action_layout, self._max_plies = planes, actions, max_plies
+        self._starts = starts
+        self.board = starts.board(0)
+        self._is_unused = True
+        self._plane_layout = planes
+        self._action_layout = actions
+        self._max_plies = max_plies
         super().__init__(
             "chess",
             seats=len(_SEATS),

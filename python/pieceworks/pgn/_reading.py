@@ -69,9 +69,11 @@ def read_games(
     if not hasattr(source, "read"):
         return _games(_reader(game_segments(source), options))
     account = account_of(source)
-    if account.paused and account.paused[0] == options and account.is_where_we_left(source):
-        return _games_of_file(source, options, account.paused[1])
-    return _games_of_file(source, options, _reader([file_segment(source, for_games=True)], options))
+    # `Rules` refuse to be compared with a variant's name, so the types are compared first.
+    key = [type(one) for one in options[-1]], options
+    if account.paused and account.paused[0] == key and account.is_where_we_left(source):
+        return _games_of_file(source, key, account.paused[1])
+    return _games_of_file(source, key, _reader([file_segment(source, for_games=True)], options))
 
 
 def parse_games(

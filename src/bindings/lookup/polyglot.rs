@@ -54,7 +54,8 @@ impl PyBook {
     }
 
     fn entries<'py>(&self, board: &Object<'py>) -> PyResult<Bound<'py, PyList>> {
-        let (new_tuple, list) = (self.new_tuple.bind(board.py()), PyList::empty(board.py()));
+        let new_tuple = self.new_tuple.bind(board.py());
+        let list = PyList::empty(board.py());
         for Entry { mv, weight } in self.find(board)?.1 {
             list.append(new_tuple.call1((&self.entry, (Wrap(mv), weight)))?)?;
         }
@@ -77,7 +78,8 @@ pub fn write_book(
     threads: Option<Int>,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<usize> {
-    let (py, min_games) = (write.py(), min_games.within("min_games", 1..=u32::MAX)?);
+    let py = write.py();
+    let min_games = min_games.within("min_games", 1..=u32::MAX)?;
     let mut writer = BookWriter::new(max_plies.within("max_plies", 1..=u32::MAX as usize)?);
     let mut reading =
         Reading::new(input.scan(), pgn::Games::KEPT, args::threads(threads)?, progress);
@@ -92,7 +94,8 @@ pub fn write_book(
         interruptible(py, |_| chunks.into_iter().try_for_each(|chunk| writer.add(chunk)))?
             .map_err(|_| too_large())?;
     }
-    let (mut pieces, mut size) = (writer.finish(min_games.into()), 0);
+    let mut pieces = writer.finish(min_games.into());
+    let mut size = 0;
     while let Some(piece) = interruptible(py, |_| pieces.next())? {
         size += piece.len();
         write.call1((PyBytes::new(py, &piece),))?;

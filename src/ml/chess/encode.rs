@@ -41,7 +41,8 @@ pub enum RowError {
 ///
 /// let rules = Rules::standard().clone();
 /// let encoder = Encoder::new(rules, PlaneLayout::Simple, Some(Numbering::Lc0), 1).unwrap();
-/// let (mut planes, mut mask) = ([0; 19 * 64], [false; 1858]);
+/// let mut planes = [0; 19 * 64];
+/// let mut mask = [false; 1858];
 /// let out = Tensors::new(encoder.shape().widths(), Planes::Bytes(&mut planes), &mut mask);
 /// encoder.encode(&[Input::Fen(STARTING_FEN.into())], out, &Stop::never()).unwrap().unwrap();
 /// assert_eq!(mask.iter().filter(|&&legal| legal).count(), 20);

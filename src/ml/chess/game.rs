@@ -229,9 +229,7 @@ impl Checkpoint for Chess {
 
     fn load(&self, Saved { playing, finished }: Saved) -> Result<State, String> {
         let finished = finished.map(|game| self.load_game(game, true)).transpose()?;
-        Ok(State {
-            finished: finished.map(|state| state.record),
-            ..self.load_game(playing, false)?
-        })
+        let finished = finished.map(|state| state.record);
+        Ok(State { finished, ..self.load_game(playing, false)? })
     }
 }

@@ -158,10 +158,8 @@ impl Collector<Games> for Gatherer<'_> {
     fn finish(mut self, origin: &Origin) -> Self::Output {
         self.games.iter_mut().for_each(|game| game.id = origin.id(game.id as u64));
         if let Some(columns) = self.columns {
-            assign_rows(
-                &columns.finish(origin).expect("only text can be too wide"),
-                &mut self.games,
-            );
+            let table = columns.finish(origin).expect("only text can be too wide");
+            assign_rows(&table, &mut self.games);
         }
         self.games
     }

@@ -4,7 +4,7 @@ use super::actions::Inexpressible;
 use super::encode::Encoder;
 use super::gather::Played;
 use super::planes::History;
-use super::sample::{Held, Label, Sample};
+use super::sample::{CompactPosition, Label, Sample};
 use base::text::counted;
 use chess::{Color, Play, Position};
 use pgn::GameResult;
@@ -98,7 +98,7 @@ impl Replay {
         Sample {
             label: Label { action, value, elo, game: self.game.id, ply: self.ply as i32 },
             extras: self.game.extras_of(self.ply - 1).into(),
-            position: Held::of(&encoder.rules, &self.position),
+            position: CompactPosition::of(&encoder.rules, &self.position),
             past: self.history.as_ref().map(|history| Box::new(history.past())),
         }
     }

@@ -21,17 +21,17 @@ pub struct Sample {
     pub label: Label,
     /// The bits of each extra column's value: see [`Extra`](super::Extra).
     pub extras: Box<[u64]>,
-    pub(super) position: Held,
+    pub(super) position: CompactPosition,
     pub(super) past: Option<Box<Past>>,
 }
 
 #[derive(Clone)]
-pub(super) enum Held {
+pub(super) enum CompactPosition {
     Standard(Packed),
     Whole(Box<Position>),
 }
 
-impl Held {
+impl CompactPosition {
     #[inline]
     pub fn of(rules: &Rules, position: &Position) -> Self {
         let packed = rules.is_standard().then(|| Packed::of(position)).flatten();
@@ -108,7 +108,7 @@ mod tests {
             let setup = Setup::chess960(rules, number);
             let mut position = setup.build(rules, None, Validation::Reachable).unwrap();
             for _ in 0..200 {
-                let unpacked = Held::of(rules, &position).unpack(rules);
+                let unpacked = CompactPosition::of(rules, &position).unpack(rules);
                 let plays = position.legal_plays(rules);
                 assert!(unpacked.equals(&position));
                 assert_eq!(unpacked.is_chess960(), position.is_chess960());

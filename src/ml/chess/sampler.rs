@@ -44,7 +44,8 @@ impl Dealer {
 
     /// Once all is dealt: what evens this reader's batches of `size` with those of the first.
     fn padding(&mut self, size: u64) -> Option<Sample> {
-        let (each, over) = (self.dealt / self.count, self.dealt % self.count);
+        let each = self.dealt / self.count;
+        let over = self.dealt % self.count;
         self.spare.take().filter(|_| (1..=self.index).contains(&over) && each % size == 0)
     }
 }

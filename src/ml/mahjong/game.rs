@@ -72,12 +72,8 @@ impl Checkpoint for Mahjong {
 
     fn save(&self, deal: &Deal) -> SavedDeal {
         let finished = deal.finished.as_deref().map(Table::to_json);
-        SavedDeal {
-            table: deal.table.to_json(),
-            finished,
-            seeds: deal.seeds.clone(),
-            start: deal.start,
-        }
+        let seeds = deal.seeds.clone();
+        SavedDeal { table: deal.table.to_json(), finished, seeds, start: deal.start }
     }
 
     fn load(&self, saved: SavedDeal) -> Result<Deal, String> {

@@ -133,7 +133,8 @@ impl Copier {
             memory::check_spare()?;
         }
         // Nothing is copied again until a game is left out or needs an ending.
-        let (mut changed, mut start) = (None::<Vec<u8>>, 0);
+        let mut changed: Option<Vec<u8>> = None;
+        let mut start = 0;
         for game in &copies.games {
             let is_new = self.unique.is_none() || self.seen.insert(game.fingerprint);
             let would_merge = self
@@ -144,7 +145,9 @@ impl Copier {
             }
             if is_new {
                 if let Some(out) = &mut changed {
-                    out.extend_from_slice(if would_merge { b"*\n\n" } else { b"" });
+                    if would_merge {
+                        out.extend_from_slice(b"*\n\n");
+                    }
                     out.extend_from_slice(&copies.text[start..game.end]);
                 }
                 self.last = Some(*game);
