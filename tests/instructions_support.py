@@ -1,12 +1,12 @@
 """How work grows with its size, in instructions as Valgrind counts them."""
 
+import functools
 import re
 import shutil
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
+from fork_support import ForkServer
 from support import unavailable
 
 # A forked child's count goes on from its parent's, so the slow start is paid for only once.
@@ -28,20 +28,26 @@ for name in {names!r}:
 """
 
 
+@functools.cache
+def valgrind():
+    """Python in Valgrind, and the folder in which each of its children leaves its count."""
+    folder = tempfile.TemporaryDirectory()
+    options = ["--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={folder.name}/%p"]
+    options.append("--LL=65536,2,64")  # or it would fill tables to match this machine's cache
+    return ForkServer("pieceworks.mahjong, pieceworks.pgn", ["valgrind", "-q", *options]), folder
+
+
 def superlinear(source, size):
     """The script's `work_…(size)` functions that cost over 10 times as much at 8 times `size`."""
     if shutil.which("valgrind") is None:
         unavailable("there is no valgrind on PATH (on Debian: apt-get install valgrind)")
     names = re.findall(r"^def (work_\w+)", source, re.MULTILINE)
-    script = COUNTED.format(source=source, names=names, size=size)
+    assert names
+    server, folder = valgrind()
+    printed = server.run(COUNTED.format(source=source, names=names, size=size))
     counts = {name: [] for name in names}
-    with tempfile.TemporaryDirectory() as folder:
-        options = ["--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={folder}/%p"]
-        command = ["valgrind", "-q", *options, sys.executable, "-c", script]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-        assert names and done.returncode == 0, done.stderr
-        for name, child in map(str.split, done.stdout.splitlines()):
-            counts[name].append(int(Path(folder, child).read_text().rpartition("summary:")[2]))
+    for name, child in map(str.split, printed.splitlines()):
+        counts[name].append(int(Path(folder.name, child).read_text().rpartition("summary:")[2]))
     growth = {
         name: (large - idle) / (small - idle) for name, (idle, small, large) in counts.items()
     }

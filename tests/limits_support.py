@@ -2,12 +2,13 @@
 
 import contextlib
 import ctypes
+import functools
 import gc
 import sys
 import time
 
 import pytest
-from support import python
+from fork_support import ForkServer
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's memory accounts")
 
@@ -29,11 +30,14 @@ except (PieceworksError, MemoryError) as error:
 """
 
 
-def capped(call, setup="", megabytes=600, **options):
+@functools.cache
+def server():
+    return ForkServer("numpy, pieceworks.mahjong, pieceworks.ml, pieceworks.pgn")
+
+
+def capped(call, setup="", megabytes=600, cwd="."):
     """What an expression prints, or the name of its error, given so much memory and a minute."""
-    done = python("-c", CAPPED.format(call=call, setup=setup, megabytes=megabytes), **options)
-    assert done.returncode == 0, done.stderr
-    return done.stdout.strip()
+    return server().run(CAPPED.format(call=call, setup=setup, megabytes=megabytes), cwd).strip()
 
 
 @contextlib.contextmanager

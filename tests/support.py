@@ -49,10 +49,10 @@ def rows(name):
     return [dict(zip(header.split("\t"), line.split("\t"), strict=True)) for line in lines]
 
 
-def python(*args, **options):
+def python(*args, timeout=300, **options):
     """Run a fresh interpreter and return the finished process."""
     command = [sys.executable, *map(str, args)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+    return subprocess.run(command, capture_output=True, text=True, timeout=timeout, **options)
 
 
 def cli(*args, **options):
@@ -77,19 +77,18 @@ def random_game(board, rng, plies=200):
 
 
 def stops_on_ctrl_c(setup, call):
-    """Whether a call that would run for long raises KeyboardInterrupt soon after the signal."""
+    """Whether a call that would run for many minutes is ended by the signal."""
     script = f"""
 import os, signal, threading, time
 {setup}
 signal.signal(signal.SIGINT, signal.default_int_handler)
 threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
-start = time.monotonic()
 try:
     {call}
 except KeyboardInterrupt:
-    print(time.monotonic() - start)
+    print("interrupted")
 """
-    done = python("-c", script)
+    done = python("-c", script, timeout=60)
     assert done.returncode == 0, done.stderr
     # The timer is a Python thread, so it could not have fired unless the GIL was released.
-    return done.stdout != "" and float(done.stdout) < 5
+    return done.stdout == "interrupted\n"

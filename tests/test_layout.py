@@ -14,17 +14,16 @@ def sources(folder, pattern):
     return {p.relative_to(ROOT / folder).as_posix(): p.read_text(encoding="utf-8") for p in paths}
 
 
-CRATES = {
-    path.parent.name: rust_imports(sources(path.parent, "*.rs"))
-    for path in (ROOT / "src").glob("*/Cargo.toml")
-}
-PYTHON = python_imports(sources("python/pieceworks", "*.py"), "pieceworks")
+def crate(name):
+    return rust_imports(sources(f"src/{name}", "*.rs"))
 
 
 def test_no_import_cycles():
+    graphs = {path.parent.name: crate(path.parent.name) for path in ROOT.glob("src/*/Cargo.toml")}
+    graphs["python"] = python_imports(sources("python/pieceworks", "*.py"), "pieceworks")
     found = {
         f"{name}/{folder}": cycle
-        for name, graph in (CRATES | {"python": PYTHON}).items()
+        for name, graph in graphs.items()
         for folder, cycle in cycles(graph).items()
     }
     assert found == {}
@@ -33,7 +32,7 @@ def test_no_import_cycles():
 def test_the_arrows_of_chess():
     arrows = {
         (user.split("/")[0], used.split("/")[0])
-        for user, used_files in CRATES["chess"].items()
+        for user, used_files in crate("chess").items()
         for used in used_files
     }
     assert {name for arrow in arrows for name in arrow} == set(CHESS)

@@ -6,23 +6,20 @@ import pytest
 from engine_support import scripted
 from limits_support import capped, linux_only
 from pieceworks import Board
-from support import random_game
 
 pytestmark = linux_only
 
 SETUP = f"""
 from itertools import repeat
-import pyarrow as pa
 from pieceworks.engine import EnginePool
-from pieceworks.polyglot import write_book
 
 fen, board, engine = STARTING_FEN, Board(), {scripted()!r}
-column = pa.chunked_array([pa.array([fen] * 10**4)] * 10**4)
 
 def played():
     while True:
         yield board.after("e4").after("e5")
 """
+COLUMN = "import pyarrow as pa; column = pa.chunked_array([pa.array([fen] * 10**4)] * 10**4)"
 
 
 @pytest.mark.parametrize(
@@ -44,7 +41,8 @@ def played():
     ],
 )
 def test_too_many_rows(call):
-    assert capped(call, SETUP, megabytes=200) == "MemoryError"
+    setup = SETUP + COLUMN if "column" in call else SETUP
+    assert capped(call, setup, megabytes=200) == "MemoryError"
 
 
 @pytest.mark.parametrize("megabytes", [130, 170, 260])
@@ -62,10 +60,16 @@ def test_rows_that_fit_are_not_refused():
 
 def test_a_book_that_outgrows_memory_leaves_no_file(tmp_path):
     rng = random.Random(0)
-    games = (" ".join(str(move) for _, move in random_game(Board(), rng)) for _ in range(4000))
-    (tmp_path / "a.pgn").write_text("".join(f"{game} *\n\n" for game in games))
+    with open(tmp_path / "a.pgn", "w") as file:
+        for _ in range(4000):
+            board = Board()
+            for _ in range(200):
+                if moves := board.legal_moves:
+                    board.push(rng.choice(moves))
+            print(*board.move_stack, "*\n", file=file)
     call = "write_book('a.bin', 'a.pgn', max_plies=200, threads=1) > 500_000"
+    setup = "from pieceworks.polyglot import write_book"
     for megabytes in (24, 36, 80):
-        assert capped(call, SETUP, megabytes, cwd=tmp_path) == "MemoryError"
+        assert capped(call, setup, megabytes, cwd=tmp_path) == "MemoryError"
         assert [path.name for path in tmp_path.iterdir()] == ["a.pgn"]
-    assert capped(call, SETUP, cwd=tmp_path) == "True"
+    assert capped(call, setup, cwd=tmp_path) == "True"

@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pieceworks as pw
 import pytest
-from limits_support import capped, is_linear, linux_only
+from instructions_support import superlinear
+from limits_support import capped, linux_only
 from pieceworks import mahjong, ml, pgn
 from support import ROOT, python, stops_on_ctrl_c
 
@@ -92,7 +93,7 @@ def test_spawn_after_threaded_work():
 
 
 def test_ctrl_c_while_cutting_shards(tmp_path):
-    (path := tmp_path / "a.pgn").write_bytes(SAMPLE.read_bytes() * 3000)
+    (path := tmp_path / "a.pgn").write_bytes(SAMPLE.read_bytes() * 20_000)
     assert stops_on_ctrl_c(
         "from pieceworks.pgn import shards", f"shards([{str(path)!r}] * 5000, 10**6)"
     )
@@ -122,9 +123,8 @@ def test_huge_input_under_a_cap_on_memory_and_time(call, printed):
 
 
 def test_the_measure_of_growth_tells_linear_from_quadratic():
-    assert is_linear(lambda size: sum(range(size)), 100_000)
-    with pytest.raises(AssertionError, match="times as long"):
-        is_linear(lambda size: sum(range(size * size)), 200)
+    source = "def work_linear(n): sum(range(100 * n))\ndef work_quadratic(n): sum(range(n * n))"
+    assert list(superlinear(source, 50)) == ["work_quadratic"]
 
 
 LEAKS = """

@@ -4,15 +4,14 @@ import cProfile
 
 import pytest
 from engine_support import scripted
-from limits_support import capped, is_linear, linux_only
-from pieceworks import Board, Move, pgn
-from pieceworks._core.lookup import Listener, Search
+from instructions_support import superlinear
+from limits_support import capped, linux_only
+from pieceworks import Board, pgn
 from pieceworks.engine import Engine, EngineError, EnginePool
 from pieceworks.engine._openings import starts
 from support import python
 
 SETUP = "from pieceworks.engine import *; first = lambda board: board.legal_moves[0]"
-SHUFFLE = "g1f3 g8f6 f3g1 f6g8 "
 
 
 def calls(work, size):
@@ -57,25 +56,26 @@ def test_a_match_under_a_cap(tmp_path):
     assert capped("match(first, first, 10**9)", SETUP) == "PieceworksError"
 
 
-@pytest.mark.parametrize(
-    "output",
-    [
-        lambda size: "info depth 1 score cp 1 pv e2e4 e7e5\n" * size,
-        lambda size: f"info depth 1 score cp 1 pv {SHUFFLE * size}\n",
-        lambda size: "option name A type spin default 1\n" * size,
-        lambda size: f"option name A type combo{' var a' * size}\n",
-    ],
-    ids=["lines", "pv", "options", "choices"],
-)
-def test_hearing_is_linear(output):
-    def hear(size):
-        listener, search = Listener(), Search(Board(), 1, [])
-        data = f"{output(size)}bestmove e2e4\n".encode()
-        for start in range(0, len(data), 100):
-            assert listener.feed(data[start : start + 100], search) is None
-        assert search.best == Move("e2", "e4")
+HEARING = r"""
+from pieceworks import Board, Move
+from pieceworks._core.lookup import Listener, Search
 
-    assert is_linear(hear, 900)
+def hear(output):
+    listener, search = Listener(), Search(Board(), 1, [])
+    data = f"{output}bestmove e2e4\n".encode()
+    for start in range(0, len(data), 100):
+        assert listener.feed(data[start : start + 100], search) is None
+    assert search.best == Move("e2", "e4")
+
+def work_lines(size): hear("info depth 1 score cp 1 pv e2e4 e7e5\n" * size)
+def work_pv(size): hear(f"info depth 1 score cp 1 pv {'g1f3 g8f6 f3g1 f6g8 ' * size}\n")
+def work_options(size): hear("option name A type spin default 1\n" * size)
+def work_choices(size): hear(f"option name A type combo{' var a' * size}\n")
+"""
+
+
+def test_hearing_is_linear():
+    assert superlinear(HEARING, 400) == {}
 
 
 def test_a_pool_is_linear_in_positions_and_games(monkeypatch):

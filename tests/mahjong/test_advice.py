@@ -4,9 +4,7 @@ import itertools
 import math
 import pickle
 import random
-import signal
 import statistics
-import time
 
 import pytest
 from mahjong_support import EVERY_HOUSE_RULE, dealt, mixed_rules, play, run_down, states
@@ -21,6 +19,7 @@ from pieceworks.mahjong import (
     duplicate,
     greedy_action,
 )
+from support import stops_on_ctrl_c
 
 
 def played_out(table):
@@ -95,17 +94,8 @@ def test_bad_requests_for_advice():
 
 
 def test_advice_stops_on_a_signal():
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
-    before, start = signal.signal(signal.SIGALRM, interrupt), time.monotonic()
-    signal.setitimer(signal.ITIMER_REAL, 0.05)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            Table(3, seed=1).advise(rollouts=10**6)
-    finally:
-        signal.signal(signal.SIGALRM, before)
-    assert time.monotonic() - start < 5
+    setup = "from pieceworks.mahjong import Table"
+    assert stops_on_ctrl_c(setup, "Table(4, seed=1).advise(rollouts=10**6, threads=1)")
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ import pytest
 from mahjong_support import EVERY_OPTION, states
 from pieceworks import ActionError, LimitError, PieceworksError
 from pieceworks.mahjong import Action, MahjongEnv, Mode, Table, greedy_action
+from support import needed
 
 
 def same(first, second):
@@ -217,7 +218,7 @@ def test_bad_environments():
 
 @pytest.fixture
 def mahjong_env():
-    pytest.importorskip("pettingzoo")
+    needed("pettingzoo")
     from pieceworks.pettingzoo import mahjong_env
 
     return mahjong_env

@@ -1,23 +1,8 @@
 """Large input for mahjong: each limit holds under a cap, and the work grows in step."""
 
-import io
-import json
-from functools import cache
-
 import pytest
-from limits_support import capped, is_linear, linux_only
-from pieceworks import PieceworksError
-from pieceworks.mahjong import (
-    MahjongEnv,
-    Match,
-    Table,
-    batches,
-    duplicate,
-    greedy_action,
-    read_deals,
-    scan_deals,
-    write_deals,
-)
+from instructions_support import superlinear
+from limits_support import capped, linux_only
 
 SETUP = """
 import functools, itertools, pickle
@@ -79,44 +64,39 @@ signal.setitimer(signal.ITIMER_PROF, 0.1)
         path.unlink()
 
 
-@cache
-def log():
-    match = Match(1, seed=1)
-    match.play()
-    return match.tables[0].to_json()
+GROWING = r"""
+import io, json, os
+from pieceworks import ActionError
+from pieceworks.mahjong import *
+
+(match := Match(1, seed=1)).play()
+log = match.tables[0].to_json()
+indented = json.dumps(json.loads(log), indent=1)
+
+def work_read_deals(n): list(read_deals([log] * 8 * n, threads=1))
+def work_batches(n): list(batches([log] * 3 * n, 64, shuffle=60 * n, threads=1))
+def work_write_deals(n): write_deals(io.StringIO(), [log] * 4 * n)
+def work_blank_lines(n): list(read_deals(indented.replace("\n", "\n" * 12 * n).encode(), threads=1))
+def work_starts(n): MahjongEnv(1, start=[Table(seed=1)] * 80 * n, threads=1)
+def work_advise(n): Table(seed=1).advise(rollouts=4 * n, threads=1)
+def work_match(n): Match(2 * n, seed=1).play()
+def work_duplicate(n): duplicate(greedy_action, greedy_action, n)
+
+def work_scan_deals(n):
+    scan_deals(iter([log] * 3 * n), table="actions", threads=1).to_csv(os.devnull)
+
+def work_notes(n):
+    notes = {str(number): [number] for number in range(40 * n)}
+    assert Table.from_json(Table(notes=notes).to_json()).notes
+
+def work_text(n):
+    try:
+        Table(seed=1).step("give" + " " * 10_000 * n + "z")
+    except ActionError:
+        return
+    raise AssertionError("the text was taken")
+"""
 
 
-def refused(text):
-    with pytest.raises(PieceworksError):
-        Table(seed=1).step(text)
-
-
-def notes(size):
-    return {str(number): [number] for number in range(size)}
-
-
-def indented(size):
-    return json.dumps(json.loads(log()), indent=1).replace("\n", "\n" * size).encode()
-
-
-WORK = {
-    "read_deals": (lambda n: list(read_deals([log()] * n, threads=1)), 100),
-    "scan_deals": (
-        lambda n: scan_deals(iter([log()] * n), table="actions", threads=1).to_arrow(),
-        30,
-    ),
-    "batches": (lambda n: list(batches([log()] * n, 64, shuffle=20 * n, threads=1)), 30),
-    "write_deals": (lambda n: write_deals(io.StringIO(), [log()] * n), 50),
-    "blank lines": (lambda n: list(read_deals(indented(n), threads=1)), 150),
-    "notes": (lambda n: Table.from_json(Table(notes=notes(n)).to_json()).notes, 400),
-    "text": (lambda n: refused("give" + " " * n + "z"), 100_000),
-    "starts": (lambda n: MahjongEnv(1, start=[Table(seed=1)] * n, threads=1), 1000),
-    "advise": (lambda n: Table(seed=1).advise(rollouts=n, threads=1), 20),
-    "Match": (lambda n: Match(n, seed=1).play(), 10),
-    "duplicate": (lambda n: duplicate(greedy_action, greedy_action, n), 3),
-}
-
-
-@pytest.mark.parametrize("name", WORK)
-def test_work_is_linear(name):
-    assert is_linear(*WORK[name])
+def test_work_is_linear():
+    assert superlinear(GROWING, 2) == {}

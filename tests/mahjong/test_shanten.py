@@ -2,7 +2,6 @@
 
 import itertools
 import signal
-import time
 from collections import Counter
 from functools import cache
 
@@ -11,7 +10,7 @@ import pytest
 from mahjong_support import counts
 from pieceworks import PieceworksError, TileError
 from pieceworks.mahjong import Hand, Suit, shanten
-from support import rows
+from support import needed, rows
 
 ONE = np.eye(9, dtype=np.int8)
 SETS = [*(3 * ONE), *(ONE[:-2] + ONE[1:-1] + ONE[2:])]
@@ -103,7 +102,7 @@ def test_the_definition(number):
 
 
 def test_three_suits_against_the_mahjong_package():
-    peer = pytest.importorskip("mahjong.shanten").Shanten
+    peer = needed("mahjong.shanten").Shanten
     hands = random_hands(1, 3000, sizes=(13, 14))
     # Riichi counts seven pairs differently, so only four sets and a pair can be compared.
     expected = [peer().calculate_shanten(hand + [0] * 7, False, False) for hand in hands.tolist()]
@@ -194,15 +193,18 @@ def test_bad_arguments():
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
 def test_ctrl_c_stops_a_long_batch():
     hands = np.tile(random_hands(4, 1000), (40_000, 1))
-    start = time.perf_counter()
-    shanten(hands, threads=1)
-    whole = time.perf_counter() - start
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    rings = itertools.count(1)
+
+    def ring(*_):
+        # Signals that the call left waiting would be handled as one, after it.
+        if next(rings) == 3:
+            raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGPROF, ring)
     try:
-        start = time.perf_counter()
-        signal.setitimer(signal.ITIMER_REAL, 0.01)
+        signal.setitimer(signal.ITIMER_PROF, 0.01, 0.01)
         with pytest.raises(KeyboardInterrupt):
             shanten(hands, threads=1)
-        assert time.perf_counter() - start < whole / 2
     finally:
-        signal.signal(signal.SIGALRM, previous)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)

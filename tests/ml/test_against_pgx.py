@@ -1,27 +1,37 @@
 """The pgx planes and mask beside real pgx, bit for bit."""
 
 import random
+from types import SimpleNamespace
 
-import jax
 import numpy as np
-import pgx
 import pytest
 from ml_support import KIWIPETE, PROMOTIONS
-from pgx.experimental.chess import from_fen
 from pieceworks import Board, Color
 from pieceworks._core.ml import planes_seen_by
 from pieceworks.ml import ChessEnv, encode, move_to_action
 
 LAYOUTS = {"planes": "pgx", "actions": "pgx"}
-GAME = pgx.make("chess")
-step, observe = jax.jit(GAME.step), jax.jit(GAME.observe)
 
 
-def opening():
-    return GAME.init(jax.random.PRNGKey(0))
+@pytest.fixture(scope="module")
+def peer():
+    """To import pgx takes seconds, and to optimise its code takes longer than these few games."""
+    import jax
+
+    jax.config.update("jax_disable_most_optimizations", True)
+    import pgx
+    from pgx.experimental.chess import from_fen
+
+    game = pgx.make("chess")
+    return SimpleNamespace(
+        opening=game.init(jax.random.PRNGKey(0)),
+        step=jax.jit(game.step),
+        observe=jax.jit(game.observe),
+        from_fen=from_fen,
+    )
 
 
-def follow(board, state, choose):
+def follow(peer, board, state, choose):
     """Play `choose(board)` on both sides, and in a `ChessEnv`, for as long as pgx does."""
     env = ChessEnv(1, start=board, **LAYOUTS)
     shown = env.reset()
@@ -36,7 +46,7 @@ def follow(board, state, choose):
             return
         action = move_to_action(board, move, "pgx")
         board.push(move)
-        state, shown = step(state, action), env.step([action])
+        state, shown = peer.step(state, action), env.step([action])
 
 
 def wanderer(seed):
@@ -59,8 +69,8 @@ def wanderer(seed):
 @pytest.mark.parametrize(
     "seed", [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 100))]
 )
-def test_seeded_games(seed):
-    follow(Board(), opening(), wanderer(seed))
+def test_seeded_games(peer, seed):
+    follow(peer, Board(), peer.opening, wanderer(seed))
 
 
 @pytest.mark.parametrize(
@@ -77,9 +87,9 @@ def test_seeded_games(seed):
         ),
     ],
 )
-def test_repetitions(moves):
+def test_repetitions(peer, moves):
     script = iter(moves.split())
-    follow(Board(), opening(), lambda board: next(script, None))
+    follow(peer, Board(), peer.opening, lambda board: next(script, None))
 
 
 @pytest.mark.parametrize(
@@ -90,17 +100,17 @@ def test_repetitions(moves):
         pytest.param(PROMOTIONS, marks=pytest.mark.slow),
     ],
 )
-def test_games_from_a_fen(fen):
-    state = from_fen(fen)
+def test_games_from_a_fen(peer, fen):
+    state = peer.from_fen(fen)
     assert np.array_equal(encode([fen], **LAYOUTS).planes[0], state.observation)
-    follow(Board(fen), state, wanderer(1))
+    follow(peer, Board(fen), state, wanderer(1))
 
 
 @pytest.mark.filterwarnings("ignore:.*player_id:DeprecationWarning")
-def test_the_view_of_the_side_that_waits():
-    board, state = Board(), opening()
+def test_the_view_of_the_side_that_waits(peer):
+    board, state = Board(), peer.opening
     for move in ["e4", "c5", "Ke2", "h5", "Nf3", "Rh7"]:
-        state = step(state, move_to_action(board, move, "pgx"))
+        state = peer.step(state, move_to_action(board, move, "pgx"))
         board.push(move)
-        theirs = observe(state, 1 - state.current_player)
+        theirs = peer.observe(state, 1 - state.current_player)
         assert np.array_equal(planes_seen_by(board, Color(not board.turn), "pgx"), theirs)

@@ -7,7 +7,6 @@ import pandas as pd
 import pieceworks.dask
 import pyarrow as pa
 import pytest
-from dask.distributed import Client, LocalCluster
 from pieceworks import PieceworksError
 from pieceworks.pgn import Filter, read_games, scan_games, scan_moves, shards
 from support import ROOT
@@ -70,8 +69,10 @@ def test_only_files_can_be_cut():
 
 
 def test_dask(files):
+    from dask.distributed import Client, LocalCluster
+
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    with LocalCluster(n_workers=2, processes=True, **options) as cluster, Client(cluster):
+    with LocalCluster(n_workers=1, processes=True, **options) as cluster, Client(cluster):
         for name, arguments in [
             ("scan_games", {}),
             ("scan_games", {"columns": ["game", "moves", "tags"], "errors": "skip"}),

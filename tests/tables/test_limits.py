@@ -1,14 +1,10 @@
 """Large tables, filters, archives and edits: under a cap, and for how the work grows."""
 
-import io
-import os
-import zipfile
-
-import pyarrow as pa
 import pytest
-from limits_support import capped, is_linear, linux_only
-from pieceworks import STARTING_FEN, LimitError, PieceworksError
-from pieceworks.pgn import Filter, Game, copy_games, from_table, scan_games, scan_positions
+from instructions_support import superlinear
+from limits_support import capped, linux_only
+from pieceworks import LimitError, PieceworksError
+from pieceworks.pgn import Game, from_table, scan_games
 
 pytestmark = pytest.mark.filterwarnings("ignore::pieceworks.PieceworksWarning")
 
@@ -82,78 +78,69 @@ def test_the_tags_that_the_writer_adds_count_towards_the_limit():
         game.pgn()
 
 
-def arrow_rows(size):
+GROWING = """
+import io, os, sys, warnings, zipfile
+sys.modules.update(numpy=None, pandas=None)  # pyarrow would import them, which is slow in Valgrind
+import pyarrow as pa
+from pieceworks import STARTING_FEN, LimitError
+from pieceworks.pgn import Filter, Game, copy_games, from_table, scan_games, scan_positions
+warnings.simplefilter("ignore")
+
+def count(source, **options):
+    return scan_games(source, columns="plies", threads=1, **options).to_csv(os.devnull)
+
+def work_arrow_rows(size):
     assert count(from_table(pa.table({"m": pa.repeat("e4 e5", size)}), moves="m")) == size
 
+def work_csv_rows(size):
+    assert count(from_table(b"m,White\\n" + b'e4 e5,"a,b"\\n' * size, moves="m")) == size
 
-def csv_rows(size):
-    assert count(from_table(b"m,White\n" + b'e4 e5,"a,b"\n' * size, moves="m")) == size
-
-
-def tags_in_one_row(size):
+def work_tags_in_one_row(size):
     tags = pa.array([[(f"T{n}", "x") for n in range(size)]], pa.map_(pa.string(), pa.string()))
     assert count(from_table(pa.table({"m": ["e4"], "tags": tags}), moves="m")) == 1
 
+def work_positions(size):
+    assert scan_positions([STARTING_FEN] * size, threads=1).to_csv(os.devnull) == size
 
-def positions(size):
-    assert scan_positions([STARTING_FEN] * size, threads=1).to_arrow().num_rows == size
-
-
-def as_many_names_as_games(size):
+def work_as_many_names_as_games(size):
     names = [f"player {number}" for number in range(size)]
-    text = "".join(f'[White "{name}"] *\n' for name in names).encode()
+    text = "".join(f'[White "{name}"] *\\n' for name in names).encode()
     where = Filter(player=names, tags={"White": names}, games=range(1, size + 1))
     assert count(text, where=where) == size
 
-
-def members_of_an_archive(size):
+def work_members_of_an_archive(size):
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        for number in range(size // 20):
+        for number in range(size // 4):
             archive.writestr(f"{number}.pgn", "1. e4 *")
-    assert count(file.getvalue()) == size // 20
+    assert count(file.getvalue()) == size // 4
 
-
-def stripping(size):
+def work_stripping(size):
     text = b"1. e4 " + b"{a} $1 (1. d4) " * size + b"*"
     assert copy_games(text, os.devnull, strip=["comments", "variations"], threads=1) == 1
 
-
-def commands_that_never_close(size):
+def work_commands_that_never_close(size):
     node = Game().root.add("e4")
     node.comment = "[%clk " * 10 * size
     node.clock = 1
     assert node.comment.endswith("[%clk 0:00:01]")
 
-
-def merging(size):
+def work_merging(size):
     one, other = Game(), Game()
     for game, first in [(one, 0), (other, size)]:
         game.root.add_line("Nf3 Nf6 Ng1 Ng8 " * (size // 20)).nags = range(first, first + 5 * size)
     one.merge(other)
     assert len(one.nags[-1]) == 6 * size
 
-
-def tags_to_respell(size):
+def work_tags_to_respell(size):
     game = Game()
-    game.headers |= {f"tag {number}": "" for number in range(size)}
-    with pytest.raises(LimitError):
+    game.headers |= {f"tag {number}": "" for number in range(3 * size)}
+    try:
         game.pgn()
+    except LimitError:
+        return
+    raise AssertionError("too many tags were written")
+"""
 
 
-@pytest.mark.parametrize(
-    "work",
-    [
-        arrow_rows,
-        csv_rows,
-        tags_in_one_row,
-        positions,
-        as_many_names_as_games,
-        members_of_an_archive,
-        stripping,
-        commands_that_never_close,
-        merging,
-        tags_to_respell,
-    ],
-)
-def test_the_work_is_linear(work):
-    assert is_linear(work, 2000)
+def test_the_work_is_linear():
+    assert superlinear(GROWING, 400) == {}
