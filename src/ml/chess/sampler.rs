@@ -46,7 +46,7 @@ impl Dealer {
     fn padding(&mut self, size: u64) -> Option<Sample> {
         let each = self.dealt / self.count;
         let over = self.dealt % self.count;
-        self.spare.take().filter(|_| (1..=self.index).contains(&over) && each % size == 0)
+        self.spare.take().filter(|_| (1..=self.index).contains(&over) && each.is_multiple_of(size))
     }
 }
 
