@@ -49,10 +49,9 @@ pub fn tile_tuple<'py>(
 ) -> PyResult<Object<'py>> {
     let tiles = tuple(py, kinds.into_iter().map(Wrap))?;
     if tiles.is_empty() {
-        Ok(tiles.into_any())
-    } else {
-        class!(py, mahjong._TileTuple)?.call1((tiles,))
+        return Ok(tiles.into_any());
     }
+    class!(py, mahjong._TileTuple)?.call1((tiles,))
 }
 
 /// A named tuple, made without calling its `__new__`, which is written in Python and slow.
@@ -85,14 +84,8 @@ pub fn advice(py: Python<'_>, advice: Advice) -> PyResult<Object<'_>> {
 
 pub fn event(py: Python<'_>, event: Event) -> PyResult<Object<'_>> {
     let Event { step, seat, kind, tile, suit, source } = event;
-    class!(py, mahjong.Event)?.call1((
-        step,
-        seat,
-        Wrap(kind),
-        tile.map(Wrap),
-        suit.map(Wrap),
-        source,
-    ))
+    let fields = (step, seat, Wrap(kind), tile.map(Wrap), suit.map(Wrap), source);
+    class!(py, mahjong.Event)?.call1(fields)
 }
 
 pub fn score<'py>(
@@ -103,20 +96,14 @@ pub fn score<'py>(
 ) -> PyResult<Object<'py>> {
     let fan = score.fan();
     let patterns = tuple(py, score.patterns().map(Wrap))?;
-    class!(py, mahjong.Score)?.call1((
-        fan,
-        patterns,
-        rules.value(fan),
-        rules.points(fan, self_draw),
-    ))
+    let points = rules.points(fan, self_draw);
+    class!(py, mahjong.Score)?.call1((fan, patterns, rules.value(fan), points))
 }
 
 pub fn discard<'py>(py: Python<'py>, discard: &Discard) -> PyResult<Object<'py>> {
     let useful = tile_tuple(py, discard.useful.iter().map(|&(kind, _)| kind))?;
-    record(
-        class!(py, mahjong.Discard)?,
-        (Wrap(discard.kind), discard.shanten, discard.live(), useful),
-    )
+    let fields = (Wrap(discard.kind), discard.shanten, discard.live(), useful);
+    record(class!(py, mahjong.Discard)?, fields)
 }
 
 pub fn payments<'py>(py: Python<'py>, payments: &[Payment]) -> PyResult<Vec<Object<'py>>> {
@@ -132,17 +119,12 @@ pub fn win<'py>(py: Python<'py>, win: &Win, rules: &TableRules) -> PyResult<Obje
 pub fn seats<'py>(py: Python<'py>, table: &Table, public: &Public) -> PyResult<Vec<Object<'py>>> {
     let seat = |index: usize| {
         let seat = &public.seats[index];
-        record(
-            class!(py, mahjong.Seat)?,
-            (
-                public.tile_count(index),
-                tuple(py, seat.melds.iter().copied().map(Wrap))?,
-                tile_tuple(py, table.discards(index))?,
-                seat.void.map(Wrap),
-                seat.won_on.map(Wrap),
-                seat.score,
-            ),
-        )
+        let melds = tuple(py, seat.melds.iter().copied().map(Wrap))?;
+        let discards = tile_tuple(py, table.discards(index))?;
+        let void = seat.void.map(Wrap);
+        let won_on = seat.won_on.map(Wrap);
+        let fields = (public.tile_count(index), melds, discards, void, won_on, seat.score);
+        record(class!(py, mahjong.Seat)?, fields)
     };
     (0..table.seats()).map(seat).collect()
 }
@@ -150,12 +132,8 @@ pub fn seats<'py>(py: Python<'py>, table: &Table, public: &Public) -> PyResult<V
 pub fn observation<'py>(py: Python<'py>, table: &Table, seat: usize) -> PyResult<Object<'py>> {
     let view = table.view(seat);
     let offer = view.public.offer.map(|offer| {
-        class!(py, mahjong.Offer)?.call1((
-            Wrap(offer.kind),
-            offer.seat,
-            offer.robbing,
-            offer.after_kong,
-        ))
+        let fields = (Wrap(offer.kind), offer.seat, offer.robbing, offer.after_kong);
+        class!(py, mahjong.Offer)?.call1(fields)
     });
     let fields = [
         view.seat.into_bound_py_any(py)?,

@@ -72,8 +72,8 @@ impl Batcher {
         let named = Layouts::named(&planes, actions.as_deref())?;
         let encoder = named.encoder(named.rules(rules, || None), threads, usize::MAX)?;
         let (extras, split) = choice;
-        let choice =
-            Choice::new(extras, split.map(Split::new).transpose().or_raise()?).or_raise()?;
+        let split = split.map(Split::new).transpose().or_raise()?;
+        let choice = Choice::new(extras, split).or_raise()?;
         let mut scan = input.scan();
         if !is_even {
             scan.subject.stride = Stride { index, count };
