@@ -18,6 +18,13 @@ from pieceworks import Board
 
 # A puzzle without one of these was never tagged.
 LENGTHS = {"oneMove", "short", "long", "veryLong"}
+THEMES = """
+    advancedPawn anastasiaMate arabianMate attraction backRankMate bishopEndgame bodenMate
+    capturingDefender castling deflection discoveredAttack doubleCheck enPassant fork hangingPiece
+    hookMate intermezzo knightEndgame mate mateIn1 mateIn2 mateIn3 mateIn4 mateIn5 pawnEndgame pin
+    promotion queenEndgame queenRookEndgame quietMove rookEndgame sacrifice skewer smotheredMate
+    trappedPiece underPromotion xRayAttack
+"""
 
 
 class Puzzle(NamedTuple):
@@ -31,7 +38,6 @@ class Score(NamedTuple):
     found: int
     agreed: int
 
-    @property
     def f1(self) -> float:
         return 2 * self.agreed / (self.labelled + self.found)
 
@@ -58,23 +64,28 @@ def puzzles(data: Path, *, held_out: bool) -> list[Puzzle]:
 
 
 def scores(chosen: list[Puzzle]) -> dict[str, Score]:
-    """For each theme that is found at least once."""
     labelled, found, agreed = Counter[str](), Counter[str](), Counter[str]()
     for puzzle in chosen:
         themes = set(puzzle.board.themes(puzzle.line))
         labelled.update(puzzle.themes)
         found.update(themes)
         agreed.update(themes & puzzle.themes)
-    return {name: Score(labelled[name], found[name], agreed[name]) for name in sorted(found)}
+    return {name: Score(labelled[name], found[name], agreed[name]) for name in THEMES.split()}
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part / whole:.2f}" if whole else "–"
 
 
 def table(by_theme: dict[str, Score]) -> str:
-    rows = ["| Theme | Labelled | Precision | Recall | F1 |", "|---|--:|--:|--:|--:|"]
-    for name, score in by_theme.items():
-        if score.labelled:
-            figures = [score.agreed / score.found, score.agreed / score.labelled, score.f1]
-            shown = " | ".join(f"{figure:.2f}" for figure in figures)
-            rows.append(f"| `{name}` | {score.labelled} | {shown} |")
+    rows = ["| Theme | Labelled | Found | Precision | Recall | F1 |", "|---|--:|--:|--:|--:|--:|"]
+    for name, (labelled, found, agreed) in by_theme.items():
+        shares = [
+            share(agreed, found),
+            share(agreed, labelled),
+            share(2 * agreed, labelled + found),
+        ]
+        rows.append(f"| `{name}` | {labelled} | {found} | {' | '.join(shares)} |")
     return "\n".join(rows)
 
 
@@ -82,6 +93,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("--no-history", action="store_true", help="forget the opponent's move")
     args = parser.parse_args()
     chosen = puzzles(args.data, held_out=not args.tuning)
+    if args.no_history:
+        chosen = [p._replace(board=p.board.copy(stack=False)) for p in chosen]
     print(f"{len(chosen)} puzzles\n\n{table(scores(chosen))}")

@@ -2,8 +2,6 @@
 
 use chess::{Bitboard, Color, Direction, Letter, Play, Position, Rules, Square};
 
-use crate::scene::Scene;
-
 /// Whether `color` has bishops on squares of both shades.
 #[inline]
 pub fn bishop_pair(position: &Position, color: Color) -> bool {
@@ -28,10 +26,8 @@ pub fn mobility(rules: &Rules, position: &Position, color: Color) -> u32 {
 
 /// The number of enemy pieces that attack the king of `color` or a square next to it, if it has one.
 pub fn king_attackers(rules: &Rules, position: &Position, color: Color) -> Option<u32> {
-    let scene = Scene { rules, position };
-    let zone = around(position.king(color)?);
-    let enemies = position.side(!color).into_iter();
-    Some(enemies.filter(|&from| (scene.attacks(from) & zone).any()).count() as u32)
+    let zone = around(position.king(color)?) & rules.size().squares();
+    Some(position.attackers_of_area(rules, !color, zone).len())
 }
 
 /// A square and its neighbours.

@@ -152,11 +152,13 @@ impl Combination<'_> {
 /// Whether a piece of the side to move is free to move, but is lost if it stays and if it goes.
 fn is_trapped(scene: Scene, square: Square) -> bool {
     let Scene { rules, position } = scene;
-    if scene.checkers().any() || position.is_pinned(rules, position.turn(), square) {
+    if !scene.hangs(square)
+        || scene.checkers().any()
+        || position.is_pinned(rules, position.turn(), square)
+    {
         return false;
     }
-    let passed = Scene { rules, position: &position.after(rules, Play::PASS) };
-    let mut is_lost = passed.can_win(square);
+    let mut is_lost = true;
     position.generate(rules, &mut |play: Play| {
         is_lost = is_lost && (play.from != square || scene.exchange(play) < 0.0);
     });

@@ -1,4 +1,4 @@
-//! Captures on one square, played out by the rules.
+//! Captures on one square, and the pieces that can be won by them.
 
 use chess::{Bitboard, Color, Letter, Move, Play, PlayKind, Position, Rules, Square};
 
@@ -6,6 +6,7 @@ use crate::meaning::{Meaningless, require_exchanges};
 use crate::scene::Scene;
 
 /// What the mover gains by a legal play, if both sides then capture on its square while that pays.
+/// As is usual, a pinned piece joins in, but a king takes nothing that is defended.
 pub fn see(rules: &Rules, position: &Position, play: Play) -> Result<f64, Meaningless> {
     require_exchanges(rules)?;
     Ok(Scene { rules, position }.exchange(play))
@@ -14,75 +15,116 @@ pub fn see(rules: &Rules, position: &Position, play: Play) -> Result<f64, Meanin
 /// The pieces of `color`, king aside, that the other side would gain by taking if it were to move.
 pub fn hanging(rules: &Rules, position: &Position, color: Color) -> Result<Bitboard, Meaningless> {
     require_exchanges(rules)?;
-    let passed;
-    let position = if position.turn() == color {
-        passed = position.after(rules, Play::PASS);
-        &passed
-    } else {
-        position
-    };
     let scene = Scene { rules, position };
-    let attacked = position.side(!color).union_of(|from| scene.attacks(from));
-    let prey = attacked & position.side(color) & !position.kings(color);
-    Ok(prey.into_iter().filter(|&square| scene.can_win(square)).collect())
+    let prey = position.attacked_by(rules, !color) & position.side(color) & !position.kings(color);
+    let won: Bitboard = prey.into_iter().filter(|&square| scene.hangs(square)).collect();
+    Ok(if position.turn() == color { won } else { won | scene.won_en_passant() })
 }
 
 impl Scene<'_> {
     /// What [`see`] gives.
     pub fn exchange(self, play: Play) -> f64 {
-        if matches!(play.kind, PlayKind::Castle | PlayKind::Pass) {
-            return 0.0;
-        }
-        let position = &self.position.after(self.rules, play);
-        self.gain(play) - Scene { position, ..self }.recapture(play.to)
+        let prize = match play.kind {
+            PlayKind::Castle | PlayKind::Pass => return 0.0,
+            PlayKind::Promotion(letter) | PlayKind::Drop(letter) => self.value(letter),
+            PlayKind::Plain | PlayKind::EnPassant => self.worth(play.from),
+        };
+        let occupied = match play.kind {
+            PlayKind::EnPassant => self.position.after(self.rules, play).occupied(),
+            _ => self.position.occupied() & !play.from.bit(),
+        };
+        self.gain(play) - self.recapture(!self.position.turn(), play.to, prize, occupied)
     }
 
     /// What a play takes, and what its promotion adds.
     #[inline]
     pub fn gain(self, play: Play) -> f64 {
-        let value = |letter| self.rules.kind(letter).value;
-        let promotion = play.promotion().map_or(0.0, |letter| value(letter) - value(Letter::PAWN));
-        self.taken(play) + promotion
+        self.taken(play) + self.added(play.promotion())
+    }
+
+    /// What a promotion adds to a pawn.
+    #[inline]
+    fn added(self, promotion: Option<Letter>) -> f64 {
+        promotion.map_or(0.0, |letter| self.value(letter) - self.value(Letter::PAWN))
     }
 
     /// The value of what a play takes.
     #[inline]
     pub fn taken(self, play: Play) -> f64 {
-        self.position.captured(play).map_or(0.0, |piece| self.rules.kind(piece.letter()).value)
+        self.position.captured(play).map_or(0.0, |piece| self.value(piece.letter()))
     }
 
-    /// What the side to move gains on a square, beginning with its cheapest piece, or by declining.
-    pub fn recapture(self, square: Square) -> f64 {
-        let mut captors = self.attackers(self.position.turn(), square);
-        while let Some(from) = self.cheapest(captors) {
-            if let Some(play) = self.capture(from, square) {
-                return self.exchange(play).max(0.0);
-            }
-            captors ^= from.bit();
+    /// Whether the other side would gain by a legal capture of the piece on `square`.
+    pub fn hangs(self, square: Square) -> bool {
+        let by = !self.piece(square).color();
+        let occupied = self.position.occupied();
+        let prize = self.value(self.piece(square).letter());
+        self.attackers(by, square).into_iter().any(|from| {
+            self.capture(from, square, prize, occupied) > 0.0 && self.may_capture(from, square)
+        })
+    }
+
+    /// What `by` gains by taking a `prize` with its cheapest piece among `occupied`, or by declining.
+    fn recapture(self, by: Color, square: Square, prize: f64, occupied: Bitboard) -> f64 {
+        let captors = self.position.attackers_among(self.rules, by, square, occupied);
+        // Of equal pieces, the one furthest back goes first, so that the colours are treated alike.
+        let order =
+            |from: Square| (self.stake(from, square), self.worth(from), by.rank(from.rank()));
+        let cheapest = captors.into_iter().reduce(|a, b| if order(b) < order(a) { b } else { a });
+        match cheapest {
+            None => 0.0,
+            Some(_) if prize.is_infinite() => prize,
+            Some(from) => self.capture(from, square, prize, occupied).max(0.0),
         }
-        0.0
     }
 
-    /// Whether the side to move gains by some capture on a square.
-    pub fn can_win(self, square: Square) -> bool {
-        let captors = self.attackers(self.position.turn(), square).into_iter();
-        captors.filter_map(|from| self.capture(from, square)).any(|play| self.exchange(play) > 0.0)
+    /// What the piece on `from` gains by taking a `prize`, when the recaptures are done.
+    #[inline]
+    fn capture(self, from: Square, to: Square, prize: f64, occupied: Bitboard) -> f64 {
+        let by = self.piece(from).color();
+        let gain = prize + self.added(self.promotion(from, to));
+        gain - self.recapture(!by, to, self.stake(from, to), occupied ^ from.bit())
     }
 
-    /// Of equal pieces, the one furthest back, so that the colours are treated alike.
-    fn cheapest(self, pieces: Bitboard) -> Option<Square> {
-        let place = |square: Square| (self.position.turn().rank(square.rank()), square.file());
-        pieces.into_iter().min_by(|&a, &b| {
-            self.worth(a).total_cmp(&self.worth(b)).then_with(|| place(a).cmp(&place(b)))
-        })
+    /// What the piece on `from` is worth once it stands on `to`.
+    #[inline]
+    fn stake(self, from: Square, to: Square) -> f64 {
+        self.promotion(from, to).map_or(self.worth(from), |letter| self.value(letter))
     }
 
-    /// The capture, if it is legal. A pawn that promotes becomes the best piece that it can.
-    fn capture(self, from: Square, to: Square) -> Option<Play> {
-        let playable = |letter| self.position.playable(self.rules, Move::new(from, to, letter));
-        playable(None).or_else(|| {
-            let plays = self.rules.promotions().iter().filter_map(|&letter| playable(Some(letter)));
-            plays.max_by(|&a, &b| self.gain(a).total_cmp(&self.gain(b)))
-        })
+    /// The best that the piece on `from` can become on `to`, if it promotes there.
+    #[inline]
+    fn promotion(self, from: Square, to: Square) -> Option<Letter> {
+        let by = self.piece(from).color();
+        if to.rank() != self.rules.size().rank(!by, 0) || !self.position.pawns(by).contains(from) {
+            return None;
+        }
+        let letters = self.rules.promotions().iter().copied();
+        letters.max_by(|&a, &b| self.value(a).total_cmp(&self.value(b)))
+    }
+
+    /// Whether a capture would be legal on the captor's turn.
+    fn may_capture(self, from: Square, to: Square) -> bool {
+        let Self { rules, position } = self;
+        let capture = Move::new(from, to, self.promotion(from, to));
+        if position.side(position.turn()).contains(from) {
+            position.playable(rules, capture).is_some()
+        } else {
+            position.after(rules, Play::PASS).playable(rules, capture).is_some()
+        }
+    }
+
+    /// The pawn that the side to move gains by taking en passant, if any.
+    fn won_en_passant(self) -> Bitboard {
+        let Self { rules, position } = self;
+        if position.en_passant().is_none() {
+            return Bitboard::EMPTY;
+        }
+        let mut plays = position.legal_plays(rules).into_iter();
+        let them = !position.turn();
+        match plays.find(|&play| play.kind == PlayKind::EnPassant && self.exchange(play) > 0.0) {
+            Some(play) => position.side(them) & !position.after(rules, play).side(them),
+            None => Bitboard::EMPTY,
+        }
     }
 }

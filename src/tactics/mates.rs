@@ -19,10 +19,7 @@ pub fn named_mates(scene: Scene) -> Themes {
         found.add_if(Theme::AnastasiaMate, mate.is_anastasia());
         found.add_if(Theme::ArabianMate, mate.is_arabian());
         found.add_if(Theme::HookMate, mate.is_hook());
-        if let Some(other) = mate.second_bishop() {
-            let crossing = (checker.file() < king.file()) != (other.file() < king.file());
-            found.add(if crossing { Theme::BodenMate } else { Theme::DoubleBishopMate });
-        }
+        found.add_if(Theme::BodenMate, mate.is_boden());
     }
     found
 }
@@ -78,17 +75,14 @@ impl Mate<'_> {
             && knights.any(|knight| (self.scene.attackers(winner, knight) & pawns).any())
     }
 
-    /// If a bishop mates, another that alone takes away what squares the first leaves the king.
-    fn second_bishop(&self) -> Option<Square> {
-        let checker = self.scene.piece(self.checker);
-        let occupied = self.scene.position.occupied() ^ self.king.bit();
-        let covered = |from| self.scene.sight(from).attacks(occupied);
-        let flights = self.zone & !self.own & !covered(self.checker);
-        let mut twins = self.scene.position.squares_of(checker).into_iter();
-        let is_bishop = self.scene.sight(self.checker).distant().any()
-            && (covered(self.checker) & lines(self.checker)).is_empty()
-            && !is_leap(self.checker, self.king);
-        twins.find(|&twin| is_bishop && flights.any() && (flights & !covered(twin)).is_empty())
+    fn is_boden(&self) -> bool {
+        let Self { scene, king, checker, .. } = *self;
+        let covered = |from| scene.sight(from).attacks(scene.position.occupied() ^ king.bit());
+        let is_bishop = !is_leap(checker, king) && (covered(checker) & lines(checker)).is_empty();
+        let flights = self.zone & !self.own & !covered(checker);
+        let crosses = |twin| flights.into_iter().any(|to| rises(twin, to) != rises(checker, king));
+        let mut twins = scene.position.squares_of(scene.piece(checker)).into_iter();
+        is_bishop && twins.any(|twin| (flights & !covered(twin)).is_empty() && crosses(twin))
     }
 
     /// Whether the checker is next to the king, and attacks along ranks and files only.
@@ -114,4 +108,9 @@ fn is_leap(from: Square, to: Square) -> bool {
     let files = from.file().abs_diff(to.file());
     let ranks = from.rank().abs_diff(to.rank());
     files != 0 && ranks != 0 && files != ranks
+}
+
+/// Whether the diagonal through the two runs as a1 to h8 does.
+fn rises(from: Square, to: Square) -> bool {
+    (from.file() < to.file()) == (from.rank() < to.rank())
 }

@@ -19,8 +19,8 @@ pub fn motifs(rules: &Rules, position: &Position, play: Play) -> Result<Themes, 
     let after = Scene { rules, position: &position.after(rules, play) };
     let step = Step { before, play, after };
     let landing = step.landing();
-    let loss = after.recapture(landing);
-    let balance = if play.kind == PlayKind::Castle { 0.0 } else { step.gain() - loss };
+    let balance = before.exchange(play);
+    let is_safe = !after.hangs(landing);
     let checkers = after.checkers();
     let is_discovered = (checkers & !step.arrivals()).any();
     let mut found = Themes::NONE;
@@ -28,22 +28,27 @@ pub fn motifs(rules: &Rules, position: &Position, play: Play) -> Result<Themes, 
     found.add_if(Theme::DiscoveredCheck, is_discovered);
     found.add_if(Theme::DiscoveredAttack, is_discovered);
     found.add_if(Theme::HangingPiece, step.is_capture() && balance > 0.0);
-    found.add_if(Theme::Sacrifice, balance < 0.0);
+    found.add_if(Theme::Sacrifice, balance < 0.0 && !is_safe);
     if checkers.any() && after.position.legal_move_count(rules) == 0 {
         found |= named_mates(after);
         return Ok(found);
     }
     found.add_if(Theme::DiscoveredAttack, uncovers_threat(step));
-    if loss == 0.0 {
+    if is_safe {
         found.add_if(Theme::Fork, after.is_fork(landing));
         let them = !step.mover();
         for pin in after.shielded(landing, after.officers(them) | after.position.kings(them)) {
-            let is_new = || !before.sight(play.from).way(pin.behind).contains(pin.pinned);
-            found.add_if(Theme::Pin, after.binds(pin) && is_new());
+            found.add_if(Theme::Pin, after.binds(pin) && !held_before(step, pin));
             found.add_if(Theme::Skewer, after.is_skewer(pin));
         }
     }
     Ok(found)
+}
+
+/// Whether the piece that moved had the same pin where it came from.
+fn held_before(step: Step, pin: Pin) -> bool {
+    let mut earlier = step.before.shielded(step.play.from, pin.behind.bit());
+    step.play.kind == PlayKind::Plain && earlier.any(|other| other.pinned == pin.pinned)
 }
 
 /// Whether a piece that stood still has a new threat against an officer.

@@ -20,10 +20,15 @@ impl<'a> Scene<'a> {
         (self.position.kings(Color::White) | self.position.kings(Color::Black)).contains(square)
     }
 
+    #[inline]
+    pub fn value(self, letter: Letter) -> f64 {
+        self.rules.kind(letter).value
+    }
+
     /// The value of a piece, with a king above all others.
     #[inline]
     pub fn worth(self, square: Square) -> f64 {
-        let value = self.rules.kind(self.piece(square).letter()).value;
+        let value = self.value(self.piece(square).letter());
         if self.is_king(square) { f64::INFINITY } else { value }
     }
 

@@ -35,7 +35,6 @@ themes! {
     Deflection "deflection"
     DiscoveredAttack "discoveredAttack"
     DiscoveredCheck "discoveredCheck"
-    DoubleBishopMate "doubleBishopMate"
     DoubleCheck "doubleCheck"
     EnPassant "enPassant"
     Fork "fork"
@@ -87,7 +86,6 @@ impl Themes {
         Theme::BodenMate,
         Theme::DiscoveredAttack,
         Theme::DiscoveredCheck,
-        Theme::DoubleBishopMate,
         Theme::DoubleCheck,
         Theme::Fork,
         Theme::HangingPiece,

@@ -17,7 +17,7 @@ const SACRIFICE: f64 = 2.0;
 
 /// Lichess's puzzle themes for a line of legal plays. The side to move, the solver, begins it.
 ///
-/// Where the move before the line is known, [`puzzle_themes`] also knows a recapture for one.
+/// Where the move before the line is known, [`puzzle_themes`] can also tell a recapture.
 pub fn themes(rules: &Rules, position: &Position, line: &[Play]) -> Result<Themes, Meaningless> {
     require_exchanges(rules)?;
     Ok(of_line(rules, position, None, line))
@@ -93,8 +93,8 @@ fn of_move(step: Step, is_last: bool) -> Themes {
     found.add_if(Theme::EnPassant, play.kind == PlayKind::EnPassant);
     found.add_if(Theme::Pin, after.suffers_from_pin());
     if let Some(letter) = play.promotion() {
-        let value = |&letter| before.rules.kind(letter).value;
-        let is_less = before.rules.promotions().iter().any(|other| value(other) > value(&letter));
+        let mut choices = before.rules.promotions().iter();
+        let is_less = choices.any(|&other| before.value(other) > before.value(letter));
         found.add(Theme::Promotion);
         found.add_if(Theme::UnderPromotion, is_less);
     }
@@ -105,7 +105,7 @@ fn of_move(step: Step, is_last: bool) -> Themes {
             || is_pawn && ranks_left <= 2
             || (after.attacks(landing) & after.position.side(!us)).any();
         found.add_if(Theme::QuietMove, !is_forcing && before.checkers().is_empty());
-        found.add_if(Theme::Fork, after.is_fork(landing) && after.recapture(landing) == 0.0);
+        found.add_if(Theme::Fork, after.is_fork(landing) && !after.hangs(landing));
     }
     found
 }

@@ -1,8 +1,9 @@
-//! What one piece attacks from one square, however the other pieces stand.
+//! What pieces attack, for callers that look for tactics.
 
-use super::dispatch::baseline;
+use super::dispatch::{baseline, with_kernel};
+use crate::position::{Kernel, Perspective, pawn_attacks};
 use crate::rules::{MoveType, Movement, Rules};
-use crate::types::{Bitboard, Color, Piece, Position, Square};
+use crate::types::{Bitboard, Color, Piece, Position, Power, Square};
 
 /// A piece on a square, apart from any position.
 #[derive(Clone, Copy)]
@@ -61,5 +62,49 @@ impl Position {
         occupied: Bitboard,
     ) -> Bitboard {
         self.seen_by(baseline(rules), !by).attackers(square, occupied) & occupied
+    }
+
+    /// The pieces of `by` that attack any square of an area.
+    pub fn attackers_of_area(&self, rules: &Rules, by: Color, area: Bitboard) -> Bitboard {
+        with_kernel!(rules, |kernel| {
+            let view = self.seen_by(kernel, by);
+            let mut found = pawn_attacks(area, !by) & view.usual(Power::Pawn) & view.ours();
+            view.each_attack(|from, attacks| found |= from.bit().when((attacks & area).any()));
+            found
+        })
+    }
+
+    /// The squares that the pieces of `by` attack.
+    pub fn attacked_by(&self, rules: &Rules, by: Color) -> Bitboard {
+        with_kernel!(rules, |kernel| {
+            let view = self.seen_by(kernel, by);
+            let mut found = pawn_attacks(view.usual(Power::Pawn) & view.ours(), by);
+            view.each_attack(|_, attacks| found |= attacks);
+            found & kernel.squares()
+        })
+    }
+}
+
+impl<K: Kernel> Perspective<'_, K> {
+    /// Visits the attacks of our pieces, but for the usual pawns. A piece can come in several calls.
+    #[inline(always)]
+    fn each_attack(&self, mut visit: impl FnMut(Square, Bitboard)) {
+        let Self { kernel, boards, .. } = *self;
+        let occupied = boards.occupied();
+        for from in self.usual(Power::Royal) & self.ours() {
+            visit(from, kernel.tables().king[from.index()]);
+        }
+        for from in boards.with(Power::Jumps) & self.ours() {
+            visit(from, kernel.tables().knight[from.index()]);
+        }
+        for from in boards.with(Power::Diagonal) & self.ours() {
+            visit(from, kernel.diagonal(from, occupied));
+        }
+        for from in boards.with(Power::Orthogonal) & self.ours() {
+            visit(from, kernel.orthogonal(from, occupied));
+        }
+        for from in self.exotic() & self.ours() {
+            visit(from, self.movement(from).targets(kernel, from, occupied).1);
+        }
     }
 }

@@ -21,7 +21,7 @@ impl Raise for Meaningless {
 impl PyBoard {
     /// The material that a legal move gains, if both sides then capture on its square while it pays.
     ///
-    /// Each takes with its cheapest piece that may legally do so. X-rays and promotions count.
+    /// Each takes with its cheapest piece, pinned or not. X-rays and promotions count.
     fn see(&self, r#move: MoveArg) -> PyResult<f64> {
         self.with(|board| {
             tactics::see(board.rules(), board.position(), r#move.play(board)?).or_raise()
