@@ -11,6 +11,7 @@ from ..pgn._eval import Eval
 from ..pgn._game import Game
 from ..pgn._node import Node
 from ._analysis import Analysis, shown
+from ._reasons import reason
 
 _NAGS = {"inaccuracy": 6, "mistake": 2, "blunder": 4}
 # From ! to ?!, of which a move has one at most.
@@ -25,7 +26,8 @@ _WORDS = "|".join(
     words.replace(" ", r"\s+")
     for words in (*map(str.capitalize, _NAGS), _MATE_ALLOWED, _MATE_LOST, _MATE_DELAYED)
 )
-_ADVICE = r"\s+(\S{1,12}\s+was\s+best|(The\s+b|B)est\s+move\s+was\s+[^\s.]{1,12})\."
+_BEST = r"\s+(\S{1,12}\s+was\s+best|(The\s+b|B)est\s+move\s+was\s+[^\s.]{1,12})\."
+_ADVICE = rf"{_BEST}(\s+Reason:\s+it\s+(hangs|allows|misses|gives)\s[^.]+\.)?"
 # An earlier review's, from here or from Lichess. The words alone may be a person's.
 _VERDICT = re.compile(rf"({_SWING}({_WORDS})\.({_ADVICE})?|({_WORDS})\.{_ADVICE})\s*")
 
@@ -57,7 +59,8 @@ def review(game: Game, boards: Sequence[Board], analyses: Sequence[Analysis | No
             # Lichess gives the usual start a fixed value, and so do the tables' columns.
             is_start = ply == 0 and board.rules == _START.rules and board.fen() == _START.fen()
             if verdict := judgement(board.turn, None if is_start else before.eval, now):
-                _judge(node, board, verdict, before, now, shows_swing=not is_start)
+                why = reason(board, node.move, before, after)
+                _judge(node, board, verdict, before, now, why=why, shows_swing=not is_start)
 
 
 def _forget_verdict(node: Node) -> None:
@@ -68,7 +71,14 @@ def _forget_verdict(node: Node) -> None:
 
 
 def _judge(
-    node: Node, board: Board, verdict: str, before: Analysis, now: Eval, *, shows_swing: bool
+    node: Node,
+    board: Board,
+    verdict: str,
+    before: Analysis,
+    now: Eval,
+    *,
+    why: str | None,
+    shows_swing: bool,
 ) -> None:
     assert before.eval is not None and node.parent is not None
     words = verdict.capitalize()
@@ -77,6 +87,9 @@ def _judge(
     elif now.mate is not None:
         words = _MATE_ALLOWED
     swing = f"({shown(before.eval, '')} → {shown(now, '')})" if shows_swing else ""
-    node.comment = f"{swing} {words}. {board.san(before.pv[0])} was best. {node.comment}".strip()
+    advice = f"{board.san(before.pv[0])} was best."
+    if why:
+        advice += f" Reason: it {why}."
+    node.comment = f"{swing} {words}. {advice} {node.comment}".strip()
     node.nags = [_NAGS[verdict], *(nag for nag in node.nags if nag not in _MOVE_NAGS)]
     node.parent.add_line(before.pv[:_LINE_PLIES])
