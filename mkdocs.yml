@@ -29,6 +29,7 @@ nav:
   - Overview: index.md
   - Chess:
       - Boards and moves: chess.md
+      - tactics.md
       - pieces.md
       - variants.md
       - python-chess.md
