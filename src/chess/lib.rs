@@ -39,7 +39,7 @@ pub use game::{Board, Changes, Edit};
 pub use movegen::{MAX_PERFT_DEPTH, Sight, Sink};
 pub use notation::{
     EpdError, FenError, FenFault, MAX_EPD_LENGTH, MoveFeed, MoveReader, Notation, Operand,
-    Operation, Pattern,
+    Operation, Pattern, split_epd,
 };
 pub use rules::{Component, MoveType, PieceKind, Rules, RulesError, Shape, Strategy};
 pub use setup::{Right, Setup, SetupError, Validation};

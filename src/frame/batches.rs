@@ -1,8 +1,8 @@
-//! Joining small record batches on their way out.
+//! Joining and choosing the rows of record batches on their way out.
 
 use std::collections::VecDeque;
 
-use arrow_array::{Array, RecordBatch, make_array};
+use arrow_array::{Array, ArrayRef, RecordBatch, make_array};
 use arrow_data::transform::MutableArrayData;
 
 /// A batch costs some kilobytes for each column, here and in its consumer, however few its rows.
@@ -60,4 +60,16 @@ fn joined(batches: &[RecordBatch]) -> RecordBatch {
     };
     let columns = (0..batches[0].num_columns()).map(column).collect();
     RecordBatch::try_new(batches[0].schema(), columns).expect("the batches have one schema")
+}
+
+/// Some rows of a column, which are in order.
+pub fn take(column: &ArrayRef, rows: &[usize]) -> ArrayRef {
+    let data = column.to_data();
+    let mut taken = MutableArrayData::new(vec![&data], false, rows.len());
+    for run in rows.chunk_by(|row, next| row + 1 == *next) {
+        taken
+            .try_extend(0, run[0], run[0] + run.len())
+            .expect("a part fits the offsets of the whole");
+    }
+    make_array(taken.freeze())
 }

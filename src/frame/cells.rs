@@ -35,6 +35,12 @@ fn names(found: &[String]) -> String {
     }
 }
 
+/// Whether a name is the one that was asked for, but for its letter case and padding.
+pub fn is_named(name: &str, wanted: &str) -> bool {
+    let lower = |text: &str| text.trim().to_lowercase();
+    name.trim().eq_ignore_ascii_case(wanted) || !name.is_ascii() && lower(name) == lower(wanted)
+}
+
 /// The place of a column, in another letter case if need be.
 pub fn find_column(names: &[String], wanted: &str) -> Result<usize, LayoutError> {
     let all = |fits: &dyn Fn(&str) -> bool| {
@@ -42,7 +48,7 @@ pub fn find_column(names: &[String], wanted: &str) -> Result<usize, LayoutError>
     };
     let mut found = all(&|name| name == wanted);
     if found.is_empty() {
-        found = all(&|name| name.trim().to_lowercase() == wanted.to_lowercase());
+        found = all(&|name| is_named(name, wanted));
     }
     let wanted = wanted.into();
     match found[..] {
@@ -155,7 +161,9 @@ fn list<'a>(
     valid(array, move |row, out| {
         let (start, length) = range(row);
         for item in start..start + length {
-            out.extend((item > start).then_some(b' '));
+            if item > start {
+                out.push(b' ');
+            }
             if !items(item as usize, out) {
                 out.extend_from_slice(NULL_ITEM);
             }

@@ -1,147 +1,180 @@
 //! CSV as batches of text. No types are guessed, so every value stays as it was written.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::builder::LargeBinaryBuilder;
 use arrow_array::new_empty_array;
 use arrow_schema::DataType;
-use csv::{ByteRecord, ReaderBuilder, Terminator};
+use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::cells::LayoutError;
-use super::incoming::{Incoming, Stream};
-use base::text::counted;
+use super::incoming::{BATCH_BYTES, Incoming, MAX_ROW_BYTES, Stream};
+use super::to_csv::is_guarded;
+use base::text::{BYTE_ORDER_MARK, counted};
 use input::{ReadError, Reader, Text, decode};
 
-const BATCH_BYTES: usize = 1 << 20;
-/// Room for the longest game, even if its quotes are doubled.
-const MAX_ROW_BYTES: usize = 32 << 20;
 const MAX_COLUMNS: usize = 10_000;
+/// How much text, and how many lines, may stand above the header.
+const HEAD_BYTES: u64 = 1 << 16;
+const TITLE_LINES: usize = 30;
 
 #[derive(Debug, thiserror::Error)]
 enum CsvError {
     #[error("a quote that opens on line {0} is never closed")]
     OpenQuote(u64),
+    #[error("a quote that opens on line {0} is closed within a field on line {1}, so one is stray")]
+    StrayQuote(u64, u64),
     #[error("the row on line {0} is past the limit of {most} MiB, or opens a quote that is never closed", most = MAX_ROW_BYTES >> 20)]
     LongRow(u64),
     #[error(transparent)]
     Layout(LayoutError),
 }
 
-struct Csv {
-    reader: csv::Reader<io::Take<Reader>>,
-    names: Arc<[String]>,
-    record: ByteRecord,
-    /// Set while `record` is a row that was read in place of a header: the empty lines before it.
-    held: Option<usize>,
+fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
 }
 
 /// The commonest of the usual delimiters, outside quotes.
 fn delimiter(header: &[u8]) -> u8 {
     let bare: Vec<u8> = header.split(|&byte| byte == b'"').step_by(2).flatten().copied().collect();
     let count = |&delimiter: &u8| bare.iter().filter(|&&byte| byte == delimiter).count();
-    b"\t;,".iter().copied().max_by_key(count).unwrap_or(b',')
+    b"|\t;,".iter().copied().max_by_key(count).unwrap_or(b',')
 }
 
-/// Text whose lines end with a lone CR, as old spreadsheets for the Mac save it.
-struct LoneReturns(Reader);
-
-impl Read for LoneReturns {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        buffer[..count].iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
-        Ok(count)
+/// Where the header begins, and the delimiter. The header is the first line that names the column
+/// `wanted`, since a title may stand above it, or else the first.
+fn find_header(head: &[u8], wanted: &str) -> (usize, u8) {
+    let mut start = if head.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+    let mut named = None;
+    let mut first = None;
+    for line in head[start..].split_inclusive(is_line_end).take(2 * TITLE_LINES) {
+        let found = (start, named.unwrap_or_else(|| delimiter(line)));
+        let is_wanted = |name| decode(name).trim().trim_matches('"').eq_ignore_ascii_case(wanted);
+        match *line.trim_ascii() {
+            // Excel's way to name the delimiter.
+            [b's', b'e', b'p', b'=', delimiter] => named = Some(delimiter),
+            [] => {}
+            _ if line.split(|&byte| byte == found.1).any(is_wanted) => return found,
+            _ => _ = first.get_or_insert(found),
+        }
+        start += line.len();
     }
+    first.unwrap_or((start, b','))
 }
 
-/// The text from its header on, with an LF in every line end, and its delimiter.
-fn from_header(text: Reader) -> io::Result<(Reader, u8)> {
-    let first_line = |text: Reader| {
-        let (mut rest, mut line) = (BufReader::new(text), Vec::new());
-        (&mut rest).take(MAX_ROW_BYTES as u64).read_until(b'\n', &mut line)?;
-        io::Result::Ok((line, rest))
-    };
-    let (mut line, mut rest) = first_line(text)?;
-    if line
-        .trim_ascii_end()
-        .split(|&byte| byte == b'"')
-        .step_by(2)
-        .any(|bare| bare.contains(&b'\r'))
-    {
-        (line, rest) = first_line(Box::new(LoneReturns(Box::new(Cursor::new(line).chain(rest)))))?;
-    }
-    Ok(match line[..] {
-        // Excel's way to name the delimiter.
-        [b's', b'e', b'p', b'=', named, b'\n'] | [b's', b'e', b'p', b'=', named, b'\r', b'\n'] => {
-            (Box::new(rest), named)
-        }
-        _ => {
-            let found = delimiter(&line);
-            (Box::new(Cursor::new(line).chain(rest)), found)
-        }
-    })
+struct Csv {
+    reader: BufReader<Reader>,
+    parser: csv_core::Reader,
+    line: u64,
+    /// Whether the last byte was a CR, to which an LF would belong.
+    follows_cr: bool,
+    /// The last record: its text, with room to spare, and where each field is that is not null.
+    text: Vec<u8>,
+    fields: Vec<Option<Range<usize>>>,
+    /// Whether `""` is an empty text. A writer that quotes the header quotes its nulls too.
+    has_empty_texts: bool,
 }
 
 impl Csv {
-    fn new(text: Reader) -> io::Result<Self> {
-        let (text, delimiter) = from_header(text)?;
-        let mut builder = ReaderBuilder::new();
-        builder.delimiter(delimiter).has_headers(false).flexible(true).buffer_capacity(1 << 16);
-        // With every record ended by one LF, the count of lines shows the empty ones.
-        builder.terminator(Terminator::Any(b'\n'));
-        let text: Reader = Box::new(text.chain(&b"\n"[..]));
-        let reader = builder.from_reader(text.take(0));
-        let mut csv = Self { reader, names: Arc::new([]), record: ByteRecord::new(), held: None };
-        let Some(empty_lines) = csv.advance()? else { return Ok(csv) };
-        match csv.record.len() {
-            // A list of FENs has no header, and must not lose its first to one.
-            1 if memchr::memchr_iter(b'/', &csv.record[0]).count() >= 3 => {
-                (csv.names, csv.held) = (Arc::new(["fen".into()]), Some(empty_lines));
-            }
-            ..=MAX_COLUMNS => csv.names = csv.fields().map(|name| decode(name).into()).collect(),
-            found => {
-                let fault = LayoutError::TooMany { found, most: MAX_COLUMNS };
-                return Err(io::Error::other(CsvError::Layout(fault)));
-            }
+    /// Passes over line ends, and returns how many empty lines they made.
+    fn skip_empty_lines(&mut self) -> io::Result<usize> {
+        let mut count = 0;
+        while let Some(&byte) = self.reader.fill_buf()?.first().filter(|byte| is_line_end(byte)) {
+            count += usize::from(byte == b'\r' || !self.follows_cr);
+            self.follows_cr = byte == b'\r';
+            self.reader.consume(1);
         }
-        Ok(csv)
+        self.line += count as u64;
+        Ok(count)
+    }
+
+    /// Reads a field to `self.text[start..]`. Returns where it ends, and whether the record does.
+    fn field(&mut self, start: usize) -> io::Result<(usize, bool)> {
+        let refusal = |fault| Err(io::Error::other(fault));
+        while self.reader.fill_buf()?.first() == Some(&b' ') {
+            self.reader.consume(1);
+        }
+        let is_quoted = self.reader.fill_buf()?.first() == Some(&b'"');
+        let mut end = start;
+        // Whether the last byte before the delimiter, spaces aside, is a quote.
+        let mut is_closed = false;
+        let is_last = loop {
+            if end > MAX_ROW_BYTES {
+                return refusal(CsvError::LongRow(self.line));
+            } else if end == self.text.len() {
+                self.text.resize((2 * end).max(1 << 12), 0);
+            }
+            let input = self.reader.fill_buf()?;
+            if input.is_empty() {
+                return refusal(CsvError::OpenQuote(self.line));
+            }
+            let (result, read, written) = self.parser.read_field(input, &mut self.text[end..]);
+            let is_done = matches!(result, ReadFieldResult::Field { .. });
+            let raw = &input[..read - usize::from(is_done)];
+            is_closed = raw.trim_ascii_end().last().map_or(is_closed, |&last| last == b'"');
+            self.follows_cr = input[..read].ends_with(b"\r");
+            self.reader.consume(read);
+            end += written;
+            if let ReadFieldResult::Field { record_end } = result {
+                break record_end;
+            }
+        };
+        let mut value = &self.text[start..end];
+        if is_quoted && memchr::memchr2(b'\n', b'\r', value).is_some() {
+            let opened = self.line;
+            let count = |wanted| memchr::memchr_iter(wanted, value).count() as u64;
+            self.line += count(b'\n').max(count(b'\r'));
+            if !is_closed {
+                return refusal(CsvError::StrayQuote(opened, self.line));
+            }
+        } else if !is_quoted {
+            value = value.trim_ascii_end();
+        }
+        let is_null = value.is_empty() && !(is_quoted && self.has_empty_texts);
+        let guard = usize::from(value.strip_prefix(b"'").is_some_and(is_guarded));
+        self.fields.push((!is_null).then_some(start + guard..start + value.len()));
+        Ok((end, is_last))
     }
 
     /// Reads the next record, and returns how many empty lines came before it.
     fn advance(&mut self) -> io::Result<Option<usize>> {
-        if self.held.is_some() {
-            return Ok(self.held.take());
+        let mut empty_lines = 0;
+        self.fields.clear();
+        loop {
+            empty_lines += self.skip_empty_lines()?;
+            match self.reader.fill_buf()?.first() {
+                None => return Ok(None),
+                Some(b' ') => self.reader.consume(1),
+                Some(_) => break,
+            }
+            self.follows_cr = false;
         }
-        let line = self.reader.position().line();
-        self.reader.get_mut().set_limit(MAX_ROW_BYTES as u64);
-        let exists = self.reader.read_byte_record(&mut self.record).map_err(|error| match error
-            .into_kind()
-        {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })?;
-        let own_lines = 1 + memchr::memchr_iter(b'\n', self.record.as_slice()).count() as u64;
-        let lines = self.reader.position().line() - line;
-        if self.reader.get_ref().limit() == 0 {
-            return Err(io::Error::other(CsvError::LongRow(line)));
-        } else if exists && lines < own_lines {
-            return Err(io::Error::other(CsvError::OpenQuote(line)));
+        let mut end = 0;
+        loop {
+            let is_last;
+            (end, is_last) = self.field(end)?;
+            if is_last {
+                self.line += 1;
+                return Ok(Some(empty_lines));
+            } else if self.fields.len() > MAX_COLUMNS {
+                let fault = LayoutError::TooMany { found: self.fields.len(), most: MAX_COLUMNS };
+                return Err(io::Error::other(CsvError::Layout(fault)));
+            }
         }
-        Ok(exists.then(|| (lines - own_lines) as usize))
     }
 
-    fn fields(&self) -> impl Iterator<Item = &[u8]> {
-        let last = self.record.len() - 1;
-        self.record.iter().enumerate().map(move |(index, field)| {
-            field.strip_suffix(b"\r").filter(|_| index == last).unwrap_or(field)
-        })
+    fn values(&self) -> impl Iterator<Item = Option<&[u8]>> {
+        self.fields.iter().map(|field| Some(&self.text[field.clone()?]))
     }
 
-    fn batch(&mut self) -> io::Result<Option<Incoming>> {
-        let width = self.names.len();
+    fn batch(&mut self, width: usize, keeps_empty_rows: bool) -> io::Result<Option<Incoming>> {
         let mut columns: Vec<_> =
             (0..width).map(|_| LargeBinaryBuilder::with_capacity(0, 0)).collect();
-        let (mut rows, mut bytes, mut faults) = (0, 0, Vec::new());
+        let mut rows = 0;
+        let mut bytes = 0;
+        let mut faults = Vec::new();
         while bytes < BATCH_BYTES
             && let Some(empty_lines) = self.advance()?
         {
@@ -149,34 +182,56 @@ impl Csv {
             if width == 1 {
                 columns[0].append_nulls(empty_lines);
                 rows += empty_lines;
-            } else if self.record.len() == 1 && self.record[0].trim_ascii().is_empty() {
+            } else if !keeps_empty_rows && self.fields.iter().all(Option::is_none) {
                 continue;
             }
-            if self.record.len() != width {
-                let found = counted(self.record.len() as u64, "field");
+            if self.fields.len() < width || self.fields[width..].iter().any(Option::is_some) {
+                let found = counted(self.fields.len() as u64, "field");
                 faults.push((rows, format!("has {found}, where the header has {width}")));
             }
-            let mut fields = self.fields();
+            let mut values = self.values();
             for column in &mut columns {
-                column.append_option(fields.next().filter(|field| !field.is_empty()));
+                column.append_option(values.next().flatten());
             }
-            (rows, bytes) = (rows + 1, bytes + self.record.as_slice().len() + 8 * width);
+            rows += 1;
+            bytes += self.values().flatten().map(<[u8]>::len).sum::<usize>() + 8 * width;
         }
         let columns = columns.iter_mut().map(|column| Arc::new(column.finish()) as _).collect();
         Ok((rows > 0).then(|| Incoming { columns, faults }))
     }
 }
 
-pub fn csv_stream(text: Text) -> Result<Stream, ReadError> {
-    let Text { name, reader, is_strict, .. } = text;
+/// The table whose header names the column `wanted`. A row of nulls alone, such as spreadsheets
+/// leave, is one only if it `keeps_empty_rows`.
+pub fn csv_stream(text: Text, wanted: &str, keeps_empty_rows: bool) -> Result<Stream, ReadError> {
+    let Text { name, mut reader, is_strict, .. } = text;
     let own_name = name.clone();
     let failed = move |error: io::Error| match error.downcast::<CsvError>() {
         Ok(fault) => ReadError::malformed(&own_name, fault),
         Err(error) => ReadError::of(&own_name, error),
     };
-    let mut csv = Csv::new(reader).map_err(&failed)?;
-    let names = csv.names.clone();
-    let empty = vec![new_empty_array(&DataType::LargeBinary); names.len()];
-    let batches = std::iter::from_fn(move || csv.batch().map_err(&failed).transpose());
+    let mut head = Vec::new();
+    reader.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(&failed)?;
+    let (start, delimiter) = find_header(&head, wanted);
+    let line = 1 + memchr::memchr_iter(b'\n', &head[..start]).count() as u64;
+    let has_empty_texts = head.get(start) != Some(&b'"');
+    // With a line end after the last record, only an open quote reaches the end of the text.
+    let text = Cursor::new(head.split_off(start)).chain(reader).chain(&b"\n"[..]);
+    let mut csv = Csv {
+        reader: BufReader::with_capacity(1 << 16, Box::new(text)),
+        parser: ReaderBuilder::new().delimiter(delimiter).build(),
+        line,
+        follows_cr: false,
+        text: Vec::new(),
+        fields: Vec::new(),
+        has_empty_texts,
+    };
+    csv.advance().map_err(&failed)?;
+    let names: Arc<[String]> =
+        csv.values().map(|name| decode(name.unwrap_or_default()).into()).collect();
+    let width = names.len();
+    let empty = vec![new_empty_array(&DataType::LargeBinary); width];
+    let batches =
+        std::iter::from_fn(move || csv.batch(width, keeps_empty_rows).map_err(&failed).transpose());
     Ok(Stream { name, names, empty, is_strict, batches: Box::new(batches) })
 }

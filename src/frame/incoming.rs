@@ -9,6 +9,11 @@ use arrow_schema::{ArrowError, DataType, Field};
 
 use input::{Format, Jobs, ReadError};
 
+/// The size of a batch that is made from text.
+pub const BATCH_BYTES: usize = 1 << 20;
+/// Room for the longest game, even if its quotes are escaped.
+pub const MAX_ROW_BYTES: usize = 32 << 20;
+
 /// Some rows.
 pub struct Incoming {
     pub columns: Vec<ArrayRef>,

@@ -5,25 +5,40 @@ use arrow_schema::Schema;
 
 use super::cells::{Style, cells};
 
+/// Whether a text gets an apostrophe before it: if it would run as a formula, or looks as if it had
+/// been given one for that.
+pub fn is_guarded(text: &[u8]) -> bool {
+    let first = text.iter().find(|&&byte| byte != b'\'' && !byte.is_ascii_whitespace());
+    matches!(first, Some(b'=' | b'+' | b'-' | b'@'))
+}
+
 /// Appends a field. A null is no field at all, so an empty text is quoted.
 fn text_field(text: &[u8], out: &mut Vec<u8>) {
     // Some spreadsheets split at semicolons or tabs, whatever the file uses.
-    let is_quoted = text.is_empty() || text.iter().any(|byte| b"\",;\t\n\r".contains(byte));
-    out.extend(is_quoted.then_some(b'"'));
-    if let [b'=' | b'+' | b'-' | b'@', ..] = text.trim_ascii_start() {
+    let is_padded = text.trim_ascii().len() < text.len();
+    let is_quoted =
+        text.is_empty() || is_padded || text.iter().any(|byte| b"\",;\t\n\r".contains(byte));
+    if is_quoted {
+        out.push(b'"');
+    }
+    if is_guarded(text) {
         out.push(b'\'');
     }
     for piece in text.split_inclusive(|&byte| byte == b'"') {
         out.extend_from_slice(piece);
         out.extend(piece.last().filter(|&&byte| byte == b'"'));
     }
-    out.extend(is_quoted.then_some(b'"'));
+    if is_quoted {
+        out.push(b'"');
+    }
 }
 
 pub fn csv_header(schema: &Schema) -> Vec<u8> {
     let mut out = Vec::new();
     for (index, field) in schema.fields().iter().enumerate() {
-        out.extend((index > 0).then_some(b','));
+        if index > 0 {
+            out.push(b',');
+        }
         text_field(field.name().as_bytes(), &mut out);
     }
     out.push(b'\n');
@@ -42,7 +57,9 @@ pub fn csv_rows(batch: &RecordBatch) -> Vec<u8> {
     for row in 0..batch.num_rows() {
         let start = out.len();
         for (index, (cells, is_number)) in columns.iter().enumerate() {
-            out.extend((index > 0).then_some(b','));
+            if index > 0 {
+                out.push(b',');
+            }
             text.clear();
             if cells(row, if *is_number { &mut out } else { &mut text }) && !is_number {
                 text_field(&text, &mut out);

@@ -75,7 +75,7 @@ pub enum Cause {
     OtherWinner(&'static str),
     #[error("opens a comment that holds the start of a game, so a }} may be missing")]
     GameInComment,
-    #[error("is a date whose day and month could be either way round, and counts as unknown")]
+    #[error("is a date whose day, month and year could be read in two ways, and counts as unknown")]
     AmbiguousDate,
     #[error("is markup or punctuation, and was passed over")]
     Decoration,

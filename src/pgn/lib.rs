@@ -16,7 +16,7 @@ mod write;
 pub use error::{Cause, PgnError, ScanError};
 pub use limits::{MAX_GAME_BYTES, MAX_NESTING, MAX_PLIES, MAX_TAGS};
 pub use parse::{
-    Dialect, Game, Parser, Rulebook, Strip, Tags, explain, is_known_variant, variant_name,
+    Dialect, Game, Parser, Rulebook, Strip, Tags, explain, has_tags, is_known_variant, variant_name,
 };
 pub use scan::{
     BadLine, BadMaterial, Chunk, Copier, CopyError, Filter, GameStream, GameTest, Games, GivenGame,

@@ -232,3 +232,15 @@ def test_what_is_not_a_book(tmp_path):
         Book(tmp_path / "nowhere")
     with pytest.raises(OSError, match="not a regular file"):
         Book(tmp_path)
+
+
+def test_a_few_entries_out_of_order_at_the_end(tmp_path):
+    others = [(key << 54).to_bytes(8) + bytes(8) for key in range(1, 1024)]
+    ordered = sorted([*others, record(Board(), "e2e4", 7)])
+    (path := tmp_path / "a.bin").write_bytes(
+        b"".join([*ordered, others[5], record(Board(), "d2d4", 9)])
+    )
+    assert (listed(Book(path).entries(Board())), len(Book(path))) == (
+        [("d2d4", 9), ("e2e4", 7)],
+        1026,
+    )

@@ -342,7 +342,6 @@ def test_refusals(tmp_path):
         (lambda: scan_deals(tmp_path / "b.jsonl"), FileNotFoundError, "b.jsonl"),
         (lambda: scan_deals(iter(["b.jsonl"])), FileNotFoundError, "b.jsonl"),
         (lambda: scan_deals([LOGS[0], "b.jsonl"]), FileNotFoundError, "b.jsonl"),
-        (lambda: rows(f"[{LOGS[0]}]".encode(), errors="raise"), PieceworksError, "one a line"),
         (lambda: scan_deals(tmp_path), IsADirectoryError, "jsonl"),
         (lambda: scan_deals(5), TypeError, "not int"),
         (lambda: scan_deals([5]), TypeError, "not int"),

@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let (board, multipv) = (Board::new(rules.clone(), rules.start()), usize::from(multipv % 4) + 1);
     let listen = |piece: usize| {
         let (mut lines, mut greeting) = (Lines::default(), Greeting::default());
-        let mut search = Search::new(&board, multipv, Vec::new());
+        let mut search = Search::new(&board, multipv, Vec::new(), false);
         let heard = output.chunks(piece).try_for_each(|bytes| {
             lines.feed(bytes, |line| greeting.hear(line).and_then(|()| search.hear(line)))
         });

@@ -44,11 +44,15 @@ def positions_table(
     items: Iterable[object] | None,
     segments: list[Segment],
     columns: list[str] | None,
+    keep: tuple[list[str], Segment | None, bool],
     rules: Rules | str | None,
     errors: str,
     tablebase: Tablebase | None,
     threads: int | None,
 ) -> Table: ...
 def read_boards(
-    items: Iterable[object] | None, segments: list[Segment], rules: Rules | str | None
+    items: Iterable[object] | None,
+    segments: list[Segment],
+    rules: Rules | str | None,
+    most: int | None = None,
 ) -> list[Board | str]: ...

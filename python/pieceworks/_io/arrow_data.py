@@ -86,8 +86,11 @@ def _of_pandas(frame: Any) -> object:
     """The columns, without the index. One that mixes types becomes text."""
     arrow = require("pyarrow", "pandas")
 
-    def text(value: object) -> str:
-        return " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    def text(value: Any) -> str:
+        is_list = isinstance(value, list | tuple) or _is(value, "numpy", "ndarray")
+        if is_list and not any(isinstance(item, dict | tuple) for item in value):
+            return " ".join(map(str, value))
+        return str(list(value) if is_list else value)
 
     def convert(column: Any) -> Any:
         try:
@@ -139,8 +142,10 @@ def parquet_segment(segment: Segment, table: Table, groups: range | None = None)
         file = parquet_file(path)
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
         if table.moves == "":
-            # Positions need only their own column, if it is there.
-            names = [name for name in names if name.strip().lower() == "fen"] or names
+            # Positions need only their own columns, if those are there.
+            wanted = {"fen", *(name.lower() for name in table.keep)}
+            found = [name for name in names if name.strip().lower() in wanted]
+            names = found if len(found) >= len(wanted) else names
         columns = None if names == file.schema_arrow.names else names
         batches = file.iter_batches(_BATCH_ROWS, groups, columns, use_threads=False)
         arrow = require("pyarrow", "arrow")

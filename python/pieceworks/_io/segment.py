@@ -18,9 +18,11 @@ class Table(NamedTuple):
     # The columns of its games. A table of positions has neither.
     moves: str = ""
     fen: str | None = None
-    # An `Opener` of Arrow data. With none, the segment's bytes are CSV.
+    # An `Opener` of Arrow data. With none, the segment's bytes are text.
     arrow: Any = None
     bytes_per_row: float = 0
+    # The columns that a table of positions carries through.
+    keep: tuple[str, ...] = ()
 
 
 class Segment(NamedTuple):

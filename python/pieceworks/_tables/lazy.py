@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -100,6 +101,32 @@ class LazyTable:
         everything: list[core.Batches] = []
         self._table.read(everything.append, None, self._progress())
         return everything[0]
+
+
+class IndexedTable(LazyTable):
+    """One with a row for each of a pandas frame's, whose index it gives back."""
+
+    def __init__(
+        self, table: core.Table, parts: list[Segment], index: Any, numbered: core.Table | None
+    ) -> None:
+        """Where rows can be left out, `numbered` has their places too, in a last column."""
+        super().__init__(table, parts, False)
+        self._index, self._numbered = index, numbered
+
+    def head(self, n: int) -> LazyTable:
+        numbered = self._numbered and self._numbered.head(n)
+        return IndexedTable(self._table.head(n), self._parts, self._index, numbered)
+
+    def to_pandas(self) -> Any:
+        frame = LazyTable(self._numbered or self._table, self._parts, False).to_pandas()
+        rows = slice(len(frame)) if self._numbered is None else frame.pop("").to_numpy()
+        return frame.set_axis(self._index[rows])
+
+
+def pandas_index(data: Any) -> Any:
+    """That of a pandas frame or series. None for other data."""
+    pandas = sys.modules.get("pandas")
+    return data.index if pandas and isinstance(data, pandas.DataFrame | pandas.Series) else None
 
 
 def column_names(columns: Iterable[str] | None) -> list[str] | None:

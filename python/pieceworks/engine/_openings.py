@@ -5,14 +5,18 @@ from __future__ import annotations
 import itertools
 import os
 import random
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+import re
+from collections.abc import Callable, Iterable, Mapping, Set
+from pathlib import Path
 from typing import TypeAlias
 
 from .._core.chess import Board, Move, Rules, type_name
-from .._errors import FenError, LimitError, PieceworksError, RulesError
-from .._io.paths import expanded
+from .._core.frame import read_boards
+from .._errors import FenError, PgnError, PieceworksError, RulesError
+from .._io.paths import expanded, is_path
 from ..pgn._game import Game
 from ..pgn._reading import read_games
+from ..pgn._table_input import position_input
 from ..polyglot import Book
 
 Opening: TypeAlias = Board | Game | str
@@ -22,13 +26,12 @@ _RANDOM_PLIES = 4
 _BOOK_PLIES = 16
 # How often an opening is drawn again because it has come up before.
 _TRIES = 20
-_LONGEST_LINE = 1 << 20
 
 
 def starts(openings: Openings, rules: Rules | None, seed: int, wanted: int) -> list[Board]:
     """`wanted` boards. Those that are given are taken in order, and again if they run out."""
-    if isinstance(openings, os.PathLike) or (isinstance(openings, str) and _is_name(openings)):
-        openings = _read(expanded(openings), rules)
+    if isinstance(openings, str | os.PathLike) and is_path(openings):
+        openings = _read(expanded(openings), rules, wanted)
     if openings is None or isinstance(openings, Book):
         return _drawn(openings, Board(rules=rules), random.Random(seed), wanted)
     if isinstance(openings, Board | Game | str):
@@ -42,31 +45,22 @@ def starts(openings: Openings, rules: Rules | None, seed: int, wanted: int) -> l
     return list(itertools.islice(itertools.cycle(boards), wanted))
 
 
-def _is_name(text: str) -> bool:
-    return "." in text or os.path.exists(expanded(text))
-
-
-def _read(path: str, rules: Rules | None) -> Book | Iterable[Opening]:
-    suffix = os.path.splitext(path)[1].lower()
-    if suffix == ".bin":
+def _read(path: str, rules: Rules | None, wanted: int) -> Book | Iterable[Opening]:
+    if path.lower().endswith(".bin"):
         return Book(path)
-    if suffix in (".epd", ".fen"):
-        return _lines(path, rules)
-    return read_games(path, errors="raise", rules=rules or "all")
-
-
-def _lines(path: str, rules: Rules | None) -> Iterator[Board]:
-    with open(path, encoding="utf-8-sig", errors="replace") as file:
-        for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE + 1), ""), 1):
-            if len(line) > _LONGEST_LINE:
-                raise LimitError(f"{path}, line {number}: over {_LONGEST_LINE:,} characters")
-            try:
-                if ";" in line:
-                    yield Board.from_epd(line.strip(), rules=rules)[0]
-                elif line.strip():
-                    yield Board(line.strip(), rules=rules)
-            except PieceworksError as error:
-                raise FenError(f"{path}, line {number}: {error}") from None
+    if not re.search(r"\.(epd|fen)\b", os.path.basename(path).lower()):
+        try:
+            games = read_games(path, errors="raise", rules=rules or "all")
+            return list(itertools.islice(games, wanted))
+        except PgnError as error:
+            if not re.search("is FEN or EPD|with no PGN in it", str(error)):
+                raise
+    rows = read_boards(*position_input(Path(path)), rules, wanted)
+    # An empty line is no opening.
+    rows = [row for row in rows if isinstance(row, Board) or not row.endswith("(null)")]
+    if fault := next((row for row in rows[:wanted] if isinstance(row, str)), None):
+        raise FenError(f"{path}, {fault}")
+    return rows
 
 
 def _board(index: int, opening: object, rules: Rules | None) -> Board:

@@ -14,7 +14,7 @@ from .._io.arrow_data import Opener, arrow_segment, is_parquet, parquet_segment
 from .._io.paths import is_path
 from .._io.segment import Segment, Segments, Table, identity_of
 from .._io.sources import is_single, segments
-from .._tables.lazy import LazyTable, column_names
+from .._tables.lazy import IndexedTable, LazyTable, column_names, pandas_index
 from ..syzygy import Tablebase
 from ._reading import Errors
 
@@ -60,10 +60,11 @@ def _files(data: Any, table: Table) -> list[Segment]:
 def from_table(data: Any, *, moves: str, fen: str | None = None) -> TableSource:
     """A source with exactly one game for each row of a table, good wherever a PGN source is.
 
-    `data` is a pandas or Polars frame, anything with the Arrow stream interface, or Parquet or CSV
-    files: a path, a glob or a list. `moves` names a column of movetext, SAN or UCI, as text or
-    lists, and `fen` one of starting positions. Other columns act as tags, and one such as `white`
-    gets the usual spelling of its tag.
+    `data` is a pandas or Polars frame, anything with the Arrow stream interface, or Parquet, CSV,
+    JSON or JSON Lines files: a path, a glob or a list. `moves` names a column of movetext, SAN or
+    UCI, as text or lists, and `fen` one of starting positions. Other columns act as tags, and one
+    such as `white` gets the usual spelling of its tag. The columns of Lichess's, chess.com's and
+    Kaggle's exports give the players, ratings, result, time control and start.
 
     A game's id is its row, from 1. A row whose moves are null is a bad game.
     """
@@ -85,18 +86,20 @@ def from_table(data: Any, *, moves: str, fen: str | None = None) -> TableSource:
             check_table(parts[0])
     else:
         raise TypeError(
-            "data must be a pandas or Polars frame, Arrow data, or Parquet or CSV files, "
+            "data must be a pandas or Polars frame, Arrow data, or Parquet, CSV or JSON files, "
             f"not {type_name(data)}"
         )
     return TableSource(parts, data, table)
 
 
-def position_input(positions: Any) -> tuple[Iterable[object] | None, list[Segment]]:
+def position_input(
+    positions: Any, keep: Sequence[str] = ()
+) -> tuple[Iterable[object] | None, list[Segment]]:
     """Many positions, as Python's objects or else as tables."""
     items, parts = None, []
     is_list = isinstance(positions, list | tuple) and len(positions) > 0
     if all(map(is_path, positions if is_list else [positions])):
-        parts = _files(positions, Table())
+        parts = _files(positions, Table(keep=tuple(keep)))
     elif not core.holds_objects(positions) and (found := arrow_segment(positions)) is not None:
         parts = [found[0]]
     elif isinstance(positions, str | bytes | Board):
@@ -108,10 +111,19 @@ def position_input(positions: Any) -> tuple[Iterable[object] | None, list[Segmen
     return items, parts
 
 
+def _sample(data: object, first: Segment) -> Segment:
+    """What shows the types of a table's columns without using it up."""
+    found = arrow_segment(data)
+    if found is None or found[1] is None:
+        return first
+    return first._replace(table=Table(arrow=Opener(first.name, lambda: found[1])))
+
+
 def scan_positions(
     positions: Any,
     *,
     columns: Iterable[str] | None = None,
+    keep: Iterable[str] = (),
     rules: Rules | str | None = None,
     errors: Errors = "keep",
     tablebase: Tablebase | str | os.PathLike[str] | None = None,
@@ -120,8 +132,9 @@ def scan_positions(
     """A lazy table with one row for each FEN or board, in order.
 
     `positions` is any iterable or column of them, or a table as for `from_table`, of which the
-    column `fen` or the only column is read. A file of one FEN a line needs no header. `rules` are
-    those of the FENs.
+    column `fen` or the only column is read. A file may also be EPD, or have one FEN a line.
+    `rules` are those of the FENs. `keep` names columns of the input, or operations of EPD, to carry
+    through. From a pandas frame or series, `to_pandas()` has the input's index.
 
     - Default columns: `fen`, `color`, `material`, `legal_move_count`, `is_check`, `is_checkmate`,
       `error`.
@@ -131,15 +144,28 @@ def scan_positions(
     With `errors="keep"` a bad row is null but for its `error`, and `"skip"` drops it. Both end with
     one `PieceworksWarning`. `"raise"` raises `FenError`, whose `index` is the row, from 0.
     """
-    names, (items, parts) = column_names(columns), position_input(positions)
+    names, kept = column_names(columns), column_names(keep) or []
+    items, parts = position_input(positions, kept)
+    if kept and items is not None:
+        raise TypeError(f"keep needs a table or a file, not {type_name(positions)}")
+    sample = _sample(positions, parts[0]) if kept else None
     if not isinstance(tablebase, Tablebase | None):
         tablebase = Tablebase(tablebase)
     if tablebase is None and {"wdl", "dtz"} & set(names or ()):
         raise PieceworksError("the columns wdl and dtz need tablebase=, with Syzygy tables")
     tables = None if tablebase is None else tablebase._tables
-    table = core.positions_table(items, parts, names, rules, errors, tables, threads)
+    index = pandas_index(positions)
+
+    def table(*, is_numbered: bool) -> core.Table:
+        carried = kept, sample, is_numbered
+        return core.positions_table(items, parts, names, carried, rules, errors, tables, threads)
+
+    if index is not None:
+        numbered = table(is_numbered=True) if errors == "skip" else None
+        return IndexedTable(table(is_numbered=False), parts, index, numbered)
+    plain = table(is_numbered=False)
     if isinstance(items, Iterator):
         # They have been taken, but perhaps from a file that holds more than the table will.
         identity = identity_of(items)
         parts = [Segment("the positions given", behind=frozenset([identity]) if identity else None)]
-    return LazyTable(table, parts, None if any(part.size for part in parts) else False)
+    return LazyTable(plain, parts, None if any(part.size for part in parts) else False)

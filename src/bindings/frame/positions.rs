@@ -18,8 +18,8 @@ use base::memory;
 use chess::Board;
 use input::{Collector, Content, OnError, Origin, Pass, Source};
 use tables::positions::{
-    Given, PositionFault, PositionRow, PositionRows, PositionSource, PositionTable, Positions,
-    Special, position_jobs,
+    Given, KeepingTable, Kept, PositionFault, PositionJob, PositionRow, PositionRows,
+    PositionSource, PositionTable, Positions, Special, position_jobs,
 };
 
 const ROWS_PER_CHECK: usize = 4096;
@@ -50,24 +50,39 @@ fn gather(items: &Bound<'_, PyAny>) -> PyResult<PositionRows> {
         }
     }
     let fens = LargeBinaryArray::new(OffsetBuffer::new(ends.into()), text.into(), None);
-    Ok(PositionRows { fens: Arc::new(fens), specials: specials.into() })
+    Ok(PositionRows {
+        fens: Arc::new(fens),
+        specials: specials.into(),
+        kept: Vec::new(),
+        lines: None,
+    })
 }
 
-fn pass(items: Option<PositionRows>, segments: &[Segment], subject: Positions) -> Pass<Positions> {
+fn sources(
+    items: Option<PositionRows>,
+    segments: &[Segment],
+    format: &PositionSource,
+) -> Vec<Source<PositionJob>> {
     let given = items.map(|items| {
         let open = Box::new(|_| Ok(position_jobs(std::iter::once(Ok(items)))));
         Source::new("the positions given".into(), Content::Records(open))
     });
-    let tables = segments.iter().map(|segment| segment.rows(&encoding(None), PositionSource));
-    Pass::new(given.into_iter().chain(tables).collect(), subject)
+    let tables = segments.iter().map(|segment| segment.rows(&encoding(None), format.clone()));
+    given.into_iter().chain(tables).collect()
 }
+
+/// The columns to carry through, a segment that shows their types, and whether to number the rows.
+type Keep = (Vec<String>, Option<Segment>, bool);
 
 /// A table with a row for each of `items`, or else for each row of the tables in `segments`.
 #[pyfunction]
+#[allow(clippy::too_many_arguments)]
 pub fn positions_table(
+    py: Python<'_>,
     items: Option<&Bound<'_, PyAny>>,
     segments: Vec<Segment>,
     columns: Option<Vec<String>>,
+    keep: Keep,
     rules: Option<RulesArg>,
     errors: &str,
     tablebase: Option<&PyTablebase>,
@@ -77,7 +92,19 @@ pub fn positions_table(
     let tablebase = tablebase.map_or_else(Arc::default, |given| given.tablebase.clone());
     let table = PositionTable::new(columns, tablebase).or_raise()?;
     let items = items.map(gather).transpose()?;
-    PyTable::of_pass(table, threads, move || pass(items.clone(), &segments, subject.clone()))
+    let (keep, sample, is_numbered) = keep;
+    let format = PositionSource { keep, ..PositionSource::default() };
+    if let Some(sample) = sample {
+        let source = sample.rows(&encoding(None), format.clone());
+        interruptible(py, |_| input::check(source))?.or_raise()?;
+    }
+    let kept = format.kept.get().cloned().unwrap_or_default();
+    let sources = move || sources(items.clone(), &segments, &format);
+    if kept.is_empty() && !is_numbered {
+        return PyTable::of_pass(table, threads, move || Pass::new(sources(), subject.clone()));
+    }
+    let table = KeepingTable::new(table, kept, is_numbered).or_raise()?;
+    PyTable::of_pass(table, threads, move || Pass::new(sources(), Kept(subject.clone())))
 }
 
 #[derive(IntoPyObject)]
@@ -108,19 +135,24 @@ impl Collector<Positions> for Boards {
     }
 }
 
-/// The same rows, each as a new board, or as text that says why it is none.
+/// The same rows, each as a new board, or as text that says why it is none. It may stop after `most`.
 #[pyfunction]
+#[pyo3(signature = (items, segments, rules, most=None))]
 pub fn read_boards(
     py: Python<'_>,
     items: Option<&Bound<'_, PyAny>>,
     segments: Vec<Segment>,
     rules: Option<RulesArg>,
+    most: Option<usize>,
 ) -> PyResult<Vec<BoardOrFault>> {
     let subject = Positions { rules: RulesArg::or_standard(rules), on_error: OnError::Keep };
-    let mut pass = pass(items.map(gather).transpose()?, &segments, subject);
+    let sources = sources(items.map(gather).transpose()?, &segments, &PositionSource::default());
+    let mut pass = Pass::new(sources, subject);
     interruptible(py, |stop| {
         let mut rows = Vec::new();
-        while let Some(job) = pass.round(1, stop, Boards::default).or_raise()?.pop() {
+        while most.is_none_or(|most| rows.len() < most)
+            && let Some(job) = pass.round(1, stop, Boards::default).or_raise()?.pop()
+        {
             job.into_iter().try_for_each(|row| memory::push(&mut rows, row)).or_raise()?;
         }
         Ok(rows)

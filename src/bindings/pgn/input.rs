@@ -12,11 +12,11 @@ use crate::errors::{OrRaise, PieceworksError};
 use crate::input::{Segment, on_error};
 use input::{Encoding, Source};
 use pgn::{Chunk, Games, Pgn, Rulebook, Scan, Stride};
-use tables::rows::GameRows;
+use tables::rows::Columns;
 
 fn source(segment: &Segment, encoding: &Encoding, pgn: &Pgn) -> Source<Chunk> {
     match segment.table.clone() {
-        Some(table) => segment.rows(encoding, GameRows { moves: table.moves, fen: table.fen }),
+        Some(table) => segment.rows(encoding, Columns { moves: table.moves, fen: table.fen }),
         None => segment
             .records(super::given::chunk)
             .unwrap_or_else(|| segment.text(encoding, Arc::new(pgn.clone()))),

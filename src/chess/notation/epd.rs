@@ -164,12 +164,17 @@ impl Position {
             if rest.is_empty() {
                 return Ok((position, operations));
             }
-            let opcode = checked_opcode(take_word(&mut rest))?;
-            if !seen.insert(opcode) {
+            let Some(opcode) = take_opcode(&mut rest)? else { continue };
+            let is_repeated = !seen.insert(opcode);
+            let operands = read_operands(MoveReader::new(rules, position, opcode), &mut rest)?;
+            let Some(operands) = operands else { continue };
+            let operation = Operation { opcode: opcode.into(), operands };
+            // Suites that were joined can have a comment twice, of which the first is kept.
+            if is_repeated && opcode != "id" && Operation::takes_text(opcode) {
+                continue;
+            } else if is_repeated {
                 return Err(EpdError::Repeated(opcode.into()));
             }
-            let operands = read_operands(MoveReader::new(rules, position, opcode), &mut rest)?;
-            let operation = Operation { opcode: opcode.into(), operands };
             match operation.counter()? {
                 Some(count) if opcode == "hmvc" => position.halfmove_clock = count,
                 Some(count) => position.fullmove_number = count.max(1),
@@ -236,7 +241,14 @@ fn take_word<'a>(rest: &mut &'a str) -> &'a str {
 fn split_fields(text: &str) -> (&str, &str) {
     let mut rest = text.trim_start();
     let mut fields = 0;
-    while rest.starts_with(|next: char| next != ';' && (fields < 4 || !next.is_alphabetic())) {
+    // Counters, and checks as `3+3` or `+0+0`. A result or a score is a remark.
+    let is_count = |mut rest: &str, fields| {
+        let word = take_word(&mut rest);
+        let checks = word.trim_start_matches('+').contains('+');
+        (fields < 7 && !word.starts_with('+') || checks)
+            && word.bytes().all(|byte| byte == b'+' || byte.is_ascii_digit())
+    };
+    while rest.starts_with(|next: char| next != ';') && (fields < 4 || is_count(rest, fields)) {
         take_word(&mut rest);
         rest = rest.trim_start();
         fields += 1;
@@ -250,14 +262,53 @@ fn checked_opcode(word: &str) -> Result<&str, EpdError> {
     if is_opcode { Ok(word) } else { Err(EpdError::Opcode(word.into())) }
 }
 
-/// Reads up to the semicolon that ends the operation.
-fn read_operands(mut moves: MoveReader, rest: &mut &str) -> Result<Vec<Operand>, EpdError> {
+/// The next opcode, which `=` may follow. A remark, such as `# easy` or `1-0`, is passed over.
+fn take_opcode<'a>(rest: &mut &'a str) -> Result<Option<&'a str>, EpdError> {
+    let whole = *rest;
+    let word = take_word(rest);
+    let name = word.split(['=', ':']).next().unwrap_or_default();
+    match checked_opcode(name) {
+        Ok(name) if name.len() < word.len() => *rest = &whole[name.len() + 1..],
+        Ok(_) => {}
+        // Another position is no remark.
+        Err(error) if word.contains("/8") || word.matches('/').count() > 2 => return Err(error),
+        Err(_) => {
+            let is_comment = word.starts_with(['#', '/', '%']);
+            *rest = &rest[rest.find(';').filter(|_| !is_comment).unwrap_or(rest.len())..];
+            return Ok(None);
+        }
+    }
+    Ok(Some(name))
+}
+
+/// A line's position, and each opcode with the text of its operands, none of which is checked.
+pub fn split_epd(line: &str) -> (&str, impl Iterator<Item = (&str, String)>) {
+    let (position, mut rest) = split_fields(line);
+    let next = move || loop {
+        rest = rest.trim_start_matches(ends_word);
+        if rest.is_empty() {
+            return None;
+        }
+        let Ok(Some(opcode)) = take_opcode(&mut rest) else { continue };
+        rest = rest.trim_start();
+        let text = rest.starts_with('"').then(|| take_quoted(&mut rest)).flatten();
+        let plain;
+        (plain, rest) = rest.split_at(rest.find(';').unwrap_or(rest.len()));
+        return Some((opcode, text.unwrap_or_default() + plain.trim_end()));
+    };
+    (position.trim(), std::iter::from_fn(next))
+}
+
+/// Reads up to the semicolon that ends the operation. `None` if remarks stand in place of its moves,
+/// as in `bm #2`.
+fn read_operands(mut moves: MoveReader, rest: &mut &str) -> Result<Option<Vec<Operand>>, EpdError> {
     let opcode = moves.opcode;
     let mut operands = Vec::new();
+    let mut has_remark = false;
     loop {
         *rest = rest.trim_start();
         if rest.is_empty() || rest.starts_with(';') {
-            return Ok(operands);
+            return Ok((!has_remark || !operands.is_empty()).then_some(operands));
         }
         let (is_quoted, text) = if rest.starts_with('"') {
             (true, take_quoted(rest).ok_or_else(|| EpdError::Unclosed(opcode.into()))?)
@@ -271,7 +322,11 @@ fn read_operands(mut moves: MoveReader, rest: &mut &str) -> Result<Vec<Operand>,
                     && word.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit())
             };
             for word in text.split([' ', ',']).filter(|word| !word.is_empty() && !is_number(word)) {
-                operands.push(Operand::Move(moves.read(word)?));
+                if Notation::parse(word.as_bytes()).is_some() {
+                    operands.push(Operand::Move(moves.read(word)?));
+                } else {
+                    has_remark = true;
+                }
             }
         } else if is_quoted {
             operands.push(Operand::Text(text));

@@ -122,9 +122,12 @@ fn read(
         Some("b" | "B") => Color::Black,
         Some(other) => return Err(FenFault::field("side to move (turn)", "w or b", other)),
     };
-    let rights = read_castling(fields.next().unwrap_or_default())?;
+    // A game without castling may have its counters next.
+    let has_rights = !fields.rest().starts_with(|next: char| next.is_ascii_digit())
+        || rules.start().boards.castling.any();
+    let rights = read_castling(has_rights.then(|| fields.next()).flatten().unwrap_or_default())?;
     let mut claims = ClaimedRights { rights, ..ClaimedRights::default() };
-    if let Some(field) = fields.next().filter(|field| !is_dash(field)) {
+    if has_rights && let Some(field) = fields.next().filter(|field| !is_dash(field)) {
         let fault = || FenFault::field("en passant field", "- or a square", field);
         (claims.en_passant, claims.ep_pawn) =
             read_en_passant(field.as_bytes(), position).ok_or_else(fault)?;

@@ -11,7 +11,7 @@ mod san;
 mod syntax;
 
 pub use betza::Dialect;
-pub use epd::{EpdError, MAX_EPD_LENGTH, MoveReader, Operand, Operation};
+pub use epd::{EpdError, MAX_EPD_LENGTH, MoveReader, Operand, Operation, split_epd};
 pub use fen_error::{FenError, FenFault};
 pub use fen_read::{claimed_rights, read_castling};
 pub use san::MoveFeed;

@@ -31,9 +31,21 @@ pub struct Entry {
 pub struct Book {
     path: PathBuf,
     bytes: Storage,
+    /// How many are in order.
     records: u64,
+    /// The few after those, which some makers of books leave unsorted.
+    tail: Vec<Record>,
     /// The pages read last, each with its number, in the one slot that it can have.
     slots: Vec<(Option<u64>, Vec<u8>)>,
+}
+
+/// The last records, from the first that is out of order: at most a page, and an eighth of the file.
+fn unsorted_tail(bytes: &Storage, records: u64) -> Result<Vec<Record>, Fault> {
+    let count = records.min(RECORDS_PER_PAGE.min(records / 8) + 1);
+    let last = bytes.get(16 * (records - count), 16 * count as usize, &mut Vec::new())?.to_vec();
+    let last: &[Record] = last.as_chunks().0;
+    let first = last.windows(2).position(|pair| key_of(&pair[0]) > key_of(&pair[1]));
+    Ok(first.map_or_else(Vec::new, |first| last[first + 1..].to_vec()))
 }
 
 impl Book {
@@ -55,7 +67,10 @@ impl Book {
         }
         let pages = (size / 16).div_ceil(RECORDS_PER_PAGE);
         let slots = vec![(None, Vec::new()); pages.min(MOST_PAGES) as usize];
-        let mut book = Self { path: path.into(), bytes, records: size / 16, slots };
+        let tail = unsorted_tail(&bytes, size / 16)?;
+        let records = size / 16 - tail.len() as u64;
+        let pages = records.div_ceil(RECORDS_PER_PAGE);
+        let mut book = Self { path: path.into(), bytes, records, tail, slots };
         // The format has no signature. Order is all that tells a book from any other file.
         if pages > 0 && key_of(&book.page(0)?[0]) > key_of(&book.page(pages - 1)?[0]) {
             return Err(UNSORTED);
@@ -65,7 +80,7 @@ impl Book {
 
     /// The number of records in the file.
     pub fn records(&self) -> u64 {
-        self.records
+        self.records + self.tail.len() as u64
     }
 
     fn page(&mut self, number: u64) -> Result<&[Record], Fault> {
@@ -87,6 +102,7 @@ impl Book {
 
     /// Visits the records that have this key.
     fn find(&mut self, key: u64, mut visit: impl FnMut(&Record)) -> Result<(), Fault> {
+        self.tail.iter().filter(|record| key_of(record) == key).for_each(&mut visit);
         let pages = self.records.div_ceil(RECORDS_PER_PAGE);
         let mut low = 0;
         let mut high = pages;

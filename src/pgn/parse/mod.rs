@@ -33,7 +33,7 @@ pub use fragment::{Part, explain, parts};
 pub use game::{Form, Game};
 pub use parser::{Dialect, Parser};
 pub use progress::Event;
-pub use row::{Row, row_text};
+pub use row::{Row, has_tags, row_text};
 pub use rulebook::{Rulebook, is_known_variant, variant_name};
 pub use strip::{Strip, ends_with_result, ends_within_tags, stripped};
 pub use tag::{Tag, tag_line};

@@ -17,8 +17,8 @@ use crate::values::GameResult;
 pub struct Row<'t, T> {
     pub tags: T,
     pub movetext: &'t [u8],
-    /// What is wrong with the row itself, and the text that this is about.
-    pub fault: Option<&'t (String, Cause)>,
+    /// Those of the row itself, each with the text that it is about.
+    pub faults: &'t [(String, Cause)],
 }
 
 impl<'t> Parser<'t> {
@@ -28,7 +28,7 @@ impl<'t> Parser<'t> {
         row: Row<'t, impl Iterator<Item = Tag<'t>>>,
         choose: impl FnOnce(u64, &Tags) -> bool,
     ) {
-        let Row { tags, movetext, fault } = row;
+        let Row { tags, movetext, faults } = row;
         self.text = movetext;
         self.game.text = &[];
         self.game.form = Form::Row;
@@ -48,10 +48,14 @@ impl<'t> Parser<'t> {
         }
         let game = &mut self.game;
         game.text = movetext;
-        game.is_cut |= fault.is_some();
-        if let Some((token, cause)) = fault.cloned() {
-            let error = PgnError { game: game.number, ..PgnError::unplaced(token, cause) };
-            game.error = Some(error.into());
+        for (token, cause) in faults.iter().cloned() {
+            let fault = PgnError { game: game.number, ..PgnError::unplaced(token, cause) };
+            if fault.cause == Cause::AmbiguousDate {
+                game.notices.push(fault);
+            } else {
+                game.is_cut = true;
+                game.error = Some(fault.into());
+            }
         }
         for fault in game.error.as_deref_mut().into_iter().chain(&mut game.notices) {
             fault.line = game.number;
@@ -65,7 +69,7 @@ impl<'t> Parser<'t> {
         rulebook: &'t Rulebook,
     ) -> Vec<Event<'t>> {
         Self::recording(movetext, rulebook, |parser| {
-            parser.next_row(Row { tags, movetext, fault: None }, |_, _| true);
+            parser.next_row(Row { tags, movetext, faults: &[] }, |_, _| true);
         })
     }
 }
@@ -79,6 +83,11 @@ impl<'t> Game<'t> {
             _ => trimmed(self.text).into(),
         }
     }
+}
+
+/// Whether a text begins with a tag, as a whole game does.
+pub fn has_tags(text: &[u8]) -> bool {
+    Tag::opening(trimmed(text), 0).is_some_and(|(name, _)| name[0].is_ascii_alphabetic())
 }
 
 /// A name that a tag can have in a file.

@@ -13,7 +13,7 @@ pub trait RowChunk: Send {
 struct Span {
     tags: Range<usize>,
     movetext: Range<usize>,
-    fault: Option<Box<(String, Cause)>>,
+    faults: Vec<(String, Cause)>,
 }
 
 /// The rows of one chunk. The last is open, and takes tags until it is ended.
@@ -42,6 +42,11 @@ impl Rows {
         (self.first_open_tag()..self.tags.len()).find(is_named)
     }
 
+    /// How many tags the open row has.
+    pub fn open_tags(&self) -> usize {
+        self.tags.len() - self.first_open_tag()
+    }
+
     /// A tag of the open row.
     pub fn get(&self, name: &str) -> Option<&[u8]> {
         Some(&self.text[self.tags[self.find(name)?][1].clone()])
@@ -62,12 +67,18 @@ impl Rows {
         }
     }
 
-    /// Ends the open row. `movetext` may have tags too, which outrank the row's. `fault` is what is
-    /// wrong with the row itself, and the text that this is about.
-    pub fn end(&mut self, movetext: &[u8], fault: Option<(String, Cause)>) {
+    pub fn remove(&mut self, name: &str) {
+        if let Some(at) = self.find(name) {
+            self.tags.remove(at);
+        }
+    }
+
+    /// Ends the open row. `movetext` may have tags too, which outrank the row's. `faults` are those
+    /// of the row itself, each with the text that it is about.
+    pub fn end(&mut self, movetext: &[u8], faults: Vec<(String, Cause)>) {
         let tags = self.first_open_tag()..self.tags.len();
         let movetext = self.append(movetext.trim_ascii());
-        self.ended.push(Span { tags, movetext, fault: fault.map(Box::new) });
+        self.ended.push(Span { tags, movetext, faults });
     }
 
     pub(super) fn count(&self) -> u64 {
@@ -84,7 +95,7 @@ impl Rows {
             tags: (self.tags[row.tags.clone()].iter())
                 .map(move |[name, value]| Tag::given(text(name), text(value))),
             movetext: text(&row.movetext),
-            fault: row.fault.as_deref(),
+            faults: &row.faults,
         })
     }
 }

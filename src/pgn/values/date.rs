@@ -58,6 +58,20 @@ impl Date {
         Some(NaiveDate::from_epoch_days(self.0)?.year())
     }
 
+    /// What a text such as `03.02.2025` means with the day first, and with the month first. A year
+    /// of two digits has neither meaning. `None` for any other form.
+    pub fn readings(text: &str) -> Option<[Option<Self>; 2]> {
+        let mut fields = without_time(text.trim()).split(['.', '-', '/']);
+        let [first, second] =
+            [fields.next().filter(|field| field.len() <= 2)?, fields.next()?].map(str::parse);
+        let year = fields.next().filter(|_| fields.next().is_none())?;
+        let year = Some(year.parse().ok()?).filter(|_| year.len() == 4);
+        let date =
+            |month, day| Some(Self(NaiveDate::from_ymd_opt(year?, month, day)?.to_epoch_days()));
+        let (first, second) = first.ok().zip(second.ok())?;
+        Some([date(second, first), date(first, second)])
+    }
+
     /// The days that a text such as `2024.05.17`, `2024-05-??`, `2024` or `17 May 2024` can mean.
     /// With the year last, the day and the month must tell themselves apart.
     pub fn range(text: &str) -> Option<RangeInclusive<Self>> {
@@ -93,5 +107,13 @@ impl Date {
             _ => return None,
         };
         Some(Self(first.to_epoch_days())..=Self(last.to_epoch_days()))
+    }
+}
+
+impl std::fmt::Display for Date {
+    /// As a tag has it.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let date = NaiveDate::from_epoch_days(self.0).unwrap_or_default();
+        write!(f, "{:04}.{:02}.{:02}", date.year(), date.month(), date.day())
     }
 }

@@ -3,6 +3,7 @@
 use std::io::BufReader;
 use std::sync::Arc;
 
+use frame::JsonRows;
 use input::{Extent, Fault, Format, Jobs, OnError, ReadError, Report, Subject, Text, Turn};
 use mahjong::lines::{self, Entries};
 use mahjong::{LogError, Table};
@@ -12,6 +13,8 @@ const BYTES_PER_JOB: usize = 1 << 17;
 
 pub enum Entry {
     Text(lines::Entry),
+    /// An item of an array, with its first line.
+    Item(Vec<u8>, u64),
     /// With the line that it counts as.
     Table(Arc<Table>, u64),
 }
@@ -35,7 +38,10 @@ impl Format<LogJob> for JsonLines {
     }
 
     fn jobs(&self, text: Text) -> Result<Jobs<LogJob>, ReadError> {
-        let source: Arc<str> = text.name.into();
+        let source: Arc<str> = text.name.as_str().into();
+        if text.head.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'[') {
+            return Ok(array_jobs(source, text));
+        }
         let mut file = Entries::new(BufReader::with_capacity(1 << 16, text.reader));
         // It comes after the logs before it.
         let mut failure = None;
@@ -58,6 +64,21 @@ impl Format<LogJob> for JsonLines {
             Ok(Some(LogJob { source: source.clone(), entries }))
         }))
     }
+}
+
+/// The logs in one JSON array.
+fn array_jobs(source: Arc<str>, text: Text) -> Jobs<LogJob> {
+    input::jobs(JsonRows::new(text).map(move |batch| {
+        let batch = batch?;
+        let mut entries = batch.rows().map(|(row, line)| Entry::Item(row.into(), line));
+        let mut jobs = Vec::new();
+        while let entries = Vec::from_iter(entries.by_ref().take(LOGS_PER_JOB))
+            && !entries.is_empty()
+        {
+            jobs.push(LogJob { source: source.clone(), entries });
+        }
+        Ok(jobs.into_iter())
+    }))
 }
 
 /// Where a log is.
@@ -118,6 +139,7 @@ impl Subject for Logs {
         for (before, entry) in numbered.filter(|entry| entry.0 % self.share.1 == self.share.0) {
             let (line, table) = match entry {
                 Entry::Text(entry) => (entry.line, entry.table().map(Arc::new)),
+                Entry::Item(text, line) => (line, Table::from_json(&text).map(Arc::new)),
                 Entry::Table(table, line) => (line, Ok(table)),
             };
             let place = Place { deal: before + 1, source: job.source.clone(), line };

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use arrow_array::ArrayRef;
 
 use chess::{Board, FenError, Position, Rules, Validation};
-use frame::cells::{LayoutError, Style, cells, find_column, is_text, lossy};
-use frame::{Incoming, Stream, TableFormat, csv_stream};
-use input::{Extent, Fault, Format, Jobs, OnError, ReadError, Report, Subject, Text, Turn};
+use frame::cells::{Style, cells, lossy};
+use input::{Extent, Fault, Jobs, OnError, ReadError, Report, Subject, Turn};
 
 const ROWS_PER_JOB: usize = 4096;
 
@@ -47,33 +46,15 @@ pub struct PositionRows {
     /// The rows whose FEN plays no part, in order. A `Vec`, since making a shared slice of one
     /// copies it, and aborts if there is no room.
     pub specials: Arc<Vec<(usize, Special)>>,
+    /// The columns that are carried through.
+    pub kept: Vec<ArrayRef>,
+    /// Where each row is in a file that has other lines too.
+    pub lines: Option<Arc<[u64]>>,
 }
 
 pub struct PositionJob {
-    input: PositionRows,
-    rows: Range<usize>,
-}
-
-/// The FENs in the only column, or else in the one called `fen`.
-pub fn positions_of(
-    stream: Stream,
-) -> Result<impl Iterator<Item = Result<PositionRows, ReadError>> + Send, ReadError> {
-    let malformed = |fault| ReadError::malformed(&stream.name, fault);
-    let index = if stream.names.len() == 1 { Ok(0) } else { find_column(&stream.names, "fen") };
-    let index = index.map_err(malformed)?;
-    let found = stream.empty[index].data_type().clone();
-    if !is_text(&found, false) {
-        return Err(malformed(LayoutError::NotText { name: stream.names[index].clone(), found }));
-    }
-    let special =
-        |(row, fault)| (row, Special::Fault(PositionFault::Given(format!("the row {fault}"))));
-    Ok(stream.batches.map(move |batch| {
-        let Incoming { mut columns, faults } = batch?;
-        Ok(PositionRows {
-            fens: columns.swap_remove(index),
-            specials: Arc::new(faults.into_iter().map(special).collect()),
-        })
-    }))
+    pub(super) input: PositionRows,
+    pub(super) rows: Range<usize>,
 }
 
 pub fn position_jobs(
@@ -86,29 +67,6 @@ pub fn position_jobs(
         starts.map(move |start| PositionJob { input: input.clone(), rows: rows(start) })
     };
     input::jobs(inputs.map(move |input| input.map(cut)))
-}
-
-/// Each row of a table as a position.
-pub struct PositionSource;
-
-impl Format<PositionJob> for PositionSource {
-    fn name(&self) -> &'static str {
-        "CSV, or a Parquet file given by its path"
-    }
-
-    fn matches(&self, name: &str, _: &[u8]) -> bool {
-        name.ends_with(".csv") || name.ends_with(".tsv")
-    }
-
-    fn jobs(&self, text: Text) -> Result<Jobs<PositionJob>, ReadError> {
-        self.rows(csv_stream(text)?)
-    }
-}
-
-impl TableFormat<PositionJob> for PositionSource {
-    fn rows(&self, table: Stream) -> Result<Jobs<PositionJob>, ReadError> {
-        Ok(position_jobs(positions_of(table)?))
-    }
 }
 
 /// A good row.
@@ -161,16 +119,30 @@ impl Subject for Positions {
 
     fn read(
         &self,
-        PositionJob { input, rows }: PositionJob,
+        job: PositionJob,
         turn: &Turn,
         report: &mut Report<BadRow>,
         collect: &mut dyn FnMut(&PositionRow, bool),
     ) -> Extent {
+        self.read_rows(&job, turn, report, |row, _| collect(row, true));
+        Extent::default()
+    }
+}
+
+impl Positions {
+    /// Gives `collect` each row, with its place in the job's input.
+    pub(super) fn read_rows(
+        &self,
+        PositionJob { input, rows }: &PositionJob,
+        turn: &Turn,
+        report: &mut Report<BadRow>,
+        mut collect: impl FnMut(&PositionRow, usize),
+    ) {
         let fens = cells(&input.fens, Style::Pgn).expect("it holds text");
         let first_special = input.specials.partition_point(|(row, _)| *row < rows.start);
         let mut specials = input.specials[first_special..].iter().peekable();
         let mut text = Vec::new();
-        for (row, at) in (turn.records_before as usize..).zip(rows) {
+        for (row, at) in (turn.records_before as usize..).zip(rows.clone()) {
             text.clear();
             let given = match specials.next_if(|special| special.0 == at) {
                 Some((_, Special::Board(board))) => Ok(Given::Board(board)),
@@ -180,14 +152,19 @@ impl Subject for Positions {
                     .map(|position| Given::Fen(&self.rules, position))
                     .map_err(Into::into),
             };
-            let read = given.map_err(|fault| BadRow { row, fault });
+            let read = given.map_err(|fault| match &input.lines {
+                Some(lines) => BadRow {
+                    row,
+                    fault: PositionFault::Given(format!("line {}: {fault}", lines[at])),
+                },
+                None => BadRow { row, fault },
+            });
             report.note(read.as_ref().err(), &[]);
             match self.on_error {
                 OnError::Skip if read.is_err() => {}
                 OnError::Raise if read.is_err() => break,
-                _ => collect(&read, true),
+                _ => collect(&read, at),
             }
         }
-        Extent::default()
     }
 }

@@ -1,5 +1,46 @@
 //! The rows of a table as games.
 
-mod columns;
+mod arrow;
+mod dates;
+mod draft;
+pub(crate) mod json;
+mod moves;
+mod names;
+mod sites;
 
-pub use columns::GameRows;
+use frame::{Stream, TableFormat, csv_stream, is_json};
+use input::{Format, Jobs, ReadError, Text};
+use pgn::Chunk;
+
+pub use draft::Columns;
+
+/// What a table can be.
+pub(crate) const TABLE: &str = "CSV, JSON or a Parquet file given by its path";
+
+/// Whether a member of a zip archive is named as a table.
+pub(crate) fn is_table(name: &str) -> bool {
+    [".csv", ".tsv", ".json", ".jsonl", ".ndjson"].iter().any(|suffix| name.ends_with(suffix))
+}
+
+impl Format<Chunk> for Columns {
+    fn name(&self) -> &'static str {
+        TABLE
+    }
+
+    fn matches(&self, name: &str, _: &[u8]) -> bool {
+        is_table(name)
+    }
+
+    fn jobs(&self, text: Text) -> Result<Jobs<Chunk>, ReadError> {
+        if is_json(&text.head) {
+            return json::games(text, self);
+        }
+        self.rows(csv_stream(text, &self.moves, false)?)
+    }
+}
+
+impl TableFormat<Chunk> for Columns {
+    fn rows(&self, table: Stream) -> Result<Jobs<Chunk>, ReadError> {
+        arrow::games(table, self)
+    }
+}

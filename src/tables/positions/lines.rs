@@ -1,0 +1,254 @@
+//! Positions from the lines of an EPD file, or the objects of a JSON file.
+
+use std::io::{BufRead, BufReader, Read};
+use std::sync::{Arc, OnceLock};
+
+use arrow_array::ArrayRef;
+use arrow_array::types::{Float64Type, Int64Type};
+use arrow_schema::{DataType, Field};
+use serde_json::value::RawValue;
+
+use super::reading::{PositionFault, PositionRows, Special};
+use crate::rows::json::keys;
+use base::text::{BYTE_ORDER_MARK, quoted};
+use chess::{MAX_EPD_LENGTH, split_epd};
+use frame::builders::{Builder, Flags, Numbers, Of, Texts};
+use frame::cells::{find_column, is_named};
+use frame::nested::{members, text_of};
+use frame::{BATCH_BYTES, JsonBatch, JsonRows};
+use input::{ReadError, Text, decode};
+
+/// Each row of a table, or line of a file, as a position.
+#[derive(Clone, Default)]
+pub struct PositionSource {
+    /// The names of the columns to carry through.
+    pub keep: Vec<String>,
+    /// Those columns, as the first source to be opened has them. The others must agree.
+    pub kept: Arc<OnceLock<Vec<Field>>>,
+}
+
+impl PositionSource {
+    pub(super) fn agree(&self, name: &str, types: Vec<DataType>) -> Result<(), ReadError> {
+        let fields = self.keep.iter().zip(types).map(|(name, kind)| Field::new(name, kind, true));
+        let fields = Vec::from_iter(fields);
+        let known = self.kept.get_or_init(|| fields.clone());
+        let Some((known, own)) = known.iter().zip(&fields).find(|(known, own)| known != own) else {
+            return Ok(());
+        };
+        let [known, found] = [known, own].map(Field::data_type);
+        let fault =
+            format!("the column {} holds {found}, and {known} in the first file", own.name());
+        Err(ReadError::malformed(name, fault))
+    }
+}
+
+/// Rows of text: the FEN, and then each column to keep.
+struct Batch {
+    columns: Vec<Vec<Option<String>>>,
+    faults: Vec<(usize, Special)>,
+    lines: Vec<u64>,
+}
+
+impl Batch {
+    fn new(kept: usize) -> Self {
+        Self { columns: vec![Vec::new(); 1 + kept], faults: Vec::new(), lines: Vec::new() }
+    }
+
+    /// A row of nulls, for [`Self::set`].
+    fn add_row(&mut self, line: u64) {
+        self.columns.iter_mut().for_each(|column| column.push(None));
+        self.lines.push(line);
+    }
+
+    fn set(&mut self, column: usize, value: Option<String>) {
+        self.columns[column][self.lines.len() - 1] = value;
+    }
+
+    fn fail(&mut self, fault: String) {
+        self.faults.push((self.lines.len() - 1, Special::Fault(PositionFault::Given(fault))));
+    }
+
+    fn finish(self, name: &str, fields: &[Field]) -> Result<PositionRows, ReadError> {
+        let typed = |(values, field): (&Vec<Option<String>>, &Field)| {
+            let column = match field.data_type() {
+                DataType::Int64 => parsed::<Numbers<Int64Type>, i64>(values),
+                DataType::Float64 => parsed::<Numbers<Float64Type>, f64>(values),
+                DataType::Boolean => parsed::<Flags, bool>(values),
+                _ => parsed::<Texts, String>(values),
+            };
+            column.map_err(|row| {
+                let (key, kind, line) = (quoted(field.name()), field.data_type(), self.lines[row]);
+                ReadError::malformed(
+                    name,
+                    format!("{key} holds {kind} in the first rows, but not on line {line}"),
+                )
+            })
+        };
+        let kept = self.columns[1..].iter().zip(fields).map(typed).collect::<Result<_, _>>()?;
+        let mut fens = Texts::default();
+        fens.extend(self.columns[0].iter().map(Option::as_deref));
+        Ok(PositionRows {
+            fens: fens.finish(),
+            specials: self.faults.into(),
+            kept,
+            lines: Some(self.lines.into()),
+        })
+    }
+}
+
+/// The column, or the first row that does not fit it.
+fn parsed<B: Of<T>, T: std::str::FromStr>(values: &[Option<String>]) -> Result<ArrayRef, usize> {
+    let mut column = B::default();
+    for (row, value) in values.iter().enumerate() {
+        column.push(value.as_deref().map(str::parse).transpose().map_err(|_| row)?);
+    }
+    Ok(column.finish())
+}
+
+fn is_remark(line: &str) -> bool {
+    line.starts_with(['#', ';', '%']) || line.starts_with("//")
+}
+
+/// Whether a file has a position on each line, and no header: by its name, or by its first line.
+pub fn is_epd(name: &str, head: &[u8]) -> bool {
+    let head = decode(head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head));
+    let mut lines =
+        head.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !is_remark(line));
+    let first_word =
+        lines.next().and_then(|line| line.split([' ', ',', ';', '\t']).next()).unwrap_or_default();
+    let is_placement = |symbol: char| symbol.is_ascii_alphanumeric() || "/~[]\"".contains(symbol);
+    let has_ranks = first_word.contains('/') && first_word.chars().all(is_placement);
+    has_ranks && !head.to_lowercase().contains("fen")
+        || first_word.matches('/').count() >= 3 && has_ranks
+        || name.contains(".epd") && !name.ends_with(".csv")
+}
+
+/// An operation can cost only itself. In a list of plain FENs an empty line is a null, as in a table
+/// of one column, and in a suite it is no row.
+pub fn read_epd(
+    text: Text,
+    source: &PositionSource,
+) -> Result<impl Iterator<Item = Result<PositionRows, ReadError>> + use<>, ReadError> {
+    let Text { name, reader, head, .. } = text;
+    source.agree(&name, vec![DataType::Utf8; source.keep.len()])?;
+    let source = source.clone();
+    let is_suite = head.contains(&b';') || name.to_lowercase().contains(".epd");
+    let end = if head.contains(&b'\r') && !head.contains(&b'\n') { b'\r' } else { b'\n' };
+    let mut reader = BufReader::new(reader);
+    let mut number = 0;
+    let mut empty_lines = 0;
+    let mut bytes = Vec::new();
+    let mut next = move || -> Result<_, ReadError> {
+        let mut batch = Batch::new(source.keep.len());
+        let mut size = 0;
+        while size < BATCH_BYTES {
+            bytes.clear();
+            let read = reader.by_ref().take(MAX_EPD_LENGTH as u64 + 1).read_until(end, &mut bytes);
+            size += read.map_err(|error| ReadError::of(&name, error))?;
+            number += 1;
+            if bytes.is_empty() {
+                size = 0;
+                break;
+            } else if bytes.len() > MAX_EPD_LENGTH {
+                let fault =
+                    format!("line {number} is past the limit of {} MiB", MAX_EPD_LENGTH >> 20);
+                return Err(ReadError::malformed(&name, fault));
+            }
+            let line = decode(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes));
+            let line = line.trim_matches(|symbol: char| symbol <= ' ');
+            if line.is_empty() || is_remark(line) {
+                empty_lines += u64::from(line.is_empty() && !is_suite);
+                continue;
+            }
+            (number - std::mem::take(&mut empty_lines)..=number)
+                .for_each(|line| batch.add_row(line));
+            add_epd(line, &source.keep, &mut batch);
+        }
+        let fields = source.kept.get().map_or(&[][..], Vec::as_slice);
+        (size > 0 || !batch.lines.is_empty()).then(|| batch.finish(&name, fields)).transpose()
+    };
+    Ok(std::iter::from_fn(move || next().transpose()))
+}
+
+fn add_epd(line: &str, keep: &[String], batch: &mut Batch) {
+    let (position, operations) = split_epd(line.strip_prefix('"').unwrap_or(line));
+    // After a comma or a quote there is another field of a table without a header.
+    let mut fen = position.split([',', '"', '|']).next().unwrap_or_default().to_owned();
+    let mut counters = String::new();
+    for (opcode, text) in operations {
+        if matches!(opcode, "hmvc" | "fmvn") && text.parse::<u32>().is_ok() {
+            counters.extend([" ", opcode, " ", &text, ";"]);
+        }
+        if let Some(at) = keep.iter().position(|name| is_named(opcode, name)) {
+            batch.set(1 + at, Some(text));
+        }
+    }
+    fen += &counters;
+    batch.set(0, Some(fen));
+}
+
+/// The narrowest type that holds a key's values in these rows.
+fn type_of(key: &str, rows: &JsonBatch) -> DataType {
+    let mut found: Option<DataType> = None;
+    let mut add = |value: &RawValue| {
+        let own = match value.get() {
+            "null" => return,
+            "true" | "false" => DataType::Boolean,
+            number if number.parse::<i64>().is_ok() => DataType::Int64,
+            number if number.parse::<f64>().is_ok() => DataType::Float64,
+            _ => DataType::Utf8,
+        };
+        found = Some(match found.take() {
+            Some(other) if other != own && other.is_numeric() && own.is_numeric() => {
+                DataType::Float64
+            }
+            Some(other) if other != own => DataType::Utf8,
+            _ => own,
+        });
+    };
+    for (row, _) in rows.rows() {
+        _ = members(&decode(row), |name, value| {
+            if is_named(name, key) {
+                add(value)
+            }
+        });
+    }
+    found.unwrap_or(DataType::Utf8)
+}
+
+pub fn read_json(
+    text: Text,
+    source: &PositionSource,
+) -> Result<impl Iterator<Item = Result<PositionRows, ReadError>> + use<>, ReadError> {
+    let name = text.name.clone();
+    let mut batches = JsonRows::new(text).peekable();
+    let wanted = [vec!["fen".to_owned()], source.keep.clone()].concat();
+    let mut types = vec![DataType::Utf8; source.keep.len()];
+    if let Some(Ok(first)) = batches.peek() {
+        let keys = keys(first).map_err(|fault| ReadError::malformed(&name, fault))?;
+        for key in &wanted {
+            find_column(&keys, key).map_err(|fault| ReadError::malformed(&name, fault))?;
+        }
+        types = source.keep.iter().map(|key| type_of(key, first)).collect();
+    }
+    // The values of a later file need only fit.
+    if source.kept.get().is_none() {
+        source.agree(&name, types)?;
+    }
+    let fields = source.kept.get().cloned().unwrap_or_default();
+    Ok(batches.map(move |rows| {
+        let mut batch = Batch::new(fields.len());
+        for (row, line) in rows?.rows() {
+            batch.add_row(line);
+            let read = members(&decode(row), |key, value| {
+                for (at, _) in wanted.iter().enumerate().filter(|(_, name)| is_named(key, name)) {
+                    batch.set(at, text_of(value).map(Into::into));
+                }
+            });
+            if let Err(error) = read {
+                batch.fail(format!("the row is not a JSON object: {error}"));
+            }
+        }
+        batch.finish(&name, &fields)
+    }))
+}

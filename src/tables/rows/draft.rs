@@ -1,0 +1,212 @@
+//! From the values of one row to the tags and the movetext of a game.
+
+use serde_json::value::RawValue;
+
+use super::dates::DateOrder;
+use super::moves::{unlisted, with_notes};
+use super::names::column_tag;
+use super::sites::{Field, Fields};
+use frame::nested::{as_json, members, text_of};
+use input::decode;
+use pgn::{Cause, Date, GameResult, MAX_TAGS, Rows, has_tags, rating};
+
+/// The names of the columns that hold the moves and the start.
+#[derive(Clone)]
+pub struct Columns {
+    pub moves: String,
+    pub fen: Option<String>,
+}
+
+/// What a column is to its games.
+pub enum Role {
+    Moves,
+    Fen,
+    /// A map from names to values, as our own `tags` column is.
+    Tags,
+    Tag {
+        tag: String,
+        column: String,
+        field: Option<Field>,
+    },
+}
+
+impl Role {
+    /// For a column that was not asked for, among the others of its table.
+    pub fn of(column: &str, others: &[String]) -> Self {
+        let tag = column_tag(column, others);
+        if tag.eq_ignore_ascii_case("tags") {
+            return Self::Tags;
+        }
+        Self::Tag { tag, column: column.into(), field: Field::of_column(column) }
+    }
+}
+
+/// Whether a column says no more than the tag that it was made from, which is then kept as written.
+fn means_the_same(name: &str, tag: &str, column: &str) -> bool {
+    match name {
+        "Date" => Date::range(tag) == Date::range(column),
+        "WhiteElo" | "BlackElo" => rating(tag) == rating(column),
+        "Result" => GameResult::parse(tag) == GameResult::parse(column),
+        _ => false,
+    }
+}
+
+/// One row after another. Its map of tags comes before its other values.
+pub struct Draft<'a> {
+    out: &'a mut Rows,
+    columns: &'a Columns,
+    order: DateOrder,
+    fields: Fields,
+    moves: Vec<u8>,
+    has_moves: bool,
+    has_map: bool,
+    has_fen: bool,
+    faults: Vec<(String, Cause)>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(out: &'a mut Rows, columns: &'a Columns, order: DateOrder) -> Self {
+        let (fields, moves, faults) = Default::default();
+        Self {
+            out,
+            columns,
+            order,
+            fields,
+            moves,
+            has_moves: false,
+            has_map: false,
+            has_fen: false,
+            faults,
+        }
+    }
+
+    /// Makes it a bad game. `fault` follows "is in a row that".
+    pub fn fail(&mut self, fault: &str) {
+        self.faults
+            .push((self.columns.moves.clone(), Cause::Row(format!("is in a row that {fault}"))));
+    }
+
+    fn has_room(&mut self) -> bool {
+        let has_room = self.out.open_tags() < MAX_TAGS;
+        if !has_room && self.faults.last().is_none_or(|fault| fault.1 != Cause::TooManyTags) {
+            self.faults.push(("tags".into(), Cause::TooManyTags));
+        }
+        has_room
+    }
+
+    /// One entry of its map of tags.
+    pub fn add_pair(&mut self, name: &str, value: &[u8]) {
+        self.has_map = true;
+        if self.has_room() {
+            self.out.set(name, value);
+        }
+    }
+
+    /// A map as text: an object, or a list of pairs. False for any other text.
+    fn add_map(&mut self, text: &str) -> bool {
+        let json = as_json(text);
+        let mut add = |name: &str, value: &RawValue| {
+            text_of(value).into_iter().for_each(|value| self.add_pair(name, value.as_bytes()));
+        };
+        if json.starts_with('{') {
+            return members(&json, add).is_ok();
+        }
+        let pair = |item: &'_ RawValue| -> Option<[Box<RawValue>; 2]> {
+            let mut values = Vec::new();
+            let in_object = members(item.get(), |_, value| values.push(value.to_owned()));
+            in_object
+                .map_or_else(|_| serde_json::from_str(item.get()).ok(), |()| values.try_into().ok())
+        };
+        let items: Option<Vec<&RawValue>> = serde_json::from_str(&json).ok();
+        let pairs: Option<Vec<_>> = items.and_then(|items| items.into_iter().map(pair).collect());
+        pairs
+            .iter()
+            .flatten()
+            .for_each(|[name, value]| add(&text_of(name).unwrap_or_default(), value));
+        pairs.is_some()
+    }
+
+    /// A value that is not null. Unless it `may_repeat`, no other column has its tag.
+    #[inline]
+    pub fn add(&mut self, role: &Role, value: &[u8], may_repeat: bool) {
+        match role {
+            Role::Moves => {
+                self.has_moves = true;
+                self.moves.extend_from_slice(value);
+            }
+            Role::Fen => {
+                self.has_fen = true;
+                self.out.set("SetUp", b"1");
+                self.out.set("FEN", value);
+            }
+            Role::Tags if matches!(value, [b'{' | b'[', ..]) && self.add_map(&decode(value)) => {}
+            Role::Tags if value.starts_with(b"{") => self.fail("has tags which cannot be read"),
+            Role::Tags => self.out.set("tags", value),
+            Role::Tag { tag, column, field } => {
+                if let Some(field) = *field {
+                    let is_taken = self.fields.add(column, field, &decode(value));
+                    // These give way to what is made of them.
+                    if is_taken
+                        && matches!(&**tag, "White" | "Black" | "Opening" | "Variant" | "analysis")
+                    {
+                        return;
+                    }
+                }
+                if !(may_repeat || self.has_map || self.has_fen) {
+                    self.out.push(tag, value);
+                } else if !self
+                    .out
+                    .get(tag)
+                    .is_some_and(|own| means_the_same(tag, &decode(own), &decode(value)))
+                    && self.has_room()
+                {
+                    self.out.set(tag, value);
+                }
+            }
+        }
+    }
+
+    fn settle_date(&mut self) {
+        let Some(text) = self
+            .out
+            .get("Date")
+            .filter(|text| !text.iter().take(3).all(u8::is_ascii_digit))
+            .map(decode)
+        else {
+            return;
+        };
+        match self.order.settle(&text) {
+            Some(Some(date)) => self.out.set("Date", date.to_string().as_bytes()),
+            Some(None) => self.faults.push((text.into(), Cause::AmbiguousDate)),
+            None => {}
+        }
+    }
+
+    pub fn end(&mut self) {
+        let is_whole = has_tags(&self.moves);
+        // chess.com's `fen` is the last position.
+        if is_whole && !self.has_fen && !self.has_map {
+            self.out.remove("FEN");
+        }
+        self.fields.add_tags(self.out, self.has_map, self.has_fen || self.has_map || is_whole);
+        self.settle_date();
+        if let Some(error) =
+            self.fields.get(Field::Error).filter(|error| !is_whole && error.contains(", line "))
+        {
+            self.fail(&format!("was a bad game: {error}"));
+        }
+        if !self.has_moves && self.faults.iter().all(|fault| fault.1 == Cause::AmbiguousDate) {
+            self.faults.push((self.columns.moves.clone(), Cause::Row("is null".into())));
+        }
+        let moves = if is_whole { self.moves[..].into() } else { unlisted(&self.moves) };
+        // Only Lichess's clocks are known to be in hundredths of a second.
+        let clocks = self.fields.get(Field::Clocks).filter(|_| self.fields.is_lichess());
+        let noted = with_notes(&moves, clocks, self.fields.get(Field::Analysis));
+        self.out.end(noted.as_deref().unwrap_or(&moves), std::mem::take(&mut self.faults));
+        self.fields.clear();
+        self.moves.clear();
+        self.has_moves = false;
+        self.has_map = false;
+        self.has_fen = false;
+    }
+}

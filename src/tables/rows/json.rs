@@ -1,0 +1,107 @@
+//! The objects of a JSON file as games.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::dates::DateOrder;
+use super::draft::{Columns, Draft, Role};
+use frame::cells::{find_column, is_named};
+use frame::nested::{members, text_of};
+use frame::{JsonBatch, JsonRows};
+use input::{Jobs, ReadError, Text, decode};
+use pgn::{Chunk, MAX_TAGS, RowChunk, Rows};
+
+/// The keys of the first rows, in order, or what is wrong with the first if none can be read.
+pub fn keys(batch: &JsonBatch) -> Result<Vec<String>, String> {
+    let mut keys: Vec<String> = Vec::new();
+    let mut fault = None;
+    for (row, line) in batch.rows().take(1000) {
+        let read = members(&decode(row), |key, _| {
+            if keys.len() < MAX_TAGS && keys.iter().all(|known| known != key) {
+                keys.push(key.into());
+            }
+        });
+        fault =
+            fault.or(read.err().map(|error| format!("the JSON on line {line} is no row: {error}")));
+    }
+    fault.filter(|_| keys.is_empty()).map_or(Ok(keys), Err)
+}
+
+pub fn games(text: Text, columns: &Columns) -> Result<Jobs<Chunk>, ReadError> {
+    let name = text.name.clone();
+    let mut batches = JsonRows::new(text).peekable();
+    if let Some(Ok(first)) = batches.peek() {
+        let keys = keys(first).map_err(|fault| ReadError::malformed(&name, fault))?;
+        // A key that may be left out, such as Lichess's `initialFen`, need not be among the first.
+        let may_be_left_out = |name: &&String| !name.eq_ignore_ascii_case("initialFen");
+        for wanted in [&columns.moves].into_iter().chain(columns.fen.iter().filter(may_be_left_out))
+        {
+            find_column(&keys, wanted).map_err(|fault| ReadError::malformed(&name, fault))?;
+        }
+    }
+    let columns = Arc::new(columns.clone());
+    let part = move |batch| Chunk::Rows(Box::new(Part { batch, columns: columns.clone() }));
+    Ok(input::jobs(batches.map(move |batch| Ok(std::iter::once(part(batch?))))))
+}
+
+struct Part {
+    batch: JsonBatch,
+    columns: Arc<Columns>,
+}
+
+impl Part {
+    fn role(&self, key: &str) -> Role {
+        if is_named(key, &self.columns.moves) {
+            Role::Moves
+        } else if self.columns.fen.as_ref().is_some_and(|fen| is_named(key, fen)) {
+            Role::Fen
+        } else {
+            Role::of(key, &[])
+        }
+    }
+
+    /// Only a text that has such a key is parsed for it.
+    fn date_order(&self) -> DateOrder {
+        let mut order = DateOrder::default();
+        let has_key = |row: &[u8]| {
+            [b"\"date\"", b"\"Date\""].iter().any(|key| memchr::memmem::find(row, *key).is_some())
+        };
+        if self.batch.rows().take(1).any(|(row, _)| has_key(row)) {
+            for (row, _) in self.batch.rows() {
+                _ = members(&decode(row), |key, value| {
+                    if key.eq_ignore_ascii_case("date") {
+                        order.note(&text_of(value).unwrap_or_default());
+                    }
+                });
+            }
+        }
+        order
+    }
+}
+
+impl RowChunk for Part {
+    fn write(&self, out: &mut Rows) {
+        let mut draft = Draft::new(out, &self.columns, self.date_order());
+        let mut roles: HashMap<String, Role> = HashMap::new();
+        for (row, line) in self.batch.rows() {
+            let read = members(&decode(row), |key, value| {
+                let Some(text) = text_of(value) else { return };
+                let role = match roles.get(key) {
+                    Some(role) => role,
+                    None => roles.entry(key.into()).or_insert(self.role(key)),
+                };
+                if matches!(role, Role::Moves) && value.get().starts_with('{') {
+                    draft.fail(
+                        "has an object for its moves: pandas writes rows with orient='records'",
+                    );
+                } else {
+                    draft.add(role, text.as_bytes(), true);
+                }
+            });
+            if let Err(error) = read {
+                draft.fail(&format!("is not a JSON object, on line {line} of the file: {error}"));
+            }
+            draft.end();
+        }
+    }
+}
