@@ -2,6 +2,7 @@
 
 import collections
 import itertools
+import json
 import re
 import shutil
 
@@ -40,7 +41,7 @@ def run(tmp_path, monkeypatch):
 
 
 def test_each_is_short_and_has_a_test():
-    assert len(RECIPES) == 13 and all(code.count("\n") < 10 for code in RECIPES.values())
+    assert len(RECIPES) == 14 and all(code.count("\n") < 10 for code in RECIPES.values())
 
 
 def test_opening_report(run, games):
@@ -162,6 +163,30 @@ def test_crosstable(run):
     crosstable = run("An engine tournament's crosstable")["crosstable"]
     assert {pair: crosstable.loc[pair] for pair in expected} == expected
     assert crosstable.loc["All", "All"] == 24
+
+
+def test_a_chesscom_archive(run, tmp_path):
+    def player(game, side):
+        return {"username": game.headers[side], "rating": int(game.headers[f"{side}Elo"])}
+
+    with shared("pgn/chesscom_daily.pgn").open(encoding="utf-8") as file:
+        games = list(iter(lambda: chess.pgn.read_game(file), None))
+    rows = [
+        {
+            "pgn": str(game),
+            "fen": game.end().board().fen(),
+            "white": player(game, "White"),
+            "black": player(game, "Black"),
+            "time_class": time_class,
+        }
+        for game, time_class in zip(games, ["daily"] * 3 + ["rapid"] * 2, strict=True)
+    ]
+    (tmp_path / "archive.json").write_text(json.dumps({"games": rows}))
+    scores = run("A chess.com archive", name="Player00000")["scores"]
+    assert scores.to_dict("index") == {
+        "daily": {"size": 3, "mean": 1},
+        "rapid": {"size": 2, "mean": 0},
+    }
 
 
 def test_rook_endings(run, games, tmp_path):
