@@ -70,7 +70,7 @@ wheel: .venv/group-wheel $(if $(PGO),profile)
 # format of rustc's.
 IS_LINUX := $(filter Linux,$(shell uname))
 BUILD_WHEEL = PATH="$(CURDIR)/$(BIN):$$PATH" CFLAGS="$$CFLAGS -fno-profile-generate -fno-profile-use" \
-	maturin build --release --locked --target $$(rustc --print host-tuple) --target-dir target/wheel \
+	maturin build --profile wheel --locked --target $$(rustc --print host-tuple) --target-dir target/wheel \
 	$(if $(IS_LINUX),--zig --compatibility manylinux2014)
 PROFILE := $(CURDIR)/target/profile
 
@@ -95,7 +95,7 @@ fuzz: .venv/wheel
 	$(BIN)/python fuzz/pickles.py $(SECONDS_EACH)
 
 clean:
-	rm -rf .venv .venv-bench .venv-lowest dist wheelhouse site target fuzz/target benches/native/target
+	rm -rf .venv .venv-bench .venv-lowest .venv-torch dist wheelhouse site target fuzz/target benches/native/target
 
 $(BIN)/maturin:
 	$(PYTHON) -m venv .venv

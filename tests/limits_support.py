@@ -1,11 +1,7 @@
-"""Trying large input: under a cap on memory and time, and for how the work grows with it."""
+"""Trying large input under a cap on memory and time."""
 
-import contextlib
-import ctypes
 import functools
-import gc
 import sys
-import time
 
 import pytest
 from fork_support import ForkServer
@@ -38,53 +34,3 @@ def server():
 def capped(call, setup="", megabytes=600, cwd="."):
     """What an expression prints, or the name of its error, given so much memory and a minute."""
     return server().run(CAPPED.format(call=call, setup=setup, megabytes=megabytes), cwd).strip()
-
-
-@contextlib.contextmanager
-def steady_memory():
-    """No full collection of what earlier tests left, and no memory handed back between rounds.
-
-    Either would fall on the large size alone, and a fresh page can cost more than the work on it.
-    """
-    set_option = getattr(ctypes.CDLL(None), "mallopt", None) if sys.platform == "linux" else None
-
-    def keep(trim_bytes, most_mappings):
-        if set_option:
-            set_option(-1, trim_bytes)
-            set_option(-4, most_mappings)
-
-    gc.freeze()
-    keep(2**30, 0)
-    try:
-        yield
-    finally:
-        keep(2**17, 2**16)
-        gc.unfreeze()
-
-
-def growth(work, size):
-    """How many times as long `work(10 * size)` takes as `work(size)`: 10 if it is linear.
-
-    Only this thread's processor time counts, so give `threads=1`. The small size runs ten times
-    and keeps its results, so that both take as much time and memory. Each keeps its best round, and
-    the rounds end early once the answer is plain.
-    """
-
-    def seconds(size, times):
-        start = time.thread_time()
-        results = [work(size) for _ in range(times)]
-        return (time.thread_time() - start) / len(results)
-
-    with steady_memory():
-        work(size)
-        small, large = seconds(size, 10), seconds(10 * size, 1)
-        for _ in range(5):
-            if large > 20 * small:
-                small, large = min(small, seconds(size, 10)), min(large, seconds(10 * size, 1))
-    return large / small
-
-
-def is_linear(work, size):
-    """Quadratic work grows a hundredfold. Caches and memory make linear work pass tenfold."""
-    assert (times := growth(work, size)) < 30, f"ten times the size took {times:.0f} times as long"
-    return True

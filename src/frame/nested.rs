@@ -74,6 +74,7 @@ pub fn as_json(text: &str) -> Cow<'_, str> {
     }
     let mut json = String::new();
     let mut rest = text.chars();
+    let mut is_duckdb = false;
     loop {
         let before = rest.as_str();
         let Some(symbol) = rest.next() else { return json.into() };
@@ -90,14 +91,18 @@ pub fn as_json(text: &str) -> Cow<'_, str> {
             '\'' | '"' => begin(&serde_json::json!(take_quoted(&mut rest, symbol)).to_string()),
             ']' | ')' => json.push(']'),
             '}' => json.push('}'),
-            ':' | '=' => json.push(':'),
+            ':' | '=' => {
+                is_duckdb = symbol == '=';
+                json.push(':');
+            }
             _ if symbol == ',' || symbol.is_whitespace() => {}
             _ => {
                 let (word, after) = before
                     .split_at(before.find([',', ':', '=', ']', ')', '}']).unwrap_or(before.len()));
                 rest = after.chars();
                 match word.trim_end() {
-                    "None" | "nan" | "NULL" | "null" => begin("null"),
+                    "NULL" | "null" => begin("null"),
+                    "None" | "nan" if !is_duckdb => begin("null"),
                     word => begin(&serde_json::json!(word).to_string()),
                 }
             }

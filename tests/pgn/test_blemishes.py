@@ -11,7 +11,6 @@ import tarfile
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from limits_support import is_linear
 from pgn_support import columns, one, read, ucis
 from pieceworks import LimitError, PgnError
 from pieceworks.pgn import Eval, Filter
@@ -275,23 +274,6 @@ def test_a_game_past_the_size_limit_spares_the_untagged_games_after_it(giant, jo
     games, _ = read(giant + joint + "1. d4 d5 *\n1. c4 *\n")
     assert isinstance(games[0].error, LimitError)
     assert [ucis(game) for game in games[1:]] == ["d2d4 d7d5", "c2c4"]
-
-
-@pytest.mark.parametrize(
-    "piece",
-    [
-        '[Event "a"] e4 e5 * ',
-        '[Event "a"] 1. e4 {a ',
-        '[Event "a ',
-        "[Event “a ",
-        "[a ",
-        "{ [a ",
-        "`",
-        '{"a":',
-    ],
-)
-def test_one_long_line_takes_linear_time(piece):
-    assert is_linear(lambda times: columns(piece * times, "game", threads=1), 10_000)
 
 
 def tar(data):

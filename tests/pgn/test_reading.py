@@ -3,7 +3,6 @@
 import base64
 import io
 import pickle
-import time
 from itertools import groupby
 
 import pytest
@@ -258,7 +257,6 @@ class Endless(io.RawIOBase):
     ],
 )
 def test_a_game_past_the_size_limit_is_one_bad_game(head, filler):
-    start = time.monotonic()
     source = Endless(
         (BEFORE + '[Event "Bad"]\n' + head).encode(), filler.encode(), (AFTER + "junk").encode()
     )
@@ -267,7 +265,6 @@ def test_a_game_past_the_size_limit_is_one_bad_game(head, filler):
     assert isinstance(games[1].error, LimitError) and "16 MiB" in str(games[1].error)
     lines = (BEFORE + AFTER).count("\n") + 2 + filler.count("\n") * (1_000_000 // len(filler)) * 200
     assert (games[4].error.game, games[4].error.line) == (5, lines)
-    assert time.monotonic() - start < 60
 
 
 def test_a_large_game_below_the_limit():

@@ -18,7 +18,7 @@ from .._core.pgn import check_version
 from .._errors import EngineError
 from .._io.segment import Segment
 from .._io.sources import Source
-from .._tables.lazy import LazyTable
+from .._tables.lazy import LazyTable, pandas_index
 from .._warn import warn
 from ..pgn._game import Game
 from ..pgn._reading import read_games
@@ -102,7 +102,8 @@ class EnginePool:
         limits = self._limits(depth, nodes, seconds)
         rows: list[_Row] = []
         parts: list[Segment] = []
-        with keeping(lambda: Analyses(rows, parts)):
+        labels = pandas_index(positions)
+        with keeping(lambda: Analyses(rows, parts, labels)):
             items, parts = position_input(positions)
             boards = frame.read_boards(items, parts, rules)
             found = counted(self._analyses(boards, limits), len(boards), "position", progress)
@@ -111,7 +112,7 @@ class EnginePool:
                     rows.append(_row(index, analysis))
         if errors := [row[-1] for row in rows if row[-1] is not None]:
             warn(f"{len(errors)} of {len(rows)} positions have no analysis. The first: {errors[0]}")
-        return Analyses(rows, parts)
+        return Analyses(rows, parts, labels)
 
     def annotate(
         self,
@@ -236,14 +237,20 @@ def _row(index: int, found: Analysis | str) -> _Row:
 class Analyses(LazyTable):
     """The table that `EnginePool.analyse` gives. It is in memory, so converting it costs little."""
 
-    def __init__(self, rows: list[_Row], parts: list[Segment]) -> None:
+    def __init__(self, rows: list[_Row], parts: list[Segment], index: Any = None) -> None:
         super().__init__(frame.analyses_table(rows), parts, False)
         self._rows = rows
+        self._index = None if index is None else index[: len(rows)]
 
     def head(self, n: int) -> LazyTable:
         """A table of the first `n` rows."""
         super().head(n)
-        return Analyses(self._rows[:n], self._parts)
+        return Analyses(self._rows[:n], self._parts, self._index)
+
+    def to_pandas(self) -> Any:
+        """A pandas frame, with the index of the positions if they had one."""
+        table = super().to_pandas()
+        return table if self._index is None else table.set_axis(self._index)
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -252,7 +259,8 @@ class Analyses(LazyTable):
         return f"<LazyTable of {len(self)} analyses: {', '.join(self.columns)}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore_analyses, (_PICKLE_VERSION, self._rows)
+        state = None if self._index is None else {"_index": self._index}
+        return _restore_analyses, (_PICKLE_VERSION, self._rows), state
 
 
 def _restore_analyses(version: int, rows: list[_Row]) -> Analyses:

@@ -82,9 +82,8 @@ impl<'t> Replay<'t> {
             let mut all = Lexer { at: start, ..Lexer::new(lexer.text) };
             let initials: Vec<u8> = std::iter::repeat_with(|| (all.next(), all.token()))
                 .take_while(|found| !matches!(found.0, Token::End | Token::Tag | Token::Result(_)))
-                .filter_map(|(token, text)| {
-                    (token == Token::Word && text.len() > 1).then(|| text[0])
-                })
+                .filter(|(token, text)| *token == Token::Word && text.len() > 1)
+                .map(|(_, text)| text[0])
                 .collect();
             initials.iter().any(u8::is_ascii_lowercase)
                 && !initials.iter().any(|one| b"NBRQ".contains(one))

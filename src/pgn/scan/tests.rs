@@ -3,7 +3,7 @@
 use crate::*;
 use base::parallel::Stop;
 use base::rng::Rng;
-use input::{Extent, Source};
+use input::{Extent, Source, decode};
 
 fn read(sources: Vec<Source<Chunk>>, threads: usize) -> Vec<String> {
     let mut scan = Scan::new(sources, Games::default());

@@ -130,7 +130,11 @@ fn instant(tags: &Tags) -> Option<i64> {
 
 /// A whole number with or without its sign.
 fn rating_diff(name: &'static str) -> Column {
-    number::<Int32Type>(move |game, _| game.tags.get(name)?.trim().parse().ok())
+    number::<Int32Type>(move |game, _| {
+        // pandas writes integers as floats in a column that has gaps.
+        let text = game.tags.get(name)?.trim();
+        text.strip_suffix(".0").unwrap_or(text).parse().ok()
+    })
 }
 
 fn castled(game: &Game, side: Color) -> Option<&'static str> {
