@@ -138,7 +138,8 @@ def scan_positions(
 
     - Default columns: `fen`, `color`, `material`, `legal_move_count`, `is_check`, `is_checkmate`,
       `error`.
-    - On request: `key`, `material_signature`, `legal_moves`, `opening_eco`, `opening_name`.
+    - On request: `key`, `material_signature`, `legal_moves`, `opening_eco`, `opening_name`,
+      `phase`, and the structure columns, such as `white_passed_pawns`.
     - On request, given a `Tablebase` or its folder: `wdl`, `dtz`.
 
     With `errors="keep"` a bad row is null but for its `error`, and `"skip"` drops it. Both end with
