@@ -1,5 +1,6 @@
 """Filters, searches, copies and tables as input, on one thread, beside a plain scan or a peer."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -49,6 +50,8 @@ def pgn_extract(folder: Path) -> Callable[[], object] | None:
 def bench_games(pyarrow: Any, path: Path) -> None:
     table, out = as_table(pyarrow, path), path.with_name("out.pgn")
     copy = partial(copy_games, path, out, overwrite=True, threads=1, progress=False)
+    lines = path.with_name("games.jsonl")
+    lines.write_text("".join(json.dumps(row) + "\n" for row in table.to_pylist()))
     defaults = scan_moves(b"").columns
     ours = {
         "a filter that rejects on tags": scan(path, where=Filter(min_elo=4000)),
@@ -57,6 +60,7 @@ def bench_games(pyarrow: Any, path: Path) -> None:
         "copy_games, unique": partial(copy, unique=True),
         "with the fen column": scan(path, columns=[*defaults, "fen"]),
         "from_table": scan(from_table(table, moves="movetext")),
+        "from_table, of JSON Lines": scan(from_table(lines, moves="movetext")),
         "opening names": scan_games(
             path, columns="opening_name", threads=1, progress=False
         ).to_arrow,
@@ -108,14 +112,19 @@ def bench_memory(pyarrow: Any, folder: Path) -> None:
     from pyarrow import parquet
 
     rows, peaks = as_table(pyarrow, repeat(folder / "games.pgn", 10)), {}
+    objects = "".join(json.dumps(row) + "\n" for row in rows.to_pylist())
     for copies in (COPIES, 10 * COPIES):
         games, table = repeat(folder / "games.pgn", copies), folder / "games.parquet"
         with parquet.ParquetWriter(table, rows.schema, use_dictionary=False) as writer:
             for _ in range(copies // 10):
                 writer.write_table(rows)
+        lines = folder / "games.jsonl"
+        with lines.open("w") as file:
+            file.writelines([objects] * (copies // 10))
         for work, command in {
             "filter": ["filter", games, os.devnull, "--material", "KQ*R+B*N*P*vKQ*R*B*N*P*"],
             "convert from Parquet": ["convert", table, os.devnull, "--moves", "movetext"],
+            "convert from JSON Lines": ["convert", lines, os.devnull, "--moves", "movetext"],
         }.items():
             peaks.setdefault(work, []).append(peak_megabytes(*command, "--no-progress"))
     for work, (low, high) in peaks.items():

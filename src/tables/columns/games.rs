@@ -132,8 +132,8 @@ fn instant(tags: &Tags) -> Option<i64> {
 fn rating_diff(name: &'static str) -> Column {
     number::<Int32Type>(move |game, _| {
         // pandas writes integers as floats in a column that has gaps.
-        let text = game.tags.get(name)?.trim();
-        text.strip_suffix(".0").unwrap_or(text).parse().ok()
+        let text = game.tags.get(name)?;
+        text.trim().trim_end_matches(".0").parse().ok()
     })
 }
 

@@ -32,10 +32,9 @@ pub fn unlisted(cell: &[u8]) -> Cow<'_, [u8]> {
         _ => {
             let inner = cell.get(1..cell.len().saturating_sub(1)).unwrap_or_default();
             let mut words = cell.split(is_separator).filter(|word| !word.is_empty());
-            let has_marks = memchr::memchr3(b',', b';', b'"', cell)
-                .or_else(|| memchr::memchr2(b'|', b'\'', cell));
-            has_marks.is_some()
-                && memchr::memchr3(b'{', b'(', b'[', inner).is_none()
+            memchr::memchr3(b'{', b'(', b'[', inner).is_none()
+                && (memchr::memchr3(b',', b';', b'"', cell).is_some()
+                    || memchr::memchr2(b'|', b'\'', cell).is_some())
                 && !inner.contains(&b'}')
                 && words.all(is_move)
         }
