@@ -26,6 +26,6 @@ pub use scan::{
 pub use tree::{EditError, FlatLine, NodeId, Tree};
 pub use values::{
     Date, Eval, GameResult, Speed, TimeControl, View, WrittenEval, clock, depth, elapsed, eval,
-    rating, with_clock, with_eval,
+    is_remark, rating, with_clock, with_eval, without_zero_decimals,
 };
 pub use write::{TagList, WriteError, Written, start_tags, write_game};

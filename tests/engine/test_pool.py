@@ -178,6 +178,22 @@ def test_a_move_has_one_verdict(pool, notes):
     assert (reviewed(f"g6{notes}") == reviewed("g6")) == ("{" in notes)
 
 
+@pytest.mark.parametrize(
+    "remark",
+    ["-0.20/17 1.5s", "-0.20/17 1.5", f"d=18, mt=1500, pv={'e4 ' * 40}, tl=58500, wv=0.20,"],
+)
+def test_a_review_of_an_engine_match_keeps_its_times(pool, remark):
+    source = " ".join(f"{move} {{{remark}}}" for move in ["e4", "e5", "Qh5", "Ke7"]).encode()
+    [game] = pool.annotate(pool.annotate(source, depth=4), depth=4)
+    assert game.nags[3] == [4] and game.comments[3].count("was best") == 1
+    columns = ["time_spent", "clock", "eval_cp"]
+    before = pgn.scan_moves(source, columns=columns).to_arrow().to_pydict()
+    assert before["time_spent"] == [1.5] * 4
+    expected = before | {"eval_cp": [score.cp for score in game.evals]}
+    for reviewed in (game, game.pgn().encode()):
+        assert pgn.scan_moves(reviewed, columns=columns).to_arrow().to_pydict() == expected
+
+
 def test_the_first_move_from_a_set_up_is_judged_by_the_engines_score(pool):
     fen = "6k1/5ppp/8/8/8/8/q4PPP/6K1 w - - 0 1"
     go = {"go": ["info score cp -900 pv g2g3", "bestmove g2g3"]}

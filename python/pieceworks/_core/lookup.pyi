@@ -5,7 +5,7 @@ from .._enums import Color
 from .chess import Board, Move
 from .pgn import Input
 
-__all__ = ["Book", "Listener", "Search", "Tablebase", "judgement", "write_book"]
+__all__ = ["Book", "Listener", "Search", "Tablebase", "is_remark", "judgement", "write_book"]
 
 _Pair: TypeAlias = tuple[int | None, int | None]
 _Line: TypeAlias = tuple[
@@ -64,6 +64,7 @@ class Tablebase:
     def dtz(self, board: Board | str) -> int | None: ...
     def best_moves(self, board: Board | str) -> list[Move] | None: ...
 
+def is_remark(comment: str) -> bool: ...
 def judgement(mover: Color, before: _Pair | None, after: _Pair) -> str | None: ...
 def write_book(
     input: Input,

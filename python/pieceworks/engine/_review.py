@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from .._core.chess import Board
-from .._core.lookup import judgement
+from .._core.lookup import is_remark, judgement
 from ..pgn._eval import Eval
 from ..pgn._game import Game
 from ..pgn._node import Node
@@ -90,6 +90,7 @@ def _judge(
     advice = f"{board.san(before.pv[0])} was best."
     if why:
         advice += f" Reason: it {why}."
-    node.comment = f"{swing} {words}. {advice} {node.comment}".strip()
+    parts = [f"{swing} {words}. {advice}".strip(), node.comment]
+    node.comment = " ".join(parts[::-1] if is_remark(node.comment) else parts).strip()
     node.nags = [_NAGS[verdict], *(nag for nag in node.nags if nag not in _MOVE_NAGS)]
     node.parent.add_line(before.pv[:_LINE_PLIES])

@@ -14,5 +14,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<uci::Listener>()?;
     module.add_class::<uci::PySearch>()?;
     module.add_function(wrap_pyfunction!(polyglot::write_book, module)?)?;
+    module.add_function(wrap_pyfunction!(uci::is_remark, module)?)?;
     module.add_function(wrap_pyfunction!(uci::judgement, module)?)
 }

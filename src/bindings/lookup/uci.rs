@@ -181,6 +181,12 @@ impl PySearch {
     }
 }
 
+/// Whether a comment begins with what the program of an engine match writes.
+#[pyfunction]
+pub fn is_remark(comment: &str) -> bool {
+    pgn::is_remark(comment.as_bytes())
+}
+
 /// Lichess's word for a move, given the evaluations around it. None before it is the usual start.
 #[pyfunction]
 pub fn judgement(

@@ -140,9 +140,27 @@ impl<'t> Game<'t> {
 
     /// Each comment on a play of the main line, with that play's index.
     #[inline]
-    pub fn raw_comments(&self) -> impl DoubleEndedIterator<Item = (usize, &'t [u8])> {
+    pub fn raw_comments(&self) -> impl Iterator<Item = (usize, &'t [u8])> {
         let opening = self.comments.iter().take_while(|(plays, _)| *plays == 0).count();
         self.comments[opening..].iter().map(|(plays, comment)| (plays - 1, comment.text()))
+    }
+
+    /// Visits the text on each play of the main line that has any, with that play's index. Several
+    /// comments on one play are joined, as in a tree.
+    #[inline]
+    pub fn for_each_comment(&self, mut visit: impl FnMut(usize, &[u8])) {
+        for group in self.comments.chunk_by(|a, b| a.0 == b.0) {
+            let joined;
+            let text = match group {
+                [(0, _), ..] => continue,
+                [(_, only)] => only.text(),
+                _ => {
+                    joined = join_comments(group.iter().map(|(_, comment)| *comment));
+                    joined.as_bytes()
+                }
+            };
+            visit(group[0].0 - 1, text);
+        }
     }
 
     /// The text on each play of the main line: empty where there is none.

@@ -104,9 +104,14 @@ impl Remark {
     }
 }
 
+/// Whether a comment is an engine's remark, which counts only while nothing stands before it.
+pub fn is_remark(comment: &[u8]) -> bool {
+    Remark::parse(comment).is_some()
+}
+
 /// The comment without what gives a remark's evaluation or clock: its field `key`, and its score.
 pub(super) fn without_field(comment: &str, key: &str) -> String {
-    if Remark::parse(comment.as_bytes()).is_none() {
+    if !is_remark(comment.as_bytes()) {
         return comment.into();
     }
     let is_score =

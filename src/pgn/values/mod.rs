@@ -11,7 +11,8 @@ mod time_control;
 
 pub use commands::{clock, depth, elapsed, eval, with_clock, with_eval};
 pub use date::Date;
+pub use engine::is_remark;
 pub use evals::{Eval, View, WrittenEval};
-pub use rating::rating;
+pub use rating::{rating, without_zero_decimals};
 pub use result::GameResult;
 pub use time_control::{Speed, TimeControl};

@@ -7,6 +7,12 @@ pub fn rating(text: &str) -> Option<i32> {
     text.parse().ok().or_else(|| marked_rating(text.trim())).filter(|&rating| rating > 0)
 }
 
+/// A whole number without the `.0` or `,0` that a column of floats gives it. Other text as it is.
+pub fn without_zero_decimals(text: &str) -> &str {
+    let whole = text.strip_suffix('0').and_then(|rest| rest.strip_suffix(['.', ',']));
+    whole.filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(text)
+}
+
 #[cold]
 fn marked_rating(text: &str) -> Option<i32> {
     let text = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);

@@ -60,15 +60,14 @@ fn read_notes<T: Copy>(
     read: impl Fn(&[u8]) -> Option<T>,
     values: &mut Vec<Option<T>>,
 ) {
-    // Backwards, so that the first comment on a move has the last word.
-    for (index, comment) in game.raw_comments().rev() {
+    game.for_each_comment(|index, comment| {
         if let value @ Some(_) = read(comment) {
             if values.is_empty() {
                 values.resize(game.plays.len(), None);
             }
             values[index] = value;
         }
-    }
+    });
 }
 
 pub fn notes<T: Copy>(game: &Game, read: impl Fn(&[u8]) -> Option<T>) -> Vec<Option<T>> {
