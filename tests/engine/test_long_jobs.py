@@ -69,6 +69,14 @@ def test_analyse_keeps_its_games_and_resumes(number, status, name, tmp_path):
     assert done.returncode == 1 and "game 1 of" in done.stderr and list(read_games(out)) == games
 
 
+def test_a_copy_of_the_input_is_no_analysis_to_resume(tmp_path):
+    source, out = tmp_path / "in.pgn", tmp_path / "out.pgn"
+    for path in (source, out):
+        path.write_text("1. e4 e5 *")
+    done = run("analyse", source, out, "--engine", engine(out), "--resume")
+    assert done.returncode == 1 and "has no analysis" in done.stderr
+
+
 @SIGNALS
 def test_match_keeps_its_games(number, status, tmp_path):
     out = tmp_path / "out.pgn"

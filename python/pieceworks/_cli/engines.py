@@ -108,11 +108,18 @@ def _pass_over_finished(games: Iterator[Game], path: str) -> None:
     def essence(game: Game) -> object:
         return [game.headers.get(tag, "?") for tag in ("White", "Black", "Date")], game.moves
 
+    number, has_moves, has_evals = 0, False, False
     for number, done in enumerate(read_games(path, rules="all"), 1):
         if (game := next(games, None)) is None or essence(game) != essence(done):
             raise PieceworksError(
-                f"cannot resume: game {number} of {path} is not game {number} of the input"
+                f"cannot resume: game {number} of {path} is not game {number} of the input. "
+                "If it was cut short, delete it from the file. Or give --force to begin again"
             )
+        has_moves = has_moves or (done.error is None and len(done.moves) > 1)
+        has_evals = has_evals or any(done.evals)
+    if has_moves and not has_evals:
+        raise PieceworksError(f"cannot resume: {path} has no analysis. Give --force to replace it")
+    print(f"{path} has {number} games already", file=sys.stderr)
 
 
 def _analyse(args: argparse.Namespace) -> int:
@@ -146,6 +153,8 @@ def _analyse(args: argparse.Namespace) -> int:
     except BaseException:
         if count and not output.is_stream:
             summarise(count, "games", args.out, ": give --resume to carry on")
+        elif args.force and output.has_content():
+            print(f"no game was finished, so {args.out} is as it was", file=sys.stderr)
         raise
     is_whole = not (bad or pool._has_missed)
     summarise(count, "games", args.out, "" if is_whole else ", not all of them analysed")
