@@ -33,7 +33,7 @@ jobs:
         run: |
           python -m pip install --upgrade pip
           python -m pip install --group wheel
-          maturin build --release --locked --out wheelhouse
+          maturin build --profile wheel --locked --out wheelhouse
       - uses: actions/upload-artifact@v6
         with:
           name: dist-${{ matrix.os }}

@@ -116,6 +116,7 @@ impl Raise for ReadError {
             Self::Archive { .. } => private_error("ArchiveError", message),
             Self::Format { wanted: "PGN", .. } => PgnError::new_err(message),
             Self::Format { .. } | Self::Malformed { .. } => PieceworksError::new_err(message),
+            Self::PastLimit { .. } => LimitError::new_err(message),
             Self::Stopped(stopped) => stopped.raised(),
         }
     }

@@ -43,25 +43,29 @@ fn delimiter(header: &[u8]) -> u8 {
     b"|\t;,".iter().copied().max_by_key(count).unwrap_or(b',')
 }
 
-/// Where the header begins, and the delimiter. The header is the first line that names the column
-/// `wanted`, since a title may stand above it, or else the first.
+/// Where the header begins, and the delimiter. A title may stand above it, so it is the widest
+/// line that names the column `wanted`, or else the first.
 fn find_header(head: &[u8], wanted: &str) -> (usize, u8) {
     let mut start = if head.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
     let mut named = None;
     let mut first = None;
+    let mut widest = (0, None);
     for line in head[start..].split_inclusive(is_line_end).take(2 * TITLE_LINES) {
         let found = (start, named.unwrap_or_else(|| delimiter(line)));
         let is_wanted = |name| decode(name).trim().trim_matches('"').eq_ignore_ascii_case(wanted);
+        let fields = || line.split(|&byte| byte == found.1);
         match *line.trim_ascii() {
             // Excel's way to name the delimiter.
             [b's', b'e', b'p', b'=', delimiter] => named = Some(delimiter),
             [] => {}
-            _ if line.split(|&byte| byte == found.1).any(is_wanted) => return found,
+            _ if fields().any(is_wanted) && fields().count() > widest.0 => {
+                widest = (fields().count(), Some(found));
+            }
             _ => _ = first.get_or_insert(found),
         }
         start += line.len();
     }
-    first.unwrap_or((start, b','))
+    widest.1.or(first).unwrap_or((start, b','))
 }
 
 struct Csv {
@@ -155,12 +159,12 @@ impl Csv {
         loop {
             let is_last;
             (end, is_last) = self.field(end)?;
-            if is_last {
-                self.line += 1;
-                return Ok(Some(empty_lines));
-            } else if self.fields.len() > MAX_COLUMNS {
+            if self.fields.len() > MAX_COLUMNS {
                 let fault = LayoutError::TooMany { found: self.fields.len(), most: MAX_COLUMNS };
                 return Err(io::Error::other(CsvError::Layout(fault)));
+            } else if is_last {
+                self.line += 1;
+                return Ok(Some(empty_lines));
             }
         }
     }

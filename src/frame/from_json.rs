@@ -92,9 +92,10 @@ impl JsonRows {
     fn read_more(&mut self) -> io::Result<()> {
         self.text.drain(..std::mem::take(&mut self.at));
         if self.text.len() > MAX_ROW_BYTES {
-            return Err(
-                self.malformed(format!("has a row past the limit of {} MiB", MAX_ROW_BYTES >> 20))
-            );
+            let (line, most) = (self.line, MAX_ROW_BYTES >> 20);
+            let fault =
+                format!("the JSON from line {line} on has a row past the limit of {most} MiB");
+            return Err(io::Error::other(ReadError::PastLimit { name: self.name.clone(), fault }));
         }
         let wanted = self.text.len().clamp(BATCH_BYTES / 4, MAX_ROW_BYTES / 4);
         self.has_ended = self.reader.by_ref().take(wanted as u64).read_to_end(&mut self.text)? == 0;

@@ -18,6 +18,8 @@ pub enum ReadError {
     Format { name: String, found: String, wanted: &'static str },
     #[error("{name}: {fault}")]
     Malformed { name: String, fault: String },
+    #[error("{name}: {fault}")]
+    PastLimit { name: String, fault: String },
     #[error(transparent)]
     Stopped(#[from] Stopped),
 }

@@ -52,6 +52,8 @@ FORMS = {
     "flattened": pd.json_normalize,
     "CSV": lambda rows: pd.DataFrame(rows).to_csv().encode(),
     "flattened CSV": lambda rows: pd.json_normalize(rows).to_csv(sep=";").encode(),
+    "decimal commas": lambda rows: pd.json_normalize(rows).to_csv(sep=";", decimal=",").encode(),
+    "a title like a column": lambda rows: b"Moves,100\n" + pd.DataFrame(rows).to_csv().encode(),
     "Polars": lambda rows: pl.read_ndjson(lines(rows), infer_schema_length=None),
 }
 

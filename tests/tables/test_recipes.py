@@ -73,6 +73,10 @@ def test_blunders(run, tmp_path):
 
 
 def test_mistakes_by_motif(run, games):
+    def is_trade(move, reply):
+        is_even = Board(move.parent.board().fen()).see(move.move) >= 0
+        return is_even and move.move.to_square == reply.move.to_square
+
     table = scan_moves("month.pgn.zst", columns=["game", "ply", "judgement"]).to_pandas()
     bad = table[table["judgement"].isin(["mistake", "blunder"])]
     game = games[(number := bad["game"].mode()[0]) - 1]
@@ -81,6 +85,7 @@ def test_mistakes_by_motif(run, games):
     for side, parity in [("White", 1), ("Black", 0)]:
         plies = bad["ply"][(bad["game"] == number) & (bad["ply"] % 2 == parity)]
         replies = [line[ply] for ply in plies if ply < len(line)]
+        replies = [node for node in replies if not is_trade(node.parent, node)]
         motifs = [Board(node.parent.board().fen()).motifs(node.move) for node in replies]
         found = run("A player's mistakes by motif", name=game.headers[side].upper())["punished_by"]
         assert found.to_dict() == collections.Counter(itertools.chain(*motifs))

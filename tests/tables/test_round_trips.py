@@ -115,6 +115,15 @@ def test_an_edited_column_outranks_the_tags():
     assert next(read_games(from_table(frame, moves="moves"))).headers == {"White": "Bo"}
 
 
+@pytest.mark.parametrize("more", [[], ["increment_seconds"]])
+@pytest.mark.parametrize(("base", "expected"), [(5400, "40/5400+30:1800"), (600, "600+30")])
+def test_an_edited_time_control(more, base, expected):
+    source = b'[TimeControl "40/5400+30:1800"] 1. e4 *'
+    frame = scan_games(source, columns=["base_seconds", "tags", "moves", *more]).to_pandas()
+    frame["base_seconds"] = float(base)
+    assert next(read_games(from_table(frame, moves="moves"))).headers == {"TimeControl": expected}
+
+
 @pytest.mark.filterwarnings("ignore:.* bad game")
 def test_without_the_tags_and_with_a_bad_game():
     source = (

@@ -258,7 +258,7 @@ impl<'t> Tag<'t> {
     #[inline]
     pub fn value(&self) -> Cow<'t, str> {
         let value = decode(self.raw);
-        if !self.raw.contains(&b'\\') || self.is_given() {
+        if self.is_given() || !self.raw.contains(&b'\\') {
             return value;
         }
         let (mut unescaped, mut symbols) = (String::new(), value.chars().peekable());

@@ -147,16 +147,23 @@ impl Subject for Games {
                 Extent { bytes: text.len() as u64, records, lines }
             }
             Chunk::Rows(chunk) => {
+                let mut count = 0;
+                let mut goes_on = true;
+                let mut read = |rows: &mut Rows| {
+                    let mut parser = Parser::new(&[], &self.rulebook, rows.dialect());
+                    parser.game.number = count;
+                    goes_on = goes_on
+                        && rows.iter().all(|row| {
+                            parser.next_row(row, choose);
+                            self.offer(&mut parser, report, collect)
+                        });
+                    count += rows.count();
+                    rows.clear();
+                };
                 let mut rows = Rows::default();
-                chunk.write(&mut rows);
-                let mut parser = Parser::new(&[], &self.rulebook, rows.dialect());
-                for row in rows.iter() {
-                    parser.next_row(row, choose);
-                    if !self.offer(&mut parser, report, collect) {
-                        break;
-                    }
-                }
-                Extent { bytes: 0, records: rows.count(), lines: rows.count() }
+                chunk.write(&mut rows, &mut read);
+                read(&mut rows);
+                Extent { bytes: 0, records: count, lines: count }
             }
             Chunk::Given(games) => {
                 let comments: Vec<_> = games.iter().map(|game| game.comments()).collect();

@@ -7,7 +7,8 @@ use crate::parse::{Dialect, Row, Tag};
 
 /// Some rows of a table, which any thread can take.
 pub trait RowChunk: Send {
-    fn write(&self, rows: &mut Rows);
+    /// Hands `rows` to `read` whenever they [are full](Rows::is_full).
+    fn write(&self, rows: &mut Rows, read: &mut dyn FnMut(&mut Rows));
 }
 
 struct Span {
@@ -16,7 +17,7 @@ struct Span {
     faults: Vec<(String, Cause)>,
 }
 
-/// The rows of one chunk. The last is open, and takes tags until it is ended.
+/// A few rows of one chunk. The last is open, and takes tags until it is ended.
 #[derive(Default)]
 pub struct Rows {
     /// Whether bytes that are not UTF-8 are a fault.
@@ -79,6 +80,17 @@ impl Rows {
         let tags = self.first_open_tag()..self.tags.len();
         let movetext = self.append(movetext.trim_ascii());
         self.ended.push(Span { tags, movetext, faults });
+    }
+
+    /// Whether to read them now, while they are still in the processor's cache.
+    pub fn is_full(&self) -> bool {
+        self.text.len() > 1 << 16
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.text.clear();
+        self.tags.clear();
+        self.ended.clear();
     }
 
     pub(super) fn count(&self) -> u64 {

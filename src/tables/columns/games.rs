@@ -131,9 +131,7 @@ fn instant(tags: &Tags) -> Option<i64> {
 /// A whole number with or without its sign.
 fn rating_diff(name: &'static str) -> Column {
     number::<Int32Type>(move |game, _| {
-        // pandas writes integers as floats in a column that has gaps.
-        let text = game.tags.get(name)?;
-        text.trim().trim_end_matches(".0").parse().ok()
+        pgn::without_zero_decimals(game.tags.get(name)?.trim()).parse().ok()
     })
 }
 

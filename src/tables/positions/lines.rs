@@ -118,8 +118,7 @@ pub fn is_epd(name: &str, head: &[u8]) -> bool {
         lines.next().and_then(|line| line.split([' ', ',', ';', '\t']).next()).unwrap_or_default();
     let is_placement = |symbol: char| symbol.is_ascii_alphanumeric() || "/~[]\"".contains(symbol);
     let has_ranks = first_word.contains('/') && first_word.chars().all(is_placement);
-    has_ranks && !head.to_lowercase().contains("fen")
-        || first_word.matches('/').count() >= 3 && has_ranks
+    has_ranks && (first_word.matches('/').count() >= 3 || !head.to_lowercase().contains("fen"))
         || name.contains(".epd") && !name.ends_with(".csv")
 }
 
@@ -152,7 +151,7 @@ pub fn read_epd(
             } else if bytes.len() > MAX_EPD_LENGTH {
                 let fault =
                     format!("line {number} is past the limit of {} MiB", MAX_EPD_LENGTH >> 20);
-                return Err(ReadError::malformed(&name, fault));
+                return Err(ReadError::PastLimit { name: name.clone(), fault });
             }
             let line = decode(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes));
             let line = line.trim_matches(|symbol: char| symbol <= ' ');

@@ -159,7 +159,7 @@ fn add_map(column: &ArrayRef, row: usize, draft: &mut Draft) -> Option<()> {
 }
 
 impl RowChunk for Part {
-    fn write(&self, out: &mut Rows) {
+    fn write(&self, out: &mut Rows, read: &mut dyn FnMut(&mut Rows)) {
         let Incoming { columns, faults } = &*self.batch;
         let cells: Vec<_> = columns.iter().map(readable).collect();
         let mut text = Vec::new();
@@ -179,7 +179,7 @@ impl RowChunk for Part {
             if let Ok(at) = faults.binary_search_by_key(&row, |fault| fault.0) {
                 draft.fail(&faults[at].1);
             }
-            draft.end();
+            draft.end(read);
         }
     }
 }

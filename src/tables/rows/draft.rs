@@ -182,7 +182,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn end(&mut self) {
+    pub fn end(&mut self, read: &mut dyn FnMut(&mut Rows)) {
         let is_whole = has_tags(&self.moves);
         // chess.com's `fen` is the last position.
         if is_whole && !self.has_fen && !self.has_map {
@@ -203,6 +203,9 @@ impl<'a> Draft<'a> {
         let clocks = self.fields.get(Field::Clocks).filter(|_| self.fields.is_lichess());
         let noted = with_notes(&moves, clocks, self.fields.get(Field::Analysis));
         self.out.end(noted.as_deref().unwrap_or(&moves), std::mem::take(&mut self.faults));
+        if self.out.is_full() {
+            read(self.out);
+        }
         self.fields.clear();
         self.moves.clear();
         self.has_moves = false;

@@ -80,11 +80,11 @@ impl Part {
 }
 
 impl RowChunk for Part {
-    fn write(&self, out: &mut Rows) {
+    fn write(&self, out: &mut Rows, read: &mut dyn FnMut(&mut Rows)) {
         let mut draft = Draft::new(out, &self.columns, self.date_order());
         let mut roles: HashMap<String, Role> = HashMap::new();
         for (row, line) in self.batch.rows() {
-            let read = members(&decode(row), |key, value| {
+            let parsed = members(&decode(row), |key, value| {
                 let Some(text) = text_of(value) else { return };
                 let role = match roles.get(key) {
                     Some(role) => role,
@@ -98,10 +98,10 @@ impl RowChunk for Part {
                     draft.add(role, text.as_bytes(), true);
                 }
             });
-            if let Err(error) = read {
+            if let Err(error) = parsed {
                 draft.fail(&format!("is not a JSON object, on line {line} of the file: {error}"));
             }
-            draft.end();
+            draft.end(read);
         }
     }
 }

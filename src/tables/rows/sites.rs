@@ -3,7 +3,8 @@
 use arrow_array::temporal_conversions::timestamp_ms_to_datetime;
 
 use frame::nested::{as_json, members, text_of};
-use pgn::{Date, Rows};
+use input::decode;
+use pgn::{Date, Rows, TimeControl, without_zero_decimals};
 
 /// What a column, or a value nested in one, can say of a game. Some have a side: White is 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -121,8 +122,10 @@ impl Fields {
             _ => field != Field::Object,
         };
         if fits {
-            self.text.push_str(value.trim());
-            self.found.push((field, self.text.len() - value.trim().len()..self.text.len()));
+            let is_name = matches!(field, Field::Tag("White" | "Black") | Field::PlayerId(_));
+            let value = if is_name { value.trim() } else { without_zero_decimals(value.trim()) };
+            self.text.push_str(value);
+            self.found.push((field, self.text.len() - value.len()..self.text.len()));
         } else if field == Field::Object && value.starts_with('{') {
             let mut key = String::with_capacity(32);
             push_key(&mut key, column);
@@ -187,7 +190,8 @@ impl Fields {
 
     fn time_control(&self) -> Option<String> {
         if let Some(base) = self.get(Field::BaseSeconds) {
-            return Some([base, self.get(Field::Increment).unwrap_or("0")].join("+"));
+            let increment = self.get(Field::Increment).unwrap_or("0");
+            return Some([base, increment].join("+").replace(',', "."));
         } else if self.get(Field::Speed) == Some("correspondence") {
             return Some("-".into());
         }
@@ -201,7 +205,7 @@ impl Fields {
     /// spreadsheet has rounded, such as `1.50294E+12`, is hours out, and gives neither.
     fn moment(&self) -> Option<(Date, Option<String>)> {
         let text = self.get(Field::Moment)?;
-        let milliseconds = text.strip_suffix(".0").unwrap_or(text).parse::<i64>().ok();
+        let milliseconds = text.parse::<i64>().ok();
         if let Some(count) = milliseconds.filter(|&count| count > 100_000_000_000) {
             let moment = timestamp_ms_to_datetime(count - count % 1000)?;
             return Some((Date(moment.date().to_epoch_days()), Some(moment.time().to_string())));
@@ -211,6 +215,26 @@ impl Fields {
             matches!(&text[19..], "" | "Z" | "+00:00" | "+00") || text[19..].starts_with('.')
         });
         Some((*days.start(), time.or((text.len() == 10).then_some("00:00:00")).map(Into::into)))
+    }
+
+    /// The control that the columns give, where the row's own tag says otherwise.
+    fn edited_time_control(&self, row: &Rows) -> Option<String> {
+        self.get(Field::BaseSeconds)?;
+        let text = self.time_control()?;
+        let given = TimeControl::parse(&text)?;
+        let own = row.get("TimeControl").and_then(|tag| TimeControl::parse(&decode(tag)));
+        let has_increment = self.get(Field::Increment).is_some();
+        match own {
+            Some(own) if !has_increment && own.base != given.base => {
+                Some(format!("{}+{}", given.base, own.increment))
+            }
+            Some(own)
+                if !has_increment || [own.base, own.increment] == [given.base, given.increment] =>
+            {
+                None
+            }
+            _ => Some(text),
+        }
     }
 
     pub fn is_lichess(&self) -> bool {
@@ -227,7 +251,9 @@ impl Fields {
         if self.found.is_empty() {
             return;
         }
-        if !is_whole {
+        if is_whole && let Some(control) = self.edited_time_control(row) {
+            row.set("TimeControl", control.as_bytes());
+        } else if !is_whole {
             for (field, value) in &self.found {
                 if let Field::Tag(name) = field {
                     add(row, name, Some(&self.text[value.clone()]));
