@@ -49,7 +49,7 @@ lint: .venv/wheel .venv/group-test
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest pieceworks
+	$(BIN)/python -m mypy.stubtest pieceworks --allowlist .ci/stubtest.txt
 
 lint-workflows: $(if $(shell command -v actionlint),,.venv/actionlint/bin/actionlint)
 	PATH="$(CURDIR)/.venv/actionlint/bin:$$PATH" actionlint .github/workflows/*.yml

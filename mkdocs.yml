@@ -64,3 +64,4 @@ nav:
       - performance.md
       - architecture.md
       - contributing.md
+      - changelog.md

@@ -1,4 +1,4 @@
-"""What the site has beyond docs/: the README, CONTRIBUTING, the examples and the reference.
+"""What the site has beyond docs/: the pages at the root, the examples and the reference.
 
 Pages link to each other as they lie in the repository, and those links are turned into the site's.
 """
@@ -14,7 +14,11 @@ from mkdocs.structure.pages import Page
 
 ROOT = Path(__file__).resolve().parent.parent
 # From a path in the repository to the site's, for what is outside docs/.
-MOVED = {"README.md": "index.md", "CONTRIBUTING.md": "contributing.md"}
+MOVED = {
+    "README.md": "index.md",
+    "CONTRIBUTING.md": "contributing.md",
+    "CHANGELOG.md": "changelog.md",
+}
 MOVED |= {
     f"examples/{path.name}": f"examples/{path.stem}.md" for path in ROOT.glob("examples/*.py")
 }

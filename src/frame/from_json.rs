@@ -115,10 +115,10 @@ impl JsonRows {
         if self.place == Place::Top {
             let Some(line) = memchr::memchr2(b'\n', b'\r', rest).or(all) else { return Ok(None) };
             let next_row = || memchr::memmem::find(rest, b"\n{").or(all);
-            return Ok(if rest[..line].trim_ascii_end().ends_with(b"}") {
-                Some(line)
-            } else {
-                next_row()
+            return Ok(match rest[..line].trim_ascii_end() {
+                [.., b'}'] => Some(line),
+                [row @ .., b','] if row.ends_with(b"}") => Some(row.len()),
+                _ => next_row(),
             });
         }
         let mut values = serde_json::Deserializer::from_slice(rest).into_iter::<IgnoredAny>();

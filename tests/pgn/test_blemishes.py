@@ -194,6 +194,7 @@ def test_dates():
 
 def test_ratings():
     sure = ["1642", " 1642 ", "1642?", "1642.0", "(1642)", "1642P12", "1642 (FIDE)", "1642*"]
+    sure += ["1,642", "1 642", "1'642"]
     unsure = ["16??", "164?", "1.642", "1642.5", "1600-1700", "2k", "0", "-", "unrated"]
     found = columns("".join(f'[WhiteElo "{text}"] *\n' for text in sure + unsure), "white_elo")
     assert found["white_elo"] == [1642] * len(sure) + [None] * len(unsure)

@@ -39,6 +39,7 @@ def zipped(name, data):
 FORMS = {
     "lines": lines,
     "crlf and mark": lambda rows: b"\xef\xbb\xbf" + lines(rows).replace(b"\n", b"\r\n\r\n"),
+    "commas after lines": lambda rows: lines(rows).replace(b"\n", b",\n"),
     "array": lambda rows: json.dumps(rows).encode(),
     "indented": lambda rows: json.dumps(rows, indent=2).encode("utf-16"),
     "one after another": lambda rows: "\n".join(json.dumps(row, indent=1) for row in rows).encode(),

@@ -1,3 +1,4 @@
+__all__ = ["connect"]
 __version__: str
 
 def connect(callbacks: object) -> None: ...

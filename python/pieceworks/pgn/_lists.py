@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, ClassVar, NoReturn, SupportsIndex
 
 from .._errors import PieceworksError
@@ -92,10 +93,19 @@ class NodeNags(_GameList):
     _node: Any
 
 
+def _refused(name: str) -> Callable[..., Any]:
+    @wraps(getattr(list, name))
+    def edit(self: ReadOnlyList, /, *_arguments: object, **_options: object) -> NoReturn:
+        self._refuse()
+
+    return edit
+
+
 def _passed_on(name: str) -> Callable[..., Any]:
     """The list method of that name, applied to the NAGs that the node has now."""
 
-    def edit(self: NodeNags, *arguments: object, **options: object) -> Any:
+    @wraps(getattr(list, name))
+    def edit(self: NodeNags, /, *arguments: object, **options: object) -> Any:
         nags = list(self._node.nags)
         result = getattr(nags, name)(*arguments, **options)
         self._node.nags = nags
@@ -106,5 +116,5 @@ def _passed_on(name: str) -> Callable[..., Any]:
 
 
 for _name in _EDITS:
-    setattr(ReadOnlyList, _name, vars(ReadOnlyList)["_refuse"])
+    setattr(ReadOnlyList, _name, _refused(_name))
     setattr(NodeNags, _name, _passed_on(_name))

@@ -16,6 +16,13 @@ pub fn without_zero_decimals(text: &str) -> &str {
 #[cold]
 fn marked_rating(text: &str) -> Option<i32> {
     let text = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);
+    // Thousands, as a spreadsheet shows them.
+    if let Some((thousands, rest)) = text.split_once([',', ' ', '\'', '\u{a0}', '\u{202f}'])
+        && matches!(thousands, "1" | "2" | "3")
+        && rest.len() == 3
+    {
+        return [thousands, rest].concat().parse().ok();
+    }
     let (digits, mark) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
     let is_word = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphabetic());
     // After fewer digits, a mark may stand for more of them: `16??`, `2k`.
