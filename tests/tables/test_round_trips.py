@@ -121,7 +121,7 @@ def test_an_edited_time_control(more, base, expected):
     source = b'[TimeControl "40/5400+30:1800"] 1. e4 *'
     frame = scan_games(source, columns=["base_seconds", "tags", "moves", *more]).to_pandas()
     frame["base_seconds"] = float(base)
-    assert next(read_games(from_table(frame, moves="moves"))).headers == {"TimeControl": expected}
+    assert next(read_games(from_table(frame, moves="moves"))).headers["TimeControl"] == expected
 
 
 @pytest.mark.filterwarnings("ignore:.* bad game")

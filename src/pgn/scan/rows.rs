@@ -98,7 +98,7 @@ impl Rows {
     }
 
     pub(super) fn dialect(&self) -> Dialect {
-        Dialect { strict: self.is_strict, foreign: None }
+        Dialect { strict: self.is_strict && !self.text.is_ascii(), foreign: None }
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = Row<'_, impl Iterator<Item = Tag<'_>>>> {

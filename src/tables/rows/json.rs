@@ -1,10 +1,10 @@
 //! The objects of a JSON file as games.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::dates::DateOrder;
 use super::draft::{Columns, Draft, Role};
+use super::keys::Keys;
 use frame::cells::{find_column, is_named};
 use frame::nested::{members, text_of};
 use frame::{JsonBatch, JsonRows};
@@ -82,20 +82,18 @@ impl Part {
 impl RowChunk for Part {
     fn write(&self, out: &mut Rows, read: &mut dyn FnMut(&mut Rows)) {
         let mut draft = Draft::new(out, &self.columns, self.date_order());
-        let mut roles: HashMap<String, Role> = HashMap::new();
+        let mut keys = Keys::default();
         for (row, line) in self.batch.rows() {
+            keys.begin_row();
             let parsed = members(&decode(row), |key, value| {
                 let Some(text) = text_of(value) else { return };
-                let role = match roles.get(key) {
-                    Some(role) => role,
-                    None => roles.entry(key.into()).or_insert(self.role(key)),
-                };
+                let (role, may_repeat) = keys.role(key, || self.role(key));
                 if matches!(role, Role::Moves) && value.get().starts_with('{') {
                     draft.fail(
                         "has an object for its moves: pandas writes rows with orient='records'",
                     );
                 } else {
-                    draft.add(role, text.as_bytes(), true);
+                    draft.add(role, text.as_bytes(), may_repeat);
                 }
             });
             if let Err(error) = parsed {

@@ -4,6 +4,7 @@ mod arrow;
 mod dates;
 mod draft;
 pub(crate) mod json;
+mod keys;
 mod moves;
 mod names;
 mod sites;
