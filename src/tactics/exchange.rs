@@ -60,34 +60,8 @@ impl Scene<'_> {
         let occupied = self.position.occupied();
         let prize = self.value(self.piece(square).letter());
         self.attackers(by, square).into_iter().any(|from| {
-            let pays = self.pays_at_sight(from, square, prize, occupied);
-            pays.unwrap_or_else(|| self.capture(from, square, prize, occupied) > 0.0)
-                && self.may_capture(from, square)
+            self.capture(from, square, prize, occupied) > 0.0 && self.may_capture(from, square)
         })
-    }
-
-    /// Whether a capture gains, if the values of the captor and of a defender show that.
-    #[inline]
-    fn pays_at_sight(
-        self,
-        from: Square,
-        to: Square,
-        prize: f64,
-        occupied: Bitboard,
-    ) -> Option<bool> {
-        let by = self.piece(from).color();
-        if Color::ALL.iter().any(|&side| to.rank() == self.rules.size().rank(side, 0)) {
-            return None;
-        }
-        let stake = self.worth(from);
-        if stake.max(0.0) < prize {
-            return Some(true);
-        }
-        let defenders = self.position.attackers_among(self.rules, !by, to, occupied ^ from.bit());
-        if !defenders.any() {
-            return Some(prize > 0.0);
-        }
-        defenders.into_iter().any(|one| prize + self.worth(one).max(0.0) <= stake).then_some(false)
     }
 
     /// What `by` gains by taking a `prize` with its cheapest piece among `occupied`, or by declining.
