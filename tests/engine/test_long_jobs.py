@@ -6,6 +6,9 @@ import signal
 import sys
 
 import pytest
+from pieceworks._cli.outputs import journal
+from pieceworks._io import commit
+from pieceworks._io.output import Output
 from pieceworks.pgn import read_games
 from support import cli
 
@@ -67,6 +70,21 @@ def test_analyse_keeps_its_games_and_resumes(number, status, name, tmp_path):
     source.write_text("1. d4 *")
     done = run("analyse", source, out, "--engine", engine(out), "--resume")
     assert done.returncode == 1 and "game 1 of" in done.stderr and list(read_games(out)) == games
+
+
+def test_ctrl_c_during_a_save_saves_once(tmp_path, monkeypatch):
+    def replace_and_interrupt(*args, replace=commit.replace):
+        replace(*args)
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(commit, "replace", replace_and_interrupt)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt), journal(Output(tmp_path / "a.pgn", "PGN")) as write:
+            write("1. e4 *\n")
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert (tmp_path / "a.pgn").read_text() == "1. e4 *\n"
 
 
 def test_a_copy_of_the_input_is_no_analysis_to_resume(tmp_path):

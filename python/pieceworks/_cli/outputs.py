@@ -11,6 +11,7 @@ from typing import IO
 
 from .._io.output import STANDARD_OUTPUT, Output
 from .._io.segment import Segment
+from .._io.signals import uninterrupted
 
 _SECONDS_BETWEEN_SAVES = 1
 
@@ -41,6 +42,8 @@ def journal(output: Output) -> Iterator[Callable[[str], None]]:
     pending: list[str] = []
     due = 0.0
 
+    # Between the writing and the clearing, an interruption would have the records saved twice.
+    @uninterrupted()
     def save() -> None:
         nonlocal due
         with output.open() as file:
