@@ -10,6 +10,7 @@ from support import random_game
 import chess
 
 SIZES = {"lc0": 1858, "pgx": 4672, "pettingzoo": 4672, "searchless": 1968}
+MAIA_SIZES = {"maia2": 1880, "maia3": 4352}
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 PROMOTIONS = "n1n5/PPPk2PP/8/8/8/8/p3Kppp/5N1N b - - 0 1"
 # Chess960. White may castle on both wings, and b1c1 is also a plain king move.

@@ -21,7 +21,7 @@ VARIANTS = "crazyhouse atomic antichess horde kingofthehill threecheck racingkin
 # A letter, and how it moves instead: a union of standard pieces, then each kind of exotic one.
 CUSTOM = [("q", "QN"), ("r", "R4"), ("n", "C"), ("n", "NN"), ("n", "nN"), ("r", "mRcpR")]
 LAYOUTS = [("simple", "lc0"), ("lc0", "lc0"), ("pgx", "pgx"), ("searchless", "searchless")]
-LAYOUTS += [("pieces", "squares")]
+LAYOUTS += [("maia2", "maia2"), ("maia3", "maia3"), ("pieces", "squares")]
 
 
 def played(rng: random.Random, rules: Rules | str | None = None) -> Board:

@@ -44,6 +44,8 @@ def episode(env, rng, **reset):
         (CHESS, {"color": "black", "planes": "lc0", "render_mode": "ansi"}),
         (CHESS, {"planes": "pgx", "actions": "pgx", "opponent": first_legal}),
         (CHESS, {"planes": "searchless", "start": [Board(), played("e4")]}),
+        (CHESS, {"planes": "maia2", "actions": "maia2", "color": "black"}),
+        (CHESS, {"planes": "maia3", "actions": "maia3"}),
         (CHESS, GARDNER),
         (MAHJONG, {"render_mode": "ansi"}),
         (MAHJONG, {"mode": 3, "seat": 2, "opponent": "greedy"}),

@@ -4,7 +4,7 @@ import hashlib
 import json
 
 import pytest
-from ml_support import SIZES, joined, sample_boards
+from ml_support import MAIA_SIZES, SIZES, joined, sample_boards
 from pieceworks import Board, Square
 from pieceworks.ml import ChessEnv, Encoded, batches, encode, move_to_action
 from support import GOLDEN, unpickle
@@ -56,6 +56,13 @@ def test_actions(layout):
 @pytest.mark.parametrize("layout", ["simple", "pgx"])
 def test_planes(layout):
     assert planes_digest(layout) == STORED["planes_sha256"][layout]
+
+
+@pytest.mark.parametrize("layout", MAIA_SIZES)
+def test_maia(layout):
+    stored = json.loads((GOLDEN / "maia_v1.json").read_text(encoding="utf-8"))
+    assert action_table(layout) == stored["actions_sha256"][layout]
+    assert planes_digest(layout) == stored["planes_sha256"][layout]
 
 
 def test_seeds():

@@ -23,8 +23,8 @@ __all__ = [
     "rewards",
 ]
 
-_Planes: TypeAlias = Literal["simple", "pgx", "lc0", "searchless", "pieces"]
-_Actions: TypeAlias = Literal["lc0", "pgx", "pettingzoo", "searchless", "squares"]
+_Planes: TypeAlias = Literal["simple", "pgx", "lc0", "searchless", "maia2", "maia3", "pieces"]
+_Actions: TypeAlias = Literal["lc0", "pgx", "pettingzoo", "searchless", "maia2", "maia3", "squares"]
 _Position: TypeAlias = Board | str | bytes
 _Rules: TypeAlias = Rules | str | None
 
@@ -92,6 +92,8 @@ class Search:
     ) -> Self: ...
     @property
     def num_actions(self) -> int: ...
+    @property
+    def _actions(self) -> _Actions: ...
     def run(
         self,
         evaluate: Callable[[NDArray[Any], NDArray[np.bool_]], tuple[Any, Any]],

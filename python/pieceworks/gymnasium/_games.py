@@ -61,7 +61,7 @@ class ChessDuels(Duels):
             highest[_LC0_CLOCK] = 255
         elif self._layout == "pgx":
             highest[:] = np.finfo(np.float32).max
-        else:
+        elif self._layout in ("simple", "pieces"):
             highest[2 * len(self.env.board(0).rules.kinds) + 6 :] = 255
         return highest
 

@@ -57,8 +57,8 @@ impl Translator {
     }
 }
 
-/// The index of a legal move in the layout `actions`: "lc0", "pgx", "pettingzoo", "searchless" or
-/// "squares".
+/// The index of a legal move in the layout `actions`: "lc0", "pgx", "pettingzoo", "searchless",
+/// "maia2", "maia3" or "squares".
 ///
 /// `board` can be a FEN, which is read under `rules`, and `move` text in SAN or UCI. An illegal move
 /// raises `MoveError`, and one that the layout cannot express raises `ActionError`.

@@ -17,8 +17,9 @@ use ml::chess::Input;
 ///
 /// `positions` are boards or FENs, in a list, a NumPy array, a pandas or Polars column or an Arrow
 /// array. `planes` is "simple" (uint8, N×19×8×8), "lc0" (uint8, N×112×8×8), "pgx" (float32,
-/// N×8×8×119), "searchless" (uint8, N×77) or "pieces". "lc0" and "pgx" show a board's history.
-/// `actions` is "lc0" (1858), "pgx" (4672), "pettingzoo" (4672), "searchless" (1968) or "squares",
+/// N×8×8×119), "searchless" (uint8, N×77), "maia2" (uint8, N×18×8×8), "maia3" (uint8, N×64×96) or
+/// "pieces". "lc0", "pgx" and "maia3" show a board's history. `actions` is "lc0" (1858), "pgx"
+/// (4672), "pettingzoo" (4672), "searchless" (1968), "maia2" (1880), "maia3" (4352) or "squares",
 /// and with None the mask is None.
 ///
 /// Only "pieces" and "squares" serve variants and custom rules. Their sizes come from `rules`, or

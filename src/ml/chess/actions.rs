@@ -48,14 +48,18 @@ pub enum Numbering {
     Pgx,
     PettingZoo,
     Searchless,
+    Maia2,
+    Maia3,
     Squares,
 }
 
 impl Numbering {
-    pub const NAMES: [&str; 5] = ["lc0", "pgx", "pettingzoo", "searchless", "squares"];
+    pub const NAMES: [&str; 7] =
+        ["lc0", "pgx", "pettingzoo", "searchless", "maia2", "maia3", "squares"];
 
     pub fn named(name: &str) -> Option<Self> {
-        let all = [Self::Lc0, Self::Pgx, Self::PettingZoo, Self::Searchless, Self::Squares];
+        use Numbering::*;
+        let all = [Lc0, Pgx, PettingZoo, Searchless, Maia2, Maia3, Squares];
         all.into_iter().find(|numbering| numbering.name() == name)
     }
 
@@ -73,11 +77,13 @@ impl Numbering {
         fn fixed(numbering: Numbering, slots: Slots) -> Arc<ActionLayout> {
             Arc::new(ActionLayout::new(numbering, slots, Size::FULL))
         }
-        static FIXED: [LazyLock<Arc<ActionLayout>>; 4] = [
+        static FIXED: [LazyLock<Arc<ActionLayout>>; 6] = [
             LazyLock::new(|| fixed(Lc0, layouts::lc0())),
             LazyLock::new(|| fixed(Pgx, layouts::pgx())),
             LazyLock::new(|| fixed(PettingZoo, layouts::pettingzoo())),
             LazyLock::new(|| fixed(Searchless, layouts::searchless())),
+            LazyLock::new(|| fixed(Maia2, layouts::maia2())),
+            LazyLock::new(|| fixed(Maia3, layouts::maia3())),
         ];
         match self {
             Squares => Ok(squares(rules)),
@@ -144,7 +150,7 @@ impl ActionLayout {
             implied_promotion: match numbering {
                 Numbering::Lc0 => Some(Letter::KNIGHT),
                 Numbering::Pgx | Numbering::PettingZoo => Some(Letter::QUEEN),
-                Numbering::Searchless | Numbering::Squares => None,
+                _ => None,
             },
             plain: vec![[[u16::MAX; 64]; 64]; 2],
             lettered: vec![[const { Vec::new() }; 64]; 2],
@@ -355,6 +361,8 @@ mod tests {
             ("pgx", 4672, 1858),
             ("pettingzoo", 4672, 1858),
             ("searchless", 1968, 1968),
+            ("maia2", 1880, 1880),
+            ("maia3", 4352, 4352 - 64),
             ("squares", 6144, 6144 - 64 - 4 * 8),
         ] {
             let layout = Numbering::named(name).unwrap().under(Rules::standard()).unwrap();

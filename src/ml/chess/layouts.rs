@@ -92,6 +92,24 @@ pub fn searchless() -> Slots {
     moves.into_iter().map(Some).collect()
 }
 
+pub fn maia2() -> Slots {
+    let groups = Square::all().map(lines_and_jumps).flat_map(|(lines, jumps)| [lines, jumps]);
+    let plain = groups.flat_map(|moves| moves.into_iter().rev());
+    plain.chain(promotions(6, 1, [0, -1, 1], &[QUEEN, ROOK, BISHOP, KNIGHT])).map(Some).collect()
+}
+
+/// Every pair of squares, then the promotions for every pair of files.
+pub fn maia3() -> Slots {
+    let mut slots = squares(Size::FULL, &[], &[]);
+    for from in (0..8).map(|file| Square::at(file, 6)) {
+        for to in (0..8).map(|file| Square::at(file, 7)) {
+            let moves = [QUEEN, ROOK, BISHOP, KNIGHT].map(|kind| Move::new(from, to, Some(kind)));
+            slots.extend(moves.map(Some));
+        }
+    }
+    slots
+}
+
 /// Every pair of squares, then each promotion from every square to the last rank, then the drops.
 pub fn squares(size: Size, promotions: &[Letter], drops: &[Letter]) -> Slots {
     let board = size.squares();

@@ -1,7 +1,7 @@
 //! The choice among the layouts.
 
 use super::history::{History, Past, Style};
-use super::{lc0, pgx, pieces, searchless};
+use super::{lc0, maia, pgx, pieces, searchless};
 use crate::tensors::{Element, Planes};
 use chess::{Board, Color, Position, Rules};
 
@@ -13,13 +13,16 @@ pub enum PlaneLayout {
     Lc0,
     Searchless,
     Pieces,
+    Maia2,
+    Maia3,
 }
 
 impl PlaneLayout {
-    pub const NAMES: [&str; 5] = ["simple", "pgx", "lc0", "searchless", "pieces"];
+    pub const NAMES: [&str; 7] = ["simple", "pgx", "lc0", "searchless", "pieces", "maia2", "maia3"];
 
     pub fn named(name: &str) -> Option<Self> {
-        let all = [Self::Simple, Self::Pgx, Self::Lc0, Self::Searchless, Self::Pieces];
+        use PlaneLayout::*;
+        let all = [Simple, Pgx, Lc0, Searchless, Pieces, Maia2, Maia3];
         all.into_iter().find(|layout| layout.name() == name)
     }
 
@@ -34,6 +37,8 @@ impl PlaneLayout {
             Self::Pgx => vec![8, 8, pgx::PLANES],
             Self::Lc0 => vec![lc0::PLANES, 8, 8],
             Self::Searchless => vec![searchless::TOKENS],
+            Self::Maia2 => vec![maia::MAIA2_PLANES, 8, 8],
+            Self::Maia3 => vec![64, maia::MAIA3_FEATURES],
         }
     }
 
@@ -44,8 +49,8 @@ impl PlaneLayout {
     /// Enough rows to be worth waking a thread for.
     pub fn rows_per_job(self) -> usize {
         match self {
-            Self::Simple | Self::Searchless | Self::Pieces => 256,
-            Self::Lc0 => 128,
+            Self::Simple | Self::Searchless | Self::Pieces | Self::Maia2 => 256,
+            Self::Lc0 | Self::Maia3 => 128,
             Self::Pgx => 64,
         }
     }
@@ -53,7 +58,8 @@ impl PlaneLayout {
     fn style(self) -> Option<Style> {
         match self {
             Self::Pgx => Some(Style::Pgx),
-            Self::Lc0 => Some(Style::Lc0),
+            // Maia-3 reads only the plies that were played, which both styles show alike.
+            Self::Lc0 | Self::Maia3 => Some(Style::Lc0),
             _ => None,
         }
     }
@@ -86,6 +92,8 @@ impl PlaneLayout {
                 self.write(row, rules, position, viewer, past.as_ref());
             }
             (Self::Searchless, _) => searchless::write(position, &mut row.bytes::<_, 1>()[0]),
+            (Self::Maia2, _) => maia::maia2(position, viewer, row.bytes()),
+            (Self::Maia3, _) => maia::maia3(position, viewer, past, row.bytes()),
             _ if rules.is_standard() => pieces::simple(position, viewer, row.bytes()),
             _ => pieces::write(rules, position, viewer, row.flat()),
         }

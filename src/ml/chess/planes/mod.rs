@@ -4,6 +4,7 @@
 mod history;
 mod layout;
 mod lc0;
+mod maia;
 mod pgx;
 mod pieces;
 mod placement;

@@ -18,7 +18,7 @@ pub fn dimensions(rules: &Rules) -> [usize; 3] {
 
 /// The viewer's kingside and queenside, and then the opponent's.
 #[inline]
-fn rights(position: &Position, viewer: Color) -> [u8; 4] {
+pub fn rights(position: &Position, viewer: Color) -> [u8; 4] {
     [(viewer, Wing::King), (viewer, Wing::Queen), (!viewer, Wing::King), (!viewer, Wing::Queen)]
         .map(|(color, wing)| position.castling_right(color, wing).is_some().into())
 }

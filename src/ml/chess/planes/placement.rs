@@ -86,6 +86,18 @@ impl Placement {
         }
     }
 
+    /// Each piece as the viewer sees it: its square, and its place in [`Self::seen_by`].
+    #[inline]
+    pub fn numbered(&self, viewer: Color) -> impl Iterator<Item = (usize, usize)> + use<> {
+        const PLACES: [u8; 16] = [0, 6, 7, 8, 9, 10, 11, 0, 0, 0, 1, 2, 3, 4, 5, 0];
+        let seen = self.turned_to(viewer);
+        let codes = seen.codes();
+        let occupied = Bitboard(seen.bits[0] | seen.bits[1] | seen.bits[2]);
+        occupied.into_iter().map(move |square| {
+            (square.index(), PLACES[usize::from(codes[square.index()] % 16)].into())
+        })
+    }
+
     /// The viewer's PNBRQK and then the opponent's, with the viewer's first rank in the low byte.
     #[inline]
     pub fn seen_by(&self, viewer: Color) -> [Bitboard; 12] {
