@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from .._core.chess import Board, Move, Rules, type_name
 from .._core.lookup import Search
@@ -22,6 +22,7 @@ from ._openings import Openings, starts
 from ._partial import keeping
 from ._process import Command
 from ._rating import TIME_FORFEIT, MatchResult, result_of
+from ._side_by_side import Playing, is_batch_player, side_by_side
 from ._spread import MOST_ENGINES, cores, counted, spread
 
 Function: TypeAlias = Callable[[Board], Move | str]
@@ -54,9 +55,10 @@ def match(
 ) -> MatchResult:
     """Play `games` games, each opening twice with the colours swapped, and rate `a` against `b`.
 
-    A player is an `Engine`, a command for one, or a function from a board to a move. `openings` are
-    boards, FENs or games, a `Book`, or a PGN, EPD or Polyglot file. By default each is four random
-    plies, which depend on `seed`.
+    A player is an `Engine`, a command for one, a function from a board to a move, or a
+    `pieceworks.ml.Searcher`, whose games are played side by side. `openings` are boards, FENs or
+    games, a `Book`, or a PGN, EPD or Polyglot file. By default each is four random plies, which
+    depend on `seed`.
 
     `depth`, `nodes` and `seconds` limit an engine's moves. `clock` and `increment` are each side's
     seconds for the game and for a move. A game is drawn by threefold repetition, by the fifty-move
@@ -125,10 +127,13 @@ def play_games(
         if names[0] == names[1]:
             names = [f"{names[0]} (a)", f"{names[1]} (b)"]
         referee = _Referee(boards, names, limits, clock, increment, max_plies, threading.Lock())
+        tables = [seats]
         if busy := [seat._threads() for seat in seats if isinstance(seat, Engine)]:
-            tables = [seats]
             for _ in range(min(games, threads or cores() // max(busy)) - 1):
                 tables.append([_again(seat, engines) for seat in seats])
+        if any(map(is_batch_player, seats)):
+            results = side_by_side(referee.playing, games, tables)
+        elif busy:
             results = spread(referee.play, range(games), tables, _AHEAD)
         else:
             results = referee.play_here(seats, games)
@@ -185,6 +190,14 @@ class _Referee:
         return (self.play(seats, number, threading.Event()) for number in range(games))
 
     def play(self, seats: list[_Seat], number: int, cancelled: threading.Event) -> Game:
+        """With no batch player, a game never stops to ask."""
+        try:
+            next(self.playing(seats, number, cancelled))
+        except StopIteration as end:
+            return cast(Game, end.value)
+        raise AssertionError("a batch player's games are played side by side")
+
+    def playing(self, seats: list[_Seat], number: int, cancelled: threading.Event) -> Playing:
         order = (1, 0) if number % 2 else (0, 1)
         board, clocks = self.boards[number // 2].copy(), [self.clock or 0.0] * 2
         noted: list[float] = []
@@ -197,7 +210,11 @@ class _Referee:
                 break
             side, loss = (0, "0-1") if board.turn else (1, "1-0")
             try:
-                seconds = self._move(seats[order[side]], board, clocks, ply < 2, cancelled)
+                if is_batch_player(seat := seats[order[side]]):
+                    move, seconds = yield seat, board
+                    board.push(move)
+                else:
+                    seconds = self._move(seat, board, clocks, ply < 2, cancelled)
             except _Forfeit as forfeit:
                 result, ending, comment = loss, _FAILED, str(forfeit)
                 break

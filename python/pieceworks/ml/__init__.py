@@ -20,6 +20,7 @@ from .._core.ml import (
 from .._step import Encoded, SearchResult, Step
 from .._tables.batches import stream
 from ._batches import batcher
+from ._searcher import Searcher
 
 if TYPE_CHECKING:
     from .._core.ml import _Actions, _Planes, _Rules
@@ -31,6 +32,7 @@ __all__ = [
     "Encoded",
     "Search",
     "SearchResult",
+    "Searcher",
     "Step",
     "action_names",
     "action_to_move",

@@ -169,6 +169,12 @@ impl PySearch {
         Ok(borrow(slf)?.encoder.actions.size())
     }
 
+    /// The name of the action layout.
+    #[getter]
+    fn _actions(slf: &Bound<'_, Self>) -> PyResult<&'static str> {
+        Ok(borrow(slf)?.encoder.actions.name())
+    }
+
     /// Makes `simulations` more in each tree, and returns `(visits, values, actions)` at the roots.
     /// A proved win gets all the visits, and a move proved to lose none unless all do.
     ///
