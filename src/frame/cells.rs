@@ -96,10 +96,26 @@ fn valid<'a>(array: &'a dyn Array, write: impl Fn(usize, &mut Vec<u8>) -> bool +
     Box::new(move |row, out| nulls.is_none_or(|nulls| nulls.is_valid(row)) && write(row, out))
 }
 
-fn bytes<'a>(array: &'a dyn Array, value: impl Fn(usize) -> &'a [u8] + 'a) -> Cells<'a> {
-    valid(array, move |row, out| {
-        out.extend_from_slice(value(row));
-        true
+/// Gives the value of a row where it lies, unless that is null.
+pub type Slices<'a> = Box<dyn Fn(usize) -> Option<&'a [u8]> + 'a>;
+
+/// `None` unless the array holds its values as their text.
+pub fn slices(array: &dyn Array) -> Option<Slices<'_>> {
+    macro_rules! text {
+        ($values:expr) => {{
+            let values = $values;
+            Box::new(move |row| values.is_valid(row).then(|| values.value(row).as_ref()))
+        }};
+    }
+    Some(match array.data_type() {
+        DataType::Utf8 => text!(array.as_string::<i32>()),
+        DataType::LargeUtf8 => text!(array.as_string::<i64>()),
+        DataType::Utf8View => text!(array.as_string_view()),
+        DataType::Binary => text!(array.as_binary::<i32>()),
+        DataType::LargeBinary => text!(array.as_binary::<i64>()),
+        DataType::BinaryView => text!(array.as_binary_view()),
+        DataType::FixedSizeBinary(_) => text!(array.as_fixed_size_binary()),
+        _ => return None,
     })
 }
 
@@ -214,11 +230,10 @@ pub fn cells(array: &ArrayRef, style: Style) -> Option<Cells<'_>> {
     use DataType::*;
     use TimeUnit::*;
     let array = array.as_ref();
-    macro_rules! text {
-        ($values:expr) => {{
-            let values = $values;
-            bytes(array, |row| values.value(row).as_ref())
-        }};
+    if let Some(slices) = slices(array) {
+        return Some(Box::new(move |row, out| {
+            slices(row).inspect(|text| out.extend_from_slice(text)).is_some()
+        }));
     }
     macro_rules! lists {
         ($lists:expr, $length:ident) => {{
@@ -229,16 +244,9 @@ pub fn cells(array: &ArrayRef, style: Style) -> Option<Cells<'_>> {
     }
     Some(match array.data_type() {
         Null => Box::new(|_, _| false),
-        Utf8 => text!(array.as_string::<i32>()),
-        LargeUtf8 => text!(array.as_string::<i64>()),
-        Utf8View => text!(array.as_string_view()),
-        Binary => text!(array.as_binary::<i32>()),
-        LargeBinary => text!(array.as_binary::<i64>()),
-        BinaryView => text!(array.as_binary_view()),
-        FixedSizeBinary(_) => text!(array.as_fixed_size_binary()),
         Boolean => {
             let flags = array.as_boolean();
-            bytes(array, |row| if flags.value(row) { b"true" } else { b"false" })
+            valid(array, |row, out| write!(out, "{}", flags.value(row)).is_ok())
         }
         Int8 => shown::<Int8Type, _>(array, Some),
         Int16 => shown::<Int16Type, _>(array, Some),

@@ -2,7 +2,6 @@
 
 use super::chunks::Chunk;
 use super::filter::Filter;
-use super::rows::Rows;
 use crate::error::PgnError;
 use crate::parse::{Dialect, Game, Parser, Rulebook, Tags};
 use crate::text::count_lines;
@@ -149,7 +148,7 @@ impl Subject for Games {
             Chunk::Rows(chunk) => {
                 let mut count = 0;
                 let mut goes_on = true;
-                let mut read = |rows: &mut Rows| {
+                chunk.write(&mut |rows| {
                     let mut parser = Parser::new(&[], &self.rulebook, rows.dialect());
                     parser.game.number = count;
                     goes_on = goes_on
@@ -158,11 +157,7 @@ impl Subject for Games {
                             self.offer(&mut parser, report, collect)
                         });
                     count += rows.count();
-                    rows.clear();
-                };
-                let mut rows = Rows::default();
-                chunk.write(&mut rows, &mut read);
-                read(&mut rows);
+                });
                 Extent { bytes: 0, records: count, lines: count }
             }
             Chunk::Given(games) => {

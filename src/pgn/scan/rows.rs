@@ -1,5 +1,6 @@
 //! Games that come as records: tags, which may hold anything, and a movetext.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::error::Cause;
@@ -7,50 +8,69 @@ use crate::parse::{Dialect, Row, Tag};
 
 /// Some rows of a table, which any thread can take.
 pub trait RowChunk: Send {
-    /// Hands `rows` to `read` whenever they [are full](Rows::is_full).
-    fn write(&self, rows: &mut Rows, read: &mut dyn FnMut(&mut Rows));
+    /// Hands them to `read`, a few at a time.
+    fn write(&self, read: &mut dyn FnMut(&Rows));
 }
 
-struct Span {
+/// A name or a value.
+enum Piece<'a> {
+    Lent(&'a [u8]),
+    /// Its place in [`Rows::text`].
+    Copied(Range<usize>),
+}
+
+struct Span<'a> {
     tags: Range<usize>,
-    movetext: Range<usize>,
+    movetext: Cow<'a, [u8]>,
     faults: Vec<(String, Cause)>,
 }
 
 /// A few rows of one chunk. The last is open, and takes tags until it is ended.
 #[derive(Default)]
-pub struct Rows {
+pub struct Rows<'a> {
     /// Whether bytes that are not UTF-8 are a fault.
     pub is_strict: bool,
     text: Vec<u8>,
     /// Names and values.
-    tags: Vec<[Range<usize>; 2]>,
-    ended: Vec<Span>,
+    tags: Vec<[Piece<'a>; 2]>,
+    ended: Vec<Span<'a>>,
+    movetext_bytes: usize,
 }
 
-impl Rows {
-    fn append(&mut self, bytes: &[u8]) -> Range<usize> {
+impl<'a> Rows<'a> {
+    fn append(&mut self, bytes: &[u8]) -> Piece<'a> {
         self.text.extend_from_slice(bytes);
-        self.text.len() - bytes.len()..self.text.len()
+        Piece::Copied(self.text.len() - bytes.len()..self.text.len())
     }
 
+    #[inline]
+    fn bytes(&self, piece: &Piece<'a>) -> &[u8] {
+        match piece {
+            Piece::Lent(bytes) => bytes,
+            Piece::Copied(range) => &self.text[range.clone()],
+        }
+    }
+
+    #[inline]
     fn first_open_tag(&self) -> usize {
         self.ended.last().map_or(0, |row| row.tags.end)
     }
 
     fn find(&self, name: &str) -> Option<usize> {
-        let is_named = |&at: &usize| self.text[self.tags[at][0].clone()] == *name.as_bytes();
+        let is_named = |&at: &usize| self.bytes(&self.tags[at][0]) == name.as_bytes();
         (self.first_open_tag()..self.tags.len()).find(is_named)
     }
 
-    /// How many tags the open row has.
-    pub fn open_tags(&self) -> usize {
-        self.tags.len() - self.first_open_tag()
+    /// The names and values of the open row's tags.
+    #[inline]
+    pub fn open_tags(&self) -> impl ExactSizeIterator<Item = [&[u8]; 2]> {
+        let tags = self.tags[self.first_open_tag()..].iter();
+        tags.map(|[name, value]| [self.bytes(name), self.bytes(value)])
     }
 
     /// A tag of the open row.
     pub fn get(&self, name: &str) -> Option<&[u8]> {
-        Some(&self.text[self.tags[self.find(name)?][1].clone()])
+        Some(self.bytes(&self.tags[self.find(name)?][1]))
     }
 
     /// Adds a tag that the open row does not have yet.
@@ -58,6 +78,12 @@ impl Rows {
     pub fn push(&mut self, name: &str, value: &[u8]) {
         let tag = [self.append(name.as_bytes()), self.append(value)];
         self.tags.push(tag);
+    }
+
+    /// The same, without a copy.
+    #[inline]
+    pub fn lend(&mut self, name: &'a str, value: &'a [u8]) {
+        self.tags.push([Piece::Lent(name.as_bytes()), Piece::Lent(value)]);
     }
 
     /// Adds a tag, or changes its value.
@@ -76,21 +102,22 @@ impl Rows {
 
     /// Ends the open row. `movetext` may have tags too, which outrank the row's. `faults` are those
     /// of the row itself, each with the text that it is about.
-    pub fn end(&mut self, movetext: &[u8], faults: Vec<(String, Cause)>) {
+    pub fn end(&mut self, movetext: Cow<'a, [u8]>, faults: Vec<(String, Cause)>) {
         let tags = self.first_open_tag()..self.tags.len();
-        let movetext = self.append(movetext.trim_ascii());
+        self.movetext_bytes += movetext.len();
         self.ended.push(Span { tags, movetext, faults });
     }
 
     /// Whether to read them now, while they are still in the processor's cache.
     pub fn is_full(&self) -> bool {
-        self.text.len() > 1 << 16
+        self.text.len() + self.movetext_bytes + 32 * self.tags.len() > 1 << 16
     }
 
-    pub(super) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.text.clear();
         self.tags.clear();
         self.ended.clear();
+        self.movetext_bytes = 0;
     }
 
     pub(super) fn count(&self) -> u64 {
@@ -98,15 +125,14 @@ impl Rows {
     }
 
     pub(super) fn dialect(&self) -> Dialect {
-        Dialect { strict: self.is_strict && !self.text.is_ascii(), foreign: None }
+        Dialect { strict: self.is_strict, foreign: None }
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = Row<'_, impl Iterator<Item = Tag<'_>>>> {
-        let text = |range: &Range<usize>| &self.text[range.clone()];
         self.ended.iter().map(move |row| Row {
             tags: (self.tags[row.tags.clone()].iter())
-                .map(move |[name, value]| Tag::given(text(name), text(value))),
-            movetext: text(&row.movetext),
+                .map(move |[name, value]| Tag::given(self.bytes(name), self.bytes(value))),
+            movetext: row.movetext.trim_ascii(),
             faults: &row.faults,
         })
     }

@@ -10,7 +10,7 @@ use arrow_schema::DataType;
 
 use super::dates::{DateOrder, with_order};
 use super::draft::{Columns, Draft, Role};
-use frame::cells::{Cells, LayoutError, Style, cells, find_column, is_text, owned};
+use frame::cells::{Cells, LayoutError, Style, cells, find_column, is_text, owned, slices};
 use frame::{BATCH_BYTES, Incoming, Stream};
 use input::{Jobs, ReadError};
 use pgn::{Chunk, MAX_TAGS, RowChunk, Rows};
@@ -159,20 +159,29 @@ fn add_map(column: &ArrayRef, row: usize, draft: &mut Draft) -> Option<()> {
 }
 
 impl RowChunk for Part {
-    fn write(&self, out: &mut Rows, read: &mut dyn FnMut(&mut Rows)) {
+    fn write(&self, read: &mut dyn FnMut(&Rows)) {
         let Incoming { columns, faults } = &*self.batch;
-        let cells: Vec<_> = columns.iter().map(readable).collect();
+        let readers = self.layout.roles.iter().map(|(index, role)| {
+            let column = &columns[*index];
+            (role, column, slices(column), readable(column))
+        });
+        let readers = Vec::from_iter(readers);
         let mut text = Vec::new();
-        out.is_strict = self.layout.is_strict;
-        let mut draft = Draft::new(out, &self.layout.columns, self.order);
+        let order = || self.order;
+        let mut draft = Draft::new(&self.layout.columns, &order, self.layout.is_strict);
         for row in self.rows.clone() {
-            for (index, role) in &self.layout.roles {
+            for (role, column, slices, cells) in &readers {
+                if let Some(slices) = slices {
+                    if let Some(value) = slices(row) {
+                        draft.lend(role, value);
+                    }
+                    continue;
+                }
                 text.clear();
-                let column = &columns[*index];
                 let is_map = matches!(role, Role::Tags)
                     && column.is_valid(row)
                     && add_map(column, row, &mut draft).is_some();
-                if !is_map && cells[*index](row, &mut text) {
+                if !is_map && cells(row, &mut text) {
                     draft.add(role, &text, false);
                 }
             }
@@ -181,5 +190,6 @@ impl RowChunk for Part {
             }
             draft.end(read);
         }
+        draft.finish(read);
     }
 }

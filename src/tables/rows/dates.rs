@@ -26,10 +26,11 @@ impl DateOrder {
         false
     }
 
-    /// For a date that has no one meaning by itself: the one that it has here, if any.
-    pub fn settle(self, text: &str) -> Option<Option<Date>> {
+    /// For a date that has no one meaning by itself: the one that it has in its column, if any.
+    pub fn settle(text: &str, order: impl FnOnce() -> Self) -> Option<Option<Date>> {
         let readings = Date::readings(text).filter(|_| Date::range(text).is_none())?;
-        Some((self.0[0] != self.0[1]).then(|| readings[usize::from(self.0[1])]).flatten())
+        let Self([day_first, month_first]) = order();
+        Some((day_first != month_first).then(|| readings[usize::from(month_first)]).flatten())
     }
 }
 

@@ -1,5 +1,7 @@
 //! From the values of one row to the tags and the movetext of a game.
 
+use std::borrow::Cow;
+
 use serde_json::value::RawValue;
 
 use super::dates::DateOrder;
@@ -53,30 +55,30 @@ fn means_the_same(name: &str, tag: &str, column: &str) -> bool {
 
 /// One row after another. Its map of tags comes before its other values.
 pub struct Draft<'a> {
-    out: &'a mut Rows,
+    out: Rows<'a>,
     columns: &'a Columns,
-    order: DateOrder,
+    order: &'a dyn Fn() -> DateOrder,
     fields: Fields,
-    moves: Vec<u8>,
-    has_moves: bool,
+    moves: Option<Cow<'a, [u8]>>,
     has_map: bool,
     has_fen: bool,
     faults: Vec<(String, Cause)>,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(out: &'a mut Rows, columns: &'a Columns, order: DateOrder) -> Self {
-        let (fields, moves, faults) = Default::default();
+    /// If it `is_strict`, bytes that are not UTF-8 are a fault.
+    pub fn new(columns: &'a Columns, order: &'a dyn Fn() -> DateOrder, is_strict: bool) -> Self {
+        let mut out = Rows::default();
+        out.is_strict = is_strict;
         Self {
             out,
             columns,
             order,
-            fields,
-            moves,
-            has_moves: false,
+            fields: Fields::default(),
+            moves: None,
             has_map: false,
             has_fen: false,
-            faults,
+            faults: Vec::new(),
         }
     }
 
@@ -87,7 +89,7 @@ impl<'a> Draft<'a> {
     }
 
     fn has_room(&mut self) -> bool {
-        let has_room = self.out.open_tags() < MAX_TAGS;
+        let has_room = self.out.open_tags().len() < MAX_TAGS;
         if !has_room && self.faults.last().is_none_or(|fault| fault.1 != Cause::TooManyTags) {
             self.faults.push(("tags".into(), Cause::TooManyTags));
         }
@@ -126,14 +128,22 @@ impl<'a> Draft<'a> {
         pairs.is_some()
     }
 
-    /// A value that is not null. Unless it `may_repeat`, no other column has its tag.
+    /// As [`Self::add`], for a value that outlives the rows, and so need not be copied.
     #[inline]
+    pub fn lend(&mut self, role: &'a Role, value: &'a [u8]) {
+        match role {
+            Role::Moves if self.moves.is_none() => self.moves = Some(value.into()),
+            Role::Tag { tag, field: None, .. } if !(self.has_map || self.has_fen) => {
+                self.out.lend(tag, value);
+            }
+            _ => self.add(role, value, false),
+        }
+    }
+
+    /// A value that is not null. Unless it `may_repeat`, no other column has its tag.
     pub fn add(&mut self, role: &Role, value: &[u8], may_repeat: bool) {
         match role {
-            Role::Moves => {
-                self.has_moves = true;
-                self.moves.extend_from_slice(value);
-            }
+            Role::Moves => self.moves.get_or_insert_default().to_mut().extend_from_slice(value),
             Role::Fen => {
                 self.has_fen = true;
                 self.out.set("SetUp", b"1");
@@ -175,41 +185,49 @@ impl<'a> Draft<'a> {
         else {
             return;
         };
-        match self.order.settle(&text) {
+        match DateOrder::settle(&text, self.order) {
             Some(Some(date)) => self.out.set("Date", date.to_string().as_bytes()),
             Some(None) => self.faults.push((text.into(), Cause::AmbiguousDate)),
             None => {}
         }
     }
 
-    pub fn end(&mut self, read: &mut dyn FnMut(&mut Rows)) {
-        let is_whole = has_tags(&self.moves);
+    pub fn end(&mut self, read: &mut dyn FnMut(&Rows)) {
+        let has_moves = self.moves.is_some();
+        let mut moves = self.moves.take().unwrap_or_default();
+        let is_whole = has_tags(&moves);
         // chess.com's `fen` is the last position.
         if is_whole && !self.has_fen && !self.has_map {
             self.out.remove("FEN");
         }
-        self.fields.add_tags(self.out, self.has_map, self.has_fen || self.has_map || is_whole);
+        self.fields.add_tags(&mut self.out, self.has_map, self.has_fen || self.has_map || is_whole);
         self.settle_date();
         if let Some(error) =
             self.fields.get(Field::Error).filter(|error| !is_whole && error.contains(", line "))
         {
             self.fail(&format!("was a bad game: {error}"));
         }
-        if !self.has_moves && self.faults.iter().all(|fault| fault.1 == Cause::AmbiguousDate) {
+        if !has_moves && self.faults.iter().all(|fault| fault.1 == Cause::AmbiguousDate) {
             self.faults.push((self.columns.moves.clone(), Cause::Row("is null".into())));
         }
-        let moves = if is_whole { self.moves[..].into() } else { unlisted(&self.moves) };
+        if !is_whole && let Some(plain) = unlisted(&moves) {
+            moves = plain.into();
+        }
         // Only Lichess's clocks are known to be in hundredths of a second.
         let clocks = self.fields.get(Field::Clocks).filter(|_| self.fields.is_lichess());
         let noted = with_notes(&moves, clocks, self.fields.get(Field::Analysis));
-        self.out.end(noted.as_deref().unwrap_or(&moves), std::mem::take(&mut self.faults));
+        self.out.end(noted.map_or(moves, Cow::Owned), std::mem::take(&mut self.faults));
         if self.out.is_full() {
-            read(self.out);
+            read(&self.out);
+            self.out.clear();
         }
         self.fields.clear();
-        self.moves.clear();
-        self.has_moves = false;
         self.has_map = false;
         self.has_fen = false;
+    }
+
+    /// Hands over the last rows.
+    pub fn finish(self, read: &mut dyn FnMut(&Rows)) {
+        read(&self.out);
     }
 }

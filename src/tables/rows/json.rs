@@ -1,5 +1,7 @@
 //! The objects of a JSON file as games.
 
+use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::dates::DateOrder;
@@ -32,10 +34,9 @@ pub fn games(text: Text, columns: &Columns) -> Result<Jobs<Chunk>, ReadError> {
     let mut batches = JsonRows::new(text).peekable();
     if let Some(Ok(first)) = batches.peek() {
         let keys = keys(first).map_err(|fault| ReadError::malformed(&name, fault))?;
-        // A key that may be left out, such as Lichess's `initialFen`, need not be among the first.
-        let may_be_left_out = |name: &&String| !name.eq_ignore_ascii_case("initialFen");
-        for wanted in [&columns.moves].into_iter().chain(columns.fen.iter().filter(may_be_left_out))
-        {
+        // Lichess leaves out `initialFen` in most rows, so it need not be among the first.
+        let fen = columns.fen.iter().filter(|name| !name.eq_ignore_ascii_case("initialFen"));
+        for wanted in [&columns.moves].into_iter().chain(fen) {
             find_column(&keys, wanted).map_err(|fault| ReadError::malformed(&name, fault))?;
         }
     }
@@ -60,40 +61,40 @@ impl Part {
         }
     }
 
-    /// Only a text that has such a key is parsed for it.
     fn date_order(&self) -> DateOrder {
         let mut order = DateOrder::default();
-        let has_key = |row: &[u8]| {
-            [b"\"date\"", b"\"Date\""].iter().any(|key| memchr::memmem::find(row, *key).is_some())
-        };
-        if self.batch.rows().take(1).any(|(row, _)| has_key(row)) {
-            for (row, _) in self.batch.rows() {
-                _ = members(&decode(row), |key, value| {
-                    if key.eq_ignore_ascii_case("date") {
-                        order.note(&text_of(value).unwrap_or_default());
-                    }
-                });
-            }
+        for (row, _) in self.batch.rows() {
+            _ = members(&decode(row), |key, value| {
+                if key.eq_ignore_ascii_case("date") {
+                    order.note(&text_of(value).unwrap_or_default());
+                }
+            });
         }
         order
     }
 }
 
 impl RowChunk for Part {
-    fn write(&self, out: &mut Rows, read: &mut dyn FnMut(&mut Rows)) {
-        let mut draft = Draft::new(out, &self.columns, self.date_order());
+    fn write(&self, read: &mut dyn FnMut(&Rows)) {
+        // Only a date that has no one meaning by itself costs a second reading of the rows.
+        let order = LazyCell::new(|| self.date_order());
+        let order = || *order;
+        let rows = Vec::from_iter(self.batch.rows().map(|(row, line)| (decode(row), line)));
+        let mut draft = Draft::new(&self.columns, &order, false);
         let mut keys = Keys::default();
-        for (row, line) in self.batch.rows() {
+        for (row, line) in &rows {
             keys.begin_row();
-            let parsed = members(&decode(row), |key, value| {
+            let parsed = members(row, |key, value| {
                 let Some(text) = text_of(value) else { return };
                 let (role, may_repeat) = keys.role(key, || self.role(key));
-                if matches!(role, Role::Moves) && value.get().starts_with('{') {
-                    draft.fail(
+                match (role, text) {
+                    (Role::Moves, _) if value.get().starts_with('{') => draft.fail(
                         "has an object for its moves: pandas writes rows with orient='records'",
-                    );
-                } else {
-                    draft.add(role, text.as_bytes(), may_repeat);
+                    ),
+                    (Role::Moves, Cow::Borrowed(moves)) => {
+                        draft.lend(&Role::Moves, moves.as_bytes())
+                    }
+                    (role, text) => draft.add(role, text.as_bytes(), may_repeat),
                 }
             });
             if let Err(error) = parsed {
@@ -101,5 +102,6 @@ impl RowChunk for Part {
             }
             draft.end(read);
         }
+        draft.finish(read);
     }
 }

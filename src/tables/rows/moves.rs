@@ -1,6 +1,5 @@
 //! The moves in a cell, as movetext.
 
-use std::borrow::Cow;
 use std::io::Write;
 
 use serde_json::value::RawValue;
@@ -24,7 +23,8 @@ fn is_move(word: &[u8]) -> bool {
 
 /// Parts the moves of a list with spaces: one that was saved as text, such as `['e4', 'e5']`, or
 /// typed, such as `e4;e5`. As movetext, those would be a fault, and a move with a comment.
-pub fn unlisted(cell: &[u8]) -> Cow<'_, [u8]> {
+/// `None` if it is no list.
+pub fn unlisted(cell: &[u8]) -> Option<Vec<u8>> {
     let cell = cell.trim_ascii();
     let is_list = match cell {
         [b'[', b'%', ..] => false,
@@ -40,7 +40,7 @@ pub fn unlisted(cell: &[u8]) -> Cow<'_, [u8]> {
         }
     };
     if !is_list {
-        return cell.into();
+        return None;
     }
     let has_comma = cell.contains(&b',');
     let is_dropped = |at: usize| {
@@ -48,9 +48,9 @@ pub fn unlisted(cell: &[u8]) -> Cow<'_, [u8]> {
             || has_comma && (at == 0 || at + 1 == cell.len()) && is_separator(&cell[at])
     };
     if cell.contains(&b'{') && matches!(cell[0], b'"' | b'\'') {
-        return cell[1..cell.len() - 1].into();
+        return Some(cell[1..cell.len() - 1].into());
     }
-    (0..cell.len()).map(|at| if is_dropped(at) { b' ' } else { cell[at] }).collect()
+    Some((0..cell.len()).map(|at| if is_dropped(at) { b' ' } else { cell[at] }).collect())
 }
 
 /// The command for each of Lichess's evaluations, such as `{"eval": 33}` or `{"mate": -2}`.
