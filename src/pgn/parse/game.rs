@@ -1,6 +1,7 @@
 //! One game as the parser hands it over.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::comment::{Comment, join_comments};
@@ -86,7 +87,8 @@ impl<'t> Game<'t> {
     /// Broadcasts write `90+30` for 90 minutes, which only the clocks can show. If they do, this
     /// marks the tag, and returns its place and the first clock.
     pub(crate) fn doubt_time_control(&mut self) -> Option<(usize, f64)> {
-        let seconds = self.raw_comments().take(2).find_map(|(_, comment)| clock(comment))?;
+        let on_plays = self.comments.iter().skip_while(|(plays, _)| *plays == 0);
+        let seconds = on_plays.take(2).find_map(|(_, comment)| clock(comment.text()))?;
         let tag = *self.tags.find("TimeControl")?;
         // The leading digits rule out nearly every game, for a fraction of the cost of reading it.
         let digits = tag.raw().iter().take(6).take_while(|byte| byte.is_ascii_digit());
@@ -138,38 +140,31 @@ impl<'t> Game<'t> {
         })
     }
 
-    /// Each comment on a play of the main line, with that play's index.
+    /// The comments of each play of the main line that has any, with that play's index.
     #[inline]
-    pub fn raw_comments(&self) -> impl Iterator<Item = (usize, &'t [u8])> {
+    pub fn comments(&self) -> impl Iterator<Item = (usize, PlayComments<'_>)> {
         let opening = self.comments.iter().take_while(|(plays, _)| *plays == 0).count();
-        self.comments[opening..].iter().map(|(plays, comment)| (plays - 1, comment.text()))
+        let groups = self.comments[opening..].chunk_by(|a, b| a.0 == b.0);
+        groups.map(|group| (group[0].0 - 1, PlayComments(group)))
+    }
+}
+
+/// All the comments on one play.
+#[derive(Clone, Copy)]
+pub struct PlayComments<'a>(&'a [(usize, Comment<'a>)]);
+
+impl<'a> PlayComments<'a> {
+    /// As one text, as in a tree.
+    pub fn joined(self) -> String {
+        join_comments(self.0.iter().map(|(_, comment)| *comment))
     }
 
-    /// Visits the text on each play of the main line that has any, with that play's index. Several
-    /// comments on one play are joined, as in a tree.
+    /// Enough to read a clock or an evaluation from: a lone comment is left as it was written.
     #[inline]
-    pub fn for_each_comment(&self, mut visit: impl FnMut(usize, &[u8])) {
-        for group in self.comments.chunk_by(|a, b| a.0 == b.0) {
-            let joined;
-            let text = match group {
-                [(0, _), ..] => continue,
-                [(_, only)] => only.text(),
-                _ => {
-                    joined = join_comments(group.iter().map(|(_, comment)| *comment));
-                    joined.as_bytes()
-                }
-            };
-            visit(group[0].0 - 1, text);
+    pub fn raw(self) -> Cow<'a, [u8]> {
+        match self.0 {
+            [(_, only)] => only.text().into(),
+            _ => self.joined().into_bytes().into(),
         }
-    }
-
-    /// The text on each play of the main line: empty where there is none.
-    pub fn comments(&self) -> impl Iterator<Item = String> {
-        let mut groups =
-            self.comments.chunk_by(|a, b| a.0 == b.0).filter(|group| group[0].0 > 0).peekable();
-        (1..=self.plays.len()).map(move |ply| {
-            let group = groups.next_if(|group| group[0].0 == ply).unwrap_or_default();
-            join_comments(group.iter().map(|(_, comment)| *comment))
-        })
     }
 }

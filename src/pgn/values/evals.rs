@@ -78,11 +78,13 @@ impl View {
     }
 
     /// Whether the sign of an evaluation after this side's move is known.
+    #[inline]
     pub fn settles(self, written: WrittenEval, mover: Color) -> bool {
         self != Self::Unknown || written.side != Side::Either || mover.is_white()
     }
 
     /// The evaluation from White's side, or as it was written if that is not known.
+    #[inline]
     pub fn turned(self, written: WrittenEval, mover: Color) -> Eval {
         let is_movers = match written.side {
             Side::White => false,

@@ -138,7 +138,15 @@ pub fn column(name: &str) -> Option<Column> {
         "mover_elo" => elo(true),
         "opponent_elo" => elo(false),
         "comment" => Column::built(|out: &mut Texts, rows| {
-            out.extend(rows.game.comments().map(|text| (!text.is_empty()).then_some(text)));
+            let mut next = 0;
+            for (index, comments) in
+                rows.game.comments().take_while(|(index, _)| *index < rows.count)
+            {
+                out.add_nulls(index - next);
+                out.push(Some(comments.joined()).filter(|text| !text.is_empty()));
+                next = index + 1;
+            }
+            out.add_nulls(rows.count - next);
         }),
         "nags" => Column::built(|out: &mut Lists<Ints>, rows| {
             out.extend(rows.game.nags().map(|nags| Some(nags.map(|nag| nag as i32))));

@@ -51,28 +51,27 @@ pub struct Study {
     pub evals: Vec<Option<Eval>>,
     pub swings: Vec<Option<Swing>>,
     pub opening: Option<Opening>,
+    /// The same as `evals`, before they are turned to White's side.
+    written: Vec<Option<WrittenEval>>,
 }
 
-/// Reads a value from the comments on each play. There are none at all if no play has one.
+/// Gives one play its value, if it has one. There are none at all until some play does.
 #[inline]
-fn read_notes<T: Copy>(
-    game: &Game,
-    read: impl Fn(&[u8]) -> Option<T>,
-    values: &mut Vec<Option<T>>,
-) {
-    game.for_each_comment(|index, comment| {
-        if let value @ Some(_) = read(comment) {
-            if values.is_empty() {
-                values.resize(game.plays.len(), None);
-            }
-            values[index] = value;
+fn note<T: Copy>(values: &mut Vec<Option<T>>, game: &Game, index: usize, value: Option<T>) {
+    if value.is_some() {
+        if values.is_empty() {
+            values.resize(game.plays.len(), None);
         }
-    });
+        values[index] = value;
+    }
 }
 
+/// A value from the comments on each play, or none at all if no play has one.
 pub fn notes<T: Copy>(game: &Game, read: impl Fn(&[u8]) -> Option<T>) -> Vec<Option<T>> {
     let mut values = Vec::new();
-    read_notes(game, read, &mut values);
+    for (index, comments) in game.comments() {
+        note(&mut values, game, index, read(&comments.raw()));
+    }
     values
 }
 
@@ -91,11 +90,9 @@ impl Study {
         self.clocks.clear();
         self.evals.clear();
         self.swings.clear();
-        if self.wants(needs::CLOCKS) {
-            read_notes(game, clock, &mut self.clocks);
-        }
-        let is_judged =
-            self.wants(needs::EVALS) && self.read_evals(game) && self.wants(needs::SWINGS);
+        self.written.clear();
+        self.read_comments(game);
+        let is_judged = self.turn_evals(game) && self.wants(needs::SWINGS);
         if self.wants(needs::POSITIONS) || self.wants(needs::SWINGS) && !self.evals.is_empty() {
             let mut position = game.start.unwrap_or(game.end);
             self.positions.push(position);
@@ -120,15 +117,35 @@ impl Study {
         }
     }
 
-    /// Whether there are any, and it is known whose side they all take.
-    fn read_evals(&mut self, game: &Game) -> bool {
-        let written: Vec<Option<WrittenEval>> = notes(game, eval);
-        let Some(start) = game.start.filter(|_| !written.is_empty()) else { return false };
-        let view = View::of(written.iter().copied());
-        let movers = [start.turn(), !start.turn()].into_iter().cycle();
-        let evals = written.iter().zip(movers);
-        self.evals.extend(evals.clone().map(|(&one, mover)| Some(view.turned(one?, mover))));
-        evals.into_iter().all(|(one, mover)| one.is_none_or(|one| view.settles(one, mover)))
+    fn read_comments(&mut self, game: &Game) {
+        let wants_clocks = self.wants(needs::CLOCKS);
+        let wants_evals = self.wants(needs::EVALS);
+        if !(wants_clocks || wants_evals) {
+            return;
+        }
+        for (index, comments) in game.comments() {
+            let text = comments.raw();
+            if wants_clocks {
+                note(&mut self.clocks, game, index, clock(&text));
+            }
+            if wants_evals {
+                note(&mut self.written, game, index, eval(&text));
+            }
+        }
+    }
+
+    /// Returns whether there are any, and it is known whose side they all take.
+    fn turn_evals(&mut self, game: &Game) -> bool {
+        let Some(start) = game.start.filter(|_| !self.written.is_empty()) else { return false };
+        let view = View::of(self.written.iter().copied());
+        let mut mover = !start.turn();
+        let mut is_settled = true;
+        self.evals.extend(self.written.iter().map(|&written| {
+            mover = !mover;
+            is_settled &= view.settles(written?, mover);
+            Some(view.turned(written?, mover))
+        }));
+        is_settled
     }
 
     /// The position before each play.
