@@ -3,6 +3,7 @@
 import base64
 import importlib
 import json
+import operator
 import os
 import pickle
 import subprocess
@@ -63,6 +64,22 @@ def cases(kind):
     """The cases of one kind, as pytest parameters. They are model-labelled."""
     every = json.loads((ROOT / "tests" / "cases.json").read_text(encoding="utf-8"))
     return [pytest.param(case, id=case["id"]) for case in every if case["kind"] == kind]
+
+
+def assert_comparing_advises(value, name, advice):
+    """Either way round, to compare a value with what names it is an error with this advice."""
+    for compare in (operator.eq, operator.ne):
+        for pair in ((value, name), (name, value)):
+            with pytest.raises(TypeError, match=advice):
+                compare(*pair)
+
+
+def assert_unequal_to_unrelated(values, *more):
+    others = (None, "", "hello", "\ud800", "\0\ud800", b"e4", b"5p", 999, 1.5, (), object())
+    for other in (*others, *more):
+        for value in values:
+            found = [value == other, other == value, value != other]
+            assert found == [False, False, True], (value, other)
 
 
 def random_game(board, rng, plies=200):

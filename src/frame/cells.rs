@@ -11,6 +11,7 @@ use arrow_array::{Array, ArrayRef, ArrowPrimitiveType};
 use arrow_schema::{DataType, TimeUnit};
 
 use base::text::{listed, quoted};
+use input::ReadError;
 
 /// Why the columns of a table will not do.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +26,16 @@ pub enum LayoutError {
     Unreadable { name: String, found: DataType },
     #[error("there are {found} columns, which is past the limit of {most}")]
     TooMany { found: usize, most: usize },
+}
+
+impl LayoutError {
+    /// As the error of the source `name`.
+    pub fn of_source(self, name: &str) -> ReadError {
+        match self {
+            Self::TooMany { .. } => ReadError::past_limit(name, self),
+            _ => ReadError::malformed(name, self),
+        }
+    }
 }
 
 fn names(found: &[String]) -> String {

@@ -211,6 +211,8 @@ pub fn csv_stream(text: Text, wanted: &str, keeps_empty_rows: bool) -> Result<St
     let Text { name, mut reader, is_strict, .. } = text;
     let own_name = name.clone();
     let failed = move |error: io::Error| match error.downcast::<CsvError>() {
+        Ok(CsvError::Layout(fault)) => fault.of_source(&own_name),
+        Ok(fault @ CsvError::LongRow(_)) => ReadError::past_limit(&own_name, fault),
         Ok(fault) => ReadError::malformed(&own_name, fault),
         Err(error) => ReadError::of(&own_name, error),
     };

@@ -15,6 +15,11 @@ const WRAPPERS: [&str; 8] =
 /// Enough to see that key.
 const SIGHT: usize = 256;
 
+/// Whether a name in lower case is that of a JSON or JSON Lines file.
+pub fn is_json_name(name: &str) -> bool {
+    [".json", ".jsonl", ".ndjson"].iter().any(|suffix| name.ends_with(suffix))
+}
+
 /// Whether a text begins with an object that has a key, or with an array of objects.
 pub fn is_json(head: &[u8]) -> bool {
     let mut marks = head.iter().filter(|byte| byte.is_ascii_graphic());
@@ -95,7 +100,7 @@ impl JsonRows {
             let (line, most) = (self.line, MAX_ROW_BYTES >> 20);
             let fault =
                 format!("the JSON from line {line} on has a row past the limit of {most} MiB");
-            return Err(io::Error::other(ReadError::PastLimit { name: self.name.clone(), fault }));
+            return Err(io::Error::other(ReadError::past_limit(&self.name, fault)));
         }
         let wanted = self.text.len().clamp(BATCH_BYTES / 4, MAX_ROW_BYTES / 4);
         self.has_ended = self.reader.by_ref().take(wanted as u64).read_to_end(&mut self.text)? == 0;

@@ -15,7 +15,7 @@ pub use batches::{Merger, take};
 pub use cells::{Style, cells, lossy};
 pub use column::{Column, Rows};
 pub use from_csv::csv_stream;
-pub use from_json::{JsonBatch, JsonRows, is_json};
+pub use from_json::{JsonBatch, JsonRows, is_json, is_json_name};
 pub use incoming::{BATCH_BYTES, Incoming, Stream, TableFormat};
 pub use layout::{ColumnError, Layout, TableOf, schema};
 pub use to_csv::{csv_header, csv_rows};

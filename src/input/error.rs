@@ -30,6 +30,11 @@ impl ReadError {
         Self::Malformed { name: name.into(), fault: fault.to_string() }
     }
 
+    /// The same, for content that is past a stated limit.
+    pub fn past_limit(name: &str, fault: impl Display) -> Self {
+        Self::PastLimit { name: name.into(), fault: fault.to_string() }
+    }
+
     /// The reader of a [`Text`](crate::Text) gives its errors inside those of `io`.
     pub fn of(name: &str, error: io::Error) -> Self {
         error.downcast().unwrap_or_else(|error| Self::Read { name: name.into(), error })

@@ -23,6 +23,7 @@ from pieceworks import (
     Strategy,
     Termination,
 )
+from support import assert_comparing_advises, assert_unequal_to_unrelated
 
 import chess
 
@@ -65,10 +66,7 @@ NAMED = [
 
 @pytest.mark.parametrize(("value", "name", "advice"), NAMED, ids=repr)
 def test_comparing_with_a_name_says_what_to_write(value, name, advice):
-    for compare in (operator.eq, operator.ne):
-        for pair in ((value, name), (name, value)):
-            with pytest.raises(TypeError, match=advice):
-                compare(*pair)
+    assert_comparing_advises(value, name, advice)
     for search in ([value].__contains__, [value].index, [value].count):
         with pytest.raises(TypeError, match=advice):
             search(name)
@@ -76,12 +74,8 @@ def test_comparing_with_a_name_says_what_to_write(value, name, advice):
         operator.lt(value, name)
 
 
-@pytest.mark.parametrize(
-    "other", [None, "", "hello", "\0\ud800", b"e4", 99, 1.5, (), object()], ids=type
-)
-def test_unrelated_values_are_unequal(other):
-    for value, _, _ in NAMED:
-        assert [value == other, other == value, value != other] == [False, False, True]
+def test_unrelated_values_are_unequal():
+    assert_unequal_to_unrelated([value for value, _, _ in NAMED], 99)
 
 
 def test_values_of_other_classes_are_unequal():

@@ -1,7 +1,6 @@
 """A value and what names it are never silently unequal, and any copy of a tile finds its kind."""
 
 import itertools
-import operator
 import pickle
 
 import numpy as np
@@ -20,6 +19,7 @@ from pieceworks.mahjong import (
     greedy_action,
     tiles,
 )
+from support import assert_comparing_advises, assert_unequal_to_unrelated
 
 NAMED = [
     (Action("void s"), "void s", r"Action\('void s'\)"),
@@ -36,18 +36,11 @@ NAMED = [
 
 @pytest.mark.parametrize(("value", "name", "advice"), NAMED, ids=repr)
 def test_comparing_with_a_name_says_what_to_write(value, name, advice):
-    for compare in (operator.eq, operator.ne):
-        for pair in ((value, name), (name, value)):
-            with pytest.raises(TypeError, match=advice):
-                compare(*pair)
+    assert_comparing_advises(value, name, advice)
 
 
-@pytest.mark.parametrize(
-    "other", [None, "", "hello", "\ud800", b"5p", 999, 1.5, (), object()], ids=type
-)
-def test_unrelated_values_are_unequal(other):
-    for value, _, _ in NAMED:
-        assert [value == other, other == value, value != other] == [False, False, True]
+def test_unrelated_values_are_unequal():
+    assert_unequal_to_unrelated([value for value, _, _ in NAMED])
 
 
 def test_tiles_and_actions_equal_their_numbers_but_not_each_other():

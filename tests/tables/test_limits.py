@@ -64,9 +64,9 @@ def test_the_most_columns():
         ).encode()
 
     assert count(from_table(csv(1000), moves="fen"), errors="raise") == 1
-    with pytest.raises(PieceworksError, match=r"1001 columns, which is past the limit of 1000$"):
+    with pytest.raises(LimitError, match=r"1001 columns, which is past the limit of 1000$"):
         from_table(csv(1001), moves="fen")
-    with pytest.raises(PieceworksError, match="past the limit of 10000"):
+    with pytest.raises(LimitError, match="past the limit of 10000"):
         from_table(csv(10_001), moves="fen")
 
 

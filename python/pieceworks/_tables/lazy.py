@@ -104,10 +104,14 @@ class LazyTable:
 
 
 class IndexedTable(LazyTable):
-    """One with a row for each of a pandas frame's, whose index it gives back."""
+    """One with a row for each of its input's, whose pandas index, if any, it gives back."""
 
     def __init__(
-        self, table: core.Table, parts: list[Segment], index: Any, numbered: core.Table | None
+        self,
+        table: core.Table,
+        parts: list[Segment],
+        index: Any,
+        numbered: core.Table | None = None,
     ) -> None:
         """Where rows can be left out, `numbered` has their places too, in a last column."""
         super().__init__(table, parts, False)
@@ -118,9 +122,10 @@ class IndexedTable(LazyTable):
         return IndexedTable(self._table.head(n), self._parts, self._index, numbered)
 
     def to_pandas(self) -> Any:
+        """A pandas frame, with the index of the input if that had one."""
         frame = LazyTable(self._numbered or self._table, self._parts, False).to_pandas()
         rows = slice(len(frame)) if self._numbered is None else frame.pop("").to_numpy()
-        return frame.set_axis(self._index[rows])
+        return frame if self._index is None else frame.set_axis(self._index[rows])
 
 
 def pandas_index(data: Any) -> Any:

@@ -18,7 +18,7 @@ from .._core.pgn import check_version
 from .._errors import EngineError
 from .._io.segment import Segment
 from .._io.sources import Source
-from .._tables.lazy import LazyTable, pandas_index
+from .._tables.lazy import IndexedTable, LazyTable, pandas_index
 from .._warn import warn
 from ..pgn._game import Game
 from ..pgn._reading import read_games
@@ -234,23 +234,18 @@ def _row(index: int, found: Analysis | str) -> _Row:
     return cp, mate, found.pv, found.depth, None
 
 
-class Analyses(LazyTable):
+class Analyses(IndexedTable):
     """The table that `EnginePool.analyse` gives. It is in memory, so converting it costs little."""
 
     def __init__(self, rows: list[_Row], parts: list[Segment], index: Any = None) -> None:
-        super().__init__(frame.analyses_table(rows), parts, False)
+        index = None if index is None else index[: len(rows)]
+        super().__init__(frame.analyses_table(rows), parts, index)
         self._rows = rows
-        self._index = None if index is None else index[: len(rows)]
 
     def head(self, n: int) -> LazyTable:
         """A table of the first `n` rows."""
         super().head(n)
         return Analyses(self._rows[:n], self._parts, self._index)
-
-    def to_pandas(self) -> Any:
-        """A pandas frame, with the index of the positions if they had one."""
-        table = super().to_pandas()
-        return table if self._index is None else table.set_axis(self._index)
 
     def __len__(self) -> int:
         return len(self._rows)

@@ -3,7 +3,7 @@
 use std::io::BufReader;
 use std::sync::Arc;
 
-use frame::JsonRows;
+use frame::{JsonRows, is_json_name};
 use input::{Extent, Fault, Format, Jobs, OnError, ReadError, Report, Subject, Text, Turn};
 use mahjong::lines::{self, Entries};
 use mahjong::{LogError, Table};
@@ -34,7 +34,7 @@ impl Format<LogJob> for JsonLines {
     }
 
     fn matches(&self, name: &str, _: &[u8]) -> bool {
-        [".jsonl", ".ndjson", ".json"].iter().any(|suffix| name.ends_with(suffix))
+        is_json_name(name)
     }
 
     fn jobs(&self, text: Text) -> Result<Jobs<LogJob>, ReadError> {

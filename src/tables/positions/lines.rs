@@ -9,11 +9,11 @@ use arrow_schema::{DataType, Field};
 use serde_json::value::RawValue;
 
 use super::reading::{PositionFault, PositionRows, Special};
-use crate::rows::json::keys;
+use crate::rows::json::check_keys;
 use base::text::{BYTE_ORDER_MARK, quoted};
 use chess::{MAX_EPD_LENGTH, split_epd};
 use frame::builders::{Builder, Flags, Numbers, Of, Texts};
-use frame::cells::{find_column, is_named};
+use frame::cells::is_named;
 use frame::nested::{members, text_of};
 use frame::{BATCH_BYTES, JsonBatch, JsonRows};
 use input::{ReadError, Text, decode};
@@ -105,15 +105,17 @@ fn parsed<B: Of<T>, T: std::str::FromStr>(values: &[Option<String>]) -> Result<A
     Ok(column.finish())
 }
 
-fn is_remark(line: &str) -> bool {
+fn is_comment_line(line: &str) -> bool {
     line.starts_with(['#', ';', '%']) || line.starts_with("//")
 }
 
 /// Whether a file has a position on each line, and no header: by its name, or by its first line.
 pub fn is_epd(name: &str, head: &[u8]) -> bool {
     let head = decode(head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head));
-    let mut lines =
-        head.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !is_remark(line));
+    let mut lines = head
+        .split(['\n', '\r'])
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !is_comment_line(line));
     let first_word =
         lines.next().and_then(|line| line.split([' ', ',', ';', '\t']).next()).unwrap_or_default();
     let is_placement = |symbol: char| symbol.is_ascii_alphanumeric() || "/~[]\"".contains(symbol);
@@ -151,11 +153,11 @@ pub fn read_epd(
             } else if bytes.len() > MAX_EPD_LENGTH {
                 let fault =
                     format!("line {number} is past the limit of {} MiB", MAX_EPD_LENGTH >> 20);
-                return Err(ReadError::PastLimit { name: name.clone(), fault });
+                return Err(ReadError::past_limit(&name, fault));
             }
             let line = decode(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes));
             let line = line.trim_matches(|symbol: char| symbol <= ' ');
-            if line.is_empty() || is_remark(line) {
+            if line.is_empty() || is_comment_line(line) {
                 empty_lines += u64::from(line.is_empty() && !is_suite);
                 continue;
             }
@@ -224,10 +226,7 @@ pub fn read_json(
     let wanted = [vec!["fen".to_owned()], source.keep.clone()].concat();
     let mut types = vec![DataType::Utf8; source.keep.len()];
     if let Some(Ok(first)) = batches.peek() {
-        let keys = keys(first).map_err(|fault| ReadError::malformed(&name, fault))?;
-        for key in &wanted {
-            find_column(&keys, key).map_err(|fault| ReadError::malformed(&name, fault))?;
-        }
+        check_keys(&name, first, &wanted)?;
         types = source.keep.iter().map(|key| type_of(key, first)).collect();
     }
     // The values of a later file need only fit.

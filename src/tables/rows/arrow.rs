@@ -86,7 +86,7 @@ impl Layout {
 
 pub fn games(table: Stream, asked: &Columns) -> Result<Jobs<Chunk>, ReadError> {
     let layout = Layout::new(&table, asked);
-    let layout = Arc::new(layout.map_err(|fault| ReadError::malformed(&table.name, fault))?);
+    let layout = Arc::new(layout.map_err(|fault| fault.of_source(&table.name))?);
     let dates = layout.roles.iter().find_map(|(index, role)| {
         let is_date = matches!(role, Role::Tag { tag, .. } if tag == "Date");
         (is_date && is_text(table.empty[*index].data_type(), false)).then_some(*index)

@@ -13,8 +13,12 @@ use frame::{JsonBatch, JsonRows};
 use input::{Jobs, ReadError, Text, decode};
 use pgn::{Chunk, MAX_TAGS, RowChunk, Rows};
 
-/// The keys of the first rows, in order, or what is wrong with the first if none can be read.
-pub fn keys(batch: &JsonBatch) -> Result<Vec<String>, String> {
+/// Refuses the source `name` unless its first rows have each of the `wanted` keys.
+pub fn check_keys<'a>(
+    name: &str,
+    batch: &JsonBatch,
+    wanted: impl IntoIterator<Item = &'a String>,
+) -> Result<(), ReadError> {
     let mut keys: Vec<String> = Vec::new();
     let mut fault = None;
     for (row, line) in batch.rows().take(1000) {
@@ -26,19 +30,20 @@ pub fn keys(batch: &JsonBatch) -> Result<Vec<String>, String> {
         fault =
             fault.or(read.err().map(|error| format!("the JSON on line {line} is no row: {error}")));
     }
-    fault.filter(|_| keys.is_empty()).map_or(Ok(keys), Err)
+    if let Some(fault) = fault.filter(|_| keys.is_empty()) {
+        return Err(ReadError::malformed(name, fault));
+    }
+    let found = wanted.into_iter().try_for_each(|key| find_column(&keys, key).map(drop));
+    found.map_err(|fault| fault.of_source(name))
 }
 
 pub fn games(text: Text, columns: &Columns) -> Result<Jobs<Chunk>, ReadError> {
     let name = text.name.clone();
     let mut batches = JsonRows::new(text).peekable();
     if let Some(Ok(first)) = batches.peek() {
-        let keys = keys(first).map_err(|fault| ReadError::malformed(&name, fault))?;
         // Lichess leaves out `initialFen` in most rows, so it need not be among the first.
         let fen = columns.fen.iter().filter(|name| !name.eq_ignore_ascii_case("initialFen"));
-        for wanted in [&columns.moves].into_iter().chain(fen) {
-            find_column(&keys, wanted).map_err(|fault| ReadError::malformed(&name, fault))?;
-        }
+        check_keys(&name, first, [&columns.moves].into_iter().chain(fen))?;
     }
     let columns = Arc::new(columns.clone());
     let part = move |batch| Chunk::Rows(Box::new(Part { batch, columns: columns.clone() }));

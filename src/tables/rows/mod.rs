@@ -9,7 +9,7 @@ mod moves;
 mod names;
 mod sites;
 
-use frame::{Stream, TableFormat, csv_stream, is_json};
+use frame::{Stream, TableFormat, csv_stream, is_json, is_json_name};
 use input::{Format, Jobs, ReadError, Text};
 use pgn::Chunk;
 
@@ -20,7 +20,7 @@ pub(crate) const TABLE: &str = "CSV, JSON or a Parquet file given by its path";
 
 /// Whether a member of a zip archive is named as a table.
 pub(crate) fn is_table(name: &str) -> bool {
-    [".csv", ".tsv", ".json", ".jsonl", ".ndjson"].iter().any(|suffix| name.ends_with(suffix))
+    name.ends_with(".csv") || name.ends_with(".tsv") || is_json_name(name)
 }
 
 impl Format<Chunk> for Columns {
