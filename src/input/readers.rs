@@ -15,7 +15,7 @@ pub struct Meter {
     pub bytes: AtomicU64,
     /// Whether the text of any source differs from its bytes.
     pub is_converted: AtomicBool,
-    /// What to tell the user of the first encoding that was guessed from too little.
+    /// What to tell the user of the first source that is in doubt as a whole, as by its encoding.
     pub doubt: OnceLock<String>,
 }
 

@@ -72,6 +72,7 @@ pub struct Text {
     pub head: Vec<u8>,
     /// Whether bytes that are not UTF-8 are a fault.
     pub is_strict: bool,
+    pub meter: Arc<Meter>,
 }
 
 pub enum Opened {
@@ -124,6 +125,7 @@ impl Bytes {
         }
         let mut reader = named(reader, compression);
         let head = head_of(&mut reader);
-        Ok(Opened::Text(Text { name: name.into(), reader, head, is_strict: codec.is_some() }))
+        let is_strict = codec.is_some();
+        Ok(Opened::Text(Text { name: name.into(), reader, head, is_strict, meter: meter.clone() }))
     }
 }

@@ -75,8 +75,9 @@ pub enum Cause {
     OtherWinner(&'static str),
     #[error("opens a comment that holds the start of a game, so a }} may be missing")]
     GameInComment,
-    #[error("is a date whose day, month and year could be read in two ways, and counts as unknown")]
-    AmbiguousDate,
+    /// A cell of a row that cannot be read in full.
+    #[error("{0}")]
+    Cell(&'static str),
     #[error("is markup or punctuation, and was passed over")]
     Decoration,
     #[error("closes no comment, and was passed over")]

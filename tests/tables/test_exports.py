@@ -6,6 +6,8 @@ import io
 import json
 import warnings
 import zipfile
+from contextlib import nullcontext
+from datetime import date, datetime
 
 import duckdb
 import pandas as pd
@@ -123,8 +125,53 @@ def test_kaggles_games():
         "tag:winner": [row["winner"] for row in rows],
     }
     full = b"created_at,increment_code,moves\n1.50294E+12,15+2,e4\n1504210000123,0+1,d4"
-    found = read(full, "year", "base_seconds")
-    assert found == {"year": [None, 2017], "base_seconds": [900, None]}
+    with pytest.warns(match="1 minor fault.*1.50294E.12.* time of day counts as unknown"):
+        found = read(full, "year", "base_seconds")
+    assert found == {"year": [2017, 2017], "base_seconds": [900, None]}
+
+
+JULY = date(2023, 7, 16)
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "column", "expected", "warning"),
+    [
+        ("date", "45123", "date", JULY, None),
+        ("Date", "45123,99", "date", JULY, None),
+        ("UTCDate", "45123.0", "date", JULY, None),
+        ("date", "1689465600000", "date", JULY, None),
+        ("date", "-315619200000", "date", date(1960, 1, 1), None),
+        ("date", "20230716", "date", JULY, None),
+        ("date", "0", "date", None, None),
+        ("date", "19554", "date", None, "no one date"),
+        ("date", "1689465600", "date", None, "no one date"),
+        ("createdAt", "1.689510645123e+12", "datetime", "12:30:45", None),
+        ("datetime", "45123.52135", "datetime", "12:30:45", None),
+        ("datetime", "45123.52", "datetime", None, "time of day"),
+        ("createdAt", "1.68951E+12", "datetime", None, "time of day"),
+        ("createdAt", "1,68951E+12", "date", JULY, "time of day"),
+        ("createdAt", "1.68955E+12", "date", None, "no one date"),  # it may be past midnight
+        ("createdAt", "1689510645123000", "date", None, "no one date"),
+        ("white_elo", "1.5E+3", "white_elo", 1500, None),
+        ("white_rating", "1.523000e+03", "white_elo", 1523, None),
+        ("BlackElo", "1523.000", "black_elo", 1523, None),
+        ("WhiteElo", "1.52E+03", "white_elo", None, "rating counts as unknown"),
+        ("WhiteElo", "1523.5", "white_elo", None, "rating counts as unknown"),
+        ("WhiteElo", "2.000", "white_elo", None, "rating counts as unknown"),
+        ("WhiteElo", "unrated", "white_elo", None, None),
+    ],
+)
+def test_numbers_from_spreadsheets_are_read_or_counted(name, cell, column, expected, warning):
+    if isinstance(expected, str):
+        expected = datetime.fromisoformat(f"{JULY}T{expected}Z")
+    for data in (f"{name};moves\n{cell};e4".encode(), lines([{name: cell, "moves": "e4"}])):
+        with pytest.warns(match=f"1 minor fault.*{warning}") if warning else nullcontext():
+            assert read(data, column, errors="raise") == [expected]
+
+
+def test_any_row_of_json_shows_the_order_of_dates():
+    rows = [{"moves": "e4", "date": day} for day in ("06/07/2023", "16/07/2023")]
+    assert read(lines([{"moves": "e4"}, *rows]), "date") == [None, date(2023, 7, 6), JULY]
 
 
 def test_a_damaged_line_costs_only_itself():

@@ -132,6 +132,13 @@ def test_mistakes_in_keep(tmp_path):
         scan_positions([ROOK], keep="id")
 
 
+def test_an_operation_that_no_line_has_is_named(tmp_path):
+    (path := tmp_path / "a.epd").write_text(f"{ROOK} bm Rb2;\n{QUEEN} id last;\n")
+    with pytest.warns(match="no line of .*a.epd has the operation 'bn', which keep"):
+        assert read(path, "bm", "bn", "ID")["bn"] == [None, None]
+    assert read(path, "bm", "ID")["ID"] == [None, "last"]
+
+
 def test_a_game_without_castling_may_leave_its_fields_out():
     fen = "rnbkqbnr/pppppppp/8/8/8/2N5/PPPPPPPP/R1BKQBNR b 1 1"
     assert Board(fen, rules="shatranj").fen() == Board(rules="shatranj").after("Nc3").fen()

@@ -50,7 +50,7 @@ impl<'t> Parser<'t> {
         game.text = movetext;
         for (token, cause) in faults.iter().cloned() {
             let fault = PgnError { game: game.number, ..PgnError::unplaced(token, cause) };
-            if fault.cause == Cause::AmbiguousDate {
+            if matches!(fault.cause, Cause::Cell(_)) {
                 game.notices.push(fault);
             } else {
                 game.is_cut = true;

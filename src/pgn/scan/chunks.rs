@@ -86,7 +86,7 @@ impl Format<Chunk> for Pgn {
     }
 
     fn jobs(&self, text: Text) -> Result<Jobs<Chunk>, ReadError> {
-        let Text { name, reader, head, is_strict } = text;
+        let Text { name, reader, head, is_strict, .. } = text;
         let mut chunker = Chunker {
             reader,
             format: self.clone(),

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::reading::{PositionFault, PositionRows, Special};
 use crate::rows::json::check_keys;
-use base::text::{BYTE_ORDER_MARK, quoted};
+use base::text::{BYTE_ORDER_MARK, listed, quoted};
 use chess::{MAX_EPD_LENGTH, split_epd};
 use frame::builders::{Builder, Flags, Numbers, Of, Texts};
 use frame::cells::is_named;
@@ -130,7 +130,7 @@ pub fn read_epd(
     text: Text,
     source: &PositionSource,
 ) -> Result<impl Iterator<Item = Result<PositionRows, ReadError>> + use<>, ReadError> {
-    let Text { name, reader, head, .. } = text;
+    let Text { name, reader, head, meter, .. } = text;
     source.agree(&name, vec![DataType::Utf8; source.keep.len()])?;
     let source = source.clone();
     let is_suite = head.contains(&b';') || name.to_lowercase().contains(".epd");
@@ -139,6 +139,8 @@ pub fn read_epd(
     let mut number = 0;
     let mut empty_lines = 0;
     let mut bytes = Vec::new();
+    let mut unseen = source.keep.clone();
+    let mut has_rows = false;
     let mut next = move || -> Result<_, ReadError> {
         let mut batch = Batch::new(source.keep.len());
         let mut size = 0;
@@ -148,6 +150,12 @@ pub fn read_epd(
             size += read.map_err(|error| ReadError::of(&name, error))?;
             number += 1;
             if bytes.is_empty() {
+                if has_rows && !unseen.is_empty() {
+                    let names = listed(unseen.iter().map(|name| quoted(name)), "or");
+                    _ = meter.doubt.set(format!(
+                        "no line of {name} has the operation {names}, which keep asks for"
+                    ));
+                }
                 size = 0;
                 break;
             } else if bytes.len() > MAX_EPD_LENGTH {
@@ -163,7 +171,8 @@ pub fn read_epd(
             }
             (number - std::mem::take(&mut empty_lines)..=number)
                 .for_each(|line| batch.add_row(line));
-            add_epd(line, &source.keep, &mut batch);
+            add_epd(line, &source.keep, &mut unseen, &mut batch);
+            has_rows = true;
         }
         let fields = source.kept.get().map_or(&[][..], Vec::as_slice);
         (size > 0 || !batch.lines.is_empty()).then(|| batch.finish(&name, fields)).transpose()
@@ -171,7 +180,8 @@ pub fn read_epd(
     Ok(std::iter::from_fn(move || next().transpose()))
 }
 
-fn add_epd(line: &str, keep: &[String], batch: &mut Batch) {
+/// Takes the operations that it has out of `unseen`.
+fn add_epd(line: &str, keep: &[String], unseen: &mut Vec<String>, batch: &mut Batch) {
     let (position, operations) = split_epd(line.strip_prefix('"').unwrap_or(line));
     // After a comma or a quote there is another field of a table without a header.
     let mut fen = position.split([',', '"', '|']).next().unwrap_or_default().to_owned();
@@ -182,6 +192,7 @@ fn add_epd(line: &str, keep: &[String], batch: &mut Batch) {
         }
         if let Some(at) = keep.iter().position(|name| is_named(opcode, name)) {
             batch.set(1 + at, Some(text));
+            unseen.retain(|name| *name != keep[at]);
         }
     }
     fen += &counters;

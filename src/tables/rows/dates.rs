@@ -26,11 +26,10 @@ impl DateOrder {
         false
     }
 
-    /// For a date that has no one meaning by itself: the one that it has in its column, if any.
-    pub fn settle(text: &str, order: impl FnOnce() -> Self) -> Option<Option<Date>> {
-        let readings = Date::readings(text).filter(|_| Date::range(text).is_none())?;
-        let Self([day_first, month_first]) = order();
-        Some((day_first != month_first).then(|| readings[usize::from(month_first)]).flatten())
+    /// The one of a date's two [readings](Date::readings) that it has here, if any.
+    pub fn settle(self, readings: [Option<Date>; 2]) -> Option<Date> {
+        let Self([day_first, month_first]) = self;
+        readings[usize::from(month_first)].filter(|_| day_first != month_first)
     }
 }
 

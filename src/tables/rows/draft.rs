@@ -7,10 +7,17 @@ use serde_json::value::RawValue;
 use super::dates::DateOrder;
 use super::moves::{unlisted, with_notes};
 use super::names::column_tag;
+use super::numbers::Number;
 use super::sites::{Field, Fields};
 use frame::nested::{as_json, members, text_of};
 use input::decode;
 use pgn::{Cause, Date, GameResult, MAX_TAGS, Rows, has_tags, rating};
+
+const TWO_DATES: &str =
+    "is a date whose day, month and year could be read in two ways, and counts as unknown";
+const NO_DATE: &str = "is a number that shows no one date, and counts as unknown";
+const NO_TIME: &str = "is a rounded number, so the time of day counts as unknown";
+const NO_RATING: &str = "is a rounded or fractional number, so the rating counts as unknown";
 
 /// The names of the columns that hold the moves and the start.
 #[derive(Clone)]
@@ -176,19 +183,60 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn settle_date(&mut self) {
-        let Some(text) = self
-            .out
-            .get("Date")
-            .filter(|text| !text.iter().take(3).all(u8::is_ascii_digit))
-            .map(decode)
-        else {
-            return;
+    /// Rewrites the dates and ratings that a tag could not have as they are, or notes that it cannot.
+    fn mend_tags(&mut self) {
+        let is_usual = |[name, value]: [&[u8]; 2]| match name {
+            b"Date" | b"UTCDate" => matches!(
+                value,
+                [b'1' | b'2', b'0'..=b'9', _, _, b'.' | b'-', _, _, b'.' | b'-', ..]
+            ),
+            b"WhiteElo" | b"BlackElo" => value.len() <= 4 && value.iter().all(u8::is_ascii_digit),
+            _ => true,
         };
-        match DateOrder::settle(&text, self.order) {
-            Some(Some(date)) => self.out.set("Date", date.to_string().as_bytes()),
-            Some(None) => self.faults.push((text.into(), Cause::AmbiguousDate)),
-            None => {}
+        if self.out.open_tags().all(|tag| is_usual(tag) || tag[1].starts_with(b"?")) {
+            return;
+        }
+        for name in ["Date", "UTCDate", "WhiteElo", "BlackElo"] {
+            let Some(text) = self.out.get(name).map(|text| decode(text).into_owned()) else {
+                continue;
+            };
+            match self.mended(name, &text) {
+                Some(Ok(value)) => self.out.set(name, value.as_bytes()),
+                Some(Err(cause)) => self.faults.push((text, Cause::Cell(cause))),
+                None => {}
+            }
+        }
+    }
+
+    /// `None` for a value that is to stay as it is.
+    fn mended(&self, name: &str, text: &str) -> Option<Result<String, &'static str>> {
+        if name.ends_with("Elo") {
+            rating(text).is_none().then_some(())?;
+            let number = Number::parse(text).filter(Number::is_positive)?;
+            return Some(number.rating().map(|rating| rating.to_string()).ok_or(NO_RATING));
+        } else if Date::range(text).is_some() {
+            return None;
+        }
+        let date = match Number::parse(text) {
+            Some(number) => number.moment().map(|(date, _)| date).ok_or(NO_DATE),
+            None if name == "Date" => {
+                let readings = Date::readings(text)?;
+                (self.order)().settle(readings).ok_or(TWO_DATES)
+            }
+            None => return None,
+        };
+        Some(date.map(|date| date.to_string()))
+    }
+
+    /// Notes a moment that is a number, if the row has got no time from it or from elsewhere.
+    fn check_moment(&mut self) {
+        if let Some(text) = self.fields.get(Field::Moment)
+            && self.out.get("UTCTime").is_none()
+            && Date::range(text).is_none()
+            && let Some(number) = Number::parse(text)
+        {
+            let cause = if number.moment().is_some() { NO_TIME } else { NO_DATE };
+            self.faults.push((text.into(), Cause::Cell(cause)));
         }
     }
 
@@ -201,13 +249,16 @@ impl<'a> Draft<'a> {
             self.out.remove("FEN");
         }
         self.fields.add_tags(&mut self.out, self.has_map, self.has_fen || self.has_map || is_whole);
-        self.settle_date();
+        self.mend_tags();
+        if !self.has_map && !is_whole {
+            self.check_moment();
+        }
         if let Some(error) =
             self.fields.get(Field::Error).filter(|error| !is_whole && error.contains(", line "))
         {
             self.fail(&format!("was a bad game: {error}"));
         }
-        if !has_moves && self.faults.iter().all(|fault| fault.1 == Cause::AmbiguousDate) {
+        if !has_moves && self.faults.iter().all(|fault| matches!(fault.1, Cause::Cell(_))) {
             self.faults.push((self.columns.moves.clone(), Cause::Row("is null".into())));
         }
         if !is_whole && let Some(plain) = unlisted(&moves) {

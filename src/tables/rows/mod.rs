@@ -7,6 +7,7 @@ pub(crate) mod json;
 mod keys;
 mod moves;
 mod names;
+mod numbers;
 mod sites;
 
 use frame::{Stream, TableFormat, csv_stream, is_json, is_json_name};

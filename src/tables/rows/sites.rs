@@ -1,7 +1,6 @@
 //! The tags that the sites' exports, and our own tables, give under other names.
 
-use arrow_array::temporal_conversions::timestamp_ms_to_datetime;
-
+use super::numbers::Number;
 use frame::nested::{as_json, members, text_of};
 use input::decode;
 use pgn::{Date, Rows, TimeControl, without_zero_decimals};
@@ -201,14 +200,11 @@ impl Fields {
         Some(format!("{}+{increment}", 60.0 * minutes))
     }
 
-    /// The date and the time, from milliseconds since 1970 or from text. A number that a
-    /// spreadsheet has rounded, such as `1.50294E+12`, is hours out, and gives neither.
+    /// The date and the time, from a number or from text.
     fn moment(&self) -> Option<(Date, Option<String>)> {
         let text = self.get(Field::Moment)?;
-        let milliseconds = text.parse::<i64>().ok();
-        if let Some(count) = milliseconds.filter(|&count| count > 100_000_000_000) {
-            let moment = timestamp_ms_to_datetime(count - count % 1000)?;
-            return Some((Date(moment.date().to_epoch_days()), Some(moment.time().to_string())));
+        if let moment @ Some(_) = Number::parse(text).and_then(|number| number.moment()) {
+            return moment;
         }
         let days = Date::range(text).filter(|days| days.start() == days.end())?;
         let time = text.get(11..19).filter(|_| {
