@@ -3,7 +3,7 @@
 import pytest
 from instructions_support import superlinear
 from limits_support import capped, linux_only
-from pieceworks import LimitError, PieceworksError
+from pieceworks import LimitError
 from pieceworks.pgn import Game, from_table, scan_games
 
 pytestmark = pytest.mark.filterwarnings("ignore::pieceworks.PieceworksWarning")
