@@ -68,6 +68,8 @@ def arrow_segment(data: Any) -> tuple[Segment, object] | None:
         empty = schema.empty_table() if _is(schema, "pyarrow", "Schema") and schema else None
     # A reader can run the user's code, which belongs on the calling thread.
     segment = Segment(name, size=None if is_once else 0, may_stall=is_once, behind=_behind(data))
+    if _is(data, "pieceworks.pgn", "LazyTable"):
+        segment = segment._replace(rewinds=tuple(r for part in data._parts for r in part.rewinds))
     return segment._replace(table=Table(arrow=Opener(name, begin))), empty
 
 

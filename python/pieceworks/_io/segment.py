@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, TypeAlias
 
 Read: TypeAlias = Callable[[int], bytes]
@@ -45,6 +46,8 @@ class Segment(NamedTuple):
     records: Callable[[], Iterator[list[Any]]] | None = None
     # Any other files that it reads. None if they are unknown, as behind a query.
     behind: frozenset[Identity] | None = frozenset()
+    # For each file object that it reads: a block after which that is as it was before.
+    rewinds: tuple[Callable[[], AbstractContextManager[None]], ...] = ()
 
 
 class Segments:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import io
 import operator
 import os
 import threading
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .._errors import _UsedUpError
@@ -152,6 +153,19 @@ def _holding(file: Any) -> Callable[[], Any]:
     return lambda: file
 
 
+@contextlib.contextmanager
+def _rewinding(file: Any) -> Iterator[None]:
+    """Put a file that can seek, and its account, back as they were."""
+    account, position = account_of(file), file.tell()
+    state = dict(vars(account))
+    try:
+        yield
+    finally:
+        with account.lock:
+            file.seek(position)
+            vars(account).update(state)
+
+
 def file_segment(file: Any, *, for_games: bool = False) -> Segment:
     """A stream of games does not keep its file alive, since the file's account keeps the stream."""
     name, account = str(getattr(file, "name", "the file object")), account_of(file)
@@ -171,7 +185,8 @@ def file_segment(file: Any, *, for_games: bool = False) -> Segment:
     identity = identity_of(file)
     is_known = identity or isinstance(file, io.BytesIO | io.StringIO)
     segment = Segment(name, begin, None, identity, is_text=is_text, may_stall=start is None)
-    return segment._replace(behind=frozenset() if is_known else None)
+    rewinds = (lambda: _rewinding(get()),)
+    return segment._replace(behind=frozenset() if is_known else None, rewinds=rewinds)
 
 
 def pipe_segment(path: str, status: os.stat_result, *, is_device: bool) -> Segment:

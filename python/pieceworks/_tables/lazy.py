@@ -13,6 +13,7 @@ from .._io.output import derived_output
 from .._io.progress import Progress, progress_for
 from .._io.segment import Segment
 from .consumers import cast_stream, to_pandas
+from .preview import preview
 
 _ROW_GROUP_BYTES = 8 << 20
 
@@ -21,6 +22,7 @@ class LazyTable:
     """A table that is read each time it is converted. Made by `scan_games` and its like.
 
     It offers the Arrow C stream interface, so pyarrow, Polars and DuckDB also take it as it is.
+    At the end of a notebook's cell it shows its first rows, if its source can be read again.
     """
 
     __module__ = "pieceworks.pgn"
@@ -90,9 +92,14 @@ class LazyTable:
         return stream if requested_schema is None else cast_stream(stream, requested_schema)
 
     def __repr__(self) -> str:
+        return f"<{self._title()}, not yet read: {', '.join(self.columns)}>"
+
+    def _repr_html_(self) -> str:
+        return preview(self._title(), self._table, self._parts)
+
+    def _title(self) -> str:
         more = f" and {len(self._parts) - 1} more" if len(self._parts) > 1 else ""
-        name = self._parts[0].name if self._parts else "the positions given"
-        return f"<LazyTable of {name}{more}, not yet read: {', '.join(self.columns)}>"
+        return f"LazyTable of {self._parts[0].name if self._parts else 'the positions given'}{more}"
 
     def _progress(self) -> Progress | None:
         return progress_for(self._parts, self._wants_progress)
