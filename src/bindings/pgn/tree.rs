@@ -192,6 +192,15 @@ impl PyTree {
         self.attempt(&[id], |tree| tree.merge(id, &branch))
     }
 
+    fn snapshot(&self) -> PyResult<Self> {
+        self.with(&[], |tree| tree.snapshot().into())
+    }
+
+    fn restore(&self, snapshot: &Self) -> PyResult<()> {
+        let copy = snapshot.with(&[], |tree| tree.snapshot())?;
+        self.with(&[], |tree| tree.restore(copy))
+    }
+
     fn promote(&self, top: NodeId, id: NodeId) -> PyResult<()> {
         self.with(&[top, id], |tree| tree.promote(id, top))
     }

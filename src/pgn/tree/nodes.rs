@@ -98,6 +98,27 @@ impl Tree {
         self.start = Some(start);
     }
 
+    /// A copy in which each node has the same id.
+    pub fn snapshot(&self) -> Self {
+        let copy = |node: &Node| Node {
+            variations: node.variations.clone(),
+            comment: node.comment.clone(),
+            nags: node.nags.clone(),
+            merged: None,
+            board: OnceLock::new(),
+            ..*node
+        };
+        let nodes = self.nodes.iter().map(copy).collect();
+        Self { start: self.start.clone(), nodes, index: Vec::new(), view: self.view.clone() }
+    }
+
+    /// Goes back to a snapshot. Nodes that were added since count as removed.
+    pub fn restore(&mut self, mut snapshot: Self) {
+        let count = self.nodes.len().max(snapshot.nodes.len());
+        snapshot.nodes.resize_with(count, || Node { is_removed: true, ..Node::default() });
+        *self = snapshot;
+    }
+
     /// Refuses an id that is not in the tree. The other methods take only ids that are.
     pub fn check(&self, id: NodeId) -> Result<(), EditError> {
         match self.nodes.get(id) {
