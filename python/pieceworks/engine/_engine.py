@@ -180,6 +180,15 @@ class Engine:
             finally:
                 self._lock.release()
 
+    def _rest(self) -> None:
+        """End the process unless it is busy. The next call starts it again, as it was set up."""
+        if self._pid == os.getpid() and self._lock.acquire(blocking=False):
+            try:
+                if self._dialogue and self._dialogue.is_alive and self._dialogue.search is None:
+                    self._dialogue.quit()
+            finally:
+                self._lock.release()
+
     def __enter__(self) -> Self:
         return self
 
@@ -278,8 +287,11 @@ class Engine:
         self._turn(work, check)
         return search
 
-    def _stream(self, search: Search, limits: Limits) -> Generator[Analysis, None, None]:
+    def _stream(
+        self, search: Search, limits: Limits, cancelled: threading.Event | None = None
+    ) -> Generator[Analysis, None, None]:
         """The lock is let go at each yield, so a stream that is never finished holds nobody up."""
+        check = self._checking(cancelled)
         last: Analysis | None = None
         # Not the search's own word for it: another call may have stopped that.
         spent = 0.0
@@ -292,10 +304,10 @@ class Engine:
             if dialogue.search is not search:
                 search, floor = search.again(), -1 if last is None else last.depth or 0
                 left = limits.seconds and max(limits.seconds - spent, 0.001)
-                self._set_up(dialogue, search, self._check, False, False)
+                self._set_up(dialogue, search, check, False, False)
                 dialogue.begin(search, limits._replace(seconds=left))
             while True:
-                dialogue.follow(self._check, to_the_end=False)
+                dialogue.follow(check, to_the_end=False)
                 found, is_finished = analysis_of(search), search.is_over
                 if is_finished or (found.depth or 0) > floor:
                     spent += time.monotonic() - began
@@ -306,7 +318,7 @@ class Engine:
         try:
             while not is_finished:
                 with keeping(lambda: last or analysis_of(search)):
-                    found = self._turn(deepen, self._check, search)
+                    found = self._turn(deepen, check, search)
                 # A second search that ends short of the first has nothing to add.
                 if last is None or ((found.depth or 0) >= floor and _gist(found) != _gist(last)):
                     yield (last := found)
