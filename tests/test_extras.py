@@ -118,6 +118,18 @@ def test_notebook():
         assert "application/vnd.jupyter.widget-view+json" in str(widget._repr_mimebundle_())
 
 
+def test_images(tmp_path):
+    from matplotlib.figure import Figure
+    from PIL import Image
+
+    game = next(pgn.read_games(GAMES))
+    game.gif(tmp_path / "a.gif", size=100)
+    game.svg(size=200).save(tmp_path / "a.png")
+    with Image.open(tmp_path / "a.gif") as animation, Image.open(tmp_path / "a.png") as picture:
+        assert (animation.n_frames, animation.width, picture.width) == (3, 100, 200)
+    assert len(game.svg().plot(Figure().subplots()).images) == 1
+
+
 @pytest.mark.slow
 def test_torch():
     import torch

@@ -149,6 +149,53 @@ def test_a_drawn_game_takes_no_more_moves(send, click):
     assert send(widget, "undo")["ending"] is None
 
 
+def test_a_draw_is_claimed_and_the_claim_undone(send):
+    widget = view.BoardWidget()
+    twin = view.BoardWidget(widget.board)
+    assert send(widget, "claim")["ending"] is None
+    offers = [send(widget, "type", text=m)["claimable"] for m in ["Nf3", "Nf6", "Ng1", "Ng8"] * 2]
+    assert offers[-1] and not any(offers[:6])
+    assert send(widget, "claim")["ending"] == ["1/2-1/2", "Draw: threefold repetition."]
+    assert twin.outcome == widget.outcome == widget.board.outcome(claim_draw=True)
+    assert send(twin, "type", text="e4")["status"].startswith("The game is over. Draw")
+    assert send(widget, "undo")["claimable"] and twin.outcome is None
+    assert len(widget.board.move_stack) == 8
+
+
+@pytest.mark.parametrize("place", ["e1", "N@"])
+def test_a_second_click_lets_go(click, place):
+    widget = view.BoardWidget(Board(POCKETS, rules="crazyhouse"))
+    assert "pw-target" in click(widget, place)["picture"]
+    shown = click(widget, place)
+    assert "pw-target" not in shown["picture"] and not shown["refused"]
+
+
+def test_a_piece_that_cannot_move_is_not_blamed_for_a_move(click):
+    shown = click(view.BoardWidget(Board("4r2k/8/8/8/8/8/4N3/4K3 w - - 0 1")), "e2")
+    assert shown["status"] == "The knight on e2 cannot move: it is pinned by the rook on e8."
+    assert "pw-arrow" not in shown["picture"] and shown["picture"].count("pw-blame") == 1
+
+
+@pytest.mark.parametrize(
+    ("pieces", "typed", "moves", "status"),
+    [
+        ("e8k g8n", "Nf6 Kd7", "0000 g8f6 0000 e8d7 0000", "Black to move."),
+        ("a4P a5p h1n", "Ng3 Ne4", "0000 h1g3 0000 g3e4 0000", "Black to move."),
+        ("a3P a5p h1n", "a4 Ng3 Ne4", "a3a4 h1g3 0000 g3e4 0000", "Black to move."),
+        ("a3P a5p", "a4", "a3a4", "No piece can move."),
+        ("e1K g1N", "Nf3 Ke2", "g1f3 0000 e1e2 0000", "White to move."),
+        ("e1K g1N e8k", "Nf3 Ke7", "g1f3 e8e7", "White to move."),
+        ("a7R b1R e8k", "Rb8", "b1b8", "White wins: checkmate."),
+    ],
+)
+def test_study_boards(send, pieces, typed, moves, status):
+    placed = {piece[:2]: piece[2] for piece in pieces.split()}
+    widget = view.BoardWidget(Board.from_pieces(placed, validate=False))
+    assert widget._view["ending"] is None
+    shown = [send(widget, "type", text=text) for text in typed.split()][-1]
+    assert (played(widget), shown["status"]) == (moves, status)
+
+
 def test_the_choices_follow_the_rules(send, click):
     rules = Rules(PieceKind("camel", "c", Limited([Direction(1, 3)])), promotions="cq")
     widget = view.BoardWidget(Board("7k/8/8/8/8/8/p7/7K b - - 0 1", rules=rules))
@@ -215,6 +262,7 @@ def test_an_opponent_that_fails_is_shown_and_can_be_asked_again(send, click, opp
     widget = view.BoardWidget(opponent=lambda board: next(replies)(board))
     assert send(widget, "type", text="e4", fails=True)["resumable"]
     assert widget._fault["summary"].startswith(words)
+    assert widget._fault["summary"].endswith("(from the opponent, <lambda>)")
     assert "your opponent" in click(widget, "e7", "e5")["status"]
     assert not send(widget, "resume")["resumable"]
     assert played(widget) == "e2e4 a7a5"

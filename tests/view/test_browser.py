@@ -2,7 +2,7 @@
 
 import pytest
 from pieceworks import Board, Direction, PieceKind, Rules, Unlimited, view
-from pieceworks.mahjong import Table, greedy_action
+from pieceworks.mahjong import Table, TableRules, greedy_action
 from pieceworks.pgn import parse_games
 
 MARKUP = "<img src=x onerror='document.title=1'><b>&amp;"
@@ -168,6 +168,49 @@ def test_variations_open(bench):
     ]
 
 
+def test_analysing_with_the_mouse_and_the_keys(bench):
+    (game,) = parse_games("1. e4 {[%clk 0:01:00]} e5 *")
+    widget, mouse = bench.show(view.GameWidget(game, ply=1)), bench.page.mouse
+    bench.click(widget, "d7", "d7")
+    assert squares(widget, "target") == []
+    bench.drag(widget, "c7", "c5")
+    bench.press(*"Nf3", "Enter", "ArrowLeft", "ArrowLeft")
+    for source, target in [("g1", "f3"), ("d4", "d4")]:
+        mouse.move(*bench.spot(widget, source))
+        mouse.down(button="right")
+        mouse.move(*bench.spot(widget, target))
+        mouse.up(button="right")
+    widget.get_by_label("Move or draw").select_option("red")
+    bench.drag(widget, "d1", "h5")
+    widget.get_by_label("Comment on 1. e4").click()
+    bench.press(*"ab", "ArrowLeft", "x")
+    widget.get_by_text("1… c5").first.click()  # which saves the comment
+    button(bench, "good move")
+    widget.get_by_label("Judge the position").select_option("unclear position")
+    button(bench, "Promote this variation")
+    written = (
+        "1. e4 { axb [%clk 0:01:00] [%csl Gd4] [%cal Gg1f3,Rd1h5] } 1... c5 $1 $13 "
+        "( 1... e5 ) 2. Nf3 *"
+    )
+    assert " ".join(game.pgn().split()).endswith(written)
+    bench.press("Delete")
+    assert len(game.moves) == 2
+    bench.press("Control+z")
+    assert " ".join(game.pgn().split()).endswith(written)
+    assert set(bench.page.evaluate("passedOn")) <= {"Control"}
+
+
+@pytest.mark.parametrize("editable", [True, False])
+def test_a_long_comment_is_shown_whole(bench, editable):
+    (game,) = parse_games(f"1. e4 e5 {{{'many words ' * 200}}} 2. d4 *")
+    widget = bench.show(view.GameWidget(game, editable=editable))
+    button(bench, "Next move")
+    button(bench, "Next move")
+    note = widget.locator(".pw-note:visible")
+    assert note.evaluate("e => (e.value ?? e.textContent).length") == len(game.comments[1])
+    assert note.evaluate("e => e.clientHeight > 100 && e.scrollHeight <= e.clientHeight")
+
+
 def test_the_graph_is_clicked_and_the_bar_follows(bench):
     (game,) = parse_games("1. f3 {[%eval 0]} e5 {[%eval 3]} 2. g4 {[%eval #-1]} Qh4# 0-1")
     widget = bench.show(view.GameWidget(game))
@@ -193,6 +236,8 @@ def test_playing_and_reviewing_a_deal(bench):
 
     count, best = len(table.history), table.advise()[0].action
     button(bench, "Advise")
+    box = widget.locator(".pw-advice").bounding_box()
+    assert box["y"] >= 0 and box["y"] + box["height"] <= bench.page.viewport_size["height"] + 1
     widget.locator(".pw-advice button").first.click()
     bench.settle()
     assert table.history[count] == (0, best)
@@ -210,6 +255,40 @@ def test_playing_and_reviewing_a_deal(bench):
     widget.get_by_role("slider").fill("30")
     bench.settle()
     assert bench.widget.step == 30
+
+
+def test_a_double_click_on_the_last_action_stays_at_the_end(bench):
+    def about_to_end():
+        for seed in range(100):
+            table = Table(seed=seed)
+            while not (later := table.after(action := greedy_action(table))).is_over():
+                table = later
+            if action.kind == "win":
+                return table
+
+    table = about_to_end()
+    widget = bench.show(view.TableWidget(table, table.player))
+    win = widget.get_by_role("button", name="Win", exact=True)
+    win.scroll_into_view_if_needed()
+    box = win.bounding_box()
+    bench.page.mouse.move(box["x"] + 9, box["y"] + 9)
+    for count in (1, 2):
+        bench.page.mouse.down(click_count=count)
+        bench.page.mouse.up(click_count=count)
+        bench.settle()
+    assert table.is_over() and bench.widget.step == len(table.history)
+
+
+def test_picking_tiles_to_give(bench):
+    table = Table(seed=3, rules=TableRules(pass_three=True))
+    widget = bench.show(view.TableWidget(table, 1))
+    for place in (3, 0, 3, 1, 2):
+        widget.locator(".pw-place").nth(place).click()
+        bench.settle()
+    assert widget.locator(".pw-mark").count() == 3
+    given = list(table.hand(1).tiles[:3])
+    bench.press("Enter")  # the focus has gone to the button
+    assert [action.tile for seat, action in table.history if seat == 1] == given
 
 
 def test_enter_held_down_discards_one_tile(bench):

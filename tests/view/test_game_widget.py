@@ -27,12 +27,12 @@ def test_the_move_list():
     widget = view.GameWidget(
         game(
             '[FEN "4k3/8/8/8/8/8/4P3/4K3 b - - 0 40"]\n\n'
-            "{Start} 40... Kd7 $6 {[%clk 1:01:05] slow [%x y]} 41. e4 $200 $146 "
+            "{Start} 40... Kd7 $6 {[%clk 1:01:05] slow [%timestamp 7] [%x]} 41. e4 $200 $146 "
             "({Or} 41. e3 $142 $11 {then} (41. Kd2 $14 $1) Kd6 $37) Ke6 1/2-1/2"
         )
     )
     assert " | ".join(listed(widget)) == (
-        "Start | 40… Kd7?! | slow [%x y] | 41. e4 $200 N | ( | Or | 41. ⌓ e3 = | then"
+        "Start | 40… Kd7?! | slow | 41. e4 $200 N | ( | Or | 41. ⌓ e3 = | then"
         " | ( | 41. Kd2! ⩲ | ) | 41… Kd6 ↑ | ) | 41… Ke6 | 1/2-1/2"
     )
     assert widget._score["entries"][-4]["meaning"] == "Black has the initiative"
@@ -127,6 +127,26 @@ def test_both_clocks(send):
     clocks += [[p["clock"] for p in send(widget, "forward")["players"]] for _ in range(2)]
     assert clocks == [["1:03:00", "1:03:00"], ["1:03:00", "1:02:59"], ["0:00:09.3", "1:02:59"]]
     assert [player["side"] for player in send(widget, "flip")["players"]] == ["White", "Black"]
+
+
+@pytest.mark.parametrize(
+    ("result", "tag", "words"),
+    [
+        ("0-1", "Time forfeit", " · White lost on time"),
+        ("1-0", "time forfeit", " · Black lost on time"),
+        ("1-0", "Ann won on time", " · Black lost on time"),
+        ("1-0", "time_lord won by resignation", " · Black resigned"),
+        ("1/2-1/2", "Game drawn by timeout vs insufficient material", " · Drawn when time ran out"),
+        ("1/2-1/2", "Game drawn by agreement", " · Game drawn by agreement"),
+        ("0-1", "Abandoned", " · Abandoned"),
+        ("1-0", "Normal", ""),
+    ],
+)
+def test_the_last_move_says_how_the_game_ended(send, result, tag, words):
+    widget = view.GameWidget(game(f'[Termination "{tag}"]\n\n1. e4 e5 {result}'), ply=1)
+    assert widget._view["status"] == "Ply 1 of 2: 1. e4"
+    assert send(widget, "forward")["status"] == "Ply 2 of 2: 1… e5" + words
+    assert listed(widget)[-1] == (words[3:] or result)
 
 
 def test_evaluations(send):

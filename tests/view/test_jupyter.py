@@ -57,7 +57,7 @@ def check_stills(pictures):
 def test_a_sitting(jupyter, widgets, expect):
     page, (board, _, game) = jupyter.page, widgets
     game.evaluate("widget => widget.scrollIntoView({block: 'center'})")
-    for part in (".pw-picture", ".pw-current", ".pw-graph", ".pw-controls"):
+    for part in (".pw-picture", ".pw-current", ".pw-graph", ".pw-below"):
         expect(game.locator(part)).to_be_in_viewport(ratio=0.99)
     assert stills(page) == []
 
@@ -67,7 +67,7 @@ def test_a_sitting(jupyter, widgets, expect):
     expect(page.locator(".pw-widget")).to_have_count(3)
 
     # Arrows are the widget's, and other keys are Jupyter's.
-    game.locator(".pw-picture").click()
+    game.locator(".pw-stage").click()
     jupyter.press("ArrowRight")
     expect(game.get_by_role("status")).to_contain_text("Ply 81 of 120")
     page.wait_for_function(
@@ -91,6 +91,46 @@ def test_a_sitting(jupyter, widgets, expect):
     expect(page.get_by_text("model not found")).to_have_count(3)
     assert page.get_by_text("model not found").locator("visible=true").count() == 0
     check_stills(stills(page))
+
+
+def test_widgets_wherever_they_are_put(jupyter, expect):
+    page = jupyter.page
+    jupyter.notebook("panel.model.sharedModel.deleteCellRange(0, panel.model.cells.length)")
+    jupyter.run(SETUP + "import ipywidgets\ngame = Game()")
+    nested = jupyter.run("_ = ipywidgets.interact(lambda size=200: BoardWidget(size=size))")
+    expect(nested.locator(".pw-widget")).to_be_visible()
+    expect(nested.locator(".widget-slider")).to_be_visible()
+    jupyter.run("closed = BoardWidget()\nclosed")
+    board = jupyter.run("BoardWidget()").locator(".pw-widget")
+    viewer = jupyter.run("GameWidget(game)").locator(".pw-widget")
+    table = jupyter.run("TableWidget(Table(seed=1))").locator(".pw-widget")
+    expect(table).to_be_visible()
+    assert stills(page) == []
+    jupyter.notebook("await panel.context.save()")
+
+    # To Jupyter, a inserts a cell, x cuts one, and an arrow goes to the next.
+    cells = "return panel.model.sharedModel.cells.map((cell) => cell.cell_type + cell.source)"
+    before = jupyter.notebook(cells)
+    for widget in (board, viewer):
+        jupyter.click(widget, "d4")
+        jupyter.press("ArrowUp", *"a3", "Enter")
+        expect(widget.locator(".pw-piece[data-square=a3]")).to_be_attached()
+        widget.get_by_role("button", name="Flip").click()
+        jupyter.press("ArrowDown", *"a6", "Enter")
+        expect(widget.locator(".pw-piece[data-square=a6]")).to_be_attached()
+    table.get_by_role("button", name="Arabic numerals").click()
+    jupyter.press("ArrowUp", *"axdd")
+    assert table.evaluate("widget => widget.matches(':focus-within')")
+    assert jupyter.notebook(cells) == before
+
+    # A reload brings back the outputs that were saved before the play.
+    jupyter.load()
+    stored = "JSON.stringify(jupyterapp.shell.currentWidget.model.toJSON())"
+    page.wait_for_function(f"{stored}.split('black pawn on a6').length == 3")
+    count = f"{stored}.split('widget-view+json').length"
+    views = page.evaluate(count)
+    jupyter.run("closed.close()")
+    page.wait_for_function(f"{count} == {views - 1}")
 
 
 @pytest.mark.parametrize("jupyter", ["lab/tree"], ids=["lab"], indirect=True)
@@ -117,7 +157,7 @@ def test_cells_and_widgets_together(jupyter, expect):
     assert images.evaluate_all(widths) == [True] * 9
 
     game = jupyter.run("runs = globals().get('runs', 0) + 1\nGameWidget(game, ply=runs)")
-    game.locator(".pw-picture").click()
+    game.locator(".pw-stage").click()
     jupyter.press("Shift+Enter")
     expect(game.get_by_role("status")).to_contain_text("Ply 2 of")
     jupyter.notebook("await panel.sessionContext.shutdown()")

@@ -60,6 +60,28 @@ def test_a_table_shows_every_tile_that_has_left_the_wall(seed):
         table.step(greedy_action(table) if rng.random() < 0.9 else rng.choice(table.legal_actions))
 
 
+def test_a_tile_that_can_be_robbed_lies_by_its_pung():
+    def robbable():
+        for seed in range(2000):
+            table = Table(seed=seed)
+            while not table.is_over():
+                if table.phase == "claim" and (offer := table.observe(table.player).offer).robbing:
+                    return table, str(offer.tile)
+                table.step(greedy_action(table))
+
+    table, tile = robbable()
+    for picture in (table.svg(), table.svg(seat=table.player)):
+        marked = [t for t in drawn(picture, "tile") if t[-1].get("class") == "pw-mark"]
+        assert faces(picture).count(tile) == 4
+        assert [t.get("data-tile") for t in marked].count(tile) == 1
+
+
+def test_tiles_that_are_given_are_marked_for_those_who_know():
+    table = Table(seed=3, rules=TableRules(pass_three=True))
+    table.step(greedy_action(table))
+    assert [len(drawn(table.svg(seat=seat), "mark")) for seat in (None, 0, 1)] == [1, 1, 0]
+
+
 def test_a_seat_sees_only_its_own_tiles():
     wall = Table(seed=1).wall
     table, other = Table(wall=wall), Table(wall=wall)

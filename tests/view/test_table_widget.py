@@ -1,5 +1,7 @@
 """TableWidget's Python side, given the messages that the browser sends."""
 
+import re
+
 import pytest
 from pieceworks import PieceworksError, view
 from pieceworks.mahjong import Adviser, Mode, Table, TableRules, greedy_action
@@ -86,6 +88,45 @@ def test_advice_is_the_table_s_and_lasts_for_one_decision(send):
     assert send(widget, "take", index=rows[0]["index"], turn=0)["advice"] == []
 
 
+def test_tiles_for_the_pass_are_marked_and_can_be_taken_back(send):
+    widget = view.TableWidget(table := Table(seed=3, rules=TableRules(pass_three=True)), 1)
+    hand, before = table.hand(1).tiles, table.copy()
+    same = [n for n, tile in enumerate(hand) if tile.suit == hand[0].suit]
+
+    def pick(*places):
+        return [send(widget, "pick", place=place, turn=0) for place in places][-1]
+
+    shown = pick(same[1], len(hand) - 1)  # the second is of another suit
+    assert [n for n, tile in enumerate(shown["tiles"]) if tile["picked"]] == [same[1]]
+    assert shown["picture"].count("pw-mark") == 1 and "2 to go" in shown["status"]
+    assert {row["place"] for row in send(widget, "advise")["advice"]} <= {*same} - {same[1]}
+    send(widget, "give", turn=0)
+    assert pick(same[1], len(hand) - 1)["tiles"][-1]["picked"]
+    shown = pick(len(hand) - 1, *same[:4])
+    assert shown["giving"]["ready"] and shown["picture"].count("pw-mark") == 3
+    assert table == before
+    assert "pw-mark" not in send(widget, "give", turn=0)["picture"]
+    assert [action.tile for seat, action in table.history if seat == 1] == list(hand[:3])
+
+
+def test_the_end_of_a_deal_is_told():
+    endings, poor_winners = set(), 0
+    for seed in range(12):
+        table = finished(Table(seed=seed))
+        for seat in range(4):
+            widget = view.TableWidget(table, seat)
+            widget.step = len(table.history)
+            shown, has_won = widget._view, table.seats[seat].has_won
+            assert ("You won a hand" in shown["status"]) == has_won
+            poor_winners += has_won and table.scores[seat] < 0
+            last = max(n for n, (actor, _) in enumerate(table.history) if actor == seat)
+            wins = [e for e in table.events if e.kind == "win" and e.step > last]
+            assert shown["log"].count(" wins on the ") == len(wins)
+            assert not re.search(r"\d[spm]\b", " ".join([shown["log"], *shown["results"]]))
+            endings.add((shown["log"].rpartition(" · ")[2], len(table.wins) == 3))
+    assert endings == {("3 players have won", True), ("the wall is empty", False)} and poor_winners
+
+
 def test_each_seat_has_its_bot():
     def voiding(suit):
         return lambda seen: f"void {suit}"
@@ -101,7 +142,8 @@ def test_a_bot_that_fails_is_shown_and_can_be_asked_again(send):
     widget = view.TableWidget(Table(seed=1), bots=lambda _: next(choices))
     assert send(widget, "take", index=108, turn=0, fails=True)["resumable"]
     assert widget._fault["summary"].startswith("ActionError: seat 1 cannot")
-    assert send(widget, "resume")["status"] == "You are to play. Click a tile to discard it."
+    assert widget._fault["summary"].endswith("(from the bot in seat 1, <lambda>)")
+    assert send(widget, "resume")["status"].startswith("You are to play. Click a tile of your void")
 
 
 def test_stepping_through_a_finished_deal(send):
@@ -110,11 +152,11 @@ def test_stepping_through_a_finished_deal(send):
     assert send(widget, "step", by=-1)["status"].startswith(f"Step 0 of {count}. Seat 0 is to")
     assert "pw-back" not in widget._view["picture"]
     widget.step = 5
-    assert widget._view["log"].startswith(f"seat 0 discards {table.history[4][1].tile}")
+    assert widget._view["log"].startswith("seat 0 discards the 8 of bamboo · seat 1 draws the")
     assert sum("(played)" in row["action"] for row in send(widget, "advise")["advice"]) == 1
     assert send(widget, "open")["picture"].count("pw-back") >= 39
     send(widget, "go", step=count)
-    assert send(widget, "step", by=1)["status"] == "The deal is over. You won 4."
+    assert send(widget, "step", by=1)["status"].endswith("your score is +4.")
     assert table == finished(Table(seed=1))
 
 

@@ -8,6 +8,9 @@ KINDS = {
     "Parquet": ".parquet .parq .pq",
     "CSV": ".csv",
     "JSON Lines": ".jsonl .ndjson .json",
+    "SVG": ".svg",
+    "PNG": ".png",
+    "GIF": ".gif",
     # These are never written.
     "an archive": ".zip .7z .rar .tar .tgz .tbz2 .txz",
     "another compression": ".xz .lzma .lz4 .lz .br .z",

@@ -4,10 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from .. import Board, Move
+from .. import Board, Color, Move, Rules
+from .diagram import side_name
+from .geometry import squares_of
 
-_COMMAND = re.compile(r"\[%(clk|emt|eval|cal|csl)\s([^\[\]]*)\]")
-_MARK = re.compile(r"([GRBY])([a-h][1-8])([a-h][1-8])?")
+_COMMAND = re.compile(r"\[%(\w+)(\s[^\[\]]*)?\]")
+_DRAWING = ("cal", "csl")
+_MARK = re.compile(r"([GRBY])([a-l](?:10|[1-9]))([a-l](?:10|[1-9]))?")
 _COLORS = {"G": "green", "R": "red", "B": "blue", "Y": "yellow"}
 
 
@@ -34,17 +37,30 @@ def _known(game: Game, tag: str) -> str:
     return value if value.strip("?-* ") else ""
 
 
-def player(game: Game, side: str, rated: bool = False) -> str:
-    """The name of whoever played `side`, which is "White" or "Black"."""
-    rating = _known(game, f"{side}Elo") if rated else ""
-    return (_known(game, side) or side) + (f" ({rating})" if rating else "")
+def player(game: Game, color: Color, rules: Rules, rated: bool = False) -> str:
+    """The name of whoever played that side."""
+    side = side_name(color, rules)
+    tags = dict.fromkeys([str(color).capitalize(), side])
+    name = next(filter(None, (_known(game, tag) for tag in tags)), side)
+    rating = next(filter(None, (_known(game, f"{tag}Elo") for tag in tags)), "")
+    return f"{name} ({rating})" if rated and rating else name
 
 
-def headline(game: Game) -> tuple[str, str]:
+def headline(game: Game, rules: Rules) -> tuple[str, str]:
     """Who played, then with what result, where and when."""
-    players = f"{player(game, 'White')} – {player(game, 'Black')}"
+    players = " – ".join(player(game, color, rules) for color in (Color.WHITE, Color.BLACK))
     result = "" if game.result == "*" else game.result
     return players, " · ".join(filter(None, (result, _known(game, "Event"), _known(game, "Date"))))
+
+
+def _marks(comment: str) -> dict[tuple[str, str], str]:
+    """The letter of each mark's colour, by its tail and head. A ring's are the same."""
+    return {
+        (tail, head or tail): color
+        for command, listed in _COMMAND.findall(comment)
+        if command in _DRAWING
+        for color, tail, head in _MARK.findall(listed)
+    }
 
 
 def drawn_marks(comment: str, board: Board) -> list[tuple[str, str, str]]:
@@ -52,17 +68,31 @@ def drawn_marks(comment: str, board: Board) -> list[tuple[str, str, str]]:
 
     Each is given once, and only if it lies on `board`, which may be small.
     """
-    files, ranks = board.rules.size
-    squares = {f"{file}{rank + 1}" for file in "abcdefgh"[:files] for rank in range(ranks)}
-    marks = dict.fromkeys(
-        (tail, head or tail, _COLORS[color])
-        for command, listed in _COMMAND.findall(comment)
-        if command in ("cal", "csl")
-        for color, tail, head in _MARK.findall(listed)
-    )
-    return [mark for mark in marks if squares.issuperset(mark[:2])]
+    marks = _marks(comment)
+    squares = {square.name for square in squares_of(board.rules.size)} if marks else set()
+    return [(*ends, _COLORS[color]) for ends, color in marks.items() if squares.issuperset(ends)]
 
 
 def prose(comment: str) -> str:
     """A comment without the commands that are meant for programs."""
-    return _COMMAND.sub("", comment).strip()
+    return " ".join(filter(None, (part.strip() for part in _COMMAND.split(comment)[::3])))
+
+
+def with_prose(comment: str, words: str) -> str:
+    """`comment` with other words, and the same commands."""
+    commands = [found[0] for found in _COMMAND.finditer(comment)]
+    return " ".join(filter(None, [words.strip(), *commands]))
+
+
+def with_mark(comment: str, tail: str, head: str, color: str) -> str:
+    """`comment` with one more arrow or ring, or without it if it was there in that colour."""
+    marks = _marks(comment)
+    letter = color[0].upper()
+    if marks.pop((tail, head), None) != letter:
+        marks[tail, head] = letter
+    rings = ",".join(f"{c}{a}" for (a, b), c in marks.items() if a == b)
+    arrows = ",".join(f"{c}{a}{b}" for (a, b), c in marks.items() if a != b)
+    rest = _COMMAND.sub(lambda found: "" if found[1] in _DRAWING else found[0], comment).strip()
+    return " ".join(
+        filter(None, [rest, rings and f"[%csl {rings}]", arrows and f"[%cal {arrows}]"])
+    )

@@ -77,10 +77,10 @@ def board_diagram(
     caption: object = None,
 ) -> Diagram:
     """`board` with its marks, open to more."""
-    diagram = Diagram(orientation, flipped, coordinates, board)
+    diagram = Diagram(orientation, flipped, coordinates, board.rules)
     diagram.chequer()
     for square in _last_move(board, lastmove):
-        diagram.fill(square, "#e3d43c", "lastmove", 0.55)
+        diagram.tint(square)
     if fill is not None:
         if not isinstance(fill, Mapping):
             raise options.wrong_type("fill", "a dict of squares to colours", fill)
@@ -126,15 +126,20 @@ def verdict_svg(verdict: Verdict, *, size: object = SIZE, **marks: object) -> Sv
     return diagram.finish(size, str(verdict))
 
 
-def game_svg(game: Game, *, ply: object = None, size: object = SIZE, **marks: object) -> Svg:
-    plies = len(game.moves)
-    players, occasion = headline(game)
-    ply = plies if ply is None else options.whole("ply", ply, plies)
+def game_diagram(game: Game, ply: int, marks: dict[str, object]) -> Diagram:
     board, comment = game.board(ply), game.comments[ply - 1] if ply else game.initial_comment
+    players, occasion = headline(game, board.rules)
     defaults: dict[str, object] = {"arrows": drawn_marks(comment, board)}
     diagram = board_diagram(board, **defaults | marks)
     if "caption" not in marks:
         diagram.caption(players, font_weight="bold")
         diagram.caption(occasion)
         diagram.caption(None if game.error is None else str(game.error), font_style="italic")
-    return diagram.finish(size, players)
+    return diagram
+
+
+def game_svg(game: Game, *, ply: object = None, size: object = SIZE, **marks: object) -> Svg:
+    plies = len(game.moves)
+    ply = plies if ply is None else options.whole("ply", ply, plies)
+    diagram = game_diagram(game, ply, marks)
+    return diagram.finish(size, headline(game, diagram.rules)[0])

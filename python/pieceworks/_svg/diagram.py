@@ -1,37 +1,47 @@
 """The sheet that every picture of a board is drawn on."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import atan2, degrees, hypot
 
-from .. import Board, Color, Piece, PieceKind, PieceworksError, Square
-from . import markup, options, piece_art
-from .geometry import Geometry
+from .. import Board, Color, Piece, PieceKind, PieceworksError, Rules, Square
+from . import markup, options, piece_art, xiangqi
+from .geometry import Geometry, squares_of
 from .markup import INK, PAPER, Box, Svg, label, number, placed, tag
 
 SQUARE = 100
-SIDE = 8 * SQUARE
 LIGHT, DARK = "#efe0c3", "#b48a64"
 GREEN, RED, BLUE, YELLOW = "#1b7a3d", "#d1232a", "#1f5fbf", "#f2c200"
 
 _MARGIN = 40
 _CAPTION_SIZE, _CAPTION_LEADING, _CAPTION_LINES = 30, 40, 6
-_STANDARD = (
-    PieceKind.PAWN,
-    PieceKind.KNIGHT,
-    PieceKind.BISHOP,
-    PieceKind.ROOK,
-    PieceKind.QUEEN,
-    PieceKind.KING,
-)
+_STANDARD = frozenset(getattr(PieceKind, name.upper()) for name in piece_art.STANDARD)
+# Between them, these have each kind that has a drawing and is not standard.
+_VARIANTS = ("gardner", "losalamos", "shatranj")
 
 
-def piece_name(piece: Piece) -> str:
-    return f"{'white' if piece.color else 'black'} {piece.kind.name}"
+def side_name(color: Color, rules: Rules) -> str:
+    return ("Red" if xiangqi.is_played(rules) else "White") if color else "Black"
 
 
-def _piece_drawing(piece: Piece, halo: bool = False) -> str:
-    draw = piece_art.figure if piece.kind in _STANDARD else piece_art.token
-    return draw(piece.symbol().lower(), bool(piece.color), halo)
+def piece_name(piece: Piece, rules: Rules | None = None) -> str:
+    side = str(piece.color) if rules is None else side_name(piece.color, rules).lower()
+    return f"{side} {piece.kind.name}"
+
+
+@cache
+def _built_in_kinds() -> frozenset[PieceKind]:
+    return frozenset(kind for name in _VARIANTS for kind in Rules.variant(name).kinds)
+
+
+def _piece_drawing(piece: Piece, halo: bool = False, is_xiangqi: bool = False) -> str:
+    """A kind of the user's own is a lettered disc, whatever it is called, except in xiangqi."""
+    kind, is_white = piece.kind, bool(piece.color)
+    is_ours = kind in _STANDARD or kind in _built_in_kinds()
+    if kind.name in xiangqi.NAMES and (is_ours or is_xiangqi):
+        return xiangqi.disc(kind.name, is_white)
+    if kind.name in piece_art.SHAPES and is_ours:
+        return piece_art.figure(kind.name, is_white, halo)
+    return piece_art.token(kind.letter, is_white, halo)
 
 
 piece_drawing = lru_cache(maxsize=256)(_piece_drawing)
@@ -58,7 +68,7 @@ class Diagram:
     """A board's picture, built up in layers from the squares to the arrows.
 
     The board spans 0 to `width` across and `-height` to 0 down: SVG's y is the geometry's, negated.
-    It has the size of `board`, or else eight files and ranks.
+    In xiangqi a square is the patch around a point where lines cross.
     """
 
     def __init__(
@@ -66,15 +76,15 @@ class Diagram:
         orientation: object = "white",
         flipped: object = False,
         coordinates: object = True,
-        board: Board | None = None,
+        rules: Rules | None = None,
     ) -> None:
-        self._files, self._ranks = (8, 8) if board is None else board.rules.size
+        self.rules = Rules() if rules is None else rules
+        self.is_xiangqi = xiangqi.is_played(self.rules)
+        self._files, self._ranks = size = self.rules.size
         self.width, self.height = self._files * SQUARE, self._ranks * SQUARE
         turned = black_below(orientation, flipped)
-        # Turned round, a small board would lie in the far corner of a full one.
-        origin = (SQUARE / 2 - turned * (SIDE - side) for side in (self.width, self.height))
-        self.geometry = Geometry(SQUARE, origin, turned)
-        self.squares = [Square.at(f, r) for r in range(self._ranks) for f in range(self._files)]
+        self.geometry = Geometry(SQUARE, (SQUARE / 2, SQUARE / 2), turned, size=size)
+        self.squares = squares_of(size)
         self._margin = _MARGIN if options.flag("coordinates", coordinates) else 0
         self._layers: list[str] = []
         self._depth = 0.0  # of what hangs below the board
@@ -83,8 +93,6 @@ class Diagram:
 
     def at(self, square: Square) -> tuple[float, float]:
         """The middle of `square`, in the picture."""
-        if square.file >= self._files or square.rank >= self._ranks:
-            raise PieceworksError(f"{square} is not on a board of {self._files}x{self._ranks}")
         x, y = self.geometry.center(square)
         return x, -y
 
@@ -98,6 +106,11 @@ class Diagram:
         margin = self._margin
         height = self._crown + self.height + 2 * margin + self._depth
         return Box(-margin, -self.height - margin - self._crown, self.width + 2 * margin, height)
+
+    @property
+    def drawing(self) -> str:
+        """What has been added, to be laid over another picture of the same board."""
+        return "".join(self._layers)
 
     def add(self, *drawings: str) -> None:
         self._layers += drawings
@@ -123,7 +136,14 @@ class Diagram:
 
     def chequer(self) -> None:
         for square in self.squares:
-            self.fill(square, LIGHT if (square.file + square.rank) % 2 else DARK, "square")
+            color = LIGHT if (square.file + square.rank) % 2 else DARK
+            self.fill(square, xiangqi.WOOD if self.is_xiangqi else color, "square")
+        if self.is_xiangqi:
+            self.add(xiangqi.lines(self._files, self._ranks))
+
+    def tint(self, square: Square) -> None:
+        """Mark an end of the last move."""
+        self.fill(square, "#b9c42c" if self.is_xiangqi else "#e3d43c", "lastmove", 0.55)
 
     def _circle(self, square: Square, role: str, **style: str | float) -> None:
         x, y = self.at(square)
@@ -132,13 +152,23 @@ class Diagram:
     def dot(self, square: Square, color: str, role: str) -> None:
         self._circle(square, role, r=15, fill=color, opacity=0.75)
 
-    def ring(self, square: Square, color: str, role: str) -> None:
-        self._circle(square, role, r=45, fill="none", stroke=color, stroke_width=8, opacity=0.85)
+    def ring(self, square: Square, color: str, role: str, **more: str) -> None:
+        radius = 49 if self.is_xiangqi else 45  # a disc would hide the smaller
+        style = {"fill": "none", "stroke": color, **more}
+        self._circle(square, role, r=radius, **style, stroke_width=8, opacity=0.85)
+
+    def line(self, start: Square, end: Square, color: str, role: str) -> None:
+        """A dotted line, which no arrow is taken for."""
+        (x, y), (to_x, to_y) = self.at(start), self.at(end)
+        ends = {"x1": x, "y1": y, "x2": to_x, "y2": to_y}
+        dots = {"stroke_width": "12", "stroke_linecap": "round", "stroke_dasharray": "0.1 22"}
+        self.add(tag("line", **ends, stroke=color, **dots, class_=f"pw-{role}"))
 
     def glow(self, square: Square) -> None:
         """Red that fades outward, made of discs because a gradient would need an id."""
         x, y = self.at(square)
-        discs = (tag("circle", r=radius) for radius in range(50, 28, -3))
+        widest = 66 if self.is_xiangqi else 50
+        discs = (tag("circle", r=radius) for radius in range(widest, widest - 22, -3))
         glow = tag("g", *discs, fill=RED, fill_opacity=0.2)
         self.add(placed(glow, x=x, y=y, class_="pw-check", data_square=square.name))
 
@@ -147,8 +177,8 @@ class Diagram:
             x, y = self.at(square)
             self.add(
                 placed(
-                    markup.title(f"{piece_name(piece)} on {square.name}"),
-                    piece_drawing(piece, halo),
+                    markup.title(f"{piece_name(piece, self.rules)} on {square.name}"),
+                    piece_drawing(piece, halo, self.is_xiangqi),
                     x=x - SQUARE / 2,
                     y=y - SQUARE / 2,
                     class_="pw-piece",
@@ -164,11 +194,11 @@ class Diagram:
             self.add(
                 tag(
                     "circle",
-                    markup.title(f"{'White' if color else 'Black'} to move"),
+                    markup.title(f"{side_name(color, self.rules)} to move"),
                     cx=self.width + _MARGIN / 2,
                     cy=-14 if near else 14 - self.height,
                     r=10,
-                    fill="#fff" if color else INK,
+                    fill=(RED if self.is_xiangqi else "#fff") if color else INK,
                     stroke=INK,
                     stroke_width=2.5,
                 )
@@ -210,24 +240,23 @@ class Diagram:
         self.add(placed(*drawings, y=top))
         return top
 
-    def caption(self, words: object, **style: str) -> None:
+    def caption(self, words: object, lines: int = _CAPTION_LINES, **style: str) -> None:
         if words is None:
             return
         words = options.instance("caption", words, str)
-        lines = markup.wrap(words, self.width / _CAPTION_SIZE, _CAPTION_LINES)
-        if lines:
+        if rows := markup.wrap(words, self.width / _CAPTION_SIZE, lines):
             drawn = (
                 label(line, self.width / 2, 24 + n * _CAPTION_LEADING, _CAPTION_SIZE, INK, **style)
-                for n, line in enumerate(lines)
+                for n, line in enumerate(rows)
             )
-            self.below(markup.title(words), *drawn, height=len(lines) * _CAPTION_LEADING + 14)
+            self.below(markup.title(words), *drawn, height=len(rows) * _CAPTION_LEADING + 14)
 
     def _coordinates(self) -> list[str]:
         labels = []
-        for n in range(8):
+        for n in range(max(self._files, self._ranks)):
             if n < self._files:
-                x, _ = self.at(Square.at(n, 0))
-                labels.append(label("abcdefgh"[n], x, _MARGIN / 2 - 1, 26, INK))
+                square = Square.at(n, 0)
+                labels.append(label(square.name[0], self.at(square)[0], _MARGIN / 2 - 1, 26, INK))
             if n < self._ranks:
                 _, y = self.at(Square.at(0, n))
                 labels.append(label(str(n + 1), -_MARGIN / 2, y, 26, INK))

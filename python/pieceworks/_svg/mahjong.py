@@ -1,9 +1,10 @@
 """Pictures of tiles, hands and tables."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from .._core.mahjong import Hand, Meld, Table, Tile
+from ..mahjong._text import tile_name
 from ..mahjong._types import Observation, Seat, Suit
 from . import markup, options, tile_art
 from .markup import INK, PAPER, Box, Svg, label, placed, tag
@@ -19,10 +20,6 @@ _DISCARD_SCALE, _DISCARDS_A_ROW = 0.7, 25
 _TABLE_WIDTH = 18 * WIDTH + 5 * _GAP + 2 * _PAD  # four kongs, one tile and the tile drawn
 
 
-def tile_name(tile: Tile) -> str:
-    return f"{tile.number} of {tile.suit.name.lower()}"
-
-
 def _tile(tile: Tile | None, numerals: bool, void: Suit | None = None, marked: bool = False) -> str:
     """A tile, face down if it is None, and greyed if it is of the void suit."""
     if tile is None:
@@ -35,12 +32,15 @@ def _tile(tile: Tile | None, numerals: bool, void: Suit | None = None, marked: b
     return tag("g", *parts, class_="pw-tile", data_tile=str(tile))
 
 
-def _melds(melds: Iterable[Meld], numerals: bool) -> list[list[str]]:
-    """A concealed kong has its outer tiles face down."""
-    return [
-        [_tile(None if m.concealed and n in (0, 3) else t, numerals) for n, t in enumerate(m.tiles)]
-        for m in melds
-    ]
+def _melds(melds: Iterable[Meld], numerals: bool, added: Tile | None = None) -> list[list[str]]:
+    """A concealed kong has its outer tiles face down. A tile being `added` lies by its pung."""
+    groups = []
+    for meld in melds:
+        tiles = [None if meld.concealed and n in (0, 3) else t for n, t in enumerate(meld.tiles)]
+        groups.append([_tile(tile, numerals) for tile in tiles])
+        if added is not None and not meld.is_kong and meld.tile.kind == added.kind:
+            groups[-1].append(_tile(added, numerals, marked=True))
+    return groups
 
 
 def _row(groups: Iterable[list[str]]) -> tuple[str, list[int]]:
@@ -85,7 +85,7 @@ def hand_svg(
     return _finish(drawing, width, HEIGHT + below, size, str(hand))
 
 
-def state_of_play(table: Table, viewer: int | None) -> str:
+def state_of_play(table: Table, viewer: int | None, picked: int = 0) -> str:
     """Where play stands. A viewer is not told who is weighing a claim, or whether anyone is."""
     if table.player is None:
         return "The deal is over."
@@ -98,7 +98,7 @@ def state_of_play(table: Table, viewer: int | None) -> str:
         offered = f"{source} {deed.format(tile_name(offer.tile))}."
     match view.phase:
         case "give":
-            return f"{who} give three tiles of one suit: {3 - len(view.given)} to go."
+            return f"{who} give three tiles of one suit: {3 - len(view.given) - picked} to go."
         case "void":
             return f"{who} choose a void suit."
         case "turn":
@@ -139,12 +139,23 @@ def _standing(seat: Seat, own: Observation | None, won: Tile | None) -> list[lis
     return [[*tiles], [latest]]
 
 
+def _given_places(tiles: Iterable[Tile | None], given: Iterable[Tile]) -> set[int]:
+    """Where in a hand the tiles are that it has chosen to give."""
+    kinds = [None if tile is None else tile.kind for tile in tiles]
+    places = set()
+    for tile in given:
+        places.add(place := kinds.index(tile.kind))
+        kinds[place] = None
+    return places
+
+
 class TableSheet(NamedTuple):
     """A table's picture, and where each of the viewer's standing tiles is in it."""
 
     drawing: str
     box: Box
     tiles: list[tuple[Tile, Box]]
+    given: set[int]  # the places of those that it has given already
 
     def finish(self, size: object) -> Svg:
         return _finish(self.drawing, self.box.width, self.box.height, size, "mahjong table")
@@ -154,12 +165,20 @@ class _Strip(NamedTuple):
     drawing: str
     height: float
     tiles: list[tuple[Tile, int]]  # those standing and in sight, each with its left edge
+    given: set[int]
 
 
 def _strip(
-    table: Table, number: int, view: Observation, *, known: bool, is_you: bool, numerals: bool
+    table: Table,
+    number: int,
+    view: Observation,
+    *,
+    known: bool,
+    is_you: bool,
+    numerals: bool,
+    picked: Collection[int],
 ) -> _Strip:
-    """One seat's part of the table. `known` shows its hand."""
+    """One seat's part of the table. `known` shows its hand, with the `picked` places marked."""
     seat, is_river = view.seats[number], table.rules.blood_river
     own = table.observe(number) if known else None
     void = seat.void if own is None else own.hand.void
@@ -169,19 +188,21 @@ def _strip(
     ink = _GOLD if acting else PAPER
     won = None if is_river else seat.winning_tile
     held, apart = _standing(seat, own, won)
-    standing = [
-        [_tile(tile, numerals, void) for tile in held],
-        [_tile(tile, numerals, void, marked=won is not None) for tile in apart],
-    ]
-    hand, lefts = _row([*standing, *_melds(seat.melds, numerals)])
+    given = _given_places(held + apart, own.given if own and table.phase == "give" else ())
+    marked = {*given, *picked, *([] if won is None else [len(held)])}
+    tiles = [_tile(tile, numerals, void, n in marked) for n, tile in enumerate(held + apart)]
+    offer = view.offer if view.offer and view.offer.seat == number else None
+    added = offer.tile if offer and offer.robbing else None
+    hand, lefts = _row(
+        [tiles[: len(held)], tiles[len(held) :], *_melds(seat.melds, numerals, added)]
+    )
     score = f"{seat.score:+}" if seat.score else "0"
     parts = [
         label(heading, 0, _LINE / 2, 24, ink, "start"),
         label(score, _TABLE_WIDTH - 2 * _PAD, _LINE / 2, 24, ink, "end"),
         placed(hand, y=_LINE),
     ]
-    offer = view.offer
-    offered = offer.tile if offer and offer.seat == number and not offer.robbing else None
+    offered = offer.tile if offer and not offer.robbing else None
     last = len(seat.discards) - 1
     discards = [
         _tile(tile, numerals, marked=n == last and tile == offered)
@@ -198,24 +219,45 @@ def _strip(
             parts.append(placed(row, y=height, scale=_DISCARD_SCALE, class_=name))
             height += HEIGHT * _DISCARD_SCALE + 6
     shown = [(t, left) for t, left in zip(held + apart, lefts, strict=False) if t is not None]
-    return _Strip(tag("g", *parts, class_="pw-seat"), height + 8, shown)
+    return _Strip(tag("g", *parts, class_="pw-seat"), height + 8, shown, given)
 
 
 def table_sheet(
-    table: Table, viewer: int | None, *, numerals: bool, is_open: bool = False, first: int = 0
+    table: Table,
+    viewer: int | None,
+    *,
+    numerals: bool,
+    is_open: bool = False,
+    first: int = 0,
+    picked: Collection[int] = (),
 ) -> TableSheet:
-    """What `viewer` knows, or everything if it is None or `is_open`. Seat `first` is at the top."""
+    """What `viewer` knows, or everything if it is None or `is_open`. Seat `first` is at the top.
+
+    `picked` are the places in the viewer's hand of tiles that it is about to give.
+    """
     asker = None if is_open else viewer
     view = table.observe((table.player or 0) if asker is None else asker)
     parts = [
-        label(state_of_play(table, asker), _PAD, 30, 24, PAPER, "start", font_weight="bold"),
+        label(
+            state_of_play(table, asker, len(picked)),
+            _PAD,
+            30,
+            24,
+            PAPER,
+            "start",
+            font_weight="bold",
+        ),
         label(f"{view.tiles_left} in the wall", _TABLE_WIDTH - _PAD, 30, 24, PAPER, "end"),
     ]
-    y, tiles = 58.0, []
+    y, tiles, given = 58.0, [], set[int]()
     for number in ((first + n) % len(view.seats) for n in range(len(view.seats))):
         known, is_you = asker in (None, number), number == viewer
-        strip = _strip(table, number, view, known=known, is_you=is_you, numerals=numerals)
+        own = picked if is_you else ()
+        strip = _strip(
+            table, number, view, known=known, is_you=is_you, numerals=numerals, picked=own
+        )
         if is_you:
+            given = strip.given
             band = {"width": _TABLE_WIDTH, "height": strip.height, "opacity": 0.08}
             parts.append(tag("rect", y=y, fill=PAPER, class_="pw-own", **band))
             tiles = [(tile, Box(_PAD + x, y + _LINE, WIDTH, HEIGHT)) for tile, x in strip.tiles]
@@ -223,7 +265,7 @@ def table_sheet(
         parts.append(placed(rule, strip.drawing, x=_PAD, y=y))
         y += strip.height
     cloth = tag("rect", width=_TABLE_WIDTH, height=y + 6, rx=12, fill=_CLOTH)
-    return TableSheet(cloth + "".join(parts), Box(0, 0, _TABLE_WIDTH, y + 6), tiles)
+    return TableSheet(cloth + "".join(parts), Box(0, 0, _TABLE_WIDTH, y + 6), tiles, given)
 
 
 def table_svg(

@@ -1,10 +1,15 @@
 """Writing SVG text."""
 
+import os
 from html import escape
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import east_asian_width
 
-from . import options
+from . import options, raster
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from PIL.Image import Image
 
 FONT = "Helvetica,Arial,sans-serif"
 # Text always lies on paper of the picture's own, so it reads on light and dark pages alike.
@@ -16,9 +21,24 @@ _STAND_INS |= dict.fromkeys([*range(0xD800, 0xE000), 0xFFFE, 0xFFFF], 0xFFFD)
 
 
 class Svg(str):
-    """SVG text that shows itself in a notebook."""
+    """SVG text that shows itself in a notebook. To make pixels it needs the extra `images`."""
 
     __slots__ = ()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a .svg or a .png file, which replaces any other. A PNG is `size` pixels wide."""
+        kind = raster.kind_of(path, "SVG", "PNG")
+        data = raster.png(self) if kind == "PNG" else self.encode()
+        with raster.output(path, kind) as file:
+            file.write(data)
+
+    def to_image(self) -> "Image":
+        """The picture as a Pillow image in RGBA, `size` pixels wide."""
+        return raster.image(self)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the picture on Matplotlib's `ax`, or in a new figure, and return the axes."""
+        return raster.plot(self, ax)
 
     def _repr_svg_(self) -> str:
         return str(self)

@@ -15,8 +15,8 @@ def _pocket(diagram: Diagram, board: Board, color: Color) -> None:
     scale = min(_SCALE, diagram.width / (_SLOT * max(len(held), 1)))
     drawn = (
         placed(
-            markup.title(f"{piece_name(piece)} in the pocket: {count}"),
-            piece_drawing(piece),
+            markup.title(f"{piece_name(piece, diagram.rules)} in the pocket: {count}"),
+            piece_drawing(piece, False, diagram.is_xiangqi),
             label(str(count), SQUARE + 4, SQUARE - 22, 34, INK, font_weight="bold"),
             x=n * _SLOT * scale,
             scale=scale,

@@ -20,6 +20,14 @@ def signed(points: int) -> str:
     return f"{points:+}" if points else "0"
 
 
+def tile_name(tile: Tile) -> str:
+    return f"{tile.number} of {tile.suit.name.lower()}"
+
+
+def _tile_text(tile: Tile | None, in_words: bool) -> str:
+    return f"the {tile_name(tile)}" if in_words and tile is not None else str(tile)
+
+
 def _listed(tiles: Iterable[Tile | None]) -> str:
     return " ".join(map(str, tiles))
 
@@ -74,10 +82,12 @@ def table_text(table: Table, viewer: int | None = None) -> str:
     return "\n".join(lines)
 
 
-def event_text(table: Table, event: Event) -> str:
-    who, tile = name_of(table, event.seat), event.tile
+def event_text(table: Table, event: Event, *, in_words: bool = False) -> str:
+    who, tile = name_of(table, event.seat), _tile_text(event.tile, in_words)
     source = "" if event.source is None else f" from seat {event.source}"
     match event.kind:
+        case "void" if in_words and event.suit is not None:
+            return f"{who} voids {event.suit.name.lower()}"
         case "void":
             return f"{who} voids {'spm'[event.suit or 0]}"
         case "add":
@@ -88,9 +98,10 @@ def event_text(table: Table, event: Event) -> str:
             return f"{who} {event.kind}s {tile}{source}"
 
 
-def win_text(table: Table, win: Win) -> str:
+def win_text(table: Table, win: Win, *, in_words: bool = False) -> str:
     patterns = f": {', '.join(win.score.patterns)}" if win.score.patterns else ""
-    return f"{name_of(table, win.seat)} won on {win.tile} with {win.score.fan} fan{patterns}"
+    tile = _tile_text(win.tile, in_words)
+    return f"{name_of(table, win.seat)} won on {tile} with {win.score.fan} fan{patterns}"
 
 
 def payment_text(payment: Payment) -> str:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import operator
+import os
 import re
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from .._core.chess import Board, Move, type_name
 from .._core.pgn import Record, Tree, check_version, decided_result
@@ -19,6 +20,9 @@ from ._eval import Eval
 from ._headers import ROSTER, tag_list
 from ._lists import Clocks, Comments, Evals, Moves, Nags, Variations, read_only
 from ._node import Node
+
+if TYPE_CHECKING:
+    from .._svg.markup import Svg
 
 _PICKLE_VERSION = 1
 # What a terminal would obey, apart from line feeds and tabs, or could not encode.
@@ -279,7 +283,7 @@ class Game:
             warn(message)
         return text
 
-    def svg(self, **options: Any) -> str:
+    def svg(self, **options: Any) -> Svg:
         """A picture of the game, as SVG: at its end, or after `ply` moves.
 
         The other options are those of `Board.svg`.
@@ -287,6 +291,24 @@ class Game:
         from .._svg.chess import game_svg
 
         return game_svg(self, **options)
+
+    def gif(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        seconds: float = 1.0,
+        start: int = 0,
+        end: int | None = None,
+        **options: Any,
+    ) -> None:
+        """Write an animation of the main line, with a frame for each ply from `start` to `end`.
+
+        Each is shown for `seconds`, and the last for three times that. The other options are those
+        of `Board.svg`. It needs the extra `images`, and replaces any file of that name.
+        """
+        from .._svg.animation import game_gif
+
+        game_gif(self, path, seconds=seconds, start=start, end=end, **options)
 
     def _repr_svg_(self) -> str | None:
         return None if self._start() is None else self.svg()

@@ -3,28 +3,28 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any, TypeAlias
-from weakref import WeakValueDictionary
 
 import traitlets
 
-from .. import Board, Color, Move, MoveError, Piece
+from .. import Board, Color, Move, MoveError, Outcome
 from .._svg import options
-from .._svg.chess import SIZE, blame, board_diagram, piece_svg
-from .._svg.diagram import GREEN, Diagram, black_below, piece_name
+from .._svg.chess import SIZE, board_diagram
+from .._svg.diagram import black_below
 from .._svg.markup import printable
 from ..engine import Engine
 from . import _wording as wording
+from ._engines import engines_of
 from ._gestures import Gestures
-from ._selection import must_pass
+from ._places import draw_gestures, held, places
 from ._still import Still
-from ._widget import ChessWidget, script
+from ._study import ending, must_pass, pass_if_stuck
+from ._widget import ChessWidget, blaming, script
 from ._wording import Refusal
 
 Opponent: TypeAlias = Engine | Callable[[Board], Move | str]
 _Place: TypeAlias = tuple[int, str]
 
 _ENGINE_SECONDS = 0.2
-_OPEN: "WeakValueDictionary[int, BoardWidget]" = WeakValueDictionary()  # oldest first
 
 
 def _place(board: Board) -> _Place:
@@ -49,7 +49,7 @@ class BoardWidget(ChessWidget):
     """
 
     __module__ = "pieceworks.view"
-    _esm = script("board.js")
+    _esm = script("squares.js", "board.js")
 
     fen = traitlets.Unicode(
         read_only=True, help="The position shown. It can be observed, but not assigned."
@@ -73,7 +73,6 @@ class BoardWidget(ChessWidget):
         self._take(Board() if board is None else board)
         super().__init__(size, orientation, flipped)
         self._cell = None if self._shell is None else self._shell.execution_count
-        _OPEN[id(self)] = self
         try:
             self.refresh()
         except BaseException:
@@ -105,6 +104,11 @@ class BoardWidget(ChessWidget):
         self._fault = {}
         self.refresh()
 
+    @property
+    def outcome(self) -> Outcome | None:
+        """How the game has ended, or None. Unlike the board's, it knows of a claimed draw."""
+        return ending(self.board, claim_draw=self._claimed == _place(self.board))
+
     def refresh(self) -> None:
         """Show the changes that code has made to the board, and let the opponent move if it is to.
 
@@ -114,20 +118,19 @@ class BoardWidget(ChessWidget):
         self._spread(raising=True)
         self._reply()
 
-    def close(self) -> None:
-        """Remove the widget from the page, and stop following the board."""
-        _OPEN.pop(id(self), None)
-        super().close()
+    def _engines(self) -> list[Engine]:
+        return engines_of(self._opponent)
 
     def _take(self, board: Board) -> None:
         self._gestures = Gestures(board)
         self._shown = _place(board)
         self._answered: set[_Place] = set()  # where an observer has made the move
+        self._claimed: _Place | None = None  # where a draw was claimed
 
     # Following the board
 
     def _peers(self) -> list["BoardWidget"]:
-        return [widget for widget in list(_OPEN.values()) if widget.board is self.board]
+        return [w for w in self._all_open() if isinstance(w, BoardWidget) and w.board is self.board]
 
     def _variables(self) -> dict[str, "BoardWidget"]:
         """The notebook's variables that hold a BoardWidget, but for its own, such as `_3`."""
@@ -188,7 +191,18 @@ class BoardWidget(ChessWidget):
         return self._opponent is not None and board.turn == self._theirs and not must_pass(board)
 
     def _awaits_reply(self) -> bool:
-        return self._is_theirs(self.board) and wording.ending(self.board) is None
+        return self._is_theirs(self.board) and self.outcome is None
+
+    def _can_claim(self) -> bool:
+        is_open = self.outcome is None and not self._thinking
+        return is_open and ending(self.board, claim_draw=True) is not None
+
+    def _claim(self, place: _Place | None) -> None:
+        """Claim a draw there, on every widget of this board, or with None take that back."""
+        for widget in self._peers():
+            widget._claimed = place
+            widget._gestures.clear()
+            widget._redraw()
 
     def _reply(self) -> None:
         opponent = self._opponent
@@ -199,14 +213,16 @@ class BoardWidget(ChessWidget):
         self._thinking = True
         try:
             self._redraw()
-            if isinstance(opponent, Engine):
-                move: Move | str = opponent.play(board.copy(), seconds=_ENGINE_SECONDS)
-            else:
-                move = opponent(board.copy())
-            if place == _place(board):  # or else a cell has moved meanwhile
-                if (verdict := board.explain(move)).move == Move.null():
-                    raise MoveError("the opponent cannot pass", verdict)
-                board.push(move)
+            with blaming("the opponent", opponent):
+                if isinstance(opponent, Engine):
+                    move: Move | str = opponent.play(board.copy(), seconds=_ENGINE_SECONDS)
+                else:
+                    move = opponent(board.copy())
+                if place == _place(board):  # or else a cell has moved meanwhile
+                    if (verdict := board.explain(move)).move == Move.null():
+                        raise MoveError("the opponent cannot pass", verdict)
+                    board.push(move)
+                    pass_if_stuck(board)
         finally:
             self._thinking = False
             self._redraw()
@@ -239,6 +255,11 @@ class BoardWidget(ChessWidget):
                     self._flipped = not self._flipped
                 case {"action": "cancel"}:
                     self._gestures.clear()
+                case {"action": "claim"}:
+                    if self._can_claim():
+                        self._claim(_place(self.board))
+                case {"action": "undo"} if self._claimed == _place(self.board):
+                    self._claim(None)
                 case {"action": "undo"}:
                     self._gestures.clear()
                     self._undo()
@@ -254,29 +275,17 @@ class BoardWidget(ChessWidget):
     def _play(self, message: dict[str, Any]) -> None:
         gestures = self._gestures
         place = _place(self.board)
-        if wording.ending(self.board) is not None:
-            gestures.refusal = Refusal(f"The game is over. {wording.status(self.board)}")
+        if self.outcome is not None:
+            gestures.refusal = Refusal(f"The game is over. {self._standing()}")
             return
         if self._awaits_reply():
-            gestures.refusal = Refusal(
-                f"It is the turn of {wording.side(self._theirs)}, your opponent."
-            )
+            theirs = wording.side(self.board, self._theirs)
+            gestures.refusal = Refusal(f"It is the turn of {theirs}, your opponent.")
             return
-        match message:
-            case {"action": "click", "place": where}:
-                gestures.click(where)
-            case {"action": "lift", "place": where}:
-                gestures.lift(where)
-            case {"action": "drag", "source": source, "target": target}:
-                gestures.drag(source, target)
-            case {"action": "type", "text": text}:
-                gestures.type(text)
-            # A double click may send a second choice, which finds nothing waiting.
-            case {"action": "promote", "letter": letter} if gestures.selection.pending_promotion:
-                gestures.selection.promote(letter)
-        if gestures.selection.selected is not None:
-            self._shown = _place(self.board)  # on a study board, selecting may have made a pass
-        elif place != _place(self.board):
+        gestures.take(message)
+        if not any(self.board.move_stack[place[0] :]):
+            self._shown = _place(self.board)  # on a study board, a pass may have been made
+        else:
             self._answered.discard(place)
             self._spread()
             self._reply()
@@ -286,98 +295,41 @@ class BoardWidget(ChessWidget):
     def _redraw(self) -> None:
         if self._shown != (place := _place(self.board)):
             self._shown = place
+            self._claimed = None
             self._gestures.clear()
         super()._redraw()
 
-    def _choices(self) -> list[dict[str, str]]:
-        if (pending := self._gestures.selection.pending_promotion) is None:
-            return []
-        kinds = {kind.letter.lower(): kind for kind in self.board.rules.kinds}
-        return [
-            {
-                "letter": letter,
-                "name": printable(kinds[letter].name),
-                "picture": piece_svg(Piece(kinds[letter], self.board.turn)),
-            }
-            for letter in self.board.rules.promotions
-            if self.board.is_legal(Move(pending.from_square, pending.to_square, letter))
-        ]
-
-    def _places(self, diagram: Diagram, is_open: bool) -> dict[str, Any]:
-        """What can be pointed at: the squares, in rows as they are shown, and the pockets."""
-        board = self.board
-        gestures = self._gestures
-        sheet = diagram.sheet
-        pieces = board.piece_map()
-        targets = gestures.targets
-        mover = wording.mover(board)
-        rows: dict[float, list[dict[str, Any]]] = {}
-        for square in sorted(diagram.squares, key=lambda square: diagram.at(square)[::-1]):
-            piece = pieces.get(square)
-            box = diagram.box(square)
-            label = wording.square_label(square, piece) + (", legal move" * (square in targets))
-            rows.setdefault(box.top, []).append(
-                {
-                    "name": square.name,
-                    "box": box.within(sheet),
-                    "label": printable(label),
-                    "movable": is_open and piece is not None and piece.color == mover,
-                    "selected": square == gestures.selection.selected,
-                    "target": square in targets,
-                }
-            )
-        pockets = [
-            {
-                "name": f"{piece.symbol()}@",
-                "box": box.within(sheet),
-                "label": printable(f"{piece_name(piece)} in the pocket: {count}"),
-                "movable": is_open and piece.color == mover,
-                "selected": piece == gestures.pocketed,
-            }
-            for piece, box in diagram.pockets.items()
-            for count in [board.pocket(piece.color)[piece.kind.letter]]
-        ]
-        return {"rows": list(rows.values()), "pockets": pockets}
+    def _standing(self) -> str:
+        outcome = self.outcome
+        return (
+            wording.status(self.board) if outcome is None else wording.result(self.board, outcome)
+        )
 
     def _draw(self) -> dict[str, Any]:
         board = self.board
         gestures = self._gestures
-        selected = gestures.selection.selected
-        refusal = gestures.refusal
-        held = {} if selected is None else {selected: GREEN}
-        diagram = board_diagram(board, flipped=self.flipped, fill=held)
-        status = standing = wording.status(board)
-        if (pending := gestures.selection.pending_promotion) is not None:
-            diagram.arrow(pending.from_square, pending.to_square, GREEN)
-            status = "Choose a piece."
-        else:
-            for target in gestures.targets:
-                mark = diagram.dot if board.piece_at(target) is None else diagram.ring
-                mark(target, GREEN, "target")
-        if refusal is not None:
-            status = refusal.words
-            if refusal.verdict is not None:
-                blame(diagram, refusal.verdict)
+        diagram = board_diagram(board, flipped=self.flipped, fill=held(gestures))
+        draw_gestures(diagram, gestures)
+        standing = self._standing()
+        status = gestures.prompt or standing
         if self._thinking:
-            status = f"{wording.side(board.turn)} is thinking…"
-        outcome = wording.ending(board)
+            status = f"{wording.side(board, board.turn)} is thinking…"
+        outcome = self.outcome
         awaits = self._awaits_reply()
         return {
             "picture": str(diagram.finish(self._size, board.fen())),
             "size": self._size,
             "status": printable(status),
-            "refused": refusal is not None,
             "announcement": wording.last_moves(board, 1 if self._opponent is None else 2),
             "ending": outcome and [outcome.result(), printable(standing)],
-            "choices": self._choices(),
-            "undoable": self._undo_depth() > 0,
+            "undoable": self._claimed == _place(board) or self._undo_depth() > 0,
+            "claimable": self._can_claim(),
             "resumable": awaits and not self._thinking,
-            **self._places(diagram, is_open=outcome is None and not awaits),
+            **places(diagram, gestures, is_open=outcome is None and not awaits),
         }
 
     def _still(self) -> Still:
-        board = self.board
-        status = wording.status(self.board)
-        caption = None if wording.ending(board) is None else status
-        picture = board.svg(size=self._size, flipped=self.flipped, caption=caption)
-        return Still(str(picture), printable(f"{board.fen()}. {status}"))
+        status = self._standing()
+        caption = None if self.outcome is None else status
+        picture = self.board.svg(size=self._size, flipped=self.flipped, caption=caption)
+        return Still(str(picture), printable(f"{self.board.fen()}. {status}"))

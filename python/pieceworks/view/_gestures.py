@@ -1,8 +1,11 @@
 """Clicks, drags and typed moves, turned into moves on a board or into reasons why not."""
 
+from typing import Any
+
 from .. import Board, Move, Piece, Square
 from . import _wording as wording
 from ._selection import Selection
+from ._study import pass_if_stuck
 from ._wording import Refusal
 
 
@@ -25,6 +28,39 @@ class Gestures:
         letter = self.pocketed.kind.letter
         return sorted(move.to_square for move in self.board.legal_moves if move.drop == letter)
 
+    @property
+    def promotions(self) -> list[Move]:
+        """The moves among which a waiting promotion is to choose, in the order of the rules."""
+        if (pending := self.selection.pending_promotion) is None:
+            return []
+        order = [*self.board.rules.promotions, *(kind.letter for kind in self.board.rules.kinds)]
+        moves = [m for m in self.selection._moves() if m.to_square == pending.to_square]
+        return sorted(moves, key=lambda m: order.index(m.promotion) if m.promotion else len(order))
+
+    @property
+    def prompt(self) -> str | None:
+        """What to say in place of how the game stands."""
+        if self.refusal is not None:
+            return self.refusal.words
+        return "Choose a piece." if self.selection.pending_promotion else None
+
+    def take(self, message: dict[str, Any]) -> None:
+        """Act on a gesture that the browser reports. Any other message is passed over."""
+        match message:
+            case {"action": "click", "place": where}:
+                self.click(where)
+            case {"action": "lift", "place": where}:
+                self.lift(where)
+            case {"action": "drag", "source": source, "target": target}:
+                self.drag(source, target)
+            case {"action": "type", "text": text}:
+                self.type(text)
+            case {"action": "cancel"}:
+                self.clear()
+            # A double click may send a second choice, which finds nothing waiting.
+            case {"action": "promote", "letter": letter} if self.selection.pending_promotion:
+                self.selection.promote(letter or None)
+
     def clear(self) -> None:
         self.selection.click(None)
         self.pocketed = self.refusal = None
@@ -34,11 +70,12 @@ class Gestures:
         self.clear()
         board = self.board
         if place.endswith("@"):
+            pass_if_stuck(board)
             kinds = {kind.letter: kind for kind in board.rules.kinds}
             piece = Piece(kinds[place[0].lower()], place[0].isupper())
             if piece.color != board.turn:
-                turn = wording.side(board.turn)
-                owner = wording.side(piece.color)
+                turn = wording.side(board, board.turn)
+                owner = wording.side(board, piece.color)
                 self.refusal = Refusal(f"It is {turn}'s turn, and that pocket is {owner}'s.")
                 return
             self.pocketed = piece
@@ -55,6 +92,9 @@ class Gestures:
 
     def click(self, place: str) -> None:
         source = self.selection.selected
+        if place in (None if source is None else source.name, self._pocket_place()):
+            self.clear()
+            return
         if place.endswith("@") or (source is None and self.pocketed is None):
             self.lift(place)
             return
@@ -74,7 +114,11 @@ class Gestures:
 
     def type(self, text: str) -> None:
         self.clear()
+        pass_if_stuck(self.board)
         self._attempt(text.strip())
+
+    def _pocket_place(self) -> str | None:
+        return None if self.pocketed is None else f"{self.pocketed.symbol()}@"
 
     def _attempt(self, move: Move | str) -> None:
         verdict = self.board.explain(move)
@@ -91,6 +135,8 @@ class Gestures:
         if source is not None and target in self.targets:
             self.refusal = None
             self.selection.click(target)
+            if len(choices := self.promotions) == 1:
+                self.selection._play(choices[0])
             return
         self.clear()
         if pocketed is not None:

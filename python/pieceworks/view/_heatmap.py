@@ -4,11 +4,12 @@ from collections import Counter
 from math import floor, isfinite, isnan, log10, nan
 from typing import Any
 
-from .. import Board, Color, PieceworksError, Square
-from .._svg import options
+from .. import Board, Color, PieceworksError, Rules, Square
+from .._svg import options, xiangqi
 from .._svg.chess import SIZE
 from .._svg.diagram import SQUARE, Diagram
-from .._svg.markup import INK, label, tag
+from .._svg.geometry import squares_of
+from .._svg.markup import INK, Svg, label, tag
 
 # Both keep their order in greyscale, from the neutral colour outward, and to the colour-blind.
 _RISING = ((252, 248, 227), (190, 226, 186), (92, 184, 190), (42, 116, 176), (26, 46, 110))
@@ -23,30 +24,50 @@ def _cell(square: Square, value: Any) -> float:
     return nan if value is None else options.real(f"the value for {square.name}", value)
 
 
-def _read(values: Any) -> list[float]:
-    """The 64 values from a1 to h8, NaN where there is none."""
+def _given(values: Any, size: tuple[int, int]) -> dict[Square, Any]:
     # A pandas Series is read by its index, since `value_counts` leaves squares in any order.
     if hasattr(values, "items") and getattr(values, "ndim", 1) == 1:
-        given: dict[Square, float] = {}
+        given = {}
         for key, value in values.items():
             if (square := Square(key)) in given:
                 raise PieceworksError(f"{square.name} is given two values")
-            given[square] = _cell(square, value)
-        absent = 0.0 if isinstance(values, Counter) else nan
-        return [given.get(Square(index), absent) for index in range(64)]
+            given[square] = value
+        return given
 
     import numpy as np
 
+    files, ranks = size
     if values is None or isinstance(values, str | bytes | set | frozenset):
-        raise options.wrong_type("values", "64 numbers in order", values)
+        raise options.wrong_type("values", f"{files * ranks} numbers in order", values)
     if hasattr(values, "tolist"):  # which, unlike `asarray`, keeps a mask
         values = values.tolist()
     if not hasattr(values, "__array__"):
         values = options.several("values", values)
     grid = np.asarray(values, dtype=object)
-    if grid.shape not in ((64,), (8, 8)):
-        raise PieceworksError(f"a heatmap takes 64 values, flat or 8×8, not the shape {grid.shape}")
-    return [_cell(Square(index), value) for index, value in enumerate(grid.flat)]
+    # A small board's squares keep their places among the 64, as in its planes.
+    for across, up in [size, (8, 8)] if max(size) <= 8 else [size]:
+        if grid.shape in ((across * up,), (up, across)):
+            return dict(zip(squares_of((across, up)), grid.flat, strict=True))
+    raise PieceworksError(
+        f"a heatmap takes {files * ranks} values, flat or {ranks}×{files}, not the shape "
+        f"{grid.shape}. For a board of another size, give rules= or board="
+    )
+
+
+def _read(values: Any, size: tuple[int, int]) -> list[float]:
+    """The value of each square, rank by rank, and NaN where there is none."""
+    absent = 0.0 if isinstance(values, Counter) else nan
+    cells = dict.fromkeys(squares_of(size), absent)
+    for square, value in _given(values, size).items():
+        cell = _cell(square, value)
+        if square in cells:
+            cells[square] = cell
+        elif cell and not isnan(cell):
+            raise PieceworksError(
+                f"{square.name} has a value, but is not on the board. "
+                "For one of another size, give rules= or board="
+            )
+    return list(cells.values())
 
 
 class _Scale:
@@ -136,6 +157,7 @@ def heatmap(
     values: object,
     *,
     board: Board | None = None,
+    rules: Rules | str | None = None,
     vmin: float | None = None,
     vmax: float | None = None,
     labels: bool | None = None,
@@ -144,23 +166,28 @@ def heatmap(
     orientation: Color | str = Color.WHITE,
     flipped: bool = False,
     coordinates: bool = True,
-) -> str:
+) -> Svg:
     """A board coloured by `values`, with a legend, as SVG text that shows itself in a notebook.
 
-    `values` is 64 numbers from a1 to h8, an 8×8 array whose row 0 is the first rank, or a mapping
-    from squares to numbers. A square with NaN, None or no entry is grey. The scale runs from
-    `vmin` to `vmax`, and has a colour for each sign if it spans zero. `board` adds its pieces and
-    sets the size. `labels` prints the values, which is the default when no pieces cover them.
+    `values` is a number for each square, rank by rank from a1, or an array whose row 0 is the first
+    rank, or a mapping from squares to numbers. A square with NaN, None or no entry is grey. The
+    scale runs from `vmin` to `vmax`, and has a colour for each sign if it spans zero. `rules` sets
+    the size, and so does `board`, which adds its pieces. `labels` prints the values, which is the
+    default when no pieces cover them.
     """
-    cells = _read(values)
     labelled = board is None if labels is None else options.flag("labels", labels)
+    if rules is not None:
+        rules = (
+            Rules.variant(rules)
+            if isinstance(rules, str)
+            else options.instance("rules", rules, Rules)
+        )
     if board is not None:
-        options.instance("board", board, Board)
-    diagram = Diagram(orientation, flipped, coordinates, board)
-    for square, value in zip(map(Square, range(64)), cells, strict=True):
-        if value and not isnan(value) and square not in diagram.squares:
-            raise PieceworksError(f"{square.name} has a value, but is not on the board")
-    cells = [cells[square] for square in diagram.squares]
+        if rules not in (None, options.instance("board", board, Board).rules):
+            raise PieceworksError("rules are not those of board: give only one of the two")
+        rules = board.rules
+    diagram = Diagram(orientation, flipped, coordinates, rules)
+    cells = _read(values, diagram.rules.size)
     scale = _Scale(cells, vmin, vmax)
     decimals = _decimals(cells)
     numbers = []
@@ -182,9 +209,12 @@ def heatmap(
     height = diagram.height
     grid = "".join(
         f"M{n} 0v-{height}" * (n < width) + f"M0 -{n}h{width}" * (n < height)
-        for n in range(SQUARE, 8 * SQUARE, SQUARE)
+        for n in range(SQUARE, max(width, height), SQUARE)
     )
-    diagram.add(tag("path", d=grid, stroke=INK, stroke_opacity=0.2, stroke_width=1.5))
+    if diagram.is_xiangqi:
+        diagram.add(xiangqi.lines(*diagram.rules.size, opacity=0.3))
+    else:
+        diagram.add(tag("path", d=grid, stroke=INK, stroke_opacity=0.2, stroke_width=1.5))
     if board is not None:
         diagram.pieces(board, halo=True)
     diagram.add(*numbers)

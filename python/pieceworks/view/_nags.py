@@ -55,6 +55,15 @@ _SIGNS = _ALIKE | {
 }
 _ON_THE_MOVE = range(1, 7)  # written straight after it
 _BEFORE = range(140, 146)
+# What an analysis board writes: one judgement of the move, and one of the position.
+WRITABLE = ((1, 2, 3, 4, 5, 6), (18, 16, 14, 10, 13, 15, 17, 19))
+
+
+def palette() -> list[list[dict[str, int | str]]]:
+    return [
+        [{"nag": nag, "sign": _SIGNS[nag][0], "meaning": _SIGNS[nag][1]} for nag in group]
+        for group in WRITABLE
+    ]
 
 
 def annotated(san: str, nags: list[int]) -> str:

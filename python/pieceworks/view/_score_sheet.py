@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from math import tanh
 from typing import Any, NamedTuple
 
-from .. import Color
+from .. import Color, Rules
 from .._svg.annotations import prose
+from .._svg.diagram import side_name
 from .._svg.markup import printable
 from ..pgn import Eval, Game, Node
 from . import _nags
 
 _FIRST_PERIOD = re.compile(r"(?:\d{1,3}/)?(\d{1,7})(?:\+(\d{1,7}(?:\.\d+)?))?(?::.*)?")
+_WHO_WON = re.compile(r".* won\b|game drawn", re.DOTALL)  # as chess.com's Termination tags begin
 _STEEPNESS = 0.00368208 / 2  # of Lichess's curve from centipawns to chances, as a tanh
 
 
@@ -61,6 +63,24 @@ def _allowance(game: Game) -> float | None:
     return float(period[1])
 
 
+def _cause(game: Game, rules: Rules) -> str:
+    """How the Termination tag says that the game ended, unless that is plain from the board."""
+    tag = " ".join(str(game.headers.get("Termination", "")).split())[:200]
+    how = tag.lower()
+    if (opening := _WHO_WON.match(how)) is not None:
+        how = how[opening.end() :]
+    loser = {"1-0": Color.BLACK, "0-1": Color.WHITE}.get(game.result)
+    if "time" in how and game.result != "*":
+        return (
+            "Drawn when time ran out"
+            if loser is None
+            else f"{side_name(loser, rules)} lost on time"
+        )
+    if "resign" in how and loser is not None:
+        return f"{side_name(loser, rules)} resigned"
+    return "" if how.strip("?-") in ("", "normal", "unterminated") or "mate" in how else tag
+
+
 class ScoreSheet:
     """`entries` is the movetext: moves, comments, and the two ends of each variation."""
 
@@ -80,10 +100,13 @@ class ScoreSheet:
                 lines.pop()
             else:
                 lines.append(self._line(*variation, is_main=False))
+        self.cause = "" if game.error is not None else _cause(game, start.rules)
         if game.error is not None:
             self.entries.append({"kind": "error", "text": printable(str(game.error))})
         elif game.result != "*":
             self.entries.append({"kind": "result", "text": game.result})
+        if self.cause:
+            self.entries.append({"kind": "cause", "text": printable(self.cause)})
         # A mate on the board is no reason to show a bar that is otherwise empty.
         self.is_evaluated = any(stop.node.eval is not None for stop in self.stops)
 

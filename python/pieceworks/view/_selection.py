@@ -1,25 +1,17 @@
 """Click-to-move, with no user interface."""
 
-from .. import Board, Move, MoveError, PieceKind, Reason, Square
+from .. import Board, Move, MoveError, PieceKind, Square
 from .._svg import options
 from .._svg.options import SquareLike
-
-
-def must_pass(board: Board) -> bool:
-    """Whether all the pieces belong to the side that is not to move, and the game goes on."""
-    return (
-        {piece.color for piece in board.piece_map().values()} == {board.turn.opposite}
-        and not board.pocket(board.turn)
-        and board.explain(Move.null()).reason != Reason.GAME_OVER
-    )
+from ._study import pass_if_stuck
 
 
 class Selection:
     """Turns clicks on squares into moves on `board`, which it changes in place.
 
     A selection holds for the position in which it was made: if other code moves on the board,
-    nothing is selected. A side with no pieces passes by itself, with a null move, so that one
-    side can move freely on a study board. A drop is no click: push it on the board.
+    nothing is selected. On a study board, which lacks a king, a side that cannot move passes by
+    itself, with a null move, so that the other can move freely. A drop is no click: push it.
     """
 
     __module__ = "pieceworks.view"
@@ -68,23 +60,26 @@ class Selection:
         square = Square(square)
         if square == self.selected:
             return None
-        for move in self._moves():
-            if move.to_square == square:
-                if move.promotion is None:
-                    return self._play(move)
-                self._pending = Move(move.from_square, square)
-                return None
+        if moves := [move for move in self._moves() if move.to_square == square]:
+            if all(move.promotion is None for move in moves):
+                return self._play(moves[0])
+            self._pending = Move(moves[0].from_square, square)
+            return None
         piece = self._board.piece_at(square)
         if piece is not None:
-            self._pass()  # the board may have been set up, or left, with the empty side to move
+            pass_if_stuck(self._board)  # it may have been set up, or left, with that side to move
         self._hold(square if piece is not None and piece.color == self._board.turn else None)
         return None
 
-    def promote(self, letter: str | PieceKind) -> Move:
-        """Play the waiting promotion, and return it. A refused choice leaves it waiting."""
-        if not isinstance(letter, str | PieceKind):
-            raise options.wrong_type("letter", "a str or a PieceKind", letter)
+    def promote(self, letter: str | PieceKind | None) -> Move:
+        """Play the waiting promotion, and return it. A refused choice leaves it waiting.
+
+        None moves without promoting, where the rules leave that choice.
+        """
         pending = self.pending_promotion
+        may_stay = letter is None and pending is not None and self._board.is_legal(pending)
+        if not (may_stay or isinstance(letter, str | PieceKind)):
+            raise options.wrong_type("letter", "a str or a PieceKind", letter)
         if pending is None:
             error = MoveError("no promotion is waiting for its piece")
             error.verdict = self._board.explain("")  # there is no move to read
@@ -100,12 +95,8 @@ class Selection:
         self._pending = None
         self._fen = self._board.fen()
 
-    def _pass(self) -> None:
-        if must_pass(self._board):
-            self._board.push(Move.null())
-
     def _play(self, move: Move) -> Move:
         self._board.push(move)
-        self._pass()
+        pass_if_stuck(self._board)
         self._hold(None)
         return move

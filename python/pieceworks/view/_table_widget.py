@@ -7,16 +7,18 @@ import traitlets
 
 from .. import PieceworksError
 from .._svg import options
-from .._svg.mahjong import TABLE_SIZE, TableSheet, state_of_play, table_sheet, tile_name
+from .._svg.mahjong import TABLE_SIZE, TableSheet, state_of_play, table_sheet
 from .._svg.markup import printable
 from ..mahjong import Action, Advice, Table, greedy_action
 from ..mahjong._matches import Policy, choice_of
-from ..mahjong._text import event_text, name_of, payment_text, win_text
+from ..mahjong._text import event_text, name_of, payment_text, signed, tile_name, win_text
 from ._still import Still
-from ._widget import Widget, script
+from ._widget import Widget, blaming, script
 
 _SECRETS = ("give", "receive", "draw", "void")  # events that only their own seat is told of
 _ON_A_TILE = ("discard", "give")  # actions that are taken by clicking the tile
+_GIVEN = 3  # tiles
+_LOG_TAIL = 8  # events that are told in full, of those that ended a deal
 
 
 def _words(action: Action) -> str:
@@ -76,6 +78,7 @@ class TableWidget(Widget):
         self._advice: tuple[Table, list[Advice]] | None = None
         self._known = len(table.history)  # the actions that have been caught up with
         self._players = table.players
+        self._picked: list[int] = []  # the places in the hand of tiles that are about to be given
         self._at = 0 if table.is_over() else self._known
         super().__init__(size)
         try:
@@ -101,7 +104,8 @@ class TableWidget(Widget):
         table = self._table
         try:
             while (seat := table.player) is not None and seat != self._seat:
-                table.step(choice_of(self._bots[seat], table, seat))
+                with blaming(f"the bot in seat {seat}", self._bots[seat]):
+                    table.step(choice_of(self._bots[seat], table, seat))
         finally:
             self._follow()
 
@@ -121,6 +125,7 @@ class TableWidget(Widget):
         if (self._known, self._at) != (count, step):
             self._known = count
             self._at = step
+            self._picked = []
             self._redraw()
         return step
 
@@ -132,13 +137,19 @@ class TableWidget(Widget):
                 self._numerals = not self._numerals
             case {"action": "open"}:
                 self._is_open = not self._is_open
-            case {"action": "advise"} if self._can_advise(shown := self._shown()):
+            case {"action": "advise"} if self._can_advise(shown := self._deciding()):
                 self._advice = shown, shown.advise()
             case {"action": "resume"}:
                 self.refresh()
             # A click that was meant for an earlier turn, as the second of two can be, is dropped.
             case {"action": "take", "index": index, "turn": turn} if self._is_turn(turn):
                 table.step(index)
+                self.refresh()
+            case {"action": "pick", "place": place, "turn": turn} if self._is_turn(turn):
+                self._pick(place)
+            case {"action": "give", "turn": turn} if self._is_turn(turn) and self._is_picked():
+                for action in self._gifts():
+                    table.step(action)
                 self.refresh()
             case {"action": "step", "by": by} if table.is_over():
                 self.step = min(max(self._at + by, 0), self._known)
@@ -155,10 +166,51 @@ class TableWidget(Widget):
     def _shown(self) -> Table:
         return self._table.at(self._at) if self._table.is_over() else self._table.copy()
 
+    # The pass of three. The table takes nothing back, so it is told only once all are picked.
+
+    def _gifts(self) -> list[Action]:
+        tiles = self._sheet(self._table).tiles if self._picked else []
+        return [Action(f"give {tiles[place][0]}") for place in self._picked]
+
+    def _is_picked(self) -> bool:
+        given = self._table.observe(self._seat).given
+        return bool(self._picked) and len(self._picked) + len(given) == _GIVEN
+
+    def _deciding(self) -> Table:
+        """What is shown, after the tiles picked so far."""
+        table = self._shown()
+        for action in self._gifts():
+            table.step(action)
+        return table
+
+    def _legal(self) -> tuple[Action, ...]:
+        if self._table.is_over() or self._is_picked():
+            return ()
+        return self._deciding().observe(self._seat).legal_actions
+
+    def _on_tiles(self, sheet: TableSheet) -> list[Action | None]:
+        """What a click on each tile of the hand stands for, unless it is picked or given."""
+        legal = {
+            a.tile.kind: a for a in self._legal() if a.kind in _ON_A_TILE and a.tile is not None
+        }
+        taken = {*self._picked, *sheet.given}
+        return [None if n in taken else legal.get(t.kind) for n, (t, _) in enumerate(sheet.tiles)]
+
+    def _pick(self, place: int) -> None:
+        if place in self._picked:
+            self._picked.remove(place)
+        elif (
+            self._table.phase == "give"
+            and self._on_tiles(self._sheet(self._table))[place] is not None
+        ):
+            self._picked.append(place)
+
     def _shows_all(self) -> bool:
         return self._is_open and self._table.is_over()
 
     def _can_advise(self, shown: Table) -> bool:
+        if self._is_picked():
+            return False
         return shown.player == self._seat or (shown.player is not None and self._shows_all())
 
     # Drawing
@@ -168,30 +220,59 @@ class TableWidget(Widget):
         super()._redraw()
 
     def _sheet(self, shown: Table) -> TableSheet:
-        seat = self._seat
-        is_open = self._shows_all()
-        return table_sheet(shown, seat, numerals=self._numerals, is_open=is_open, first=seat + 1)
+        return table_sheet(
+            shown,
+            self._seat,
+            numerals=self._numerals,
+            is_open=self._shows_all(),
+            first=self._seat + 1,
+            picked=self._picked,
+        )
 
     def _log(self, shown: Table) -> list[str]:
-        """In play, what has happened since the user's last action. Later, what this step did."""
-        since = self._at if self._table.is_over() else max(self._own_steps(), default=-1) + 1
-        told = [
-            event_text(shown, event)
+        """What has happened since the user's last action or, in a review, what this step did."""
+        is_within = self._table.is_over() and not shown.is_over()
+        since = self._at if is_within else max(self._own_steps(), default=-1) + 1
+        events = [
+            event
             for event in shown.events
             if event.step >= since
             and (self._shows_all() or event.seat == self._seat or event.kind not in _SECRETS)
         ]
-        if self._shows_all() and self._at and (last := shown.history[-1])[1].kind == "pass":
+        # A winner sits out the rest of the deal, of which only the wins and the end are told.
+        cut = max(len(events) - _LOG_TAIL, 0) if shown.is_over() else 0
+        told: list[str] = []
+        for n, event in enumerate(events):
+            if n >= cut or event.kind == "win":
+                told.append(event_text(shown, event, in_words=True))
+            elif told[-1:] != ["…"]:
+                told.append("…")
+        if (
+            is_within
+            and self._is_open
+            and self._at
+            and (last := shown.history[-1])[1].kind == "pass"
+        ):
             told.insert(0, f"{name_of(shown, last[0])} passes")
+        if shown.is_over():
+            left = sum(not seat.has_won for seat in shown.seats)
+            is_won = left <= 1 and not shown.rules.blood_river
+            told.append(
+                f"{len(shown.seats) - left} players have won" if is_won else "the wall is empty"
+            )
         return told
 
-    def _advised(self, shown: Table) -> list[dict[str, Any]]:
-        if self._advice is None or self._advice[0] != shown or not self._can_advise(shown):
+    def _advised(self, on_tiles: list[Action | None]) -> list[dict[str, Any]]:
+        if self._advice is None:
+            return []
+        if self._advice[0] != (shown := self._deciding()) or not self._can_advise(shown):
             return []
         taken = self._table.history[self._at][1] if self._table.is_over() else None
+        gifts = {a.index: n for n, a in enumerate(on_tiles) if a is not None and a.kind == "give"}
         return [
             {
                 "index": advice.action.index,
+                "place": gifts.get(advice.action.index),
                 "action": _words(advice.action) + " (played)" * (advice.action == taken),
                 "points": f"{advice.points:+.2f} ± {advice.error:.2f}".replace("-", "−"),
                 "wins": f"{advice.win_chance:.0%}",
@@ -199,28 +280,37 @@ class TableWidget(Widget):
             for advice in self._advice[1]
         ]
 
+    def _status(self, shown: Table, on_tiles: list[Action | None]) -> str:
+        status = state_of_play(shown, None if self._shows_all() else self._seat, len(self._picked))
+        if shown.is_over():
+            wins = sum(win.seat == self._seat for win in shown.wins)
+            won = {0: "did not win a hand", 1: "won a hand"}.get(wins, f"won {wins} hands")
+            score = signed(shown.scores[self._seat]).replace("-", "−")
+            return f"{status} You {won}. After all payments, your score is {score}."
+        if self._table.is_over():
+            return f"Step {self._at} of {self._known}. {status}"
+        if shown.player == self._seat and shown.phase == "give":
+            return f"{status} A click picks a tile, and another takes it back."
+        if suits := {a.tile.suit for a in on_tiles if a is not None and a.tile is not None}:
+            is_void = suits == {shown.hand(self._seat).void}
+            status += f" Click a tile {'of your void suit ' * is_void}to discard it."
+        return status
+
     def _draw(self) -> dict[str, Any]:
         shown = self._shown()
         is_over = self._table.is_over()
         sheet = self._sheet(shown)
-        legal = () if is_over else shown.observe(self._seat).legal_actions
-        on_tiles = {a.tile.kind: a for a in legal if a.kind in _ON_A_TILE and a.tile is not None}
-        status = state_of_play(shown, None if self._shows_all() else self._seat)
+        on_tiles = self._on_tiles(sheet)
+        is_giving = not is_over and shown.player == self._seat and shown.phase == "give"
         results = []
         if shown.is_over():
-            points = shown.scores[self._seat]
-            status += f" You {'lost' if points < 0 else 'won'} {abs(points)}." if points else ""
-            results = [win_text(shown, win) for win in shown.wins]
+            results = [win_text(shown, win, in_words=True) for win in shown.wins]
             results += map(payment_text, shown.payments)
-        elif is_over:
-            status = f"Step {self._at} of {self._known}. {status}"
-        elif on_tiles:
-            status += f" Click a tile to {next(iter(on_tiles.values())).kind} it."
         log = printable(" · ".join(self._log(shown)))
         return {
             "picture": str(sheet.finish(self._size)),
             "size": self._size,
-            "status": status,
+            "status": self._status(shown, on_tiles),
             "log": log,
             "announcement": log,
             "results": [printable(line) for line in results],
@@ -230,18 +320,21 @@ class TableWidget(Widget):
                     "box": box.within(sheet.box),
                     "label": tile_name(tile) if action is None else _words(action),
                     "index": None if action is None else action.index,
+                    "picked": place in self._picked,
                 }
-                for tile, box in sheet.tiles
-                for action in [on_tiles.get(tile.kind)]
+                for place, ((tile, box), action) in enumerate(
+                    zip(sheet.tiles, on_tiles, strict=True)
+                )
             ],
+            "giving": {"ready": self._is_picked()} if is_giving else None,
             "actions": [
                 {"label": _words(action), "index": action.index}
-                for action in legal
+                for action in self._legal()
                 if action.kind not in _ON_A_TILE
             ],
             "advisable": self._can_advise(shown),
-            "advice": self._advised(shown),
-            "resumable": not is_over and not legal,
+            "advice": self._advised(on_tiles),
+            "resumable": not is_over and shown.player != self._seat,
             "numerals": self._numerals,
             # The count of actions would tell how many claims were passed up, so it waits too.
             "review": {"step": self._at, "steps": self._known, "open": self._is_open}

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
 from typing import Any
+from weakref import WeakValueDictionary
 
 import anywidget
 import traitlets
@@ -17,13 +18,14 @@ from .. import Color
 from .._svg import options
 from .._svg.diagram import black_below
 from .._svg.markup import printable
+from ..engine import Engine
 from . import _still
 from ._still import Still
 
-_WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 # JupyterLab has the kernel take a widget's messages in a second thread, while cells run.
 _TURN = threading.RLock()
 _PATIENCE = 1.0  # seconds for which the end of a cell waits for that thread
+_OPEN: "WeakValueDictionary[int, ChessWidget]" = WeakValueDictionary()  # oldest first
 
 
 def _asset(name: str) -> str:
@@ -36,9 +38,22 @@ def _is_ours(frames: TracebackType) -> bool:
     return str(module).startswith(("pieceworks.view", "traitlets", "ipywidgets"))
 
 
-def script(name: str) -> str:
-    """One module for the browser, which has nowhere to import the shared part from."""
-    return _asset("common.js") + _asset(name)
+def script(*names: str) -> str:
+    """One module for the browser, which has nowhere to import the shared parts from."""
+    return "".join(map(_asset, ("common.js", *names)))
+
+
+@contextmanager
+def blaming(role: str, player: object) -> Iterator[None]:
+    """Note on an exception which of the user's players it is owed to."""
+    try:
+        yield
+    except Exception as error:
+        name = getattr(getattr(player, "func", player), "__name__", None) or repr(player)
+        note = f"from {role}, {player.name if isinstance(player, Engine) else name[:100]}"
+        if note not in getattr(error, "__notes__", ()):
+            error.add_note(note)
+        raise
 
 
 # The metaclass is inherited anyway, but through ipywidgets, which type checkers cannot see into.
@@ -69,7 +84,7 @@ class Widget(anywidget.AnyWidget, metaclass=traitlets.MetaHasTraits):
             self._shell = None
         if self._saved is not None:
             self._saved = None
-            _still.publish(self._key, None, update=True)
+            _still.erase(self._key)
         super().close()
 
     def __del__(self) -> None:
@@ -85,8 +100,10 @@ class Widget(anywidget.AnyWidget, metaclass=traitlets.MetaHasTraits):
             frames = error.__traceback__
             while frames and frames.tb_next and _is_ours(frames):  # begin at the user's code
                 frames = frames.tb_next
+            summary = f"{type(error).__name__}: {error}".removesuffix(": ")
+            notes = "".join(f" ({note})" for note in getattr(error, "__notes__", ()))
             self._fault = {
-                "summary": printable(f"{type(error).__name__}: {error}".removesuffix(": ")),
+                "summary": printable(summary + notes),
                 "trace": printable("".join(traceback.format_exception(type(error), error, frames))),
             }
 
@@ -99,6 +116,10 @@ class Widget(anywidget.AnyWidget, metaclass=traitlets.MetaHasTraits):
                 _TURN.release()
 
     def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+        if message.get("action") == "still":  # the page has been loaded, perhaps with an older one
+            if self._saved is not None:
+                _still.update(self._key, self._saved)
+            return
         with _TURN:
             self._fault = {}
             with self._reporting():
@@ -117,17 +138,15 @@ class Widget(anywidget.AnyWidget, metaclass=traitlets.MetaHasTraits):
         if self.comm is None:
             publish_display_data({"text/plain": repr(self)})  # type: ignore[no-untyped-call]
             return
-        data, metadata = self._repr_mimebundle_()
-        live = {_WIDGET_TYPE: data[_WIDGET_TYPE], "text/plain": ""}
-        publish_display_data(live, metadata)  # type: ignore[no-untyped-call]
+        data, _ = self._repr_mimebundle_()
         self._saved = self._still()
-        _still.publish(self._key, self._saved, update=False)
+        _still.display(self._key, data, self._saved)
 
     def _redraw(self) -> None:
         self._view = self._draw()
         if self._saved is not None and self._saved != (still := self._still()):
             self._saved = still
-            _still.publish(self._key, still, update=True)
+            _still.update(self._key, still)
 
     def _draw(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -143,11 +162,42 @@ class Widget(anywidget.AnyWidget, metaclass=traitlets.MetaHasTraits):
 
 
 class ChessWidget(Widget):
-    """A widget with a board that can be turned round."""
+    """A widget with a board that can be turned round, and perhaps an engine.
+
+    Jupyter keeps every widget that it has shown, and so its engine, though the cell is run again.
+    So a new widget ends the processes of the others' engines, which start again if they are needed.
+    """
 
     def __init__(self, size: float, orientation: Color | str, flipped: bool) -> None:
         self._flipped = black_below(orientation, flipped)
         super().__init__(size)
+        for other in self._all_open():
+            other._spare_engines(kept=self._engines())
+        _OPEN[id(self)] = self
+
+    def close(self) -> None:
+        """Remove the widget from the page, and stop following changes."""
+        if _OPEN.pop(id(self), None) is not None:
+            self._spare_engines(kept=[e for other in self._all_open() for e in other._engines()])
+        super().close()
+
+    @staticmethod
+    def _all_open() -> list["ChessWidget"]:
+        """Every open widget, the oldest first."""
+        return list(_OPEN.values())
+
+    def _engines(self) -> list[Engine]:
+        raise NotImplementedError
+
+    def _spare_engines(self, kept: list[Engine]) -> None:
+        """Rest its engines, but for those to be `kept`, and those that a variable holds."""
+        variables = [] if self._shell is None else list(self._shell.user_ns.values())
+        for engine in self._engines():
+            if not any(engine is other for other in (*kept, *variables)):
+                self._rest(engine)
+
+    def _rest(self, engine: Engine) -> None:
+        engine._rest()
 
     @property
     def flipped(self) -> bool:

@@ -2,59 +2,56 @@
 
 from typing import NamedTuple
 
-from .. import Board, Color, FenError, Move, Outcome, Piece, Reason, Square, Verdict
-from .._svg.diagram import piece_name
-from ._selection import must_pass
+from .. import Board, Color, Move, Outcome, Reason, Square, Verdict
+from .._svg.diagram import side_name
+from .._svg.geometry import squares_of
+from ._study import ending, mover, must_pass
 
-# What can stop a piece from making a move that it otherwise has, the most telling first.
-_RESTRAINTS = (
-    Reason.MUST_CAPTURE,
-    Reason.PINNED,
-    Reason.STILL_IN_CHECK,
-    Reason.INTO_CHECK,
-    Reason.GIVES_CHECK,
-    Reason.EXPLODES_KING,
-)
+# What can stop a piece from making any of the moves that it otherwise has, the most telling first.
+_RESTRAINTS = {
+    Reason.MUST_CAPTURE: "a capture must be made, and it has none",
+    Reason.PINNED: "it is pinned by {}",
+    Reason.STILL_IN_CHECK: "it cannot end the check by {}",
+    Reason.INTO_CHECK: "each of its moves would be into check",
+    Reason.GIVES_CHECK: "each of its moves would give check",
+    Reason.EXPLODES_KING: "it would blow up its own king",
+}
 _ENDINGS = {"seventyfive_moves": "75 moves without a capture or a pawn move"}
-_WINGS = {"kingside": 6, "queenside": 2}  # the file on which the king ends
 
 
 class Refusal(NamedTuple):
+    """`verdict` is of the move that was tried. With none, `squares` are those to blame."""
+
     words: str
     verdict: Verdict | None = None
+    squares: tuple[Square, ...] = ()
 
 
-def side(color: Color) -> str:
-    return "White" if color else "Black"
+def side(board: Board, color: Color) -> str:
+    return side_name(color, board.rules)
 
 
-def _is_game(board: Board) -> bool:
-    """False for a study board that lacks a king which its rules ask for."""
-    try:
-        Board(board.fen(), rules=board.rules)
-    except FenError:
-        return all(board.king(color) is not None for color in Color)
-    return True
+def piece_on(board: Board, square: Square) -> str:
+    piece = board.piece_at(square)
+    return f"the {piece.kind.name if piece else 'piece'} on {square}"
 
 
-def ending(board: Board) -> Outcome | None:
-    return board.outcome() if _is_game(board) else None
-
-
-def mover(board: Board) -> Color:
-    return board.turn.opposite if must_pass(board) else board.turn
-
-
-def status(board: Board) -> str:
-    if (outcome := ending(board)) is None:
-        words = f"{side(mover(board))} to move{', in check' if board.is_check() else ''}."
-        if _is_game(board) and board.is_game_over(claim_draw=True):
-            words += " A draw can be claimed."
-        return words
+def result(board: Board, outcome: Outcome) -> str:
     cause = _ENDINGS.get(outcome.termination, outcome.termination.replace("_", " "))
     if cause.startswith("variant"):
         cause = f"by the rules of {board.rules.name}"
-    return f"{'Draw' if outcome.winner is None else f'{side(outcome.winner)} wins'}: {cause}."
+    return (
+        f"{'Draw' if outcome.winner is None else f'{side(board, outcome.winner)} wins'}: {cause}."
+    )
+
+
+def status(board: Board) -> str:
+    if (outcome := ending(board)) is not None:
+        return result(board, outcome)
+    if not (board.after(Move.null()) if must_pass(board) else board).legal_moves:
+        return "No piece can move."
+    words = f"{side(board, mover(board))} to move{', in check' if board.is_check() else ''}."
+    return words + " A draw can be claimed." * (ending(board, claim_draw=True) is not None)
 
 
 def last_moves(board: Board, count: int) -> str:
@@ -63,12 +60,8 @@ def last_moves(board: Board, count: int) -> str:
     said = []
     for _ in range(min(count, len(board.move_stack))):
         if (move := earlier.pop()) != Move.null():
-            said.append(f"{side(earlier.turn)} played {earlier.san(move)}.")
+            said.append(f"{side(board, earlier.turn)} played {earlier.san(move)}.")
     return " ".join(reversed(said))
-
-
-def square_label(square: Square, piece: Piece | None) -> str:
-    return f"{square.name}, {'empty' if piece is None else piece_name(piece)}"
 
 
 def of(verdict: Verdict) -> Refusal:
@@ -85,7 +78,8 @@ def _judge(board: Board, source: Square, target: Square) -> Verdict:
 def refusal(board: Board, source: Square, target: Square) -> Refusal:
     verdict = _judge(board, source, target)
     if board.chess960 and source == board.king(board.turn) and verdict.reason == Reason.WRONG_SHAPE:
-        for wing, file in _WINGS.items():
+        # The file on which the king ends.
+        for wing, file in ("kingside", board.rules.size[0] - 2), ("queenside", 2):
             castling = board.castling(wing)
             if (target.file, target.rank) != (file, source.rank) or castling.move is None:
                 continue
@@ -105,10 +99,11 @@ def refused_castling(board: Board, source: Square, target: Square) -> Refusal | 
 
 def immobile(board: Board, source: Square) -> Refusal:
     """Why the piece on `source` has no move at all."""
-    verdicts = [_judge(board, source, Square(n)) for n in range(64)]
-    for reason in _RESTRAINTS:
-        for verdict in verdicts:
-            if verdict.reason == reason:
-                return of(verdict)
-    piece = board.piece_at(source)
-    return Refusal(f"The {piece.kind.name if piece else 'piece'} on {source} has nowhere to go.")
+    verdicts = [_judge(board, source, target) for target in squares_of(board.rules.size)]
+    piece = "T" + piece_on(board, source)[1:]
+    for reason, cause in _RESTRAINTS.items():
+        if found := [verdict for verdict in verdicts if verdict.reason == reason]:
+            blamed = tuple(dict.fromkeys(square for one in found for square in one.squares))
+            culprits = " and ".join(piece_on(board, square) for square in found[0].squares)
+            return Refusal(f"{piece} cannot move: {cause.format(culprits)}.", None, blamed)
+    return Refusal(f"{piece} has nowhere to go.")

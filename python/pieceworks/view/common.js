@@ -41,9 +41,13 @@ function position(element, [left, top, width, height]) {
 
 const claims = new WeakMap(); // for each element, the tests of which keys it takes
 
-// Takes from Jupyter the keys for which `wanted` holds, but none with Ctrl, Alt or Meta.
-function claimKeys(element, wanted, action = () => {}) {
-  const test = (event) => !(event.altKey || event.ctrlKey || event.metaKey) && wanted(event);
+const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey);
+const isField = (element) => element.matches("textarea, select, input:not([type=range])");
+// The focused element, even where the widget is within a shadow tree, as in marimo.
+const focusOf = (element) => element.getRootNode().activeElement;
+
+// Takes from Jupyter the keys for which `test` holds.
+function claimKeys(element, test, action = () => {}) {
   claims.set(element, [...(claims.get(element) ?? []), test]);
   element.addEventListener("keydown", (event) => {
     if (!test(event)) return;
@@ -52,21 +56,31 @@ function claimKeys(element, wanted, action = () => {}) {
   });
 }
 
-// Takes the keys that `actions` names, such as "Shift+ArrowUp".
-function onKeys(element, actions) {
-  const find = (event) => actions[(event.shiftKey ? "Shift+" : "") + event.key];
+// Takes the keys that `actions` names, such as "Shift+ArrowUp" or "Ctrl+z", where `applies` holds.
+function onKeys(element, actions, applies = () => true) {
+  const find = (event) => {
+    const { altKey, ctrlKey, metaKey, shiftKey, key, isComposing } = event;
+    if (altKey || isComposing || !applies(event)) return null;
+    const name = key.length === 1 ? key.toLowerCase() : key;
+    return actions[(ctrlKey || metaKey ? "Ctrl+" : "") + (shiftKey ? "Shift+" : "") + name];
+  };
   claimKeys(element, find, (event) => {
     event.preventDefault();
-    find(event)(event);
+    find(event)?.(event);
   });
 }
 
-// Notebook 7 sees a key before the widget does, and keeps it unless this attribute is set. Left on,
-// it would swallow Ctrl+S too, so it is set key by key. Returns the function that stops it.
+// Notebook 7 sees a key before the widget does, and keeps it unless this attribute is set on the
+// focused element itself, which its shortcuts match first. Left on, the attribute would swallow
+// Ctrl+S too, so it is set key by key. Returns the function that stops it.
 function guardKeys(root) {
   const guard = (event) => {
+    if (!root.contains(event.target)) return;
     const isClaimed = (element) => claims.get(element)?.some((test) => test(event));
-    root.toggleAttribute("data-lm-suppress-shortcuts", event.composedPath().some(isClaimed));
+    event.target.toggleAttribute(
+      "data-lm-suppress-shortcuts",
+      event.composedPath().some(isClaimed),
+    );
   };
   window.addEventListener("keydown", guard, true);
   return () => window.removeEventListener("keydown", guard, true);
@@ -93,29 +107,37 @@ function watchKernel(model, el, report) {
   };
 }
 
-// After a reload, Jupyter has forgotten which output an update of the still picture is for. Where
-// the notebook is within reach, this puts it there. Returns the function that stops it.
-function keepStill(model) {
-  const [key, { kernel, context }] = [model.get("_key"), model.widget_manager ?? {}];
+// After a reload, Jupyter has forgotten which outputs the updates of a widget are for, and has the
+// still picture that was last saved. Where the notebook is within reach, this keeps them current,
+// whether or not the widget is in sight. Returns the function that stops it.
+function initialize({ model }) {
+  const { kernel, context } = model.widget_manager ?? {};
+  if (!kernel?.iopubMessage || !context) return;
   const update = (_, { header, content: { transient, data } }) => {
-    if (header.msg_type !== "update_display_data" || transient?.display_id !== key) return;
-    for (const { outputs } of context?.model?.cells ?? []) {
+    if (header.msg_type !== "update_display_data") return;
+    const key = model.get("_key");
+    const html = (output) => [output["text/html"]].flat().join("");
+    const isStale = {
+      [key]: (old) => html(old).includes(`pw-still-${key}`) && html(old) !== html(data),
+      [`${key}-live`]: (old) => old["application/vnd.jupyter.widget-view+json"]?.model_id === key,
+    }[transient?.display_id];
+    for (const { outputs } of (isStale && context.model?.cells) || []) {
       for (let n = 0; n < (outputs?.length ?? 0); n++) {
-        const html = [outputs.get(n).data["text/html"]].flat().join("");
-        if (html.includes(`pw-still-${key}`) && html !== data["text/html"]) {
+        if (isStale(outputs.get(n).data)) {
           outputs.set(n, { output_type: "display_data", data, metadata: {} });
         }
       }
     }
   };
-  kernel?.iopubMessage?.connect?.(update);
-  return () => kernel?.iopubMessage?.disconnect?.(update);
+  kernel.iopubMessage.connect(update);
+  model.send({ action: "still" });
+  return () => kernel.iopubMessage.disconnect(update);
 }
 
 // The parts that every widget has, and its line to Python.
 function frame(model, el, kind, name) {
   const still = `.pw-still-${model.get("_key")}`; // see _still.py
-  add(el, "style", "", `${still}, .jp-OutputArea-child:has(${still}) { display: none; }`);
+  add(el, "style", "", `${still}, .jp-OutputArea-child:has(> * > ${still}) { display: none; }`);
   const root = add(el, "div", `pw-widget pw-${kind}`);
   describe(root, { role: "group", "aria-label": name });
   const column = add(root, "div", "pw-column");
@@ -128,11 +150,12 @@ function frame(model, el, kind, name) {
   const fault = describe(add(column, "details", "pw-fault"), { role: "alert" });
   const [summary, trace] = [add(fault, "summary", "pw-error"), add(fault, "pre", "")];
   waiting.hidden = true;
-  // Jupyter would take Enter to edit the cell, where it should press a button.
-  const pressing = ({ key, shiftKey }) => !shiftKey && ["Enter", " "].includes(key);
-  claimKeys(root, (event) => pressing(event) && event.target.matches("button, summary"));
+  // To Jupyter, nearly every key is a command, such as to cut the cell or to leave it.
+  const isJupyters = ({ key, shiftKey }) =>
+    /^(Escape|Tab|F\d+)$/.test(key) || (shiftKey && key === "Enter");
+  claimKeys(root, (event) => isPlain(event) && !isJupyters(event));
 
-  const stops = [guardKeys(root), keepStill(model)];
+  const stops = [guardKeys(root)];
   const listen = (event, callback) => {
     model.on(event, callback);
     stops.push(() => model.off(event, callback));

@@ -88,19 +88,21 @@ function evaluationGraph(parent, go) {
 
 function render({ model, el }) {
   const parts = frame(model, el, "game", "Chess game. Arrow keys step through it");
-  const { root, column, stage, controls, show, follow, send } = parts;
+  const { root, column, stage, picture, controls, show, follow, send } = parts;
   const seats = [0, 1].map(() => {
     const row = add(column, "div", "pw-player");
     return { row, name: add(row, "span", "pw-name"), clock: add(row, "span", "pw-clock") };
   });
-  stage.before(seats[0].row);
-  stage.after(seats[1].row);
-  const bar = describe(add(stage, "div", "pw-bar"), { role: "meter", "aria-label": "Evaluation" });
+  const arena = add(column, "div", "pw-arena");
+  stage.before(seats[0].row, arena, seats[1].row);
+  arena.append(stage);
+  const bar = describe(add(arena, "div", "pw-bar"), { role: "meter", "aria-label": "Evaluation" });
   const level = add(bar, "div", "pw-white");
 
   const panel = add(root, "div", "pw-panel");
   const heading = add(panel, "div", "pw-heading");
   const [score, occasion] = [add(heading, "span", "pw-eval"), add(heading, "span", "pw-occasion")];
+  const drawEngine = engineLines(panel, parts);
   const list = add(panel, "div", "pw-moves");
   const forks = describe(add(panel, "div", "pw-forks"), {
     role: "group",
@@ -119,7 +121,19 @@ function render({ model, el }) {
   const next = addButton(controls, "›", "Next move", sends("forward"));
   const last = addButton(controls, "»", "End", end);
   addButton(controls, "Flip", "Flip", sends("flip"));
-  onKeys(root, {
+  const below = add(root, "div", "pw-below");
+  const toolbar = add(below, "div", "pw-controls");
+  const tools = editTools(toolbar, parts, model.get("_score").glyphs);
+  const board = playable(parts, tools.pen);
+  const aids = add(toolbar, "div", "pw-group");
+  const threats = Object.entries({ hanging: "Hanging", pins: "Pins" }).map(([kind, text]) => {
+    const label = kind === "pins" ? "Show pins" : "Show hanging pieces";
+    return { kind, button: addButton(aids, text, label, sends("threats", { kind })) };
+  });
+  const threatened = describe(add(below, "div", "pw-threats"), { "aria-live": "polite" });
+  const comment = commentBox(below, parts);
+
+  const steps = {
     Home: start,
     ArrowUp: start,
     ArrowLeft: sends("back"),
@@ -129,29 +143,83 @@ function render({ model, el }) {
     "Shift+ArrowUp": sends("switch", { by: -1 }),
     "Shift+ArrowDown": sends("switch", { by: 1 }),
     "Shift+ArrowLeft": sends("leave"),
+  };
+  onKeys(root, steps, (event) => !isWriting(event));
+  const rest = () => root.focus({ preventScroll: true });
+  onKeys(board.entry, {
+    Escape: () => {
+      board.entry.value = "";
+      rest();
+    },
+  });
+  onKeys(stage, { Escape: rest });
+  onKeys(root, { Escape: sends("cancel") }, () => picture.querySelector(".pw-fill, .pw-target"));
+  // After the mouse, arrows step through the game. Only after Tab do they go from square to square.
+  stage.addEventListener("pointerup", rest);
+  stage.addEventListener("contextmenu", (event) => {
+    if (!model.get("_view").editable) return;
+    event.preventDefault();
+    event.stopPropagation();
   });
   root.tabIndex = 0;
   root.addEventListener("click", (event) => {
     const { stop } = event.target.dataset;
     if (stop) send({ action: "go", stop: Number(stop) });
-    if (stop || !root.matches(":focus-within")) root.focus({ preventScroll: true });
+    if (stop || !root.matches(":focus-within")) rest();
   });
 
   // `scrollIntoView` would scroll the notebook as well.
   const reveal = () => {
     const top = current?.offsetTop ?? 0;
-    const margin = Math.min(48, list.clientHeight / 3);
-    const seen =
-      top > list.scrollTop + margin / 2 && top < list.scrollTop + list.clientHeight - margin;
-    if (!seen) list.scrollTop = top - list.clientHeight / 3;
+    const remark = current?.nextElementSibling;
+    const last = remark?.matches(".pw-comment, .pw-result") ? remark : current;
+    const bottom = last ? last.offsetTop + last.offsetHeight : 0;
+    const [height, margin] = [list.clientHeight, Math.min(24, list.clientHeight / 6)];
+    if (top > list.scrollTop + margin && bottom < list.scrollTop + height - margin) return;
+    list.scrollTop = Math.min(Math.max(top - height / 3, bottom + margin - height), top - 4);
   };
   // The list has no size until it is on the page, which is after it is drawn.
-  const resizing = new ResizeObserver(reveal);
+  const resizing = new ResizeObserver(() => {
+    reveal();
+    comment.fit();
+  });
   resizing.observe(list);
   parts.stops.push(() => resizing.disconnect());
 
+  const drawAnalysis = () => {
+    const [view, latest] = [model.get("_view"), model.get("_analysis")];
+    const analysis = view.engine?.on && latest.position === view.position ? latest : null;
+    drawEngine(view, analysis);
+    picture.querySelector(".pw-best")?.remove();
+    const arrow = analysis?.arrows?.[Number(view.flipped)];
+    if (arrow)
+      picture.firstChild.insertAdjacentHTML("beforeend", `<g class="pw-best">${arrow}</g>`);
+
+    bar.hidden = score.hidden = !view.evaluated && !view.engine;
+    const reading = analysis?.reading ?? view.reading;
+    score.textContent = reading?.text ?? "–";
+    bar.classList.toggle("pw-flipped", view.flipped);
+    if (!reading && view.engine?.on && !analysis) return; // the bar waits where it is
+    const percent = 100 * (reading?.share ?? 0.5);
+    describe(bar, {
+      "aria-valuenow": percent.toFixed(0),
+      "aria-valuetext": reading?.text ?? "none",
+    });
+    bar.classList.toggle("pw-unknown", !reading);
+    level.style.height = `${percent}%`;
+  };
   const drawView = (view) => {
     show(view);
+    board.draw(view);
+    root.classList.toggle("pw-fixed", !view.editable);
+    picture.setAttribute("aria-hidden", view.editable);
+    tools.draw(view);
+    comment.draw(view);
+    for (const { kind, button } of threats) {
+      button.setAttribute("aria-pressed", view.threats.kinds.includes(kind));
+    }
+    write(threatened, view.threats.words);
+    drawAnalysis();
     back.forEach((button) => enable(button, view.stop > 0));
     enable(next, !view.last);
     enable(last, !(view.last && view.main));
@@ -163,16 +231,6 @@ function render({ model, el }) {
       seats[n].clock.classList.toggle("pw-running", moving);
     });
 
-    bar.hidden = score.hidden = !view.evaluated;
-    const percent = 100 * (view.reading?.share ?? 0.5);
-    score.textContent = view.reading?.text ?? "–";
-    describe(bar, {
-      "aria-valuenow": percent.toFixed(0),
-      "aria-valuetext": view.reading?.text ?? "none",
-    });
-    bar.classList.toggle("pw-flipped", view.flipped);
-    bar.classList.toggle("pw-unknown", !view.reading);
-    level.style.height = `${percent}%`;
     graph.point(view.ply);
 
     forks.replaceChildren();
@@ -194,7 +252,8 @@ function render({ model, el }) {
     drawView(model.get("_view"));
   });
   follow("_view", drawView);
+  follow("_analysis", drawAnalysis);
   return parts.stop;
 }
 
-export default { render };
+export default { initialize, render };

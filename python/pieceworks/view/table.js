@@ -4,13 +4,18 @@ function render({ model, el }) {
   const view = () => model.get("_view");
   const sends = (action, more) => () => send({ action, ...more });
   const take = (index) => send({ action: "take", index, turn: view().turn });
-  // The bots answer at once, so the second half of a double click would take another turn.
-  // So would Enter, again and again, if it is held down.
-  root.addEventListener(
-    "click",
-    (event) => event.detail > 1 && event.target.closest(".pw-turn") && event.stopPropagation(),
-    true,
-  );
+  const pick = (place) => send({ action: "pick", place, turn: view().turn });
+  // The bots answer at once, so the second half of a double click would take another turn, or press
+  // whatever has come to lie there. So would Enter, again and again, if it is held down.
+  let wasTurn = false;
+  const swallow = (event) => {
+    if (event.detail === 1) wasTurn = Boolean(event.target.closest(".pw-turn"));
+    if (event.detail < 2 || !wasTurn) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  root.addEventListener("mousedown", swallow, true);
+  root.addEventListener("click", swallow, true);
   root.addEventListener(
     "keydown",
     (event) =>
@@ -49,7 +54,7 @@ function render({ model, el }) {
   const numerals = addButton(controls, "123", "Arabic numerals", sends("numerals"));
 
   const log = add(column, "div", "pw-log");
-  const advice = add(column, "table", "pw-advice pw-turn");
+  const advice = add(root, "table", "pw-advice pw-turn");
   const results = add(column, "ul", "pw-results");
   status.after(log);
 
@@ -63,41 +68,52 @@ function render({ model, el }) {
   onKeys(root, keys);
   root.tabIndex = -1;
 
-  const drawHand = ({ tiles, review }) => {
+  const drawHand = ({ tiles, review, giving }) => {
     hand.hidden = Boolean(review);
     hand.replaceChildren();
-    for (const { box, label, index } of tiles) {
-      const tile = addButton(hand, "", label, () => take(index));
+    tiles.forEach(({ box, label, index, picked }, place) => {
+      const tile = addButton(hand, "", label, () => (giving ? pick(place) : take(index)));
       tile.className = "pw-place";
       position(tile, box);
-      enable(tile, index !== null);
-    }
+      enable(tile, picked || index !== null);
+      if (giving) tile.setAttribute("aria-pressed", picked);
+    });
     const playable = hand.querySelectorAll('[aria-disabled="false"]');
     rove(playable[playable.length - 1] ?? hand.lastChild);
   };
   const drawAdvice = ({ advice: rows, review }) => {
+    const opens = advice.hidden && rows.length > 0;
     advice.hidden = rows.length === 0;
     advice.replaceChildren();
     const head = add(advice, "tr", "");
     for (const title of ["Best first", "Points from here", "Wins"]) add(head, "th", "", title);
-    for (const { index, action, points, wins } of rows) {
+    for (const { index, place, action, points, wins } of rows) {
       const row = add(advice, "tr", "");
       const cell = add(row, "td", "", review ? action : "");
-      if (!review) addButton(cell, action, `Advised: ${action}`, () => take(index));
+      if (!review)
+        addButton(cell, action, `Advised: ${action}`, () =>
+          place === null ? take(index) : pick(place),
+        );
       add(row, "td", "", points);
       add(row, "td", "", wins);
     }
+    if (opens && root.matches(":focus-within, :hover")) advice.scrollIntoView({ block: "nearest" });
   };
 
   follow("_view", (shown) => {
-    const focused =
-      document.activeElement?.closest(".pw-turn") && root.contains(document.activeElement);
+    const focus = focusOf(root);
+    const focused = focus?.closest(".pw-turn") && root.contains(focus);
+    const place = [...hand.children].indexOf(focus);
     show(shown);
     drawHand(shown);
     drawAdvice(shown);
     actions.replaceChildren();
     for (const { label, index } of shown.actions)
       addButton(actions, label, label, () => take(index));
+    if (shown.giving) {
+      const give = () => send({ action: "give", turn: view().turn });
+      enable(addButton(actions, "Give these three", "Give these three", give), shown.giving.ready);
+    }
     log.textContent = shown.log;
     results.replaceChildren();
     for (const line of shown.results) add(results, "li", "", line);
@@ -113,11 +129,12 @@ function render({ model, el }) {
       open.setAttribute("aria-pressed", shown.review.open);
     }
     if (focused) {
-      const tile = hand.querySelector('[tabindex="0"][aria-disabled="false"]');
+      const last = hand.querySelector('[tabindex="0"][aria-disabled="false"]');
+      const tile = shown.giving?.ready ? null : (shown.giving && hand.children[place]) || last;
       (tile ?? actions.firstChild ?? root).focus({ preventScroll: true });
     }
   });
   return parts.stop;
 }
 
-export default { render };
+export default { initialize, render };

@@ -1,0 +1,106 @@
+"""The edits that an analysis board makes to a game, and their undoing."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .._core.pgn import Tree
+from ..pgn import Game, Node
+from ..pgn._document import MAIN
+from . import _nags
+
+# Each step keeps a copy of the tree, so a large game has fewer.
+_MOST_STEPS, _FEWEST_STEPS, _MOST_NODES = 1000, 10, 1_000_000
+
+
+class _Step(NamedTuple):
+    """The tree on the other side of an edit, and where the board stands there and here."""
+
+    tree: Tree
+    there: Node
+    here: Node
+
+
+def branch_of(node: Node) -> Node | None:
+    """The first move of the innermost variation that has `node`. None on the main line."""
+    while (parent := node.parent) is not None:
+        if parent.children[0] is not node:
+            return node
+        node = parent
+    return None
+
+
+def delete(node: Node) -> Node | None:
+    """Remove a move with all that follows it, and return the node before."""
+    parent = node.parent
+    node.remove()
+    return parent
+
+
+def toggle_nag(node: Node, nag: int) -> None:
+    """Give or take a glyph. It replaces one that says otherwise, as `!` does `?`."""
+    rivals = next(group for group in _nags.WRITABLE if nag in group)
+    kept = [other for other in node.nags if other not in rivals]
+    node.nags = kept if nag in node.nags else sorted([*kept, nag])
+
+
+class History:
+    """It forgets its steps when anything else edits the game, since undo would lose that edit."""
+
+    def __init__(self, game: Game) -> None:
+        self._document = game._document
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+        self._edits = self._document.edits
+        self._left: object = None
+
+    @property
+    def can_undo(self) -> bool:
+        self._notice_others()
+        return bool(self._done)
+
+    @property
+    def can_redo(self) -> bool:
+        self._notice_others()
+        return bool(self._undone)
+
+    def record(self, at: Node, edit: Callable[[], Node | None]) -> Node:
+        """Make an edit with the board on `at`. Both return where the board is then to stand."""
+        self._notice_others()
+        self._note()
+        before, tree = self._left, self._document.tree.snapshot()
+        after = edit() or at
+        self._note()
+        if self._left != before:
+            self._undone.clear()
+            self._done.append(_Step(tree, at, after))
+            affordable = _MOST_NODES // (len(tree.walk(MAIN)) + 1)
+            del self._done[: -min(max(affordable, _FEWEST_STEPS), _MOST_STEPS)]
+        return after
+
+    def undo(self) -> Node:
+        """Take back the last step, and return where it was made."""
+        return self._cross(self._done, self._undone)
+
+    def redo(self) -> Node:
+        return self._cross(self._undone, self._done)
+
+    def _cross(self, source: list[_Step], target: list[_Step]) -> Node:
+        step = source.pop()
+        target.append(_Step(self._document.tree.snapshot(), step.here, step.there))
+        self._document.tree.restore(step.tree)
+        self._document.edits += 1
+        self._note()
+        return step.there
+
+    def _note(self) -> None:
+        tree = self._document.tree
+        self._edits = self._document.edits
+        self._left = tree.flat(MAIN), tree.walk(MAIN), tree.start(MAIN)
+
+    def _notice_others(self) -> None:
+        if (self._done or self._undone) and self._edits != self._document.edits:
+            left = self._left
+            self._note()
+            if self._left != left:
+                self._done.clear()
+                self._undone.clear()
