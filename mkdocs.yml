@@ -56,6 +56,7 @@ nav:
       - Advice and comparisons: mahjong-advice.md
       - Data: mahjong-data.md
   - Pictures:
+      - pictures.md
       - notebooks.md
   # The hooks add a page for each module.
   - Reference:
