@@ -130,6 +130,19 @@ def test_images(tmp_path):
     assert len(game.svg().plot(Figure().subplots()).images) == 1
 
 
+def test_testing():
+    from hypothesis import find
+    from hypothesis_support import STEADY, examples, rebuilt
+    from pieceworks import testing
+
+    for name in set(testing.__all__) - {"moves", "illegal_moves"}:
+        assert all(rebuilt(value) == value for value in examples(getattr(testing, name)(), 5))
+    board = find(testing.boards(), lambda board: len(board.move_stack) > 1, settings=STEADY)
+    assert len(rebuilt(board).move_stack) == 2
+    assert all(map(board.is_legal, examples(testing.moves(board), 5)))
+    assert not any(map(board.is_legal, examples(testing.illegal_moves(board), 5)))
+
+
 @pytest.mark.slow
 def test_torch():
     import torch

@@ -1,4 +1,7 @@
-"""Chess and Sichuan mahjong, on a Rust core."""
+"""Chess and Sichuan mahjong, on a Rust core.
+
+<!-- PYTEST_DONT_REWRITE: or pytest warns of a plugin's package that was imported before it. -->
+"""
 
 from . import _callbacks, _core, _migrations
 from ._core import __version__ as __version__
@@ -76,7 +79,7 @@ __all__ = [
     "Verdict",
 ]
 
-_SUBMODULES = "dask engine gymnasium mahjong ml pettingzoo pgn polyglot syzygy torch view"
+_SUBMODULES = "dask engine gymnasium mahjong ml pettingzoo pgn polyglot syzygy testing torch view"
 
 
 def __getattr__(name: str) -> object:

@@ -86,6 +86,12 @@ impl PyRules {
         self.0.name()
     }
 
+    /// Every built-in game, chess first.
+    #[staticmethod]
+    fn _built_in() -> Vec<Self> {
+        Rules::built_in().cloned().map(Self).collect()
+    }
+
     /// The Variant tag of a game under these rules.
     fn _tag(&self) -> String {
         self.0.tag()
