@@ -36,5 +36,5 @@ install=(pip install --quiet --no-compile --upgrade --target "$arm/site" --pytho
     --platform manylinux2014_aarch64 --platform manylinux_2_28_aarch64 --only-binary :all:)
 # python-chess is pure Python, but may come as source.
 pip wheel --quiet --no-deps --wheel-dir "$arm/wheel" chess
-"${install[@]}" "$arm"/wheel/*.whl pytest
+"${install[@]}" "$arm"/wheel/*.whl pytest hypothesis
 exec "$arm/python" -m pytest --quiet "${@:-tests/chess}"

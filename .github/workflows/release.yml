@@ -91,7 +91,7 @@ jobs:
           # Windows cannot send itself the signal of Ctrl-C.
           CHOSEN: ${{ runner.os == 'Windows' && 'not ctrl_c' || '' }}
         run: |
-          python -m pip install pytest chess pyffish pyarrow
+          python -m pip install pytest hypothesis chess pyffish pyarrow
           python -m pytest -k "$CHOSEN" tests/chess tests/pgn/test_editing.py tests/test_exit.py \
             tests/ml/test_ml_golden.py tests/ml/test_training_golden.py tests/mahjong/test_golden.py
 

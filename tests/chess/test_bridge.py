@@ -1,8 +1,9 @@
 """Boards and moves from python-chess and back, and the traps between the two."""
 
-import random
+from functools import reduce
 
 import pytest
+from hypothesis_support import examples
 from pieceworks import (
     Board,
     FenError,
@@ -15,7 +16,8 @@ from pieceworks import (
 from pieceworks.ml import encode, move_to_action
 from pieceworks.pgn import Filter, Game, write_games
 from pieceworks.polyglot import write_book
-from support import python, random_game
+from pieceworks.testing import boards
+from support import python
 
 import chess
 import chess.variant
@@ -29,9 +31,8 @@ E4 = chess.Move.from_uci("e2e4")
 
 @pytest.mark.parametrize("start", STARTS, ids=repr)
 def test_both_ways_with_history(start):
-    for seed in range(4):
-        ours = start.copy()
-        list(random_game(ours, random.Random(seed), 40 * seed))
+    for played in examples(boards(Rules(base=start.rules, start=start.fen())), 5):
+        ours = reduce(Board.after, played.move_stack, start)
         theirs = ours.to_python_chess()
         assert (theirs.fen(), theirs.root().fen()) == (ours.fen(), start.fen())
         assert set(map(str, theirs.legal_moves)) == set(map(str, ours.legal_moves))

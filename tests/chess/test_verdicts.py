@@ -5,8 +5,19 @@ import pickle
 import random
 
 import pytest
-from pieceworks import STARTING_FEN, Board, Move, MoveError, PieceKind, Reason, Rules, Strategy
-from support import random_game
+from hypothesis import strategies as st
+from hypothesis_support import examples
+from pieceworks import (
+    STARTING_FEN,
+    Board,
+    Move,
+    MoveError,
+    PieceKind,
+    Reason,
+    Rules,
+    Strategy,
+    testing,
+)
 
 ROOKS = "3rk3/8/8/8/8/8/8/R3K2R w KQ - 0 1"
 PAWN = "7k/1P6/8/8/8/8/8/K7 w - - 0 1"
@@ -148,10 +159,9 @@ def test_would_be_in_check():
 
 
 def positions():
-    for seed in range(8):
-        rng = random.Random(seed)
-        start = Board.from_chess960_pos(rng.randrange(960)) if seed % 2 else Board()
-        yield from (board for board, _ in random_game(start, rng) if rng.random() < 0.03)
+    shuffled = st.integers(0, 959).map(lambda n: Rules(start=Board.from_chess960_pos(n).fen()))
+    for strategy in (testing.boards, testing.positions):
+        yield from examples(strategy(), 14) + examples(strategy(shuffled), 6)
     yield from (Board(row[0]) for row in REFUSALS if row[0] != STARTING_FEN)
 
 

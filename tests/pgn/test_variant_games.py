@@ -7,8 +7,18 @@ from itertools import groupby
 
 import chess.pgn
 import pytest
+from hypothesis_support import examples
 from pgn_support import one, read
-from pieceworks import Board, PgnError, PieceKind, PieceworksError, Rules, RulesError, Strategy
+from pieceworks import (
+    Board,
+    PgnError,
+    PieceKind,
+    PieceworksError,
+    Rules,
+    RulesError,
+    Strategy,
+    testing,
+)
 from pieceworks.pgn import Game, read_games, write_games
 from support import cli, python, random_game, rows, shared
 
@@ -47,10 +57,10 @@ def test_public_games_replay_as_python_chess_replays_them():
 
 @pytest.mark.parametrize("name", LICHESS)
 def test_python_chess_reads_what_is_written_and_the_other_way_round(name):
-    game = played(Board(rules=name))
-    theirs = chess.pgn.read_game(io.StringIO(game.pgn()))
-    assert (theirs.errors, theirs.end().board().fen()) == ([], game.board().fen())
-    assert one(str(theirs), rules=name).board() == game.board()
+    for game in examples(testing.games(name), 10):
+        theirs = chess.pgn.read_game(io.StringIO(game.pgn()))
+        assert (theirs.errors, theirs.end().board().fen()) == ([], game.board().fen())
+        assert one(str(theirs), rules=name).board() == game.board()
 
 
 @pytest.mark.parametrize("rules", [*LICHESS, "shatranj", "losalamos", *OWN], ids=str)

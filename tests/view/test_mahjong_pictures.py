@@ -1,10 +1,12 @@
-import random
 from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given, settings
+from hypothesis_support import STEADY
 from pieceworks import PieceworksError
-from pieceworks.mahjong import Hand, Meld, Mode, Table, TableRules, Tile, greedy_action
+from pieceworks.mahjong import Hand, Meld, Table, TableRules, Tile, greedy_action
+from pieceworks.testing import tables
 
 
 def drawn(picture, role):
@@ -41,23 +43,16 @@ def test_a_hand():
     assert ElementTree.fromstring(hand.svg(size=300)).get("width") == "300"
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_a_table_shows_every_tile_that_has_left_the_wall(seed):
-    rng = random.Random(seed)
-    mode = Mode.THREE_PLAYER if seed % 4 == 3 else Mode.FOUR_PLAYER
-    table = Table(mode, seed=seed, rules=TableRules(pass_three=seed % 4 == 2))
-    while True:
-        picture = table.svg()
-        shown = Counter(faces(picture))
-        for seat in table.seats:
-            shown.update(str(m.tile) for m in seat.melds if m.concealed for _ in range(2))
-        # Several winners on one discard each show it.
-        claims = Counter((win.tile, win.source) for win in table.wins if win.source is not None)
-        shown.subtract(str(tile) for (tile, _), n in claims.items() for _ in range(n - 1))
-        assert shown == Counter(map(str, table.wall[: len(table.wall) - table.tiles_left]))
-        if table.is_over():
-            break
-        table.step(greedy_action(table) if rng.random() < 0.9 else rng.choice(table.legal_actions))
+@settings(STEADY, max_examples=300)
+@given(tables(rules=TableRules()) | tables(rules=TableRules(pass_three=True)))
+def test_a_table_shows_every_tile_that_has_left_the_wall(table):
+    shown = Counter(faces(table.svg()))
+    for seat in table.seats:
+        shown.update(str(m.tile) for m in seat.melds if m.concealed for _ in range(2))
+    # Several winners on one discard each show it.
+    claims = Counter((win.tile, win.source) for win in table.wins if win.source is not None)
+    shown.subtract(str(tile) for (tile, _), n in claims.items() for _ in range(n - 1))
+    assert shown == Counter(map(str, table.wall[: len(table.wall) - table.tiles_left]))
 
 
 def test_a_tile_that_can_be_robbed_lies_by_its_pung():
