@@ -58,6 +58,8 @@ nav:
   - Pictures:
       - pictures.md
       - notebooks.md
+  - Testing:
+      - testing.md
   # The hooks add a page for each module.
   - Reference:
       - api.md

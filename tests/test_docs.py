@@ -5,7 +5,13 @@ import re
 
 import pytest
 from engine_support import installed
+from hypothesis import settings
+from hypothesis_support import STEADY
 from support import ROOT, cli, python, shared
+
+# The manual's property tests have no settings of their own.
+settings.register_profile("steady", STEADY)
+settings.load_profile("steady")
 
 PAGES = [
     page
