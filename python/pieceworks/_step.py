@@ -41,8 +41,9 @@ class SearchResult(NamedTuple):
 
     `visits` counts the simulations through each action, earlier runs' included. An action that a
     proof rules out has none: the others share them. `values` are for the side to move, and
-    `actions` are the most visited. A game that is over has no visits, its result as its value, and
-    the action -1. A tree that has yet to be searched has -1 too.
+    `actions` are the most visited, or in Gumbel search the last left in the race. A game that is
+    over has no visits, its result as its value, and the action -1. A tree that has yet to be
+    searched has -1 too.
     """
 
     visits: NDArray[np.int32]

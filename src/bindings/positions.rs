@@ -159,12 +159,7 @@ impl<'py> Column<'py> {
         } else {
             arrow_stream(positions, &format!("the {noun}s"))
         };
-        match (
-            stream.and_then(|stream| {
-                stream.map(|table| positions_of(table, Vec::new())).transpose().or_raise()
-            }),
-            as_list,
-        ) {
+        match (stream.and_then(|stream| stream.map(positions_of).transpose().or_raise()), as_list) {
             (Ok(Some(stream)), _) => {
                 return Ok(Self::Texts(py, interruptible(py, |stop| Texts::read(stream, stop))??));
             }

@@ -6,32 +6,37 @@ use numpy::prelude::*;
 use numpy::{PyArrayDyn, PyReadonlyArrayDyn};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyTuple};
+use pyo3::types::{PyBool, PyBytes, PyTuple};
 
 use super::args::Layouts;
 use super::stored::{
     StoredBoard, StoredEncoder, restore_board, restore_encoder, store_board, store_encoder,
 };
-use crate::args::{self, Int, Object, check_version, type_name, wrong_type};
+use crate::args::{self, Int, Object, Wrap, check_version, type_name, wrong_type};
 use crate::arrays::{Outputs, TensorArrays, read_actions, read_active, zeros};
 use crate::busy::{borrow, borrow_mut};
 use crate::chess::{PyBoard, RulesArg};
 use crate::detach::{interruptible, survive_exit};
 use crate::errors::{LimitError, OrRaise, PieceworksError, at_index};
 use crate::pickling::{Reduced, by_method, reduce};
-use crate::positions::Column;
+use crate::positions::{Column, PositionArg};
+use chess::Move;
 use ml::chess::{Encoder, Numbering, Walker};
-use ml::search::{Forest, Report, Settings, Walk};
+use ml::search::{Forest, Gumbel, Report, Settings, Statistic, Walk};
 
-const PICKLE_VERSION: u32 = 1;
+const PICKLE_VERSION: u32 = 2;
 const MOST_SIMULATIONS: u32 = 1 << 30;
 const MOST_BOARDS: usize = 1 << 16;
 
-/// A PUCT tree for each of `boards`, all searched together, so that a network sees whole batches.
+/// A search tree for each of `boards`, all searched together, so that a network sees whole batches.
 ///
 /// `planes`, `actions` and `rules` are as for `encode`. Left out, `actions` is "lc0" for standard
 /// chess and "squares" for any other. `c_puct` weighs the priors against the values. `noise` is the
-/// share of each root's priors that Dirichlet noise replaces, and `seed` fixes that noise.
+/// share of each root's priors that Dirichlet noise replaces, and `seed` fixes all noise.
+///
+/// Each tree gives up to `leaves` leaves to a batch, which virtual loss keeps apart. The search is by
+/// PUCT, unless `gumbel` is the number of root actions for Gumbel search to consider. `gumbel_scale`
+/// is then the factor of its noise: 1 for self-play, and 0 for the strongest play.
 ///
 /// There may be up to 65,536 trees, which take at most `max_bytes` between them. One that is full is
 /// still searched, but no longer grows. Results are the same for any number of `threads`, and a
@@ -42,14 +47,22 @@ pub struct PySearch {
     forest: Forest<Walker>,
 }
 
-fn settings(c_puct: f64, noise: f64, tree_bytes: usize, threads: usize) -> PyResult<Settings> {
-    for (name, value, highest) in [("c_puct", c_puct, 1e6), ("noise", noise, 1.0)] {
+/// `c_puct`, `noise`, the bytes of a tree, `threads`, `leaves`, `gumbel` and `gumbel_scale`.
+type Options = (f64, f64, usize, usize, Int, Option<Int>, f64);
+
+fn settings(options: Options) -> PyResult<Settings> {
+    let (c_puct, noise, tree_bytes, threads, leaves, gumbel, scale) = options;
+    let ranges = [("c_puct", c_puct, 1e6), ("noise", noise, 1.0), ("gumbel_scale", scale, 1e6)];
+    for (name, value, highest) in ranges {
         if !(0.0..=highest).contains(&value) {
             let message = format!("{name} must be from 0 to {highest}, not {value}");
             return Err(PieceworksError::new_err(message));
         }
     }
-    Ok(Settings { c_puct: c_puct as f32, noise: noise as f32, tree_bytes, threads })
+    let leaves = leaves.within("leaves", 1..=Settings::MOST_LEAVES)?;
+    let considered = gumbel.map(|count| count.within("gumbel", 1..=usize::MAX)).transpose()?;
+    let gumbel = considered.map(|considered| Gumbel { considered, scale: scale as f32 });
+    Ok(Settings { c_puct: c_puct as f32, noise: noise as f32, leaves, gumbel, tree_bytes, threads })
 }
 
 /// One of the results of `evaluate`, from any library, with one of the `shapes`.
@@ -111,6 +124,13 @@ impl PySearch {
         })
     }
 
+    fn statistic<'py>(slf: &Bound<'py, Self>, statistic: Statistic) -> PyResult<Object<'py>> {
+        let this = &*borrow(slf)?;
+        let mut array = zeros(slf.py(), &[this.count(), this.encoder.actions.size()])?;
+        this.forest.write(statistic, array.as_slice_mut()?);
+        Ok(array.as_any().clone())
+    }
+
     fn report<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         let count = self.count();
         let mut visits = zeros(py, &[count, self.encoder.actions.size()])?;
@@ -130,8 +150,8 @@ impl PySearch {
 impl PySearch {
     #[new]
     #[pyo3(
-        signature = (boards, *, planes = "pieces", actions = None, rules = None, c_puct = 1.5, noise = 0.0, seed = Int(0), max_bytes = Int(1 << 30), threads = None),
-        text_signature = "(boards, *, planes='pieces', actions=None, rules=None, c_puct=1.5, noise=0.0, seed=0, max_bytes=1073741824, threads=None)"
+        signature = (boards, *, planes = "pieces", actions = None, rules = None, c_puct = 1.5, noise = 0.0, leaves = Int(1), gumbel = None, gumbel_scale = 1.0, seed = Int(0), max_bytes = Int(1 << 30), threads = None),
+        text_signature = "(boards, *, planes='pieces', actions=None, rules=None, c_puct=1.5, noise=0.0, leaves=1, gumbel=None, gumbel_scale=1.0, seed=0, max_bytes=1073741824, threads=None)"
     )]
     #[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
@@ -141,6 +161,9 @@ impl PySearch {
         rules: Option<RulesArg>,
         c_puct: f64,
         noise: f64,
+        leaves: Int,
+        gumbel: Option<&Object<'_>>,
+        gumbel_scale: f64,
         seed: Int,
         max_bytes: Int,
         threads: Option<Int>,
@@ -156,7 +179,14 @@ impl PySearch {
         layouts.actions.get_or_insert(Numbering::usual(&rules));
         let encoder = Arc::new(layouts.encoder(rules, None, 0)?);
         let tree_bytes = max_bytes.within("max_bytes", 1..=usize::MAX)? / boards.len().max(1);
-        let settings = settings(c_puct, noise, tree_bytes, args::threads(threads)?)?;
+        // True would pass for one action, and so for no search at all.
+        if let Some(flag) = gumbel.filter(|value| value.is_instance_of::<PyBool>()) {
+            return Err(wrong_type("gumbel to be a number of actions, such as 16", flag));
+        }
+        let gumbel = gumbel.map(|count| count.extract()).transpose()?;
+        let threads = args::threads(threads)?;
+        let settings =
+            settings((c_puct, noise, tree_bytes, threads, leaves, gumbel, gumbel_scale))?;
         let walks = boards.map("board", |position| {
             Walker::new(position.board(&encoder.rules)?, encoder.clone()).or_raise()
         })?;
@@ -175,12 +205,50 @@ impl PySearch {
         Ok(borrow(slf)?.encoder.actions.name())
     }
 
+    /// The mean value of each action at the roots, for the side to move, as float32, N×actions.
+    ///
+    /// An untried action has the value that the search assumes for it, and an illegal one 0.
+    #[getter]
+    fn q<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        Self::statistic(slf, Statistic::Q)
+    }
+
+    /// The softmax of each root's legal logits, with its Dirichlet noise, as float32, N×actions.
+    #[getter]
+    fn priors<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        Self::statistic(slf, Statistic::Prior)
+    }
+
+    /// The target for training a policy, as float32, N×actions: the shares of the visits, or in
+    /// Gumbel search the improved policy. A row adds up to 1, or is 0 if there was nothing to search.
+    #[getter]
+    fn policy<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        Self::statistic(slf, Statistic::Policy)
+    }
+
+    /// The moves that tree `i` expects: its chosen action, and then the most visited replies.
+    fn pv(slf: &Bound<'_, Self>, i: Int) -> PyResult<Vec<Wrap<Move>>> {
+        let this = &*borrow(slf)?;
+        let index = i.index("board", this.count())?;
+        let moves = this.forest.walk(index).moves(&this.forest.variation(index));
+        Ok(moves.into_iter().map(Wrap).collect())
+    }
+
+    /// Begins a new game in place `i`, from a board or a FEN. The other trees stay as they are.
+    fn reset(slf: &Bound<'_, Self>, i: Int, board: &Object<'_>) -> PyResult<()> {
+        let this = &mut *borrow_mut(slf)?;
+        let index = i.index("board", this.count())?;
+        let board = PositionArg::read(board)?.board(&this.encoder.rules)?;
+        this.forest.reset(index, Walker::new(board, this.encoder.clone()).or_raise()?);
+        Ok(())
+    }
+
     /// Makes `simulations` more in each tree, and returns `(visits, values, actions)` at the roots.
     /// A proved win gets all the visits, and a move proved to lose none unless all do.
     ///
-    /// `evaluate(planes, mask)` gets at most one position from each tree, and returns `(logits,
-    /// values)`: a logit for every action, and a value from -1 to 1 for the side to move. If it
-    /// raises, or returns a wrong shape or NaN, the trees keep the simulations made until then.
+    /// `evaluate(planes, mask)` gets at most `leaves` positions from each tree, and returns
+    /// `(logits, values)`: a logit for every action, and a value from -1 to 1 for the side to move.
+    /// If it raises, or returns a wrong shape or NaN, the trees keep the simulations made so far.
     fn run<'py>(
         slf: &Bound<'py, Self>,
         evaluate: &Object<'py>,
@@ -250,12 +318,15 @@ impl PySearch {
         let this = &*borrow(slf)?;
         survive_exit();
         let boards = this.forest.walks().map(|walk| store_board(walk.board(), &this.encoder));
-        let &Settings { c_puct, noise, tree_bytes, threads } = this.forest.settings();
+        let &Settings { c_puct, noise, leaves, gumbel, tree_bytes, threads } =
+            this.forest.settings();
+        let scale = gumbel.map_or(1.0, |gumbel| gumbel.scale);
+        let gumbel = gumbel.map(|gumbel| gumbel.considered);
         let state = (
             PICKLE_VERSION,
             store_encoder(&this.encoder),
             boards.collect::<Vec<_>>(),
-            (c_puct, noise, tree_bytes, threads),
+            (c_puct, noise, tree_bytes, threads, leaves, gumbel, scale),
             PyBytes::new(py, &interruptible(py, |stop| this.forest.save(stop))?.or_raise()?),
         );
         by_method(reduce::<Self>(py, state), "_restore")
@@ -267,12 +338,17 @@ impl PySearch {
         version: u32,
         encoder: StoredEncoder<RulesArg>,
         boards: Vec<StoredBoard<RulesArg>>,
-        options: (f64, f64, usize, usize),
+        options: &Object<'_>,
         trees: &[u8],
     ) -> PyResult<Self> {
         check_version("Search", version, PICKLE_VERSION)?;
         let encoder = Arc::new(restore_encoder(encoder)?);
-        let settings = settings(options.0, options.1, options.2, options.3)?;
+        let settings = settings(if version == 1 {
+            let (c_puct, noise, tree_bytes, threads) = options.extract()?;
+            (c_puct, noise, tree_bytes, threads, Int(1), None, 1.0)
+        } else {
+            options.extract()?
+        })?;
         let walk = |board| Walker::new(restore_board(board, &encoder)?, encoder.clone()).or_raise();
         let walks = boards.into_iter().map(walk).collect::<PyResult<_>>()?;
         let loaded = interruptible(py, |stop| Forest::load(walks, settings, trees, stop))?;

@@ -7,9 +7,9 @@ use super::actions::{BadAction, Inexpressible};
 use super::encode::Encoder;
 use super::line::Line;
 use super::mates::winning_play;
-use crate::search::{End, Leaf, Walk};
+use crate::search::{End, Leaf, Variation, Walk};
 use crate::tensors::Tensors;
-use chess::{Board, Outcome, Play, PlayKind, Position};
+use chess::{Board, Move, Outcome, Play, PlayKind, Position};
 
 /// A board, and a line that leads on from it.
 pub struct Walker {
@@ -47,6 +47,24 @@ impl Walker {
         let actions = &self.encoder.actions;
         let position = &self.root.position;
         Ok(actions.index(position.turn(), actions.play(self.board.rules(), position, action)?))
+    }
+
+    /// The moves of a line from the root.
+    pub fn moves(&self, variation: &Variation) -> Vec<Move> {
+        let Encoder { actions, rules, .. } = &*self.encoder;
+        let mut position = self.root.position;
+        let mut moves = Vec::new();
+        for &action in &variation.actions {
+            let play = actions.known_play(rules, &position, action);
+            moves.push(position.to_move(rules, play));
+            position.apply(rules, play);
+        }
+        if variation.wins_next {
+            let plays = position.legal_plays(rules);
+            let winning = winning_play(rules, &position, &plays);
+            moves.extend(winning.map(|place| position.to_move(rules, plays[place])));
+        }
+        moves
     }
 
     #[inline]

@@ -1,18 +1,19 @@
-//! Many trees, each of which gives one leaf to a batch. No tree knows of another, which is why
+//! Many trees, each of which gives its leaves to a batch. No tree knows of another, which is why
 //! neither threads nor company change its result.
-
-use std::cmp::Reverse;
 
 use super::node::Proof;
 use super::policy::policy;
-use super::searcher::{Saved, Searcher, Settings};
+use super::report::{Statistic, Variation};
+use super::saved::Saved;
+use super::searcher::{RootState, Searcher, Settings};
+use super::tree::Tree;
 use super::walk::Walk;
 use crate::checkpoint::Damaged;
 use crate::tensors::{Tensors, take};
 use base::parallel::{self, Stop, Stopped};
 use base::rng::Rng;
 
-/// Enough trees to be worth waking a thread for.
+/// Enough trees, of one leaf each, to be worth waking a thread for.
 const TREES_PER_JOB: usize = 32;
 /// Means of values up to this size cannot overflow.
 const LARGEST_VALUE: f32 = 1e6;
@@ -69,13 +70,19 @@ pub struct Forest<W> {
     settings: Settings,
 }
 
-fn waiting<W: Walk>(searchers: &[Searcher<W>]) -> impl Iterator<Item = &Searcher<W>> {
-    searchers.iter().filter(|searcher| searcher.is_waiting())
+fn waiting<W: Walk>(searchers: &[Searcher<W>]) -> usize {
+    searchers.iter().map(Searcher::waiting).sum()
+}
+
+fn trees_per_job(settings: &Settings) -> usize {
+    TREES_PER_JOB.div_ceil(settings.leaves)
 }
 
 impl<W: Walk> Forest<W> {
     pub fn new(walks: Vec<W>, settings: Settings, seed: u64) -> Self {
-        let searcher = |(index, walk)| Searcher::new(walk, Rng::stream(seed, index));
+        let searcher = |(index, walk)| {
+            Searcher::new(walk, Tree::new(), Rng::stream(seed, index), RootState::default())
+        };
         Self { searchers: (0..).zip(walks).map(searcher).collect(), settings }
     }
 
@@ -94,7 +101,7 @@ impl<W: Walk> Forest<W> {
     /// Gives every tree this many more simulations to make.
     pub fn begin(&mut self, simulations: u32, stop: &Stop) -> Result<(), Stopped> {
         let settings = &self.settings;
-        let jobs = self.searchers.chunks_mut(TREES_PER_JOB);
+        let jobs = self.searchers.chunks_mut(trees_per_job(settings));
         let done = parallel::map(settings.threads, stop, jobs, |job| {
             job.iter_mut().try_for_each(|searcher| {
                 searcher.begin(simulations, settings);
@@ -106,15 +113,16 @@ impl<W: Walk> Forest<W> {
 
     /// The number of leaves that wait for their evaluation.
     pub fn waiting(&self) -> usize {
-        waiting(&self.searchers).count()
+        waiting(&self.searchers)
     }
 
     /// Writes a row for each waiting leaf.
-    pub fn show(&self, mut out: Tensors, stop: &Stop) -> Result<(), Stopped> {
-        let jobs = self.searchers.chunks(4 * TREES_PER_JOB);
-        let jobs = jobs.map(|job| (out.take(waiting(job).count()), job));
-        parallel::map(self.settings.threads, stop, jobs, |(mut out, job)| {
-            waiting(job).for_each(|searcher| searcher.show(&mut out));
+    pub fn show(&mut self, mut out: Tensors, stop: &Stop) -> Result<(), Stopped> {
+        let settings = &self.settings;
+        let jobs = self.searchers.chunks_mut(4 * trees_per_job(settings));
+        let jobs = jobs.map(|job| (out.take(waiting(job)), job));
+        parallel::map(settings.threads, stop, jobs, |(mut out, job)| {
+            job.iter_mut().for_each(|searcher| searcher.show(&mut out, settings));
         })
         .map(drop)
     }
@@ -130,27 +138,27 @@ impl<W: Walk> Forest<W> {
         let settings = &self.settings;
         let width = logits.len() / values.len();
         let row = |row: usize| (&logits[row * width..][..width], values[row]);
+        let job_size = trees_per_job(settings);
         let firsts = self
             .searchers
-            .chunks(TREES_PER_JOB)
-            .scan(0, |next, job| Some(std::mem::replace(next, *next + waiting(job).count())));
+            .chunks(job_size)
+            .scan(0, |next, job| Some(std::mem::replace(next, *next + waiting(job))));
         let firsts: Vec<usize> = firsts.collect();
-        let jobs = self.searchers.chunks(TREES_PER_JOB).zip(&firsts);
+        let jobs = self.searchers.chunks(job_size).zip(&firsts);
         let checked = parallel::map(settings.threads, stop, jobs, |(job, &first)| {
-            (first..).zip(waiting(job)).try_for_each(|(index, searcher)| {
+            (first..).zip(job.iter().flat_map(Searcher::legal)).try_for_each(|(index, legal)| {
                 let (logits, value) = row(index);
-                check(logits, value, searcher.legal()).map_err(|fault| (index, fault))
+                check(logits, value, legal).map_err(|fault| (index, fault))
             })
         })?;
         if let Some(fault) = checked.into_iter().find(Result::is_err) {
             return Ok(fault);
         }
-        let jobs = self.searchers.chunks_mut(TREES_PER_JOB).zip(firsts);
+        let jobs = self.searchers.chunks_mut(job_size).zip(firsts);
         let done = parallel::map(settings.threads, stop, jobs, |(job, first)| {
-            let waiting = job.iter_mut().filter(|searcher| searcher.is_waiting());
-            (first..).zip(waiting).try_for_each(|(index, searcher)| {
-                let (logits, value) = row(index);
-                searcher.accept(logits, value, settings);
+            let mut rows = (first..).map(row);
+            job.iter_mut().filter(|searcher| searcher.waiting() > 0).try_for_each(|searcher| {
+                searcher.accept(&mut rows, settings);
                 searcher.simulate(settings, stop)
             })
         })?;
@@ -160,7 +168,7 @@ impl<W: Walk> Forest<W> {
     /// A game that is over has no visits, its result as its value, and the action -1.
     pub fn report(&self, Report { mut visits, values, actions }: Report) {
         let width = visits.len().checked_div(values.len()).unwrap_or(0);
-        for (index, Searcher { walk, tree, .. }) in self.searchers.iter().enumerate() {
+        for (index, searcher @ Searcher { walk, tree, .. }) in self.searchers.iter().enumerate() {
             let row = take(&mut visits, width);
             if let Some(value) = walk.ending().and_then(|end| Proof::from(end).value()) {
                 values[index] = value;
@@ -173,9 +181,25 @@ impl<W: Walk> Forest<W> {
             }
             // Adding zero turns -0 into 0.
             values[index] = tree.statistics(0).value + 0.0;
-            let best = policy.iter().max_by_key(|&&(action, visits)| (visits, Reverse(action)));
-            actions[index] = best.map_or(-1, |&(action, _)| action.into());
+            actions[index] = searcher.choice(&policy).map_or(-1, i64::from);
         }
+    }
+
+    /// Writes to zeros, with a row for each tree and a column for each action.
+    pub fn write(&self, statistic: Statistic, mut out: &mut [f32]) {
+        let width = out.len().checked_div(self.searchers.len()).unwrap_or(0);
+        for searcher in &self.searchers {
+            searcher.write(statistic, &self.settings, take(&mut out, width));
+        }
+    }
+
+    pub fn variation(&self, index: usize) -> Variation {
+        self.searchers[index].variation()
+    }
+
+    /// Begins another game in one place, with an empty tree.
+    pub fn reset(&mut self, index: usize, walk: W) {
+        self.searchers[index].reset(walk);
     }
 
     /// Plays each tree's action, if it has one, and keeps what lies below. They must be legal.

@@ -61,7 +61,8 @@ pub struct Node {
     pub form: Children,
     pub prior: f32,
     pub visits: u32,
-    /// The mean over its visits, for the player to move in it.
+    /// The mean over its visits, for the player to move in it. Before the first, it is what the
+    /// evaluation of its parent implies.
     pub value: f32,
     pub proof: Proof,
 }

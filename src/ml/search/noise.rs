@@ -1,4 +1,4 @@
-//! Dirichlet noise. It is spelled out for the same reason as [`Rng`]: a seed must keep its meaning.
+//! Dirichlet and Gumbel noise, spelled out as [`Rng`] is: a seed must keep its meaning.
 
 use std::f64::consts::TAU;
 
@@ -34,6 +34,11 @@ pub fn dirichlet(count: usize, rng: &mut Rng) -> impl Iterator<Item = f32> + use
     let draws: Vec<_> = (0..count).map(|_| gamma(CONCENTRATION / count as f64, rng)).collect();
     let total = draws.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     draws.into_iter().map(move |draw| (draw / total) as f32)
+}
+
+/// A draw from the standard Gumbel distribution.
+pub fn gumbel(rng: &mut Rng) -> f64 {
+    -(-uniform(rng).ln()).max(f64::MIN_POSITIVE).ln()
 }
 
 #[cfg(test)]

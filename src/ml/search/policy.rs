@@ -3,12 +3,17 @@
 use super::node::{Node, Proof};
 
 /// Higher is better: a quick win, a slow win, anything undecided, a slow loss, a quick loss.
-fn rank(child: &Node) -> i32 {
+pub fn rank(child: &Node) -> i32 {
     match child.proof {
         Proof::Loss(plies) => 256 - i32::from(plies),
         Proof::Open | Proof::Draw => 0,
         Proof::Win(plies) => i32::from(plies) - 256,
     }
+}
+
+/// Whether none of a node's `children` is a sure win, and not all are sure losses.
+pub fn is_undecided(children: &[Node]) -> bool {
+    children.iter().map(rank).max() == Some(0)
 }
 
 /// The actions among a root's `children` that no proof rules out, each with its visits.

@@ -1,9 +1,9 @@
 //! One game with its tree. A simulation goes down in one call, and comes back up in another.
 
-use serde::{Deserialize, Serialize};
-
-use super::node::{CHILD_BYTES, Edge, Node, Proof};
+use super::gumbel::{Gumbel, Halving};
+use super::node::{CHILD_BYTES, Edge, Proof};
 use super::noise::dirichlet;
+use super::policy::is_undecided;
 use super::tree::Tree;
 use super::walk::{Leaf, Walk};
 use crate::tensors::Tensors;
@@ -18,111 +18,201 @@ pub struct Settings {
     pub c_puct: f32,
     /// The share of the root's priors that noise replaces.
     pub noise: f32,
+    /// The most leaves that one tree gives to a batch, from 1 to [`Self::MOST_LEAVES`].
+    pub leaves: usize,
+    /// With none, the search is by PUCT.
+    pub gumbel: Option<Gumbel>,
     /// The most that one tree may take.
     pub tree_bytes: usize,
     pub threads: usize,
 }
 
 impl Settings {
+    pub const MOST_LEAVES: usize = 1 << 14;
+
     /// The most nodes and edges that one tree may have.
     fn limit(&self) -> usize {
-        (self.tree_bytes / CHILD_BYTES).min(i32::MAX as usize)
+        let children = match self.leaves {
+            1 => self.tree_bytes / CHILD_BYTES,
+            _ => self.tree_bytes / (CHILD_BYTES + size_of::<u16>()),
+        };
+        children.min(i32::MAX as usize)
     }
+}
+
+/// The way down to a leaf. Going down changes no statistics, so a leaf can be given up at no cost.
+#[derive(Default)]
+struct Descent {
+    path: Vec<usize>,
+    leaf: Leaf,
+}
+
+/// What a search has drawn and decided for its present root.
+#[derive(Clone, Copy, Default)]
+pub struct RootState {
+    pub has_noise: bool,
+    pub gumbel_seed: Option<u64>,
+    /// The action that sequential halving ended with.
+    pub winner: Option<u16>,
 }
 
 pub struct Searcher<W> {
     pub walk: W,
     pub tree: Tree,
-    rng: Rng,
-    has_noise: bool,
-    /// The simulations still to make.
+    pub rng: Rng,
+    pub root: RootState,
+    halving: Halving,
+    /// The simulations still to make, those that are waiting included.
     left: u32,
-    /// The way to the leaf that waits for its evaluation. It is empty if none does. Going down
-    /// changes no statistics, so a leaf can be given up at no cost.
-    path: Vec<usize>,
-    leaf: Leaf,
+    /// The first `waiting` lead to leaves that wait for their evaluation. The rest are room.
+    descents: Vec<Descent>,
+    waiting: usize,
 }
 
 impl<W: Walk> Searcher<W> {
-    pub fn new(walk: W, rng: Rng) -> Self {
-        let (path, leaf) = Default::default();
-        Self { walk, tree: Tree::new(), rng, has_noise: false, left: 0, path, leaf }
+    pub fn new(walk: W, tree: Tree, rng: Rng, root: RootState) -> Self {
+        let halving = Halving::default();
+        Self { walk, tree, rng, root, halving, left: 0, descents: Vec::new(), waiting: 0 }
     }
 
     pub fn begin(&mut self, simulations: u32, settings: &Settings) {
         self.left = if self.walk.ending().is_some() { 0 } else { simulations };
         self.tree.reserve(self.left as usize, settings.limit());
-        self.path.clear();
+        self.halving.begin(self.left);
+        self.waiting = 0;
+        if self.left > 0 {
+            self.root.winner = None;
+        }
     }
 
-    pub fn is_waiting(&self) -> bool {
-        !self.path.is_empty()
+    /// The number of leaves that wait for their evaluation.
+    pub fn waiting(&self) -> usize {
+        self.waiting
     }
 
-    /// The legal actions of the waiting leaf.
-    pub fn legal(&self) -> &[u16] {
-        &self.leaf.legal
+    /// The legal actions of each.
+    pub fn legal(&self) -> impl Iterator<Item = &[u16]> {
+        self.descents[..self.waiting].iter().map(|descent| &descent.leaf.legal[..])
     }
 
-    /// Simulates until a leaf needs its evaluation, or no simulation is left.
+    /// Simulates until the leaves of a batch are waiting, or no simulation is left.
     pub fn simulate(&mut self, settings: &Settings, stop: &Stop) -> Result<(), Stopped> {
-        while self.left > 0 {
+        let gathered = self.gather(settings, stop);
+        self.tree.forget_waiting();
+        if self.left == 0 && self.halving.has_drawn() {
+            self.root.winner = self.halving.winner(&self.tree);
+        }
+        gathered
+    }
+
+    fn gather(&mut self, settings: &Settings, stop: &Stop) -> Result<(), Stopped> {
+        // Once a leaf is waiting, only so many descents may fail to find another.
+        let mut misses = settings.leaves;
+        while self.waiting < settings.leaves.min(self.left as usize) && misses > 0 {
             if self.left.is_multiple_of(SIMULATIONS_PER_CHECK) {
                 stop.check()?;
             }
             self.add_noise(settings.noise);
-            let last = self.descend(settings);
-            if last == 0 || self.tree.nodes[last].proof == Proof::Open {
-                let proof = match self.walk.examine(&mut self.leaf) {
+            let Some(last) = self.descend(settings) else { break };
+            let Descent { path, leaf } = &mut self.descents[self.waiting];
+            let is_open = last == 0 || self.tree.nodes[last].proof == Proof::Open;
+            if is_open && self.tree.waiting(last) > 0.0 {
+                // One more virtual loss may turn the next descent aside.
+                self.tree.add_waiting(path);
+                misses -= 1;
+                continue;
+            }
+            if let (Some(_), Some(&child)) = (settings.gumbel, path.get(1)) {
+                self.halving.count(&self.tree, child);
+            }
+            if is_open {
+                let proof = match self.walk.examine(leaf) {
                     Some(end) => end.into(),
-                    None if last > 0 && self.leaf.winning.is_some() => Proof::Win(1),
-                    None => return Ok(()),
+                    None if last > 0 && leaf.winning.is_some() => Proof::Win(1),
+                    None => {
+                        self.waiting += 1;
+                        if last == 0 || self.waiting == settings.leaves {
+                            break;
+                        }
+                        self.tree.add_waiting(path);
+                        continue;
+                    }
                 };
                 self.tree.nodes[last].prove(proof);
             }
-            self.back_up(0.0);
+            self.back_up(self.waiting, 0.0);
+            misses -= usize::from(self.waiting > 0);
         }
         Ok(())
     }
 
-    /// Goes down to a node without children, or below the root to one whose value is certain.
+    /// Goes down to a node without children, or below the root to one whose value is certain. It
+    /// finds none if the waiting leaves must be evaluated first.
     #[inline]
-    fn descend(&mut self, settings: &Settings) -> usize {
+    fn descend(&mut self, settings: &Settings) -> Option<usize> {
+        if self.descents.len() == self.waiting {
+            self.descents.push(Descent::default());
+        }
         let mut at = 0;
-        let tree = &mut self.tree;
+        let limit = settings.limit();
         self.walk.rewind();
-        self.path.push(0);
-        while tree.prepare(at, settings.limit()) {
-            at = tree.select(at, settings.c_puct);
-            self.path.push(at);
-            if tree.nodes[at].proof != Proof::Open {
+        self.descents[self.waiting].path.clear();
+        self.descents[self.waiting].path.push(0);
+        while self.tree.prepare(at, limit) {
+            at = match settings.gumbel {
+                Some(options) if is_undecided(self.tree.children(at)) => {
+                    self.select_by_gumbel(at, options)?
+                }
+                _ if self.waiting > 0 => self.tree.select::<true>(at, settings.c_puct),
+                _ => self.tree.select::<false>(at, settings.c_puct),
+            };
+            self.descents[self.waiting].path.push(at);
+            if self.tree.nodes[at].proof != Proof::Open {
                 break;
             }
-            self.walk.descend(tree.nodes[at].action);
+            self.walk.descend(self.tree.nodes[at].action);
         }
-        at
+        Some(at)
+    }
+
+    #[inline(never)]
+    fn select_by_gumbel(&mut self, parent: usize, options: Gumbel) -> Option<usize> {
+        if parent > 0 {
+            return self.halving.select_below(&self.tree, parent);
+        }
+        if !self.halving.has_drawn() {
+            let seed = *self.root.gumbel_seed.get_or_insert_with(|| self.rng.next_u64());
+            self.halving.draw(&self.tree, options, seed);
+        }
+        // No virtual loss can move the schedule past a child that is itself waiting.
+        let is_free = |&child: &usize| {
+            self.tree.waiting(child) == 0.0
+                || self.tree.nodes[child].count > 0
+                || self.tree.nodes[child].proof != Proof::Open
+        };
+        self.halving.select_at_root(&self.tree, self.waiting > 0).filter(is_free)
     }
 
     /// Expanding the root visits no action, and so is not counted as a simulation. Neither is the
     /// refutation of one of its actions, so that a run never ends without trying another.
     #[inline]
-    fn back_up(&mut self, value: f32) {
-        self.tree.back_up(&self.path, value);
-        if let Some(&child) = self.path.get(1) {
+    fn back_up(&mut self, descent: usize, value: f32) {
+        let path = &self.descents[descent].path;
+        self.tree.back_up(path, value);
+        if let Some(&child) = path.get(1) {
             if self.tree.nodes[child].is_refuted() && self.tree.root().proof == Proof::Open {
                 self.tree.nodes[child].visits -= 1;
             } else {
                 self.left -= 1;
             }
         }
-        self.path.clear();
     }
 
     #[inline]
     fn add_noise(&mut self, share: f32) {
         let children = self.tree.root().children();
-        if share > 0.0 && !self.has_noise && !children.is_empty() {
-            self.has_noise = true;
+        if share > 0.0 && !self.root.has_noise && !children.is_empty() {
+            self.root.has_noise = true;
             let noise = dirichlet(children.len(), &mut self.rng);
             for (child, noise) in self.tree.nodes[children].iter_mut().zip(noise) {
                 child.prior += share * (noise - child.prior);
@@ -130,21 +220,35 @@ impl<W: Walk> Searcher<W> {
         }
     }
 
-    pub fn show(&self, out: &mut Tensors) {
-        self.walk.show(&self.leaf.legal, out);
+    /// Writes a row for each waiting leaf. With one leaf to a batch, the walk is still there.
+    pub fn show(&mut self, out: &mut Tensors, settings: &Settings) {
+        for Descent { path, leaf } in &self.descents[..self.waiting] {
+            if settings.leaves > 1 {
+                self.walk.rewind();
+                path[1..].iter().for_each(|&at| self.walk.descend(self.tree.nodes[at].action));
+            }
+            self.walk.show(&leaf.legal, out);
+        }
     }
 
-    /// Completes the waiting simulation. The highest of the legal logits must be finite.
-    pub fn accept(&mut self, logits: &[f32], value: f32, settings: &Settings) {
-        let Some(&last) = self.path.last() else { return };
-        let Leaf { legal, winning } = &self.leaf;
-        let edges = legal.iter().map(|&action| Edge { action, logit: logits[usize::from(action)] });
-        self.tree.expand(last, edges, settings.limit());
-        // Below the root, a leaf with a winning action is proved without an evaluation.
-        if let Some(child) = winning.and_then(|index| self.tree.root().children().nth(index)) {
-            self.tree.nodes[child].prove(Proof::Loss(0));
+    /// Completes the waiting simulations, each with one of the `rows` of logits and a value. The
+    /// highest of its legal logits must be finite.
+    pub fn accept<'a>(
+        &mut self,
+        rows: impl Iterator<Item = (&'a [f32], f32)>,
+        settings: &Settings,
+    ) {
+        for (descent, (logits, value)) in (0..std::mem::take(&mut self.waiting)).zip(rows) {
+            let Descent { path, leaf: Leaf { legal, winning } } = &self.descents[descent];
+            let edges =
+                legal.iter().map(|&action| Edge { action, logit: logits[usize::from(action)] });
+            self.tree.expand(path[path.len() - 1], edges, value, settings.limit());
+            // Below the root, a leaf with a winning action is proved without an evaluation.
+            if let Some(child) = winning.and_then(|index| self.tree.root().children().nth(index)) {
+                self.tree.nodes[child].prove(Proof::Loss(0));
+            }
+            self.back_up(descent, value);
         }
-        self.back_up(value);
     }
 
     /// Makes a legal action's node the root.
@@ -155,81 +259,12 @@ impl<W: Walk> Searcher<W> {
         });
         self.tree = kept.map_or_else(Tree::new, |child| self.tree.subtree(child, false));
         self.walk.advance(action);
-        self.has_noise = false;
-        self.path.clear();
-    }
-}
-
-/// A node's action, number of children, the bits of its prior, its visits, the bits of its value,
-/// the kind of its proof and that proof's plies.
-type SavedNode = (u16, u16, u32, u32, u32, u8, u8);
-
-/// A tree, version 1. Its nodes go breadth first, which tells whose children they are.
-#[derive(Serialize, Deserialize)]
-pub struct Saved {
-    rng: Rng,
-    has_noise: bool,
-    nodes: Vec<SavedNode>,
-}
-
-fn save_node(node: &Node) -> SavedNode {
-    let (kind, plies) = match node.proof {
-        Proof::Open => (0, 0),
-        Proof::Draw => (1, 0),
-        Proof::Win(plies) => (2, plies),
-        Proof::Loss(plies) => (3, plies),
-    };
-    (node.action, node.count, node.prior.to_bits(), node.visits, node.value.to_bits(), kind, plies)
-}
-
-fn load_tree(saved: Vec<SavedNode>) -> Option<Tree> {
-    let mut nodes = Vec::with_capacity(saved.len());
-    let mut next = 1u32;
-    for (action, count, prior, visits, value, kind, plies) in saved {
-        let proofs = [Proof::Open, Proof::Draw, Proof::Win(plies), Proof::Loss(plies)];
-        let prior = f32::from_bits(prior);
-        let value = f32::from_bits(value);
-        let is_sound = prior.is_finite() && value.is_finite() && visits <= i32::MAX as u32;
-        let is_a_child = nodes.len() < next as usize;
-        let proof = *proofs.get(usize::from(kind)).filter(|_| is_sound && is_a_child)?;
-        nodes.push(Node { count, first: next, visits, value, proof, ..Node::new(action, prior) });
-        next = next.checked_add(count.into())?;
-    }
-    (nodes.len() == next as usize).then(|| Tree::of(nodes))
-}
-
-impl<W: Walk> Searcher<W> {
-    pub fn save(&self) -> Saved {
-        let nodes = self.tree.subtree(0, true).nodes.iter().map(save_node).collect();
-        Saved { rng: self.rng.clone(), has_noise: self.has_noise, nodes }
+        self.root = RootState::default();
+        self.waiting = 0;
     }
 
-    /// `None` unless `saved` is a tree of the legal actions from the walk's root.
-    pub fn load(mut walk: W, saved: Saved, stop: &Stop) -> Result<Option<Self>, Stopped> {
-        let Some(tree) = load_tree(saved.nodes) else { return Ok(None) };
-        let mut leaf = Leaf::default();
-        let mut line = Vec::new();
-        // Each node that has children and is still to be checked, with its depth.
-        let mut pending = if tree.root().count > 0 { vec![(0, 0usize)] } else { Vec::new() };
-        while let Some((index, depth)) = pending.pop() {
-            stop.check()?;
-            line.truncate(depth.saturating_sub(1));
-            if depth > 0 {
-                line.push(tree.nodes[index].action);
-            }
-            walk.rewind();
-            line.iter().for_each(|&action| walk.descend(action));
-            let mut actions: Vec<_> = tree.children(index).iter().map(|node| node.action).collect();
-            let is_open = walk.examine(&mut leaf).is_none();
-            actions.sort_unstable();
-            leaf.legal.sort_unstable();
-            if !is_open || actions != leaf.legal {
-                return Ok(None);
-            }
-            let expanded =
-                tree.nodes[index].children().filter(|&child| tree.nodes[child].count > 0);
-            pending.extend(expanded.map(|child| (child, depth + 1)));
-        }
-        Ok(Some(Self { tree, has_noise: saved.has_noise, ..Self::new(walk, saved.rng) }))
+    /// Begins another game. The random numbers go on, so that it differs from the last.
+    pub fn reset(&mut self, walk: W) {
+        *self = Self::new(walk, Tree::new(), self.rng.clone(), RootState::default());
     }
 }

@@ -16,20 +16,31 @@ fn grow<T>(values: &mut Vec<T>, count: usize, limit: usize) -> bool {
     values.len() + count <= values.capacity() || values.try_reserve_exact(count.max(spare)).is_ok()
 }
 
+/// The `mean` of some `visits` of an action, if each simulation that is `waiting` below it were lost.
+#[inline]
+pub fn with_virtual_loss(mean: f32, visits: f32, waiting: f32) -> f32 {
+    if waiting > 0.0 { (mean * visits - waiting) / (visits + waiting) } else { mean }
+}
+
 /// The statistics of a node, as if its refuted actions were not legal.
 pub struct Statistics {
-    visits: f32,
+    /// One for the node itself, and those of the other actions.
+    pub visits: f32,
     pub value: f32,
     /// The sum of the priors of the other actions.
     prior: f32,
 }
 
+#[derive(Default)]
 pub struct Tree {
     /// The root is the first, and its children are always nodes.
     pub nodes: Vec<Node>,
     edges: Vec<Edge>,
     /// The number of nodes, and of edges that have not become nodes.
     size: usize,
+    /// While a batch is gathered: how many of its descents went through each node, and which have any.
+    waiting: Vec<u16>,
+    waited_on: Vec<usize>,
 }
 
 impl Tree {
@@ -39,7 +50,7 @@ impl Tree {
 
     /// The children of all the nodes must be among them.
     pub fn of(nodes: Vec<Node>) -> Self {
-        let mut tree = Self { size: nodes.len(), nodes, edges: Vec::new() };
+        let mut tree = Self { size: nodes.len(), nodes, ..Self::default() };
         for index in 0..tree.size {
             tree.note_refutations(index);
         }
@@ -72,12 +83,37 @@ impl Tree {
         Statistics { visits: visits + 1.0, value, prior }
     }
 
-    /// The child to visit next: the quickest sure win, or else the best by PUCT. One that has had
-    /// no visit is valued as its parent is, and a sure loss is taken only if all are.
     #[inline]
-    pub fn select(&self, parent: usize, c_puct: f32) -> usize {
+    pub fn waiting(&self, index: usize) -> f32 {
+        self.waiting.get(index).map_or(0.0, |&count| count.into())
+    }
+
+    /// Puts a virtual loss on each node of a `path`.
+    pub fn add_waiting(&mut self, path: &[usize]) {
+        self.waiting.resize(self.nodes.len(), 0);
+        for &index in path {
+            if self.waiting[index] == 0 {
+                self.waited_on.push(index);
+            }
+            self.waiting[index] += 1;
+        }
+    }
+
+    #[inline]
+    pub fn forget_waiting(&mut self) {
+        while let Some(index) = self.waited_on.pop() {
+            self.waiting[index] = 0;
+        }
+    }
+
+    /// The child to visit next: the quickest sure win, or else the best by PUCT. One that has had
+    /// no visit is valued as its parent is, and a sure loss is taken only if all are. Virtual
+    /// losses are counted only if some leaves are `WAITING`.
+    #[inline]
+    pub fn select<const WAITING: bool>(&self, parent: usize, c_puct: f32) -> usize {
         let node = &self.nodes[parent];
         let Statistics { visits, value, prior } = self.statistics(parent);
+        let visits = if WAITING { visits + self.waiting(parent) } else { visits };
         let exploration = c_puct * visits.sqrt() / prior;
         let is_lost = matches!(node.proof, Proof::Loss(_));
         let mut best = (f32::NEG_INFINITY, 0);
@@ -85,8 +121,14 @@ impl Tree {
         for (index, child) in self.children(parent).iter().enumerate() {
             let score = match child.proof {
                 Proof::Open | Proof::Draw => {
-                    let mean = select_unpredictable(child.visits == 0, value, -child.value);
-                    mean + exploration * child.prior / (child.visits as f32 + 1.0)
+                    let mut mean = select_unpredictable(child.visits == 0, value, -child.value);
+                    let mut visits = child.visits as f32;
+                    if WAITING {
+                        let waiting = self.waiting(node.first as usize + index);
+                        mean = with_virtual_loss(mean, visits, waiting);
+                        visits += waiting;
+                    }
+                    mean + exploration * child.prior / (visits + 1.0)
                 }
                 Proof::Loss(plies) => f32::MAX / (f32::from(plies) + 1.0),
                 // The longest defence gives the opponent the most chances to go wrong.
@@ -111,6 +153,7 @@ impl Tree {
         &mut self,
         leaf: usize,
         edges: impl ExactSizeIterator<Item = Edge>,
+        value: f32,
         limit: usize,
     ) {
         let node = &mut self.nodes[leaf];
@@ -125,6 +168,7 @@ impl Tree {
             self.size += count;
         }
         if leaf == 0 {
+            self.nodes[0].value = value;
             self.make_nodes(0);
         }
     }
@@ -144,8 +188,10 @@ impl Tree {
         let edges = &self.edges[self.nodes[parent].span()];
         let first = self.nodes.len();
         let highest = edges.iter().map(|edge| edge.logit).fold(f32::MIN, f32::max);
-        self.nodes
-            .extend(edges.iter().map(|edge| Node::new(edge.action, (edge.logit - highest).exp())));
+        let value = -self.nodes[parent].value;
+        let node =
+            |edge: &Edge| Node { value, ..Node::new(edge.action, (edge.logit - highest).exp()) };
+        self.nodes.extend(edges.iter().map(node));
         let total: f32 = self.nodes[first..].iter().map(|child| child.prior).sum();
         self.nodes[first..].iter_mut().for_each(|child| child.prior /= total);
         self.nodes[parent].first = first as u32;
@@ -193,15 +239,16 @@ impl Tree {
             let node = &mut self.nodes[index];
             may_be_proved = node.proof != Proof::Open;
             value = node.proof.value().unwrap_or(value);
+            let mean = select_unpredictable(node.visits == 0, value, node.value);
             node.visits = (node.visits + 1).min(i32::MAX as u32);
-            node.value += (value - node.value) / node.visits as f32;
+            node.value = mean + (value - mean) / node.visits as f32;
             value = -value;
         }
     }
 
     /// A copy of all that hangs from one node, breadth first. With `only_nodes`, it has no edges.
     pub fn subtree(&self, top: usize, only_nodes: bool) -> Self {
-        let mut tree = Self { nodes: vec![self.nodes[top]], edges: Vec::new(), size: 1 };
+        let mut tree = Self { nodes: vec![self.nodes[top]], size: 1, ..Self::default() };
         let mut next = 0;
         while let Some(&node) = tree.nodes.get(next) {
             tree.size += usize::from(node.count);
