@@ -47,6 +47,7 @@ nav:
       - training.md
       - layouts.md
       - batches.md
+      - position-batches.md
       - environments.md
       - tree-search.md
   - Mahjong:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import operator
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 from ._core.chess import Board
 from ._core.pgn import check_version
@@ -13,13 +13,15 @@ from ._errors import PieceworksError
 from ._extras import require
 from ._tables.batches import column_names, pair, split_bounds, stream
 from .ml._batches import batcher
-from .ml._fingerprint import filter_fingerprint, source_fingerprint
+from .ml._fingerprint import filter_fingerprint, positions_fingerprint, source_fingerprint
+from .ml._positions import PositionData, position_batcher
 from .pgn._sources import game_segments
 
 if TYPE_CHECKING:
     import torch as _torch  # type: ignore[import-not-found, unused-ignore]
 
-    from ._core.ml import _Actions, _Planes, _Rules
+    from ._core.ml import Batcher, PositionBatcher, _Actions, _Planes, _Rules
+    from ._io.segment import Segment
     from .pgn._filter import Filter
     from .pgn._sources import Source
 
@@ -31,15 +33,13 @@ else:
     except ModuleNotFoundError:
         _Dataset = object  # making a dataset then says what to install
 
-__all__ = ["PgnDataset"]
+__all__ = ["PgnDataset", "PositionDataset"]
 
 # How many positions are encoded at a time where they are given out singly.
 _UNBATCHED_SIZE = 256
 # Odd, so that every epoch of one seed gets a seed of its own.
 _EPOCH_STRIDE = 0x9E3779B97F4A7C15
 _STATE_VERSION = 1
-# A pickle that names no version is of the first.
-_PICKLE_VERSION = 3
 # What a dataset shares with its workers, who may have started long ago: the epoch, whether
 # `set_epoch` chose it, and whether a worker has begun a pass since. Then the state that has been
 # loaded: its epoch, the number of its readers, which is 0 if there is none, and each one's count.
@@ -55,66 +55,28 @@ class _Place(NamedTuple):
     share: int
 
 
-class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
-    """`pieceworks.ml.batches` as an iterable dataset of tensors, shared among a loader's workers.
+class _Stream(_Dataset):  # type: ignore[misc, unused-ignore]
+    """Batches as tensors, with epochs, workers' shares and a place to resume from."""
 
-    With a `batch_size`, it gives whole batches: use `DataLoader(dataset, batch_size=None)`.
-    Without one, it gives single positions for the loader to collate, which is far slower.
+    _PICKLE_VERSION: ClassVar[int]
 
-    `worker` is this process's share in distributed training: `(rank, world_size)`. With `even`,
-    every share has as many batches, so that no rank waits for another at the end. Left out, it is
-    on once `torch.distributed` is initialised. In a loader's worker, `threads=None` is one thread.
-    """
-
-    def __init__(
-        self,
-        source: Source,
-        batch_size: int | None = None,
-        *,
-        planes: _Planes = "simple",
-        actions: _Actions | None = "lc0",
-        rules: _Rules = None,
-        where: Filter | None = None,
-        extras: str | Iterable[str] = (),
-        split: tuple[float, float] | None = None,
-        shuffle: int = 0,
-        seed: int = 0,
-        worker: tuple[int, int] = (0, 1),
-        even: bool | None = None,
-        encoding: str | None = None,
-        threads: int | None = None,
-    ) -> None:
-        require("torch", "torch")
-        is_one_pass = isinstance(source, Iterator) and not hasattr(source, "read")
-        source = list(source) if is_one_pass else source  # type: ignore[arg-type, assignment]
-        for segment in game_segments(source):
-            if segment.size is None:
-                raise TypeError(
-                    f"every epoch and worker reads the source from its start, which {segment.name} "
-                    "does not allow: give a path or bytes"
-                )
+    def _begin(self, batch_size: int | None, **arguments: Any) -> None:
         self._is_batched = batch_size is not None
         self._start_at(0)
-        self._arguments: dict[str, Any] = {
-            "source": source,
+        self._arguments: dict[str, Any] = arguments | {
             "batch_size": _UNBATCHED_SIZE if batch_size is None else batch_size,
-            "planes": planes,
-            "actions": actions,
-            "rules": rules,
-            "where": where,
-            "extras": column_names(extras),
-            "split": split_bounds(split),
-            "shuffle": shuffle,
-            "seed": seed,
-            "worker": pair("worker", "index, count", worker),
-            "even": even,
-            "encoding": encoding,
-            "threads": threads,
+            "split": split_bounds(arguments["split"]),
+            "worker": pair("worker", "index, count", arguments["worker"]),
         }
         # A bad argument should fail here, and not inside a worker.
-        arguments = self._arguments.copy()
-        arguments["even"] = bool(even)
-        batcher(**arguments)
+        self._batcher(self._arguments | {"even": bool(arguments["even"])})
+
+    def _batcher(self, arguments: dict[str, Any]) -> Batcher | PositionBatcher:
+        raise NotImplementedError
+
+    def _data(self) -> dict[str, Any]:
+        """What a state knows its data by."""
+        raise NotImplementedError
 
     def _start_at(self, epoch: int) -> None:
         values = [epoch] + [0] * (_COUNTS - 1 + _MOST_WORKERS)
@@ -175,12 +137,14 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
         if not isinstance(state, dict) or not all(
             isinstance(state.get(name), kind) for name, kind in fields.items()
         ):
-            raise PieceworksError("this is not the state_dict of a PgnDataset")
-        check_version("PgnDataset", state["version"], _STATE_VERSION)
+            raise PieceworksError(f"this is not the state_dict of a {type(self).__name__}")
+        check_version(type(self).__name__, state["version"], _STATE_VERSION)
         place = _Place(state["epoch"], state["given"], self._share_in(state["order"]))
         if not (0 <= place.epoch < 2**63 and 0 <= place.given < 2**63):
             raise PieceworksError("the state_dict is damaged: its epoch or its count is impossible")
         if place.given:
+            if ("data" in state["order"]) != isinstance(self, PositionDataset):
+                raise PieceworksError(f"this is not the state_dict of a {type(self).__name__}")
             self._check_order(state["order"], place)
         # A StatefulDataLoader loads its state late, when an epoch may have been chosen.
         if not self._shared[_IS_CHOSEN]:
@@ -216,7 +180,7 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
         for name, ours in self._state(place)["order"].items():
             if (theirs := order.get(name, ours)) == ours:
                 continue
-            if name in ("source", "where"):
+            if name in ("source", "data", "where"):
                 raise PieceworksError(
                     f"the state_dict is of other data: the {name} argument differs"
                 )
@@ -244,7 +208,7 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
             "encoding": own["encoding"],
             "rules": Board(rules=own["rules"]).rules.name,
             "where": filter_fingerprint(own["where"]),
-            "source": source_fingerprint(own["source"], own["rules"]),
+            **self._data(),
         }
         return {
             "version": _STATE_VERSION,
@@ -300,7 +264,7 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
             arguments["threads"] = arguments["threads"] or 1
         if arguments["even"] and not self._is_batched:
             arguments["batch_size"] = 1  # so that the shares have as many positions
-        batches = batcher(**arguments)
+        batches = self._batcher(arguments)
         skipped, first = divmod(place.given, 1 if self._is_batched else arguments["batch_size"])
         if not all(batches.skip() for _ in range(skipped)):
             raise PieceworksError("the source ends before the place that the state_dict names")
@@ -309,7 +273,7 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
                 progress["given"] += 1
                 yield {name: from_numpy(array) for name, array in batch.items()}
                 continue
-            for row in range(first, len(batch["action"])):
+            for row in range(first, len(batch["planes"])):
                 progress["given"] += 1
                 # Copies, since a view would take its whole batch along to the loader.
                 yield {name: from_numpy(array[row, ...].copy()) for name, array in batch.items()}
@@ -318,11 +282,74 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
     def __getstate__(self) -> dict[str, Any]:
         # A spawned worker has no process group to ask.
         arguments = self._arguments | {"even": self._is_even()}
-        return vars(self) | {"_arguments": arguments, "_version": _PICKLE_VERSION}
+        return vars(self) | {"_arguments": arguments, "_version": self._PICKLE_VERSION}
+
+
+class PgnDataset(_Stream):
+    """`pieceworks.ml.batches` as an iterable dataset of tensors, shared among a loader's workers.
+
+    With a `batch_size`, it gives whole batches: use `DataLoader(dataset, batch_size=None)`.
+    Without one, it gives single positions for the loader to collate, which is far slower.
+
+    `worker` is this process's share in distributed training: `(rank, world_size)`. With `even`,
+    every share has as many batches, so that no rank waits for another at the end. Left out, it is
+    on once `torch.distributed` is initialised. In a loader's worker, `threads=None` is one thread.
+    """
+
+    # A pickle that names no version is of the first.
+    _PICKLE_VERSION = 4
+
+    def __init__(
+        self,
+        source: Source,
+        batch_size: int | None = None,
+        *,
+        planes: _Planes = "simple",
+        actions: _Actions | None = "lc0",
+        rules: _Rules = None,
+        where: Filter | None = None,
+        extras: str | Iterable[str] = (),
+        split: tuple[float, float] | None = None,
+        shuffle: int = 0,
+        seed: int = 0,
+        mirror: float = 0.0,
+        worker: tuple[int, int] = (0, 1),
+        even: bool | None = None,
+        encoding: str | None = None,
+        threads: int | None = None,
+    ) -> None:
+        require("torch", "torch")
+        is_one_pass = isinstance(source, Iterator) and not hasattr(source, "read")
+        source = list(source) if is_one_pass else source  # type: ignore[arg-type, assignment]
+        _check_rewinds(game_segments(source))
+        self._begin(
+            batch_size,
+            source=source,
+            extras=column_names(extras),
+            planes=planes,
+            actions=actions,
+            rules=rules,
+            where=where,
+            split=split,
+            shuffle=shuffle,
+            seed=seed,
+            mirror=mirror,
+            worker=worker,
+            even=even,
+            encoding=encoding,
+            threads=threads,
+        )
+
+    def _batcher(self, arguments: dict[str, Any]) -> Batcher:
+        return batcher(**arguments)
+
+    def _data(self) -> dict[str, Any]:
+        return {"source": source_fingerprint(self._arguments["source"], self._arguments["rules"])}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
-        check_version("PgnDataset", version := self.__dict__.pop("_version", 1), _PICKLE_VERSION)
+        version = self.__dict__.pop("_version", 1)
+        check_version("PgnDataset", version, self._PICKLE_VERSION)
         if version == 1:
             self._start_at(self.__dict__.pop("_epoch"))
             added: dict[str, Any] = {"rules": None, "extras": [], "split": None, "even": None}
@@ -335,6 +362,83 @@ class PgnDataset(_Dataset):  # type: ignore[misc, unused-ignore]
             self._shared[_COUNTS] = max(old[-1], 0)
             self._progress = state["_progress"]
         self._shared.share_memory_()
+
+
+class PositionDataset(_Stream):
+    """`pieceworks.ml.position_batches` as a dataset, which is used just as a `PgnDataset` is."""
+
+    _PICKLE_VERSION = 1
+
+    def __init__(
+        self,
+        data: Any,
+        batch_size: int | None = None,
+        *,
+        fen: str = "fen",
+        move: str | None = None,
+        extras: str | Iterable[str] = (),
+        planes: _Planes = "simple",
+        actions: _Actions | None = "lc0",
+        rules: _Rules = None,
+        where: Filter | None = None,
+        split: tuple[float, float] | None = None,
+        shuffle: int = 0,
+        seed: int = 0,
+        mirror: float = 0.0,
+        worker: tuple[int, int] = (0, 1),
+        even: bool | None = None,
+        encoding: str | None = None,
+        threads: int | None = None,
+    ) -> None:
+        require("torch", "torch")
+        if isinstance(data, Iterator) and not hasattr(data, "read_next_batch"):
+            data = [item.copy() if isinstance(item, Board) else item for item in data]
+        source = PositionData(data, fen, move, extras)
+        _check_rewinds(source.parts)
+        self._begin(
+            batch_size,
+            source=source,
+            planes=planes,
+            actions=actions,
+            rules=rules,
+            where=where,
+            split=split,
+            shuffle=shuffle,
+            seed=seed,
+            mirror=mirror,
+            worker=worker,
+            even=even,
+            encoding=encoding,
+            threads=threads,
+        )
+
+    def _batcher(self, arguments: dict[str, Any]) -> PositionBatcher:
+        return position_batcher(**arguments)
+
+    def _data(self) -> dict[str, Any]:
+        source = self._arguments["source"]
+        columns = [source.fen, source.move, *source.extras]
+        return {"data": positions_fingerprint(source, self._arguments["rules"]), "columns": columns}
+
+    def __getstate__(self) -> dict[str, Any]:
+        state, source = super().__getstate__(), self._arguments["source"]
+        state["_arguments"]["source"] = source.data, source.fen, source.move, source.extras
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        check_version("PositionDataset", self.__dict__.pop("_version"), self._PICKLE_VERSION)
+        self._arguments["source"] = PositionData(*self._arguments["source"])
+        self._shared.share_memory_()
+
+
+def _check_rewinds(segments: list[Segment]) -> None:
+    for segment in segments:
+        if segment.size is None:
+            raise TypeError(
+                f"every epoch and worker reads the source from its start, which {segment.name} "
+                "does not allow: give a path or bytes, or a table in memory"
+            )
 
 
 def _worker() -> tuple[int, int]:

@@ -30,6 +30,14 @@ pub enum Planes<'a> {
 }
 
 impl<'a> Planes<'a> {
+    /// The same values, for a shorter time.
+    pub(super) fn reborrow(&mut self) -> Planes<'_> {
+        match self {
+            Self::Bytes(values) => Planes::Bytes(values),
+            Self::Floats(values) => Planes::Floats(values),
+        }
+    }
+
     /// The values of a layout whose element is a byte.
     #[inline]
     pub(super) fn flat(self) -> &'a mut [u8] {

@@ -1,4 +1,4 @@
-"""`PgnDataset`. PyTorch is a large download, so the tests that need it are marked slow."""
+"""The datasets. PyTorch is a large download, so the tests that need it are marked slow."""
 
 import copy
 import io
@@ -10,10 +10,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from ml_support import in_file_order, joined, random_pgn, same
-from pieceworks import PieceworksError
+from ml_support import in_file_order, joined, random_pgn, same, sample_boards
+from pieceworks import PieceworksError, PieceworksWarning
 from pieceworks._tables.batches import stream
-from pieceworks.ml import batches
+from pieceworks.ml import batches, position_batches
 from pieceworks.ml._batches import batcher
 from pieceworks.pgn import Filter, from_table
 from support import GOLDEN, needed, python, unpickle
@@ -303,7 +303,7 @@ def dataset_in_mid_epoch(dataset):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("version", [2, 3, 4])
 def test_a_stored_pickle_in_mid_epoch(dataset, version):
     stored = json.loads((GOLDEN / f"dataset_v{version}.json").read_text(encoding="utf-8"))
     for games in (unpickle(stored["pickle"]), dataset_in_mid_epoch(dataset)):
@@ -311,6 +311,95 @@ def test_a_stored_pickle_in_mid_epoch(dataset, version):
         items = list(games)
         assert [plies for _, plies in places(items)] == stored["plies"]
         assert 1500 in items[0]["mover_elo"]
+
+
+@pytest.fixture
+def positions(torch):
+    from pieceworks.torch import PositionDataset
+
+    return PositionDataset
+
+
+def csv_of_positions(path, count=100):
+    boards = [board for board in sample_boards(3, 60) if board.legal_moves][:count]
+    rows = (f"{board.fen()},{board.legal_moves[0]},{n}" for n, board in enumerate(boards))
+    path.write_text("\n".join(["fen,move,cp", *rows]))
+    return path
+
+
+def targets(items):
+    return [item["cp"].tolist() for item in items]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("workers", "start"), [(0, None), (2, "fork"), (2, "spawn")])
+def test_workers_see_each_row_once(torch, positions, workers, start, tmp_path):
+    path, options = (
+        csv_of_positions(tmp_path / "a.csv"),
+        {"move": "move", "extras": "cp", "mirror": 0.5},
+    )
+    loader = torch.utils.data.DataLoader(
+        positions(path, 16, shuffle=30, **options),
+        batch_size=None,
+        num_workers=workers,
+        multiprocessing_context=start,
+    )
+    rows = joined({name: tensor.numpy() for name, tensor in batch.items()} for batch in loader)
+    order = rows["cp"].argsort()
+    expected = joined(position_batches(path, 64, **options)).values()
+    assert same([array[order] for array in rows.values()], expected)
+
+
+@pytest.mark.slow
+def test_positions_resume_and_know_their_data(positions, dataset, tmp_path):
+    path, options = csv_of_positions(tmp_path / "a.csv"), {"extras": "cp", "shuffle": 30}
+    first, resumed = (positions(path, 16, **options) for _ in range(2))
+    first.set_epoch(2)
+    items = iter(first)
+    assert targets([next(items)]) != targets([next(iter(positions(path, 16, **options)))])
+    resumed.load_state_dict(state := first.state_dict())
+    assert targets(resumed) == targets(items) != []
+    for other in (
+        positions(csv_of_positions(tmp_path / "b.csv", 99), 16, **options),
+        dataset(PGN, 16),
+    ):
+        with pytest.raises(PieceworksError, match=r"other data|not the state_dict of a PgnDataset"):
+            other.load_state_dict(state)
+    fens = [board.fen() for board in sample_boards(3, 5)]
+    listed = positions(iter(fens))
+    assert len(list(listed)) == len(fens) and next(iter(listed))["planes"].shape == (19, 8, 8)
+    with pytest.raises(PieceworksError, match="other data"):
+        positions(fens[::-1]).load_state_dict(listed.state_dict())
+
+
+@pytest.mark.slow
+def test_even_shares_of_positions(positions):
+    fens = [board.fen() for board in sample_boards(3, 20)][:33] + ["bad"] * 3
+    with pytest.warns(PieceworksWarning, match="3 bad rows"):
+        shares = [list(positions(fens, 8, extras="row", worker=(i, 2), even=True)) for i in (0, 1)]
+    assert list(map(len, shares)) == [3, 3]
+    assert sorted(n for s in shares for batch in s for n in batch["row"].tolist()) == [
+        0,
+        *range(33),
+    ]
+
+
+def positions_in_mid_epoch(positions):
+    fens = [board.fen() for board in sample_boards(3, 6)]
+    first, resumed = (positions(fens, 4, extras="row", shuffle=8, mirror=0.5) for _ in range(2))
+    first.set_epoch(3)
+    next(iter(first))
+    resumed.load_state_dict(first.state_dict())
+    return resumed
+
+
+@pytest.mark.slow
+def test_stored_positions_in_mid_epoch(positions):
+    stored = json.loads((GOLDEN / "position_dataset_v1.json").read_text(encoding="utf-8"))
+    from_state = positions_in_mid_epoch(positions)
+    from_state.load_state_dict(stored["state"])
+    for rows in (unpickle(stored["pickle"]), from_state):
+        assert [batch["row"].tolist() for batch in rows] == stored["rows"]
 
 
 RANK = """

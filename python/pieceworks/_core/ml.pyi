@@ -12,11 +12,13 @@ from .pgn import Input
 __all__ = [
     "Batcher",
     "ChessEnv",
+    "PositionBatcher",
     "Search",
     "action_names",
     "action_to_move",
     "actions_to_moves",
     "encode",
+    "is_derived_column",
     "move_to_action",
     "moves_to_actions",
     "planes_seen_by",
@@ -36,7 +38,23 @@ class Batcher:
         batch_size: int,
         layouts: tuple[_Planes, _Actions | None, _Rules],
         choice: tuple[Sequence[str], tuple[float, float] | None],
-        order: tuple[int, int],
+        order: tuple[int, int, float],
+        share: tuple[int, int, bool],
+        threads: int | None,
+    ) -> Self: ...
+    def batch(self) -> dict[str, NDArray[Any]] | None: ...
+    def skip(self) -> int: ...
+    def warning(self) -> str | None: ...
+
+@final
+class PositionBatcher:
+    def __new__(
+        cls,
+        input: Input,
+        batch_size: int,
+        layouts: tuple[_Planes, _Actions | None, _Rules],
+        choice: tuple[str, str | None, Sequence[str], tuple[float, float] | None],
+        order: tuple[int, int, float],
         share: tuple[int, int, bool],
         threads: int | None,
     ) -> Self: ...
@@ -86,6 +104,9 @@ class Search:
         rules: _Rules = None,
         c_puct: float = 1.5,
         noise: float = 0.0,
+        leaves: SupportsIndex = 1,
+        gumbel: SupportsIndex | None = None,
+        gumbel_scale: float = 1.0,
         seed: SupportsIndex = 0,
         max_bytes: SupportsIndex = 1073741824,
         threads: int | None = None,
@@ -94,6 +115,14 @@ class Search:
     def num_actions(self) -> int: ...
     @property
     def _actions(self) -> _Actions: ...
+    @property
+    def q(self) -> NDArray[np.float32]: ...
+    @property
+    def priors(self) -> NDArray[np.float32]: ...
+    @property
+    def policy(self) -> NDArray[np.float32]: ...
+    def pv(self, i: SupportsIndex) -> list[Move]: ...
+    def reset(self, i: SupportsIndex, board: _Position) -> None: ...
     def run(
         self,
         evaluate: Callable[[NDArray[Any], NDArray[np.bool_]], tuple[Any, Any]],
@@ -135,5 +164,6 @@ def actions_to_moves(
     rules: _Rules = None,
 ) -> list[Move]: ...
 def action_names(actions: _Actions = "lc0", *, rules: _Rules = None) -> list[str | None]: ...
+def is_derived_column(name: str) -> bool: ...
 def planes_seen_by(board: Board, viewer: Color, planes: _Planes) -> NDArray[Any]: ...
 def rewards(board: Board) -> list[float]: ...

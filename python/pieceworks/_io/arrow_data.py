@@ -145,9 +145,10 @@ def parquet_segment(segment: Segment, table: Table, groups: range | None = None)
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
         if table.moves == "":
             # Positions need only their own columns, if those are there.
-            wanted = {"fen", *(name.lower() for name in table.keep)}
-            found = [name for name in names if name.strip().lower() in wanted]
-            names = found if len(found) >= len(wanted) else names
+            needed = {name.lower() for name in (table.fen or "fen", *table.keep)}
+            if needed <= {name.strip().lower() for name in names}:
+                wanted = needed.union(table.optional)
+                names = [name for name in names if name.strip().lower() in wanted]
         columns = None if names == file.schema_arrow.names else names
         batches = file.iter_batches(_BATCH_ROWS, groups, columns, use_threads=False)
         arrow = require("pyarrow", "arrow")

@@ -16,14 +16,15 @@ Identity: TypeAlias = tuple[int, int]
 class Table(NamedTuple):
     """How a segment that is a table is read."""
 
-    # The columns of its games. A table of positions has neither.
+    # The columns of its games. A table of positions has no moves, and its FENs are usually `fen`.
     moves: str = ""
     fen: str | None = None
     # An `Opener` of Arrow data. With none, the segment's bytes are text.
     arrow: Any = None
     bytes_per_row: float = 0
-    # The columns that a table of positions carries through.
+    # The columns that a table of positions carries through, and more that it need not have.
     keep: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
 
 
 class Segment(NamedTuple):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from .._core.chess import type_name
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from .._core import mahjong
-    from .._core.ml import Batcher
+    from .._core.ml import Batcher, PositionBatcher
 
 _USUAL_SHUFFLE = 100_000
 
@@ -44,9 +44,13 @@ def buffer_size(shuffle: int) -> int:
     return _USUAL_SHUFFLE if shuffle is True else shuffle
 
 
-def stream(batches: Batcher | mahjong.Batcher) -> Iterator[dict[str, NDArray[Any]]]:
-    """What is left of a pass, and then its warning."""
+def stream(
+    batches: Batcher | PositionBatcher | mahjong.Batcher, skip: Callable[[], object] | None = None
+) -> Iterator[dict[str, NDArray[Any]]]:
+    """What is left of a pass after a call of `skip`, and then its warning."""
     try:
+        if skip is not None:
+            skip()
         yield from iter(batches.batch, None)
     finally:
         if (message := batches.warning()) is not None:

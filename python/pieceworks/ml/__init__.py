@@ -18,8 +18,8 @@ from .._core.ml import (
     moves_to_actions,
 )
 from .._step import Encoded, SearchResult, Step
-from .._tables.batches import stream
-from ._batches import batcher
+from ._batches import batcher, resumed
+from ._positions import PositionData, position_batcher
 from ._searcher import Searcher
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ __all__ = [
     "encode",
     "move_to_action",
     "moves_to_actions",
+    "position_batches",
 ]
 
 
@@ -56,6 +57,8 @@ def batches(
     split: tuple[float, float] | None = None,
     shuffle: int = 0,
     seed: int = 0,
+    skip: int = 0,
+    mirror: float = 0.0,
     worker: tuple[int, int] = (0, 1),
     encoding: str | None = None,
     threads: int | None = None,
@@ -74,8 +77,12 @@ def batches(
     `shuffle` is the size of a buffer, in positions, and `seed` fixes the order for any `threads`.
     `worker=(i, n)` takes one of `n` shares of the games. Bad games, games of other rules and moves
     that the layout cannot express are left out, and counted in one `PieceworksWarning` at the end.
+
+    `skip` batches are passed over without being encoded, to resume a pass. `mirror` is the chance
+    that a row's planes, mask and action are flipped from left to right, where that is the same
+    game: so never while either side may castle.
     """
-    return stream(
+    return resumed(
         batcher(
             source,
             batch_size,
@@ -87,9 +94,66 @@ def batches(
             split=split,
             shuffle=shuffle,
             seed=seed,
+            mirror=mirror,
             worker=worker,
             even=False,
             encoding=encoding,
             threads=threads,
-        )
+        ),
+        skip,
+    )
+
+
+def position_batches(
+    data: Any,
+    batch_size: int,
+    *,
+    fen: str = "fen",
+    move: str | None = None,
+    extras: str | Iterable[str] = (),
+    planes: _Planes = "simple",
+    actions: _Actions | None = "lc0",
+    rules: _Rules = None,
+    where: Filter | None = None,
+    split: tuple[float, float] | None = None,
+    shuffle: int = 0,
+    seed: int = 0,
+    skip: int = 0,
+    mirror: float = 0.0,
+    worker: tuple[int, int] = (0, 1),
+    encoding: str | None = None,
+    threads: int | None = None,
+) -> Iterator[dict[str, NDArray[Any]]]:
+    """Stream a table of positions as dicts of arrays: `planes`, `mask`, `action` and the `extras`.
+
+    `data` is whatever `scan_positions` takes: Parquet, CSV, JSON Lines or EPD files, a frame, or
+    FENs and boards. `fen` names its column of positions. `move` names one of moves in SAN or UCI,
+    or of lines that begin with them, and without it there is no `action`.
+
+    `extras` names numeric columns of the table, or else of positions, as float32 with NaN for null.
+    `key` stays uint64, and `row` is each row's place in the input, as int64.
+
+    `split=(0.0, 0.9)` keeps the positions whose `key` over `2**64` falls in that range, and `where`
+    those that meet its conditions on positions. `worker=(i, n)` takes every `n`th row. The other
+    arguments are as for `batches`. Rows with a bad FEN, move or number are left out, and counted in
+    one `PieceworksWarning` at the end.
+    """
+    return resumed(
+        position_batcher(
+            PositionData(data, fen, move, extras),
+            batch_size,
+            planes=planes,
+            actions=actions,
+            rules=rules,
+            where=where,
+            split=split,
+            shuffle=shuffle,
+            seed=seed,
+            mirror=mirror,
+            worker=worker,
+            even=False,
+            encoding=encoding,
+            threads=threads,
+        ),
+        skip,
     )

@@ -6,28 +6,46 @@ import itertools
 import os
 import warnings
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import TYPE_CHECKING, Any
 
 from .._errors import PieceworksWarning
 from ..pgn import read_games
 from ..pgn._sources import game_segments
+from ._positions import PositionData, first_keys
 
 if TYPE_CHECKING:
     from .._core.ml import _Rules
+    from .._io.segment import Segment
     from ..pgn import Filter
     from ..pgn._sources import Source
 
 # A source may be far too large to read for this, so its files share this many blocks.
 _BLOCKS = 64
 _BLOCK_BYTES = 1 << 16
-# A table may have no bytes to read, so it is known by this many games too.
-_GAMES = 1000
+# A table may have no bytes to read, so it is known by this many games or positions too.
+_RECORDS = 1000
 
 
 def source_fingerprint(source: Source, rules: _Rules) -> str:
     """Of each part's size and a sample of its content, but not of its name or time."""
     parts = game_segments(source)
+    checksum = _parts_checksum(parts)
+    if any(part.table or part.records for part in parts):
+        checksum = _checksum(_first_games(source, rules), checksum)
+    return f"{checksum:08x}"
+
+
+def positions_fingerprint(source: PositionData, rules: _Rules) -> str:
+    """The same for files of positions. Other data is known by its length and its first keys."""
+    if source.parts and all(isinstance(part.origin, str) for part in source.parts):
+        return f"{_parts_checksum(source.parts):08x}"
+    length = len(source.data) if isinstance(source.data, Sized) else None
+    keys = first_keys(source, rules, _RECORDS)
+    return f"{zlib.crc32(str([length, keys]).encode()):08x}"
+
+
+def _parts_checksum(parts: list[Segment]) -> int:
     count = max(_BLOCKS // len(parts), 2)
     checksum = 0
     for part in parts:
@@ -36,9 +54,7 @@ def source_fingerprint(source: Source, rules: _Rules) -> str:
             checksum = _checksum(_spread_blocks(part.origin, count), checksum)
         elif part.origin and not part.table:
             checksum = _checksum(_all_blocks(part.origin()), checksum)
-    if any(part.table or part.records for part in parts):
-        checksum = _checksum(_first_games(source, rules), checksum)
-    return f"{checksum:08x}"
+    return checksum
 
 
 def _checksum(blocks: Iterable[bytes], checksum: int) -> int:
@@ -52,7 +68,7 @@ def _first_games(source: Source, rules: _Rules) -> list[bytes]:
     with warnings.catch_warnings(action="ignore", category=PieceworksWarning):
         return [
             " ".join(move.uci() for move in game.moves).encode()
-            for game in itertools.islice(read_games(source, rules=rules, errors="skip"), _GAMES)
+            for game in itertools.islice(read_games(source, rules=rules, errors="skip"), _RECORDS)
         ]
 
 

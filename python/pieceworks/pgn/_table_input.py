@@ -19,6 +19,7 @@ from ..syzygy import Tablebase
 from ._reading import Errors
 
 _PICKLE_VERSION = 1
+_POSITIONS = Table()
 _FILES = (str, os.PathLike, bytes, Sequence, Set, Iterator)
 
 
@@ -93,13 +94,13 @@ def from_table(data: Any, *, moves: str, fen: str | None = None) -> TableSource:
 
 
 def position_input(
-    positions: Any, keep: Sequence[str] = ()
+    positions: Any, table: Table = _POSITIONS
 ) -> tuple[Iterable[object] | None, list[Segment]]:
-    """Many positions, as Python's objects or else as tables."""
+    """Many positions, as Python's objects or else as tables. `table` names the columns to read."""
     items, parts = None, []
     is_list = isinstance(positions, list | tuple) and len(positions) > 0
     if all(map(is_path, positions if is_list else [positions])):
-        parts = _files(positions, Table(keep=tuple(keep)))
+        parts = _files(positions, table)
     elif not core.holds_objects(positions) and (found := arrow_segment(positions)) is not None:
         parts = [found[0]]
     elif isinstance(positions, str | bytes | Board):
@@ -146,7 +147,7 @@ def scan_positions(
     one `PieceworksWarning`. `"raise"` raises `FenError`, whose `index` is the row, from 0.
     """
     names, kept = column_names(columns), column_names(keep) or []
-    items, parts = position_input(positions, kept)
+    items, parts = position_input(positions, Table(keep=tuple(kept)))
     if kept and items is not None:
         raise TypeError(f"keep needs a table or a file, not {type_name(positions)}")
     sample = _sample(positions, parts[0]) if kept else None

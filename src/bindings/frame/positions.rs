@@ -7,7 +7,7 @@ use arrow_buffer::OffsetBuffer;
 use pyo3::prelude::*;
 
 use super::table::PyTable;
-use crate::args::Int;
+use crate::args::{Int, Object};
 use crate::chess::{PyBoard, RulesArg};
 use crate::detach::{interruptible, survive_exit};
 use crate::errors::OrRaise;
@@ -25,10 +25,10 @@ use tables::positions::{
 const ROWS_PER_CHECK: usize = 4096;
 
 /// Copies what an iterable gives, since it may give that only once, or go on to change it.
-fn gather(items: &Bound<'_, PyAny>) -> PyResult<PositionRows> {
+fn gather<'py>(items: impl Iterator<Item = PyResult<Object<'py>>>) -> PyResult<PositionRows> {
     survive_exit();
     let (mut text, mut ends, mut specials) = (Vec::new(), vec![0], Vec::new());
-    for (row, item) in items.try_iter()?.enumerate() {
+    for (row, item) in items.enumerate() {
         let item = item?;
         let special = match PositionArg::read(&item) {
             Ok(PositionArg::Fen(fen)) => {
@@ -56,6 +56,11 @@ fn gather(items: &Bound<'_, PyAny>) -> PyResult<PositionRows> {
         kept: Vec::new(),
         lines: None,
     })
+}
+
+/// One of the lists of a segment of FENs and boards.
+pub fn position_job(items: Vec<Object<'_>>) -> PyResult<PositionJob> {
+    gather(items.into_iter().map(Ok)).map(PositionJob::of)
 }
 
 fn sources(
@@ -91,7 +96,7 @@ pub fn positions_table(
     let subject = Positions { rules: RulesArg::or_standard(rules), on_error: on_error(errors)? };
     let tablebase = tablebase.map_or_else(Arc::default, |given| given.tablebase.clone());
     let table = PositionTable::new(columns, tablebase).or_raise()?;
-    let items = items.map(gather).transpose()?;
+    let items = items.map(|items| gather(items.try_iter()?)).transpose()?;
     let (keep, sample, is_numbered) = keep;
     let format = PositionSource { keep, ..PositionSource::default() };
     if let Some(sample) = sample {
@@ -146,7 +151,8 @@ pub fn read_boards(
     most: Option<usize>,
 ) -> PyResult<Vec<BoardOrFault>> {
     let subject = Positions { rules: RulesArg::or_standard(rules), on_error: OnError::Keep };
-    let sources = sources(items.map(gather).transpose()?, &segments, &PositionSource::default());
+    let items = items.map(|items| gather(items.try_iter()?)).transpose()?;
+    let sources = sources(items, &segments, &PositionSource::default());
     let mut pass = Pass::new(sources, subject);
     interruptible(py, |stop| {
         let mut rows = Vec::new();

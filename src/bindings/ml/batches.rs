@@ -1,4 +1,4 @@
-//! The stream behind `batches`.
+//! The stream behind `batches`, and what it shares with that of positions.
 
 use std::sync::Mutex;
 
@@ -14,11 +14,76 @@ use crate::detach::interruptible;
 use crate::errors::{OrRaise, PieceworksError};
 use crate::pgn::PyInput;
 use base::parallel::lock;
-use ml::chess::{Choice, ChoiceError, Dealer, Extra, MoveSampler, Sample};
+use ml::chess::{
+    BadChance, Choice, ChoiceError, Dealer, Encoder, Example, Extra, Mirror, MoveSampler,
+};
 use ml::{Batches, Split};
 use pgn::Stride;
 
-raised_as!(PieceworksError: ChoiceError);
+raised_as!(PieceworksError: BadChance, ChoiceError);
+
+/// The `planes`, `actions` and `rules` arguments.
+pub type LayoutArgs = (String, Option<String>, Option<RulesArg>);
+
+/// How examples become planes, masks and actions.
+pub struct Encoding {
+    pub encoder: Encoder,
+    mirror: Mirror,
+}
+
+impl Encoding {
+    pub fn new(
+        layouts: LayoutArgs,
+        mirror: f64,
+        seed: Int,
+        threads: Option<Int>,
+    ) -> PyResult<Self> {
+        let (planes, actions, rules) = layouts;
+        let named = Layouts::named(&planes, actions.as_deref())?;
+        let encoder = named.encoder(named.rules(rules, || None), threads, usize::MAX)?;
+        let mirror = Mirror::new(mirror, seed.seed()?, &encoder.rules, &encoder.actions);
+        Ok(Self { mirror: mirror.or_raise()?, encoder })
+    }
+
+    pub fn batch<'py>(
+        &self,
+        py: Python<'py>,
+        examples: &[impl Example],
+        with_actions: bool,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let Self { encoder, mirror } = self;
+        let mut actions = Vec::new();
+        let batch = new_batch(py, encoder.shape(), examples.len(), |out| {
+            actions =
+                interruptible(py, |stop| encoder.encode_examples(examples, mirror, out, stop))?
+                    .or_raise()?;
+            Ok(())
+        })?;
+        if with_actions {
+            batch.set_item("action", column(py, &actions, |&action| i64::from(action))?)?;
+        }
+        Ok(batch)
+    }
+}
+
+/// Adds an array for each of the `extras`, whose values are the `words` of each row.
+pub fn set_extras<'a, R>(
+    batch: &Bound<'_, PyDict>,
+    extras: impl Iterator<Item = (&'a str, Extra)>,
+    rows: &[R],
+    words: impl Fn(&R) -> &[u64],
+) -> PyResult<()> {
+    let py = batch.py();
+    for (at, (name, extra)) in extras.enumerate() {
+        let values = match extra {
+            Extra::Float => column(py, rows, |row| f32::from_bits(words(row)[at] as u32)),
+            Extra::Hash => column(py, rows, |row| words(row)[at]),
+            Extra::Index => column(py, rows, |row| words(row)[at].cast_signed()),
+        };
+        batch.set_item(name, values?)?;
+    }
+    Ok(())
+}
 
 /// One pass over an `Input`, as training batches.
 #[pyclass(module = "pieceworks._core.ml")]
@@ -26,51 +91,27 @@ pub struct Batcher {
     /// Never contended. It makes the class `Sync`, which readers are not.
     batches: Mutex<Batches<MoveSampler>>,
     size: usize,
-}
-
-fn arrays<'py>(
-    py: Python<'py>,
-    sampler: &MoveSampler,
-    samples: &[Sample],
-) -> PyResult<Bound<'py, PyDict>> {
-    let encoder = &sampler.encoder;
-    let batch = new_batch(py, encoder.shape(), samples.len(), |tensors| {
-        interruptible(py, |stop| encoder.encode_samples(samples, tensors, stop))?.or_raise()
-    })?;
-    batch.set_item("action", column(py, samples, |sample| i64::from(sample.label.action))?)?;
-    batch.set_item("value", column(py, samples, |sample| sample.label.value)?)?;
-    batch.set_item("elo", column(py, samples, |sample| sample.label.elo)?)?;
-    batch.set_item("game", column(py, samples, |sample| sample.label.game)?)?;
-    batch.set_item("ply", column(py, samples, |sample| sample.label.ply)?)?;
-    for (at, (name, extra)) in sampler.choice.extras().iter().enumerate() {
-        let values = match extra {
-            Extra::Float => column(py, samples, |sample| f32::from_bits(sample.extras[at] as u32)),
-            Extra::Hash => column(py, samples, |sample| sample.extras[at]),
-        };
-        batch.set_item(name, values?)?;
-    }
-    Ok(batch)
+    encoding: Encoding,
 }
 
 #[pymethods]
 impl Batcher {
+    /// `order` is the size of the shuffle, the seed and the chance of a flip.
     /// `share` is a worker's index, their number, and whether each must get as many batches.
     #[new]
     fn new(
         input: &PyInput,
         batch_size: Int,
-        layouts: (String, Option<String>, Option<RulesArg>),
+        layouts: LayoutArgs,
         choice: (Vec<String>, Option<(f64, f64)>),
-        order: (Int, Int),
+        order: (Int, Int, f64),
         share: (Int, Int, bool),
         threads: Option<Int>,
     ) -> PyResult<Self> {
         let (index, count, is_even) = share;
         let Order { batch_size: size, shuffle, rng, worker: (index, count) } =
             Order::new(batch_size, order.0, order.1, (index, count))?;
-        let (planes, actions, rules) = layouts;
-        let named = Layouts::named(&planes, actions.as_deref())?;
-        let encoder = named.encoder(named.rules(rules, || None), threads, usize::MAX)?;
+        let encoding = Encoding::new(layouts, order.2, order.1, threads)?;
         let (extras, split) = choice;
         let split = split.map(Split::new).transpose().or_raise()?;
         let choice = Choice::new(extras, split).or_raise()?;
@@ -79,16 +120,26 @@ impl Batcher {
             scan.subject.stride = Stride { index, count };
         }
         let dealer = is_even.then(|| Dealer::new(index, count));
-        let batches = Batches::new(scan, MoveSampler::new(choice, encoder, dealer), shuffle, rng);
-        Ok(Self { batches: batches.into(), size })
+        let sampler = MoveSampler::new(choice, encoding.encoder.clone(), dealer);
+        Ok(Self { batches: Batches::new(scan, sampler, shuffle, rng).into(), size, encoding })
     }
 
     /// The next batch, or None at the end.
     fn batch<'py>(slf: &Bound<'py, Self>, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
         let this = borrow_mut(slf)?;
         let samples = samples(py, &this.batches, this.size)?;
+        if samples.is_empty() {
+            return Ok(None);
+        }
+        let batch = this.encoding.batch(py, &samples, true)?;
+        batch.set_item("value", column(py, &samples, |sample| sample.label.value)?)?;
+        batch.set_item("elo", column(py, &samples, |sample| sample.label.elo)?)?;
+        batch.set_item("game", column(py, &samples, |sample| sample.label.game)?)?;
+        batch.set_item("ply", column(py, &samples, |sample| sample.label.ply)?)?;
         let sampler = &lock(&this.batches).sampler;
-        (!samples.is_empty()).then(|| arrays(py, sampler, &samples)).transpose()
+        let extras = sampler.choice.extras().iter().map(|(name, extra)| (name.as_str(), *extra));
+        set_extras(&batch, extras, &samples, |sample| &sample.extras)?;
+        Ok(Some(batch))
     }
 
     /// Passes over the next batch without encoding it, and gives its number of rows.

@@ -26,9 +26,9 @@ fn source(segment: &Segment, encoding: &Encoding, pgn: &Pgn) -> Source<Chunk> {
 /// Sources and options, from which any number of scans can start.
 #[pyclass(name = "Input", module = "pieceworks._core.pgn", frozen)]
 pub struct PyInput {
-    segments: Vec<Segment>,
-    encoding: Encoding,
-    games: Games,
+    pub segments: Vec<Segment>,
+    pub encoding: Encoding,
+    pub games: Games,
 }
 
 #[pymethods]

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::actions::{ActionLayout, Inexpressible, Numbering};
 use super::legal::Lister;
+use super::mirror::Mirror;
 use super::planes::{History, Past, PlaneLayout};
-use super::sample::Sample;
+use super::sample::Example;
 use crate::tensors::{Planes, Shape, Tensors};
 use base::parallel::{self, Stop, Stopped};
 use chess::{Board, Color, FenError, Position, Rules, Validation};
@@ -134,9 +135,13 @@ impl Encoder {
         past: Option<&Past>,
         lister: &mut Lister,
     ) {
-        let legal =
-            if self.masked { lister.list(&self.actions, &self.rules, position) } else { &[] };
-        self.write(out, position, legal, past);
+        self.write(out, position, self.legal(position, lister), past);
+    }
+
+    /// The actions that the mask shows.
+    #[inline]
+    fn legal<'a>(&self, position: &Position, lister: &'a mut Lister) -> &'a [u16] {
+        if self.masked { lister.list(&self.actions, &self.rules, position) } else { &[] }
     }
 
     /// Fills a row for each input. If any is bad, says which is the first, and writes nothing.
@@ -173,22 +178,47 @@ impl Encoder {
         Ok(Ok(()))
     }
 
-    /// Fills a row for each sample. They must have been made for this encoder.
-    pub fn encode_samples(
+    /// Fills a row for each example, and gives their actions. They must have been made for this
+    /// encoder, and so must the `mirror`.
+    pub fn encode_examples(
         &self,
-        samples: &[Sample],
+        examples: &[impl Example],
+        mirror: &Mirror,
         mut out: Tensors,
         stop: &Stop,
-    ) -> Result<(), Stopped> {
-        let jobs = samples.chunks(self.planes.rows_per_job()).map(|job| (out.take(job.len()), job));
-        parallel::map(self.threads, stop, jobs, |(mut out, samples)| {
+    ) -> Result<Vec<u16>, Stopped> {
+        let jobs =
+            examples.chunks(self.planes.rows_per_job()).map(|job| (out.take(job.len()), job));
+        let actions = parallel::map(self.threads, stop, jobs, |(mut out, examples)| {
             let mut lister = Lister::default();
-            for Sample { position, past, .. } in samples {
-                let position = position.unpack(&self.rules);
-                self.list_and_write(&mut out, &position, past.as_deref(), &mut lister);
+            let mut actions = Vec::with_capacity(examples.len());
+            for example in examples {
+                let position = example.position(&self.rules);
+                if mirror.flips(example.id(), &self.rules, &position) {
+                    self.write_flipped(&mut out, &position, example.past(), mirror, &mut lister);
+                    actions.push(mirror.image(example.action()));
+                } else {
+                    self.list_and_write(&mut out, &position, example.past(), &mut lister);
+                    actions.push(example.action());
+                }
             }
-        })
-        .map(drop)
+            actions
+        })?;
+        Ok(actions.concat())
+    }
+
+    fn write_flipped(
+        &self,
+        out: &mut Tensors,
+        position: &Position,
+        past: Option<&Past>,
+        mirror: &Mirror,
+        lister: &mut Lister,
+    ) {
+        let legal = self.legal(position, lister);
+        let mut row = out.next_row(legal.iter().map(|&action| mirror.image(action).into()));
+        self.planes.write(row.reborrow(), &self.rules, position, position.turn(), past);
+        self.planes.flip(row, &self.rules, past);
     }
 
     #[inline]

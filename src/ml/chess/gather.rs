@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::{Float64Type, Int32Type, UInt64Type};
-use arrow_array::{Array, ArrayRef, RecordBatch};
-use arrow_schema::DataType;
+use arrow_array::RecordBatch;
 
+use super::extras::{Extra, word};
 use crate::split::Split;
 use base::text::quoted;
 use chess::{Play, Position, Rules};
@@ -38,37 +36,6 @@ impl Played {
         let width = self.extras.len() / self.plays.len();
         &self.extras[play * width..][..width]
     }
-}
-
-/// How the value of an extra column lies in a word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extra {
-    /// The bits of an `f32`, which is NaN for null.
-    Float,
-    /// A hash, which no float could hold.
-    Hash,
-}
-
-impl Extra {
-    fn of(kind: &DataType) -> Option<Self> {
-        match kind {
-            DataType::Int32 | DataType::Float64 | DataType::Boolean => Some(Self::Float),
-            DataType::UInt64 => Some(Self::Hash),
-            _ => None,
-        }
-    }
-}
-
-/// One value of a column that [`Extra::of`] accepts.
-fn word(column: &ArrayRef, row: usize) -> u64 {
-    let float = match column.data_type() {
-        DataType::UInt64 => return column.as_primitive::<UInt64Type>().value(row),
-        _ if column.is_null(row) => f32::NAN,
-        DataType::Int32 => column.as_primitive::<Int32Type>().value(row) as f32,
-        DataType::Float64 => column.as_primitive::<Float64Type>().value(row) as f32,
-        _ => column.as_boolean().value(row).into(),
-    };
-    float.to_bits().into()
 }
 
 #[derive(Debug, thiserror::Error)]

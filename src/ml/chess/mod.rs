@@ -3,24 +3,34 @@
 //! An [`Encoder`] is some rules with a choice of layouts, and the gate to all the rest.
 
 mod actions;
+mod dealer;
 mod encode;
+mod extras;
 mod game;
 mod gather;
 mod layouts;
 mod legal;
 mod line;
 mod mates;
+mod mirror;
 mod planes;
 mod replay;
+mod row_sampler;
 mod sample;
 mod sampler;
+mod targets;
 mod walk;
 
 pub use actions::{ActionLayout, BadAction, Inexpressible, Numbering};
+pub use dealer::Dealer;
 pub use encode::{Encoder, Input, RowError};
+pub use extras::Extra;
 pub use game::{Chess, Start, StartError, rewards};
-pub use gather::{Choice, ChoiceError, Extra};
+pub use gather::{Choice, ChoiceError};
+pub use mirror::{BadChance, Mirror};
 pub use planes::PlaneLayout;
-pub use sample::{Label, Sample};
-pub use sampler::{Dealer, MoveSampler};
+pub use row_sampler::RowSampler;
+pub use sample::{Example, Label, Sample};
+pub use sampler::MoveSampler;
+pub use targets::{Target, Targets, is_derived};
 pub use walk::Walker;

@@ -1,6 +1,7 @@
 //! One training example, in 96 bytes. Planes that show the past add a `Past` of 272.
 
 use super::planes::{Past, Placement};
+use base::rng::mix;
 use chess::{Color, Position, Right, Rules, Setup, Square, Validation, Wing};
 
 /// What a batch tells of a position, besides its planes and its mask.
@@ -23,6 +24,38 @@ pub struct Sample {
     pub extras: Box<[u64]>,
     pub(super) position: CompactPosition,
     pub(super) past: Option<Box<Past>>,
+}
+
+/// What it takes to encode a row of a batch.
+pub trait Example: Sync {
+    fn position(&self, rules: &Rules) -> Position;
+
+    /// With none, the position is the start of a game.
+    fn past(&self) -> Option<&Past>;
+
+    fn action(&self) -> u16;
+
+    /// A number that tells it from the others of its source.
+    fn id(&self) -> u64;
+}
+
+impl Example for Sample {
+    #[inline]
+    fn position(&self, rules: &Rules) -> Position {
+        self.position.unpack(rules)
+    }
+
+    fn past(&self) -> Option<&Past> {
+        self.past.as_deref()
+    }
+
+    fn action(&self) -> u16 {
+        self.label.action
+    }
+
+    fn id(&self) -> u64 {
+        mix(self.label.game as u64) ^ self.label.ply as u64
+    }
 }
 
 #[derive(Clone)]

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::dealer::Dealer;
 use super::encode::Encoder;
 use super::gather::{Choice, Played};
 use super::replay::{Omissions, Replay};
@@ -10,58 +11,18 @@ use crate::batches::Sampler;
 use base::parallel::Stop;
 use pgn::{Games, Scan, ScanError};
 
-/// Deals positions in turn to `count` readers of the same games, so that each gets as many batches.
-pub struct Dealer {
-    index: u64,
-    count: u64,
-    dealt: u64,
-    /// The very first sample, which a reader repeats if it would otherwise be one batch short.
-    spare: Option<Sample>,
-}
-
-impl Dealer {
-    /// `index` is below `count`.
-    pub fn new(index: u64, count: u64) -> Self {
-        Self { index, count, dealt: 0, spare: None }
-    }
-
-    /// Whether the next sample need be made.
-    #[inline]
-    fn wants_next(&mut self) -> bool {
-        self.dealt += 1;
-        self.dealt == 1 || (self.dealt - 1) % self.count == self.index
-    }
-
-    /// The sample just made, if it is this reader's.
-    #[inline]
-    fn keep(&mut self, sample: Sample) -> Option<Sample> {
-        if self.dealt == 1 && self.index > 0 {
-            self.spare = Some(sample);
-            return None;
-        }
-        Some(sample)
-    }
-
-    /// Once all is dealt: what evens this reader's batches of `size` with those of the first.
-    fn padding(&mut self, size: u64) -> Option<Sample> {
-        let each = self.dealt / self.count;
-        let over = self.dealt % self.count;
-        self.spare.take().filter(|_| (1..=self.index).contains(&over) && each.is_multiple_of(size))
-    }
-}
-
 pub struct MoveSampler {
     pub choice: Choice,
     pub encoder: Encoder,
     /// With one, only its share of the positions is taken.
-    dealer: Option<Dealer>,
+    dealer: Option<Dealer<Sample>>,
     waiting: VecDeque<Played>,
     replay: Option<Replay>,
     omissions: Omissions,
 }
 
 impl MoveSampler {
-    pub fn new(choice: Choice, encoder: Encoder, dealer: Option<Dealer>) -> Self {
+    pub fn new(choice: Choice, encoder: Encoder, dealer: Option<Dealer<Sample>>) -> Self {
         let omissions = Omissions::default();
         Self { choice, encoder, dealer, waiting: VecDeque::new(), replay: None, omissions }
     }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::pattern::Pattern;
 use crate::parse::{Game, Rulebook, Tags};
 use crate::values::{Date, GameResult, Speed};
-use chess::{Letter, Termination};
+use chess::{Letter, Position, Rules, Termination};
 use tactics::{Themes, motifs};
 
 #[derive(Clone, Debug)]
@@ -65,6 +65,19 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// The mirror image of the pattern on the board of these rules, if it counts.
+    fn image(&self, rules: &Rules) -> Option<&Pattern> {
+        self.images.get(usize::from(8 - rules.size().ranks()))
+    }
+
+    /// Whether a position that has no game meets the conditions on positions.
+    pub fn holds_in(&self, rules: &Rules, position: &Position) -> bool {
+        let holds = |pattern: &Pattern| {
+            pattern.position.as_ref().is_none_or(|filter| filter.holds(rules, position))
+        };
+        self.pattern.as_ref().is_none_or(holds) || self.image(rules).is_some_and(holds)
+    }
+
     /// The result waits for the moves, which may end with one, or with a mate.
     pub(super) fn accepts(&self, tags: &Tags, rulebook: &Rulebook) -> bool {
         let both = |holds: &dyn Fn(i64) -> bool| {
@@ -132,7 +145,7 @@ impl Filter {
         }
         if let Some(pattern) = &self.pattern {
             let plain = pattern.first_match(game, usize::MAX);
-            let image = self.images.get(usize::from(8 - game.rules.size().ranks()));
+            let image = self.image(&game.rules);
             let mirrored = image.and_then(|one| one.first_match(game, plain.unwrap_or(usize::MAX)));
             match_ply = match_ply.max(Some(mirrored.or(plain)?));
         }

@@ -146,6 +146,12 @@ impl PositionFilter {
             })
     }
 
+    /// Whether the conditions hold in a position that has no game.
+    pub(super) fn holds(&self, rules: &Rules, position: &Position) -> bool {
+        self.matches(position)
+            && self.test.as_ref().is_none_or(|test| test.for_game(rules)(position, true))
+    }
+
     /// Whether a game of standard chess could have met the conditions, to judge by its end.
     fn could_precede(&self, Game { end, plays, .. }: &Game) -> bool {
         // Only a promotion adds to the pieces of any kind.

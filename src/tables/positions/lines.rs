@@ -1,33 +1,73 @@
 //! Positions from the lines of an EPD file, or the objects of a JSON file.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read};
 use std::sync::{Arc, OnceLock};
 
-use arrow_array::ArrayRef;
 use arrow_array::types::{Float64Type, Int64Type};
+use arrow_array::{ArrayRef, new_empty_array};
 use arrow_schema::{DataType, Field};
 use serde_json::value::RawValue;
 
+use super::evaluations::{EVALUATION_KEYS, flat_members, has_evaluations};
 use super::reading::{PositionFault, PositionRows, Special};
-use crate::rows::json::check_keys;
+use crate::rows::json::first_keys;
 use base::text::{BYTE_ORDER_MARK, listed, quoted};
 use chess::{MAX_EPD_LENGTH, split_epd};
 use frame::builders::{Builder, Flags, Numbers, Of, Texts};
-use frame::cells::is_named;
-use frame::nested::{members, text_of};
+use frame::cells::{LayoutError, find_column, is_named};
+use frame::nested::text_of;
 use frame::{BATCH_BYTES, JsonBatch, JsonRows};
 use input::{ReadError, Text, decode};
 
+/// The usual name of the column of FENs.
+pub const FEN: &str = "fen";
+
 /// Each row of a table, or line of a file, as a position.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct PositionSource {
+    /// The name of the column of FENs.
+    pub fen: String,
     /// The names of the columns to carry through.
     pub keep: Vec<String>,
     /// Those columns, as the first source to be opened has them. The others must agree.
     pub kept: Arc<OnceLock<Vec<Field>>>,
+    /// Whether the reader converts those columns itself. They then come as each source has them,
+    /// and from JSON as text.
+    pub is_raw: bool,
+    /// For such a reader: whether a source may lack each of the first of them.
+    pub optional: Vec<bool>,
+}
+
+impl Default for PositionSource {
+    fn default() -> Self {
+        let (keep, kept, optional) = Default::default();
+        Self { fen: FEN.into(), keep, kept, is_raw: false, optional }
+    }
+}
+
+/// What stands for an optional column that a source lacks.
+pub(super) fn absent() -> ArrayRef {
+    new_empty_array(&DataType::Null)
 }
 
 impl PositionSource {
+    /// The place among `names` of one of the columns to keep. An optional one may have none.
+    pub(super) fn find(&self, names: &[String], at: usize) -> Result<Option<usize>, LayoutError> {
+        match find_column(names, &self.keep[at]) {
+            Err(LayoutError::Missing { .. }) if self.optional.get(at) == Some(&true) => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    /// Which of the columns to keep are optional, and not among `names`.
+    fn lacking(&self, source: &str, names: &[String]) -> Result<Vec<usize>, ReadError> {
+        let lacks =
+            |at| self.find(names, at).map(|found| found.is_none().then_some(at)).transpose();
+        let lacking: Result<_, _> = (0..self.keep.len()).filter_map(lacks).collect();
+        lacking.map_err(|fault| fault.of_source(source))
+    }
+
     pub(super) fn agree(&self, name: &str, types: Vec<DataType>) -> Result<(), ReadError> {
         let fields = self.keep.iter().zip(types).map(|(name, kind)| Field::new(name, kind, true));
         let fields = Vec::from_iter(fields);
@@ -47,11 +87,14 @@ struct Batch {
     columns: Vec<Vec<Option<String>>>,
     faults: Vec<(usize, Special)>,
     lines: Vec<u64>,
+    /// Those that the lines of an EPD file have.
+    opcodes: BTreeSet<String>,
 }
 
 impl Batch {
     fn new(kept: usize) -> Self {
-        Self { columns: vec![Vec::new(); 1 + kept], faults: Vec::new(), lines: Vec::new() }
+        let (faults, lines, opcodes) = Default::default();
+        Self { columns: vec![Vec::new(); 1 + kept], faults, lines, opcodes }
     }
 
     /// A row of nulls, for [`Self::set`].
@@ -68,7 +111,12 @@ impl Batch {
         self.faults.push((self.lines.len() - 1, Special::Fault(PositionFault::Given(fault))));
     }
 
-    fn finish(self, name: &str, fields: &[Field]) -> Result<PositionRows, ReadError> {
+    fn finish(
+        self,
+        name: &str,
+        fields: &[Field],
+        lacking: &[usize],
+    ) -> Result<PositionRows, ReadError> {
         let typed = |(values, field): (&Vec<Option<String>>, &Field)| {
             let column = match field.data_type() {
                 DataType::Int64 => parsed::<Numbers<Int64Type>, i64>(values),
@@ -84,7 +132,9 @@ impl Batch {
                 )
             })
         };
-        let kept = self.columns[1..].iter().zip(fields).map(typed).collect::<Result<_, _>>()?;
+        let mut kept: Vec<_> =
+            self.columns[1..].iter().zip(fields).map(typed).collect::<Result<_, _>>()?;
+        lacking.iter().for_each(|&at| kept[at] = absent());
         let mut fens = Texts::default();
         fens.extend(self.columns[0].iter().map(Option::as_deref));
         Ok(PositionRows {
@@ -139,7 +189,9 @@ pub fn read_epd(
     let mut number = 0;
     let mut empty_lines = 0;
     let mut bytes = Vec::new();
-    let mut unseen = source.keep.clone();
+    // For a raw reader, the operations of the first lines are the columns that there are.
+    let mut lacking = (!source.is_raw).then(Vec::new);
+    let mut unseen = if source.is_raw { Vec::new() } else { source.keep.clone() };
     let mut has_rows = false;
     let mut next = move || -> Result<_, ReadError> {
         let mut batch = Batch::new(source.keep.len());
@@ -175,7 +227,13 @@ pub fn read_epd(
             has_rows = true;
         }
         let fields = source.kept.get().map_or(&[][..], Vec::as_slice);
-        (size > 0 || !batch.lines.is_empty()).then(|| batch.finish(&name, fields)).transpose()
+        if size == 0 && batch.lines.is_empty() {
+            return Ok(None);
+        }
+        if lacking.is_none() && !batch.lines.is_empty() {
+            lacking = Some(source.lacking(&name, &Vec::from_iter(batch.opcodes.iter().cloned()))?);
+        }
+        batch.finish(&name, fields, lacking.as_deref().unwrap_or_default()).map(Some)
     };
     Ok(std::iter::from_fn(move || next().transpose()))
 }
@@ -187,6 +245,9 @@ fn add_epd(line: &str, keep: &[String], unseen: &mut Vec<String>, batch: &mut Ba
     let mut fen = position.split([',', '"', '|']).next().unwrap_or_default().to_owned();
     let mut counters = String::new();
     for (opcode, text) in operations {
+        if !batch.opcodes.contains(opcode) {
+            batch.opcodes.insert(opcode.into());
+        }
         if matches!(opcode, "hmvc" | "fmvn") && text.parse::<u32>().is_ok() {
             counters.extend([" ", opcode, " ", &text, ";"]);
         }
@@ -200,7 +261,7 @@ fn add_epd(line: &str, keep: &[String], unseen: &mut Vec<String>, batch: &mut Ba
 }
 
 /// The narrowest type that holds a key's values in these rows.
-fn type_of(key: &str, rows: &JsonBatch) -> DataType {
+fn type_of(key: &str, rows: &JsonBatch, is_nested: bool) -> DataType {
     let mut found: Option<DataType> = None;
     let mut add = |value: &RawValue| {
         let own = match value.get() {
@@ -219,7 +280,7 @@ fn type_of(key: &str, rows: &JsonBatch) -> DataType {
         });
     };
     for (row, _) in rows.rows() {
-        _ = members(&decode(row), |name, value| {
+        _ = flat_members(&decode(row), is_nested, |name, value| {
             if is_named(name, key) {
                 add(value)
             }
@@ -234,11 +295,24 @@ pub fn read_json(
 ) -> Result<impl Iterator<Item = Result<PositionRows, ReadError>> + use<>, ReadError> {
     let name = text.name.clone();
     let mut batches = JsonRows::new(text).peekable();
-    let wanted = [vec!["fen".to_owned()], source.keep.clone()].concat();
+    let wanted = [vec![source.fen.clone()], source.keep.clone()].concat();
     let mut types = vec![DataType::Utf8; source.keep.len()];
+    let mut lacking = Vec::new();
+    let mut is_nested = false;
     if let Some(Ok(first)) = batches.peek() {
-        check_keys(&name, first, &wanted)?;
-        types = source.keep.iter().map(|key| type_of(key, first)).collect();
+        let mut keys = first_keys(&name, first)?;
+        let inner = EVALUATION_KEYS.map(String::from);
+        is_nested = !source.keep.is_empty()
+            && inner.iter().all(|key| !keys.contains(key))
+            && first.rows().take(1000).any(|(row, _)| has_evaluations(&decode(row)));
+        if is_nested {
+            keys.extend(inner);
+        }
+        find_column(&keys, &source.fen).map_err(|fault| fault.of_source(&name))?;
+        lacking = source.lacking(&name, &keys)?;
+        if !source.is_raw {
+            types = source.keep.iter().map(|key| type_of(key, first, is_nested)).collect();
+        }
     }
     // The values of a later file need only fit.
     if source.kept.get().is_none() {
@@ -249,7 +323,7 @@ pub fn read_json(
         let mut batch = Batch::new(fields.len());
         for (row, line) in rows?.rows() {
             batch.add_row(line);
-            let read = members(&decode(row), |key, value| {
+            let read = flat_members(&decode(row), is_nested, |key, value| {
                 for (at, _) in wanted.iter().enumerate().filter(|(_, name)| is_named(key, name)) {
                     batch.set(at, text_of(value).map(Into::into));
                 }
@@ -258,6 +332,6 @@ pub fn read_json(
                 batch.fail(format!("the row is not a JSON object: {error}"));
             }
         }
-        batch.finish(&name, &fields)
+        batch.finish(&name, &fields, &lacking)
     }))
 }

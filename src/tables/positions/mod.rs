@@ -1,5 +1,6 @@
 //! FENs and boards, read into a table with a row for each.
 
+mod evaluations;
 mod keeping;
 mod lines;
 mod reading;

@@ -57,6 +57,55 @@ pub struct PositionJob {
     pub(super) rows: Range<usize>,
 }
 
+impl PositionJob {
+    pub fn of(input: PositionRows) -> Self {
+        Self { rows: 0..input.fens.len(), input }
+    }
+
+    /// Where its rows are in the columns.
+    pub fn places(&self) -> Range<usize> {
+        self.rows.clone()
+    }
+
+    /// One of the columns to keep, unless it was optional and the source lacks it.
+    pub fn kept(&self, index: usize) -> Option<&ArrayRef> {
+        self.input.kept.get(index).filter(|column| !column.is_empty())
+    }
+
+    /// Gives the position at a place. FENs are read under `rules`.
+    #[inline]
+    pub fn reader<'a>(
+        &'a self,
+        rules: &'a Arc<Rules>,
+    ) -> impl FnMut(usize) -> Result<Given<'a>, PositionFault> {
+        let PositionRows { fens, specials, .. } = &self.input;
+        let fens = cells(fens, Style::Pgn).expect("it holds text");
+        let mut text = Vec::new();
+        move |at| {
+            text.clear();
+            match specials.binary_search_by_key(&at, |special| special.0).map(|at| &specials[at].1)
+            {
+                Ok(Special::Board(board)) => Ok(Given::Board(board)),
+                Ok(Special::Fault(fault)) => Err(fault.clone()),
+                Err(_) if !fens(at, &mut text) => Err(PositionFault::Missing),
+                Err(_) => Position::from_fen(rules, &lossy(&text), None, Validation::Reachable)
+                    .map(|position| Given::Fen(rules, position))
+                    .map_err(Into::into),
+            }
+        }
+    }
+
+    /// The fault of the place `at`, which is this `row` of all the sources.
+    #[cold]
+    pub fn bad_row(&self, row: u64, at: usize, fault: PositionFault) -> BadRow {
+        let fault = match &self.input.lines {
+            Some(lines) => PositionFault::Given(format!("line {}: {fault}", lines[at])),
+            None => fault,
+        };
+        BadRow { row: row as usize, fault }
+    }
+}
+
 pub fn position_jobs(
     inputs: impl Iterator<Item = Result<PositionRows, ReadError>> + Send + 'static,
 ) -> Jobs<PositionJob> {
@@ -133,32 +182,14 @@ impl Positions {
     /// Gives `collect` each row, with its place in the job's input.
     pub(super) fn read_rows(
         &self,
-        PositionJob { input, rows }: &PositionJob,
+        job: &PositionJob,
         turn: &Turn,
         report: &mut Report<BadRow>,
         mut collect: impl FnMut(&PositionRow, usize),
     ) {
-        let fens = cells(&input.fens, Style::Pgn).expect("it holds text");
-        let first_special = input.specials.partition_point(|(row, _)| *row < rows.start);
-        let mut specials = input.specials[first_special..].iter().peekable();
-        let mut text = Vec::new();
-        for (row, at) in (turn.records_before as usize..).zip(rows.clone()) {
-            text.clear();
-            let given = match specials.next_if(|special| special.0 == at) {
-                Some((_, Special::Board(board))) => Ok(Given::Board(board)),
-                Some((_, Special::Fault(fault))) => Err(fault.clone()),
-                None if !fens(at, &mut text) => Err(PositionFault::Missing),
-                None => Position::from_fen(&self.rules, &lossy(&text), None, Validation::Reachable)
-                    .map(|position| Given::Fen(&self.rules, position))
-                    .map_err(Into::into),
-            };
-            let read = given.map_err(|fault| match &input.lines {
-                Some(lines) => BadRow {
-                    row,
-                    fault: PositionFault::Given(format!("line {}: {fault}", lines[at])),
-                },
-                None => BadRow { row, fault },
-            });
+        let mut given = job.reader(&self.rules);
+        for (row, at) in (turn.records_before..).zip(job.places()) {
+            let read = given(at).map_err(|fault| job.bad_row(row, at, fault));
             report.note(read.as_ref().err(), &[]);
             match self.on_error {
                 OnError::Skip if read.is_err() => {}

@@ -13,12 +13,8 @@ use frame::{JsonBatch, JsonRows};
 use input::{Jobs, ReadError, Text, decode};
 use pgn::{Chunk, MAX_TAGS, RowChunk, Rows};
 
-/// Refuses the source `name` unless its first rows have each of the `wanted` keys.
-pub fn check_keys<'a>(
-    name: &str,
-    batch: &JsonBatch,
-    wanted: impl IntoIterator<Item = &'a String>,
-) -> Result<(), ReadError> {
+/// The keys that the first rows of the source `name` have.
+pub fn first_keys(name: &str, batch: &JsonBatch) -> Result<Vec<String>, ReadError> {
     let mut keys: Vec<String> = Vec::new();
     let mut fault = None;
     for (row, line) in batch.rows().take(1000) {
@@ -33,8 +29,7 @@ pub fn check_keys<'a>(
     if let Some(fault) = fault.filter(|_| keys.is_empty()) {
         return Err(ReadError::malformed(name, fault));
     }
-    let found = wanted.into_iter().try_for_each(|key| find_column(&keys, key).map(drop));
-    found.map_err(|fault| fault.of_source(name))
+    Ok(keys)
 }
 
 pub fn games(text: Text, columns: &Columns) -> Result<Jobs<Chunk>, ReadError> {
@@ -43,7 +38,10 @@ pub fn games(text: Text, columns: &Columns) -> Result<Jobs<Chunk>, ReadError> {
     if let Some(Ok(first)) = batches.peek() {
         // Lichess leaves out `initialFen` in most rows, so it need not be among the first.
         let fen = columns.fen.iter().filter(|name| !name.eq_ignore_ascii_case("initialFen"));
-        check_keys(&name, first, [&columns.moves].into_iter().chain(fen))?;
+        let keys = first_keys(&name, first)?;
+        for key in [&columns.moves].into_iter().chain(fen) {
+            find_column(&keys, key).map_err(|fault| fault.of_source(&name))?;
+        }
     }
     let columns = Arc::new(columns.clone());
     let part = move |batch| Chunk::Rows(Box::new(Part { batch, columns: columns.clone() }));

@@ -98,4 +98,21 @@ impl PlaneLayout {
             _ => pieces::write(rules, position, viewer, row.flat()),
         }
     }
+
+    /// Swaps left and right in a row that was written with this `past`.
+    pub fn flip(self, row: Planes, rules: &Rules, past: Option<&Past>) {
+        match (self, usize::from(rules.size().files())) {
+            (Self::Pgx, _) => pgx::flip(past.map_or(0, |past| past.plies), row.floats()),
+            (Self::Searchless, _) => searchless::flip(&mut row.bytes::<_, 1>()[0]),
+            (Self::Maia3, _) => {
+                let squares = row.bytes::<{ maia::MAIA3_FEATURES }, 64>();
+                squares.chunks_exact_mut(8).for_each(<[_]>::reverse);
+            }
+            // With a known length, a rank is reversed by one instruction.
+            (_, 8) => row.flat().as_chunks_mut::<8>().0.iter_mut().for_each(|rank| {
+                *rank = u64::from_le_bytes(*rank).to_be_bytes();
+            }),
+            (_, files) => row.flat().chunks_exact_mut(files).for_each(<[_]>::reverse),
+        }
+    }
 }

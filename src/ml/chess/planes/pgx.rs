@@ -34,3 +34,18 @@ pub fn write(position: &Position, viewer: Color, past: &Past, squares: &mut [[f3
         }
     }
 }
+
+/// Swaps left and right. The opening position that is shown before the first of a game's `plies` is
+/// no part of that game, and stays as it is.
+pub fn flip(plies: u32, squares: &mut [[f32; PLANES]; 64]) {
+    let age = plies as usize + 1;
+    let kept =
+        if age < FRAMES { age * PLANES_PER_FRAME..(age + 1) * PLANES_PER_FRAME } else { 0..0 };
+    for rank in squares.chunks_exact_mut(8) {
+        let (left, right) = rank.split_at_mut(4);
+        for (left, right) in left.iter_mut().zip(right.iter_mut().rev()) {
+            left[..kept.start].swap_with_slice(&mut right[..kept.start]);
+            left[kept.end..].swap_with_slice(&mut right[kept.end..]);
+        }
+    }
+}

@@ -42,3 +42,13 @@ pub fn write(position: &Position, tokens: &mut [u8; TOKENS]) {
     put(&mut text[74..], digits(position.fullmove_number()));
     *tokens = text.map(|symbol| TOKEN[usize::from(symbol)]);
 }
+
+/// Swaps left and right.
+pub fn flip(tokens: &mut [u8; TOKENS]) {
+    tokens[1..65].chunks_exact_mut(8).for_each(<[_]>::reverse);
+    let [first, last] = [b'a', b'h'].map(|file| TOKEN[usize::from(file)]);
+    let passed_file = &mut tokens[69];
+    if (first..=last).contains(passed_file) {
+        *passed_file = first + last - *passed_file;
+    }
+}

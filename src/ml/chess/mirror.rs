@@ -1,0 +1,71 @@
+//! Flipping training rows from left to right. What a seed gives may not change.
+
+use std::collections::HashMap;
+
+use super::actions::ActionLayout;
+use base::rng::Rng;
+use chess::{Color, Move, Position, Rules, Square, Wing};
+
+/// Sets these draws apart from those of the shuffle, which has the same seed.
+const SALT: u64 = u64::from_be_bytes(*b"mirror 1");
+
+#[derive(Debug, thiserror::Error)]
+#[error("mirror must be a chance from 0 to 1, not {0:?}")]
+pub struct BadChance(f64);
+
+/// Which rows are flipped, and what becomes of their actions.
+pub struct Mirror {
+    chance: f64,
+    seed: u64,
+    /// The image of each action. It is empty if no row is flipped.
+    images: Vec<u16>,
+}
+
+fn images(layout: &ActionLayout, files: u8) -> Vec<u16> {
+    let numbered = || (0..layout.size() as u16).zip(layout.moves().iter().copied());
+    let indices: HashMap<Move, u16> =
+        numbered().filter_map(|(index, mv)| Some((mv?, index))).collect();
+    let flip = |at: Square| Square::at(files - 1 - at.file(), at.rank());
+    let image = |mut mv: Move| {
+        mv.from = flip(mv.from);
+        mv.to = flip(mv.to);
+        indices.get(&mv).copied()
+    };
+    numbered().map(|(index, mv)| mv.and_then(image).unwrap_or(index)).collect()
+}
+
+/// Castling tells left from right, and so do some pieces.
+fn has_image(rules: &Rules, position: &Position) -> bool {
+    let may_castle =
+        |color| Wing::ALL.into_iter().any(|wing| position.castling_right(color, wing).is_some());
+    !Color::ALL.into_iter().any(may_castle) && position.check_mirrors(rules).is_ok()
+}
+
+impl Mirror {
+    pub fn new(
+        chance: f64,
+        seed: u64,
+        rules: &Rules,
+        layout: &ActionLayout,
+    ) -> Result<Self, BadChance> {
+        if !(0.0..=1.0).contains(&chance) {
+            return Err(BadChance(chance));
+        }
+        let images = if chance > 0.0 { images(layout, rules.size().files()) } else { Vec::new() };
+        Ok(Self { chance, seed, images })
+    }
+
+    /// It goes by the row's `id`, and so not by threads, workers, the shuffle or what was skipped.
+    #[inline]
+    pub(super) fn flips(&self, id: u64, rules: &Rules, position: &Position) -> bool {
+        let draw = || (Rng::stream(self.seed ^ SALT, id).next_u64() >> 11) as f64;
+        self.chance > 0.0
+            && draw() < self.chance * (1u64 << 53) as f64
+            && has_image(rules, position)
+    }
+
+    #[inline]
+    pub(super) fn image(&self, action: u16) -> u16 {
+        self.images[usize::from(action)]
+    }
+}
