@@ -2,30 +2,33 @@
 
     python examples/alphazero_gardner.py
 
-A small network guides a search, and is trained to predict that search's visits and each game's
-result. At the end it plays its untrained self, with the same search for both.
+A small network guides a Gumbel search, and is trained to predict that search's policy and each
+game's result. At the end it plays its untrained self, with the same search for both.
 """
 
 import argparse
-import time
+import itertools
 from collections import deque
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 from pieceworks import Board
-from pieceworks.ml import Search, encode
+from pieceworks.engine import match
+from pieceworks.ml import Search, Searcher, encode
 
 LAYOUTS = {"planes": "pieces", "actions": "squares"}
 START = Board(rules="gardner")
 MAX_PLIES = 80  # a longer game counts as a draw
-OPENING_PLIES = 6  # these are drawn in proportion to their visits, so that games differ
+OPENING_PLIES = 6  # these are drawn from the search's policy, so that games differ
 BATCH = 256
 
 
 class Network:
     """One hidden layer, and then a logit for each action and a value. It learns by Adam."""
 
-    def __init__(self, rng: np.random.Generator, hidden: int = 128) -> None:
+    def __init__(self, seed: int, hidden: int = 128) -> None:
+        rng = np.random.default_rng(seed)
         planes, mask = encode([START], **LAYOUTS)
         shapes = (planes.size, hidden), (hidden, mask.size + 1)
         first, second = (rng.standard_normal(shape, np.float32) for shape in shapes)
@@ -63,86 +66,60 @@ class Network:
         return float((entropy + (value - result) ** 2).mean())
 
 
-def choose(visits: NDArray, best: NDArray, ply: int, rng: np.random.Generator) -> NDArray:
-    """The most visited action, but in the opening a random visit's."""
-    if ply >= OPENING_PLIES:
-        return best
-    totals = visits.cumsum(axis=1)
-    drawn = (totals > rng.random((len(visits), 1)) * totals[:, -1:]).argmax(axis=1)
-    return np.where(best < 0, best, drawn)
-
-
-def white_results(search: Search) -> NDArray:
-    outcomes = (search.board(i).outcome() for i in range(len(search)))
-    winners = (outcome and outcome.winner for outcome in outcomes)
-    return np.array([0 if winner is None else 2 * winner - 1 for winner in winners], np.float32)
-
-
 def self_play(
-    network: Network, games: int, simulations: int, rng: np.random.Generator
-) -> list[NDArray]:
-    """Planes, masks, shares of the visits and the mover's results, for each position played."""
-    search = Search([START] * games, noise=0.25, seed=int(rng.integers(2**63)), **LAYOUTS)
-    rows = []
-    for ply in range(MAX_PLIES):
-        visits, _, best = search.run(network, simulations)
-        if not (playing := np.flatnonzero(best >= 0)).size:
-            break
-        planes, mask = encode([search.board(i) for i in playing], **LAYOUTS)
-        policy = (visits[playing] / visits[playing].sum(axis=1, keepdims=True)).astype(np.float16)
-        rows.append((planes, mask, policy, playing, np.full(len(playing), (-1) ** ply, np.float32)))
-        search.advance(choose(visits, best, ply, rng))
-    planes, mask, policy, game, side = map(np.concatenate, zip(*rows, strict=True))
-    return [planes, mask, policy, white_results(search)[game] * side]
+    network: Network, search: Search, simulations: int, rng: np.random.Generator
+) -> Iterator[list[tuple]]:
+    """Games without end: each position's planes, mask, target policy and result for the mover."""
+    games: list[list[tuple]] = [[] for _ in range(len(search))]
+    while True:
+        actions = search.run(network, simulations).actions
+        planes, mask = encode(map(search.board, range(len(search))), **LAYOUTS)
+        for i, policy in enumerate(search.policy):
+            if len(games[i]) < OPENING_PLIES:
+                actions[i] = rng.choice(len(policy), p=policy)
+            games[i].append((planes[i], mask[i], policy.astype(np.float16)))
+        search.advance(actions)
+        for i, game in enumerate(games):
+            if (end := (board := search.board(i)).outcome()) or len(game) == MAX_PLIES:
+                last = 0 if not end or end.winner is None else -1 if end.winner == board.turn else 1
+                yield [(*row, np.float32(last * (-1) ** n)) for n, row in enumerate(game[::-1])]
+                game.clear()
+                search.reset(i, START)  # so that no tree waits for the longest game
 
 
-def play(
-    white: Network, black: Network, games: int, simulations: int, rng: np.random.Generator
-) -> NDArray:
-    """White's results. Each side has trees of its own, and both follow every move."""
-    searches = [Search([START] * games, **LAYOUTS) for _ in range(2)]
-    for ply in range(MAX_PLIES):
-        visits, _, best = searches[ply % 2].run((white, black)[ply % 2], simulations)
-        actions = choose(visits, best, ply, rng)
-        for search in searches:
-            search.advance(actions)
-    return white_results(searches[0])
-
-
-def wilson(score: float, games: int, z: float = 1.96) -> tuple[float, float]:
-    """A 95% interval. It treats each game as won or lost, so draws only make it cautious."""
-    centre, spread = score + z * z / (2 * games), score * (1 - score) + z * z / (4 * games)
-    margin, scale = z * (spread / games) ** 0.5, 1 + z * z / games
-    return (centre - margin) / scale, (centre + margin) / scale
+def train(options: argparse.Namespace, **method: float) -> Network:
+    network, rng = Network(options.seed), np.random.default_rng(options.seed + 1)
+    search = Search([START] * options.games, seed=options.seed, **LAYOUTS, **method)
+    games, recent = (
+        self_play(network, search, options.simulations, rng),
+        deque(maxlen=4 * len(search)),
+    )
+    for generation in range(1, options.generations + 1):
+        recent.extend(itertools.islice(games, options.games))
+        data = [np.array(part) for part in zip(*itertools.chain(*recent), strict=True)]
+        batches = np.array_split(rng.permutation(len(data[0])), len(data[0]) // BATCH + 1)
+        loss = np.mean([network.learn(*(part[rows] for part in data)) for rows in batches])
+        print(f"generation {generation}: loss {loss:.3f}")
+    return network
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--generations", type=int, default=20)
     parser.add_argument("--games", type=int, default=256, help="of self-play, in each generation")
-    parser.add_argument("--simulations", type=int, default=32, help="for each move")
+    parser.add_argument("--simulations", type=int, default=16, help="for each move")
     parser.add_argument("--match", type=int, default=200, help="games with each colour, at the end")
+    parser.add_argument("--puct", action="store_true", help="also train a rival by PUCT")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 
-    network, untrained = (Network(np.random.default_rng(options.seed)) for _ in range(2))
-    rng, began = np.random.default_rng(options.seed + 1), time.monotonic()
-    recent: deque[list[NDArray]] = deque(maxlen=4)
-    for generation in range(1, options.generations + 1):
-        recent.append(self_play(network, options.games, options.simulations, rng))
-        data = [np.concatenate(parts) for parts in zip(*recent, strict=True)]
-        order = rng.permutation(len(data[0]))
-        batches = (order[start : start + BATCH] for start in range(0, len(order), BATCH))
-        loss = np.mean([network.learn(*(part[rows] for part in data)) for rows in batches])
-        print(f"generation {generation}: loss {loss:.3f}, {time.monotonic() - began:.0f} s")
-
-    terms = options.match, options.simulations, rng
-    results = np.concatenate([play(network, untrained, *terms), -play(untrained, network, *terms)])
-    wins, draws, losses = (int((results == result).sum()) for result in (1, 0, -1))
-    score = (wins + draws / 2) / len(results)
-    low, high = wilson(score, len(results))
-    print(f"against its untrained self: {wins} won, {draws} drawn, {losses} lost")
-    print(f"score {score:.1%}, 95% interval {low:.1%} to {high:.1%}")
+    player = Searcher(train(options, gumbel=16), options.simulations, gumbel=16)
+    rivals = {"its untrained self": Searcher(Network(options.seed), options.simulations, gumbel=16)}
+    if options.puct:
+        rivals["PUCT"] = Searcher(train(options, noise=0.25), options.simulations)
+    for name, rival in rivals.items():
+        result = match(player, rival, 2 * options.match, rules="gardner", max_plies=MAX_PLIES)
+        print(f"against {name}: {result}")
 
 
 if __name__ == "__main__":

@@ -21,19 +21,21 @@ def test_too_few_games_are_explained(tmp_path):
     assert done.returncode == 1 and "too few games" in done.stderr
 
 
-def scores_of(*options):
+def matches_of(*options):
+    """The wins, draws and losses against each rival."""
     done = python(ROOT / "examples" / "alphazero_gardner.py", *options)
     assert done.returncode == 0, done.stderr
-    score, _, low, high = map(float, re.findall(r"([\d.]+)%", done.stdout))
-    assert low < score < high
-    return low, high
+    found = re.findall(r"against (.+): <MatchResult \+(\d+) =(\d+) -(\d+)", done.stdout)
+    return {rival: list(map(int, counts)) for rival, *counts in found}
 
 
 def test_alphazero_runs():
-    low, high = scores_of("--generations", 1, "--games", 8, "--simulations", 4, "--match", 8)
-    assert 30 < high - low < 50
+    sizes = "--generations", 1, "--games", 8, "--simulations", 4, "--match", 4
+    games = {rival: sum(counts) for rival, counts in matches_of(*sizes, "--puct").items()}
+    assert games == {"its untrained self": 8, "PUCT": 8}
 
 
 @pytest.mark.slow
 def test_alphazero_beats_its_untrained_self():
-    assert scores_of("--generations", 6, "--match", 100)[0] > 50
+    wins, _, losses = matches_of("--generations", 6, "--match", 100)["its untrained self"]
+    assert wins > 3 * losses
