@@ -2,14 +2,28 @@
 
 import os
 import random
+import tempfile
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from harness import DATA, peer, race, rate, report
+from pieceworks.engine import match
 from pieceworks.mahjong import MahjongEnv
-from pieceworks.ml import ChessEnv, Search, batches, encode
+from pieceworks.ml import (
+    ChessEnv,
+    Search,
+    Searcher,
+    actions_to_moves,
+    batches,
+    encode,
+    position_batches,
+)
 from pieceworks.pgn import read_games
 
 FENS, GAMES, ROWS = 1024, 256, 4096
@@ -58,6 +72,49 @@ def bench_encode() -> None:
 
         rivals["tensor-chess"] = loop
     show(race(rivals, rounds=50), (FENS, FENS), "positions", "tensor-chess")
+
+
+def bench_maia() -> None:
+    """Boards with their histories, and the same positions as FENs."""
+    env = ChessEnv(FENS)
+    for _ in range(40):
+        env.step(env.sample_actions())
+    boards = [env.board(game) for game in range(FENS)]
+    for kind, positions in [("boards", boards), ("FENs", [board.fen() for board in boards])]:
+        rivals = {}
+        for name in ("maia2", "maia3", "lc0"):
+            work = name if name == "lc0" else f"encode {kind}, {name}, out="
+            options = {"planes": name, "actions": name, "threads": 1}
+            rivals[work] = partial(encode, positions, out=encode(positions, **options), **options)
+        show(race(rivals, rounds=30), (FENS, FENS), "positions", "lc0")
+
+
+def bench_position_batches() -> None:
+    """Distinct FENs with a number and a move each, against `encode` of lists of the same FENs."""
+    if not (parquet := peer("pyarrow.parquet")):
+        return
+    import pyarrow
+
+    env, fens, moves = ChessEnv(FENS), [], []
+    for _ in range(200):
+        actions, boards = env.sample_actions(), [env.board(game) for game in range(FENS)]
+        fens.append([board.fen() for board in boards])
+        moves += map(str, actions_to_moves(boards, actions))
+        env.step(actions)
+    scores = np.random.default_rng(0).integers(-900, 900, len(moves), np.int16)
+    table = pyarrow.table({"fen": list(chain(*fens)), "move": moves, "cp": scores})
+    with tempfile.TemporaryDirectory() as folder:
+        parquet.write_table(table, path := Path(folder) / "positions.parquet")
+
+        def read(**options: Any) -> None:
+            deque(position_batches(path, FENS, extras="cp", threads=1, **options), maxlen=0)
+
+        rivals = {
+            "position_batches from Parquet": read,
+            "the same, with moves, shuffled": partial(read, move="move", shuffle=True),
+            "encode": lambda: deque((encode(some, threads=1) for some in fens), maxlen=0),
+        }
+        show(race(rivals), (len(moves), len(moves)), "positions", "encode")
 
 
 def self_play(
@@ -234,6 +291,27 @@ def bench_search() -> None:
     show(race(rivals, rounds=15), (search(), made), "simulations", "open_spiel")
 
 
+def bench_searcher() -> None:
+    """A match of Gardner's chess between two networks with one hidden layer, at 16 simulations."""
+
+    def network(seed: int) -> Searcher:
+        rng, shapes = np.random.default_rng(seed), [(19 * 25, 128), (128, 1126)]
+        first, second = (rng.standard_normal(shape, np.float32) / 10 for shape in shapes)
+
+        def evaluate(planes: Any, mask: Any) -> tuple[Any, Any]:
+            outputs = np.maximum(planes.reshape(len(mask), -1) @ first, 0) @ second
+            return outputs[:, :-1], np.tanh(outputs[:, -1])
+
+        return Searcher(evaluate, 16, threads=1)
+
+    players, terms = [network(0), network(1)], {"rules": "gardner", "progress": False}
+    rivals = {
+        "a match of two Searchers": partial(match, *players, GAMES, **terms),
+        "one board at a time": partial(match, *(one.__call__ for one in players), GAMES, **terms),
+    }
+    show(race(rivals, rounds=3), (GAMES, GAMES), "games", "one board at a time")
+
+
 def bench_threads() -> None:
     fens = played_fens() * (ROWS // FENS)
     out = encode(fens)
@@ -262,9 +340,12 @@ def bench_threads() -> None:
 
 def main() -> None:
     bench_encode()
+    bench_maia()
+    bench_position_batches()
     bench_simple_env()
     bench_threads()
     bench_search()
+    bench_searcher()
     if LICHESS.exists():
         bench_batches()
         bench_lc0()

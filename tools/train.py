@@ -159,9 +159,12 @@ def learning(games: list[Board]) -> None:
     step = env.reset()
     for _ in range(200):
         env.step(env.sample_actions(), out=step)
-    search = ml.Search(boards[::32], noise=0.25, threads=1)
-    for _ in range(3):
-        search.advance(search.run(uniform, 200).actions)
+    for every, method in [(32, {"noise": 0.25}), (256, {"leaves": 8}), (256, {"gumbel": 16})]:
+        search = ml.Search(boards[::every], threads=1, **method)
+        for _ in range(3):
+            search.advance(search.run(uniform, 200).actions)
+    for _ in ml.position_batches(fens, 256, mirror=0.5, threads=1):
+        pass
 
 
 def tiles(rng: random.Random) -> None:
