@@ -4,11 +4,10 @@ The core accepts more, as composed problems have, but other libraries and engine
 """
 
 from collections import Counter
-from functools import lru_cache
 
 from .._core.chess import Board, Piece, Rules, Square
 from .._enums import Color
-from ._probes import squares_of
+from ._probes import remembered, squares_of
 
 
 class Army:
@@ -64,7 +63,7 @@ class Army:
         return not held or held + _letters(board) <= self.letters
 
 
-@lru_cache(maxsize=64)
+@remembered
 def army(rules: Rules) -> Army:
     return Army(rules)
 

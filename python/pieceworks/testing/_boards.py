@@ -6,7 +6,6 @@ move of the plan, so Hypothesis shrinks a game by lowering them to 0, without pl
 
 from collections import deque
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import cycle
 from random import Random
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from .._core.chess import Board, Move, Rules, Square
 from .._enums import Color
 from ._goals import GOALS
 from ._hypothesis import st, uniform_bytes, within
+from ._probes import remembered
 from ._rules import _AnyRules, under
 from ._steering import Play
 
@@ -55,7 +55,7 @@ def _board(draw: st.DrawFn, rules: Rules, max_plies: int) -> Board:
     return board
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _plan(rules: Rules, goal: int, seed: bytes, max_plies: int) -> Sequence[_Step]:
     play = Play(Board(rules=rules), Random(seed), max_plies)
     GOALS[goal](play)

@@ -4,7 +4,6 @@ Some bytes choose a scene and a seed, from which a position is planned. The othe
 a piece or a right, so Hypothesis shrinks a position by lowering them to 0, within one plan.
 """
 
-from functools import lru_cache
 from random import Random
 
 from .._core.chess import Board, Rules
@@ -12,7 +11,7 @@ from .._enums import Color
 from .._errors import PieceworksError
 from ._army import army
 from ._hypothesis import st, uniform_bytes, within
-from ._probes import squares_of
+from ._probes import remembered, squares_of
 from ._rules import _AnyRules, under
 from ._scenes import SCENES
 from ._stage import Stage, edited, fewest_pieces, without
@@ -60,7 +59,7 @@ def _position(draw: st.DrawFn, rules: Rules, max_pieces: int) -> Board:
     return board.copy()
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _plan(rules: Rules, scene: int, seed: bytes, turn: Color, max_pieces: int) -> tuple[Board, int]:
     """A position, and the number of the reserve that goes with it."""
     rng = Random(seed)
@@ -86,7 +85,7 @@ def _with_reserve(board: Board, index: int) -> Board:
     return board
 
 
-@lru_cache(maxsize=64)
+@remembered
 def _reserves(rules: Rules) -> list[Board]:
     """Empty boards with what else a violent game gathers, such as pockets and checks given."""
     rng = Random(0)

@@ -1,12 +1,15 @@
 """What the strategies ask of rules and boards. The core answers, so they hold in any rules."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import count
+from typing import TypeVar, cast
 
 from .._core.chess import Board, Move, PieceKind, Rules, Square
 from .._enums import Color, Reason
 from .._errors import PieceworksError
+
+_F = TypeVar("_F", bound=Callable[..., object])
 
 WINGS = ("king", "queen")
 ATTACKED = (
@@ -16,7 +19,12 @@ ATTACKED = (
 )
 
 
-@cache
+def remembered(function: _F) -> _F:
+    """`lru_cache`, but type checkers still see the parameters."""
+    return cast(_F, lru_cache(maxsize=256)(function))
+
+
+@remembered
 def largest_size() -> tuple[int, int]:
     """The files and ranks that have squares."""
 
@@ -32,7 +40,7 @@ def largest_size() -> tuple[int, int]:
     return files, ranks
 
 
-@cache
+@remembered
 def squares_of(size: tuple[int, int]) -> tuple[Square, ...]:
     files, ranks = size
     return tuple(Square.at(file, rank) for rank in range(ranks) for file in range(files))

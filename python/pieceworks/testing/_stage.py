@@ -1,7 +1,6 @@
 """A position that is built by small edits, each of which the core must find valid."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -9,7 +8,7 @@ from .._core.chess import Board, Piece, Rules, Square
 from .._enums import Color
 from .._errors import FenError
 from ._army import army
-from ._probes import kinds_in_play, squares_of
+from ._probes import kinds_in_play, remembered, squares_of
 from ._steering import Test
 
 
@@ -51,7 +50,7 @@ def has_moves(board: Board) -> bool:
     return bool(board.legal_moves)
 
 
-@lru_cache(maxsize=64)
+@remembered
 def fewest_pieces(rules: Rules, max_pieces: int) -> Board:
     """What cannot be taken from the start, or with room for it, not without ending the game."""
     board = Board(rules=rules)
