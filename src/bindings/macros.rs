@@ -60,7 +60,7 @@ macro_rules! svg_methods {
             }
 
             fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-                Self::svg(slf, None)
+                Self::svg(slf, None)?.call_method0("_repr_svg_")
             }
         }
     };

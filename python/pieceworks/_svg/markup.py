@@ -41,7 +41,7 @@ class Svg(str):
         return raster.plot(self, ax)
 
     def _repr_svg_(self) -> str:
-        return str(self)
+        return str(self)  # marimo would send a subclass to the page as {}
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
         return str, (str(self),)  # a pickle must not name this private class

@@ -311,7 +311,7 @@ class Game:
         game_gif(self, path, seconds=seconds, start=start, end=end, **options)
 
     def _repr_svg_(self) -> str | None:
-        return None if self._start() is None else self.svg()
+        return None if self._start() is None else self.svg()._repr_svg_()
 
     def _known_error(self) -> PgnError | None:
         """`error`, without the cost of caching it."""

@@ -127,7 +127,7 @@ impl PyBoard {
     }
 
     fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        Self::svg(slf, None)
+        Self::svg(slf, None)?.call_method0("_repr_svg_")
     }
 
     fn __str__(&self) -> String {
