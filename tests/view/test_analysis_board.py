@@ -43,6 +43,23 @@ def test_a_move_on_the_board_becomes_a_variation(send):
     assert (movetext(tree), widget.node.san) == ("1. e4 e5 2. Nf3 *", "e5")
 
 
+def test_analysis_past_the_end_leaves_a_finished_game_as_it_was_played(send):
+    widget = view.GameWidget(tree := game("1. f3 e5 2. g4 1-0"), ply=3)
+    send(widget, "type", text="Qh4")
+    widget.ply = 3
+    send(widget, "line", moves=["d7d5", "a2a3"], position=widget._view["position"])
+    assert movetext(tree) == "1. f3 e5 2. g4 ( 2. g4 Qh4# ( 2... d5 3. a3 ) ) 1-0"
+    assert game(tree.pgn()) == tree
+    send(widget, "undo")
+    send(widget, "undo")
+    send(widget, "line", moves=["e1e8"], position=widget._view["position"], fails=True)
+    assert (movetext(tree), widget.ply) == ("1. f3 e5 2. g4 1-0", 3)
+    send(widget, "delete")  # to correct the record, which then takes moves as any game does
+    for move in ("g3", "d5"):
+        send(widget, "type", text=move)
+    assert movetext(tree) == "1. f3 e5 2. g3 d5 1-0"
+
+
 def test_promotions_drops_and_study_boards(send):
     start = Board("7k/P7/8/8/8/8/8/K7[r] w", rules="crazyhouse")
     widget = view.GameWidget(tree := Game(board=start))

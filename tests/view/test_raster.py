@@ -28,6 +28,12 @@ def test_every_picture_can_be_saved(tmp_path):
             assert len(saved.getcolors(1 << 20)) > 20
 
 
+def test_a_picture_is_shown_as_a_plain_string():
+    """marimo shows any subclass of str as {}."""
+    things = [Board(), Piece("n"), Board().explain("Ra3"), GAME, Tile(0), Hand("11m"), Table()]
+    assert {type(thing._repr_svg_()) for thing in [*things, Board().svg()]} == {str}
+
+
 def test_the_pixels_are_the_board_s():
     board = Board("8/8/8/8/8/8/1R4r1/8 w", validate=False)
     image = board.svg(size=160, coordinates=False).to_image().convert("RGB")

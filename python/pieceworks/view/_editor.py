@@ -29,6 +29,13 @@ def branch_of(node: Node) -> Node | None:
     return None
 
 
+def twin_of(node: Node) -> Node:
+    """The same move as the start of a variation, which is added if there is none."""
+    siblings = [] if node.parent is None else node.parent.children
+    twin = next((one for one in siblings if one is not node and one.move == node.move), None)
+    return twin or Node._of(node._game, node._tree_to_edit().repeat(node._id))
+
+
 def delete(node: Node) -> Node | None:
     """Remove a move with all that follows it, and return the node before."""
     parent = node.parent
@@ -68,7 +75,11 @@ class History:
         self._notice_others()
         self._note()
         before, tree = self._left, self._document.tree.snapshot()
-        after = edit() or at
+        try:
+            after = edit() or at
+        except BaseException:
+            self._restore(tree)  # it may have been half made
+            raise
         self._note()
         if self._left != before:
             self._undone.clear()
@@ -87,10 +98,13 @@ class History:
     def _cross(self, source: list[_Step], target: list[_Step]) -> Node:
         step = source.pop()
         target.append(_Step(self._document.tree.snapshot(), step.here, step.there))
-        self._document.tree.restore(step.tree)
+        self._restore(step.tree)
+        return step.there
+
+    def _restore(self, tree: Tree) -> None:
+        self._document.tree.restore(tree)
         self._document.edits += 1
         self._note()
-        return step.there
 
     def _note(self) -> None:
         tree = self._document.tree

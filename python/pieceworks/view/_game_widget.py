@@ -18,7 +18,7 @@ from ..engine import Engine
 from ..pgn import Game, Node
 from . import _nags
 from . import _wording as wording
-from ._editor import History, branch_of, delete, toggle_nag
+from ._editor import History, branch_of, delete, toggle_nag, twin_of
 from ._engines import Analyst
 from ._gestures import Gestures
 from ._places import draw_gestures, held, places
@@ -79,6 +79,7 @@ class GameWidget(ChessWidget):
         self._threats: set[str] = set()
         self._read()
         self._history = History(game)
+        self._last_played = self._sheet.stops[self._sheet.main[-1]].node
         self._stand(self._sheet.main[options.whole("ply", ply, len(self._sheet.main) - 1)])
         super().__init__(size, orientation, flipped)
         self._send_score()
@@ -308,7 +309,7 @@ class GameWidget(ChessWidget):
             case {"action": "mark", "text": text, "color": color}:
                 self._type_mark(text, color)
             case {"action": "line", "moves": moves, "position": at} if at == self._position():
-                self._change(lambda: node.add_line([Move.from_uci(move) for move in moves]))
+                self._add([Move.from_uci(move) for move in moves])
             case _:
                 self._play(message)
         for other in self._all_open():
@@ -319,6 +320,13 @@ class GameWidget(ChessWidget):
     def _change(self, edit: Callable[[], Node | None]) -> None:
         """Make one step of the history. `edit` returns where the board is to go, if anywhere."""
         self._catch_up(self._history.record(self._here, edit))
+
+    def _add(self, moves: list[Move]) -> None:
+        """Moves past the end of a finished game would pass for played, and a mate decide it."""
+        node = self._here
+        is_end = node is self._last_played is self._sheet.stops[self._sheet.main[-1]].node
+        is_over = is_end and self._game.result != "*"
+        self._change(lambda: (twin_of(node) if is_over else node).add_line(moves))
 
     def _rewrite(self, node: Node, comment: str) -> None:
         self._change(lambda: setattr(node, "comment", comment))
@@ -339,7 +347,7 @@ class GameWidget(ChessWidget):
         moves = self._gestures.board.move_stack[len(node.board().move_stack) :]
         if any(moves):
             self._stand(self._at)  # the game may yet refuse them, as it does past its limits
-            self._change(lambda: node.add_line(moves))
+            self._add(moves)
         else:
             self._redraw()
 

@@ -192,6 +192,10 @@ impl PyTree {
         self.attempt(&[id], |tree| tree.merge(id, &branch))
     }
 
+    fn repeat(&self, id: NodeId) -> PyResult<NodeId> {
+        self.attempt(&[id], |tree| tree.repeat(id))
+    }
+
     fn snapshot(&self) -> PyResult<Self> {
         self.with(&[], |tree| tree.snapshot().into())
     }

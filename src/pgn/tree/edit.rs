@@ -24,6 +24,17 @@ impl Tree {
         Ok(id)
     }
 
+    /// Begins a variation of a move with that same move, and returns the copy. A head stays itself.
+    pub fn repeat(&mut self, id: NodeId) -> Result<NodeId, EditError> {
+        let Some(mv) = self.nodes[id].mv else { return Ok(id) };
+        self.check_room(1)?;
+        if self.is_deepest(id) {
+            return Err(EditError::TooDeep);
+        }
+        let head = self.add_variation(id);
+        Ok(self.push(head, mv))
+    }
+
     /// Refuses more moves than a game may have. Any that the tree has already are counted again.
     pub(super) fn check_room(&self, plies: usize) -> Result<(), EditError> {
         let is_past = |held: usize| held + plies > MAX_PLIES;
