@@ -1,5 +1,6 @@
 """Several leaves to a batch, Gumbel search against the paper in Python, and what roots tell."""
 
+import json
 import math
 import pickle
 import random
@@ -18,7 +19,7 @@ from ml_support import (
 )
 from pieceworks import ActionError, Board, FenError, PieceworksError
 from pieceworks.ml import Search, action_to_move, encode, move_to_action
-from support import random_game
+from support import GOLDEN, random_game, unpickle
 
 METHODS = [{}, {"leaves": 8}, {"gumbel": 8}, {"gumbel": 8, "leaves": 5, "noise": 0.2}]
 every_method = pytest.mark.parametrize("options", METHODS, ids=str)
@@ -265,3 +266,22 @@ def test_bad_options(options):
 def test_gumbel_is_no_flag():
     with pytest.raises(TypeError, match="number of actions"):
         Search([Board()], gumbel=True)
+
+
+def searched():
+    search = Search([Board(rules="gardner")] * 2, gumbel=4, leaves=3, gumbel_scale=0.5, seed=7)
+    search.run(opinionated, 10)
+    return search
+
+
+def played_on(search):
+    lines = []
+    for simulations in (0, 9, 9):
+        search.advance(search.run(opinionated, simulations).actions)
+        lines.append([" ".join(map(str, search.pv(i))) for i in range(2)])
+    return [*lines, [search.board(i).fen() for i in range(2)]]
+
+
+def test_a_stored_search_and_its_seed():
+    stored = json.loads((GOLDEN / "search_v2.json").read_text(encoding="utf-8"))
+    assert played_on(unpickle(stored["pickle"])) == stored["played_on"] == played_on(searched())
