@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -25,7 +26,11 @@ VARIANT_FENS = [
     b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 2+3 0 1",
     b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1 +1+0",
     b"rnbqk/ppppp/5/PPPPP/RNBQK w - - 0 1",
+    b"r4k3r/1P6p1/10/4pP4/10/10/1p6P1/R4K3R w KQkq e6 0 9",
+    b"rheakaehr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RHEAKAEHR r - - 0 1",
+    b"4k3/8/8/8/8/8/8/R2SK2R b - 16 10 40",
 ]
+XIANGQI = ["h2e2", "H2-E2", "C2=5", "+P.4", "Che3", "炮二平五", "前車退２", "中七进一", "Ｈ８＋７"]
 OPERATIONS = (
     b'bm e4 d4; id "a; b"; c0 "\\"q\\""; ce -12; pv e4 e5 Nf3; acs 1.5; noop; hmvc 3; fmvn 9;'
 )
@@ -54,7 +59,11 @@ def seeds(target: str) -> list[bytes]:
             tags = [DEFINITION.format(base, moves) for base in BASES for moves in BETZA]
             return [text.encode() for text in [*BETZA, *tags, tags[0] + SMALL]]
         case "san":
-            return [bytes([index]) + text for index, text in enumerate(inputs)]
+            texts = [*inputs, *(move.encode() for move in XIANGQI * 19)]
+            return [bytes([index % 256]) + text for index, text in enumerate(texts)]
+        case "ini":
+            own = (ROOT / "src" / "chess" / "fairy" / "built_in.ini").read_text().split("\n\n")
+            return [re.sub(r"^\[[^:\]]*", "[a", section).encode() for section in own]
         case "pgn":
             sample = (ROOT / "python" / "pieceworks" / "sample.pgn").read_bytes()
             return [*inputs, sample, sample * 3, gzip.compress(inputs[0])]

@@ -6,6 +6,7 @@ from support import ROOT
 
 # The lowest first: each may use only those before it.
 CHESS = ["types", "rules", "position", "variant", "movegen", "setup", "notation", "explain", "game"]
+CHESS += ["fairy"]
 LONGEST = 510
 
 

@@ -18,6 +18,7 @@ from pieceworks import Board, PieceKind, Rules, Strategy, mahjong, ml, pgn, poly
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 VARIANTS = "crazyhouse atomic antichess horde kingofthehill threecheck racingkings gardner shatranj"
+VARIANTS += " capablanca xiangqi"
 # A letter, and how it moves instead: a union of standard pieces, then each kind of exotic one.
 CUSTOM = [("q", "QN"), ("r", "R4"), ("n", "C"), ("n", "NN"), ("n", "nN"), ("r", "mRcpR")]
 LAYOUTS = [("simple", "lc0"), ("lc0", "lc0"), ("pgx", "pgx"), ("searchless", "searchless")]
@@ -69,7 +70,7 @@ def chess(games: list[Board], rng: random.Random) -> None:
     for rules in [*VARIANTS.split(), *custom]:
         boards = positions([played(rng, rules) for _ in range(4)])
         single_calls(boards)
-        Board(rules=rules).perft(5)
+        Board(rules=rules).perft(5 if len(boards[-1].rules.kinds) == 6 else 4)
         for board in boards[20::100]:
             board.perft(3)
 

@@ -28,16 +28,22 @@ pub fn play(rules: &Arc<Rules>, position: Position) {
         let position = *board.position();
         let (fen, chess960) = (position.fen(rules), Some(position.is_chess960()));
         let reread = Position::from_fen(rules, fen.as_str(), chess960, Validation::None).unwrap();
-        assert!(reread.repeats(&position), "{fen}");
+        // In Chess960 no FEN can say which of two kings on a rank has the rights.
+        let kings = |color| position.squares_of(rules.laws().castling_king.of(color));
+        let has_twins = Color::ALL.into_iter().any(|color| kings(color).several());
+        assert!(reread.repeats(&position) || position.is_chess960() && has_twins, "{fen}");
         let plays = position.legal_plays(rules);
-        let mut square = || Square::new(rng.below(64) as u8);
+        let mut square = || Square::new(rng.below(Square::COUNT.into()) as u8);
         let guess = Move::new(square(), square(), None);
         let legal = position.playable(rules, guess).is_some_and(|play| plays.contains(&play));
         assert_eq!(board.judge().squares(guess).reason.is_none(), legal, "{guess} in {fen}");
         board.outcome(true);
         let Some(&play) = plays.get(rng.below(plays.len())) else { break };
         let san = position.san(rules, play);
-        assert_eq!(position.resolve(rules, Notation::parse(san.as_bytes()).unwrap()), Some(play));
+        assert_eq!(
+            position.resolve(rules, rules.grammar().parse(san.as_bytes()).unwrap()),
+            Some(play)
+        );
         assert_eq!(board.try_push(position.to_move(rules, play)), Some(play), "{san} in {fen}");
     }
     let plays = position.legal_plays(rules).into_iter();

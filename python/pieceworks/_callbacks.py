@@ -62,3 +62,21 @@ def decoder(encoding: str) -> object:
     from ._io.encodings import decoder
 
     return decoder(encoding)
+
+
+def ini_bytes(source: object, limit: int) -> bytes:
+    """The beginning of a variants.ini that is given as a path or as text."""
+    import os
+
+    from ._io.paths import expanded
+
+    if not isinstance(source, str | os.PathLike):
+        raise TypeError(
+            f"expected a path or the text of a variants.ini, not {type(source).__name__}"
+        )
+    if isinstance(source, str) and (
+        not source or source[0] in "[\ufeff" or not source.isprintable()
+    ):
+        return source[:limit].encode(errors="replace")
+    with open(expanded(source), "rb") as file:
+        return file.read(limit)

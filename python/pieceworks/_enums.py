@@ -77,6 +77,8 @@ class Reason(_Word):
     EXPLODES_KING = "explodes_king"
     NOT_IN_POCKET = "not_in_pocket"
     DROP_INVALID = "drop_invalid"
+    OUT_OF_REGION = "out_of_region"
+    FACING_KINGS = "facing_kings"
 
 
 class Termination(_Word):

@@ -1,7 +1,7 @@
 //! Chess and its variants, with movement as data.
 //!
 //! A [`Strategy`] says how a kind of piece moves. [`Rules`] are a whole game: its pieces, compiled
-//! into tables, its board, its start and its variant. A [`Position`] answers questions under some
+//! into tables, its board, its start and its [`Laws`]. A [`Position`] answers questions under some
 //! rules, and a [`Board`] adds the history.
 //!
 //! ```
@@ -17,11 +17,12 @@
 //! ```
 //!
 //! Each folder uses only those before it: `types`, `rules`, `position`, `variant`, `movegen`,
-//! `setup`, `notation`, `explain`, `game`.
+//! `setup`, `notation`, `explain`, `game`, `fairy`.
 
 #![deny(missing_docs)]
 
 mod explain;
+mod fairy;
 mod game;
 mod movegen;
 mod notation;
@@ -35,16 +36,20 @@ mod variant;
 mod tests;
 
 pub use explain::{Judge, Reason, Verdict};
+pub use fairy::MAX_INI_BYTES;
 pub use game::{Board, Changes, Edit};
 pub use movegen::{MAX_PERFT_DEPTH, Sight, Sink};
 pub use notation::{
-    EpdError, FenError, FenFault, MAX_EPD_LENGTH, MoveFeed, MoveReader, Notation, Operand,
-    Operation, Pattern, split_epd,
+    EpdError, FenError, FenFault, Grammar, MAX_EPD_LENGTH, MoveFeed, MoveReader, Notation, Operand,
+    Operation, Pattern, Ranks, Relative, XiangqiNotation, split_epd,
 };
-pub use rules::{Component, MoveType, PieceKind, Rules, RulesError, Shape, Strategy};
+pub use rules::{
+    Component, Counting, Files, Laws, Limits, MoveType, PieceKind, Regions, Restriction, Rules,
+    RulesError, Setting, Shape, Strategy, Worth, Zone,
+};
 pub use setup::{Right, Setup, SetupError, Validation};
 pub use types::{
-    Bitboard, Castle, Color, Direction, Letter, Move, Outcome, Piece, Play, PlayKind, Position,
-    Size, Square, Termination, Wing,
+    Bitboard, Castle, Color, Direction, Landing, Letter, Letters, Move, Outcome, Piece, Play,
+    PlayKind, Position, Size, Square, SquareSet, Termination, Wing, Word,
 };
 pub use variant::STARTING_FEN;

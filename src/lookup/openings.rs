@@ -36,7 +36,7 @@ struct Index {
 static INDEX: LazyLock<Index> = LazyLock::new(|| {
     let mut index = Index::default();
     for (position, opening) in listed() {
-        index.occupancies.insert(position.occupied());
+        index.occupancies.insert(position.occupied().narrow());
         index.by_key.insert(position.key(), opening);
     }
     index
@@ -58,7 +58,7 @@ fn listed() -> impl Iterator<Item = (Position, Opening)> {
 /// The name of this very position, however it was reached.
 #[inline]
 fn named(position: &Position) -> Option<Opening> {
-    if !INDEX.occupancies.contains(&position.occupied()) {
+    if !INDEX.occupancies.contains(&position.occupied().narrow()) {
         return None;
     }
     INDEX.by_key.get(&position.key()).copied()

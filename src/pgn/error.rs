@@ -15,6 +15,10 @@ pub enum Cause {
     Move { ply: usize, in_variation: bool, ambiguous: bool, sentence: String },
     #[error("is not a move: its piece letter may be of another language, and only {0} are read")]
     ForeignLetter(String),
+    #[error(
+        "begins a line that is legal both in ICCS, with ranks from 0, and in UCI, with ranks from 1: say which with a tag or column Format, of ICCS or UCI"
+    )]
+    Ranks,
     #[error("is {0}, not PGN")]
     NotPgn(&'static str),
     #[error("begins a text with no tags, moves or result, which is not a game")]
@@ -25,6 +29,8 @@ pub enum Cause {
     Tag,
     #[error("is an unsupported variant{0}")]
     Variant(String),
+    #[error("belongs to a game of xiangqi, an unsupported variant unless you pass rules='xiangqi'")]
+    Xiangqi,
     #[error("is a game whose definition of its rules is at fault: {0}")]
     Definition(String),
     #[error("in the FEN tag is not a valid position: {0}")]

@@ -1,12 +1,12 @@
 //! How well the pieces stand.
 
-use chess::{Bitboard, Color, Direction, Letter, Play, Position, Rules, Square};
+use chess::{Color, Letter, Play, Position, Rules, SquareSet};
 
 /// Whether `color` has bishops on squares of both shades.
 #[inline]
 pub fn bishop_pair(position: &Position, color: Color) -> bool {
     let bishops = position.squares_of(Letter::BISHOP.of(color));
-    (bishops & Bitboard::DARK).any() && (bishops & !Bitboard::DARK).any()
+    (bishops & SquareSet::dark()).any() && (bishops & !SquareSet::dark()).any()
 }
 
 /// The number of legal moves that `color` would have if it were to move. None takes a king.
@@ -26,14 +26,7 @@ pub fn mobility(rules: &Rules, position: &Position, color: Color) -> u32 {
 
 /// The number of enemy pieces that attack the king of `color` or a square next to it, if it has one.
 pub fn king_attackers(rules: &Rules, position: &Position, color: Color) -> Option<u32> {
-    let zone = around(position.king(color)?) & rules.size().squares();
+    let king = position.king(color)?;
+    let zone = rules.around(king) | king.set();
     Some(position.attackers_of_area(rules, !color, zone).len())
-}
-
-/// A square and its neighbours.
-#[inline]
-pub fn around(square: Square) -> Bitboard {
-    let row =
-        square.bit() | square.bit().shift(Direction::EAST) | square.bit().shift(Direction::WEST);
-    row | row.shift(Direction::NORTH) | row.shift(Direction::SOUTH)
 }

@@ -1,6 +1,6 @@
 //! The themes in which one move prepares the next.
 
-use chess::{Bitboard, Play, PlayKind, Square};
+use chess::{Play, Square, SquareSet};
 
 use crate::scene::Scene;
 use crate::step::{Prior, Step};
@@ -49,7 +49,7 @@ impl Combination<'_> {
     }
 
     /// The squares that the second move passes over.
-    fn way(&self) -> Bitboard {
+    fn way(&self) -> SquareSet {
         self.second.before.sight(self.second.play.from).way(self.target())
     }
 
@@ -105,7 +105,7 @@ impl Combination<'_> {
     /// The first move opens the way of the second.
     fn discovers(&self) -> bool {
         self.target_stayed()
-            && self.first.play.kind != PlayKind::Castle
+            && self.first.play.castle().is_none()
             && !self.is_one_piece()
             && self.way().contains(self.first.play.from)
     }

@@ -1,6 +1,6 @@
 //! Captures on one square, and the pieces that can be won by them.
 
-use chess::{Bitboard, Color, Letter, Move, Play, PlayKind, Position, Rules, Square};
+use chess::{Color, Letter, Move, Play, PlayKind, Position, Rules, Square, SquareSet};
 
 use crate::meaning::{Meaningless, require_exchanges};
 use crate::scene::Scene;
@@ -13,11 +13,11 @@ pub fn see(rules: &Rules, position: &Position, play: Play) -> Result<f64, Meanin
 }
 
 /// The pieces of `color`, king aside, that the other side would gain by taking if it were to move.
-pub fn hanging(rules: &Rules, position: &Position, color: Color) -> Result<Bitboard, Meaningless> {
+pub fn hanging(rules: &Rules, position: &Position, color: Color) -> Result<SquareSet, Meaningless> {
     require_exchanges(rules)?;
     let scene = Scene { rules, position };
     let prey = position.attacked_by(rules, !color) & position.side(color) & !position.kings(color);
-    let won: Bitboard = prey.into_iter().filter(|&square| scene.hangs(square)).collect();
+    let won: SquareSet = prey.into_iter().filter(|&square| scene.hangs(square)).collect();
     Ok(if position.turn() == color { won } else { won | scene.won_en_passant() })
 }
 
@@ -25,7 +25,7 @@ impl Scene<'_> {
     /// What [`see`] gives.
     pub fn exchange(self, play: Play) -> f64 {
         let prize = match play.kind {
-            PlayKind::Castle | PlayKind::Pass => return 0.0,
+            PlayKind::Castle(_) | PlayKind::Pass => return 0.0,
             PlayKind::Promotion(letter) | PlayKind::Drop(letter) => self.value(letter),
             PlayKind::Plain | PlayKind::EnPassant => self.worth(play.from),
         };
@@ -39,13 +39,13 @@ impl Scene<'_> {
     /// What a play takes, and what its promotion adds.
     #[inline]
     pub fn gain(self, play: Play) -> f64 {
-        self.taken(play) + self.added(play.promotion())
+        self.taken(play) + self.added(play.from, play.promotion())
     }
 
     /// What a promotion adds to a pawn.
     #[inline]
-    fn added(self, promotion: Option<Letter>) -> f64 {
-        promotion.map_or(0.0, |letter| self.value(letter) - self.value(Letter::PAWN))
+    fn added(self, from: Square, promotion: Option<Letter>) -> f64 {
+        promotion.map_or(0.0, |letter| self.value(letter) - self.worth(from))
     }
 
     /// The value of what a play takes.
@@ -65,11 +65,12 @@ impl Scene<'_> {
     }
 
     /// What `by` gains by taking a `prize` with its cheapest piece among `occupied`, or by declining.
-    fn recapture(self, by: Color, square: Square, prize: f64, occupied: Bitboard) -> f64 {
+    fn recapture(self, by: Color, square: Square, prize: f64, occupied: SquareSet) -> f64 {
         let captors = self.position.attackers_among(self.rules, by, square, occupied);
         // Of equal pieces, the one furthest back goes first, so that the colours are treated alike.
-        let order =
-            |from: Square| (self.stake(from, square), self.worth(from), by.rank(from.rank()));
+        let order = |from: Square| {
+            (self.stake(from, square), self.worth(from), self.rules.size().rank(by, from.rank()))
+        };
         let cheapest = captors.into_iter().reduce(|a, b| if order(b) < order(a) { b } else { a });
         match cheapest {
             None => 0.0,
@@ -80,9 +81,9 @@ impl Scene<'_> {
 
     /// What the piece on `from` gains by taking a `prize`, when the recaptures are done.
     #[inline]
-    fn capture(self, from: Square, to: Square, prize: f64, occupied: Bitboard) -> f64 {
+    fn capture(self, from: Square, to: Square, prize: f64, occupied: SquareSet) -> f64 {
         let by = self.piece(from).color();
-        let gain = prize + self.added(self.promotion(from, to));
+        let gain = prize + self.added(from, self.promotion(from, to));
         gain - self.recapture(!by, to, self.stake(from, to), occupied ^ from.bit())
     }
 
@@ -96,10 +97,14 @@ impl Scene<'_> {
     #[inline]
     fn promotion(self, from: Square, to: Square) -> Option<Letter> {
         let by = self.piece(from).color();
-        if to.rank() != self.rules.size().rank(!by, 0) || !self.position.pawns(by).contains(from) {
+        if !self.rules.promotion_zone(by).contains(to) || !self.position.pawns(by).contains(from) {
             return None;
         }
-        let letters = self.rules.promotions().iter().copied();
+        let has_room = |letter: &Letter| {
+            let limit = self.rules.laws().promotion_limits.of(*letter);
+            limit.is_none_or(|limit| self.position.squares_of(letter.of(by)).len() < limit.into())
+        };
+        let letters = self.rules.promotions_of(by).iter().copied().filter(has_room);
         letters.max_by(|&a, &b| self.value(a).total_cmp(&self.value(b)))
     }
 
@@ -115,16 +120,16 @@ impl Scene<'_> {
     }
 
     /// The pawn that the side to move gains by taking en passant, if any.
-    fn won_en_passant(self) -> Bitboard {
+    fn won_en_passant(self) -> SquareSet {
         let Self { rules, position } = self;
         if position.en_passant().is_none() {
-            return Bitboard::EMPTY;
+            return SquareSet::EMPTY;
         }
         let mut plays = position.legal_plays(rules).into_iter();
         let them = !position.turn();
         match plays.find(|&play| play.kind == PlayKind::EnPassant && self.exchange(play) > 0.0) {
             Some(play) => position.side(them) & !position.after(rules, play).side(them),
-            None => Bitboard::EMPTY,
+            None => SquareSet::EMPTY,
         }
     }
 }

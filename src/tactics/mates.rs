@@ -1,8 +1,7 @@
 //! The mates that have names. A piece plays a part in one by how it attacks, not by its letter.
 
-use chess::{Bitboard, Square};
+use chess::{Square, SquareSet};
 
-use crate::activity::around;
 use crate::scene::Scene;
 use crate::theme::{Theme, Themes};
 
@@ -11,7 +10,7 @@ pub fn named_mates(scene: Scene) -> Themes {
     let mut found = Themes::NONE;
     let loser = scene.position.turn();
     let Some(king) = scene.position.king(loser) else { return found };
-    let zone = around(king) & scene.rules.size().squares() & !king.bit();
+    let zone = scene.rules.around(king);
     for checker in scene.attackers(!loser, king) {
         let mate = Mate { scene, king, checker, zone, own: scene.position.side(loser) };
         found.add_if(Theme::SmotheredMate, mate.is_smothered());
@@ -29,9 +28,9 @@ struct Mate<'a> {
     king: Square,
     checker: Square,
     /// The squares next to the king.
-    zone: Bitboard,
+    zone: SquareSet,
     /// The pieces of the mated side.
-    own: Bitboard,
+    own: SquareSet,
 }
 
 impl Mate<'_> {
@@ -41,7 +40,7 @@ impl Mate<'_> {
 
     fn is_back_rank(&self) -> bool {
         let home = self.scene.rules.size().rank(self.scene.position.turn(), 0);
-        let front = self.zone & !Bitboard::rank(home);
+        let front = self.zone & !SquareSet::rank(home);
         let winner = !self.scene.position.turn();
         self.king.rank() == home
             && self.checker.rank() == home
@@ -50,8 +49,8 @@ impl Mate<'_> {
     }
 
     fn is_anastasia(&self) -> bool {
-        let inner = self.zone & !Bitboard::file(self.king.file());
-        let beside = inner & Bitboard::rank(self.king.rank());
+        let inner = self.zone & !SquareSet::file(self.king.file());
+        let beside = inner & SquareSet::rank(self.king.rank());
         let flights = inner & !self.own;
         self.checker.file() == self.king.file()
             && beside.single().is_some_and(|square| self.own.contains(square))
@@ -92,15 +91,15 @@ impl Mate<'_> {
     }
 
     /// The winner's pieces that attack a square as a knight does.
-    fn leapers_at(&self, square: Square) -> Bitboard {
+    fn leapers_at(&self, square: Square) -> SquareSet {
         let attackers = self.scene.attackers(!self.scene.position.turn(), square);
         attackers.into_iter().filter(|&from| is_leap(from, square)).collect()
     }
 }
 
 /// The rank and the file of a square.
-fn lines(square: Square) -> Bitboard {
-    Bitboard::rank(square.rank()) | Bitboard::file(square.file())
+fn lines(square: Square) -> SquareSet {
+    SquareSet::rank(square.rank()) | SquareSet::file(square.file())
 }
 
 /// Whether the two share no rank, file or diagonal.

@@ -1,6 +1,6 @@
 //! What one move does.
 
-use chess::{Bitboard, Play, PlayKind, Position, Rules, Square};
+use chess::{Play, PlayKind, Position, Rules, Square, SquareSet};
 
 use crate::mates::named_mates;
 use crate::meaning::{Meaningless, require_exchanges};
@@ -60,7 +60,7 @@ fn uncovers_threat(step: Step) -> bool {
         (sight.distant() & after.officers(!us)).into_iter().any(|target| {
             sight.hits(target, after.position.occupied())
                 && !sight.hits(target, before.position.occupied())
-                && after.is_threat(from, target, Bitboard::EMPTY)
+                && after.is_threat(from, target, SquareSet::EMPTY)
         })
     })
 }
@@ -78,7 +78,7 @@ impl Scene<'_> {
     fn threatens(self, from: Square, to: Square) -> bool {
         let hits_back = || self.sight(to).hits(from, self.position.occupied());
         self.worth(to) > self.worth(from)
-            || !hits_back() && self.is_threat(from, to, Bitboard::EMPTY)
+            || !hits_back() && self.is_threat(from, to, SquareSet::EMPTY)
     }
 
     /// Whether it is a pin that the piece cannot leave without loss. A pawn counts only at its king.

@@ -1,6 +1,6 @@
 //! Pieces that stand in the way of an attack on another.
 
-use chess::{Bitboard, Color, Position, Rules, Square};
+use chess::{Color, Position, Rules, Square, SquareSet};
 
 use crate::meaning::{Meaningless, require_material};
 use crate::scene::Scene;
@@ -30,7 +30,7 @@ pub fn pins(rules: &Rules, position: &Position, color: Color) -> Result<Vec<Pin>
 impl Scene<'_> {
     /// Each of `targets` that one piece of their side shields from `pinner`, whatever its worth.
     #[inline]
-    pub fn shielded(self, pinner: Square, targets: Bitboard) -> impl Iterator<Item = Pin> {
+    pub fn shielded(self, pinner: Square, targets: SquareSet) -> impl Iterator<Item = Pin> {
         let sight = self.sight(pinner);
         let occupied = self.position.occupied();
         let enemies = self.position.side(!self.piece(pinner).color());
@@ -47,8 +47,7 @@ impl Scene<'_> {
     #[inline]
     pub fn is_pin(self, Pin { pinner, pinned, behind }: Pin) -> bool {
         let color = self.piece(pinned).color();
-        let checkers =
-            || self.position.checkers_if(self.rules, color, pinned.bit(), Bitboard::EMPTY);
+        let checkers = || self.position.checkers_without(self.rules, color, pinned.bit());
         self.worth(behind) > self.worth(pinned)
             && (!self.is_king(behind) || checkers().contains(pinner))
     }
@@ -64,8 +63,9 @@ impl Scene<'_> {
                 (self.attacks(pinned) & self.position.side(them) & !pinner.bit()).into_iter();
             let mut attackers = self.attackers(them, pinned).into_iter();
             let is_officer = self.officers(!them).contains(pinned);
-            prey.any(|to| self.is_threat(pinned, to, Bitboard::EMPTY))
-                || is_officer && attackers.any(|from| self.is_threat(from, pinned, Bitboard::EMPTY))
+            prey.any(|to| self.is_threat(pinned, to, SquareSet::EMPTY))
+                || is_officer
+                    && attackers.any(|from| self.is_threat(from, pinned, SquareSet::EMPTY))
         })
     }
 }

@@ -1,6 +1,6 @@
 //! A position with its rules, and the small questions that all tactics ask of it.
 
-use chess::{Bitboard, Color, Letter, Piece, Position, Rules, Sight, Square};
+use chess::{Color, Letter, Piece, Position, Rules, Sight, Square, SquareSet};
 
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
@@ -34,7 +34,7 @@ impl<'a> Scene<'a> {
 
     /// The pieces of one side but its pawns and its king.
     #[inline]
-    pub fn officers(self, color: Color) -> Bitboard {
+    pub fn officers(self, color: Color) -> SquareSet {
         self.position.side(color) & !(self.position.pawns(color) | self.position.kings(color))
     }
 
@@ -44,30 +44,30 @@ impl<'a> Scene<'a> {
     }
 
     #[inline]
-    pub fn attacks(self, from: Square) -> Bitboard {
+    pub fn attacks(self, from: Square) -> SquareSet {
         self.sight(from).attacks(self.position.occupied())
     }
 
     #[inline]
-    pub fn attackers(self, by: Color, square: Square) -> Bitboard {
-        self.attackers_without(by, square, Bitboard::EMPTY)
+    pub fn attackers(self, by: Color, square: Square) -> SquareSet {
+        self.attackers_without(by, square, SquareSet::EMPTY)
     }
 
     /// The attackers of a square once some pieces are `gone`.
-    pub fn attackers_without(self, by: Color, square: Square, gone: Bitboard) -> Bitboard {
+    pub fn attackers_without(self, by: Color, square: Square, gone: SquareSet) -> SquareSet {
         self.position.attackers_among(self.rules, by, square, self.position.occupied() & !gone)
     }
 
     /// The pieces that give check.
     #[inline]
-    pub fn checkers(self) -> Bitboard {
+    pub fn checkers(self) -> SquareSet {
         self.position.checkers_of(self.rules, self.position.turn())
     }
 
     /// Whether an attack on `target` is a threat, once some pieces are `gone`: it is a king, worth
     /// more than the attacker, or undefended.
     #[inline]
-    pub fn is_threat(self, attacker: Square, target: Square, gone: Bitboard) -> bool {
+    pub fn is_threat(self, attacker: Square, target: Square, gone: SquareSet) -> bool {
         let owner = self.piece(target).color();
         self.worth(target) > self.worth(attacker)
             || self.attackers_without(owner, target, gone | attacker.bit()).is_empty()

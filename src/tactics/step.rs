@@ -1,6 +1,6 @@
 //! One move, between its two positions.
 
-use chess::{Bitboard, Castle, Color, Play, PlayKind, Square};
+use chess::{Castle, Color, Play, Square, SquareSet};
 
 use crate::scene::Scene;
 
@@ -20,22 +20,16 @@ impl Step<'_> {
     /// Where the piece lands: in castling, the rook.
     #[inline]
     pub fn landing(self) -> Square {
-        self.castle().map_or(self.play.to, Castle::rook_to)
+        self.play.castle().map_or(self.play.to, Castle::rook_to)
     }
 
     /// The squares of the pieces that have moved.
     #[inline]
-    pub fn arrivals(self) -> Bitboard {
+    pub fn arrivals(self) -> SquareSet {
         self.landing().bit()
-            | self.castle().map_or(Bitboard::EMPTY, |castle| castle.king_to().bit())
+            | self.play.castle().map_or(SquareSet::EMPTY, |castle| castle.king_to().bit())
     }
 
-    fn castle(self) -> Option<Castle> {
-        let Play { from, to, kind } = self.play;
-        (kind == PlayKind::Castle).then_some(Castle { king: from, rook: to })
-    }
-
-    #[inline]
     pub fn is_capture(self) -> bool {
         self.before.position.captured(self.play).is_some()
     }

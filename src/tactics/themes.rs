@@ -1,6 +1,6 @@
 //! What a line is about.
 
-use chess::{Color, Letter, Play, PlayKind, Position, Rules};
+use chess::{Color, Letter, Play, PlayKind, Position, Rules, Square};
 
 use crate::combinations::Combination;
 use crate::mates::named_mates;
@@ -84,16 +84,16 @@ fn of_move(step: Step, is_last: bool) -> Themes {
     let us = step.mover();
     let checkers = after.checkers();
     let is_pawn = before.position.pawns(us).contains(play.from);
-    let ranks_left = play.to.rank().abs_diff(before.rules.size().rank(!us, 0));
-    found.add_if(Theme::AdvancedPawn, is_pawn && ranks_left <= 1);
-    found.add_if(Theme::Castling, play.kind == PlayKind::Castle);
+    let ranks_left = if is_pawn { ranks_to_promote(before.rules, us, play.to) } else { u8::MAX };
+    found.add_if(Theme::AdvancedPawn, ranks_left <= 1);
+    found.add_if(Theme::Castling, play.castle().is_some());
     found
         .add_if(Theme::DiscoveredAttack, checkers.any() && (checkers & step.arrivals()).is_empty());
     found.add_if(Theme::DoubleCheck, checkers.several());
     found.add_if(Theme::EnPassant, play.kind == PlayKind::EnPassant);
     found.add_if(Theme::Pin, after.suffers_from_pin());
     if let Some(letter) = play.promotion() {
-        let mut choices = before.rules.promotions().iter();
+        let mut choices = before.rules.promotions_of(us).iter();
         let is_less = choices.any(|&other| before.value(other) > before.value(letter));
         found.add(Theme::Promotion);
         found.add_if(Theme::UnderPromotion, is_less);
@@ -102,12 +102,19 @@ fn of_move(step: Step, is_last: bool) -> Themes {
     if !is_last && !after.is_king(play.to) {
         let is_forcing = step.is_capture()
             || checkers.any()
-            || is_pawn && ranks_left <= 2
+            || ranks_left <= 2
             || (after.attacks(landing) & after.position.side(!us)).any();
         found.add_if(Theme::QuietMove, !is_forcing && before.checkers().is_empty());
         found.add_if(Theme::Fork, after.is_fork(landing) && !after.hangs(landing));
     }
     found
+}
+
+/// How many ranks a pawn on `square` is short of where it promotes.
+fn ranks_to_promote(rules: &Rules, color: Color, square: Square) -> u8 {
+    let height = |square: Square| rules.size().rank(color, square.rank());
+    let nearest = rules.promotion_zone(color).into_iter().map(height).min();
+    nearest.map_or(u8::MAX, |rank| rank.saturating_sub(height(square)))
 }
 
 /// Whether it takes an undefended officer, and not just to complete a trade.

@@ -7,9 +7,7 @@ use chess::{Board, Play, Rules};
 /// The values of `UCI_Variant` that would mean these rules, the usual one first. Rules of one's own
 /// go by their name, unless that is a built-in game's.
 pub fn variant_names(rules: &Rules) -> Vec<&str> {
-    let plays_as_base = rules.with_changes(|changes| {
-        changes.kinds.is_empty() && changes.promotions.is_none() && changes.size.is_none()
-    });
+    let plays_as_base = rules.played_as().is_some();
     match rules.base().name() {
         _ if rules.is_standard() => vec!["chess", "standard", "normal"],
         _ if !plays_as_base && Rules::named(rules.name()).is_some() => vec![],

@@ -167,10 +167,10 @@ def test_a_board_pickles_into_another_process():
     [
         (lambda: Rules(AMAZON, PieceKind("archer", "A", KING)), "'a' is repeated"),
         (lambda: Direction(0, 0), "goes nowhere"),
-        (lambda: Limited([(8, 0)]), "does not fit"),
+        (lambda: Limited([(12, 0)]), "does not fit"),
         (lambda: Limited([N], 0), "at least 1, not 0"),
         (lambda: Limited([N], -(10**40)), "at least 1"),
-        (lambda: Pawn([N], [NE], 9), "start_rank"),
+        (lambda: Pawn([N], [NE], 11), "start_rank"),
         (lambda: PieceKind("x", "xy", KING), "one letter"),
         (lambda: PieceKind("x", "é", KING), "one letter"),
         (lambda: PieceKind(" ", "x", KING), "name"),

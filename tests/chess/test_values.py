@@ -93,10 +93,10 @@ def test_square():
 @pytest.mark.parametrize(
     ("call", "error"),
     [
-        (lambda: Square("i1"), PieceworksError),
-        (lambda: Square(64), PieceworksError),
+        (lambda: Square("m1"), PieceworksError),
+        (lambda: Square(120), PieceworksError),
         (lambda: Square(-(10**50)), PieceworksError),
-        (lambda: Square.at(8, 0), PieceworksError),
+        (lambda: Square.at(12, 0), PieceworksError),
         (lambda: Square(1.0), TypeError),
         (lambda: Move("e7", "e8", "queen"), MoveError),
         (lambda: Move.from_uci("e2"), MoveError),

@@ -82,6 +82,8 @@ HOPS = "k7/3p4/8/3p4/3P4/8/8/K2C1G1P"
 VARIANT_REFUSALS = [
     ("koth", "8/8/8/4k3/8/8/8/4K3", "Ke2", "game_over", "", "the game is over, and Black has won"),
     ("3check", "4k3/8/8/8/8/8/8/4K2R w K - 3+0", "O-O", "game_over", "", "Black has won"),
+    ("minixiangqi", "3k3/7/7/7/7/7/2K4", "Kb1", "out_of_region", "c1", "cannot leave the palace"),
+    ("minixiangqi", "3k3/7/7/7/7/7/2K4", "Kd1", "facing_kings", "d7", "would face each other"),
     ("gardner", "k4/5/5/5/K3R", "Rf1", "off_board", "", "f1 is not on a board of 5x5"),
     ("shatranj", "r3k3/8/8/8/8/8/8/4K2R", "O-O", "no_castling_right", "", "have no castling"),
     ("antichess", "8/8/8/3p4/4P3/8/8/K7", "Ka2", "must_capture", "e4", "White must capture"),

@@ -57,7 +57,7 @@ def logs(pipe):
 
 def chess_batcher(pipe):
     layouts = "simple", "lc0", None
-    return _core.ml.Batcher(games(pipe), 8, layouts, ([], None), (0, 0), (0, 1, False), 1)
+    return _core.ml.Batcher(games(pipe), 8, layouts, ([], None), (0, 0, 0.0), (0, 1, False), 1)
 
 
 def mahjong_batcher(pipe):

@@ -108,7 +108,7 @@ def test_rules_are_chosen_by_their_name_where_the_tags_define_none():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('Version "1"', 'Version "2"', "upgrade"),
+        ('Version "1"', 'Version "3"', "upgrade"),
         ('[RulesPieceC "', '[RulesPieceC "?', "RulesPieceC"),
         ('[Variant "Dunes"]', '[Variant "Crazyhouse"]', "another game"),
         ('[RulesBase "crazyhouse"]', '[RulesBase "crazyh', "not a tag"),

@@ -1,14 +1,18 @@
 from collections.abc import Iterable, Mapping
+from os import PathLike
 from types import EllipsisType
 from typing import (
     Any,
     ClassVar,
     Final,
+    Literal,
     Protocol,
     Self,
     SupportsIndex,
     TypeAlias,
+    TypedDict,
     TypeVar,
+    Unpack,
     final,
     type_check_only,
 )
@@ -164,6 +168,8 @@ class Strategy:
     def betza(self) -> str: ...
     def moves_only(self) -> Strategy: ...
     def attacks_only(self) -> Strategy: ...
+    def confined_to(self, region: _Region) -> Strategy: ...
+    def starting_in(self, region: _Region) -> Strategy: ...
     def movable(
         self, source: _Square, target: _Square, move_type: MoveType | str = ...
     ) -> bool: ...
@@ -180,7 +186,9 @@ class Limited(Strategy):
 
 @final
 class Hopper(Strategy):
-    def __new__(cls, directions: _Steps, limit: int | None = None) -> Self: ...
+    def __new__(
+        cls, directions: _Steps, limit: int | None = None, *, span: int | None = None
+    ) -> Self: ...
 
 @final
 class Pawn(Strategy):
@@ -224,6 +232,51 @@ class Piece:
     def svg(self, *, size: float = 64) -> Svg: ...
     def _repr_svg_(self) -> str: ...
 
+_Region: TypeAlias = Square | str | Iterable[_Square]
+_Zone: TypeAlias = _Region | Mapping[Any, _Region | None] | None
+_Kinds: TypeAlias = PieceKind | str | Iterable[PieceKind | str] | None
+_Worth: TypeAlias = Literal["win", "draw", "loss"]
+
+@type_check_only
+class _Laws(TypedDict, total=False):
+    royal: _Kinds
+    facing_kings: bool
+    checks: bool
+    must_capture: bool
+    explosions: bool
+    pawns: _Kinds
+    double_step: bool
+    en_passant: _Kinds
+    promotion_zone: _Zone
+    promotion_optional: bool
+    promotion_limits: Mapping[Any, int] | str | None
+    castling: bool
+    castling_king: PieceKind | str
+    castling_rooks: _Kinds
+    castling_files: Iterable[str] | None
+    castling_rank: int
+    drops: bool
+    pocket_captures: bool
+    drop_zone: _Zone
+    checkmate: _Worth
+    stalemate: _Worth
+    repetition: _Worth
+    repetitions: int | None
+    perpetual_check: bool
+    perpetual_chase: bool
+    move_rule: int | None
+    pawn_moves_reset: bool
+    counting: Literal["makruk", "asean"] | None
+    extinction: _Kinds
+    extinction_count: int
+    extinction_result: _Worth
+    bare_king: bool
+    goal: _Zone
+    goal_pieces: _Kinds
+    goal_count: int
+    goal_reply: bool
+    checks_to_win: int | None
+
 @final
 class Rules:
     def __new__(
@@ -234,9 +287,16 @@ class Rules:
         size: tuple[int, int] | None = None,
         start: str | None = None,
         name: str | None = None,
+        without: str | None = None,
+        **laws: Unpack[_Laws],
     ) -> Self: ...
     @staticmethod
     def variant(name: str) -> Rules: ...
+    @staticmethod
+    def from_ini(source: str | PathLike[str], name: str) -> Rules: ...
+    def to_ini(self) -> str: ...
+    @property
+    def laws(self) -> dict[str, Any]: ...
     @property
     def size(self) -> tuple[int, int]: ...
     @property
@@ -249,6 +309,7 @@ class Rules:
     def promotions(self) -> str: ...
     @staticmethod
     def _built_in() -> list[Rules]: ...
+    def _is_played_as_built_in(self) -> bool: ...
     def _tag(self) -> str: ...
 
 @final
@@ -380,7 +441,7 @@ class Board:
     def perft(self, depth: int, *, threads: int | None = 1) -> int: ...
     def parse_san(self, text: str, *, strict: bool = False) -> Move: ...
     def parse_uci(self, text: str) -> Move: ...
-    def san(self, move: _Move) -> str: ...
+    def san(self, move: _Move, notation: str = "san") -> str: ...
     def attacks(self, sq: _Square) -> list[Square]: ...
     def attackers(self, color: _Color, sq: _Square) -> list[Square]: ...
     def checkers(self) -> list[Square]: ...
@@ -399,6 +460,7 @@ class Board:
     def is_stalemate(self) -> bool: ...
     def is_insufficient_material(self) -> bool: ...
     def has_insufficient_material(self, color: _Color) -> bool: ...
+    def _may_claim_now(self) -> bool: ...
     def is_repetition(self, count: int = 3) -> bool: ...
     def is_game_over(self, *, claim_draw: bool = False) -> bool: ...
     def outcome(self, *, claim_draw: bool = False) -> Outcome | None: ...

@@ -3,6 +3,7 @@
 mod board;
 pub mod compare;
 mod enums;
+mod laws;
 mod moves;
 mod piece_map;
 mod pieces;

@@ -18,7 +18,9 @@ use crate::detach::survive_exit;
 use crate::pickling::{Reduced, by_method, reduce};
 use base::rng::mix;
 use base::text::quoted;
-use chess::{Board, Letter, Move, Notation, Play, PlayKind, Position, Rules, Square, Verdict};
+use chess::{
+    Board, Letter, Move, Notation, Play, PlayKind, Position, Ranks, Rules, Square, Verdict,
+};
 
 /// A move from one square to another. `promotion` is a piece's letter.
 ///
@@ -94,8 +96,7 @@ impl PyMove {
     }
 
     fn __hash__(&self) -> u64 {
-        let &[a, b, c, d, e] = self.0.uci().padded().0;
-        mix(u64::from_le_bytes([a, b, c, d, e, 0, 0, 0]))
+        mix(u64::from_le_bytes(*self.0.uci().padded().0))
     }
 
     fn __bool__(&self) -> bool {
@@ -157,10 +158,10 @@ static OBJECTS: OnceLock<Box<[Py<PyMove>; 64 * ROWS]>> = OnceLock::new();
 
 /// Makes the objects, at import. On first use that could let another thread in at a bad time.
 pub fn intern(py: Python<'_>) -> PyResult<()> {
-    let steps =
-        Square::all().flat_map(|from| Square::all().map(move |to| Move::new(from, to, None)));
+    let all = || (0..64).map(Square::new);
+    let steps = all().flat_map(|from| all().map(move |to| Move::new(from, to, None)));
     let letters = (b'a'..=b'z').filter_map(Letter::from_ascii);
-    let drops = letters.flat_map(|letter| Square::all().map(move |to| Move::dropping(letter, to)));
+    let drops = letters.flat_map(|letter| all().map(move |to| Move::dropping(letter, to)));
     let objects = steps.chain(drops).map(|mv| Py::new(py, PyMove(mv)));
     let objects = objects.collect::<PyResult<Vec<_>>>()?.try_into().expect("all rows are filled");
     OBJECTS.get_or_init(|| objects);
@@ -187,9 +188,27 @@ fn share<'py>(object: &Bound<'py, PyMove>) -> Bound<'py, PyMove> {
     }
 }
 
+/// The object of a move with a square beyond h8. Those of plain moves are kept once they are made.
+fn wide_object(py: Python<'_>, mv: Move) -> PyResult<Bound<'_, PyMove>> {
+    type Row = [OnceLock<Py<PyMove>>; 128];
+    static KEPT: [OnceLock<Box<Row>>; 128] = [const { OnceLock::new() }; 128];
+    if mv.drop.is_some() {
+        return Bound::new(py, PyMove(mv));
+    }
+    let row = KEPT[mv.from.index()].get_or_init(|| Box::new([const { OnceLock::new() }; 128]));
+    let place = &row[mv.to.index()];
+    if let Some(kept) = place.get() {
+        return Ok(share(kept.bind(py)));
+    }
+    let made = Py::new(py, PyMove(mv))?;
+    Ok(share(place.get_or_init(|| made).bind(py)))
+}
+
 returned_as!(Move => PyMove, |mv, py| {
     if mv.promotion.is_some() || mv.is_null() {
         return Bound::new(py, PyMove(mv));
+    } else if !(mv.from.is_narrow() && mv.to.is_narrow()) {
+        return wide_object(py, mv);
     }
     let row = mv.drop.map_or(mv.from.index(), |letter| 63 + letter.index());
     Ok(share(interned()[row * 64 + mv.to.index()].bind(py)))
@@ -250,9 +269,10 @@ impl<'py> IntoPyObject<'py> for Spelled {
         fn unusual(py: Python<'_>, play: Play, by_capture: bool) -> PyResult<Bound<'_, PyMove>> {
             Wrap(play.to_move(by_capture)).into_pyobject(py)
         }
-        let Play { from, to, kind: PlayKind::Plain } = self.play else {
+        let Play { from, to, kind } = self.play;
+        if kind != PlayKind::Plain || (from.index() | to.index()) >= 64 {
             return unusual(py, self.play, self.castles_by_capture);
-        };
+        }
         Ok(share(self.objects[from.index() * 64 + to.index()].bind(py)))
     }
 }
@@ -311,14 +331,22 @@ impl<'a> MoveArg<'a> {
         }
     }
 
+    /// The legal play that text in SAN means. In xiangqi, two bare squares are then ICCS.
+    pub fn play_san(text: &str, board: &Board) -> PyResult<Play> {
+        let grammar = board.rules().grammar().with(Ranks::Iccs);
+        let notation = grammar.parse(text.as_bytes());
+        let play = notation.and_then(|notation| board.position().resolve(board.rules(), notation));
+        play.ok_or_else(|| PyVerdict::on(board, board.judge().text_in(grammar, text)).into_error())
+    }
+
     /// The legal play that this means, or a pass out of check.
     #[inline]
     pub fn resolve(&self, board: &Board) -> Option<Play> {
         match self {
             Self::Move(mv) => board.playable(*mv),
-            Self::Text(text) => {
-                board.position().resolve(board.rules(), Notation::parse(text.as_bytes())?)
-            }
+            Self::Text(text) => board
+                .position()
+                .resolve(board.rules(), board.rules().grammar().parse(text.as_bytes())?),
         }
     }
 

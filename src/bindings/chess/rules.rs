@@ -2,23 +2,28 @@
 
 use std::sync::Arc;
 
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
 use super::compare::{self, answer, hash_of, mismatch};
+use super::laws::{add_settings, setting};
 use super::pieces::{PyPieceKind, kind_repr};
 use crate::args::{Int, Object, Wrap, wrong_type};
+use crate::callbacks::callback;
 use crate::detach::survive_exit;
 use crate::errors::OrRaise;
 use crate::pickling::{Reduced, with_keywords};
-use chess::{Changes, Rules, RulesError, Size};
+use base::text::quoted;
+use chess::{Changes, Laws, MAX_INI_BYTES, Rules, RulesError, Size};
 
 /// A game: `base` with each given kind added, or replacing the kind of the same letter.
 ///
 /// `base` is the name of a variant or other `Rules`, and standard chess if None. `promotions` are
-/// the letters that `p` can become, `size` is (files, ranks), each from 4 to 8, and `start` is a
-/// FEN. Those three and `name` default to the base's. `k` is the royal piece, and `r` castles with
-/// it. Rules never change, so boards and threads can share them.
+/// the letters that a pawn can become, `size` is (files, ranks), from (4, 4) to (12, 10), and `start`
+/// is a FEN. `without` has the letters of the base's kinds to leave out. Any other keyword sets a law,
+/// such as `stalemate="loss"`: the manual's page on designing a game lists them. Whatever is not given
+/// is the base's. Rules never change, so boards and threads can share them.
 #[pyclass(name = "Rules", module = "pieceworks", frozen)]
 pub struct PyRules(pub Arc<Rules>);
 
@@ -26,9 +31,10 @@ pub struct PyRules(pub Arc<Rules>);
 impl PyRules {
     #[new]
     #[pyo3(
-        signature = (*kinds, promotions=None, base=None, size=None, start=None, name=None),
-        text_signature = "(*kinds, promotions='qrbn', base=None, size=None, start=None, name=None)"
+        signature = (*kinds, promotions=None, base=None, size=None, start=None, name=None, without=None, **laws),
+        text_signature = "(*kinds, promotions='qrbn', base=None, size=None, start=None, name=None, without=None, **laws)"
     )]
+    #[allow(clippy::too_many_arguments)]
     fn new(
         kinds: &Bound<'_, PyTuple>,
         promotions: Option<&str>,
@@ -36,6 +42,8 @@ impl PyRules {
         size: Option<Wrap<Size>>,
         start: Option<&str>,
         name: Option<&str>,
+        without: Option<&str>,
+        laws: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
         let kind = |item: Object<'_>| match item.cast::<PyPieceKind>() {
             Ok(kind) => Ok(kind.get().0.clone()),
@@ -45,15 +53,54 @@ impl PyRules {
             Err(_) => Err(wrong_type("a PieceKind", &item)),
         };
         let kinds = &kinds.iter().map(kind).collect::<PyResult<Vec<_>>>()?;
-        let changes = Changes { kinds, promotions, size: size.map(Wrap::get), start, name };
+        let mut settings = Vec::new();
+        for (name, value) in laws.into_iter().flatten() {
+            let name = name.to_string();
+            let Some(&known) = Laws::NAMES.iter().find(|known| **known == name) else {
+                let (name, known) = (quoted(&name), Laws::NAMES.join(", "));
+                let message = format!("Rules has no keyword {name}: the laws are {known}");
+                return Err(PyTypeError::new_err(message));
+            };
+            settings.push((known, setting(known, &value)?));
+        }
+        let size = size.map(Wrap::get);
+        let without = without.unwrap_or_default();
+        let changes = Changes { kinds, without, laws: &settings, promotions, size, start, name };
         Ok(Self(Arc::new(RulesArg::or_standard(base).vary(changes).or_raise()?)))
     }
 
     /// A built-in game, by its name or as Lichess and PGN tags spell it: chess, crazyhouse, atomic,
-    /// antichess, horde, kingofthehill, threecheck, racingkings, gardner, losalamos or shatranj.
+    /// antichess, horde, kingofthehill, threecheck, racingkings, gardner, losalamos, shatranj,
+    /// capablanca, gothic, grand, makruk, extinction, xiangqi or minixiangqi.
     #[staticmethod]
     fn variant(name: &Bound<'_, PyString>) -> PyResult<Self> {
         Ok(Self(Rules::variant(&name.to_string_lossy()).or_raise()?.clone()))
+    }
+
+    /// The section `name` of a Fairy-Stockfish variants.ini, given as a path or as text.
+    ///
+    /// Fairy-Stockfish's own games need no section. An option that has no counterpart here raises
+    /// `RulesError`, which names it.
+    #[staticmethod]
+    fn from_ini(source: &Object<'_>, name: &str) -> PyResult<Self> {
+        let bytes = callback(source.py(), "ini_bytes", (source, MAX_INI_BYTES + 1))?;
+        let text = encoding_rs::UTF_8.decode(bytes.extract()?).0;
+        Ok(Self(Arc::new(Rules::from_ini(&text, name).or_raise()?)))
+    }
+
+    /// A section of a variants.ini, by which Fairy-Stockfish plays this game.
+    ///
+    /// Raises `RulesError` for what Fairy-Stockfish would play differently.
+    fn to_ini(&self) -> PyResult<String> {
+        self.0.to_ini().or_raise()
+    }
+
+    /// Every law with its value, as keywords that `Rules` takes.
+    #[getter]
+    fn laws<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let laws = PyDict::new(py);
+        add_settings(&laws, &self.0.laws().settings())?;
+        Ok(laws)
     }
 
     /// Every kind: those with the letters p, n, b, r, q and k, then the added ones.
@@ -90,6 +137,11 @@ impl PyRules {
     #[staticmethod]
     fn _built_in() -> Vec<Self> {
         Rules::built_in().cloned().map(Self).collect()
+    }
+
+    /// Whether they differ from a built-in game at most in their start and their name.
+    fn _is_played_as_built_in(&self) -> bool {
+        self.0.is_standard() || self.0.played_as().is_some()
     }
 
     /// The Variant tag of a game under these rules.
@@ -146,6 +198,7 @@ impl PyRules {
             ("base", (!base.is_standard()).then(|| base.name())),
             ("start", changes.start),
             ("name", changes.name),
+            ("without", Some(changes.without).filter(|letters| !letters.is_empty())),
         ];
         for (key, text) in texts {
             if key == "start" && changes.size.is_some() {
@@ -155,6 +208,7 @@ impl PyRules {
                 keywords.set_item(key, text)?;
             }
         }
+        add_settings(&keywords, changes.laws)?;
         Ok(keywords)
     }
 

@@ -10,11 +10,12 @@ use crate::args::{Int, Object, Wrap, wrong_type};
 use crate::errors::{OrRaise, PieceworksError};
 use crate::pickling::{Reduced, reduce};
 use base::text::quoted;
-use chess::{Bitboard, Direction, RulesError, Square};
+use chess::{Direction, Rules, RulesError, Square, SquareSet};
 
 /// A square, made from its name or its index: `Square("e4")`, `Square(28)`.
 ///
 /// It indexes, compares and hashes as its index, where a1 is 0 and h8 is 63. Arithmetic gives ints.
+/// The squares of larger boards follow: a9 to h10 are 64 to 79, and i1 to l10 are 80 to 119.
 #[pyclass(name = "Square", module = "pieceworks", frozen)]
 pub struct PySquare(pub(super) Square);
 
@@ -25,25 +26,25 @@ impl PySquare {
         square.into_pyobject(py)
     }
 
-    /// The square on a file and a rank, each from 0 to 7.
+    /// The square on a file and a rank, each counted from 0.
     #[staticmethod]
     fn at(file: Int, rank: Int) -> PyResult<Wrap<Square>> {
-        Ok(Wrap(Square::at(file.within("the file", 0..=7)?, rank.within("the rank", 0..=7)?)))
+        Ok(Wrap(Square::at(file.within("the file", 0..=11)?, rank.within("the rank", 0..=9)?)))
     }
 
-    /// The file, from 0 for a to 7 for h.
+    /// The file, from 0 for a.
     #[getter]
     fn file(&self) -> u8 {
         self.0.file()
     }
 
-    /// The rank, from 0 to 7.
+    /// The rank, from 0.
     #[getter]
     fn rank(&self) -> u8 {
         self.0.rank()
     }
 
-    /// From 0 for a1 to 63 for h8.
+    /// From 0 for a1 to 63 for h8, and up to 119 on larger boards.
     #[getter]
     fn index(&self) -> usize {
         self.0.index()
@@ -105,13 +106,13 @@ impl PySquare {
 }
 
 returned_as!(Square => PySquare, |square, py| {
-    static OBJECTS: [PyOnceLock<Py<PySquare>>; 64] = [const { PyOnceLock::new() }; 64];
+    static OBJECTS: [PyOnceLock<Py<PySquare>>; 128] = [const { PyOnceLock::new() }; 128];
     let make = || Py::new(py, PySquare(square));
     Ok(OBJECTS[square.index()].get_or_try_init(py, make)?.bind(py).clone())
 });
 
 // A sorted list of squares.
-returned_as!(Bitboard => PyList, |squares, py| PyList::new(py, squares.into_iter().map(Wrap)));
+returned_as!(SquareSet => PyList, |squares, py| PyList::new(py, squares.into_iter().map(Wrap)));
 
 impl FromPyObject<'_, '_> for Wrap<Square> {
     type Error = PyErr;
@@ -122,15 +123,32 @@ impl FromPyObject<'_, '_> for Wrap<Square> {
         } else if let Ok(name) = value.cast::<PyString>() {
             let name = name.to_string_lossy();
             return Square::parse(name.trim().as_bytes()).map(Wrap).ok_or_else(|| {
-                PieceworksError::new_err(format!("{} is not a square from a1 to h8", quoted(&name)))
+                PieceworksError::new_err(format!(
+                    "{} is not a square from a1 to l10",
+                    quoted(&name)
+                ))
             });
         }
         match value.extract::<Int>() {
             Ok(index) if !value.is_instance_of::<PyBool>() => {
-                index.within("a square's index", 0..=63).map(Square::new).map(Wrap)
+                index.within("a square's index", 0..=119).map(Square::new).map(Wrap)
             }
             _ => Err(wrong_type("a Square, its name or its index", &value)),
         }
+    }
+}
+
+impl Wrap<Square> {
+    /// The square, if a game under these rules can name it.
+    pub fn on(self, rules: &Rules) -> PyResult<Square> {
+        let size = rules.size().padded();
+        if size.has(self.0) {
+            return Ok(self.0);
+        }
+        let (square, last) = (self.0, Square::at(size.files() - 1, size.ranks() - 1));
+        let message =
+            format!("'{square}', of index {}, is not a square from a1 to {last}", square.index());
+        Err(PieceworksError::new_err(message))
     }
 }
 

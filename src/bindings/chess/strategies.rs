@@ -5,13 +5,17 @@ use std::collections::BTreeSet;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyString, PyTuple};
 
+use super::laws::Region;
 use super::squares::{PyDirection, direction_tuple};
 use super::verdict::PyVerdict;
 use crate::args::{Int, Object, Wrap, wrong_type};
 use crate::detach::survive_exit;
 use crate::errors::OrRaise;
 use crate::pickling::{Reduced, reduce, with_keywords};
-use chess::{Color, Component, Direction, MoveType, Shape, Square, Strategy, Verdict};
+use chess::{
+    Color, Component, Direction, MoveType, Regions, Restriction, Shape, Size, Square, SquareSet,
+    Strategy, Verdict,
+};
 
 /// How a piece moves: `Unlimited`, `Limited`, `Hopper` or `Pawn`, or several joined with `|`.
 ///
@@ -33,7 +37,7 @@ impl PyStrategy {
 
     /// The Betza notation that `from_betza` reads back.
     ///
-    /// It has none for a double step or a leap of over three squares, which raise `RulesError`.
+    /// It has none for a double step, a region or a leap of over three squares, which raise `RulesError`.
     fn betza(&self) -> PyResult<String> {
         self.0.betza().or_raise()
     }
@@ -46,6 +50,19 @@ impl PyStrategy {
     /// The same shape, but only for capturing and giving check.
     fn attacks_only(&self) -> Wrap<Strategy> {
         Wrap(self.0.only(MoveType::Attack))
+    }
+
+    /// The same, but only for moves that end in `region`, such as "d1-f3" for a palace.
+    ///
+    /// A region has squares, rectangles, ranks ("*8") and files ("a*"). It is given for White, and
+    /// Black's is turned half a circle.
+    fn confined_to(&self, region: Region) -> Wrap<Strategy> {
+        Wrap(self.0.confined_to(region.0))
+    }
+
+    /// The same, but only for a piece that stands in `region`, which is given as for `confined_to`.
+    fn starting_in(&self, region: Region) -> Wrap<Strategy> {
+        Wrap(self.0.starting_in(region.0))
     }
 
     /// Whether the shape leads from `source` to `target` for White, blockers and screens aside.
@@ -77,7 +94,10 @@ impl PyStrategy {
             return Ok((operator.getattr("or_")?, (Wrap(first), Wrap(rest)).into_pyobject(py)?));
         }
         if let Some((wider, kept)) = first.unrestricted() {
-            let method = operator.call_method1("methodcaller", (restriction(kept),))?;
+            let method = match restriction(kept) {
+                (name, None) => operator.call_method1("methodcaller", (name,))?,
+                (name, Some(region)) => operator.call_method1("methodcaller", (name, region))?,
+            };
             return Ok((method, (Wrap(wider),).into_pyobject(py)?));
         }
         let tuple = |steps| direction_tuple(py, steps);
@@ -88,7 +108,13 @@ impl PyStrategy {
                 let keywords = [("lame", true)].into_py_dict(py)?;
                 with_keywords(reduce::<Limited>(py, (tuple(steps)?, limit)), keywords)
             }
-            Shape::Hopper(steps, limit) => reduce::<Hopper>(py, (tuple(steps)?, limit)),
+            Shape::Hopper { steps, limit, span: None } => {
+                reduce::<Hopper>(py, (tuple(steps)?, limit))
+            }
+            Shape::Hopper { steps, limit, span } => {
+                let keywords = [("span", span)].into_py_dict(py)?;
+                with_keywords(reduce::<Hopper>(py, (tuple(steps)?, limit)), keywords)
+            }
             Shape::Pawn { moves, attacks, start_rank } => {
                 reduce::<Pawn>(py, (tuple(moves)?, tuple(attacks)?, start_rank))
             }
@@ -129,21 +155,25 @@ impl Limited {
 
 /// Jumps exactly one piece on its line, of either colour, and then goes on at most `limit` steps.
 ///
-/// 1 is the grasshopper, and None the cannon's capture.
+/// 1 is the grasshopper, and None the cannon's capture. `span` limits the steps from the piece itself.
 #[pyclass(module = "pieceworks", frozen, extends = PyStrategy)]
 pub struct Hopper;
 
 #[pymethods]
 impl Hopper {
     #[new]
-    #[pyo3(signature = (directions, limit=None))]
-    fn new(directions: Steps, limit: Option<Int>) -> PyResult<PyClassInitializer<Self>> {
-        Ok(base(Strategy::hopper(&directions.0, limit.map(|limit| limit.0)).or_raise()?)
-            .add_subclass(Self))
+    #[pyo3(signature = (directions, limit=None, *, span=None))]
+    fn new(
+        directions: Steps,
+        limit: Option<Int>,
+        span: Option<Int>,
+    ) -> PyResult<PyClassInitializer<Self>> {
+        let [limit, span] = [limit, span].map(|steps| steps.map(|steps| steps.0));
+        Ok(base(Strategy::hopper(&directions.0, limit, span).or_raise()?).add_subclass(Self))
     }
 }
 
-/// Moves one step, or two from `start_rank` (1 to 8, or None), and attacks one step another way.
+/// Moves one step, or two from `start_rank` (1 to 10, or None), and attacks one step another way.
 #[pyclass(module = "pieceworks", frozen, extends = PyStrategy)]
 pub struct Pawn;
 
@@ -171,12 +201,12 @@ fn base(strategy: Strategy) -> PyClassInitializer<PyStrategy> {
 returned_as!(Strategy => PyAny, |strategy, py| {
     let base = base(strategy.clone());
     Ok(match strategy.components() {
-        [Component { shape, moves: true, attacks: true }] => match shape {
+        [Component { shape, moves: true, attacks: true, regions: Regions::ANYWHERE }] => match shape {
             Shape::Unlimited(_) => Bound::new(py, base.add_subclass(Unlimited))?.into_any(),
             Shape::Limited(..) | Shape::Lame(..) => {
                 Bound::new(py, base.add_subclass(Limited))?.into_any()
             }
-            Shape::Hopper(..) => Bound::new(py, base.add_subclass(Hopper))?.into_any(),
+            Shape::Hopper { .. } => Bound::new(py, base.add_subclass(Hopper))?.into_any(),
             Shape::Pawn { .. } => Bound::new(py, base.add_subclass(Pawn))?.into_any(),
         },
         _ => Bound::new(py, base)?.into_any(),
@@ -223,13 +253,17 @@ pub fn movable(
     if source == target {
         return Err(PyVerdict::alone(Verdict::same_square(source)).into_error());
     }
-    Ok(strategy.movable(color, source, target, move_type))
+    let size = if source.is_narrow() && target.is_narrow() { Size::FULL } else { Size::LARGEST };
+    Ok(strategy.movable(color, source, target, move_type, size))
 }
 
-fn restriction(kept: MoveType) -> &'static str {
-    match kept {
-        MoveType::Move => "moves_only",
-        MoveType::Attack => "attacks_only",
+/// The method that makes a restriction, and its argument.
+fn restriction(restriction: Restriction) -> (&'static str, Option<String>) {
+    match restriction {
+        Restriction::Only(MoveType::Move) => ("moves_only", None),
+        Restriction::Only(MoveType::Attack) => ("attacks_only", None),
+        Restriction::From(squares) => ("starting_in", Some(squares.region())),
+        Restriction::To(squares) => ("confined_to", Some(squares.region())),
     }
 }
 
@@ -241,17 +275,27 @@ pub fn strategy_repr(strategy: &Strategy) -> String {
             Shape::Limited(steps, limit) => format!("Limited({}, {limit})", steps_repr(steps)),
             Shape::Lame(steps, 1) => format!("Limited({}, lame=True)", steps_repr(steps)),
             Shape::Lame(steps, n) => format!("Limited({}, {n}, lame=True)", steps_repr(steps)),
-            Shape::Hopper(steps, None) => format!("Hopper({})", steps_repr(steps)),
-            Shape::Hopper(steps, Some(limit)) => format!("Hopper({}, {limit})", steps_repr(steps)),
+            Shape::Hopper { steps, limit, span } => {
+                let limit = limit.map_or(String::new(), |limit| format!(", {limit}"));
+                let span = span.map_or(String::new(), |span| format!(", span={span}"));
+                format!("Hopper({}{limit}{span})", steps_repr(steps))
+            }
             Shape::Pawn { moves, attacks, start_rank } => {
                 let rank = start_rank.map_or("None".into(), |rank| rank.to_string());
                 format!("Pawn({}, {}, {rank})", steps_repr(moves), steps_repr(attacks))
             }
         };
-        for (lost, kept) in [(!part.attacks, MoveType::Move), (!part.moves, MoveType::Attack)] {
-            if lost {
-                text += &format!(".{}()", restriction(kept));
-            }
+        let Regions { from, to } = part.regions;
+        let restrictions = [
+            (!part.attacks, Restriction::Only(MoveType::Move)),
+            (!part.moves, Restriction::Only(MoveType::Attack)),
+            (from != SquareSet::FULL, Restriction::From(from)),
+            (to != SquareSet::FULL, Restriction::To(to)),
+        ];
+        for (_, made) in restrictions.into_iter().filter(|(applies, _)| *applies) {
+            let (method, region) = restriction(made);
+            text +=
+                &format!(".{method}({})", region.map_or(String::new(), |text| format!("'{text}'")));
         }
         text
     };

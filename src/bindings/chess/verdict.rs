@@ -9,7 +9,7 @@ use crate::args::{Object, Wrap, check_version};
 use crate::detach::survive_exit;
 use crate::errors::{MoveError, PieceworksError};
 use crate::pickling::{Reduced, by_method, reduce};
-use chess::{Bitboard, Board, Color, Move, Outcome, Reason, Square, Verdict};
+use chess::{Board, Color, Move, Outcome, Reason, Square, SquareSet, Verdict};
 
 const PICKLE_VERSION: u32 = 1;
 
@@ -41,7 +41,7 @@ impl PyVerdict {
 
     /// The pieces to blame: the blocker, the pinner, the attackers, or the candidates if ambiguous.
     #[getter]
-    fn squares(&self) -> Wrap<Bitboard> {
+    fn squares(&self) -> Wrap<SquareSet> {
         Wrap(self.verdict.squares)
     }
 

@@ -14,7 +14,7 @@ use base::text::quoted;
 use chess::{Letter, Piece, Position, Square, Validation};
 use pgn::{
     Date, Filter, Game, GameResult, Line, Material, Pattern, PositionFilter, PositionTest,
-    Promotion, Speed, variant_name,
+    Promotion, Rulebook, Speed, variant_name,
 };
 use tables::{FactFilter, Wanted};
 use tactics::{Theme, Themes};
@@ -100,11 +100,29 @@ impl Conditions {
     fn pieces(&self) -> Vec<(Square, Option<Piece>)> {
         let piece = |symbol: char| Piece::from_symbol(symbol.try_into().ok()?);
         let given = self.pieces.iter().flatten();
-        given.map(|&(square, symbol)| (Square::new(square % 64), symbol.and_then(piece))).collect()
+        given
+            .map(|&(square, symbol)| (Square::new(square % Square::COUNT), symbol.and_then(piece)))
+            .collect()
+    }
+
+    /// Raises if they ask for a square, a move or a piece that none of the accepted rules has.
+    pub fn check(&self, rulebook: &Rulebook) -> PyResult<()> {
+        for line in self.lines.iter().flatten() {
+            Line::check(line, rulebook.grammars()).map_err(refusal)?;
+        }
+        let square =
+            self.pieces().into_iter().map(|(at, _)| at).find(|&at| !rulebook.has_square(at));
+        let letter = self.letters()?.into_iter().find(|&one| !rulebook.has_letter(one));
+        let lacking = match (square, letter) {
+            (Some(square), _) => format!("the square {square}"),
+            (_, Some(letter)) => format!("a piece {}", char::from(letter.upper())),
+            _ => return Ok(()),
+        };
+        Err(refusal(format!("the filter asks for {lacking}, which none of the accepted rules has")))
     }
 
     /// The kinds of piece that are asked for.
-    pub fn letters(&self) -> PyResult<Vec<Letter>> {
+    fn letters(&self) -> PyResult<Vec<Letter>> {
         let placed = self.pieces().into_iter().filter_map(|(_, piece)| Some(piece?.letter()));
         let mut letters: Vec<Letter> = placed.collect();
         letters.extend(parsed(&self.material)?.iter().flatten().flat_map(Material::letters));

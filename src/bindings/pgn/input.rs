@@ -8,7 +8,7 @@ use super::filter::Conditions;
 use crate::args::threads;
 use crate::chess::RulesArg;
 use crate::detach::interruptible;
-use crate::errors::{OrRaise, PieceworksError};
+use crate::errors::OrRaise;
 use crate::input::{Segment, on_error};
 use input::{Encoding, Source};
 use pgn::{Chunk, Games, Pgn, Rulebook, Scan, Stride};
@@ -44,14 +44,7 @@ impl PyInput {
     ) -> PyResult<Self> {
         let on_error = on_error(errors)?;
         let rulebook = Rulebook::new(rules.into_iter().map(|rules| rules.0).collect(), all_rules);
-        if let Some(letter) =
-            conditions.letters()?.into_iter().find(|&one| !rulebook.has_letter(one))
-        {
-            let letter = char::from(letter.upper());
-            return Err(PieceworksError::new_err(format!(
-                "the filter asks for a piece {letter}, which none of the accepted rules has"
-            )));
-        }
+        conditions.check(&rulebook)?;
         let filter = Some(conditions.into_filter()?);
         let games = Games { filter, on_error, rulebook, stride: Stride::ALL };
         Ok(Self { segments, encoding: crate::input::encoding(encoding), games })

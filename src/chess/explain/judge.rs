@@ -2,12 +2,9 @@
 
 use super::verdict::{Reason, Verdict};
 use super::wording::{Fault, Wording};
-use crate::movegen::baseline;
-use crate::notation::{Notation, Pattern};
+use crate::notation::{Grammar, Notation, Pattern, Ranks, Relative};
 use crate::rules::Rules;
-use crate::types::{
-    Bitboard, Castle, Color, KING_FILE, Move, Play, Position, Refusal, Square, Wing,
-};
+use crate::types::{Castle, Color, Move, Play, Position, Refusal, SquareSet, Wing};
 
 /// A position with its rules, for asking why.
 ///
@@ -31,7 +28,7 @@ fn conclude(color: Color, action: &str, mv: Option<Move>, fault: Option<Fault>) 
     match fault {
         None => Verdict {
             reason: None,
-            squares: Bitboard::EMPTY,
+            squares: SquareSet::EMPTY,
             mv,
             sentence: format!("{color} can {action}."),
         },
@@ -41,6 +38,19 @@ fn conclude(color: Color, action: &str, mv: Option<Move>, fault: Option<Fault>) 
     }
 }
 
+/// The verdict on the move that is legal, or else on the one that comes closest.
+fn furthest(verdicts: Vec<Verdict>) -> Option<Verdict> {
+    let progress =
+        |verdict: &Verdict| (verdict.reason.is_none(), verdict.reason.map(Reason::progress));
+    verdicts.into_iter().rev().max_by_key(progress)
+}
+
+/// The pieces whose moves are legal.
+fn movers(verdicts: &[Verdict]) -> SquareSet {
+    let legal = verdicts.iter().filter(|verdict| verdict.reason.is_none());
+    legal.filter_map(|verdict| Some(verdict.mv?.from)).collect()
+}
+
 impl<'a> Judge<'a> {
     fn wording(self) -> Wording<'a> {
         Wording { rules: self.rules, position: self.position }
@@ -48,10 +58,33 @@ impl<'a> Judge<'a> {
 
     /// The verdict on a move in SAN, long algebraic or UCI.
     pub fn text(self, text: &str) -> Verdict {
-        match Notation::parse(text.as_bytes()) {
-            None => Verdict::unreadable(text, "cannot be read as a move in SAN or UCI"),
-            Some(notation) => self.notation(text, notation),
+        self.text_in(self.rules.grammar(), text)
+    }
+
+    /// The verdict on a move that is read by this grammar.
+    pub fn text_in(self, grammar: Grammar, text: &str) -> Verdict {
+        let Some(notation) = grammar.parse(text.as_bytes()) else {
+            let others = if self.rules.is_xiangqi() {
+                ", UCI, ICCS, WXF or Chinese notation"
+            } else {
+                " or UCI"
+            };
+            return Verdict::unreadable(text, &format!("cannot be read as a move in SAN{others}"));
+        };
+        let mut verdict = self.notation(text, notation);
+        let readings = [
+            (Ranks::Uci, "UCI, with ranks from 1, which push and parse_uci read"),
+            (Ranks::Iccs, "ICCS, with ranks from 0, which push_san and parse_san read"),
+        ];
+        for (ranks, name) in readings {
+            let other =
+                grammar.with(ranks).parse(text.as_bytes()).filter(|&other| other != notation);
+            let is_legal = |other| self.position.resolve(self.rules, other).is_some();
+            if verdict.reason.is_some() && other.is_some_and(is_legal) {
+                verdict.sentence += &format!(" It would be legal as {name}.");
+            }
         }
+        verdict
     }
 
     /// The verdict on `text`, which has already been parsed as `notation`.
@@ -63,12 +96,14 @@ impl<'a> Judge<'a> {
                 unreadable("it is a drop, and these rules have none".to_owned())
             }
             Notation::Piece(Pattern { letter, .. })
+            | Notation::Relative(Relative { letter, .. })
             | Notation::Squares(Move { drop: Some(letter), .. })
                 if !self.rules.has(letter) =>
             {
                 unreadable(format!("no piece has the letter {}", char::from(letter.upper())))
             }
             Notation::Squares(mv) => self.squares(mv),
+            Notation::Relative(relative) => self.relative(text.trim(), relative),
             Notation::Castle(wing) => self.castling(self.position.turn, wing),
             Notation::Piece(pattern) => {
                 self.pattern(text.trim(), self.position.reconsider(self.rules, pattern))
@@ -95,7 +130,7 @@ impl<'a> Judge<'a> {
         let fault = || ruling.err().map(|refusal| self.wording().fault(mv, refusal));
         if mv.is_null() {
             let why = "a pass is not a legal move, though push takes one".into();
-            let fault = fault().unwrap_or((Reason::SameSquare, Bitboard::EMPTY, why));
+            let fault = fault().unwrap_or((Reason::SameSquare, SquareSet::EMPTY, why));
             return conclude(us, "pass", Some(mv), Some(fault));
         } else if let Some(letter) = mv.drop {
             let action = format!("drop a {} on {}", self.wording().name(letter), mv.to);
@@ -112,15 +147,11 @@ impl<'a> Judge<'a> {
 
     /// Whether `color` could castle if it were to move.
     pub fn castling(self, color: Color, wing: Wing) -> Verdict {
-        let rank = self.rules.size().rank(color, 0);
-        let usual = Castle {
-            king: Square::at(KING_FILE, rank),
-            rook: Square::at(wing.corner_file(), rank),
-        };
-        let at_home = self.rules.laws.castling
+        let usual = self.rules.homes[color as usize].castle(wing);
+        let at_home = self.rules.castles
             && !self.position.chess960
-            && self.position.king(color) == Some(usual.king);
-        let castle = self.position.castling_right(color, wing).or(at_home.then_some(usual));
+            && self.position.piece_at(usual.king) == Some(self.rules.laws.castling_king.of(color));
+        let castle = self.position.castle(self.rules, color, wing).or(at_home.then_some(usual));
         self.castle(color, wing, castle)
     }
 
@@ -138,7 +169,7 @@ impl<'a> Judge<'a> {
         let rules = self.rules;
         let position = self.position;
         let ruling = match position.castling_attempt(rules, mv) {
-            Some(_) => position.judge_step(baseline(rules), mv.from, mv.to, mv.promotion, None),
+            Some(_) => position.judge_plain(rules, mv),
             None => position.judge(rules, mv),
         };
         self.worded(mv, ruling)
@@ -164,6 +195,31 @@ impl<'a> Judge<'a> {
         }
     }
 
+    fn relative(self, text: &str, relative: Relative) -> Verdict {
+        let Self { rules, position } = self;
+        let verdicts: Vec<_> = relative.moves(rules, position).map(|mv| self.step(mv)).collect();
+        let legal = movers(&verdicts);
+        if legal.several() {
+            let sentence =
+                format!("{text} is ambiguous: it fits {}.", self.wording().describe(legal));
+            return Verdict::refusal(Reason::Ambiguous, legal, None, sentence);
+        }
+        furthest(verdicts).unwrap_or_else(|| {
+            let pieces = relative.sources(rules, position);
+            let fault = if pieces.any() {
+                (
+                    Reason::OffBoard,
+                    pieces,
+                    format!("{} has no such move", self.wording().describe(pieces)),
+                )
+            } else {
+                let name = &rules.kind(relative.letter).name;
+                (Reason::NoPiece, pieces, format!("no {name} stands as it says"))
+            };
+            conclude(position.turn, &format!("play {text}"), None, Some(fault))
+        })
+    }
+
     /// Tries each piece that fits the text, and reports on the one that gets furthest.
     fn pattern(self, text: &str, pattern: Pattern) -> Verdict {
         let position = self.position;
@@ -174,11 +230,7 @@ impl<'a> Judge<'a> {
         let tried = if reaching.any() { reaching } else { pieces };
         let verdicts: Vec<Verdict> =
             tried.into_iter().map(|from| self.step(attempt(from))).collect();
-        let legal: Bitboard = verdicts
-            .iter()
-            .filter(|v| v.reason.is_none())
-            .filter_map(|v| Some(v.mv?.from))
-            .collect();
+        let legal = movers(&verdicts);
         let name = &self.rules.kind(pattern.letter).name;
         let action = format!("play {text}");
         if legal.several() {
@@ -198,26 +250,22 @@ impl<'a> Judge<'a> {
             );
             return conclude(us, &action, None, Some((Reason::WrongShape, tried, why)));
         }
-        let furthest = verdicts
-            .into_iter()
-            .rev()
-            .max_by_key(|verdict| (verdict.reason.is_none(), verdict.reason.map(Reason::progress)));
-        furthest.unwrap_or_else(|| match pattern.sources.single() {
+        furthest(verdicts).unwrap_or_else(|| match pattern.sources.single() {
             Some(from) if !position.side(us).contains(from) => self.step(attempt(from)),
             only => {
                 let place = match (only, pattern.sources.first()) {
                     (Some(from), _) => format!(" on {from}"),
-                    (_, Some(first)) if pattern.sources == Bitboard::file(first.file()) => {
-                        format!(" on the {}-file", char::from(first.ascii()[0]))
+                    (_, Some(first)) if pattern.sources == SquareSet::file(first.file()) => {
+                        format!(" on the {}-file", char::from(b'a' + first.file()))
                     }
-                    (_, Some(first)) if pattern.sources == Bitboard::rank(first.rank()) => {
+                    (_, Some(first)) if pattern.sources == SquareSet::rank(first.rank()) => {
                         format!(" on rank {}", first.rank() + 1)
                     }
-                    _ if pattern.sources == Bitboard::FULL => String::new(),
+                    _ if pattern.sources == SquareSet::FULL => String::new(),
                     _ => " that fits".into(),
                 };
                 let why = format!("there is no {} {name}{place}", us.lower_name());
-                conclude(us, &action, None, Some((Reason::NoPiece, Bitboard::EMPTY, why)))
+                conclude(us, &action, None, Some((Reason::NoPiece, SquareSet::EMPTY, why)))
             }
         })
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::types::{Bitboard, Move, Square};
+use crate::types::{Move, Square, SquareSet};
 use base::text::quoted;
 
 /// Why a move is illegal. The reasons of standard chess are in the order in which they are tried.
@@ -46,7 +46,7 @@ pub enum Reason {
     CastlingIntoCheck,
     /// A rule of the variant has ended the game.
     GameOver,
-    /// The target lies beyond a small board.
+    /// The target lies beyond the board.
     OffBoard,
     /// A hopper has nothing to hop over, or would land too far beyond it.
     NoScreen,
@@ -60,10 +60,14 @@ pub enum Reason {
     NotInPocket,
     /// The piece cannot be dropped there.
     DropInvalid,
+    /// The piece moves that way, but not in that part of the board.
+    OutOfRegion,
+    /// The kings would see each other.
+    FacingKings,
 }
 
 impl Reason {
-    const NAMES: [(Self, &str); 26] = [
+    const NAMES: [(Self, &str); 28] = [
         (Self::Unreadable, "unreadable"),
         (Self::Ambiguous, "ambiguous"),
         (Self::NoPiece, "no_piece"),
@@ -90,6 +94,8 @@ impl Reason {
         (Self::ExplodesKing, "explodes_king"),
         (Self::NotInPocket, "not_in_pocket"),
         (Self::DropInvalid, "drop_invalid"),
+        (Self::OutOfRegion, "out_of_region"),
+        (Self::FacingKings, "facing_kings"),
     ];
 
     /// In snake case, as in `wrong_turn`.
@@ -99,7 +105,11 @@ impl Reason {
 
     /// How far a move got before it was refused for this.
     pub(super) fn progress(self) -> Self {
-        if self == Self::NoScreen { Self::Blocked } else { self }
+        match self {
+            Self::NoScreen | Self::OutOfRegion => Self::Blocked,
+            Self::FacingKings => Self::IntoCheck,
+            other => other,
+        }
     }
 
     /// The reason of that [`name`](Self::name).
@@ -114,7 +124,7 @@ pub struct Verdict {
     /// `None` for a legal move.
     pub reason: Option<Reason>,
     /// The pieces to blame.
-    pub squares: Bitboard,
+    pub squares: SquareSet,
     /// `None` where the text does not come down to one move.
     pub mv: Option<Move>,
     /// The verdict in English.
@@ -124,7 +134,7 @@ pub struct Verdict {
 impl Verdict {
     pub(super) fn refusal(
         reason: Reason,
-        squares: Bitboard,
+        squares: SquareSet,
         mv: Option<Move>,
         sentence: String,
     ) -> Self {
@@ -133,7 +143,12 @@ impl Verdict {
 
     /// `why` continues the sentence that begins with the quoted text.
     pub fn unreadable(text: &str, why: &str) -> Self {
-        Self::refusal(Reason::Unreadable, Bitboard::EMPTY, None, format!("{} {why}.", quoted(text)))
+        Self::refusal(
+            Reason::Unreadable,
+            SquareSet::EMPTY,
+            None,
+            format!("{} {why}.", quoted(text)),
+        )
     }
 
     /// The refusal of text that is not UCI.
@@ -156,7 +171,7 @@ impl Verdict {
     pub fn no_piece(mv: Move) -> Self {
         Self::refusal(
             Reason::NoPiece,
-            Bitboard::EMPTY,
+            SquareSet::EMPTY,
             Some(mv),
             format!("There is no piece on {}.", mv.from),
         )

@@ -1,14 +1,15 @@
 //! The clause that says why.
 
 use super::verdict::Reason;
-use crate::rules::{MoveType, Ray, RayMode, Rules};
+use crate::movegen::Sight;
+use crate::rules::{MoveType, Ray, RayMode, Regions, Rules, Zone};
 use crate::types::{
-    Bitboard, Color, Letter, Move, Outcome, Piece, PlayKind, Position, Refusal, Square,
+    Color, Letter, Move, Outcome, Piece, PlayKind, Position, Refusal, Square, SquareSet,
 };
 use base::text::listed;
 
 /// A reason, the pieces to blame, and the clause that follows "White cannot …: ".
-pub type Fault = (Reason, Bitboard, String);
+pub type Fault = (Reason, SquareSet, String);
 
 #[derive(Clone, Copy)]
 pub struct Wording<'a> {
@@ -26,7 +27,7 @@ impl Wording<'_> {
     }
 
     /// "the rook on d8 and the knight on f3"
-    pub fn describe(self, squares: Bitboard) -> String {
+    pub fn describe(self, squares: SquareSet) -> String {
         let pieces = self.position.pieces().filter(|(square, _)| squares.contains(*square));
         listed(
             pieces.map(|(square, piece)| format!("the {} on {square}", self.name(piece.letter()))),
@@ -34,12 +35,12 @@ impl Wording<'_> {
         )
     }
 
-    fn which_attack(self, attackers: Bitboard) -> String {
+    fn which_attack(self, attackers: SquareSet) -> String {
         let ending = if attackers.several() { "" } else { "s" };
         format!("which {} attack{ending}", self.describe(attackers))
     }
 
-    fn in_the_way(self, blockers: Bitboard) -> String {
+    fn in_the_way(self, blockers: SquareSet) -> String {
         let verb = if blockers.several() { "are" } else { "is" };
         format!("{} {verb} in the way", self.describe(blockers))
     }
@@ -48,12 +49,17 @@ impl Wording<'_> {
     pub fn fault(self, mv: Move, refusal: Refusal) -> Fault {
         let us = self.position.turn;
         let king = self.king();
-        let pawn = self.name(Letter::PAWN);
-        let none = Bitboard::EMPTY;
+        let laws = &self.rules.laws;
+        let pawn = self.name(laws.main_pawn());
+        let none = SquareSet::EMPTY;
         let mover = mv.from.bit();
         let target = mv.to.bit();
-        let choices =
-            || listed(self.rules.promotions().iter().map(|&letter| self.name(letter).into()), "or");
+        let choices = || {
+            listed(
+                self.rules.promotions_of(us).iter().map(|&letter| self.name(letter).into()),
+                "or",
+            )
+        };
         match refusal {
             Refusal::GameOver => (Reason::GameOver, none, self.game_over()),
             Refusal::NoPiece => (Reason::NoPiece, none, "there is no piece to move".into()),
@@ -72,8 +78,24 @@ impl Wording<'_> {
                 (Reason::PromotionMissing, mover, why)
             }
             Refusal::NotPromoting => {
-                let why = format!("promotion is only for a {pawn} that reaches the last rank");
+                let why = match laws.promotion_zone {
+                    _ if laws.pawns.is_empty() => "these rules have no promotion".into(),
+                    Zone::LastRanks(1) => {
+                        format!("promotion is only for a {pawn} that reaches the last rank")
+                    }
+                    _ => {
+                        let zone = self.rules.promotion_zone(us).region();
+                        format!("promotion is only for a {pawn} that goes to {zone}")
+                    }
+                };
                 (Reason::PromotionInvalid, mover, why)
+            }
+            Refusal::PromotionLimit => {
+                let chosen = mv.promotion.unwrap_or(Letter::PAWN);
+                let limit = laws.promotion_limits.of(chosen).unwrap_or(0);
+                let name = self.name(chosen);
+                let why = format!("promotion to {name} needs {us} to have fewer than {limit}");
+                (Reason::PromotionInvalid, self.position.squares_of(chosen.of(us)), why)
             }
             Refusal::PromotionChoice => {
                 let chosen = mv.promotion.unwrap_or(Letter::PAWN);
@@ -82,7 +104,8 @@ impl Wording<'_> {
             }
             Refusal::Check(by) => self.check(mv, by),
             Refusal::GivesCheck(by) => {
-                let why = format!("{} would give check, which no move may", self.describe(by));
+                let checkers = if mv.drop.is_some() { "it".into() } else { self.describe(by) };
+                let why = format!("{checkers} would give check, which no move may");
                 (Reason::GivesCheck, by, why)
             }
             Refusal::MustCapture(by) => {
@@ -102,12 +125,8 @@ impl Wording<'_> {
                 (Reason::NotInPocket, none, format!("there is none in {us}'s pocket"))
             }
             Refusal::Occupied => (Reason::DropInvalid, target, self.in_the_way(target)),
-            Refusal::PawnOnEndRank => {
-                let end =
-                    if mv.to.rank() == self.rules.size().rank(us, 0) { "first" } else { "last" };
-                (Reason::DropInvalid, none, format!("a {pawn} cannot be dropped on the {end} rank"))
-            }
-            Refusal::NoCastlingRight if !self.rules.laws.castling => {
+            Refusal::DropZone => (Reason::DropInvalid, none, self.outside_drop_zone(mv)),
+            Refusal::NoCastlingRight if !self.rules.castles => {
                 (Reason::NoCastlingRight, none, "these rules have no castling".into())
             }
             Refusal::NoCastlingRight => {
@@ -126,6 +145,21 @@ impl Wording<'_> {
         }
     }
 
+    fn outside_drop_zone(self, mv: Move) -> String {
+        let piece = mv.drop.unwrap_or(Letter::PAWN).of(self.position.turn);
+        let name = self.name(piece.letter());
+        let rank = self.rules.size().rank(piece.color(), mv.to.rank());
+        let is_pawn = self.rules.laws.pawns.has(piece.letter());
+        if is_pawn && (rank == 0 || rank + 1 == self.rules.size().ranks()) {
+            let end = if rank == 0 { "first" } else { "last" };
+            return format!("a {name} cannot be dropped on the {end} rank");
+        }
+        match self.rules.zones(piece).drops.region() {
+            zone if zone.is_empty() => format!("a {name} cannot be dropped anywhere"),
+            zone => format!("a {name} can be dropped only on {zone}"),
+        }
+    }
+
     fn game_over(self) -> String {
         match self.position.variant_ending(self.rules) {
             Some(Outcome { winner: Some(winner), .. }) => {
@@ -135,22 +169,31 @@ impl Wording<'_> {
         }
     }
 
-    fn in_check(self, checkers: Bitboard) -> String {
+    fn in_check(self, checkers: SquareSet) -> String {
         format!("the {} is in check from {}", self.king(), self.describe(checkers))
     }
 
-    fn check(self, mv: Move, checkers: Bitboard) -> Fault {
+    fn check(self, mv: Move, checkers: SquareSet) -> Fault {
         let position = self.position;
         let us = self.position.turn;
         let king = self.king();
         if mv.is_null() {
             return (Reason::StillInCheck, checkers, self.in_check(checkers));
         }
-        let kings = position.boards.kings(us);
+        let kings = position.kings(us);
         let lifted = mv.from.bit().when(mv.drop.is_none());
         let occupied = position.occupied() & !lifted | mv.to.bit();
-        let screens = |of: Bitboard, kings| self.screens(of, kings, occupied);
-        let over = |screens: Bitboard| match screens & !mv.to.bit() {
+        let after = if (kings & lifted).any() { mv.to.bit() } else { kings };
+        let only_faces = |from| {
+            let sight = position.piece_at(from).map(|piece| Sight::new(self.rules, piece, from));
+            position.kings(!us).contains(from)
+                && sight.is_some_and(|sight| (sight.attacks(occupied) & after).is_empty())
+        };
+        if checkers.into_iter().all(only_faces) {
+            return (Reason::FacingKings, checkers, format!("the {king}s would face each other"));
+        }
+        let screens = |of: SquareSet, kings| self.screens(of, kings, occupied);
+        let over = |screens: SquareSet| match screens & !mv.to.bit() {
             others if others.any() => format!(", over {}", self.describe(others)),
             _ => String::new(),
         };
@@ -185,19 +228,23 @@ impl Wording<'_> {
     }
 
     /// Whether the move uncovers `checkers` by what it lifts, and not by what it blows up.
-    fn is_shielding(self, mv: Move, checkers: Bitboard) -> bool {
+    fn is_shielding(self, mv: Move, checkers: SquareSet) -> bool {
         let position = self.position;
         let rules = self.rules;
         let play = position.classify(rules, mv);
         let lifted = mv.from.bit() | position.ep_pawn.bit().when(play.kind == PlayKind::EnPassant);
-        (position.checkers_if(rules, position.turn, lifted, Bitboard::EMPTY) & checkers).any()
+        (position.checkers_without(rules, position.turn, lifted) & checkers).any()
+    }
+
+    fn rays(self, piece: Piece, move_type: MoveType) -> Vec<Ray> {
+        self.rules.strategy(piece.letter()).rays(piece.color(), move_type, self.rules.size())
     }
 
     /// What the hoppers among `attackers` hop over to reach `targets`, among `occupied`.
-    fn screens(self, attackers: Bitboard, targets: Bitboard, occupied: Bitboard) -> Bitboard {
-        let mut screens = Bitboard::EMPTY;
+    fn screens(self, attackers: SquareSet, targets: SquareSet, occupied: SquareSet) -> SquareSet {
+        let mut screens = SquareSet::EMPTY;
         for (from, piece) in self.position.pieces().filter(|(at, _)| attackers.contains(*at)) {
-            let rays = self.rules.movement(piece).rays(MoveType::Attack);
+            let rays = self.rays(piece, MoveType::Attack);
             for ray in rays.iter().filter(|ray| ray.mode == RayMode::Hop) {
                 screens |= (ray.reach(from, occupied) & targets).union_of(|to| ray.way(from, to));
             }
@@ -210,7 +257,7 @@ impl Wording<'_> {
         let Move { from, to, .. } = mv;
         let piece = self.position.piece_at(from).unwrap_or(Letter::PAWN.of(Color::White));
         let [moving, attacking] = MoveType::ALL.map(|move_type| {
-            let rays = self.rules.movement(piece).rays(move_type).iter().copied();
+            let rays = self.rays(piece, move_type).into_iter();
             rays.filter(|ray| ray.range(from).contains(to)).collect::<Vec<_>>()
         });
         let capture = self.position.captured(self.position.classify(self.rules, mv)).is_some();
@@ -221,8 +268,30 @@ impl Wording<'_> {
             rays if !rays.is_empty() => self.hindrance(piece, rays, from, to),
             _ if !moving.is_empty() => self.hindrance(piece, &moving, from, to),
             _ if !attacking.is_empty() => shape("moves that way only to capture"),
-            _ => shape("does not move that way"),
+            _ => self.out_of_region(piece, mv).unwrap_or_else(|| shape("does not move that way")),
         }
+    }
+
+    /// The fault of a move that the piece would have in another part of the board.
+    fn out_of_region(self, piece: Piece, Move { from, to, .. }: Move) -> Option<Fault> {
+        let mut rays = MoveType::ALL.into_iter().flat_map(|move_type| self.rays(piece, move_type));
+        let fits = |ray: &Ray| Ray { regions: Regions::ANYWHERE, ..*ray }.range(from).contains(to);
+        let regions = rays.find(fits)?.regions;
+        let size = self.rules.size();
+        let half = |color| Zone::LastRanks(size.ranks() / 2).squares(color, size);
+        let is_xiangqi = self.rules.is_xiangqi();
+        let how = match regions.to.contains(to) {
+            true if is_xiangqi && regions.from == half(piece.color()) => {
+                "moves that way only once it has crossed the river".into()
+            }
+            true => format!("moves that way only from {}", regions.from.region()),
+            false if is_xiangqi && regions.to == half(!piece.color()) => {
+                "cannot cross the river".into()
+            }
+            false if is_xiangqi && regions.to.len() == 9 => "cannot leave the palace".into(),
+            false => format!("moves that way only within {}", regions.to.region()),
+        };
+        Some((Reason::OutOfRegion, from.bit(), format!("the {} {how}", self.name(piece.letter()))))
     }
 
     /// What stops all of `rays`. One that is clear is stopped by a target that it cannot take.
@@ -236,10 +305,10 @@ impl Wording<'_> {
                 _ if ray.reach(from, occupied).contains(to) => to.bit(),
                 RayMode::Free => landings(ray).take(1).collect(),
                 RayMode::Lame => on_way,
-                RayMode::Hop => Bitboard::EMPTY,
+                RayMode::Hop => SquareSet::EMPTY,
             }
         };
-        let blockers = rays.iter().map(stopper).fold(Bitboard::EMPTY, |all, some| all | some);
+        let blockers = rays.iter().map(stopper).fold(SquareSet::EMPTY, |all, some| all | some);
         if blockers.any() {
             let lame = rays.iter().all(|ray| ray.mode == RayMode::Lame) && !blockers.contains(to);
             let why = match lame {

@@ -9,7 +9,7 @@ use crate::notation::FenError;
 use crate::position::Kernel;
 use crate::rules::Rules;
 use crate::setup::Validation;
-use crate::types::{Bitboard, Move, Play, Position};
+use crate::types::{Move, Play, Position, SquareSet};
 use crate::variant;
 
 /// A game in progress. A clone shares the history, so it costs the same at any ply.
@@ -89,9 +89,9 @@ impl Board {
 
     /// The pieces that give check.
     #[inline]
-    pub fn checkers(&self) -> Bitboard {
+    pub fn checkers(&self) -> SquareSet {
         match self.history.known() {
-            Some(known) if known.check_info.checkers.is_empty() => Bitboard::EMPTY,
+            Some(known) if known.check_info.checkers.is_empty() => SquareSet::EMPTY,
             _ => self.position.checkers_of(&self.rules, self.position.turn),
         }
     }

@@ -3,7 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::vary::Changes;
+use crate::notation::Dialect;
 use crate::rules::{PieceKind, Preset, Rules, RulesError, Strategy};
+use crate::types::Letters;
 use crate::variant::PRESETS;
 use base::text::listed;
 
@@ -22,10 +24,12 @@ fn built_in(index: usize) -> &'static Arc<Rules> {
 
 fn build(preset: &'static Preset) -> Result<Rules, RulesError> {
     let kinds = preset.kinds.iter().map(|&(name, letter, betza, value)| {
-        PieceKind::new(name, letter, Strategy::from_betza(betza)?, value).map(Arc::new)
+        let strategy = Strategy::read_betza(betza, Dialect::Extended)?;
+        PieceKind::new(name, letter, strategy, value).map(Arc::new)
     });
-    let kinds = kinds.collect::<Result<Vec<_>, _>>()?;
-    Rules::assemble(preset, &kinds, preset.promotions, preset.size, preset.start)
+    let standard = PieceKind::standard().iter().filter(|kind| !preset.without.has(kind.letter));
+    let kinds = standard.cloned().map(Ok).chain(kinds).collect::<Result<Vec<_>, _>>()?;
+    Rules::assemble(preset, preset.laws, &kinds, preset.promotions, preset.size, preset.start)
 }
 
 fn find(name: &str) -> Option<usize> {
@@ -103,7 +107,8 @@ impl Rules {
     /// The built-in game from which these rules differ at most in their start and their name.
     pub fn played_as(&self) -> Option<&'static Arc<Self>> {
         let is_same = self.with_changes(|changes| {
-            changes.kinds.is_empty() && changes.promotions.is_none() && changes.size.is_none()
+            let Changes { kinds, without, promotions, size, laws, .. } = changes;
+            (kinds.len(), without.len(), laws.len(), promotions, size) == (0, 0, 0, None, None)
         });
         is_same.then(|| self.base())
     }
@@ -134,14 +139,22 @@ impl Rules {
     /// Calls `read` with all that these rules change in their [`Self::base`].
     pub fn with_changes<T>(&self, read: impl FnOnce(Changes) -> T) -> T {
         let base = self.base();
-        let changed =
-            |kind: &&Arc<PieceKind>| !(base.has(kind.letter) && base.kind(kind.letter) == *kind);
-        let kinds: Vec<_> = self.kinds().filter(changed).cloned().collect();
+        let kinds: Vec<_> = self
+            .kinds()
+            .filter(|kind| !base.has_kind(kind, self.longest_line()))
+            .cloned()
+            .collect();
+        let gone: Letters = base.letters().iter().copied().filter(|&one| !self.has(one)).collect();
+        let inherited = base.laws.without(gone).settings();
+        let mut laws = self.laws.settings();
+        laws.retain(|law| !inherited.contains(law));
         let promotions = self.promotion_letters();
         let start = self.start.fen(self);
         read(Changes {
             kinds: &kinds,
-            promotions: (self.promotions() != base.promotions()).then_some(&promotions),
+            without: &gone.to_string(),
+            laws: &laws,
+            promotions: (promotions != base.promotion_letters()).then_some(&promotions),
             size: (self.size() != base.size()).then_some(self.size()),
             start: (start.as_str() != base.start.fen(base).as_str()).then_some(start.as_str()),
             name: (self.name() != base.name()).then_some(self.name()),

@@ -1,19 +1,23 @@
-//! Any rules as PGN tags, version 1. Users store them, so what is written here must always read.
+//! Any rules as PGN tags. Users store them, so what is written here must always read.
 //!
-//! `RulesVersion` is 1, and `RulesBase` names a built-in game. The rest are what differs from that:
+//! `RulesVersion` is 1 or 2, and `RulesBase` names a built-in game. The rest are what differs from that:
 //! `RulesName`, `RulesSize` (`6x5`), `RulesStart` (a FEN), `RulesPromotions`, and for each kind
 //! `RulesPiece` and its letter, holding its movement in extended Betza, its value and its name.
+//!
+//! Version 2 adds `RulesWithout` (letters), `RulesLaws` (`stalemate=loss; move_rule=70`), boards beyond
+//! h8, promotions for each side, and regions and spans in a movement. It is written only for rules that
+//! have one of these.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::vary::Changes;
 use crate::notation::Dialect;
-use crate::rules::{PieceKind, Rules, RulesError, Strategy};
+use crate::rules::{PieceKind, Rules, RulesError, Setting, Strategy};
 use crate::types::{Letter, Size};
 use base::text::{excerpt, quoted};
 
-const VERSION: &str = "1";
+const VERSIONS: [&str; 2] = ["1", "2"];
 const PREFIX: &str = "Rules";
 
 impl Rules {
@@ -36,19 +40,31 @@ impl Rules {
             return Vec::new();
         }
         self.with_changes(|changes| {
+            let moves = |kind: &PieceKind| {
+                let written = kind.strategy.write_betza(Dialect::Extended, self.longest_line());
+                written.expect("it holds any")
+            };
+            let laws = changes.laws.iter().map(|(name, setting)| format!("{name}={setting}"));
+            let laws = laws.collect::<Vec<_>>().join("; ");
+            let is_new =
+                !(laws.is_empty() && changes.without.is_empty() && self.size().is_narrow())
+                    || changes.promotions.is_some_and(|letters| letters.contains('/'))
+                    || changes.kinds.iter().any(|kind| moves(kind).contains(['<', '{', '/']));
+            let unless_empty = |text: &str| (!text.is_empty()).then(|| text.into());
             let fields = [
-                ("Version", Some(VERSION.into())),
+                ("Version", Some(VERSIONS[usize::from(is_new)].into())),
                 ("Base", Some(self.base().name().into())),
                 ("Name", changes.name.map(escaped)),
                 ("Size", changes.size.map(|size| size.to_string())),
                 ("Start", changes.start.map(String::from)),
                 ("Promotions", changes.promotions.map(String::from)),
+                ("Without", unless_empty(changes.without)),
+                ("Laws", unless_empty(&laws)),
             ];
             let fields = fields.into_iter().filter_map(|(key, value)| Some((key.into(), value?)));
             let kinds = changes.kinds.iter().map(|kind| {
-                let moves = kind.strategy.write_betza(Dialect::Extended).expect("it holds any");
                 let key = format!("Piece{}", char::from(kind.letter.upper()));
-                (key, format!("{moves} {:?} {}", kind.value, escaped(&kind.name)))
+                (key, format!("{} {:?} {}", moves(kind), kind.value, escaped(&kind.name)))
             });
             fields.chain(kinds).map(|(key, value)| (format!("{PREFIX}{key}"), value)).collect()
         })
@@ -57,7 +73,8 @@ impl Rules {
     /// Whether a tag of this name is part of a definition.
     pub fn is_definition_tag(name: &str) -> bool {
         name.strip_prefix(PREFIX).is_some_and(|key| {
-            ["Version", "Base", "Name", "Size", "Start", "Promotions"].contains(&key)
+            ["Version", "Base", "Name", "Size", "Start", "Promotions", "Without", "Laws"]
+                .contains(&key)
                 || key.strip_prefix("Piece").is_some_and(|letter| Letter::parse(letter).is_some())
         })
     }
@@ -85,14 +102,13 @@ impl Rules {
         match (fields.get("Version"), unknown) {
             (None, _) if fields.is_empty() => return Ok(None),
             (None, _) => return Err(fail("Version", "is missing".into())),
-            (Some(&VERSION), None) => {}
-            (Some(&VERSION), Some(key)) => {
+            (Some(version), None) if VERSIONS.contains(version) => {}
+            (Some(version), Some(key)) if VERSIONS.contains(version) => {
                 return Err(fail(key, "is no part of a definition of rules".into()));
             }
             (Some(other), _) => {
                 let found = quoted(other);
-                let why =
-                    format!("is {found}, but this release reads {VERSION}: upgrade pieceworks");
+                let why = format!("is {found}, but this release reads 1 and 2: upgrade pieceworks");
                 return Err(fail("Version", why));
             }
         }
@@ -102,13 +118,20 @@ impl Rules {
         let base = fields.get("Base").ok_or_else(|| fail("Base", "is missing".into()))?;
         let base = Self::variant(base).map_err(|why| unusable("Base", &why))?;
         let size = fields.get("Size").map(|text| {
-            read_size(text).ok_or_else(|| unusable("Size", &"it must be from 4x4 to 8x8"))
+            read_size(text).ok_or_else(|| unusable("Size", &"it must be from 4x4 to 12x10"))
         });
         let name = fields.get("Name").map(|text| unescaped(text).map_err(|e| unusable("Name", &e)));
         let kinds = fields.iter().filter_map(|(key, text)| {
             Some(read_kind(key.strip_prefix("Piece")?, text).map_err(|why| unusable(key, &why)))
         });
+        let laws = fields.get("Laws").into_iter().flat_map(|text| text.split(';'));
+        let laws = laws.map(|law| match law.split_once('=') {
+            Some((name, value)) => Ok((name.trim(), Setting::parse(value.trim()))),
+            None => Err(unusable("Laws", &"it must be like 'stalemate=loss; move_rule=70'")),
+        });
         let changes = Changes {
+            without: fields.get("Without").copied().unwrap_or_default(),
+            laws: &laws.collect::<Result<Vec<_>, _>>()?,
             kinds: &kinds.collect::<Result<Vec<_>, _>>()?,
             promotions: fields.get("Promotions").copied(),
             size: size.transpose()?,

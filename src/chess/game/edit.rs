@@ -3,7 +3,7 @@
 use crate::notation::{FenFault, read_castling};
 use crate::rules::Rules;
 use crate::setup::{Right, Setup, SetupError, Validation};
-use crate::types::{Bitboard, Color, Piece, Pockets, Position, Square, Wing};
+use crate::types::{Color, Piece, Pockets, Position, Square, SquareSet, Wing};
 
 /// The parts to change. `None` leaves a part as it is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,32 +39,34 @@ impl Position {
     /// assert_eq!(odds.fen(rules).castling(), "Kkq");
     /// ```
     pub fn edited(&self, rules: &Rules, edit: Edit, validate: bool) -> Result<Self, FenFault> {
-        let mut grid = std::array::from_fn(|index| self.piece_at(Square::new(index as u8)));
-        let mut changed = Bitboard::EMPTY;
+        let mut setup = Setup::of(self);
+        let mut changed = SquareSet::EMPTY;
+        let mut sides = Color::ALL.map(|color| self.side(color));
         for &(square, piece) in edit.pieces {
-            grid[square.index()] = piece;
+            setup.put(square, piece);
             changed |= square.bit().when(self.piece_at(square) != piece);
+            for (side, color) in sides.iter_mut().zip(Color::ALL) {
+                let is_own = piece.is_some_and(|piece| piece.color() == color);
+                *side = *side & !square.bit() | square.bit().when(is_own);
+            }
         }
-        if self.pockets.total() + grid.iter().flatten().count() > Pockets::MOST_PIECES {
+        if self.pockets.total() + (sides[0] | sides[1]).len() as usize > Pockets::MOST_PIECES {
             return Err(FenFault::FullPockets);
         }
 
-        let mut setup = Setup::empty();
-        setup.place(rules, grid);
-        setup.pockets = self.pockets;
-        setup.checks = self.checks;
-        setup.pockets.promoted &= !changed;
+        setup.pockets.set_promoted(self.promoted() & !changed);
+        // A count depends on the pieces, and begins again with the next move.
+        setup.count_limit = if changed.any() { 0 } else { self.count_limit };
         setup.turn = edit.turn.unwrap_or(self.turn);
         setup.halfmove_clock = edit.halfmove_clock.unwrap_or(self.halfmove_clock);
         setup.fullmove_number = edit.fullmove_number.unwrap_or(self.fullmove_number);
         setup.en_passant = edit.en_passant.flatten();
         setup.rights = match edit.castling {
-            Some(field) => read_castling(field.trim())?,
+            Some(field) => read_castling(field.trim(), rules.size())?,
             None => self.rights_untouched_by(changed),
         };
 
-        let has_pieces = |color| grid.iter().flatten().any(|piece| piece.color() == color);
-        let validation = match (validate, Color::ALL.into_iter().all(has_pieces)) {
+        let validation = match (validate, sides.into_iter().all(SquareSet::any)) {
             (false, _) => Validation::None,
             (true, false) => Validation::Study,
             (true, true) => Validation::Reachable,
@@ -72,7 +74,7 @@ impl Position {
         let chess960 = (self.chess960 || edit.castling.is_none()).then_some(self.chess960);
         let position = setup.build(rules, chess960, validation)?;
         for color in Color::ALL {
-            let granted = (position.boards.castling & position.side(color)).len() as usize;
+            let granted = (position.castling() & position.side(color)).len() as usize;
             if validate && granted < setup.rights[color as usize].iter().flatten().count() {
                 return Err(SetupError::UnusableRight(color).into());
             }
@@ -85,12 +87,13 @@ impl Position {
         Ok(position)
     }
 
-    fn rights_untouched_by(&self, changed: Bitboard) -> [[Option<Right>; 2]; 2] {
+    fn rights_untouched_by(&self, changed: SquareSet) -> [[Option<Right>; 2]; 2] {
         [Color::Black, Color::White].map(|color| {
             Wing::ALL.map(|wing| {
-                let castle = self.castling_right(color, wing)?;
-                let is_kept = !changed.contains(castle.king) && !changed.contains(castle.rook);
-                is_kept.then_some(Right::File(castle.rook.file()))
+                let rook = self.castling_right(color, wing)?;
+                let king = self.castlers[color as usize];
+                let is_kept = !changed.contains(king) && !changed.contains(rook);
+                is_kept.then_some(Right::File(rook.file()))
             })
         })
     }

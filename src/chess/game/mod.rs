@@ -6,6 +6,7 @@ mod definition;
 mod edit;
 mod history;
 mod outcome;
+mod perpetual;
 mod vary;
 
 pub use board::Board;

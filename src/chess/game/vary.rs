@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::notation::claimed_rights;
-use crate::rules::{Laws, PieceKind, Preset, Rules, RulesError};
+use crate::rules::{Homes, Laws, PieceKind, Preset, Rules, RulesError, Setting};
 use crate::setup::Validation;
-use crate::types::{Position, Size};
+use crate::types::{Color, Letter, Letters, Position, Size};
 use crate::variant::STARTING_FEN;
 
 /// What a game does differently from its base.
@@ -13,7 +13,11 @@ use crate::variant::STARTING_FEN;
 pub struct Changes<'a> {
     /// Each is added, or replaces the kind of the same letter.
     pub kinds: &'a [Arc<PieceKind>],
-    /// The letters that a pawn may promote to.
+    /// The letters of the base's kinds that the game lacks.
+    pub without: &'a str,
+    /// Some [`Laws`], by name.
+    pub laws: &'a [(&'a str, Setting)],
+    /// The letters that a pawn may promote to: those of both sides, or White's, a slash, and Black's.
     pub promotions: Option<&'a str>,
     /// The board. Another size needs a `start`.
     pub size: Option<Size>,
@@ -25,15 +29,22 @@ pub struct Changes<'a> {
 
 impl Changes<'_> {
     /// No change at all.
-    pub const NONE: Self =
-        Self { kinds: &[], promotions: None, size: None, start: None, name: None };
+    pub const NONE: Self = Self {
+        kinds: &[],
+        without: "",
+        laws: &[],
+        promotions: None,
+        size: None,
+        start: None,
+        name: None,
+    };
 }
 
 impl Rules {
     /// These rules, with some changes.
     ///
     /// # Errors
-    /// If the kinds, promotions, size and start do not make a game, or the name is not one line.
+    /// If the kinds, laws, promotions, size and start do not make a game, or the name is not one line.
     pub fn vary(&self, changes: Changes) -> Result<Self, RulesError> {
         for (index, kind) in changes.kinds.iter().enumerate() {
             if let Some(twin) = changes.kinds[..index].iter().find(|k| k.letter == kind.letter) {
@@ -46,28 +57,63 @@ impl Rules {
         let name = changes.name.unwrap_or(&self.name);
         if size != self.size() && changes.start.is_none() {
             return Err(RulesError::NoStart(size, self.name.clone(), self.size()));
-        } else if !is_a_name(name) {
-            return Err(RulesError::Name(name.into()));
         }
-        let kinds: Vec<_> = self.kinds().chain(changes.kinds).cloned().collect();
-        let promotions = self.promotion_letters();
+        let gone = self.read_without(changes)?;
+        let mut laws = self.laws.without(gone);
+        for (name, setting) in changes.laws {
+            laws.set(name, setting)?;
+        }
+        let kept = self.kinds().filter(|kind| !gone.has(kind.letter));
+        let kinds: Vec<_> = kept.chain(changes.kinds).cloned().collect();
+        let mut promotions = self.promotion_letters();
+        promotions.retain(|symbol| !gone.iter().any(|letter| symbol == letter.lower().into()));
         let start = self.start.fen(self);
         let promotions = changes.promotions.unwrap_or(&promotions);
-        let start = changes.start.unwrap_or(start.as_str());
-        let mut rules = Self::assemble(self.preset, &kinds, promotions, size, start)?;
-        rules.name = name.into();
-        Ok(rules)
+        let inherited = inherited_start(start.as_str(), &self.laws, &laws);
+        let start = changes.start.unwrap_or(&inherited);
+        Self::assemble(self.preset, laws, &kinds, promotions, size, start)?.renamed(name)
     }
 
-    pub(super) fn assemble(
+    pub(crate) fn renamed(mut self, name: &str) -> Result<Self, RulesError> {
+        if !is_a_name(name) {
+            return Err(RulesError::Name(name.into()));
+        }
+        self.name = name.into();
+        Ok(self)
+    }
+
+    fn read_without(&self, changes: Changes) -> Result<Letters, RulesError> {
+        let read = |symbol: char| {
+            let letter = u8::try_from(symbol).ok().and_then(Letter::from_ascii);
+            let why = match letter.filter(|&letter| self.has(letter)) {
+                Some(letter) if changes.kinds.iter().all(|kind| kind.letter != letter) => {
+                    return Ok(letter);
+                }
+                Some(_) => "which is also the letter of a kind that is given",
+                None => "and the base has no kind with that letter",
+            };
+            Err(RulesError::Law { name: "without".into(), why: format!("names {symbol:?}, {why}") })
+        };
+        changes.without.chars().map(read).collect()
+    }
+
+    pub(crate) fn assemble(
         preset: &'static Preset,
+        laws: Laws,
         kinds: &[Arc<PieceKind>],
         promotions: &str,
         size: Size,
         start: &str,
     ) -> Result<Self, RulesError> {
-        let mut rules = Self::compile(preset, kinds, promotions, size)?;
+        let mut rules = Self::compile(preset, laws, kinds, promotions, size)?;
         let fail = |why: String| RulesError::Start { fen: start.into(), why };
+        if rules.is_wide() && rules.castles {
+            let placement = start.trim().split([' ', '_']).next().unwrap_or_default();
+            let pieces = read_start(&rules, placement, Validation::None).map_err(fail)?;
+            let steps = rules.strategy(laws.castling_king);
+            rules.homes = [Color::Black, Color::White]
+                .map(|color| Homes::of(&pieces, color, &laws, size, steps));
+        }
         rules.start = read_start(&rules, start, Validation::None).map_err(fail)?;
         // New pieces need not suit the usual start of chess, since a board can be given another.
         let usual = rules.laws == Laws::CHESS && rules.start.fen(&rules).as_str() == STARTING_FEN;
@@ -85,23 +131,37 @@ impl Rules {
         if self.start.variant_ending(self).is_some() {
             return Some("the game would be over already".into());
         }
-        if claimed_rights(fen) == self.start.boards.castling.len() as usize {
+        if claimed_rights(fen) == self.start.castling().len() as usize {
             return None;
         }
-        let why = if self.size().files() < 8 {
-            "castling needs eight files"
-        } else if !self.laws.castling {
-            "its base has no castling"
+        let Laws { castling, castling_rooks, castling_rank, .. } = self.laws;
+        let why = if !castling {
+            "its base has no castling, or castling=False is set".into()
+        } else if !self.castles {
+            "castling needs eight files, or castling_files".into()
         } else {
-            "one lacks its king, or a piece with the letter r, in place on the first rank"
+            let rank = if castling_rank == 1 { "first" } else { "castling" };
+            let rook = format!("a piece with the letter {castling_rooks}");
+            format!("one lacks its king, or {rook}, in place on the {rank} rank")
         };
         Some(format!("it has castling rights, and {why}"))
     }
+}
 
-    /// The letters that a pawn may promote to.
-    pub fn promotion_letters(&self) -> String {
-        self.promotions().iter().map(|letter| char::from(letter.lower())).collect()
+/// The start of a base, without what the new laws have no place for: castling rights, empty pockets,
+/// and a number of checks.
+fn inherited_start(fen: &str, old: &Laws, new: &Laws) -> String {
+    let mut fields: Vec<&str> = fen.split(' ').collect();
+    if !new.castling {
+        fields[2] = "-";
     }
+    if !new.drops {
+        fields[0] = fields[0].trim_end_matches("[]");
+    }
+    if old.checks_to_win.is_some() && old.checks_to_win != new.checks_to_win {
+        fields.remove(4);
+    }
+    fields.join(" ")
 }
 
 fn read_start(rules: &Rules, fen: &str, validation: Validation) -> Result<Position, String> {

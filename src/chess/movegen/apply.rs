@@ -34,7 +34,11 @@ impl Position {
             self.close_unusable_en_passant(kernel, !us);
         });
         // A king can be taken on an unvalidated board, and blown up in atomic.
-        self.boards.castling &= !self.side(self.turn).when(self.king(self.turn).is_none());
+        if K::WIDE {
+            return self.forget_fallen_castlers();
+        }
+        let boards = &mut self.boards;
+        boards.castling &= !boards.side(self.turn).when(boards.kings(self.turn).is_empty());
     }
 
     /// `us` is the side to move.
@@ -43,5 +47,8 @@ impl Position {
         let takers = self.seen_by(kernel, us).en_passant_takers();
         let usable = takers.any() && variant::ending(kernel, self).is_none();
         self.boards.en_passant = self.boards.en_passant.when(usable);
+        if K::WIDE {
+            self.beyond.en_passant = self.beyond.en_passant.when(usable);
+        }
     }
 }

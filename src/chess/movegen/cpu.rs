@@ -1,20 +1,30 @@
 //! What this processor can do, found out at run time so that one wheel serves them all.
 
 use crate::rules::Tables;
-use crate::types::{Bitboard, Square};
+use crate::types::{Bitboard, Square, Word};
 
 pub trait Cpu: Copy {
     /// Runs `work`, compiled for this processor if it is inlined.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
     #[inline(always)]
-    fn orthogonal(self, tables: &Tables, from: Square, occupied: Bitboard) -> Bitboard {
-        tables.orthogonal[from.index()].targets(occupied)
+    fn orthogonal<W: Word>(
+        self,
+        tables: &Tables<W>,
+        from: Square,
+        occupied: Bitboard<W>,
+    ) -> Bitboard<W> {
+        tables.orthogonal[from].targets(occupied)
     }
 
     #[inline(always)]
-    fn diagonal(self, tables: &Tables, from: Square, occupied: Bitboard) -> Bitboard {
-        tables.diagonal[from.index()].targets(occupied)
+    fn diagonal<W: Word>(
+        self,
+        tables: &Tables<W>,
+        from: Square,
+        occupied: Bitboard<W>,
+    ) -> Bitboard<W> {
+        tables.diagonal[from].targets(occupied)
     }
 }
 
@@ -43,10 +53,11 @@ impl Portable {
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::{__cpuid, _pext_u64};
+    use std::array::from_fn;
     use std::sync::{LazyLock, OnceLock};
 
     use super::*;
-    use crate::rules::{Slider, TABLES};
+    use crate::rules::TABLES;
 
     /// Setting `PIECEWORKS_PORTABLE=1` says no, so that the portable path can be tested anywhere.
     fn is_fast() -> bool {
@@ -126,13 +137,25 @@ mod x86 {
         }
 
         #[inline(always)]
-        fn orthogonal(self, _: &Tables, from: Square, occupied: Bitboard) -> Bitboard {
-            self.look_up(self.1.orthogonal[from.index()], occupied)
+        fn orthogonal<W: Word>(
+            self,
+            _: &Tables<W>,
+            from: Square,
+            occupied: Bitboard<W>,
+        ) -> Bitboard<W> {
+            const { assert!(!W::IS_WIDE) };
+            self.look_up(self.1.orthogonal[from.index() % 64], occupied.narrow()).cast()
         }
 
         #[inline(always)]
-        fn diagonal(self, _: &Tables, from: Square, occupied: Bitboard) -> Bitboard {
-            self.look_up(self.1.diagonal[from.index()], occupied)
+        fn diagonal<W: Word>(
+            self,
+            _: &Tables<W>,
+            from: Square,
+            occupied: Bitboard<W>,
+        ) -> Bitboard<W> {
+            const { assert!(!W::IS_WIDE) };
+            self.look_up(self.1.diagonal[from.index() % 64], occupied.narrow()).cast()
         }
     }
 
@@ -144,26 +167,27 @@ mod x86 {
     }
 
     impl PextTable {
-        fn new(tables: &Tables) -> Self {
+        fn new(tables: &Tables<u64>) -> Self {
             let mut targets = Vec::with_capacity(SLOTS);
-            let mut add = |slider: Slider| {
-                let open = slider.targets(Bitboard::EMPTY);
+            let mut add = |slider: &dyn Fn(Bitboard) -> Bitboard| {
+                let open = slider(Bitboard::EMPTY);
                 let mask = open
                     .into_iter()
-                    .filter(|square| slider.targets(square.bit()) != open)
+                    .filter(|square| slider(square.bit()) != open)
                     .collect::<Bitboard>()
                     .0;
                 let start = targets.len();
                 let mut blockers = 0u64;
                 // Subsets of the mask come up in the order that PEXT numbers them.
                 for _ in 0..1 << mask.count_ones() {
-                    targets.push(slider.targets(Bitboard(blockers)));
+                    targets.push(slider(Bitboard(blockers)));
                     blockers = blockers.wrapping_sub(mask) & mask;
                 }
                 (mask, start)
             };
-            let orthogonal = tables.orthogonal.map(&mut add);
-            let diagonal = tables.diagonal.map(&mut add);
+            let square = |index| Square::new(index as u8);
+            let orthogonal = from_fn(|at| add(&|all| tables.orthogonal[square(at)].targets(all)));
+            let diagonal = from_fn(|at| add(&|all| tables.diagonal[square(at)].targets(all)));
             targets.resize(SLOTS, Bitboard::EMPTY);
             Self { orthogonal, diagonal, targets: targets.try_into().expect("resized to fit") }
         }

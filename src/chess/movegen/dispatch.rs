@@ -2,75 +2,89 @@
 //!
 //! Hot code is written once, generic over [`Kernel`] and marked `#[inline(always)]`, and entered
 //! through [`with_kernel!`]. A helper that is not inlined still works, but with baseline
-//! instructions. Cold code takes the [`baseline`] kernel, and so is compiled once.
+//! instructions. Cold code takes the [`baseline`] kernel, and so is compiled once for each width.
 
 use super::cpu::{Cpu, Portable};
 use crate::position::Kernel;
-use crate::rules::{Rules, Sliders, Tables};
+use crate::rules::{Movements, Rules, Sliders, Tables, Width};
 use crate::types::{Bitboard, Square};
 
 #[derive(Clone, Copy)]
-pub struct Specialised<'a, C, const GENERAL: bool> {
+pub struct Specialised<'a, C, W: Width, const GENERAL: bool> {
     rules: &'a Rules,
-    tables: &'static Tables,
+    movements: &'a Movements<W>,
+    tables: &'static Tables<W>,
     cpu: C,
 }
 
-/// The kernel that serves any rules on any processor.
-pub type Baseline<'a> = Specialised<'a, Portable, true>;
+/// The kernel that serves any rules of its width, on any processor.
+pub type Baseline<'a, W> = Specialised<'a, Portable, W, true>;
 
-#[inline]
-pub fn baseline(rules: &Rules) -> Baseline<'_> {
+#[inline(always)]
+pub fn baseline<W: Width>(rules: &Rules) -> Baseline<'_, W> {
     Specialised::new(rules, Portable)
 }
 
-impl<'a, C: Cpu, const GENERAL: bool> Specialised<'a, C, GENERAL> {
-    #[inline]
+impl<'a, C: Cpu, W: Width, const GENERAL: bool> Specialised<'a, C, W, GENERAL> {
+    #[inline(always)]
     pub fn new(rules: &'a Rules, cpu: C) -> Self {
-        Self { rules, tables: rules.tables, cpu }
+        let movements = W::movements(rules);
+        Self { rules, movements, tables: movements.tables, cpu }
     }
 }
 
-impl<C: Cpu, const GENERAL: bool> Sliders for Specialised<'_, C, GENERAL> {
-    #[inline]
-    fn tables(self) -> &'static Tables {
+impl<C: Cpu, W: Width, const GENERAL: bool> Sliders for Specialised<'_, C, W, GENERAL> {
+    type Word = W;
+
+    #[inline(always)]
+    fn tables(self) -> &'static Tables<W> {
         self.tables
     }
 
     #[inline(always)]
-    fn orthogonal(self, from: Square, occupied: Bitboard) -> Bitboard {
+    fn orthogonal(self, from: Square, occupied: Bitboard<W>) -> Bitboard<W> {
         self.cpu.orthogonal(self.tables, from, occupied)
     }
 
     #[inline(always)]
-    fn diagonal(self, from: Square, occupied: Bitboard) -> Bitboard {
+    fn diagonal(self, from: Square, occupied: Bitboard<W>) -> Bitboard<W> {
         self.cpu.diagonal(self.tables, from, occupied)
     }
 }
 
-impl<C: Cpu, const GENERAL: bool> Kernel for Specialised<'_, C, GENERAL> {
+impl<C: Cpu, W: Width, const GENERAL: bool> Kernel for Specialised<'_, C, W, GENERAL> {
     const GENERAL: bool = GENERAL;
+    const WIDE: bool = W::IS_WIDE;
 
-    #[inline]
+    #[inline(always)]
     fn rules(&self) -> &Rules {
         self.rules
+    }
+
+    #[inline(always)]
+    fn movements(&self) -> &Movements<W> {
+        self.movements
     }
 }
 
 /// Evaluates `$body` with `$kernel` bound to the [`Kernel`] for `$rules`.
 ///
-/// The first form is for single moves, where the general kernel is left on baseline instructions.
-/// The second, `generating`, compiles that for each processor too. The third is `on` a given one.
+/// The first form is for single moves, where only the standard kernel has the processor's best
+/// instructions. The second is for rules that are not wide, `on` a given processor or on the `best`,
+/// and the last for `wide` ones, on the best.
 macro_rules! with_kernel {
     ($rules:ident, |$kernel:ident| $body:expr) => {{
         use $crate::movegen::{Fast, Portable};
         match Fast::detect() {
-            _ if $rules.general => with_kernel!(@enter $rules, Portable, true, $kernel, $body),
-            Some(cpu) => with_kernel!(@enter $rules, cpu, false, $kernel, $body),
-            None => with_kernel!(@enter $rules, Portable, false, $kernel, $body),
+            _ if $rules.general && $rules.is_wide() => {
+                with_kernel!(@enter $rules, Portable, u128, true, $kernel, $body)
+            }
+            _ if $rules.general => with_kernel!(@enter $rules, Portable, u64, true, $kernel, $body),
+            Some(cpu) => with_kernel!(@enter $rules, cpu, u64, false, $kernel, $body),
+            None => with_kernel!(@enter $rules, Portable, u64, false, $kernel, $body),
         }
     }};
-    ($rules:ident, generating |$kernel:ident| $body:expr) => {
+    ($rules:ident, best |$kernel:ident| $body:expr) => {
         match $crate::movegen::Fast::detect() {
             Some(cpu) => with_kernel!($rules, on cpu, |$kernel| $body),
             None => with_kernel!($rules, on $crate::movegen::Portable, |$kernel| $body),
@@ -78,20 +92,39 @@ macro_rules! with_kernel {
     };
     ($rules:ident, on $cpu:expr, |$kernel:ident| $body:expr) => {
         if $rules.general {
-            with_kernel!(@enter $rules, $cpu, true, $kernel, $body)
+            with_kernel!(@enter $rules, $cpu, u64, true, $kernel, $body)
         } else {
-            with_kernel!(@enter $rules, $cpu, false, $kernel, $body)
+            with_kernel!(@enter $rules, $cpu, u64, false, $kernel, $body)
         }
     };
-    (@enter $rules:ident, $cpu:expr, $general:literal, $kernel:ident, $body:expr) => {
+    ($rules:ident, wide |$kernel:ident| $body:expr) => {
+        match $crate::movegen::Fast::detect() {
+            Some(cpu) => with_kernel!(@enter $rules, cpu, u128, true, $kernel, $body),
+            None => with_kernel!(@enter $rules, $crate::movegen::Portable, u128, true, $kernel, $body),
+        }
+    };
+    (@enter $rules:ident, $cpu:expr, $word:ty, $general:literal, $kernel:ident, $body:expr) => {
         $crate::movegen::Cpu::enter(
             $cpu,
             #[inline(always)]
             || {
-                let $kernel = $crate::movegen::Specialised::<_, $general>::new($rules, $cpu);
+                let $kernel = $crate::movegen::Specialised::<_, $word, $general>::new($rules, $cpu);
                 $body
             },
         )
+    };
+}
+
+/// Evaluates `$body` with `$kernel` bound to the [`baseline`] of the width of `$rules`.
+macro_rules! with_baseline {
+    ($rules:expr, |$kernel:ident| $body:expr) => {
+        if $rules.is_wide() {
+            let $kernel = $crate::movegen::baseline::<u128>($rules);
+            $body
+        } else {
+            let $kernel = $crate::movegen::baseline::<u64>($rules);
+            $body
+        }
     };
 }
 
@@ -126,4 +159,4 @@ macro_rules! with_color {
     };
 }
 
-pub(crate) use {with_best_cpu, with_color, with_kernel};
+pub(crate) use {with_baseline, with_best_cpu, with_color, with_kernel};

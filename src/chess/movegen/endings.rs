@@ -1,14 +1,14 @@
 //! The ends of a game that a position shows by itself.
 
-use super::dispatch::baseline;
-use crate::rules::Rules;
+use super::dispatch::with_baseline;
+use crate::rules::{Rules, Worth};
 use crate::types::{Color, Outcome, Position, Termination};
 use crate::variant;
 
 impl Position {
     /// The end by a rule of the variant, after which no move is legal.
     pub fn variant_ending(&self, rules: &Rules) -> Option<Outcome> {
-        variant::ending(baseline(rules), self)
+        with_baseline!(rules, |kernel| variant::ending(kernel, self))
     }
 
     /// Whether the side to move is in check and has no legal move.
@@ -36,45 +36,33 @@ impl Position {
 
     /// The outcome of a position in which there is no legal move.
     #[cold]
-    pub(crate) fn outcome_without_moves(&self, rules: &Rules) -> Outcome {
+    pub fn outcome_without_moves(&self, rules: &Rules) -> Outcome {
         self.variant_ending(rules).unwrap_or_else(|| {
-            if self.is_check(rules) {
-                Outcome { termination: Termination::Checkmate, winner: Some(!self.turn) }
+            let laws = &rules.laws;
+            let (termination, usual, worth) = match self.is_check(rules) {
+                true => (Termination::Checkmate, Worth::Loss, laws.checkmate),
+                false => (Termination::Stalemate, Worth::Draw, laws.stalemate),
+            };
+            let winner = worth.winner(self.turn);
+            if worth == usual {
+                Outcome { termination, winner }
             } else {
-                variant::stalemate(rules, self.turn)
+                Outcome::won_by(winner, self.turn)
             }
         })
     }
 
-    /// Whether the halfmove clock has run for `plies`, in a game where that draws.
+    /// Whether the halfmove clock has run for `plies` for each move of the n-move rule: 2 for a claim,
+    /// and 3 for a forced draw.
     #[inline]
-    pub(crate) fn clock_has_run(&self, rules: &Rules, plies: u32) -> bool {
-        self.halfmove_clock >= plies && !rules.has_pockets()
+    pub fn clock_has_run(&self, rules: &Rules, plies: u32) -> bool {
+        let has_run = |moves: u16| self.halfmove_clock >= plies * u32::from(moves);
+        rules.laws.move_rule.is_some_and(has_run) && self.count_limit == 0
     }
 
-    /// The endings that need no claim, for a caller that knows whether there is a legal move and
-    /// can count how often the position has stood.
+    /// Whether makruk's count has run out.
     #[inline]
-    pub fn forced_outcome(
-        &self,
-        rules: &Rules,
-        can_move: bool,
-        occurrences: impl FnOnce() -> usize,
-    ) -> Option<Outcome> {
-        let stuck = (!can_move).then(|| self.outcome_without_moves(rules));
-        let termination = if stuck.is_some_and(|end| end.termination != Termination::Stalemate) {
-            return stuck;
-        } else if self.is_insufficient_material(rules) {
-            Termination::InsufficientMaterial
-        } else if !can_move {
-            Termination::Stalemate
-        } else if self.clock_has_run(rules, 150) {
-            Termination::SeventyFiveMoves
-        } else if occurrences() >= 5 {
-            Termination::FivefoldRepetition
-        } else {
-            return None;
-        };
-        Some(Outcome { termination, winner: None })
+    pub fn count_has_run(&self) -> bool {
+        self.count_limit > 0 && self.halfmove_clock > self.count_limit.into()
     }
 }

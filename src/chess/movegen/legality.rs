@@ -3,12 +3,11 @@
 
 use std::hint::{cold_path, select_unpredictable};
 
-use super::dispatch::{baseline, with_kernel};
+use super::dispatch::{baseline, with_baseline, with_kernel};
 use crate::position::{CheckInfo, Kernel, Step};
-use crate::rules::{MoveType, Rules};
+use crate::rules::{MoveType, Rules, Width};
 use crate::types::{
-    Bitboard, Castle, Color, KING_FILE, Letter, Move, Play, PlayKind, Position, Power, Refusal,
-    Square, Wing,
+    Castle, Color, Letter, Move, Play, PlayKind, Position, Power, Refusal, Square, Wing,
 };
 use crate::variant;
 
@@ -18,7 +17,13 @@ impl Position {
         if !self.is_step(rules, mv) {
             return self.judge_other(rules, mv);
         }
-        self.judge_step(baseline(rules), mv.from, mv.to, mv.promotion, None)
+        self.judge_plain(rules, mv)
+    }
+
+    /// [`Self::judge_step`], for cold code.
+    #[inline(never)]
+    pub(crate) fn judge_plain(&self, rules: &Rules, mv: Move) -> Result<Play, Refusal> {
+        with_baseline!(rules, |kernel| self.judge_step(kernel, mv.from, mv.to, mv.promotion, None))
     }
 
     /// The play for a legal move, or for a pass out of check. A [`Judge`](crate::Judge) says why not.
@@ -53,7 +58,7 @@ impl Position {
 
     #[inline(always)]
     fn is_step(&self, rules: &Rules, mv: Move) -> bool {
-        self.side(self.turn).contains(mv.from)
+        self.piece_at(mv.from).is_some_and(|piece| piece.color() == self.turn)
             && mv.from != mv.to
             && self.castling_attempt(rules, mv).is_none()
     }
@@ -69,17 +74,18 @@ impl Position {
         check_info: Option<&CheckInfo>,
     ) -> Result<Play, Refusal> {
         let view = self.seen_by(kernel, self.turn);
-        let occupied = self.occupied();
-        let pawn = self.boards.with(Power::Pawn).contains(from);
+        let occupied = view.occupied();
+        let pawn = view.with(Power::Pawn).contains(from);
         if variant::ending(kernel, self).is_some() {
             return Err(Refusal::GameOver);
-        } else if !kernel.squares().contains(to) {
+        } else if !kernel.has(to) {
             return Err(Refusal::OffBoard);
         } else if view.ours().contains(to) {
             return Err(Refusal::OwnPiece);
         } else if self.passed == Some(to) {
             cold_path();
-            if let Some(ruling) = self.judge_en_passant(kernel.rules(), from, to, promotion) {
+            let mv = Move::new(from, to, promotion);
+            if let Some(ruling) = self.judge_en_passant::<K::Word>(kernel.rules(), mv) {
                 return ruling;
             }
         }
@@ -88,21 +94,29 @@ impl Position {
         if !view.movement(from).reaches(kernel, from, to, move_type, occupied) {
             return Err(Refusal::OutOfReach);
         }
-        let (kind, piece) = match (promotion, pawn & view.last_rank().contains(to)) {
-            (None, false) => (PlayKind::Plain, view.piece(from)),
-            (None, true) => return Err(Refusal::PromotionMissing),
-            (Some(_), false) => return Err(Refusal::NotPromoting),
-            (Some(letter), true) if kernel.rules().promotions().contains(&letter) => {
-                (PlayKind::Promotion(letter), letter.of(self.turn))
+        let (kind, piece) = match promotion {
+            None if pawn & view.must_promote(from).contains(to) => {
+                return Err(Refusal::PromotionMissing);
             }
-            (Some(_), true) => return Err(Refusal::PromotionChoice),
+            None => (PlayKind::Plain, view.piece(from)),
+            Some(_) if !(pawn && view.promotion_zone().contains(to)) => {
+                return Err(Refusal::NotPromoting);
+            }
+            Some(letter) if !kernel.rules().promotions_of(self.turn).contains(&letter) => {
+                return Err(Refusal::PromotionChoice);
+            }
+            Some(letter) if !view.has_room_for(letter) => return Err(Refusal::PromotionLimit),
+            Some(letter) => (PlayKind::Promotion(letter), letter.of(self.turn)),
         };
         let harmless = |known: &CheckInfo| {
             let moved = (known.shields | self.boards.with(Power::Royal)) & from.bit();
             (known.checkers | moved | known.shields & to.bit()).is_empty()
         };
         if variant::has_own_code(kernel) || !check_info.is_some_and(harmless) {
-            view.judge_safety(Step { from: from.bit(), to, ep_pawn: Bitboard::EMPTY, piece })?;
+            view.judge_safety(Step::plain(from, to, piece))?;
+        }
+        if K::GENERAL && move_type == MoveType::Move {
+            view.judge_quiet()?;
         }
         Ok(Play { from, to, kind })
     }
@@ -110,25 +124,18 @@ impl Position {
     /// `None` if the move to the square just passed is to be judged as a plain one. A pawn
     /// that could both step and capture there captures, if it may.
     #[cold]
-    fn judge_en_passant(
-        &self,
-        rules: &Rules,
-        from: Square,
-        to: Square,
-        promotion: Option<Letter>,
-    ) -> Option<Result<Play, Refusal>> {
-        let view = self.seen_by(baseline(rules), self.turn);
-        let piece = Letter::PAWN.of(self.turn);
-        let can = |how| rules.movement(piece).reaches(view.kernel, from, to, how, self.occupied());
-        let step = Step { from: from.bit(), to, ep_pawn: self.ep_pawn.bit(), piece };
-        let ruling = match promotion {
-            _ if !self.boards.with(Power::Pawn).contains(from) || !can(MoveType::Attack) => {
-                return None;
-            }
+    fn judge_en_passant<W: Width>(&self, rules: &Rules, mv: Move) -> Option<Result<Play, Refusal>> {
+        let Move { from, to, .. } = mv;
+        let view = self.seen_by(baseline::<W>(rules), self.turn);
+        let step = Step { ep_pawn: self.ep_pawn.bit(), ..Step::plain(from, to, view.piece(from)) };
+        let ruling = match mv.promotion {
+            _ if !view.takes_en_passant(from, to) => return None,
             Some(_) => Err(Refusal::NotPromoting),
             None => view.judge_rare_step(step),
         };
-        (ruling.is_ok() || !can(MoveType::Move))
+        let steps =
+            view.movement(from).reaches(view.kernel, from, to, MoveType::Move, view.occupied());
+        (ruling.is_ok() || !steps)
             .then(|| ruling.map(|()| Play { from, to, kind: PlayKind::EnPassant }))
     }
 
@@ -157,7 +164,6 @@ impl Position {
     }
 
     fn judge_drop(&self, rules: &Rules, letter: Letter, to: Square) -> Result<Play, Refusal> {
-        let view = self.seen_by(baseline(rules), self.turn);
         let piece = letter.of(self.turn);
         if !rules.has_pockets() {
             return Err(Refusal::NoDrops);
@@ -167,10 +173,14 @@ impl Position {
             return Err(Refusal::OffBoard);
         } else if self.occupied().contains(to) {
             return Err(Refusal::Occupied);
-        } else if !drop_zone(view.kernel, letter).contains(to) {
-            return Err(Refusal::PawnOnEndRank);
+        } else if !rules.zones(piece).drops.contains(to) {
+            return Err(Refusal::DropZone);
         }
-        view.judge_rare_step(Step { from: Bitboard::EMPTY, to, ep_pawn: Bitboard::EMPTY, piece })?;
+        with_baseline!(rules, |kernel| {
+            let view = self.seen_by(kernel, self.turn);
+            view.judge_rare_step(Step::drop(to, piece))?;
+            view.judge_quiet()?;
+        });
         Ok(Play { from: to, to, kind: PlayKind::Drop(letter) })
     }
 
@@ -184,8 +194,18 @@ impl Position {
     ) -> Result<Play, Refusal> {
         if rules.general && self.variant_ending(rules).is_some() {
             return Err(Refusal::GameOver);
+        } else if castle.king != self.castlers[color as usize] {
+            return Err(Refusal::NoCastlingRight);
         }
-        self.seen_by(baseline(rules), color).judge_castle(castle).map(|()| castle.play())
+        with_baseline!(rules, |kernel| self.seen_by(kernel, color).judge_castle(castle))?;
+        Ok(castle.play())
+    }
+
+    /// The king and the rook, if `color` still has the right to castle on that wing.
+    #[inline]
+    pub fn castle(&self, rules: &Rules, color: Color, wing: Wing) -> Option<Castle> {
+        let rook = self.castling_right(color, wing)?;
+        Some(rules.homes[color as usize].castle_from(self.castlers[color as usize], rook))
     }
 
     /// Whether castling is written as the king taking its own rook.
@@ -204,22 +224,24 @@ impl Position {
     #[inline]
     pub(crate) fn castling_attempt(&self, rules: &Rules, mv: Move) -> Option<Castle> {
         let king = mv.from;
-        if !self.boards.kings(self.turn).contains(king) || !rules.laws.castling {
+        if self.piece_at(king) != Some(rules.laws.castling_king.of(self.turn)) || !rules.castles {
             return None;
         }
-        let rank = rules.size().rank(self.turn, 0);
+        let homes = &rules.homes[self.turn as usize];
+        let rank = homes.king.rank();
         if king.rank() != rank || mv.to.rank() != rank {
             return None;
         }
-        let onto_rook = self.piece_at(mv.to) == Some(Letter::ROOK.of(self.turn));
+        let onto_rook = self.piece_at(mv.to).is_some_and(|piece| {
+            piece.color() == self.turn && rules.laws.castling_rooks.has(piece.letter())
+        });
         if self.chess960 {
-            return onto_rook.then_some(Castle { king, rook: mv.to });
+            return onto_rook.then(|| homes.castle_from(king, mv.to));
         }
-        let castles =
-            Wing::ALL.map(|wing| Castle { king, rook: Square::at(wing.corner_file(), rank) });
-        castles.into_iter().find(|castle| {
-            let two_steps = mv.to == castle.king_to() && !rules.king_steps_twice;
-            king.file() == KING_FILE && (two_steps || onto_rook && mv.to == castle.rook)
+        Wing::ALL.into_iter().map(|wing| homes.castle(wing)).find(|castle| {
+            let is_plain = rules.king_steps_twice || castle.landing.is_written_as_capture();
+            let goes_there = mv.to == castle.king_to() && !is_plain;
+            king == castle.king && (goes_there || onto_rook && mv.to == castle.rook)
         })
     }
 
@@ -232,7 +254,7 @@ impl Position {
         } else if let Some(castle) = self.castling_attempt(rules, mv) {
             return castle.play();
         }
-        let takes_passed = self.piece_at(mv.from) == Some(Letter::PAWN.of(self.turn))
+        let takes_passed = self.pawns(self.turn).contains(mv.from)
             && self.passed == Some(mv.to)
             && self.attacks(rules, mv.from).contains(mv.to);
         let kind = match (mv.promotion, mv.drop) {
@@ -243,11 +265,4 @@ impl Position {
         };
         Play { from: mv.from, to: mv.to, kind }
     }
-}
-
-/// Where a piece may be dropped if the square is empty: a pawn on neither end rank.
-#[inline]
-pub fn drop_zone(kernel: impl Kernel, letter: Letter) -> Bitboard {
-    let ends = Bitboard::rank(0) | Bitboard::rank(kernel.home(Color::Black));
-    kernel.squares() & !ends.when(letter == Letter::PAWN)
 }

@@ -1,4 +1,4 @@
-//! The generator's usual way: checks and pins become masks on the targets of each piece.
+//! The generator's usual way, on 64 squares: checks and pins become masks on the targets of each piece.
 
 use std::hint::cold_path;
 
@@ -36,12 +36,12 @@ impl MoveMasks {
     }
 }
 
-impl<K: Kernel> Perspective<'_, K> {
+impl<K: Kernel<Word = u64>> Perspective<'_, K> {
     /// `None` if a rider, a hopper or a lame leaper is aimed at the king.
     #[inline(always)]
     pub(super) fn masks(&self, king: Square) -> Option<MoveMasks> {
         let tables = self.kernel.tables();
-        let diagonals = tables.bishop[king.index()];
+        let diagonals = tables.bishop[king];
         let mut leapers = self.leapers_at(king) & self.theirs();
         let mut sliders = self.sliders_aimed_at(king);
         for from in self.exotics_aimed_at(king) {
@@ -86,7 +86,7 @@ impl<K: Kernel> Perspective<'_, K> {
         let steps = if exotic {
             self.destinations(king)
         } else {
-            kernel.tables().king[king.index()] & !self.ours() & kernel.squares()
+            kernel.tables().king[king] & !self.ours() & kernel.squares()
         };
         // Whatever the files, all the squares between king and rook have to be empty.
         let rooks = kernel.orthogonal(king, occupied) & self.boards.castling & Bitboard::rank(rank);
@@ -96,7 +96,7 @@ impl<K: Kernel> Perspective<'_, K> {
         let danger = self.danger(king, rooks.any(), exotic);
         sink.piece(king, steps & !danger);
         for rook in rooks {
-            let castle = Castle { king, rook };
+            let castle = Castle::usual(king, rook);
             let (empty, safe) = castle.paths(rank);
             // An exotic piece on the back rank may leap or ride along it, past king or rook.
             let unusual = (self.exotic() & self.theirs() & Bitboard::rank(rank)).any();
@@ -120,14 +120,14 @@ impl<K: Kernel> Perspective<'_, K> {
         let tables = self.kernel.tables();
         let theirs = self.theirs();
         let occupied = boards.occupied() ^ king.bit();
-        let near = &tables.threats[usize::from(castling)][king.index()];
+        let near = &tables.threats[usize::from(castling)][king];
         let everywhere = Bitboard::FULL.when(anywhere);
         let mut danger = pawn_attacks(self.usual(Power::Pawn) & theirs, !self.us);
         for from in self.usual(Power::Royal) & theirs {
-            danger |= tables.king[from.index()];
+            danger |= tables.king[from];
         }
         for from in boards.with(Power::Jumps) & theirs & (near.jumps | everywhere) {
-            danger |= tables.knight[from.index()];
+            danger |= tables.knight[from];
         }
         for from in boards.with(Power::Diagonal) & theirs & (near.diagonal | everywhere) {
             danger |= kernel.diagonal(from, occupied);
@@ -135,7 +135,7 @@ impl<K: Kernel> Perspective<'_, K> {
         for from in boards.with(Power::Orthogonal) & theirs & (near.orthogonal | everywhere) {
             danger |= kernel.orthogonal(from, occupied);
         }
-        let zones = &kernel.rules().exotic_threats[self.us as usize][king.index()].zones;
+        let zones = &kernel.movements().exotic_threats[self.us as usize][king].zones;
         for from in self.exotic() & theirs & (zones[usize::from(castling)] | everywhere) {
             danger |= self.movement(from).targets(kernel, from, occupied).1;
         }
@@ -154,7 +154,7 @@ impl<K: Kernel> Perspective<'_, K> {
         let free = ours & !masks.pins();
         self.pawn_moves(masks, sink);
         for from in boards.with(Power::Jumps) & free {
-            sink.piece(from, kernel.tables().knight[from.index()] & allowed);
+            sink.piece(from, kernel.tables().knight[from] & allowed);
         }
         for from in boards.with(Power::Diagonal) & free {
             sink.piece(from, kernel.diagonal(from, occupied) & allowed);
@@ -208,12 +208,12 @@ impl<K: Kernel> Perspective<'_, K> {
             (left, advance(diagonal_pins, left) & self.theirs() & answers),
             (right, advance(diagonal_pins, right) & self.theirs() & answers),
         ];
-        if (pawns.shift(step) & self.last_rank()).any() {
+        if (pawns.shift(step) & self.promotion_zone()).any() {
             for (step, targets) in &mut arrivals {
-                for to in *targets & self.last_rank() {
+                for to in *targets & self.promotion_zone() {
                     sink.promotions(to.before(*step), to, self.kernel.rules().promotions());
                 }
-                *targets &= !self.last_rank();
+                *targets &= !self.promotion_zone();
             }
         }
         let [ahead, to_left, to_right] = arrivals;
@@ -226,7 +226,7 @@ impl<K: Kernel> Perspective<'_, K> {
     #[inline(always)]
     fn emit(&self, from: Square, targets: Bitboard, sink: &mut impl Sink) {
         let promoting =
-            (targets & self.last_rank()).when(self.boards.with(Power::Pawn).contains(from));
+            (targets & self.promotion_zone()).when(self.boards.with(Power::Pawn).contains(from));
         sink.piece(from, targets ^ promoting);
         for to in promoting {
             sink.promotions(from, to, self.kernel.rules().promotions());

@@ -16,7 +16,7 @@ mod trial;
 
 pub use cpu::{Cpu, Fast, Portable};
 pub use dispatch::{Specialised, baseline};
-pub(super) use dispatch::{with_best_cpu, with_kernel};
+pub(super) use dispatch::{with_baseline, with_best_cpu, with_kernel};
 pub use perft::MAX_PERFT_DEPTH;
 pub use sight::Sight;
 pub use sink::Sink;

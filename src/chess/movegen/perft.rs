@@ -30,7 +30,7 @@ impl Position {
         stop: &Stop,
     ) -> Result<u64, Stopped> {
         // A small count is over before the table could be built.
-        let pext = if depth > 3 { Pext::detect() } else { None };
+        let pext = if depth > 3 && !rules.is_wide() { Pext::detect() } else { None };
         // Split near the root, into enough subtrees that the threads finish together.
         let mut roots = vec![*self];
         while threads > 1 && depth > 3 && roots.len() < 32 * threads {
@@ -66,11 +66,14 @@ impl LeafCounter<'_> {
         match (depth, self.pext) {
             (0, _) => return Ok(1),
             (1, _) => return Ok(position.legal_move_count(rules)),
+            (2, _) if rules.is_wide() => {
+                return Ok(with_kernel!(rules, wide | k | self.wide_replies(k, position)));
+            }
             (2, Some(cpu)) => {
                 return Ok(with_kernel!(rules, on cpu, |k| self.replies(k, position)));
             }
             (2, None) => {
-                return Ok(with_kernel!(rules, generating | k | self.replies(k, position)));
+                return Ok(with_kernel!(rules, best | k | self.replies(k, position)));
             }
             (3, _) => {}
             _ => self.stop.check()?,
@@ -86,7 +89,7 @@ impl LeafCounter<'_> {
 
     /// Makes each legal play and counts the replies to it.
     #[inline(always)]
-    fn replies<K: Kernel>(&mut self, kernel: K, position: &Position) -> u64 {
+    fn replies<K: Kernel<Word = u64>>(&mut self, kernel: K, position: &Position) -> u64 {
         if K::GENERAL {
             return self.replies_by_list(kernel, position);
         }
@@ -108,6 +111,19 @@ impl LeafCounter<'_> {
         })
     }
 
+    #[inline(always)]
+    fn wide_replies<K: Kernel<Word = u128>>(&mut self, kernel: K, position: &Position) -> u64 {
+        let start = self.plays.len();
+        let mut count = Count(0);
+        position.list_plays(self.rules, &mut self.plays);
+        for play in self.plays.drain(start..) {
+            let mut next = *position;
+            next.apply_with(kernel, play);
+            next.generate_wide(kernel, &mut count);
+        }
+        count.0
+    }
+
     #[cold]
     #[inline(never)]
     fn replies_on_irregular_board(&self, position: &Position) -> u64 {
@@ -117,25 +133,28 @@ impl LeafCounter<'_> {
     }
 
     #[inline(always)]
-    fn replies_by_list<K: Kernel>(&mut self, kernel: K, position: &Position) -> u64 {
+    fn replies_by_list<K: Kernel<Word = u64>>(&mut self, kernel: K, position: &Position) -> u64 {
         let start = self.plays.len();
         let mut count = Count(0);
         position.list_plays(self.rules, &mut self.plays);
         if variant::has_own_code(kernel) {
+            let mut next = *position;
             for play in self.plays.drain(start..) {
-                let mut next = *position;
+                next.copy_from(kernel, position);
                 next.apply_with(kernel, play);
                 next.generate_with(kernel, &mut count);
             }
             return count.0;
         }
         // In chess the pieces alone decide, so the clocks are left out.
+        let mut mailbox = position.mailbox;
         with_color!(position.turn, if true, |us| {
             for play in self.plays.drain(start..) {
                 let boards = &position.boards.after(kernel, us, play, position.ep_pawn);
-                let mut mailbox = position.mailbox;
+                mailbox.0[0] = position.mailbox.0[0];
                 mailbox.make(us, play, position.ep_pawn);
-                Perspective { kernel, boards, mailbox: &mailbox, us: !us }.generate(&mut count);
+                let view = position.seen_by(kernel, !us);
+                Perspective { boards, mailbox: &mailbox, ..view }.generate(&mut count);
             }
         });
         count.0

@@ -1,15 +1,23 @@
 //! Counting, listing and masking are all [`Sink`]s of the one generator.
 
-use crate::types::{Bitboard, Direction, Letter, Play, PlayKind, Square};
+use crate::types::{Bitboard, Direction, Letter, Play, PlayKind, Square, SquareSet, Word};
 
 /// Receives the legal moves, many at a time. Only `play` is required.
 pub trait Sink {
     /// One legal play.
     fn play(&mut self, play: Play);
 
-    /// Plain plays of one piece. A piece can come in several calls.
+    /// Plain plays of one piece, up to h8. A piece can come in several calls.
     #[inline(always)]
     fn piece(&mut self, from: Square, targets: Bitboard) {
+        for to in targets {
+            self.play(Play { from, to, kind: PlayKind::Plain });
+        }
+    }
+
+    /// Plain plays of one piece on a board of any size.
+    #[inline(always)]
+    fn wide_piece(&mut self, from: Square, targets: SquareSet) {
         for to in targets {
             self.play(Play { from, to, kind: PlayKind::Plain });
         }
@@ -33,7 +41,7 @@ pub trait Sink {
 
     /// The drops of one kind from the pocket.
     #[inline]
-    fn drops(&mut self, letter: Letter, targets: Bitboard) {
+    fn drops<W: Word>(&mut self, letter: Letter, targets: Bitboard<W>) {
         for to in targets {
             self.play(Play { from: to, to, kind: PlayKind::Drop(letter) });
         }
@@ -52,11 +60,11 @@ pub struct List<'a>(pub &'a mut Vec<Play>);
 
 impl List<'_> {
     #[inline(always)]
-    fn extend(&mut self, targets: Bitboard, play: impl Fn(Square) -> Play) {
+    fn extend<W: Word>(&mut self, targets: Bitboard<W>, play: impl Fn(Square) -> Play) {
         let mut left = targets.0;
         self.0.extend((0..targets.len()).map(|_| {
             let to = Square::new(left.trailing_zeros() as u8);
-            left &= left.wrapping_sub(1);
+            left = left & left.wrapping_sub(W::ONE);
             play(to)
         }));
     }
@@ -70,6 +78,11 @@ impl Sink for List<'_> {
 
     #[inline(always)]
     fn piece(&mut self, from: Square, targets: Bitboard) {
+        self.extend(targets, |to| Play { from, to, kind: PlayKind::Plain });
+    }
+
+    #[inline(always)]
+    fn wide_piece(&mut self, from: Square, targets: SquareSet) {
         self.extend(targets, |to| Play { from, to, kind: PlayKind::Plain });
     }
 
@@ -109,7 +122,12 @@ impl Sink for Count {
     }
 
     #[inline(always)]
-    fn drops(&mut self, _: Letter, targets: Bitboard) {
+    fn wide_piece(&mut self, _: Square, targets: SquareSet) {
+        self.0 += u64::from(targets.len());
+    }
+
+    #[inline(always)]
+    fn drops<W: Word>(&mut self, _: Letter, targets: Bitboard<W>) {
         self.0 += u64::from(targets.len());
     }
 }

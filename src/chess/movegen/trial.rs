@@ -1,68 +1,86 @@
 //! The generator's way with what masks cannot express: a rider, hopper or lame leaper aimed at the
-//! king, several kings, explosions, and a ban on checks. Each move that might be unsafe is judged.
+//! king, several kings, explosions, a ban on checks, and every wide game. Each move that might be
+//! unsafe is judged.
 
 use super::dispatch::baseline;
 use super::sink::Sink;
-use crate::position::{Kernel, Perspective, Step};
+use crate::position::{CheckInfo, Kernel, Perspective, Set, Step};
 use crate::rules::Rules;
-use crate::types::{Bitboard, Bitboards, Castle, Color, Letter, Mailbox, Play, PlayKind, Power};
+use crate::types::{Bitboard, Bitboards, Color, Letter, Mailbox, Play, PlayKind, Power, Square};
 use crate::variant::UncertainMoves;
 
 impl<K: Kernel> Perspective<'_, K> {
-    /// All legal moves but en passant, which `takers` can play, and drops.
+    /// The legal moves that end `within` some squares, but for castling, drops, and en passant, which
+    /// `takers` can play.
     #[inline(always)]
     pub(super) fn generate_by_trial(
         &self,
-        uncertain_moves: UncertainMoves,
-        takers: Bitboard,
+        check_info: CheckInfo<K::Word>,
+        uncertain_moves: UncertainMoves<K::Word>,
+        (takers, within): (Set<K>, Set<K>),
         sink: &mut impl Sink,
     ) {
-        let kings = self.boards.kings(self.us);
-        let check_info = self.check_info();
         let in_check = Bitboard::FULL.when(check_info.checkers.any());
-        let uncertain_pieces = uncertain_moves.from | check_info.shields | kings | in_check;
+        let uncertain_pieces =
+            uncertain_moves.from | check_info.shields | self.kings(self.us) | in_check;
+        let uncertain_squares = uncertain_moves.to | check_info.shields;
+        let mut visit = |from: Square, mut targets: Set<K>| {
+            let mut uncertain =
+                if uncertain_pieces.contains(from) { targets } else { uncertain_squares };
+            for king in uncertain_moves.aimed_at {
+                uncertain |= self.movement(from).sources(king);
+            }
+            for to in targets & uncertain {
+                let step = Step::plain(from, to, self.piece(from));
+                targets ^= to.bit().when(self.judge_safety(step).is_err());
+            }
+            match K::WIDE {
+                true => sink.wide_piece(from, targets.wide()),
+                false => sink.piece(from, targets.narrow()),
+            }
+        };
+        let pawns = self.with(Power::Pawn);
+        let mut promoters: Set<K> = Bitboard::EMPTY;
         for from in self.ours() {
-            let mut targets = self.destinations(from) & !self.passed().when(takers.contains(from));
-            let step = |to, piece| Step { from: from.bit(), to, ep_pawn: Bitboard::EMPTY, piece };
-            for to in
-                (targets & self.last_rank()).when(self.boards.with(Power::Pawn).contains(from))
-            {
-                targets ^= to.bit();
-                for &letter in self.kernel.rules().promotions() {
-                    if self.on_baseline().judge_rare_step(step(to, letter.of(self.us))).is_ok() {
+            let mut targets = self.destinations(from) & within;
+            if (targets & (self.promotion_zone() | self.passed())).any() && pawns.contains(from) {
+                promoters |= from.bit();
+                targets &= !(self.must_promote(from) | self.passed().when(takers.contains(from)));
+            }
+            visit(from, targets);
+        }
+        for from in promoters {
+            let view = self.on_baseline();
+            let taken = self.passed().when(takers.contains(from));
+            for to in self.destinations(from) & within & self.promotion_zone() & !taken {
+                for &letter in self.kernel.rules().promotions_of(self.us) {
+                    let step = Step::plain(from, to, letter.of(self.us));
+                    if self.has_room_for(letter) && view.judge_rare_step(step).is_ok() {
                         sink.play(Play { from, to, kind: PlayKind::Promotion(letter) });
                     }
                 }
             }
-            let uncertain = Bitboard::FULL.when(uncertain_pieces.contains(from))
-                | uncertain_moves.to
-                | check_info.shields
-                | uncertain_moves.aimed_at.union_of(|king| self.movement(from).sources(king));
-            for to in targets & uncertain {
-                targets ^= to.bit().when(self.judge_safety(step(to, self.piece(from))).is_err());
-            }
-            sink.piece(from, targets);
         }
-        let Some(king) = kings.single() else { return };
-        for rook in self.boards.castling & self.kernel.orthogonal(king, self.boards.occupied()) {
-            let castle = Castle { king, rook };
-            if self.ours().contains(rook) && self.on_baseline().judge_castle(castle).is_ok() {
+    }
+
+    /// The ways in which the piece on `king` can castle.
+    #[inline(always)]
+    pub(super) fn castle_by_trial(&self, king: Square, sink: &mut impl Sink) {
+        for rook in self.castling() & self.ours() {
+            let castle = self.kernel.rules().homes[self.us as usize].castle_from(king, rook);
+            let is_open = (self.kernel.tables().between(king, rook) & self.occupied()).is_empty();
+            if is_open && self.on_baseline().judge_castle(castle).is_ok() {
                 sink.play(castle.play());
             }
         }
     }
 
-    /// The empty squares on which a drop leaves the king safe.
+    /// Those of some empty squares on which a drop of this kind is safe.
     #[cold]
-    pub(super) fn drop_squares_by_trial(&self) -> Bitboard {
-        let none = Bitboard::EMPTY;
-        let piece = Letter::PAWN.of(self.us);
-        let safe = |&to: &_| {
-            self.on_baseline()
-                .judge_rare_step(Step { from: none, to, ep_pawn: none, piece })
-                .is_ok()
-        };
-        (self.kernel.squares() & !self.boards.occupied()).into_iter().filter(safe).collect()
+    pub(super) fn drops_by_trial(&self, letter: Letter, squares: Set<K>) -> Set<K> {
+        let view = self.on_baseline();
+        let is_safe = |&to: &_| view.judge_rare_step(Step::drop(to, letter.of(self.us))).is_ok();
+        squares.into_iter().filter(is_safe).collect()
     }
 }
 
@@ -71,9 +89,14 @@ impl<K: Kernel> Perspective<'_, K> {
 #[cold]
 #[inline(never)]
 pub fn list_by_trial(rules: &Rules, boards: Bitboards, mailbox: &Mailbox, us: Color) -> Vec<Play> {
-    let view = Perspective { kernel: baseline(rules), boards: &boards, mailbox, us };
+    let kernel = baseline::<u64>(rules);
+    let view = Perspective { kernel, boards: &boards, beyond: &Bitboards::EMPTY, mailbox, us };
     let mut plays = Vec::new();
     let sink = &mut |play| plays.push(play);
-    view.generate_by_trial(UncertainMoves::default(), Bitboard::EMPTY, sink);
+    let unlimited = (Bitboard::EMPTY, Bitboard::FULL);
+    view.generate_by_trial(view.check_info(), UncertainMoves::default(), unlimited, sink);
+    if let Some(king) = view.kings(us).single() {
+        view.castle_by_trial(king, sink);
+    }
     plays
 }

@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::rules::{Component, MoveType, Ray, RayMode, RulesError, Shape, Strategy};
-use crate::types::{Color, Direction, Size};
+use crate::rules::{Component, LONGEST, RayMode, Regions, RulesError, Shape, Strategy};
+use crate::types::{Direction, SquareSet};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
     Common,
     /// For the definitions of rules, which must hold any strategy. `(4,-1)` is that one step, `i2`
-    /// marks a pawn's double step from rank 2, and `-` is no move at all.
+    /// marks a pawn's double step from rank 2, and `-` is no move at all. A hopper's range counts
+    /// from its screen, and `/3` after that from the piece. `<a6-i10>` is a region that a term
+    /// applies from, and `{d1-f3}` one that it is confined to.
     Extended,
 }
 
@@ -80,10 +82,13 @@ struct Modifiers {
     /// From 1.
     start_rank: Option<u8>,
     mode: RayMode,
-    /// `None` for as far as the board allows.
+    /// `None` for as far as the board allows. A hopper's counts from its screen.
     limit: Option<u8>,
+    /// A hopper's range from the piece.
+    span: Option<u8>,
     /// Whether it attacks, and whether it moves.
     uses: (bool, bool),
+    regions: Regions,
 }
 
 impl Modifiers {
@@ -92,12 +97,12 @@ impl Modifiers {
             (Some(_), ..) => {
                 Shape::Pawn { moves: steps, attacks: vec![], start_rank: self.start_rank }
             }
-            (_, RayMode::Hop, limit) => Shape::Hopper(steps, limit),
-            (_, RayMode::Lame, limit) => Shape::Lame(steps, limit.unwrap_or(7)),
+            (_, RayMode::Hop, limit) => Shape::Hopper { steps, limit, span: self.span },
+            (_, RayMode::Lame, limit) => Shape::Lame(steps, limit.unwrap_or(LONGEST)),
             (_, RayMode::Free, Some(limit)) => Shape::Limited(steps, limit),
             (_, RayMode::Free, None) => Shape::Unlimited(steps),
         };
-        Component { shape, attacks: self.uses.0, moves: self.uses.1 }
+        Component { shape, attacks: self.uses.0, moves: self.uses.1, regions: self.regions }
     }
 }
 
@@ -111,10 +116,18 @@ fn read_term(
     let mut flags = String::new();
     let mut directions = Vec::new();
     let mut start_rank = None;
-    let digit = |text: &mut &str| {
-        let digit = text.bytes().next().filter(u8::is_ascii_digit)?;
-        *text = &text[1..];
-        Some(digit - b'0')
+    let mut regions = Regions::ANYWHERE;
+    let number = |text: &mut &str| {
+        let most = if extended { 2 } else { 1 };
+        let length = text.bytes().take(most).take_while(u8::is_ascii_digit).count();
+        let number = text[..length].parse::<u8>().ok()?;
+        *text = &text[length..];
+        Some(number.min(LONGEST))
+    };
+    let region = |text: &mut &str, end: char| {
+        let (inside, rest) = text.split_once(end).ok_or(format!("a region has no '{end}'"))?;
+        *text = rest;
+        SquareSet::from_region(inside)
     };
     let letter = loop {
         let letter =
@@ -124,9 +137,11 @@ fn read_term(
             'm' | 'c' | 'p' | 'g' | 'n' => flags.push(letter),
             'f' | 'b' | 'l' | 'r' | 'v' | 's' | 'h' => directions.push(letter as u8),
             'i' if extended => {
-                let rank = digit(text).filter(|rank| (1..=8).contains(rank));
-                start_rank = Some(rank.ok_or("'i' needs a rank from 1 to 8")?);
+                let rank = number(text).filter(|rank| (1..=10).contains(rank));
+                start_rank = Some(rank.ok_or("'i' needs a rank from 1 to 10")?);
             }
+            '<' if extended => regions.from = region(text, '>')?,
+            '{' if extended => regions.to = region(text, '}')?,
             _ => break letter,
         }
     };
@@ -144,7 +159,10 @@ fn read_term(
         }
     };
     let doubled = text.strip_prefix(letter).filter(|_| letter != '(').inspect(|rest| *text = rest);
-    let range = if doubled.is_some() { None } else { digit(text) };
+    let range = if doubled.is_some() { None } else { number(text) };
+    let slash = text.strip_prefix('/').filter(|_| extended).inspect(|rest| *text = rest);
+    let span = slash.map(|_| number(text).filter(|&span| span > 1).ok_or("'/' needs a span"));
+    let mut span = span.transpose()?;
     let term = &whole[..whole.len() - text.len()];
     let has = |flag| flags.contains(flag);
     let mode = match (has('p') || has('g'), has('n')) {
@@ -155,13 +173,17 @@ fn read_term(
     };
     let rides = doubled.is_some() || "RBQ".contains(letter) || has('p');
     let limit = match range {
-        Some(0 | 7..) => None,
+        Some(0) => None,
+        Some(2..) if mode == RayMode::Hop && !extended => {
+            span = range;
+            None
+        }
         Some(range) => Some(range),
         None => (has('g') || !rides).then_some(1),
     };
     let uses = (has('c') || !has('m'), has('m') || !has('c'));
     let steps = steps.ok_or_else(|| format!("the directions of '{term}' pick no step"))?;
-    Ok((Modifiers { start_rank, mode, limit, uses }, steps))
+    Ok((Modifiers { start_rank, mode, limit, span, uses, regions }, steps))
 }
 
 fn read_step(text: &mut &str) -> Option<Direction> {
@@ -173,7 +195,15 @@ fn read_step(text: &mut &str) -> Option<Direction> {
 
 /// `name` is a leaper's letter or a step in brackets, and `rider` the letter of its repetition.
 fn write_term(modifiers: Modifiers, directions: &str, name: &str, rider: Option<char>) -> String {
-    let first = modifiers.start_rank.map_or(String::new(), |rank| format!("i{rank}"));
+    let mut first = modifiers.start_rank.map_or(String::new(), |rank| format!("i{rank}"));
+    for (open, region, close) in
+        [('<', modifiers.regions.from, '>'), ('{', modifiers.regions.to, '}')]
+    {
+        if region != SquareSet::FULL {
+            first += &format!("{open}{}{close}", region.region().replace(' ', ","));
+        }
+    }
+    let span = modifiers.span.map_or(String::new(), |span| format!("/{span}"));
     let uses = match modifiers.uses {
         (true, true) => "",
         (true, false) => "c",
@@ -193,7 +223,7 @@ fn write_term(modifiers: Modifiers, directions: &str, name: &str, rider: Option<
             (["", "n", "p"][mode as usize], atom)
         }
     };
-    format!("{first}{uses}{directions}{mode}{atom}")
+    format!("{first}{uses}{directions}{mode}{atom}{span}")
 }
 
 /// Direction letters, one string for each term, that pick just `wanted` among an atom's steps.
@@ -232,9 +262,10 @@ impl Strategy {
     /// The strategy in Betza notation.
     ///
     /// # Errors
-    /// For a double step, a leap of more than three squares, and a piece that cannot move.
+    /// For a double step, a region, a leap of more than three squares, a range of more than nine, a
+    /// hopper's limit above 1, and a piece that cannot move.
     pub fn betza(&self) -> Result<String, RulesError> {
-        self.write_betza(Dialect::Common)
+        self.write_betza(Dialect::Common, LONGEST)
     }
 
     pub(crate) fn read_betza(text: &str, dialect: Dialect) -> Result<Self, RulesError> {
@@ -259,34 +290,50 @@ impl Strategy {
         Ok(Self::from_components(&components))
     }
 
-    /// The strategy's steps, grouped by their modifiers.
-    fn terms(&self) -> BTreeMap<Modifiers, BTreeSet<Direction>> {
-        let [moves, attacks] = MoveType::ALL.map(|kind| self.rays(Color::White, kind, Size::FULL));
+    /// The strategy's steps on lines of `longest` squares, grouped by their modifiers.
+    fn terms(&self, longest: u8) -> BTreeMap<Modifiers, BTreeSet<Direction>> {
+        let [moves, attacks] = self.rays_within(longest);
         let mut terms = BTreeMap::<_, BTreeSet<_>>::new();
         for ray in moves.iter().chain(&attacks) {
+            let hops = ray.mode == RayMode::Hop;
+            let to_edge = longest / ray.step.length();
+            let span = Some(ray.span).filter(|&span| hops && span < to_edge);
+            let most = span.unwrap_or(to_edge) - u8::from(hops);
             let limit = match ray.limit {
                 _ if ray.only_from.is_some() => Some(1),
-                limit => Some(limit).filter(|&n| n == 1 || n < Ray::longest(ray.step, ray.mode)),
+                limit => Some(limit).filter(|&n| n == 1 && span.is_none() || n < most),
             };
             let uses = (attacks.contains(ray), moves.contains(ray));
             let start_rank = ray.only_from.map(|rank| rank + 1);
-            terms
-                .entry(Modifiers { start_rank, mode: ray.mode, limit, uses })
-                .or_default()
-                .insert(ray.step);
+            let modifiers =
+                Modifiers { start_rank, mode: ray.mode, limit, span, uses, regions: ray.regions };
+            terms.entry(modifiers).or_default().insert(ray.step);
         }
         terms
     }
 
-    pub(crate) fn write_betza(&self, dialect: Dialect) -> Result<String, RulesError> {
+    /// The strategy as it is on lines of `longest` squares.
+    pub(crate) fn write_betza(&self, dialect: Dialect, longest: u8) -> Result<String, RulesError> {
         let extension = |what: String| match dialect {
             Dialect::Common => Err(RulesError::NoBetza(what)),
             Dialect::Extended => Ok(()),
         };
         let mut written = Vec::new();
-        for (modifiers, mut steps) in self.terms() {
+        for (mut modifiers, mut steps) in self.terms(longest) {
             if modifiers.start_rank.is_some() {
                 extension("a pawn's double step".into())?;
+            } else if modifiers.regions != Regions::ANYWHERE {
+                extension("a region".into())?;
+            } else if modifiers.limit.max(modifiers.span) > Some(9) {
+                extension("a range of more than nine".into())?;
+            } else if modifiers.mode == RayMode::Hop && dialect == Dialect::Common {
+                modifiers.limit = match (modifiers.limit, modifiers.span.take()) {
+                    (None, range) | (range @ Some(1), None) => range,
+                    _ => {
+                        let what = "a hopper's limit, since its range counts from the piece";
+                        return Err(RulesError::NoBetza(what.into()));
+                    }
+                };
             }
             let around = [Direction::ORTHOGONAL, Direction::DIAGONAL].concat();
             if around.iter().all(|step| steps.contains(step)) {

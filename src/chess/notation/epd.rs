@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::fen_error::FenError;
-use super::syntax::Notation;
 use crate::rules::Rules;
 use crate::setup::Validation;
 use crate::types::{Move, Play, Position};
@@ -120,7 +119,7 @@ impl<'a> MoveReader<'a> {
 
     fn step(&mut self, text: &str) -> Result<(Position, Play), EpdError> {
         let before = self.position;
-        let notation = Notation::parse(text.as_bytes());
+        let notation = self.rules.grammar().parse(text.as_bytes());
         let Some(play) = notation.and_then(|notation| before.resolve(self.rules, notation)) else {
             let opcode = self.opcode.into();
             let text = text.into();
@@ -322,7 +321,7 @@ fn read_operands(mut moves: MoveReader, rest: &mut &str) -> Result<Option<Vec<Op
                     && word.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit())
             };
             for word in text.split([' ', ',']).filter(|word| !word.is_empty() && !is_number(word)) {
-                if Notation::parse(word.as_bytes()).is_some() {
+                if moves.rules.grammar().parse(word.as_bytes()).is_some() {
                     operands.push(Operand::Move(moves.read(word)?));
                 } else {
                     has_remark = true;

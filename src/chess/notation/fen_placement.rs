@@ -2,7 +2,7 @@
 
 use super::fen_error::FenFault;
 use crate::rules::Rules;
-use crate::types::{Mailbox, Piece, Pockets, Position, Square};
+use crate::types::{Bitboards, Mailbox, Piece, Pockets, Position, Square, SquareSet};
 use base::bytes::mask;
 
 /// Places the pieces of a full-sized board, and returns the length of text that they took, which a
@@ -38,14 +38,14 @@ pub fn read_quickly(rules: &Rules, text: &[u8], position: &mut Position) -> Opti
         start += usize::from(ends[7]);
     };
 
-    let mut symbols = Mailbox::EMPTY;
-    for (rank, squares) in symbols.0.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+    let mut symbols = [0; 64];
+    for (rank, squares) in symbols.as_chunks_mut::<8>().0.iter_mut().enumerate() {
         squares.copy_from_slice(&slots[(7 - rank) * 9..][..8]);
     }
-    position.mailbox = Mailbox(symbols.0.map(|byte| if byte < b'A' { 0 } else { byte }));
-    position.boards = position.mailbox.bitboards(rules);
+    position.mailbox.0[0] = symbols.map(|byte| if byte < b'A' { 0 } else { byte });
+    position.boards = Bitboards::of(&position.mailbox.0[0], rules);
     let valid = (0..8).all(|row| slots[row * 9 + 8] == b"/////// "[row])
-        && mask(&symbols.0, |bytes| bytes.between(b'1', b'8')) == !position.occupied().0
+        && mask(&symbols, |bytes| bytes.between(b'1', b'8')) == !position.boards.occupied().0
         && adjacent == 0;
     valid.then_some(length)
 }
@@ -57,7 +57,8 @@ pub fn read(rules: &Rules, field: &str, position: &mut Position) -> Result<(), F
         return Err(FenFault::Empty);
     }
     let size = rules.size();
-    let mut pieces = [None; 64];
+    let mut pieces = Mailbox::EMPTY;
+    let mut promoted = SquareSet::EMPTY;
     let (placement, pockets) = split_off_pockets(rules, field)?;
     let count = placement.split('/').count();
     if count != usize::from(size.ranks()) {
@@ -67,18 +68,25 @@ pub fn read(rules: &Rules, field: &str, position: &mut Position) -> Result<(), F
         let mut squares = 0;
         let mut after_number = false;
         let mut just_placed = None::<Square>;
-        for symbol in text.chars() {
-            let number = symbol.to_digit(10).filter(|&number| number > 0);
-            let marked = just_placed.take().filter(|_| symbol == '~' && rules.has_pockets());
-            if let Some(square) = marked {
-                position.pockets.promoted |= square.bit();
+        let mut symbols = text.chars().peekable();
+        while let Some(symbol) = symbols.next() {
+            let mut number = symbol.to_digit(10).filter(|&number| number > 0);
+            if number == Some(1) && size.files() > 9 {
+                let units =
+                    symbols.next_if(char::is_ascii_digit).and_then(|next| next.to_digit(10));
+                number = units.map(|units| 10 + units).or(number);
+            }
+            // Where the mark has no bearing on the game, some programs write it all the same.
+            let marks = rules.has_pockets() || rules.laws.counting.is_some();
+            if let Some(square) = just_placed.take().filter(|_| symbol == '~' && marks) {
+                promoted |= square.bit().when(rules.has_pockets() && rules.laws.pocket_captures);
                 continue;
             } else if number.is_some() && after_number {
                 return Err(FenFault::AdjacentNumbers { rank, text: text.into() });
             } else if number.is_none() {
                 let piece = known(rules, symbol).ok_or(FenFault::UnknownPiece { rank, symbol })?;
-                let square = Square::at(squares.min(7) as u8, rank as u8 - 1);
-                pieces[square.index()] = Some(piece);
+                let square = Square::at(squares.min(11) as u8, rank as u8 - 1);
+                pieces.set(square, Some(piece));
                 just_placed = Some(square).filter(|_| rules.promotions().contains(&piece.letter()));
             }
             squares += number.unwrap_or(1) as usize;
@@ -90,10 +98,10 @@ pub fn read(rules: &Rules, field: &str, position: &mut Position) -> Result<(), F
             return Err(FenFault::RankLength { rank, text, squares, files });
         }
     }
-    position.mailbox = Mailbox::of(pieces);
-    position.boards = position.mailbox.bitboards(rules);
+    position.place(rules, pieces);
+    position.pockets.set_promoted(promoted);
     for (index, symbol) in pockets.chars().enumerate() {
-        let piece = known(rules, symbol).filter(|piece| Some(piece.letter()) != rules.royal());
+        let piece = known(rules, symbol).filter(|piece| !rules.laws.royal.has(piece.letter()));
         if position.occupied().len() as usize + index >= Pockets::MOST_PIECES {
             return Err(FenFault::FullPockets);
         }
@@ -103,7 +111,9 @@ pub fn read(rules: &Rules, field: &str, position: &mut Position) -> Result<(), F
 }
 
 fn known(rules: &Rules, symbol: char) -> Option<Piece> {
-    Piece::from_symbol(u8::try_from(symbol).ok()?).filter(|piece| rules.has(piece.letter()))
+    let piece = Piece::from_symbol(u8::try_from(symbol).ok()?)?;
+    let letter = rules.grammar().meant(piece.letter());
+    rules.has(letter).then(|| letter.of(piece.color()))
 }
 
 /// Pockets follow the ranks in brackets, or as one more rank, which is how Lichess has them.

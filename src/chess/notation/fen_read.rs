@@ -93,7 +93,9 @@ pub fn claimed_rights(fen: &str) -> usize {
     let fen = fen.replace(is_wide_space, " ");
     let mut fields = Fields(&fen);
     let field = std::iter::from_fn(|| fields.next()).nth(2);
-    field.filter(|field| !is_dash(field)).map_or(0, str::len)
+    let has_rights =
+        |field: &&str| !is_dash(field) && !field.starts_with(|first: char| first.is_ascii_digit());
+    field.filter(has_rights).map_or(0, str::len)
 }
 
 fn is_dash(field: &str) -> bool {
@@ -119,18 +121,26 @@ fn read(
     }
     position.turn = match fields.next() {
         None | Some("w" | "W") => Color::White,
+        Some("r" | "R") if rules.is_xiangqi() => Color::White,
         Some("b" | "B") => Color::Black,
         Some(other) => return Err(FenFault::field("side to move (turn)", "w or b", other)),
     };
     // A game without castling may have its counters next.
     let has_rights = !fields.rest().starts_with(|next: char| next.is_ascii_digit())
-        || rules.start().boards.castling.any();
-    let rights = read_castling(has_rights.then(|| fields.next()).flatten().unwrap_or_default())?;
+        || rules.start.castling().any();
+    let field = has_rights.then(|| fields.next()).flatten().unwrap_or_default();
+    let rights = read_castling(field, rules.size())?;
     let mut claims = ClaimedRights { rights, ..ClaimedRights::default() };
     if has_rights && let Some(field) = fields.next().filter(|field| !is_dash(field)) {
-        let fault = || FenFault::field("en passant field", "- or a square", field);
-        (claims.en_passant, claims.ep_pawn) =
-            read_en_passant(field.as_bytes(), position).ok_or_else(fault)?;
+        if rules.laws.counting.is_some() && field.starts_with(|first: char| first.is_ascii_digit())
+        {
+            let fault = |_| FenFault::field("limit of the count", "from 0 to 255 plies", field);
+            position.count_limit = field.parse().map_err(fault)?;
+        } else {
+            let fault = || FenFault::field("en passant field", "- or a square", field);
+            (claims.en_passant, claims.ep_pawn) =
+                read_en_passant(field.as_bytes(), rules.size(), position).ok_or_else(fault)?;
+        }
     }
     let checks_come_first = read_checks(rules, &mut fields, position)?;
     let counters = [("halfmove clock", "hmvc"), ("fullmove number", "fmvn")];
@@ -175,7 +185,7 @@ fn read_usual_tail(text: &[u8], position: &mut Position) -> Option<ClaimedRights
         _ => {
             let (field, rest) = rest
                 .split_at(rest.iter().position(|&byte| byte == b' ').filter(|&length| length > 0)?);
-            (read_rights(field)?, rest)
+            (read_rights(field, 8)?, rest)
         }
     };
     let counter = |text: &[u8]| match *text {
@@ -195,10 +205,14 @@ fn read_usual_tail(text: &[u8], position: &mut Position) -> Option<ClaimedRights
 }
 
 /// The square passed, and perhaps that of the pawn, in either order.
-fn read_en_passant(field: &[u8], position: &Position) -> Option<(Option<Square>, Option<Square>)> {
-    let (first, second) = field.split_at_checked(2)?;
-    let first = Square::parse(first)?;
+fn read_en_passant(
+    field: &[u8],
+    size: Size,
+    position: &Position,
+) -> Option<(Option<Square>, Option<Square>)> {
+    let (first, second) = Square::split_first(field)?;
     let second = if second.is_empty() { None } else { Some(Square::parse(second)?) };
+    second.into_iter().chain([first]).all(|square| size.padded().has(square)).then_some(())?;
     Some(match second {
         Some(second) if position.occupied().contains(first) => (Some(second), Some(first)),
         _ => (Some(first), second),
@@ -211,7 +225,7 @@ fn read_checks(
     fields: &mut Fields,
     position: &mut Position,
 ) -> Result<bool, FenFault> {
-    let Some(winning) = rules.laws.winning_checks else { return Ok(false) };
+    let Some(winning) = rules.laws.checks_to_win else { return Ok(false) };
     let mut ahead = Fields(fields.0);
     let Some(field) = ahead.next().filter(|field| field.contains('+')) else { return Ok(false) };
     let count = |digit: u8| digit.checked_sub(b'0').filter(|&count| count <= winning);
@@ -221,7 +235,10 @@ fn read_checks(
         _ => [None; 2],
     };
     let [Some(black), Some(white)] = given else {
-        let expected = "those left, from 3+3 to 0+0, or those given, from +0+0 to +3+3";
+        let expected = match winning {
+            3 => "those left, from 3+3 to 0+0, or those given, from +0+0 to +3+3",
+            _ => "those left, as in 2+1, or those given, as in +0+1, and no more than win",
+        };
         return Err(FenFault::field("checks", expected, field));
     };
     position.checks = [black, white];
@@ -248,19 +265,19 @@ fn read_counter(name: &'static str, field: &str) -> Result<u32, FenFault> {
 }
 
 /// The rights of a castling field, by colour.
-pub fn read_castling(field: &str) -> Result<[[Option<Right>; 2]; 2], FenFault> {
+pub fn read_castling(field: &str, size: Size) -> Result<[[Option<Right>; 2]; 2], FenFault> {
     let expected = "- or up to two rights a side, each K, Q or a rook's file";
-    read_rights(if is_dash(field) { b"" } else { field.as_bytes() })
+    read_rights(if is_dash(field) { b"" } else { field.as_bytes() }, size.padded().files())
         .ok_or_else(|| FenFault::field("castling field", expected, field))
 }
 
-fn read_rights(field: &[u8]) -> Option<[[Option<Right>; 2]; 2]> {
+fn read_rights(field: &[u8], files: u8) -> Option<[[Option<Right>; 2]; 2]> {
     let mut rights = [[None; 2]; 2];
     for symbol in field {
         let right = match symbol.to_ascii_lowercase() {
             b'k' => Right::Outermost(Wing::King),
             b'q' => Right::Outermost(Wing::Queen),
-            file @ b'a'..=b'h' => Right::File(file - b'a'),
+            file if (b'a'..b'a' + files).contains(&file) => Right::File(file - b'a'),
             _ => return None,
         };
         *rights[usize::from(symbol.is_ascii_uppercase())]

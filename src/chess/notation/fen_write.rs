@@ -1,13 +1,14 @@
-//! Writing X-FEN, with a variant's pockets and checks as python-chess writes them.
+//! Writing X-FEN, with a variant's pockets and checks as python-chess writes them, and makruk's
+//! count as Fairy-Stockfish does.
 
 use std::array::from_fn;
 
 use crate::rules::Rules;
-use crate::types::{Ascii, Bitboard, Color, Letter, Piece, Position, Size, Wing};
+use crate::types::{Ascii, Bitboard, Color, Piece, Position, Size, Square, Wing};
 
-/// A board with its pockets takes at most 128 letters, 64 marks, 7 slashes and 2 brackets, and the
-/// other fields 40 characters. The rest is room to write a whole word.
-pub type Fen = Ascii<248>;
+/// A board with its pockets takes at most 128 letters, 120 marks, 9 slashes and 2 brackets, and the
+/// other fields 42 characters. The rest is room to write a whole word.
+pub type Fen = Ascii<312>;
 
 impl Fen {
     /// The pieces on the board, without any pockets.
@@ -66,6 +67,13 @@ fn write_ranks(ranks: &[(u64, u8); 8], fen: &mut Fen) {
     fen.truncate(fen.as_bytes().len() - 1);
 }
 
+/// Writes a number of empty squares, if there are any.
+#[inline]
+fn write_gap(squares: u8, fen: &mut Fen) {
+    fen.push_if(squares > 9, b'1');
+    fen.push_if(squares > 0, b'0' + squares % 10);
+}
+
 impl Position {
     /// The position as X-FEN, with an en passant square only if the capture is legal.
     pub fn fen(&self, rules: &Rules) -> Fen {
@@ -92,7 +100,7 @@ impl Position {
         let mut ranks = from_fn(|rank| last.rank_text(rank));
         let mut fen = Fen::EMPTY;
         for position in line {
-            let mut changed = position.mailbox.differences(&last.mailbox);
+            let mut changed = position.mailbox.differences::<u64>(&last.mailbox);
             // Two at a time, since whether a move keeps to its rank cannot be predicted.
             while let Some((low, high)) = changed.first().zip(changed.last()) {
                 for rank in [low.rank(), high.rank()] {
@@ -112,9 +120,9 @@ impl Position {
     #[inline]
     fn write_state(&self, rules: &Rules, fen: &mut Fen) {
         fen.push_word(if self.turn.is_white() { word(*b" w ") } else { word(*b" b ") }, 3);
-        if self.boards.castling.is_empty() {
+        if self.castling().is_empty() {
             fen.push(b'-');
-        } else if !self.chess960 && rules.size() == Size::FULL {
+        } else if !self.chess960 && !rules.general {
             let mut field = 0;
             let mut length = 0;
             for (corner, letter) in [(7, b'K'), (0, b'Q'), (63, b'k'), (56, b'q')] {
@@ -125,15 +133,19 @@ impl Position {
             fen.push_word(field, length as usize);
         } else {
             for color in Color::ALL {
-                self.write_rights(color, fen);
+                self.write_rights(rules, color, fen);
             }
         }
         fen.push(b' ');
-        fen.push_if(self.boards.en_passant.is_empty(), b'-');
-        for square in self.boards.en_passant {
-            fen.extend(&square.ascii());
+        if self.count_limit > 0 {
+            fen.push_number(self.count_limit.into());
+        } else {
+            fen.push_if(self.en_passant_marks().is_empty(), b'-');
         }
-        if let Some(winning) = rules.laws.winning_checks {
+        for square in self.en_passant_marks() {
+            fen.extend(square.name().as_bytes());
+        }
+        if let Some(winning) = rules.laws.checks_to_win {
             let [white, black] = Color::ALL.map(|side| b'0' + winning - self.checks_given(side));
             fen.extend(&[b' ', white, b'+', black]);
         }
@@ -157,9 +169,9 @@ impl Position {
     /// The text and length of a rank, with no branch on where its pieces stand.
     #[inline]
     fn rank_text(&self, rank: usize) -> (u64, u8) {
-        let occupied = self.occupied().0.to_le_bytes()[rank];
+        let occupied = self.boards.occupied().0.to_le_bytes()[rank];
         let Template { digits, length, places } = &TEMPLATES[usize::from(occupied)];
-        let placed = self.mailbox.0.as_chunks::<8>().0[rank].iter().zip(places);
+        let placed = self.mailbox.0[0].as_chunks::<8>().0[rank].iter().zip(places);
         (
             placed.fold(*digits, |text, (&symbol, place)| text | u64::from(symbol) << (place % 64)),
             *length,
@@ -172,14 +184,14 @@ impl Position {
         for rank in (0..rules.size().ranks()).rev() {
             let mut next_file = 0;
             for square in self.occupied() & Bitboard::rank(rank) {
-                fen.push_if(square.file() > next_file, b'0' + square.file() - next_file);
+                write_gap(square.file() - next_file, fen);
                 fen.push(self.piece_at(square).map_or(b'?', Piece::symbol));
                 if PROMOTED {
-                    fen.push_if(self.pockets.promoted.contains(square), b'~');
+                    fen.push_if(self.promoted().contains(square), b'~');
                 }
                 next_file = square.file() + 1;
             }
-            fen.push_if(next_file < files, b'0' + files - next_file);
+            write_gap(files - next_file, fen);
             fen.push_if(rank > 0, b'/');
         }
     }
@@ -197,12 +209,13 @@ impl Position {
     }
 
     /// K and Q stand for the outermost rooks. An inner one goes by its file.
-    fn write_rights(&self, color: Color, fen: &mut Fen) {
+    fn write_rights(&self, rules: &Rules, color: Color, fen: &mut Fen) {
         for (wing, outermost) in [(Wing::King, b'K'), (Wing::Queen, b'Q')] {
-            let Some(castle) = self.castling_right(color, wing) else { continue };
-            let inner = self.chess960
-                && (self.squares_of(Letter::ROOK.of(color)) & wing.beside(castle.rook)).any();
-            let upper = if inner { b'A' + castle.rook.file() } else { outermost };
+            let Some(rook) = self.castling_right(color, wing) else { continue };
+            let is_inner =
+                |rook: Square| (self.castling_rooks(&rules.laws, color) & wing.beside(rook)).any();
+            let upper =
+                if self.chess960 && is_inner(rook) { b'A' + rook.file() } else { outermost };
             fen.push(if color.is_white() { upper } else { upper.to_ascii_lowercase() });
         }
     }

@@ -1,13 +1,15 @@
 //! Comparing a written move with a play that was made, as a search does.
 
 use super::syntax::{Notation, Pattern};
-use crate::types::{Bitboard, Castle, Letter, Play, PlayKind, Position, Square};
+use crate::rules::Rules;
+use crate::types::{Letter, Play, PlayKind, Position, Size};
 
 impl Notation {
     /// The kind of piece that moves, if the text names one.
     pub fn letter(self) -> Option<Letter> {
         match self {
             Self::Piece(pattern) => Some(pattern.letter),
+            Self::Relative(relative) => Some(relative.letter),
             Self::Squares(mv) => mv.drop,
             Self::Castle(_) => None,
         }
@@ -18,11 +20,11 @@ impl Notation {
         match self {
             Self::Piece(pattern) => pattern.promotion,
             Self::Squares(mv) => mv.promotion,
-            Self::Castle(_) => None,
+            Self::Castle(_) | Self::Relative(_) => None,
         }
     }
 
-    /// Whether the squares of a play are those written, which takes no position to tell.
+    /// Whether the squares of a play can be those written, as far as that takes no position to tell.
     #[inline]
     pub fn has_squares_of(self, play: Play) -> bool {
         match self {
@@ -31,19 +33,20 @@ impl Notation {
                 let made = play.to_move(castles_by_capture);
                 made.from == mv.from && made.to == mv.to && made.drop == mv.drop
             }),
-            Self::Castle(wing) => {
-                play.kind == PlayKind::Castle
-                    && Castle { king: play.from, rook: play.to }.wing() == wing
-            }
+            Self::Castle(wing) => play.castle().is_some_and(|castle| castle.wing() == wing),
+            Self::Relative(_) => play.kind == PlayKind::Plain,
         }
     }
 
     /// Whether a legal play has all that is written. So `Nd2` fits either knight, and `e8` any
     /// promotion.
     #[inline]
-    pub fn fits(self, position: &Position, play: Play) -> bool {
+    pub fn fits(self, rules: &Rules, position: &Position, play: Play) -> bool {
+        if let Self::Relative(relative) = self {
+            return relative.moves(rules, position).any(|mv| mv == play.to_move(false));
+        }
         let is_mover = |letter: Letter| {
-            play.kind != PlayKind::Castle
+            play.castle().is_none()
                 && play.kind != PlayKind::Pass
                 && position.piece_at(play.from) == Some(letter.of(position.turn))
         };
@@ -56,8 +59,8 @@ impl Notation {
     pub fn mirrored(self, ranks: u8) -> Self {
         match self {
             Self::Piece(pattern) => {
-                let sources = pattern.sources.into_iter().map(|from| from.mirrored(ranks));
-                let sources: Bitboard = sources.collect();
+                let sources = (pattern.sources & Size::LARGEST.squares()).into_iter();
+                let sources = sources.map(|from| from.mirrored(ranks)).collect();
                 Self::Piece(Pattern { sources, to: pattern.to.mirrored(ranks), ..pattern })
             }
             Self::Squares(mut mv) if !mv.is_null() => {
@@ -65,14 +68,8 @@ impl Notation {
                 mv.to = mv.to.mirrored(ranks);
                 Self::Squares(mv)
             }
+            Self::Relative(relative) => Self::Relative(relative.mirrored()),
             _ => self,
         }
-    }
-}
-
-impl Square {
-    /// Its image on a board of so many ranks. A square off that board stays off it.
-    pub fn mirrored(self, ranks: u8) -> Self {
-        Self::at(self.file(), (ranks - 1).checked_sub(self.rank()).unwrap_or(self.rank()))
     }
 }

@@ -1,14 +1,15 @@
 //! Matching a written move against a position, and writing SAN.
 
 use super::syntax::{Ambiguity, Notation, Pattern};
-use crate::movegen::with_kernel;
-use crate::position::Kernel;
+use super::xiangqi::Relative;
+use crate::movegen::{Sight, with_baseline, with_kernel};
+use crate::position::{Kernel, Set};
 use crate::rules::{MoveType, Rules};
-use crate::types::{Ascii, Bitboard, Castle, Letter, Play, PlayKind, Position, Square, Wing};
+use crate::types::{Ascii, Bitboard, Letter, Play, PlayKind, Position, Square, SquareSet, Wing};
 use crate::variant;
 
-/// The longest is a custom pawn's, such as `a7xb8=Q#`.
-pub type San = Ascii<8>;
+/// The longest is such as `Sa10xb10=Q#`, and there is room to write a whole word for each square.
+pub type San = Ascii<16>;
 
 /// A supply of written moves, for [`Position::follow`].
 pub trait MoveFeed {
@@ -25,15 +26,16 @@ impl Position {
         with_kernel!(rules, |kernel| self.resolve_with(kernel, notation))
     }
 
-    /// Makes moves for as long as `feed` has them and they are legal. `before` is left with the
-    /// position before the last one made. One call for many moves spares each the choice of kernel.
+    /// Makes moves for as long as `feed` has them and they are legal. `before`, a position of the
+    /// same game, is left as the one before the last move made. One call for many moves spares each
+    /// the choice of kernel.
     #[inline]
     pub fn follow(&mut self, rules: &Rules, before: &mut Self, feed: &mut impl MoveFeed) {
         with_kernel!(rules, |kernel| {
             while let Some(notation) = feed.next()
                 && let Some(play) = self.resolve_with(kernel, notation)
             {
-                *before = *self;
+                before.copy_from(kernel, self);
                 self.apply_with(kernel, play);
                 feed.made(play);
             }
@@ -48,13 +50,14 @@ impl Position {
             Notation::Squares(mv) => return self.playable(rules, mv),
             Notation::Castle(wing) => {
                 return self
-                    .judge_castle(rules, self.turn, self.castling_right(self.turn, wing)?)
+                    .judge_castle(rules, self.turn, self.castle(rules, self.turn, wing)?)
                     .ok();
             }
+            Notation::Relative(relative) => return self.resolve_relative(rules, relative),
         };
-        let mut candidates = self.candidates(rules, pattern);
+        let mut candidates = self.candidates_with(kernel, pattern);
         if candidates.is_empty() {
-            candidates = self.candidates(rules, self.reconsider(rules, pattern));
+            candidates = self.candidates_with(kernel, self.reconsider(rules, pattern));
         }
         let mut found = None;
         for from in candidates {
@@ -67,11 +70,22 @@ impl Position {
         found
     }
 
+    #[inline(never)]
+    fn resolve_relative(&self, rules: &Rules, relative: Relative) -> Option<Play> {
+        let mut legal = relative.moves(rules, self).filter_map(|mv| self.playable(rules, mv));
+        legal.next().filter(|_| legal.next().is_none())
+    }
+
     /// The mover's pieces that fit the pattern and could reach its target on an empty board.
+    pub(crate) fn candidates(&self, rules: &Rules, pattern: Pattern) -> SquareSet {
+        with_baseline!(rules, |kernel| self.candidates_with(kernel, pattern).wide())
+    }
+
     #[inline(always)]
-    pub(crate) fn candidates(&self, rules: &Rules, pattern: Pattern) -> Bitboard {
+    fn candidates_with<K: Kernel>(&self, kernel: K, pattern: Pattern) -> Set<K> {
         let piece = pattern.letter.of(self.turn);
-        self.squares_of(piece) & pattern.sources & rules.movement(piece).sources(pattern.to)
+        let sources = pattern.sources.cast() & kernel.movement(piece).sources(pattern.to);
+        self.mailbox.squares_of(piece) & sources
     }
 
     /// The second reading of a pattern that has no candidates, if that one has some.
@@ -84,7 +98,7 @@ impl Position {
             }
             Ambiguity::PawnFile if self.piece_at(pattern.to).is_none() => {
                 let steps_there = |&from: &Square| {
-                    rules.movement(pawn).reach(from, MoveType::Move).all().contains(pattern.to)
+                    Sight::new(rules, pawn, from).range(MoveType::Move).contains(pattern.to)
                 };
                 Pattern {
                     sources: self.squares_of(pawn).into_iter().filter(steps_there).collect(),
@@ -105,15 +119,15 @@ impl Position {
         with_kernel!(rules, |kernel| {
             let mut san = San::EMPTY;
             match play.kind {
-                PlayKind::Pass => return San::new(*b"--      ", 2),
-                PlayKind::Castle => {
-                    let wing = Castle { king: play.from, rook: play.to }.wing();
+                PlayKind::Pass => return San::new([b'-'; 16], 2),
+                PlayKind::Castle(_) => {
+                    let wing = Wing::of(play.to, play.from);
                     san.extend(if wing == Wing::King { b"O-O" } else { b"O-O-O" });
                 }
                 PlayKind::Drop(letter) => {
-                    san.push_if(letter != Letter::PAWN, letter.upper());
+                    write_letter(kernel, letter, &mut san);
                     san.push(b'@');
-                    san.extend(&play.to.ascii());
+                    san.extend(play.to.name().as_bytes());
                 }
                 _ => self.write_step(kernel, play, &mut san),
             }
@@ -156,13 +170,13 @@ impl Position {
         let letter = self.piece_at(from).map_or(Letter::PAWN, |piece| piece.letter());
         let pattern =
             Pattern { letter, sources: !from.bit(), to, promotion, ambiguity: Ambiguity::None };
-        let mut rivals = Bitboard::EMPTY;
-        for rival in self.candidates(kernel.rules(), pattern) {
+        let mut rivals: Set<K> = Bitboard::EMPTY;
+        for rival in self.candidates_with(kernel, pattern) {
             rivals |= rival.bit().when(self.judge_step(kernel, rival, to, promotion, None).is_ok());
         }
         let capture = self.captured(play).is_some();
         let same_file = (rivals & Bitboard::file(from.file())).any();
-        let (file, rank) = if letter == Letter::PAWN {
+        let (file, rank) = if !write_letter(kernel, letter, san) {
             // Only a custom pawn has a rival on its file, or captures along it.
             let rank = same_file || capture && from.file() == to.file();
             (rank || from.file() != to.file(), rank)
@@ -172,13 +186,23 @@ impl Position {
                 same_file,
             )
         };
-        san.push_if(letter != Letter::PAWN, letter.upper());
-        san.push_if(file, from.ascii()[0]);
-        san.push_if(rank, from.ascii()[1]);
+        let (name, length) = from.spelling();
+        san.push_if(file, name as u8);
+        san.push_word(name >> 8, if rank { length - 1 } else { 0 });
         san.push_if(capture, b'x');
-        san.extend(&to.ascii());
+        let (name, length) = to.spelling();
+        san.push_word(name, length);
         if let Some(letter) = promotion {
             san.extend(&[b'=', letter.upper()]);
         }
     }
+}
+
+/// Writes the letter of a kind, unless it is the pawn `p`. Returns whether it did.
+#[inline(always)]
+fn write_letter<K: Kernel>(kernel: K, letter: Letter, san: &mut San) -> bool {
+    let is_written = letter != Letter::PAWN || !kernel.laws().pawns.has(letter);
+    let written = if K::WIDE { kernel.rules().grammar().written(letter) } else { letter };
+    san.push_if(is_written, written.upper());
+    is_written
 }

@@ -3,7 +3,9 @@
 
 use std::hint::select_unpredictable;
 
-use crate::types::{Bitboard, Letter, Move, Square, Wing};
+use super::grammar::{Grammar, Ranks};
+use super::xiangqi::Relative;
+use crate::types::{Letter, Move, Square, SquareSet, Wing};
 
 /// A written move, before any board is asked.
 ///
@@ -22,6 +24,8 @@ pub enum Notation {
     Castle(Wing),
     /// Any other SAN.
     Piece(Pattern),
+    /// WXF or Chinese notation.
+    Relative(Relative),
 }
 
 /// A kind of piece, where it may come from, and where it goes.
@@ -29,7 +33,7 @@ pub enum Notation {
 pub struct Pattern {
     pub(crate) letter: Letter,
     /// Every square that fits the file and rank given.
-    pub(crate) sources: Bitboard,
+    pub(crate) sources: SquareSet,
     pub(crate) to: Square,
     pub(crate) promotion: Option<Letter>,
     /// A second reading, for when the first does not fit the board.
@@ -46,21 +50,27 @@ pub enum Ambiguity {
 }
 
 /// The squares that a file letter or a rank digit stands for. Zero stands for all of them.
-static HINTS: [Bitboard; 256] = {
-    let mut hints = [Bitboard::EMPTY; 256];
+static HINTS: [SquareSet; 256] = {
+    let mut hints = [SquareSet::EMPTY; 256];
     let mut index = 0;
-    while index < 8 {
-        hints[(b'a' + index) as usize] = Bitboard::file(index);
-        hints[(b'1' + index) as usize] = Bitboard::rank(index);
+    while index < Square::COUNT {
+        let square = Square::new(index);
+        if square.file() < 8 {
+            hints[(b'a' + square.file()) as usize].0 |= 1 << index;
+        }
+        if square.rank() < 8 {
+            hints[(b'1' + square.rank()) as usize].0 |= 1 << index;
+        }
         index += 1;
     }
-    hints[0] = Bitboard::FULL;
+    hints[0] = SquareSet::FULL;
     hints
 };
 
 impl Pattern {
     /// The shapes that make up nearly all SAN: `e4`, `exd5`, `Nf3`, `Nxf3`, `Nbd2` and `N1xd2`,
-    /// with or without a check. They follow each other unpredictably, so this does not branch on them.
+    /// up to h8, with or without a check. They follow each other unpredictably, so this does not branch
+    /// on them.
     #[inline(always)]
     pub fn parse_common(text: &[u8]) -> Option<Self> {
         let &first = text.first()?;
@@ -75,7 +85,8 @@ impl Pattern {
             & (first >= b'a')
             & (capture != (first == text[target]));
         let sources = HINTS[usize::from(hint)];
-        if !(select_unpredictable(piece, (hints <= 1) & (text[1] != 0), pawn_fits) & sources.any())
+        if !(select_unpredictable(piece, (hints <= 1) & (text[1] != 0), pawn_fits)
+            & sources.narrow().any())
         {
             return None;
         }
@@ -92,80 +103,116 @@ impl Pattern {
 }
 
 impl Notation {
-    /// Reads a move in any accepted spelling. `None` if the text is none.
+    /// Reads a move of chess in any accepted spelling. `None` if the text is none.
     #[inline(always)]
     pub fn parse(text: &[u8]) -> Option<Self> {
-        Pattern::parse_common(text)
-            .map(Self::Piece)
-            .or_else(|| Self::parse_plain(text))
-            .or_else(|| Self::parse_loose(text))
+        Grammar::CHESS.parse(text)
+    }
+}
+
+impl Grammar {
+    /// Reads a move in any accepted spelling. `None` if the text is none.
+    #[inline(always)]
+    pub fn parse(self, text: &[u8]) -> Option<Notation> {
+        if matches!(self.ranks, Ranks::Uci | Ranks::Iccs) {
+            return self.parse_either(text);
+        }
+        self.parse_quickly(text).or_else(|| self.parse_loose(text))
+    }
+
+    /// Reads a move as programs write it, in a game whose ranks are counted from 0 or from 1.
+    #[inline(always)]
+    pub fn parse_quickly(self, text: &[u8]) -> Option<Notation> {
+        let common = if self.is_usual() { Pattern::parse_common(text) } else { None };
+        common.map(Notation::Piece).or_else(|| self.parse_plain(text))
+    }
+
+    #[inline(never)]
+    fn parse_either(self, text: &[u8]) -> Option<Notation> {
+        let read = |ranks| {
+            let grammar = self.with(ranks);
+            grammar.parse_plain(text).or_else(|| grammar.parse_loose(text))
+        };
+        let iccs = || {
+            read(Ranks::FromZero)
+                .filter(|read| matches!(read, Notation::Squares(Move { drop: None, .. })))
+        };
+        let is_marked = matches!(text.trim_ascii(), [b'A'..=b'I', _, b'-', b'A'..=b'I', ..]);
+        match self.ranks == Ranks::Iccs || is_marked {
+            true => iccs().or_else(|| read(Ranks::FromOne)),
+            false => read(Ranks::FromOne).or_else(iccs),
+        }
     }
 
     /// Reads SAN as the standard has it, and the forms that differ from it only by redundancy.
     #[inline(never)]
-    pub fn parse_plain(text: &[u8]) -> Option<Self> {
-        let text = match text {
+    fn parse_plain(self, text: &[u8]) -> Option<Notation> {
+        let body = match text {
             [body @ .., b'+' | b'#'] => body,
             body => body,
         };
-        match text {
-            b"O-O" => Some(Self::Castle(Wing::King)),
-            b"O-O-O" => Some(Self::Castle(Wing::Queen)),
-            [body @ .., b'=', letter] => {
-                Self::parse_squares(body, Some(Letter::from_ascii(*letter)?))
+        let read = match body {
+            b"O-O" => Some(Notation::Castle(Wing::King)),
+            b"O-O-O" => Some(Notation::Castle(Wing::Queen)),
+            [body @ .., b'=', letter] if let Some(letter) = Letter::from_ascii(*letter) => {
+                self.parse_squares(body, Some(letter))
             }
-            _ => Self::parse_squares(text, None),
+            _ => self.parse_squares(body, None),
+        };
+        match read {
+            None if self.is_xiangqi => {
+                Relative::parse(str::from_utf8(text).ok()?).map(Notation::Relative)
+            }
+            _ => read,
         }
     }
 
     /// `[piece][file][rank][x]square`, or `[piece]@square`
     #[inline]
-    fn parse_squares(text: &[u8], promotion: Option<Letter>) -> Option<Self> {
-        let [head @ .., file, rank] = text else { return None };
-        let to = Square::from_ascii(*file, *rank)?;
+    fn parse_squares(self, text: &[u8], promotion: Option<Letter>) -> Option<Notation> {
+        let (head, to) = self.split_square(text)?;
         let (head, capture) = match head {
             [head @ .., b'x'] => (head, true),
             head => (head, false),
         };
         let pattern = |letter, sources, ambiguity| {
-            Some(Self::Piece(Pattern { letter, sources, to, promotion, ambiguity }))
+            Some(Notation::Piece(Pattern { letter, sources, to, promotion, ambiguity }))
         };
         let drop = |letter| {
-            (!capture && promotion.is_none()).then_some(Self::Squares(Move::dropping(letter, to)))
+            let is_drop = !capture && promotion.is_none();
+            is_drop.then_some(Notation::Squares(Move::dropping(self.meant(letter), to)))
         };
+        let to_file = SquareSet::file(to.file());
         match *head {
             [b'@'] => drop(Letter::PAWN),
             [letter, b'@'] => drop(Letter::from_ascii(letter)?),
-            [] if capture => pattern(Letter::PAWN, Bitboard::FULL, Ambiguity::None),
-            [] => pattern(Letter::PAWN, Bitboard::file(to.file()), Ambiguity::PawnFile),
+            [] if capture => pattern(Letter::PAWN, SquareSet::FULL, Ambiguity::None),
+            [] => pattern(Letter::PAWN, to_file, Ambiguity::PawnFile),
             [upper @ b'A'..=b'Z', ref hint @ ..] => {
                 let sources = match *hint {
-                    [] => Bitboard::FULL,
-                    [file @ b'a'..=b'h'] => Bitboard::file(file - b'a'),
-                    [rank @ b'1'..=b'8'] => Bitboard::rank(rank - b'1'),
-                    [file, rank] => Square::from_ascii(file, rank)?.bit(),
-                    _ => return None,
+                    [] => SquareSet::FULL,
+                    [file @ b'a'..=b'z'] => SquareSet::file(self.file(file)?),
+                    [b'a'..=b'z', ..] => self.square(hint)?.bit(),
+                    _ => SquareSet::rank(self.rank(hint)?),
                 };
-                pattern(Letter::from_ascii(upper)?, sources, Ambiguity::None)
+                pattern(self.meant(Letter::from_ascii(upper)?), sources, Ambiguity::None)
             }
-            [b'b'] => pattern(
-                Letter::PAWN,
-                Bitboard::file(1) & !Bitboard::file(to.file()),
-                Ambiguity::PawnOrBishop,
-            ),
+            // A soldier captures along its file.
+            [file] if self.is_xiangqi => {
+                pattern(Letter::PAWN, SquareSet::file(self.file(file)?), Ambiguity::None)
+            }
+            [b'b'] => pattern(Letter::PAWN, SquareSet::file(1) & !to_file, Ambiguity::PawnOrBishop),
             // `dd4` is no pawn move: it is more likely a German queen in lower case.
-            [from @ b'a'..=b'h'] if from != *file => {
-                pattern(Letter::PAWN, Bitboard::file(from - b'a'), Ambiguity::None)
+            [file] => {
+                let from = self.file(file).filter(|&from| from != to.file())?;
+                pattern(Letter::PAWN, SquareSet::file(from), Ambiguity::None)
             }
-            [file, rank] => {
-                Some(Self::Squares(Move::new(Square::from_ascii(file, rank)?, to, promotion)))
-            }
-            _ => None,
+            _ => Some(Notation::Squares(Move::new(self.square(head)?, to, promotion))),
         }
     }
 
     #[cold]
-    fn parse_loose(text: &[u8]) -> Option<Self> {
+    fn parse_loose(self, text: &[u8]) -> Option<Notation> {
         let spelled = spell_out(std::str::from_utf8(text).ok()?.trim())?;
         let mut text = spelled.as_slice();
         loop {
@@ -177,7 +224,7 @@ impl Notation {
             };
         }
         if matches!(text, b"--" | b"Z0" | b"0000" | b"@@@@") {
-            return Some(Self::Squares(Move::NULL));
+            return Some(Notation::Squares(Move::NULL));
         }
         let without_dashes: Vec<u8> = text.iter().copied().filter(|&byte| byte != b'-').collect();
         if without_dashes.iter().all(|byte| b"Oo0".contains(byte))
@@ -185,11 +232,11 @@ impl Notation {
             && !text.ends_with(b"-")
         {
             return match (without_dashes.len(), text.len()) {
-                (2, 3) => Some(Self::Castle(Wing::King)),
-                (3, 5) => Some(Self::Castle(Wing::Queen)),
+                (2, 3) => Some(Notation::Castle(Wing::King)),
+                (3, 5) => Some(Notation::Castle(Wing::Queen)),
                 // `00` could be a number.
-                (2, 2) if !text.contains(&b'0') => Some(Self::Castle(Wing::King)),
-                (3, 3) if !text.contains(&b'0') => Some(Self::Castle(Wing::Queen)),
+                (2, 2) if !text.contains(&b'0') => Some(Notation::Castle(Wing::King)),
+                (3, 3) if !text.contains(&b'0') => Some(Notation::Castle(Wing::Queen)),
                 _ => None,
             };
         }
@@ -203,20 +250,25 @@ impl Notation {
         let promotion =
             promotion.map_or(Some(None), |&letter| Letter::from_ascii(letter).map(Some))?;
         let mut body = body.to_vec();
-        match body.as_slice() {
-            [_, .., b':', _, _] => *body.iter_mut().nth_back(2)? = b'x',
-            [_, .., b'-', _, _] => drop(body.remove(body.len() - 3)),
+        let lower = body.to_ascii_lowercase();
+        let head = self.split_square(&lower)?.0.len();
+        match body[..head] {
+            [_, .., b':'] => body[head - 1] = b'x',
+            [_, .., b'-'] => drop(body.remove(head - 1)),
             _ => {}
         }
-        match *body.as_mut_slice() {
-            // Capitals are taken only for bare squares, since `Dd4` is a German queen.
-            [b'A'..=b'H', b'1'..=b'8'] | [b'A'..=b'H', b'1'..=b'8', b'A'..=b'H', b'1'..=b'8'] => {
-                body.make_ascii_lowercase();
-            }
-            [ref mut first @ (b'i'..=b'w' | b'y' | b'z'), _, _, ..] => first.make_ascii_uppercase(),
-            _ => {}
+        // Capitals are taken only for bare squares, since `Dd4` is a German queen.
+        let lower = body.to_ascii_lowercase();
+        let head = self.split_square(&lower)?.0;
+        let is_bare = head.is_empty() || self.square(head).is_some();
+        if is_bare && !body.iter().any(u8::is_ascii_lowercase) {
+            body = lower;
+        } else if let [first @ (b'i'..=b'w' | b'y' | b'z'), _, _, ..] = &mut body[..]
+            && self.file(*first).is_none()
+        {
+            first.make_ascii_uppercase();
         }
-        Self::parse_squares(&body, promotion)
+        self.parse_squares(&body, promotion)
     }
 }
 
@@ -251,7 +303,7 @@ mod tests {
                 if let Some(pattern) = Pattern::parse_common(&text) {
                     assert_eq!(
                         Some(Notation::Piece(pattern)),
-                        Notation::parse_plain(&text),
+                        Grammar::CHESS.parse_plain(&text),
                         "{text:?}"
                     );
                     accepted += 1;

@@ -2,13 +2,15 @@
 
 use super::make::Takeback;
 use crate::rules::Rules;
-use crate::types::{Bitboard, Color, Letter, Piece, Play, Position, Square};
+use crate::types::{Bitboard, Color, Piece, Play, Position, Square, Word};
 use base::rng::mix;
 
 /// The number for a feature: a FEN symbol, or one of the constants below, on a square.
 #[inline]
 const fn feature(symbol: u8, square: usize) -> u64 {
-    mix(0x9E37_79B9_7F4A_7C15u64.wrapping_mul(symbol as u64 * 64 + square as u64))
+    // The squares beyond h8 come after those of all 256 symbols.
+    let number = (square / 64 * 256 + symbol as usize) * 64 + square % 64;
+    mix(0x9E37_79B9_7F4A_7C15u64.wrapping_mul(number as u64))
 }
 
 const CASTLING_ROOK: u8 = 1;
@@ -21,7 +23,7 @@ const CHECKS: [u8; 2] = [5, 6];
 const POCKETED: u8 = 128;
 
 #[inline]
-fn each(symbol: u8, squares: Bitboard) -> u64 {
+fn each<W: Word>(symbol: u8, squares: Bitboard<W>) -> u64 {
     squares.into_iter().fold(0, |key, square| key ^ feature(symbol, square.index()))
 }
 
@@ -45,17 +47,27 @@ impl Position {
     /// let next = start.after(rules, start.legal_plays(rules)[0]);
     /// assert_eq!(next.key_from(&start, start.key()), next.key());
     /// ```
-    pub fn key_from(&self, other: &Self, mut key: u64) -> u64 {
-        let changed = self.mailbox.differences(&other.mailbox);
-        for (position, squares) in [(self, self.occupied()), (other, other.occupied())] {
-            for square in changed & squares {
+    pub fn key_from(&self, other: &Self, key: u64) -> u64 {
+        let used = |position: &Self| position.beyond.occupied() | position.beyond.en_passant;
+        match (used(self) | used(other)).is_empty() {
+            true => self.key_within::<u64>(other, key),
+            false => self.key_within::<u128>(other, key),
+        }
+    }
+
+    /// The same, where neither has anything beyond the word's squares.
+    #[inline]
+    fn key_within<W: Word>(&self, other: &Self, mut key: u64) -> u64 {
+        let changed = self.mailbox.differences::<W>(&other.mailbox);
+        for position in [self, other] {
+            for square in changed & position.occupied().cast() {
                 key ^= standing(position.piece_at(square), square);
             }
         }
         if (&self.pockets, self.checks) != (&other.pockets, other.checks) {
             key ^= self.variant_key() ^ other.variant_key();
         }
-        key ^ self.rights_key_from(other.boards.castling, other.boards.en_passant)
+        key ^ self.rights_key_from::<W>(other.castling().cast(), other.en_passant_marks().cast())
             ^ if self.turn == other.turn { 0 } else { BLACK_TO_MOVE }
     }
 
@@ -71,15 +83,15 @@ impl Position {
     }
 
     #[inline]
-    fn rights_key_from(&self, castling: Bitboard, en_passant: Bitboard) -> u64 {
-        each(CASTLING_ROOK, self.boards.castling ^ castling)
-            ^ each(EN_PASSANT, self.boards.en_passant ^ en_passant)
+    fn rights_key_from<W: Word>(&self, castling: Bitboard<W>, en_passant: Bitboard<W>) -> u64 {
+        each(CASTLING_ROOK, self.castling().cast() ^ castling)
+            ^ each(EN_PASSANT, self.en_passant_marks().cast() ^ en_passant)
     }
 
     /// Zero in a game without pockets or counted checks.
     #[cold]
     fn variant_key(&self) -> u64 {
-        let mut key = each(PROMOTED, self.pockets.promoted);
+        let mut key = each(PROMOTED, self.promoted());
         for color in Color::ALL {
             for (letter, count) in self.pocket(color) {
                 key ^= mix(feature(POCKETED + letter.of(color).symbol(), 0) ^ u64::from(count));
@@ -100,10 +112,15 @@ impl Position {
         key: u64,
         earlier: impl Iterator<Item = u64>,
     ) -> usize {
+        1 + earlier.take(self.repeatable_plies(rules)).filter(|&other| other == key).count()
+    }
+
+    /// How many plies back this position can have stood.
+    #[inline]
+    pub fn repeatable_plies(&self, rules: &Rules) -> usize {
         // No position from before a capture or a pawn move can recur, unless pieces are dropped or
-        // pawns can go back.
-        let one_way = rules.is_usual(Letter::PAWN) && !rules.has_pockets();
-        let plies = if one_way { self.halfmove_clock as usize } else { usize::MAX };
-        1 + earlier.take(plies).filter(|&other| other == key).count()
+        // pawns can go back. A count takes the place of the clock.
+        let one_way = rules.has_usual_pawns() && !rules.has_pockets() && self.count_limit == 0;
+        if one_way { self.halfmove_clock as usize } else { usize::MAX }
     }
 }

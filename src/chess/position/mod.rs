@@ -5,7 +5,8 @@ mod key;
 mod make;
 mod mirror;
 mod perspective;
+mod wide;
 
-pub use kernel::Kernel;
+pub use kernel::{Kernel, Set};
 pub use make::Takeback;
 pub use perspective::{CheckInfo, Perspective, Step, pawn_attacks};

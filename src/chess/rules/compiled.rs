@@ -3,80 +3,55 @@
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
+use super::castling::Homes;
 use super::double_step::DoubleSteps;
 use super::error::RulesError;
 use super::kind::{PieceKind, pawn};
-use super::movement::Movement;
-use super::preset::{Laws, Preset, Variant};
+use super::laws::{Aim, Laws};
+use super::movements::{Movements, comparing, compile, compile_narrow, powers_of};
+use super::preset::Preset;
+use super::promotions::Promotions;
+use super::ray::LONGEST;
+use super::setting::Worth;
 use super::strategy::{MoveType, Strategy};
-use super::tables::{TABLES, Tables, king_zone};
-use crate::types::{Bitboard, Color, Letter, Piece, Position, Power, Powers, Size, Square};
+use super::tables::{TABLES, WIDE_TABLES};
+use crate::types::{
+    Bitboard, Color, Letter, Letters, Piece, Position, Power, Powers, Size, SquareSet, Wing, Word,
+};
 
-/// The tables of one strategy, by colour.
-type Movements = Arc<[Movement; 2]>;
-
-fn compile(strategy: &Strategy, size: Size) -> Movements {
-    Arc::new([Color::Black, Color::White].map(|color| Movement::compile(strategy, color, size)))
-}
-
-static STANDARD: LazyLock<[Movements; 6]> = LazyLock::new(|| {
-    PieceKind::standard().each_ref().map(|kind| compile(&kind.strategy, Size::FULL))
-});
-
-/// As [`compile`], but the standard six share their tables.
-fn movements(strategy: &Strategy, size: Size) -> Movements {
-    match PieceKind::standard().iter().position(|kind| kind.strategy == *strategy) {
-        Some(index) if size == Size::FULL => STANDARD[index].clone(),
-        _ => compile(strategy, size),
-    }
-}
-
-/// Sorts a kind by what it does. Black's tables are White's turned round, so White's decide.
-fn powers_of(letter: Letter, strategy: &Strategy, tables: &Movements, laws: Laws) -> Powers {
-    let [_, knight, bishop, rook, _, king] = STANDARD.each_ref().map(|tables| &tables[1]);
-    let does = |parts: &[&Movement]| tables[1].is_union_of(parts);
-    let role = |role, usual| {
-        Powers::of(role) | if usual { Powers::NONE } else { Powers::of(Power::Exotic) }
-    };
-    if letter == Letter::PAWN {
-        // The generator reads the ranks of the double step from the rules.
-        let single = |strategy: &Strategy| strategy.double_stepping_from(None);
-        return role(Power::Pawn, single(strategy) == single(&PieceKind::standard()[0].strategy));
-    } else if Some(letter) == laws.royal {
-        return role(Power::Royal, does(&[king]));
-    }
-    let basics = [(Power::Jumps, knight), (Power::Diagonal, bishop), (Power::Orthogonal, rook)];
-    (1..8)
-        .find_map(|subset| {
-            let chosen = (0..3).filter(|bit| subset >> bit & 1 == 1).map(|i| basics[i]);
-            let (powers, parts): (Vec<_>, Vec<_>) = chosen.unzip();
-            does(&parts).then(|| powers.into_iter().collect())
-        })
-        .unwrap_or(Powers::of(Power::Exotic))
-}
-
-/// For a king on one square: from where some exotic enemy could reach it, or each [`king_zone`].
+/// Where one side's piece of some kind can be.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct ExoticThreats {
-    pub king: Bitboard,
-    pub zones: [Bitboard; 2],
+pub struct Zones {
+    /// The squares that its strategy confines it to.
+    pub home: SquareSet,
+    /// Those on which it must promote.
+    pub promoting: SquareSet,
+    /// Those on which it can be dropped.
+    pub drops: SquareSet,
 }
 
-impl ExoticThreats {
-    fn against(color: Color, exotic: &[&Movements]) -> [Self; 64] {
-        let sources = |to| {
-            exotic.iter().fold(Bitboard::EMPTY, |all, kind| all | kind[!color as usize].sources(to))
-        };
-        std::array::from_fn(|from| Self {
-            king: sources(Square::new(from as u8)),
-            zones: [false, true]
-                .map(|castling| king_zone(&TABLES.king, from, castling).union_of(sources)),
-        })
+/// A word for which rules can have tables.
+pub trait Width: Word {
+    /// The tables of rules that are [wide](Rules::is_wide) if this word is.
+    fn movements(rules: &Rules) -> &Movements<Self>;
+}
+
+impl Width for u64 {
+    #[inline(always)]
+    fn movements(rules: &Rules) -> &Movements<u64> {
+        &rules.narrow
     }
 }
 
-/// A game: its kinds of piece, its board, its start and its variant. `p` promotes, `r` castles,
-/// and the variant says which kind is royal. Rules never change, so threads can share them.
+impl Width for u128 {
+    #[inline(always)]
+    fn movements(rules: &Rules) -> &Movements<u128> {
+        rules.wide.as_deref().expect("the kernel was chosen by the rules")
+    }
+}
+
+/// A game: its kinds of piece, its board, its start and its laws. Rules never change, so threads can
+/// share them.
 ///
 /// ```
 /// use std::sync::Arc;
@@ -91,112 +66,167 @@ impl ExoticThreats {
 pub struct Rules {
     /// By [`Letter::index`]. Unused letters hold a piece that cannot move, and have no powers.
     kinds: [Arc<PieceKind>; 32],
-    movements: [Movements; 32],
     powers: [Powers; 32],
     letters: Vec<Letter>,
-    promotions: Vec<Letter>,
+    /// How each kind of pawn moves under these laws, on this board.
+    pawns: Vec<(Letter, Strategy)>,
+    promotions: Promotions,
     size: Size,
+    /// Empty if the rules are wide.
+    narrow: Movements<u64>,
+    wide: Option<Box<Movements<u128>>>,
+    /// By letter, and then by colour.
+    zones: Box<[[Zones; 2]; 32]>,
     pub(crate) name: String,
     pub(crate) start: Position,
     /// The built-in game that these rules vary.
     pub(crate) preset: &'static Preset,
     pub(crate) laws: Laws,
-    pub(crate) squares: Bitboard,
+    pub(crate) aim: Aim,
+    pub(crate) squares: SquareSet,
+    /// By colour.
+    pub(crate) promotion_zones: [SquareSet; 2],
+    pub(crate) goals: [SquareSet; 2],
+    pub(crate) homes: [Homes; 2],
+    /// Whether there is castling, on this board.
+    pub(crate) castles: bool,
     pub(crate) double_steps: DoubleSteps,
     /// By colour: where a pawn takes a double step from, be it open to en passant or not.
     pub(crate) pawn_starts: [Bitboard; 2],
-    pub(crate) tables: &'static Tables,
-    /// By the king's colour.
-    pub(crate) exotic_threats: [[ExoticThreats; 64]; 2],
-    /// Whether these rules need the general kernel.
+    /// Whether these rules need more than the standard kernel.
     pub(crate) general: bool,
+    /// Whether a law can end the game while there are moves left.
+    pub(crate) has_ending: bool,
+    /// Whether more than the pieces' moves and the king's safety decides what is legal, or who wins.
+    pub(crate) has_own_code: bool,
     /// Whether the board and the pieces' moves and promotions are those of standard chess.
     pub(crate) orthodox: bool,
     pub(crate) standard: bool,
-    /// Whether e1g1 or e1c1 can be a plain king move, and so cannot stand for castling.
+    /// Whether e1g1 or e1c1 can be a plain king move, and so neither can stand for castling.
     pub(crate) king_steps_twice: bool,
 }
 
-static UNUSED: LazyLock<(Arc<PieceKind>, Movements)> = LazyLock::new(|| {
-    let name = "piece".into();
+static UNUSED: LazyLock<Arc<PieceKind>> = LazyLock::new(|| {
     let strategy = Strategy::leaper(&[]);
-    let tables = compile(&strategy, Size::FULL);
-    (Arc::new(PieceKind { name, letter: Letter::PAWN, strategy, value: 0.0 }), tables)
+    Arc::new(PieceKind { name: "piece".into(), letter: Letter::PAWN, strategy, value: 0.0 })
 });
 
+const BY_INDEX: [Color; 2] = [Color::Black, Color::White];
+
 impl Rules {
-    /// The preset's laws, with the standard kinds and then `given`, of which later ones replace
-    /// earlier ones. The start is left empty, since it takes rules to read one.
+    /// A game of these kinds, of which later ones replace earlier ones. The start is left empty, since
+    /// it takes rules to read one.
     pub(crate) fn compile(
         preset: &'static Preset,
+        laws: Laws,
         given: &[Arc<PieceKind>],
         promotions: &str,
         size: Size,
     ) -> Result<Self, RulesError> {
-        let laws = Laws { castling: preset.laws.castling && size.files() == 8, ..preset.laws };
-        let mut kinds: [_; 32] = std::array::from_fn(|_| UNUSED.0.clone());
-        let mut letters = Vec::new();
-        for kind in PieceKind::standard().iter().chain(given) {
+        let mut kinds: [_; 32] = std::array::from_fn(|_| UNUSED.clone());
+        for kind in given {
             kinds[kind.letter.index()] = kind.clone();
-            if !letters.contains(&kind.letter) {
-                letters.push(kind.letter);
-            }
         }
-        letters[Letter::STANDARD.len()..].sort();
-        let promotions = read_promotions(promotions, &letters, laws)?;
+        let known: Letters = given.iter().map(|kind| kind.letter).collect();
+        let mut letters: Vec<Letter> = known.iter().collect();
+        letters
+            .sort_by_key(|letter| Letter::STANDARD.iter().position(|l| l == letter).unwrap_or(6));
+        laws.check(known, size)?;
+        let promotions = Promotions::read(promotions, known, &laws)?;
+        let promotion_zones = BY_INDEX.map(|color| laws.promotion_zone.squares(color, size));
 
-        let (pawn, double_steps) = pawn_under(&kinds[Letter::PAWN.index()], laws, size)?;
-        let mut tables: [_; 32] = std::array::from_fn(|_| UNUSED.1.clone());
         let mut powers = [Powers::NONE; 32];
-        for &letter in &letters {
-            let index = letter.index();
-            let strategy = if letter == Letter::PAWN { &pawn } else { &kinds[index].strategy };
-            let full = movements(strategy, Size::FULL);
-            powers[index] = powers_of(letter, strategy, &full, laws);
-            tables[index] = if size == Size::FULL { full } else { compile(strategy, size) };
+        let mut zones = Box::new([[Zones::default(); 2]; 32]);
+        let mut double_steps = DoubleSteps::default();
+        let mut strategies = Vec::new();
+        for kind in letters.iter().map(|letter| &kinds[letter.index()]) {
+            let letter = kind.letter;
+            let mut strategy = strategy_under(kind, &laws, size);
+            let own = BY_INDEX.map(|color| Zones::of(letter.of(color), &strategy, &laws, size));
+            if laws.pawns.has(letter) && laws.en_passant.has(letter) {
+                double_steps.add(kind, &strategy, size, own.map(|zones| zones.promoting))?;
+            }
+            if laws.pawns.has(letter) && laws.horde {
+                strategy = strategy.union(&strategy.double_stepping_from(Some(1)));
+            }
+            powers[letter.index()] = powers_of(letter, &strategy, size, &laws);
+            zones[letter.index()] = own;
+            strategies.push((letter, strategy));
         }
-        let exotic: Vec<_> =
-            (0..32).filter(|&i| powers[i].has(Power::Exotic)).map(|i| &tables[i]).collect();
-        let pawn_starts = [Color::Black, Color::White].map(|color| {
-            let rays = tables[Letter::PAWN.index()][color as usize].rays(MoveType::Move);
-            let ranks = rays.iter().filter_map(|ray| ray.only_from);
-            ranks.fold(Bitboard::EMPTY, |all, rank| all | Bitboard::rank(rank))
+
+        let castles = laws.castling && (size.files() >= 8 || laws.castling_files.is_some());
+        let is_wide = !size.is_narrow()
+            || !laws.suit_masks(castles)
+            || !promotions.are_shared()
+            || strategies.iter().any(|(_, strategy)| strategy.has_regions());
+        let compiled = |wanted: bool| {
+            let kinds = strategies.iter().filter(move |_| wanted);
+            kinds.map(|(letter, strategy)| (*letter, powers[letter.index()], strategy))
+        };
+        let narrow = compiled(!is_wide).map(|(l, p, moves)| (l, p, compile_narrow(moves, size)));
+        let narrow = Movements::new(&TABLES, narrow);
+        let wide = compiled(is_wide).map(|(l, p, moves)| (l, p, compile(moves, size)));
+        let wide = is_wide.then(|| Box::new(Movements::new(&WIDE_TABLES, wide)));
+
+        strategies.retain(|&(letter, _)| laws.pawns.has(letter));
+        let pawn_starts = BY_INDEX.map(|color| {
+            let rays =
+                strategies.iter().flat_map(|(_, pawn)| pawn.rays(color, MoveType::Move, size));
+            let ranks = rays.filter_map(|ray| ray.only_from);
+            ranks.fold(SquareSet::EMPTY, |all, rank| all | Bitboard::rank(rank)).narrow()
         });
-        let moves_as_usual = |(kind, usual): (&Arc<PieceKind>, &Movements)| {
-            movements(&kinds[kind.letter.index()].strategy, size)[1].is_union_of(&[&usual[1]])
+        let homes = BY_INDEX.map(|color| Homes::usual(color, size));
+        let steps_twice = |color: Color| {
+            let home = homes[color as usize];
+            let king = narrow.of(Letter::KING.of(color));
+            Wing::ALL
+                .iter()
+                .any(|&wing| king.sources(home.castle(wing).king_to()).contains(home.king))
         };
-        let steps_twice = |royal: Letter, color: Color| {
-            let king = &tables[royal.index()][color as usize];
-            let rank = size.rank(color, 0);
-            let sources = |file| king.sources(Square::at(file, rank));
-            (sources(2) | sources(6)).contains(Square::at(4, rank))
+        let moves_as_usual = |(index, letter): (usize, &Letter)| {
+            comparing(&kinds[letter.index()].strategy, size)(&[index])
         };
+        let has_ending = laws.have_ending();
         Ok(Self {
-            general: !exotic.is_empty()
+            general: is_wide
+                || powers.iter().any(|powers| powers.has(Power::Exotic))
                 || (laws, size) != (Laws::CHESS, Size::FULL)
                 || pawn_starts[1] != Bitboard::rank(pawn::START_RANK - 1),
-            orthodox: (letters.len(), promotions.len(), size) == (6, 4, Size::FULL)
-                && PieceKind::standard().iter().zip(STANDARD.iter()).all(moves_as_usual),
+            has_own_code: is_wide
+                || has_ending
+                || laws.drops
+                || laws.must_capture
+                || !laws.checks
+                || laws.stalemate != Worth::Draw,
+            orthodox: (&letters[..], size) == (&Letter::STANDARD[..], Size::FULL)
+                && promotions.are_shared()
+                && promotions.all().len() == 4
+                && letters.iter().enumerate().all(moves_as_usual),
             standard: false,
-            king_steps_twice: laws
-                .royal
-                .is_some_and(|royal| Color::ALL.into_iter().any(|color| steps_twice(royal, color))),
-            exotic_threats: [Color::Black, Color::White]
-                .map(|color| ExoticThreats::against(color, &exotic)),
+            king_steps_twice: laws.royal.has(Letter::KING)
+                && Color::ALL.into_iter().any(steps_twice),
             name: preset.name.into(),
             start: Position::EMPTY,
             squares: size.squares(),
-            tables: &TABLES,
-            movements: tables,
+            goals: BY_INDEX.map(|color| laws.goal.squares(color, size)),
+            aim: laws.aim(),
+            pawns: strategies,
             kinds,
             powers,
             letters,
             promotions,
+            promotion_zones,
             size,
+            narrow,
+            wide,
+            zones,
             preset,
             laws,
+            homes,
+            castles,
             double_steps,
             pawn_starts,
+            has_ending,
         })
     }
 
@@ -223,16 +253,68 @@ impl Rules {
         &self.kinds[letter.index()]
     }
 
-    /// The kinds that a pawn can become.
+    /// How a kind moves in this game, where the laws can take a pawn's double step away.
+    pub fn strategy(&self, letter: Letter) -> &Strategy {
+        let pawn = self.pawns.iter().find(|pawn| pawn.0 == letter);
+        pawn.map_or(&self.kind(letter).strategy, |pawn| &pawn.1)
+    }
+
+    /// The kinds that a pawn of either side can become.
     #[inline]
     pub fn promotions(&self) -> &[Letter] {
-        &self.promotions
+        self.promotions.all()
+    }
+
+    /// The kinds that a pawn of one side can become.
+    #[inline]
+    pub fn promotions_of(&self, color: Color) -> &[Letter] {
+        self.promotions.of(color)
+    }
+
+    /// The letters that a pawn may promote to. Where the sides differ: White's, a slash, and Black's.
+    pub fn promotion_letters(&self) -> String {
+        self.promotions.to_string()
+    }
+
+    /// Where a pawn of one side promotes.
+    #[inline]
+    pub fn promotion_zone(&self, color: Color) -> SquareSet {
+        self.promotion_zones[color as usize]
+    }
+
+    /// The squares that win for one side, in a game with a goal.
+    #[inline]
+    pub fn goal(&self, color: Color) -> SquareSet {
+        self.goals[color as usize]
+    }
+
+    /// The squares that a piece's strategy confines it to.
+    #[inline]
+    pub fn home(&self, piece: Piece) -> SquareSet {
+        self.zones(piece).home
+    }
+
+    #[inline]
+    pub(crate) fn zones(&self, piece: Piece) -> &Zones {
+        &self.zones[piece.letter().index()][piece.color() as usize]
     }
 
     /// The size of the board.
     #[inline]
     pub fn size(&self) -> Size {
         self.size
+    }
+
+    /// Whether the game is played with 128 bits, because of its board or its laws.
+    #[inline]
+    pub(crate) fn is_wide(&self) -> bool {
+        self.wide.is_some()
+    }
+
+    /// All that is not a matter of pieces, board or start.
+    #[inline]
+    pub fn laws(&self) -> &Laws {
+        &self.laws
     }
 
     /// The name that was given, or else the base's.
@@ -246,37 +328,43 @@ impl Rules {
         self.start
     }
 
-    /// The kind that must not be left in check.
-    pub fn royal(&self) -> Option<Letter> {
-        self.laws.royal
-    }
-
-    /// The royal kind, or `k` in a game that has none.
+    /// The first royal kind, or in a game that has none the one that castles.
     pub fn king(&self) -> Letter {
-        self.laws.royal.unwrap_or(Letter::KING)
+        self.laws.royal.iter().next().unwrap_or(self.laws.castling_king)
     }
 
-    /// Whether captured pieces go into a pocket, to be dropped.
+    /// Whether there is castling.
+    pub fn has_castling(&self) -> bool {
+        self.castles
+    }
+
+    /// Whether pieces can be dropped from a pocket.
     #[inline]
     pub fn has_pockets(&self) -> bool {
-        self.laws.pockets
+        self.laws.drops
     }
 
     /// Whether some number of checks wins.
     pub fn counts_checks(&self) -> bool {
-        self.laws.winning_checks.is_some()
+        self.laws.checks_to_win.is_some()
     }
 
     /// Whether a capture destroys the captor and the pieces around it too.
     #[inline]
     pub fn captures_explode(&self) -> bool {
-        self.laws.variant == Variant::Atomic
+        self.laws.explosions
     }
 
     /// Whether the aim is to lose one's pieces.
     #[inline]
     pub fn is_giveaway(&self) -> bool {
-        self.laws.variant == Variant::Antichess
+        self.laws.extinction == Letters::ANY && self.laws.extinction_result == Worth::Win
+    }
+
+    /// Whether this is xiangqi or a variation of it, and so has its notations.
+    #[inline]
+    pub fn is_xiangqi(&self) -> bool {
+        self.preset.is_xiangqi
     }
 
     /// Whether the game is standard chess, whatever it and its pieces are called or worth.
@@ -289,60 +377,71 @@ impl Rules {
         self.powers[letter.index()]
     }
 
+    /// Whether every kind of pawn steps and takes as in standard chess.
+    #[inline]
+    pub fn has_usual_pawns(&self) -> bool {
+        !self.general || self.pawns.iter().all(|&(letter, _)| self.is_usual(letter))
+    }
+
     /// Whether a pawn or a royal kind steps and takes as in standard chess.
     #[inline]
-    pub fn is_usual(&self, letter: Letter) -> bool {
+    pub(crate) fn is_usual(&self, letter: Letter) -> bool {
         !self.powers(letter).has(Power::Exotic)
     }
 
-    #[inline]
-    pub(crate) fn movement(&self, piece: Piece) -> &Movement {
-        &self.movements[piece.letter().index()][piece.color() as usize]
+    /// The most steps that a line is taken to have. It is 7 on any board up to eight by eight, so
+    /// that a range of 7 is no limit there.
+    pub(crate) fn longest_line(&self) -> u8 {
+        if self.size.is_narrow() { 7 } else { LONGEST }
+    }
+
+    /// Whether `kind` is the one of its letter, or differs only beyond the edge of the board.
+    pub(crate) fn has_kind(&self, kind: &PieceKind, longest: u8) -> bool {
+        let own = self.kind(kind.letter);
+        self.has(kind.letter)
+            && (&own.name, own.value) == (&kind.name, kind.value)
+            && (own.strategy == kind.strategy
+                || own.strategy.rays_within(longest) == kind.strategy.rays_within(longest))
     }
 }
 
-/// How the pawn moves in this game, and which of its double steps can be answered en passant.
-fn pawn_under(
-    kind: &Arc<PieceKind>,
-    laws: Laws,
-    size: Size,
-) -> Result<(Strategy, DoubleSteps), RulesError> {
-    // On four ranks the standard double step would be a promotion.
-    let slowed = (!laws.double_step || size.ranks() == 4) && *kind == PieceKind::standard()[0];
-    let mut strategy =
-        if slowed { kind.strategy.double_stepping_from(None) } else { kind.strategy.clone() };
-    let double_steps = DoubleSteps::of(&kind.name, &strategy, size)?;
-    if laws.first_rank_step {
-        strategy = strategy.union(&strategy.double_stepping_from(Some(1)));
-    }
-    Ok((strategy, double_steps))
-}
-
-fn read_promotions(text: &str, known: &[Letter], laws: Laws) -> Result<Vec<Letter>, RulesError> {
-    let mut promotions = Vec::new();
-    for symbol in text.chars() {
-        let letter = u8::try_from(symbol).ok().and_then(Letter::from_ascii);
-        match letter.filter(|letter| known.contains(letter)) {
-            None => return Err(RulesError::UnknownPromotion(symbol)),
-            Some(letter) if letter == Letter::PAWN || Some(letter) == laws.royal => {
-                return Err(RulesError::ForbiddenPromotion(letter));
-            }
-            Some(letter) if promotions.contains(&letter) => {
-                return Err(RulesError::RepeatedPromotion(letter));
-            }
-            Some(letter) => promotions.push(letter),
+impl Zones {
+    fn of(piece: Piece, strategy: &Strategy, laws: &Laws, size: Size) -> Self {
+        let color = piece.color();
+        let home = strategy.home(color, size);
+        let mut zones = Self { home, ..Self::default() };
+        zones.drops = home & laws.drop_zone.squares(color, size);
+        if laws.pawns.has(piece.letter()) {
+            zones.promoting = laws.promotion_zone.squares(color, size);
+            zones.drops &= !(zones.promoting | Bitboard::rank(size.rank(color, 0)));
         }
+        if laws.promotion_optional {
+            let rays = strategy.rays(color, MoveType::Move, size);
+            let is_stuck =
+                |&at: &_| rays.iter().all(|ray| (ray.range(at) & size.squares()).is_empty());
+            zones.promoting = zones.promoting.into_iter().filter(is_stuck).collect();
+        }
+        zones
     }
-    if promotions.is_empty() { Err(RulesError::NoPromotion) } else { Ok(promotions) }
+}
+
+/// The kind's strategy, without the standard pawn's double step where the game has none.
+fn strategy_under(kind: &Arc<PieceKind>, laws: &Laws, size: Size) -> Strategy {
+    // On four ranks the standard double step would be a promotion.
+    let slowed = (!laws.double_step || size.ranks() == 4)
+        && laws.pawns.has(kind.letter)
+        && *kind == PieceKind::standard()[0];
+    if slowed { kind.strategy.double_stepping_from(None) } else { kind.strategy.clone() }
 }
 
 impl PartialEq for Rules {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
-            || (self.laws, self.size, &self.name) == (other.laws, other.size, &other.name)
-                && self.promotions == other.promotions
+            || (self.size, &self.name, self.laws) == (other.size, &other.name, other.laws)
+                && (&self.letters, &self.promotions) == (&other.letters, &other.promotions)
+                && self.is_xiangqi() == other.is_xiangqi()
                 && self.start.equals(&other.start)
-                && self.kinds().eq(other.kinds())
+                && self.kinds().all(|kind| other.has_kind(kind, self.longest_line()))
     }
 }
 
@@ -352,7 +451,7 @@ impl Hash for Rules {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.laws, self.size, &self.name, &self.promotions).hash(state);
         for kind in self.kinds() {
-            kind.hash(state);
+            (kind.letter, &kind.name, kind.value.to_bits()).hash(state);
         }
     }
 }

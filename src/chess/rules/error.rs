@@ -1,7 +1,7 @@
 //! Definitions that cannot work.
 
 use crate::types::{Letter, Size};
-use base::text::quoted;
+use base::text::{excerpt, quoted};
 
 /// A strategy, a kind or a game that cannot work.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -10,13 +10,27 @@ pub enum RulesError {
     #[error("a step of (0, 0) goes nowhere")]
     ZeroStep,
     /// A step of so many files and ranks fits on no board.
-    #[error("a step of ({0}, {1}) does not fit on the board: each part must be from -7 to 7")]
+    #[error("a step of ({0}, {1}) does not fit on the board: each part must be from -11 to 11")]
     LongStep(i128, i128),
     /// A limit below 1.
     #[error("the limit must be at least 1, not {0}")]
     Limit(i128),
+    /// A hopper's span below 2.
+    #[error("the span must be at least 2, to get past the screen, not {0}")]
+    Span(i128),
+    /// Text that names no squares, and why.
+    #[error("{0}")]
+    Region(String),
+    /// A law that cannot have its value.
+    #[error("{} {why}", excerpt(.name))]
+    Law {
+        /// The name by which it is set.
+        name: String,
+        /// What is wrong with it.
+        why: String,
+    },
     /// A double step from a rank that no board has.
-    #[error("start_rank must be from 1 to 8, or None, not {0}")]
+    #[error("start_rank must be from 1 to 10, or None, not {0}")]
     StartRank(i128),
     /// This text is not one letter.
     #[error("a piece's letter must be one letter from a to z, not {0:?}")]
@@ -46,7 +60,7 @@ pub enum RulesError {
     #[error("en passant cannot express the double step of the {0}: {1}. Use start_rank=None")]
     DoubleStep(String, &'static str),
     /// So many files and ranks make no board.
-    #[error("a board has from 4 to 8 files and from 4 to 8 ranks, not {0} and {1}")]
+    #[error("a board has from 4 to 12 files and from 4 to 10 ranks, not {0} and {1}")]
     Size(i128, i128),
     /// A new size without a start, and the name and the size of the base.
     #[error("a board of {0} needs a start of its own: that of {1} is for {2}")]
@@ -68,6 +82,20 @@ pub enum RulesError {
     /// The name of a kind that tells left from right, and so has no mirror image.
     #[error("the {0} tells left from right, so in a mirror image it would not have the same moves")]
     Handed(String),
+    /// A rule that differs between the sides, so that the game has no mirror image.
+    #[error("{0} differs between the sides, so a mirror image would be another game")]
+    Lopsided(&'static str),
+    /// A section of a variants.ini that cannot be played as Fairy-Stockfish plays it.
+    #[error("cannot read the variant {}: {why}", quoted(.name))]
+    Ini {
+        /// The name of the section.
+        name: String,
+        /// The option at fault, and what is wrong with it.
+        why: String,
+    },
+    /// The part of a game that a variants.ini cannot express.
+    #[error("Fairy-Stockfish cannot express {0}")]
+    NoIni(String),
     /// This text cannot be the name of a game.
     #[error("the name of a game must be one line of 1 to 100 characters, not {}", quoted(.0))]
     Name(String),

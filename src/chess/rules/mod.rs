@@ -1,23 +1,32 @@
-//! Strategies, the tables that they compile to, and [`Rules`].
+//! Strategies, the tables that they compile to, laws, and [`Rules`].
 
+mod castling;
 mod compiled;
 mod double_step;
 mod error;
+mod estimate;
 mod kind;
+mod laws;
 mod movement;
+mod movements;
 mod preset;
+mod promotions;
 mod ray;
-mod ray_table;
+mod setting;
 mod strategy;
 mod tables;
 
-pub use compiled::Rules;
+pub use castling::Homes;
+pub use compiled::{Rules, Width};
 pub use error::RulesError;
 pub use kind::{PieceKind, pawn};
+pub use laws::{Aim, Laws};
 pub use movement::Movement;
-pub use preset::{Laws, Preset, Variant};
-pub use ray::{Ray, RayMode};
-pub use strategy::{Component, MoveType, Shape, Strategy};
+pub use movements::Movements;
+pub use preset::Preset;
+pub use ray::{LONGEST, Ray, RayMode, Regions};
+pub use setting::{Counting, Files, Limits, Setting, Value, Worth, Zone};
+pub use strategy::{Component, MoveType, Restriction, Shape, Strategy};
 #[cfg(target_arch = "x86_64")]
-pub use tables::{Slider, TABLES};
+pub use tables::TABLES;
 pub use tables::{Sliders, Tables};

@@ -1,95 +1,150 @@
 //! A strategy compiled into tables.
 
-use std::array::from_fn;
 use std::hint::select_unpredictable;
 
-use super::ray::{Ray, RayMode, reach};
-use super::ray_table::RayTable;
+use super::ray::{RayMode, Route};
 use super::strategy::{MoveType, Strategy};
 use super::tables::Sliders;
-use crate::types::{Bitboard, Color, Direction, Size, Square};
+use crate::types::{Bitboard, BySquare, Color, Size, Square, Word};
 
 /// Where a piece could go from one square, split by what can stop it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Reach {
+pub struct Reach<W> {
     /// First steps, which nothing blocks.
-    pub leaps: Bitboard,
+    pub leaps: Bitboard<W>,
     /// Further steps through neighbouring squares: blocked exactly as a queen would be.
-    pub slides: Bitboard,
-    /// The rest, found by walking the ray: repeated leaps, lame leaps and hops.
-    pub walks: Bitboard,
+    pub slides: Bitboard<W>,
+    /// The rest: repeated leaps, lame leaps and hops.
+    pub walks: Bitboard<W>,
+    /// Those of the walks that lie on a queen's lines, behind any one piece.
+    hops: Bitboard<W>,
 }
 
-impl Reach {
+impl<W: Word> Reach<W> {
     #[inline]
-    pub fn all(&self) -> Bitboard {
+    pub fn all(&self) -> Bitboard<W> {
         self.leaps | self.slides | self.walks
     }
 }
 
-/// The tables of one strategy for one colour. Pairs are indexed by [`MoveType`].
-#[derive(Debug)]
-pub struct Movement {
-    reach: [[Reach; 2]; 64],
-    /// The squares from which each square could be reached.
-    sources: [Bitboard; 64],
-    board: Bitboard,
-    rays: [Vec<Ray>; 2],
-    /// The rays of `Reach::walks`.
-    ray_tables: [Vec<RayTable>; 2],
-    /// Whether those are the same for moving and for attacking.
-    walks_alike: bool,
-    slides_orthogonally: bool,
-    slides_diagonally: bool,
-    walks: bool,
+/// The routes of the walks that are no `hops`, by the square that they begin on.
+#[derive(Debug, Default)]
+struct Routes<W: Word> {
+    ranges: BySquare<W, (u32, u32)>,
+    all: Vec<Route<W>>,
 }
 
-impl Movement {
+impl<W: Word> Routes<W> {
+    /// Adds a route from the square of the last one, or from a later square.
+    fn add(&mut self, from: Square, route: Route<W>) {
+        let (start, end) = &mut self.ranges[from];
+        if start == end {
+            *start = self.all.len() as u32;
+        }
+        let is_alike =
+            |other: &&mut Route<W>| (other.clear, other.screens) == (route.clear, route.screens);
+        // The leaps that share a leg come one after another, or nearly.
+        match self.all[*start as usize..].iter_mut().rev().take(8).find(is_alike) {
+            Some(alike) => alike.targets |= route.targets,
+            None => self.all.push(route),
+        }
+        *end = self.all.len() as u32;
+    }
+
+    #[inline(always)]
+    fn from(&self, square: Square) -> &[Route<W>] {
+        let (start, end) = self.ranges[square];
+        &self.all[start as usize..end as usize]
+    }
+
+    #[inline(always)]
+    fn reach(&self, from: Square, occupied: Bitboard<W>) -> Bitboard<W> {
+        let mut reached = Bitboard::EMPTY;
+        for route in self.from(from) {
+            reached |= route.targets.when(route.is_open(occupied));
+        }
+        reached
+    }
+}
+
+/// The tables of one strategy for one colour. Pairs are indexed by [`MoveType`].
+#[derive(Debug, Default)]
+pub struct Movement<W: Word> {
+    reach: BySquare<W, [Reach<W>; 2]>,
+    /// The squares from which each square could be reached.
+    sources: BySquare<W, Bitboard<W>>,
+    routes: [Routes<W>; 2],
+    /// Whether those are the same for moving and for attacking.
+    routes_alike: bool,
+    has_routes: bool,
+    /// Whether it slides or hops along ranks and files, and along diagonals.
+    is_orthogonal: bool,
+    is_diagonal: bool,
+    hops: bool,
+}
+
+impl<W: Word> Movement<W> {
     pub fn compile(strategy: &Strategy, color: Color, size: Size) -> Self {
         let rays = MoveType::ALL.map(|kind| strategy.rays(color, kind, size));
-        let those = |wanted: fn(&Ray) -> bool| {
-            rays.each_ref().map(|rays| rays.iter().copied().filter(wanted).collect::<Vec<_>>())
-        };
-        let free = those(|ray| ray.mode == RayMode::Free);
-        let sliding =
-            those(|ray| ray.mode == RayMode::Free && ray.limit > 1 && ray.step.length() == 1);
-        let walked =
-            those(|ray| ray.mode != RayMode::Free || ray.limit > 1 && ray.step.length() > 1);
         let board = size.squares();
-        let mut sources = [Bitboard::EMPTY; 64];
-        let reach = from_fn(|index| {
-            let from = Square::new(index as u8);
-            let range = |rays: &[Ray]| {
-                board & rays.iter().fold(Bitboard::EMPTY, |all, ray| all | ray.range(from))
-            };
-            from_fn(|kind| {
-                let leaps = board & reach(&free[kind], from, Bitboard::FULL);
-                let slides = range(&sliding[kind]) & !leaps;
-                let walks = range(&walked[kind]) & !leaps;
-                for to in leaps | slides | walks {
-                    sources[to.index()] |= from.bit();
+        let mut compiled = Self { routes_alike: rays[0] == rays[1], ..Self::default() };
+        for from in board {
+            for (kind, ray) in (0..2).flat_map(|kind| rays[kind].iter().map(move |r| (kind, r))) {
+                let routes = ray.routes(from).take_while(|route| (route.targets & board).any());
+                for Route { targets, clear, screens } in routes {
+                    let route = Route {
+                        targets: targets.cast(),
+                        clear: clear.cast(),
+                        screens: screens.cast(),
+                    };
+                    let is_diagonal = ray.step.files() != 0 && ray.step.ranks() != 0;
+                    let line = (ray.step.length() == 1).then_some(is_diagonal);
+                    compiled.add(from, kind, ray.mode, line, route);
                 }
-                Reach { leaps, slides, walks }
-            })
-        });
-        let slides =
-            |steps: [Direction; 4]| sliding.iter().flatten().any(|ray| steps.contains(&ray.step));
-        Self {
-            reach,
-            sources,
-            board,
-            slides_orthogonally: slides(Direction::ORTHOGONAL),
-            slides_diagonally: slides(Direction::DIAGONAL),
-            walks: walked.iter().any(|rays| !rays.is_empty()),
-            walks_alike: walked[0] == walked[1],
-            ray_tables: walked.map(|rays| rays.into_iter().map(RayTable::new).collect()),
-            rays,
+            }
+            for reach in &mut compiled.reach[from] {
+                reach.slides &= !reach.leaps;
+                reach.walks &= !reach.leaps;
+                for to in reach.all() {
+                    compiled.sources[to] |= from.bit();
+                }
+            }
         }
+        compiled
+    }
+
+    /// Puts a route in the quickest table that can hold it. If it is on one of a queen's lines,
+    /// `line` says whether that is a diagonal.
+    fn add(
+        &mut self,
+        from: Square,
+        kind: usize,
+        mode: RayMode,
+        line: Option<bool>,
+        route: Route<W>,
+    ) {
+        let reach = &mut self.reach[from][kind];
+        match (mode, line) {
+            _ if route.way().is_empty() => return reach.leaps |= route.targets,
+            (RayMode::Free, Some(_)) => reach.slides |= route.targets,
+            (RayMode::Hop, Some(_)) if route.clear.is_empty() => {
+                reach.walks |= route.targets;
+                reach.hops |= route.targets;
+                self.hops = true;
+            }
+            _ => {
+                reach.walks |= route.targets;
+                self.has_routes = true;
+                return self.routes[kind].add(from, route);
+            }
+        }
+        self.is_diagonal |= line == Some(true);
+        self.is_orthogonal |= line == Some(false);
     }
 
     /// Whether this does exactly what `parts` do together, none of which has walks.
     pub fn is_union_of(&self, parts: &[&Self]) -> bool {
-        (0..64).all(|square| {
+        Size::LARGEST.squares().cast::<W>().into_iter().all(|square| {
             (0..2).all(|kind| {
                 let mut union = Reach::default();
                 for part in parts.iter().map(|part| part.reach[square][kind]) {
@@ -101,81 +156,99 @@ impl Movement {
         })
     }
 
-    pub fn rays(&self, move_type: MoveType) -> &[Ray] {
-        &self.rays[move_type as usize]
+    #[inline]
+    pub fn reach(&self, from: Square, move_type: MoveType) -> &Reach<W> {
+        &self.reach[from][move_type as usize]
     }
 
     #[inline]
-    pub fn reach(&self, from: Square, move_type: MoveType) -> &Reach {
-        &self.reach[from.index()][move_type as usize]
-    }
-
-    #[inline]
-    pub fn sources(&self, to: Square) -> Bitboard {
-        self.sources[to.index()]
+    pub fn sources(&self, to: Square) -> Bitboard<W> {
+        self.sources[to]
     }
 
     /// Whether the piece gets to one square among `occupied`.
     #[inline(always)]
     pub fn reaches(
         &self,
-        sliders: impl Sliders,
+        sliders: impl Sliders<Word = W>,
         from: Square,
         to: Square,
         move_type: MoveType,
-        occupied: Bitboard,
+        occupied: Bitboard<W>,
     ) -> bool {
-        let Reach { leaps, slides, walks } = *self.reach(from, move_type);
+        let reach = self.reach(from, move_type);
         // One test for both, since leapers and sliders come in no order that could be predicted.
         let blockers = sliders.tables().between(from, to) & occupied;
-        (leaps | select_unpredictable(blockers.is_empty(), slides, Bitboard::EMPTY)).contains(to)
-            || walks.contains(to) && self.walk(from, move_type, occupied).contains(to)
+        let slides = select_unpredictable(blockers.is_empty(), reach.slides, Bitboard::EMPTY);
+        (reach.leaps | slides).contains(to)
+            || reach.walks.contains(to)
+                && (reach.hops.contains(to) && blockers.any() && !blockers.several()
+                    || self.has_routes && self.walks_to(from, to, move_type, occupied))
+    }
+
+    #[inline(never)]
+    fn walks_to(&self, from: Square, to: Square, how: MoveType, occupied: Bitboard<W>) -> bool {
+        self.routes[how as usize].reach(from, occupied).contains(to)
     }
 
     /// Where the piece gets to among `occupied`, first blockers included, by moving and by attacking.
     #[inline(always)]
     pub fn targets(
         &self,
-        sliders: impl Sliders,
+        sliders: impl Sliders<Word = W>,
         from: Square,
-        occupied: Bitboard,
-    ) -> (Bitboard, Bitboard) {
-        let [moving, attacking] = &self.reach[from.index()];
+        occupied: Bitboard<W>,
+    ) -> (Bitboard<W>, Bitboard<W>) {
+        let [moving, attacking] = &self.reach[from];
         let mut moves = moving.leaps;
         let mut attacks = attacking.leaps;
-        if self.slides_orthogonally | self.slides_diagonally {
-            let mut sight = Bitboard::EMPTY;
-            if self.slides_orthogonally {
-                sight |= sliders.orthogonal(from, occupied);
-            }
-            if self.slides_diagonally {
-                sight |= sliders.diagonal(from, occupied);
-            }
+        if self.is_orthogonal | self.is_diagonal {
+            let sight = self.sight(sliders, from, occupied);
             moves |= moving.slides & sight;
             attacks |= attacking.slides & sight;
+            if self.hops {
+                let behind = self.sight(sliders, from, occupied & !sight) & !sight;
+                moves |= moving.hops & behind;
+                attacks |= attacking.hops & behind;
+            }
         }
-        if self.walks {
-            let walked = self.walk(from, MoveType::Attack, occupied);
+        if self.has_routes {
+            let walked = self.routes[MoveType::Attack as usize].reach(from, occupied);
             attacks |= walked;
-            moves |=
-                if self.walks_alike { walked } else { self.walk(from, MoveType::Move, occupied) };
+            moves |= match self.routes_alike {
+                true => walked,
+                false => self.routes[MoveType::Move as usize].reach(from, occupied),
+            };
         }
         (moves, attacks)
     }
 
-    #[inline(never)]
-    fn walk(&self, from: Square, move_type: MoveType, occupied: Bitboard) -> Bitboard {
-        let ray_tables = self.ray_tables[move_type as usize].iter();
-        let reached = ray_tables
-            .fold(Bitboard::EMPTY, |all, ray_table| all | ray_table.reach(from, occupied));
-        reached & self.board
+    /// What a queen would see along the lines that the piece uses.
+    #[inline(always)]
+    fn sight(
+        &self,
+        sliders: impl Sliders<Word = W>,
+        from: Square,
+        occupied: Bitboard<W>,
+    ) -> Bitboard<W> {
+        let mut sight = Bitboard::EMPTY;
+        if self.is_orthogonal {
+            sight |= sliders.orthogonal(from, occupied);
+        }
+        if self.is_diagonal {
+            sight |= sliders.diagonal(from, occupied);
+        }
+        sight
     }
 
     /// The squares that decide whether a walk from `from` attacks `to`.
-    #[inline(never)]
-    pub fn way(&self, from: Square, to: Square) -> Bitboard {
-        let ray_tables = self.ray_tables[MoveType::Attack as usize].iter();
-        let leading = ray_tables.filter(|ray_table| ray_table.heads_for(from, to));
-        leading.fold(Bitboard::EMPTY, |all, ray_table| all | ray_table.ray.way(from, to))
+    #[inline(always)]
+    pub fn way(&self, sliders: impl Sliders<Word = W>, from: Square, to: Square) -> Bitboard<W> {
+        let is_hop = self.reach(from, MoveType::Attack).hops.contains(to);
+        let mut way = sliders.tables().between(from, to).when(is_hop);
+        for route in self.routes[MoveType::Attack as usize].from(from) {
+            way |= route.way().when(route.targets.contains(to));
+        }
+        way
     }
 }

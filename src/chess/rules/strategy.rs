@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 
 use super::error::RulesError;
-use super::ray::{Ray, RayMode};
-use crate::types::{Color, Direction, Size, Square};
+use super::ray::{LONGEST, Ray, RayMode, Regions};
+use crate::types::{Color, Direction, Size, Square, SquareSet};
 
 /// Going to an empty square, or to one where an enemy stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +38,15 @@ pub enum Shape {
     },
     /// As `Limited`, but a leap is blocked by a piece on its way.
     Lame(Vec<Direction>, u8),
-    /// Over exactly one piece, and then at most so many steps.
-    Hopper(Vec<Direction>, Option<u8>),
+    /// Over exactly one piece.
+    Hopper {
+        /// The steps that it repeats.
+        steps: Vec<Direction>,
+        /// The most steps after that piece.
+        limit: Option<u8>,
+        /// The most steps in all.
+        span: Option<u8>,
+    },
 }
 
 /// A shape, and what it may be used for.
@@ -51,6 +58,19 @@ pub struct Component {
     pub moves: bool,
     /// Whether it can capture.
     pub attacks: bool,
+    /// Where it applies, seen from White's seat.
+    pub regions: Regions,
+}
+
+/// What was done to a strategy to restrict it.
+#[derive(Clone, Copy, Debug)]
+pub enum Restriction {
+    /// [`Strategy::only`].
+    Only(MoveType),
+    /// [`Strategy::starting_in`].
+    From(SquareSet),
+    /// [`Strategy::confined_to`].
+    To(SquareSet),
 }
 
 /// How a piece moves: a union of one or more components. Two strategies are equal if they come to
@@ -61,7 +81,7 @@ pub struct Component {
 ///
 /// let lines = Direction::ORTHOGONAL;
 /// let slide = Strategy::unlimited(&lines).only(MoveType::Move);
-/// let cannon = slide.union(&Strategy::hopper(&lines, None)?.only(MoveType::Attack));
+/// let cannon = slide.union(&Strategy::hopper(&lines, None, None)?.only(MoveType::Attack));
 /// assert_eq!(cannon, Strategy::from_betza("mRcpR")?);
 /// # Ok::<(), chess::RulesError>(())
 /// ```
@@ -72,9 +92,6 @@ pub struct Strategy {
     /// White's, by [`MoveType`], sorted, and without any that a longer one covers.
     rays: [Vec<Ray>; 2],
 }
-
-/// No line on the board has more steps than this.
-const LONGEST: u8 = 7;
 
 fn distinct<T: Ord + Clone>(items: &[T]) -> Vec<T> {
     let mut items = items.to_vec();
@@ -89,32 +106,41 @@ fn read_limit(limit: i128) -> Result<u8, RulesError> {
 
 fn spell_out(components: &[Component], move_type: MoveType) -> Vec<Ray> {
     let mut rays = Vec::new();
-    let mut add = |steps: &[Direction], mode, limit: u8, only_from| {
-        for &step in steps {
-            let mode =
-                if mode == RayMode::Lame && step.length() == 1 { RayMode::Free } else { mode };
-            rays.push(Ray { step, mode, only_from, limit: limit.min(Ray::longest(step, mode)) });
-        }
-    };
     let attacking = move_type == MoveType::Attack;
     for component in components.iter().filter(|c| if attacking { c.attacks } else { c.moves }) {
+        let regions = component.regions;
+        let mut add = |steps: &[Direction], mode, limit: u8, span: u8, only_from| {
+            for &step in steps {
+                let mode =
+                    if mode == RayMode::Lame && step.length() == 1 { RayMode::Free } else { mode };
+                rays.push(Ray { step, mode, only_from, regions, span, limit });
+            }
+        };
         match &component.shape {
-            Shape::Unlimited(steps) => add(steps, RayMode::Free, LONGEST, None),
-            Shape::Limited(steps, limit) => add(steps, RayMode::Free, *limit, None),
-            Shape::Lame(steps, limit) => add(steps, RayMode::Lame, *limit, None),
-            Shape::Hopper(steps, limit) => add(steps, RayMode::Hop, limit.unwrap_or(LONGEST), None),
-            Shape::Pawn { attacks, .. } if attacking => add(attacks, RayMode::Free, 1, None),
+            Shape::Unlimited(steps) => add(steps, RayMode::Free, LONGEST, LONGEST, None),
+            &Shape::Limited(ref steps, limit) => add(steps, RayMode::Free, limit, limit, None),
+            &Shape::Lame(ref steps, limit) => add(steps, RayMode::Lame, limit, limit, None),
+            Shape::Hopper { steps, limit, span } => {
+                add(steps, RayMode::Hop, limit.unwrap_or(LONGEST), span.unwrap_or(LONGEST), None);
+            }
+            Shape::Pawn { attacks, .. } if attacking => add(attacks, RayMode::Free, 1, 1, None),
             Shape::Pawn { moves, start_rank, .. } => {
-                add(moves, RayMode::Free, 1, None);
+                add(moves, RayMode::Free, 1, 1, None);
                 if let Some(rank) = start_rank {
-                    add(moves, RayMode::Free, 2, Some(rank - 1));
+                    add(moves, RayMode::Free, 2, 2, Some(rank - 1));
                 }
             }
         }
     }
-    rays.retain(|ray| ray.limit > u8::from(ray.only_from.is_some()));
-    rays.sort_by_key(|ray| (ray.step, ray.mode, ray.only_from, !ray.limit));
-    rays.dedup_by_key(|ray| (ray.step, ray.mode, ray.only_from));
+    normalised(&rays, LONGEST)
+}
+
+/// The rays on lines of `longest` squares, sorted, and without any that a longer one covers.
+fn normalised(rays: &[Ray], longest: u8) -> Vec<Ray> {
+    let mut rays: Vec<Ray> = rays.iter().filter_map(|ray| ray.clipped(longest)).collect();
+    let class = |ray: &Ray| (ray.step, ray.mode, ray.only_from, ray.regions);
+    rays.sort_by_key(|ray| (class(ray), !ray.span, !ray.limit));
+    rays.dedup_by(|later, kept| class(later) == class(kept) && later.limit <= kept.limit);
     rays
 }
 
@@ -126,7 +152,12 @@ impl Strategy {
     }
 
     fn of(shape: Shape) -> Self {
-        Self::from_components(&[Component { shape, moves: true, attacks: true }])
+        Self::from_components(&[Component {
+            shape,
+            moves: true,
+            attacks: true,
+            regions: Regions::ANYWHERE,
+        }])
     }
 
     /// Repeats a step until it is blocked, as a rook does.
@@ -149,22 +180,36 @@ impl Strategy {
         Ok(Self::of(Shape::Lame(distinct(directions), read_limit(limit)?)))
     }
 
-    /// Hops over one piece, and goes up to `limit` steps beyond. A limit below 1 is an error.
-    pub fn hopper(directions: &[Direction], limit: Option<i128>) -> Result<Self, RulesError> {
-        Ok(Self::of(Shape::Hopper(distinct(directions), limit.map(read_limit).transpose()?)))
+    /// Hops over one piece, and goes up to `limit` steps beyond it and up to `span` in all.
+    ///
+    /// # Errors
+    /// If the limit is below 1, or the span below 2.
+    pub fn hopper(
+        directions: &[Direction],
+        limit: Option<i128>,
+        span: Option<i128>,
+    ) -> Result<Self, RulesError> {
+        if let Some(span @ ..2) = span {
+            return Err(RulesError::Span(span));
+        }
+        let limit = limit.map(read_limit).transpose()?;
+        let span = span.map(read_limit).transpose()?;
+        Ok(Self::of(Shape::Hopper { steps: distinct(directions), limit, span }))
     }
 
     /// Steps by `moves`, twice from `start_rank`, and captures by `attacks`.
     ///
     /// # Errors
-    /// If the rank is not from 1 to 8.
+    /// If the rank is not from 1 to 10.
     pub fn pawn(
         moves: &[Direction],
         attacks: &[Direction],
         start_rank: Option<i128>,
     ) -> Result<Self, RulesError> {
         match start_rank {
-            Some(rank) if !(1..=8).contains(&rank) => Err(RulesError::StartRank(rank)),
+            Some(rank) if !(1..=Square::RANKS.into()).contains(&rank) => {
+                Err(RulesError::StartRank(rank))
+            }
             _ => Ok(Self::of(Shape::Pawn {
                 moves: distinct(moves),
                 attacks: distinct(attacks),
@@ -192,6 +237,27 @@ impl Strategy {
         })
     }
 
+    /// The same, for a piece that stands in a region, which Black sees turned half a circle.
+    pub fn starting_in(&self, region: SquareSet) -> Self {
+        self.map(|component| component.regions.from &= region)
+    }
+
+    /// The same, for moves that end in a region, which Black sees turned half a circle.
+    pub fn confined_to(&self, region: SquareSet) -> Self {
+        self.map(|component| component.regions.to &= region)
+    }
+
+    /// Whether any part of it applies only in a region.
+    pub fn has_regions(&self) -> bool {
+        self.components.iter().any(|component| component.regions != Regions::ANYWHERE)
+    }
+
+    /// The squares that a piece of `color` is confined to: all of them, unless its every part is.
+    pub(crate) fn home(&self, color: Color, size: Size) -> SquareSet {
+        let regions = self.components.iter().map(|component| component.regions.to);
+        size.seen_by(color, regions.fold(SquareSet::EMPTY, |all, region| all | region))
+    }
+
     /// The same, with every double step taken from another rank, or from none.
     pub(crate) fn double_stepping_from(&self, rank: Option<u8>) -> Self {
         self.map(|component| {
@@ -212,39 +278,74 @@ impl Strategy {
         (Self::from_components(first), (!rest.is_empty()).then(|| Self::from_components(rest)))
     }
 
-    /// For a restricted first component: a wider strategy, and the [`Self::only`] that gives it back.
-    pub fn unrestricted(&self) -> Option<(Self, MoveType)> {
-        let first = self.components[0].clone();
-        let (wider, kept) = match (first.moves, first.attacks) {
-            (true, true) => return None,
-            (_, false) => (Component { attacks: true, ..first }, MoveType::Move),
-            (false, _) => (Component { moves: true, ..first }, MoveType::Attack),
+    /// For a restricted first component: a wider strategy, and the restriction that gives it back.
+    pub fn unrestricted(&self) -> Option<(Self, Restriction)> {
+        let mut wider = self.components[0].clone();
+        let lift = |region: &mut SquareSet| std::mem::replace(region, SquareSet::FULL);
+        let restriction = if wider.regions.to != SquareSet::FULL {
+            Restriction::To(lift(&mut wider.regions.to))
+        } else if wider.regions.from != SquareSet::FULL {
+            Restriction::From(lift(&mut wider.regions.from))
+        } else if !std::mem::replace(&mut wider.attacks, true) {
+            Restriction::Only(MoveType::Move)
+        } else if !std::mem::replace(&mut wider.moves, true) {
+            Restriction::Only(MoveType::Attack)
+        } else {
+            return None;
         };
-        Some((Self::from_components(&[wider]), kept))
+        Some((Self::from_components(&[wider]), restriction))
+    }
+
+    /// White's rays on lines of `longest` squares. Strategies with the same are one on such a board.
+    pub(crate) fn rays_within(&self, longest: u8) -> [Vec<Ray>; 2] {
+        self.rays.each_ref().map(|rays| normalised(rays, longest))
     }
 
     /// The strategy spelled out for one colour and one type of move.
     pub(crate) fn rays(&self, color: Color, move_type: MoveType, size: Size) -> Vec<Ray> {
+        let seen = |region| match region {
+            SquareSet::FULL => region,
+            _ => size.seen_by(color, region),
+        };
         let rays = self.rays[move_type as usize].iter();
         rays.filter(|ray| ray.only_from.is_none_or(|rank| rank < size.ranks()))
             .map(|ray| Ray {
                 step: ray.step.seen_by(color),
                 only_from: ray.only_from.map(|rank| size.rank(color, rank)),
+                regions: Regions { from: seen(ray.regions.from), to: seen(ray.regions.to) },
                 ..*ray
             })
             .collect()
     }
 
     /// Whether its moves to the left differ from those to the right.
-    pub(crate) fn is_handed(&self) -> bool {
-        let image =
-            |ray: &Ray| Ray { step: Direction::of(-ray.step.files(), ray.step.ranks()), ..*ray };
-        self.rays.iter().any(|rays| rays.iter().any(|ray| !rays.contains(&image(ray))))
+    pub(crate) fn is_handed(&self, size: Size) -> bool {
+        let flipped = |region| match region {
+            SquareSet::FULL => region,
+            _ => size.mirrored(size.seen_by(Color::Black, region)),
+        };
+        let image = |ray: &Ray| Ray {
+            step: Direction::of(-ray.step.files(), ray.step.ranks()),
+            regions: Regions { from: flipped(ray.regions.from), to: flipped(ray.regions.to) },
+            ..*ray
+        };
+        MoveType::ALL.into_iter().any(|move_type| {
+            let rays = self.rays(Color::White, move_type, size);
+            rays.iter().any(|ray| !rays.contains(&image(ray)))
+        })
     }
 
-    /// Whether the shape fits, with nothing in the way and a screen wherever one is needed.
-    pub fn movable(&self, color: Color, from: Square, to: Square, move_type: MoveType) -> bool {
-        self.rays(color, move_type, Size::FULL).iter().any(|ray| ray.range(from).contains(to))
+    /// Whether the shape fits, with nothing in the way and a screen wherever one is needed. The
+    /// size says where Black's ranks and regions are.
+    pub fn movable(
+        &self,
+        color: Color,
+        from: Square,
+        to: Square,
+        move_type: MoveType,
+        size: Size,
+    ) -> bool {
+        self.rays(color, move_type, size).iter().any(|ray| ray.range(from).contains(to))
     }
 }
 

@@ -2,31 +2,29 @@
 
 use super::error::{SetupError, Validation};
 use super::rights::Right;
-use crate::movegen::baseline;
+use crate::movegen::with_baseline;
 use crate::rules::Rules;
-use crate::types::{Bitboard, Bitboards, Color, Mailbox, Piece, Pockets, Position, Power, Square};
-use base::bytes::mask;
+use crate::types::{Color, Mailbox, Piece, Pockets, Position, Square, SquareSet};
 
 /// What a FEN or a user says of a position, before anything is checked.
 ///
 /// ```
-/// use chess::{Color, Piece, Rules, Setup, SetupError, Validation};
+/// use chess::{Color, Piece, Rules, Setup, SetupError, Square, Validation};
 ///
 /// let rules = Rules::standard();
 /// let mut setup = Setup::empty();
-/// let mut pieces = [None; 64];
-/// pieces[0] = Piece::from_symbol(b'K');
-/// setup.place(rules, pieces);
+/// setup.put(Square::new(0), Piece::from_symbol(b'K'));
 /// let refused = setup.build(rules, None, Validation::Playable);
 /// assert_eq!(refused.unwrap_err(), SetupError::NoKing(Color::Black));
 /// ```
 #[derive(Clone, Debug)]
 pub struct Setup {
-    boards: Bitboards,
     mailbox: Mailbox,
     pub(crate) pockets: Pockets,
     /// The checks given by each colour.
     pub(crate) checks: [u8; 2],
+    /// The plies that makruk's count allows, once it has begun.
+    pub(crate) count_limit: u8,
     /// The side to move.
     pub turn: Color,
     /// The castling rights: Black's and then White's, each in the order given.
@@ -46,10 +44,10 @@ impl Setup {
     #[inline]
     pub fn empty() -> Self {
         Self {
-            boards: Bitboards::EMPTY,
             mailbox: Mailbox::EMPTY,
             pockets: Pockets::EMPTY,
             checks: [0; 2],
+            count_limit: 0,
             turn: Color::White,
             rights: [[None; 2]; 2],
             en_passant: None,
@@ -59,10 +57,27 @@ impl Setup {
         }
     }
 
-    /// Sets the piece on each square. The rules must have all their letters.
-    pub fn place(&mut self, rules: &Rules, pieces: [Option<Piece>; 64]) {
-        self.mailbox = Mailbox::of(pieces);
-        self.boards = self.mailbox.bitboards(rules);
+    /// Sets the piece on one square. The rules must have its letter.
+    #[inline]
+    pub fn put(&mut self, square: Square, piece: Option<Piece>) {
+        self.mailbox.set(square, piece);
+    }
+
+    /// The pieces, pockets, checks, turn and clocks of a position, without its rights.
+    pub(crate) fn of(position: &Position) -> Self {
+        let Position { mailbox, pockets, checks, turn, halfmove_clock, fullmove_number, .. } =
+            *position;
+        let count_limit = position.count_limit;
+        Self {
+            mailbox,
+            pockets,
+            checks,
+            count_limit,
+            turn,
+            halfmove_clock,
+            fullmove_number,
+            ..Self::empty()
+        }
     }
 
     /// Checks the set-up, and makes it a position. `chess960: None` goes by the castling rights.
@@ -76,9 +91,9 @@ impl Setup {
         chess960: Option<bool>,
         validation: Validation,
     ) -> Result<Position, SetupError> {
-        let Self { boards, mailbox, pockets, checks, turn, rights, en_passant, ep_pawn, .. } =
-            *self;
-        let mut position = Position { boards, mailbox, pockets, checks, turn, ..Position::EMPTY };
+        let Self { pockets, checks, count_limit, turn, rights, en_passant, ep_pawn, .. } = *self;
+        let mut position = Position { pockets, checks, count_limit, turn, ..Position::EMPTY };
+        position.place(rules, self.mailbox);
         position.halfmove_clock = self.halfmove_clock;
         position.fullmove_number = self.fullmove_number;
         position.admit(
@@ -88,23 +103,6 @@ impl Setup {
             validation,
         )?;
         Ok(position)
-    }
-}
-
-impl Mailbox {
-    /// The bitboards of these pieces, leaving out any symbol that the rules lack.
-    #[inline(always)]
-    pub(crate) fn bitboards(&self, rules: &Rules) -> Bitboards {
-        let mut boards = Bitboards::EMPTY;
-        let lower = self.0.map(|symbol| symbol | 32);
-        for &letter in rules.letters() {
-            let squares = Bitboard(mask(&lower, |bytes| bytes.equal(letter.lower())));
-            boards.put(squares, Color::White, rules.powers(letter));
-        }
-        let white = Bitboard(mask(&self.0, |bytes| bytes.between(b'A', b'Z')));
-        let occupied = boards.occupied();
-        boards.colors = [occupied & !white, occupied & white];
-        boards
     }
 }
 
@@ -145,10 +143,11 @@ impl Position {
         named: Option<Square>,
         validation: Validation,
     ) -> Result<(), SetupError> {
-        let ep_pawns = rules.double_steps.ep_pawns(!self.turn, passed.bit(), self.occupied())
-            & self.boards.with(Power::Pawn)
-            & self.side(!self.turn)
-            & named.map_or(Bitboard::FULL, Square::bit);
+        let possible = rules.double_steps.ep_pawns(!self.turn, passed, self.occupied());
+        let standing =
+            possible.filter(|&(letter, at)| self.piece_at(at) == Some(letter.of(!self.turn)));
+        let ep_pawns: SquareSet = standing.map(|(_, at)| at).collect();
+        let ep_pawns = ep_pawns & named.map_or(SquareSet::FULL, Square::bit);
         match ep_pawns.first() {
             Some(ep_pawn) if ep_pawns.several() => {
                 return Err(SetupError::AmbiguousEnPassant(passed, ep_pawn));
@@ -156,8 +155,8 @@ impl Position {
             Some(ep_pawn) => {
                 self.passed = Some(passed);
                 self.ep_pawn = ep_pawn;
-                self.boards.en_passant = rules.double_steps.marks(passed, ep_pawn);
-                self.close_unusable_en_passant(baseline(rules), self.turn);
+                self.set_en_passant_marks(rules.double_steps.marks(passed, ep_pawn));
+                with_baseline!(rules, |kernel| self.close_unusable_en_passant(kernel, self.turn));
             }
             None if validation == Validation::None => {}
             None => return Err(SetupError::EnPassant(passed, !self.turn)),

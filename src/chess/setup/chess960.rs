@@ -4,7 +4,7 @@ use super::build::Setup;
 use super::error::Validation;
 use super::rights::Right;
 use crate::rules::{Rules, RulesError};
-use crate::types::{Bitboard, Color, Piece, Position, Square, Wing};
+use crate::types::{Color, Piece, Position, Square, SquareSet, Wing};
 
 /// For each file of start position `number`, the file that its piece has in the standard array.
 fn origins(number: usize) -> [usize; 8] {
@@ -39,7 +39,7 @@ fn origins(number: usize) -> [usize; 8] {
 fn shuffleable(rules: &Rules, color: Color) -> Option<[Piece; 8]> {
     let start = rules.start();
     let rank = rules.size().rank(color, 0);
-    let pieces = (0..8).map(|file| start.piece_at(Square::at(file, rank)));
+    let pieces = (0..rules.size().files()).map(|file| start.piece_at(Square::at(file, rank)));
     let mut back: [Piece; 8] = pieces.collect::<Option<Vec<_>>>()?.try_into().ok()?;
     let king = rules.king().of(color);
     if back[3] == king {
@@ -53,21 +53,20 @@ impl Setup {
     /// `number`, from 0 to 959, in Scharnagl's numbering.
     pub fn chess960(rules: &Rules, number: usize) -> Self {
         let start = rules.start();
-        let mut setup = Self::empty();
-        setup.turn = start.turn;
-        setup.pockets = start.pockets;
-        setup.checks = start.checks;
-        let mut pieces = start.mailbox.0.map(Piece::from_symbol);
+        let mut setup = Self::of(&start);
+        setup.halfmove_clock = 0;
+        setup.fullmove_number = 1;
         for color in Color::ALL {
             if let Some(back) = shuffleable(rules, color) {
-                let rank = usize::from(rules.size().rank(color, 0));
-                setup.pockets.promoted &= !Bitboard::rank(rank as u8);
-                pieces[8 * rank..][..8].copy_from_slice(&origins(number).map(|at| Some(back[at])));
+                let rank = rules.size().rank(color, 0);
+                setup.pockets.set_promoted(setup.pockets.promoted() & !SquareSet::rank(rank));
+                for (file, origin) in (0..).zip(origins(number)) {
+                    setup.put(Square::at(file, rank), Some(back[origin]));
+                }
             }
             let right = |wing| start.castling_right(color, wing).map(|_| Right::Outermost(wing));
             setup.rights[color as usize] = Wing::ALL.map(right);
         }
-        setup.place(rules, pieces);
         setup
     }
 }

@@ -28,6 +28,15 @@ pub enum SetupError {
     /// A pawn stands on a first or last rank.
     #[error("there is a pawn on {0}, a back rank")]
     PawnOnBackRank(Square),
+    /// A pawn stands where it would have promoted.
+    #[error("there is a pawn on {0}, where it must promote")]
+    Unpromoted(Square),
+    /// A piece of this name stands outside the region that it is confined to.
+    #[error("the {1} on {0} is outside the region that it is confined to")]
+    OutOfRegion(Square, String),
+    /// The kings, of this name, see each other where the rules forbid that.
+    #[error("the {0}s face each other, with nothing between them")]
+    FacingKings(String),
     /// This side is not to move, but is in check from that square.
     #[error("the side not to move is in check: {0}'s king is attacked from {1}")]
     OpponentInCheck(Color, Square),

@@ -2,7 +2,7 @@
 
 use super::error::{SetupError, Validation};
 use crate::rules::Rules;
-use crate::types::{Bitboard, Color, KING_FILE, Letter, Position, Square, Wing};
+use crate::types::{Castle, Color, Piece, Position, Square, SquareSet, Wing};
 
 /// One letter of a castling field.
 #[derive(Clone, Copy, Debug)]
@@ -23,30 +23,43 @@ impl Position {
         chess960: Option<bool>,
         validation: Validation,
     ) -> Result<(), SetupError> {
-        let Some(rooks) = self.corner_rooks(rules, given) else {
+        self.castlers = rules.homes.map(|homes| homes.king);
+        let Some(rooks) = self.home_rooks(rules, given) else {
             return self.grant_any_rights(rules, given, chess960, validation);
         };
-        self.boards.castling = rooks;
+        self.set_castling(rooks);
         self.chess960 = chess960 == Some(true);
         Ok(())
     }
 
     /// The rooks of the rights, if all are those of the standard array.
     #[inline]
-    fn corner_rooks(&self, rules: &Rules, given: [[Option<Right>; 2]; 2]) -> Option<Bitboard> {
-        let mut rooks = Bitboard::EMPTY;
+    fn home_rooks(&self, rules: &Rules, given: [[Option<Right>; 2]; 2]) -> Option<SquareSet> {
+        let laws = &rules.laws;
+        let mut rooks = SquareSet::EMPTY;
         for color in Color::ALL {
-            let rank = rules.size().rank(color, 0);
             for &right in &given[color as usize] {
                 let Some(right) = right else { continue };
                 let Right::Outermost(wing) = right else { return None };
-                let rook = Square::at(wing.corner_file(), rank);
-                let is_in_place = self.boards.kings(color) == Square::at(KING_FILE, rank).bit()
-                    && self.piece_at(rook) == Some(Letter::ROOK.of(color));
+                let Castle { king, rook, .. } = rules.homes[color as usize].castle(wing);
+                let is_rook =
+                    |at: Piece| at.color() == color && laws.castling_rooks.has(at.letter());
+                let is_in_place = self.piece_at(king) == Some(laws.castling_king.of(color))
+                    && !self.kings(color).several()
+                    && self.piece_at(rook).is_some_and(is_rook);
                 rooks |= (is_in_place && !rooks.contains(rook)).then_some(rook.bit())?;
             }
         }
-        rules.laws.castling.then_some(rooks)
+        rules.castles.then_some(rooks)
+    }
+
+    /// The piece that castling rights belong to: the one at home, or else the only one on its rank.
+    fn castler(&self, rules: &Rules, color: Color) -> Option<Square> {
+        let home = rules.homes[color as usize].king;
+        let kings =
+            self.squares_of(rules.laws.castling_king.of(color)) & SquareSet::rank(home.rank());
+        let king = if kings.contains(home) { Some(home) } else { kings.single() };
+        king.filter(|_| !self.kings(color).several())
     }
 
     #[inline(never)]
@@ -58,25 +71,31 @@ impl Position {
         validation: Validation,
     ) -> Result<(), SetupError> {
         // The rooks that the rights stand for in each game, and whether every right found one.
-        let mut standard = Bitboard::EMPTY;
-        let mut shuffled = Bitboard::EMPTY;
+        let mut standard = SquareSet::EMPTY;
+        let mut shuffled = SquareSet::EMPTY;
         let mut all_standard = true;
         let mut all_shuffled = true;
         let mut named = None;
         for color in Color::ALL {
-            if matches!(given[color as usize], [None, None]) || !rules.laws.castling {
+            if matches!(given[color as usize], [None, None]) || !rules.castles {
                 continue;
             }
             let rights = given[color as usize].into_iter().flatten();
-            let home = Bitboard::rank(rules.size().rank(color, 0));
-            let Some(king) = self.boards.kings(color).single().filter(|&king| home.contains(king))
-            else {
+            let homes = &rules.homes[color as usize];
+            let Some(king) = self.castler(rules, color) else {
                 all_shuffled = false;
                 continue;
             };
-            let rooks = self.squares_of(Letter::ROOK.of(color)) & home;
+            self.castlers[color as usize] = king;
+            let rooks = self.castling_rooks(&rules.laws, color) & SquareSet::rank(king.rank());
+            let at_home = |wing, rook| king == homes.king && rook == homes.castle(wing).rook;
             for right in rights {
                 let (wing, rook) = match right {
+                    Right::Outermost(wing)
+                        if let Some(rook) = rooks.into_iter().find(|&at| at_home(wing, at)) =>
+                    {
+                        (wing, Some(rook))
+                    }
                     Right::Outermost(wing @ Wing::King) => {
                         (wing, (rooks & wing.beside(king)).last())
                     }
@@ -85,7 +104,7 @@ impl Position {
                     }
                     Right::File(file) => {
                         let wing = if file > king.file() { Wing::King } else { Wing::Queen };
-                        (wing, (rooks & Bitboard::file(file)).first())
+                        (wing, (rooks & SquareSet::file(file)).first())
                     }
                 };
                 let Some(rook) = rook else {
@@ -97,8 +116,9 @@ impl Position {
                 }
                 shuffled |= rook.bit();
                 // No Chess960 king starts in a corner, so there the right is more likely stale.
-                all_shuffled &= (1..7).contains(&king.file()) || validation == Validation::None;
-                if king.file() == KING_FILE && rook.file() == wing.corner_file() {
+                let is_inside = (1..rules.size().files() - 1).contains(&king.file());
+                all_shuffled &= is_inside || validation == Validation::None;
+                if at_home(wing, rook) {
                     standard |= rook.bit();
                 } else {
                     all_standard = false;
@@ -107,7 +127,7 @@ impl Position {
             }
         }
         self.chess960 = chess960.unwrap_or(all_shuffled && !all_standard);
-        self.boards.castling = if self.chess960 { shuffled } else { standard };
+        self.set_castling(if self.chess960 { shuffled } else { standard });
         match named {
             Some(rook) if !self.chess960 => Err(SetupError::NeedsChess960(rook)),
             _ => Ok(()),

@@ -57,6 +57,7 @@ fn elaborate() -> Rules {
         size: Size::new(6, 7),
         start: Some("rwokqr/pppppp/6/6/6/PPPPPP/RWOKQ~R[Oo] b - - 0 1"),
         name: Some("Zoë's [game]"),
+        ..Changes::NONE
     };
     Rules::variant("crazyhouse").unwrap().vary(changes).unwrap()
 }
@@ -72,14 +73,48 @@ fn version_1_means_what_it_did() {
 }
 
 #[test]
+fn version_2_means_what_it_did() {
+    let tags: Vec<(String, String)> =
+        serde_json::from_str(include_str!("../../../tests/golden/rules_v2.json")).unwrap();
+    let region = |text| SquareSet::from_region(text).unwrap();
+    let hopper = Strategy::hopper(&Direction::ORTHOGONAL, Some(2), Some(4)).unwrap();
+    let rider = Strategy::from_betza("B9").unwrap().starting_in(region("a6-l10"));
+    let guard = Strategy::from_betza("K").unwrap().confined_to(region("*1 e2-h3"));
+    let kinds = [("hopper", "h", hopper.union(&rider)), ("guard", "g", guard)];
+    let kinds = kinds.map(|(n, l, moves)| Arc::new(PieceKind::new(n, l, moves, 2.0).unwrap()));
+    let laws = [
+        ("facing_kings", "false"),
+        ("promotion_zone", "*10 a9 / *1"),
+        ("promotion_limits", "h:2"),
+        ("castling_files", "bk"),
+        ("stalemate", "loss"),
+        ("move_rule", "-"),
+        ("extinction", "g"),
+        ("goal", "f10"),
+    ];
+    let changes = Changes {
+        kinds: &kinds,
+        without: "bq",
+        laws: &laws.map(|(name, value)| (name, Setting::parse(value))),
+        promotions: Some("hr/n"),
+        size: Size::new(12, 10),
+        start: Some("r4gk4r/6p5/12/12/12/12/12/12/H5P5/R4GK4R w KQkq - 0 1"),
+        name: None,
+    };
+    let rules = Rules::standard().vary(changes).unwrap();
+    assert!(read(&tags).unwrap().unwrap() == rules);
+    assert_eq!(rules.definition(), tags);
+}
+
+#[test]
 fn a_damaged_definition_names_its_tag() {
     for (tag, value, cause) in [
-        ("RulesVersion", "2", "upgrade pieceworks"),
+        ("RulesVersion", "3", "upgrade pieceworks"),
         ("RulesBase", "shogi", "no variant 'shogi'"),
-        ("RulesSize", "9x9", "4x4 to 8x8"),
+        ("RulesSize", "13x9", "4x4 to 12x10"),
         ("RulesPieceO", "QN amazon", "a movement, a value and a name"),
         ("RulesPieceO", "QX 1 amazon", "'X' is not supported"),
-        ("RulesPieceO", "(9,0) 1 amazon", "(files,ranks)"),
+        ("RulesPieceO", "(12,0) 1 amazon", "(files,ranks)"),
         ("RulesPieceO", "QN inf amazon", "finite"),
         ("RulesName", "50%", "damaged escape"),
         ("RulesDice", "2", "no part of a definition"),

@@ -36,19 +36,23 @@ fn check_position(board: &Board, every_pair: bool) {
     );
     let reread =
         Position::from_fen(rules, fen.as_str(), Some(position.chess960), Validation::None).unwrap();
-    assert!(reread.repeats(position), "{fen}");
-    assert_eq!(
-        (board.key(), board.checkers().any()),
-        (reread.key(), reread.is_check(rules)),
-        "{fen}"
-    );
+    // In Chess960 no FEN can say which of two kings on a rank has the rights.
+    let has_twin = |color: Color| {
+        let rank = SquareSet::rank(position.castlers[color as usize].rank());
+        (position.squares_of(rules.laws.castling_king.of(color)) & rank).several()
+    };
+    if !(position.chess960 && Color::ALL.into_iter().any(has_twin)) {
+        assert!(reread.repeats(position), "{fen} under {:?}", rules.definition());
+        assert_eq!(board.key(), reread.key(), "{fen}");
+    }
+    assert_eq!(board.checkers().any(), reread.is_check(rules), "{fen}");
 
     let judge = Judge { rules, position };
     let mut replies = 0;
     for &play in &plays {
         let san = position.san(rules, play);
         assert_eq!(
-            position.resolve(rules, Notation::parse(san.as_bytes()).unwrap()),
+            position.resolve(rules, rules.grammar().parse(san.as_bytes()).unwrap()),
             Some(play),
             "{san} in {fen}"
         );
@@ -61,7 +65,7 @@ fn check_position(board: &Board, every_pair: bool) {
         replies += position.after(rules, play).legal_move_count(rules);
     }
     assert_eq!(position.perft(rules, 2, 1, &Stop::never()), Ok(replies), "{fen}");
-    for to in Bitboard::FULL.when(every_pair) {
+    for to in rules.size().padded().squares().when(every_pair) {
         let steps = position.side(position.turn).into_iter();
         let steps =
             steps.flat_map(|from| [None, Some(Letter::QUEEN)].map(|l| Move::new(from, to, l)));
@@ -103,7 +107,7 @@ fn check_random_games(rng: &mut Rng, rules: &Arc<Rules>, games: usize) {
 #[test]
 fn random_compositions_agree_with_make_and_test() {
     let mut rng = Rng::new(1);
-    for _ in 0..400 {
+    for _ in 0..600 {
         let rules = Arc::new(random_rules(&mut rng));
         check_random_games(&mut rng, &rules, 4);
     }

@@ -4,89 +4,150 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, N
 
 use super::direction::Direction;
 use super::square::Square;
+use super::word::Word;
 
-/// One bit for each square. Iterates from a1 upward.
+/// One bit for each square, by default of those from a1 to h8. Iterates in the order of the indices.
 ///
 /// ```
-/// use chess::{Bitboard, Square};
+/// use chess::{Square, SquareSet};
 ///
-/// let crossing = Bitboard::file(4) & Bitboard::rank(3);
-/// assert_eq!(crossing.single(), Square::parse(b"e4"));
+/// let crossing = SquareSet::file(8) & SquareSet::rank(9);
+/// assert_eq!(crossing.single(), Square::parse(b"i10"));
+/// assert!(crossing.narrow().is_empty());
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Bitboard(pub u64);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Bitboard<W = u64>(pub W);
 
-impl Bitboard {
+/// Squares of a board of any size.
+pub type SquareSet = Bitboard<u128>;
+
+/// The squares of each file, and those of each rank.
+const LINES: [[u128; 16]; 2] = {
+    let mut lines = [[0; 16]; 2];
+    let mut index = 0;
+    while index < Square::COUNT {
+        let square = Square::new(index);
+        lines[0][square.file() as usize] |= 1 << index;
+        lines[1][square.rank() as usize] |= 1 << index;
+        index += 1;
+    }
+    lines
+};
+
+impl<W: Word> Bitboard<W> {
     /// No square.
-    pub const EMPTY: Self = Self(0);
-    /// All 64 squares.
-    pub const FULL: Self = Self(!0);
-    /// The squares of the shade of a1.
-    pub const DARK: Self = Self(0xAA55_AA55_AA55_AA55);
+    pub const EMPTY: Self = Self(W::ZERO);
+    /// Every bit. A [`SquareSet`] has eight that are no squares, so this is only a mask.
+    pub const FULL: Self = Self(W::MAX);
 
-    /// The squares of a rank, from 0 to 7.
+    /// The squares of the shade of a1.
     #[inline]
-    pub const fn rank(rank: u8) -> Self {
-        Self(0xFF << (8 * rank))
+    pub fn dark() -> Self {
+        Self(W::truncate(0xA5_A5A5_A5A5_AA55_AA55_AA55_AA55_AA55))
     }
 
-    /// The squares of a file, from 0 to 7.
+    /// The squares of a rank of its board, counted from 0.
     #[inline]
-    pub const fn file(file: u8) -> Self {
-        Self(0x0101_0101_0101_0101 << file)
+    pub fn rank(rank: u8) -> Self {
+        Self(W::truncate(match W::IS_WIDE {
+            true => LINES[1][usize::from(rank % 16)],
+            false => (0xFFu64 << (8 * rank)).into(),
+        }))
+    }
+
+    /// The squares of a file of its board, counted from 0.
+    #[inline]
+    pub fn file(file: u8) -> Self {
+        Self(W::truncate(match W::IS_WIDE {
+            true => LINES[0][usize::from(file % 16)],
+            false => (0x0101_0101_0101_0101u64 << file).into(),
+        }))
+    }
+
+    /// The set from its squares up to h8 and the rest, of which a narrow one takes none.
+    #[inline(always)]
+    pub(crate) fn join(low: Bitboard, high: Bitboard) -> Self {
+        Self(W::truncate(u128::from(high.0) << 64 | u128::from(low.0)))
+    }
+
+    /// The parts that [`Self::join`] takes.
+    #[inline(always)]
+    pub(crate) fn halves(self) -> [Bitboard; 2] {
+        [self.narrow(), Bitboard((self.0.extend() >> 64) as u64)]
+    }
+
+    /// Those of the squares that another word holds.
+    #[inline(always)]
+    pub fn cast<V: Word>(self) -> Bitboard<V> {
+        Bitboard(V::truncate(self.0.extend()))
+    }
+
+    /// Those of the squares that are from a1 to h8.
+    #[inline(always)]
+    pub fn narrow(self) -> Bitboard {
+        self.cast()
+    }
+
+    /// The same squares.
+    #[inline(always)]
+    pub fn wide(self) -> SquareSet {
+        self.cast()
     }
 
     /// The set if `keep`, or else nothing, without a branch.
-    #[inline]
-    pub const fn when(self, keep: bool) -> Self {
-        Self(self.0 & (keep as u64).wrapping_neg())
+    #[inline(always)]
+    pub fn when(self, keep: bool) -> Self {
+        let mask = Bitboard(u64::from(keep).wrapping_neg());
+        self & Self::join(mask, mask)
     }
 
     /// Whether it has no square.
-    #[inline]
-    pub const fn is_empty(self) -> bool {
-        self.0 == 0
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == W::ZERO
     }
 
     /// Whether it has at least one square.
-    #[inline]
-    pub const fn any(self) -> bool {
-        self.0 != 0
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0 != W::ZERO
     }
 
     /// Whether it has at least two squares.
-    #[inline]
-    pub const fn several(self) -> bool {
-        self.0 & self.0.wrapping_sub(1) != 0
+    #[inline(always)]
+    pub fn several(self) -> bool {
+        self.0 & self.0.wrapping_sub(W::ONE) != W::ZERO
     }
 
     /// The number of squares.
-    #[inline]
-    pub const fn len(self) -> u32 {
+    #[inline(always)]
+    pub fn len(self) -> u32 {
         self.0.count_ones()
     }
 
-    /// Whether it has this square.
-    #[inline]
-    pub const fn contains(self, square: Square) -> bool {
-        self.0 & square.bit().0 != 0
+    /// Whether it has this square, which must be one that its word holds.
+    #[inline(always)]
+    pub fn contains(self, square: Square) -> bool {
+        let [low, high] = self.halves();
+        let half = if W::IS_WIDE && !square.is_narrow() { high } else { low };
+        (half & square.bit()).any()
     }
 
     /// The square of the lowest index.
-    #[inline]
-    pub const fn first(self) -> Option<Square> {
-        if self.0 == 0 { None } else { Some(Square::new(self.0.trailing_zeros() as u8)) }
+    #[inline(always)]
+    pub fn first(self) -> Option<Square> {
+        self.any().then(|| Square::new(self.0.trailing_zeros() as u8))
     }
 
     /// The square of the highest index.
-    #[inline]
-    pub const fn last(self) -> Option<Square> {
-        if self.0 == 0 { None } else { Some(Square::new(self.0.ilog2() as u8)) }
+    #[inline(always)]
+    pub fn last(self) -> Option<Square> {
+        if self.is_empty() { None } else { Some(Square::new(self.0.ilog2() as u8)) }
     }
 
     /// The only square, if there is exactly one.
-    #[inline]
-    pub const fn single(self) -> Option<Square> {
+    #[inline(always)]
+    pub fn single(self) -> Option<Square> {
         if self.several() { None } else { self.first() }
     }
 
@@ -96,40 +157,50 @@ impl Bitboard {
         self.into_iter().fold(Self::EMPTY, |all, square| all | each(square))
     }
 
-    /// Every square moved by one step. Those that leave the board are gone.
-    #[inline]
-    pub const fn shift(self, step: Direction) -> Self {
+    /// Every square moved by one step. Those that leave its board are gone. A wide set is moved
+    /// square by square.
+    #[inline(always)]
+    pub fn shift(self, step: Direction) -> Self {
+        if W::IS_WIDE {
+            return self.into_iter().filter_map(|square| square.step(step)).collect();
+        }
         let files = step.files();
         let staying = if files >= 0 { 0xFFu8 >> files } else { 0xFFu8 << -files };
-        let kept = self.0 & (staying as u64 * Self::file(0).0);
+        let kept = self.narrow().0 & (u64::from(staying) * 0x0101_0101_0101_0101);
         let offset = step.offset();
-        Self(if offset >= 0 { kept << offset } else { kept >> -offset })
+        Bitboard(if offset >= 0 { kept << offset } else { kept >> -offset }).cast()
     }
 }
 
 impl Square {
+    /// The set of this square alone, which must be one that the word holds.
+    #[inline(always)]
+    pub fn bit<W: Word>(self) -> Bitboard<W> {
+        Bitboard(W::bit(self.index()))
+    }
+
     /// The set of this square alone.
-    #[inline]
-    pub const fn bit(self) -> Bitboard {
-        Bitboard(1 << self.index())
+    #[inline(always)]
+    pub fn set(self) -> SquareSet {
+        self.bit()
     }
 }
 
 macro_rules! operators {
     ($($trait:ident $method:ident $assign_trait:ident $assign_method:ident;)*) => {$(
-        impl $trait for Bitboard {
+        impl<W: Word> $trait for Bitboard<W> {
             type Output = Self;
 
-            #[inline]
+            #[inline(always)]
             fn $method(self, other: Self) -> Self {
                 Self(self.0.$method(other.0))
             }
         }
 
-        impl $assign_trait for Bitboard {
-            #[inline]
+        impl<W: Word> $assign_trait for Bitboard<W> {
+            #[inline(always)]
             fn $assign_method(&mut self, other: Self) {
-                self.0.$assign_method(other.0);
+                self.0 = self.0.$method(other.0);
             }
         }
     )*};
@@ -141,24 +212,24 @@ operators! {
     BitXor bitxor BitXorAssign bitxor_assign;
 }
 
-impl Not for Bitboard {
+impl<W: Word> Not for Bitboard<W> {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn not(self) -> Self {
         Self(!self.0)
     }
 }
 
-pub struct Squares(Bitboard);
+pub struct Squares<W>(Bitboard<W>);
 
-impl Iterator for Squares {
+impl<W: Word> Iterator for Squares<W> {
     type Item = Square;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Square> {
         let square = self.0.first()?;
-        self.0.0 &= self.0.0 - 1;
+        self.0 &= Bitboard(self.0.0.wrapping_sub(W::ONE));
         Some(square)
     }
 
@@ -167,20 +238,37 @@ impl Iterator for Squares {
     }
 }
 
-impl ExactSizeIterator for Squares {}
+impl<W: Word> ExactSizeIterator for Squares<W> {}
 
-impl IntoIterator for Bitboard {
+impl<W: Word> IntoIterator for Bitboard<W> {
     type Item = Square;
-    type IntoIter = Squares;
+    type IntoIter = Squares<W>;
 
-    #[inline]
-    fn into_iter(self) -> Squares {
+    #[inline(always)]
+    fn into_iter(self) -> Squares<W> {
         Squares(self)
     }
 }
 
-impl FromIterator<Square> for Bitboard {
+impl<W: Word> FromIterator<Square> for Bitboard<W> {
+    /// Leaves out the squares that the word does not hold.
+    #[inline]
     fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
-        squares.into_iter().fold(Self::EMPTY, |set, square| set | square.bit())
+        squares.into_iter().fold(Self::EMPTY, |set, square| set | square.set().cast())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_and_shades_agree_with_the_squares() {
+        for square in (0..Square::COUNT).map(Square::new) {
+            let (file, rank) = (square.file(), square.rank());
+            assert_eq!((SquareSet::file(file) & SquareSet::rank(rank)).single(), Some(square));
+            assert_eq!(SquareSet::dark().contains(square), (file + rank) % 2 == 0);
+            assert_eq!(Square::parse(square.name().as_bytes()), Some(Square::at(file, rank)));
+        }
     }
 }

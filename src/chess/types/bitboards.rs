@@ -51,7 +51,7 @@ static MASKS: [[Bitboard; POWER_COUNT]; 1 << POWER_COUNT] = {
     while index < POWER_COUNT << POWER_COUNT {
         let powers = index / POWER_COUNT;
         let power = index % POWER_COUNT;
-        masks[powers][power] = Bitboard::FULL.when(powers >> power & 1 == 1);
+        masks[powers][power] = Bitboard(if powers >> power & 1 == 1 { !0 } else { 0 });
         index += 1;
     }
     masks
@@ -71,13 +71,14 @@ impl FromIterator<Power> for Powers {
     }
 }
 
-/// The bitboards of a position. Those of the pieces lie together, and so make two vectors.
+/// The bitboards of 64 squares of a position. Those of the pieces lie together, and so make two
+/// vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct Bitboards {
     pub colors: [Bitboard; 2],
     powers: [Bitboard; POWER_COUNT],
-    /// The rooks that may still castle. Their side has one king, on the same rank.
+    /// The rooks that may still castle.
     pub castling: Bitboard,
     /// The square that a pawn has just passed over, if any. Where the double step has several
     /// directions, that does not tell which pawn it was, so the pawn's square is here too.
@@ -91,16 +92,6 @@ impl Bitboards {
         castling: Bitboard::EMPTY,
         en_passant: Bitboard::EMPTY,
     };
-
-    /// With the colours swapped, and every set of squares flipped.
-    pub fn mirrored(&self, flip: impl Fn(Bitboard) -> Bitboard + Copy) -> Self {
-        Self {
-            colors: [self.colors[1], self.colors[0]].map(flip),
-            powers: self.powers.map(flip),
-            castling: flip(self.castling),
-            en_passant: flip(self.en_passant),
-        }
-    }
 
     #[inline]
     pub fn side(&self, color: Color) -> Bitboard {
@@ -136,8 +127,9 @@ impl Bitboards {
     #[inline(always)]
     pub fn carry(&mut self, from: Square, to: Square) {
         let others = !(from.bit() | to.bit());
-        let carried =
-            |set: Bitboard| set & others | Bitboard((set.0 >> from.index() & 1) << to.index());
+        let carried = |set: Bitboard| {
+            set & others | Bitboard((set.0 >> (from.index() % 64) & 1) << (to.index() % 64))
+        };
         for index in 0..2 {
             self.colors[index] = carried(self.colors[index]);
         }

@@ -55,9 +55,9 @@ impl Direction {
         Self { files, ranks }
     }
 
-    /// `None` if both parts are 0, or either is beyond 7 squares.
+    /// `None` if both parts are 0, or either is beyond 11 squares.
     pub fn new(files: i128, ranks: i128) -> Option<Self> {
-        let fits = (-7..=7).contains(&files) && (-7..=7).contains(&ranks);
+        let fits = (-11..=11).contains(&files) && (-11..=11).contains(&ranks);
         (fits && (files, ranks) != (0, 0)).then_some(Self::of(files as i8, ranks as i8))
     }
 
@@ -73,7 +73,7 @@ impl Direction {
         self.ranks
     }
 
-    /// What the step adds to a square's index.
+    /// What the step adds to a square's index, from a1 to h8.
     #[inline]
     pub const fn offset(self) -> i8 {
         self.ranks * 8 + self.files

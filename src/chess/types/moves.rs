@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::ascii::Ascii;
-use super::castling::Castle;
+use super::castling::{Castle, Landing};
 use super::piece::Letter;
 use super::square::Square;
 
@@ -52,31 +52,35 @@ impl Move {
 
     /// Reads `e2e4`, `e7e8q`, `N@f3` or `0000`, in either case.
     pub fn from_uci(text: &[u8]) -> Option<Self> {
-        let (squares, promotion) = match text.trim_ascii() {
+        let (from, rest) = match text.trim_ascii() {
             b"0000" => return Some(Self::NULL),
             [letter, b'@', to @ ..] => {
                 return Some(Self::dropping(Letter::from_ascii(*letter)?, Square::parse(to)?));
             }
-            squares @ [_, _, _, _] => (squares, None),
-            [squares @ .., letter] if squares.len() == 4 => {
-                (squares, Some(Letter::from_ascii(*letter)?))
-            }
-            _ => return None,
+            squares => Square::split_first(squares)?,
         };
-        Some(Self::new(Square::parse(&squares[..2])?, Square::parse(&squares[2..])?, promotion))
+        match Square::split_first(rest)? {
+            (to, []) => Some(Self::new(from, to, None)),
+            (to, &[letter]) => Some(Self::new(from, to, Some(Letter::from_ascii(letter)?))),
+            _ => None,
+        }
     }
 
     /// The text that [`Self::from_uci`] reads, built without allocating.
     #[inline]
-    pub fn uci(self) -> Ascii<5> {
-        let [a, b] = self.from.ascii();
-        let [c, d] = self.to.ascii();
-        match (self.promotion, self.drop) {
-            _ if self.null => Ascii::new(*b"00000", 4),
-            (None, None) => Ascii::new([a, b, c, d, 0], 4),
-            (Some(letter), _) => Ascii::new([a, b, c, d, letter.lower()], 5),
-            (_, Some(letter)) => Ascii::new([letter.upper(), b'@', c, d, 0], 4),
+    pub fn uci(self) -> Ascii<8> {
+        if self.null {
+            return Ascii::new(*b"0000\0\0\0\0", 4);
         }
+        let (head, head_length) = match self.drop {
+            Some(letter) => (u16::from_le_bytes([letter.upper(), b'@']).into(), 2),
+            None => self.from.spelling(),
+        };
+        let (to, to_length) = self.to.spelling();
+        let length = head_length + to_length;
+        let promotion = u64::from(self.promotion.map_or(0, Letter::lower));
+        let text = head | to << (8 * head_length) | promotion << (8 * length);
+        Ascii::new(text.to_le_bytes(), length + usize::from(self.promotion.is_some()))
     }
 }
 
@@ -96,7 +100,7 @@ pub enum PlayKind {
     /// A pawn takes the one that has just passed `to`.
     EnPassant,
     /// The king castles with the rook on `to`.
-    Castle,
+    Castle(Landing),
     /// A piece of this kind comes from the pocket. `from` is the same as `to`.
     Drop(Letter),
     /// Only the turn changes.
@@ -129,6 +133,15 @@ impl Play {
         }
     }
 
+    /// The king and the rook, if this is castling.
+    #[inline]
+    pub fn castle(self) -> Option<Castle> {
+        match self.kind {
+            PlayKind::Castle(landing) => Some(Castle { king: self.from, rook: self.to, landing }),
+            _ => None,
+        }
+    }
+
     /// The play as users write it: castling as the king taking its rook, if `castles_by_capture`.
     #[inline]
     pub fn to_move(self, castles_by_capture: bool) -> Move {
@@ -138,8 +151,10 @@ impl Play {
         }
         std::hint::cold_path();
         match kind {
-            PlayKind::Castle if !castles_by_capture => {
-                Move::new(from, Castle { king: from, rook: to }.king_to(), None)
+            PlayKind::Castle(landing)
+                if !castles_by_capture && !landing.is_written_as_capture() =>
+            {
+                Move::new(from, Castle { king: from, rook: to, landing }.king_to(), None)
             }
             PlayKind::Drop(letter) => Move::dropping(letter, to),
             PlayKind::Pass => Move::NULL,
@@ -152,6 +167,6 @@ impl Castle {
     /// The play that castles, legal or not.
     #[inline]
     pub fn play(self) -> Play {
-        Play { from: self.king, to: self.rook, kind: PlayKind::Castle }
+        Play { from: self.king, to: self.rook, kind: PlayKind::Castle(self.landing) }
     }
 }

@@ -11,13 +11,13 @@ pub enum Termination {
     Stalemate,
     /// Neither side has the pieces to win.
     InsufficientMaterial,
-    /// 150 plies have passed without a capture or a pawn move.
+    /// 150 plies have passed without a capture or a pawn move: half as many again as a claim takes.
     SeventyFiveMoves,
-    /// The position has stood five times.
+    /// The position has stood five times: twice more than a claim takes.
     FivefoldRepetition,
-    /// A claim, after 100 plies without a capture or a pawn move.
+    /// A claim, after 100 plies without a capture or a pawn move, or as many as the rules say.
     FiftyMoves,
-    /// A claim, when the position stands for the third time.
+    /// A claim, when the position stands for the third time, or as often as the rules say.
     ThreefoldRepetition,
     /// The player to move has won by a rule of the variant.
     VariantWin,
@@ -58,13 +58,24 @@ impl Outcome {
     /// The end by a variant's own rule, if either side `has_won`. If both have, it is a draw.
     #[inline]
     pub(crate) fn by_variant(turn: Color, has_won: impl Fn(Color) -> bool) -> Option<Self> {
-        let (termination, winner) = match (has_won(turn), has_won(!turn)) {
+        let winner = match (has_won(turn), has_won(!turn)) {
             (false, false) => return None,
-            (true, false) => (Termination::VariantWin, Some(turn)),
-            (false, true) => (Termination::VariantLoss, Some(!turn)),
-            (true, true) => (Termination::VariantDraw, None),
+            (true, false) => Some(turn),
+            (false, true) => Some(!turn),
+            (true, true) => None,
         };
-        Some(Self { termination, winner })
+        Some(Self::won_by(winner, turn))
+    }
+
+    /// The end by a variant's own rule, when it is `turn`'s move.
+    #[inline]
+    pub(crate) fn won_by(winner: Option<Color>, turn: Color) -> Self {
+        let termination = match winner {
+            Some(winner) if winner == turn => Termination::VariantWin,
+            Some(_) => Termination::VariantLoss,
+            None => Termination::VariantDraw,
+        };
+        Self { termination, winner }
     }
 
     /// The result as PGN writes it, such as `1-0`.

@@ -113,3 +113,68 @@ impl Piece {
         Color::from_white(self.0.get() & 32 == 0)
     }
 }
+
+/// A set of letters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Letters(u32);
+
+impl Letters {
+    /// No letter.
+    pub const NONE: Self = Self(0);
+    /// Every piece, whatever its kind. It differs from the set of all the kinds where pieces are
+    /// counted, since they are then counted together.
+    pub const ANY: Self = Self(!0);
+
+    /// The set of one letter.
+    pub const fn of(letter: Letter) -> Self {
+        Self(1 << letter.index())
+    }
+
+    /// The set of the ASCII letters in `text`.
+    pub const fn new(text: &[u8]) -> Self {
+        match text {
+            [first, rest @ ..] => Self(1 << (*first & 31) | Self::new(rest).0),
+            [] => Self::NONE,
+        }
+    }
+
+    /// Whether it has this letter.
+    #[inline]
+    pub const fn has(self, letter: Letter) -> bool {
+        self.0 >> letter.index() & 1 == 1
+    }
+
+    /// Whether it has no letter.
+    #[inline]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The letters, by the alphabet.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = Letter> {
+        let rest = |&left: &u32| Some(left & left.wrapping_sub(1));
+        let lowest = std::iter::successors(Some(self.0 & 0x7FF_FFFE), rest);
+        lowest.map_while(|left| Letter::from_ascii(b'`' + left.trailing_zeros() as u8))
+    }
+
+    /// The letters that `other` lacks. [`Self::ANY`] stays as it is.
+    pub fn without(self, other: Self) -> Self {
+        if self == Self::ANY { self } else { Self(self.0 & !other.0) }
+    }
+}
+
+impl FromIterator<Letter> for Letters {
+    fn from_iter<I: IntoIterator<Item = Letter>>(letters: I) -> Self {
+        Self(letters.into_iter().fold(0, |set, letter| set | Self::of(letter).0))
+    }
+}
+
+impl fmt::Display for Letters {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::ANY => f.write_str("*"),
+            _ => self.iter().try_for_each(|letter| letter.fmt(f)),
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! The pieces in hand, in games that have drops.
 
-use super::bitboard::Bitboard;
+use super::bitboard::{Bitboard, SquareSet};
 use super::color::Color;
 use super::piece::{Letter, Piece};
 
@@ -8,15 +8,26 @@ use super::piece::{Letter, Piece};
 pub struct Pockets {
     /// By colour, then by letter from a.
     counts: [[u8; 26]; 2],
-    /// The pieces on the board that were pawns, and go into a pocket as pawns.
-    pub promoted: Bitboard,
+    /// In halves, which need less alignment than the whole.
+    promoted: [Bitboard; 2],
 }
 
 impl Pockets {
-    pub const EMPTY: Self = Self { counts: [[0; 26]; 2], promoted: Bitboard::EMPTY };
+    pub const EMPTY: Self = Self { counts: [[0; 26]; 2], promoted: [Bitboard::EMPTY; 2] };
 
     /// The most pieces that a board and its pockets hold together, which no move changes.
     pub const MOST_PIECES: usize = 128;
+
+    /// The pieces on the board that were pawns, and go into a pocket as pawns.
+    #[inline]
+    pub fn promoted(&self) -> SquareSet {
+        Bitboard::join(self.promoted[0], self.promoted[1])
+    }
+
+    #[inline]
+    pub fn set_promoted(&mut self, squares: SquareSet) {
+        self.promoted = squares.halves();
+    }
 
     #[inline]
     pub fn count(&self, piece: Piece) -> u8 {

@@ -1,14 +1,15 @@
 //! A position, and what can be read from it without rules.
 
-use super::bitboard::Bitboard;
+use super::bitboard::{Bitboard, SquareSet};
 use super::bitboards::{Bitboards, Power};
-use super::castling::{Castle, Wing};
+use super::castling::Wing;
 use super::color::Color;
 use super::mailbox::Mailbox;
 use super::moves::{Play, PlayKind};
 use super::piece::{Letter, Piece};
 use super::pockets::Pockets;
 use super::square::Square;
+use super::word::Word;
 
 /// The pieces, the turn, the rights and the clocks, as a small `Copy` value. Every question takes
 /// `&self`, and most take the rules that it was set up under.
@@ -27,13 +28,20 @@ use super::square::Square;
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Position {
+    /// Those of the squares from a1 to h8.
     pub(crate) boards: Bitboards,
+    /// Those of the other squares, which only a wide board has.
+    pub(crate) beyond: Bitboards,
     pub(crate) mailbox: Mailbox,
     pub(crate) pockets: Pockets,
     /// The square that a pawn has just passed, legal capture or not: a verdict tells them apart.
     pub(crate) passed: Option<Square>,
     /// Where that pawn stands, if there is one.
     pub(crate) ep_pawn: Square,
+    /// By colour: where the king stands that its castling rights belong to, if it has any.
+    pub(crate) castlers: [Square; 2],
+    /// Once makruk's count has begun, the plies that it allows. The halfmove clock then counts.
+    pub(crate) count_limit: u8,
     /// The checks given by each colour, where the rules count them.
     pub(crate) checks: [u8; 2],
     pub(crate) turn: Color,
@@ -45,16 +53,52 @@ pub struct Position {
 impl Position {
     pub(crate) const EMPTY: Self = Self {
         boards: Bitboards::EMPTY,
+        beyond: Bitboards::EMPTY,
         mailbox: Mailbox::EMPTY,
         pockets: Pockets::EMPTY,
         passed: None,
         ep_pawn: Square::new(0),
+        castlers: [Square::new(0); 2],
+        count_limit: 0,
         checks: [0; 2],
         turn: Color::White,
         chess960: false,
         halfmove_clock: 0,
         fullmove_number: 1,
     };
+
+    /// One of the sets that the bitboards hold.
+    #[inline(always)]
+    pub(crate) fn get<W: Word>(&self, set: impl Fn(&Bitboards) -> Bitboard) -> Bitboard<W> {
+        Bitboard::join(set(&self.boards), set(&self.beyond))
+    }
+
+    /// The rooks that may still castle.
+    #[inline]
+    pub(crate) fn castling(&self) -> SquareSet {
+        self.get(|boards| boards.castling)
+    }
+
+    #[inline]
+    pub(crate) fn set_castling(&mut self, rooks: SquareSet) {
+        [self.boards.castling, self.beyond.castling] = rooks.halves();
+    }
+
+    /// See [`Bitboards::en_passant`].
+    #[inline]
+    pub(crate) fn en_passant_marks(&self) -> SquareSet {
+        self.get(|boards| boards.en_passant)
+    }
+
+    #[inline]
+    pub(crate) fn set_en_passant_marks(&mut self, marks: SquareSet) {
+        [self.boards.en_passant, self.beyond.en_passant] = marks.halves();
+    }
+
+    #[inline]
+    pub(crate) fn with(&self, power: Power) -> SquareSet {
+        self.get(|boards| boards.with(power))
+    }
 
     /// The side to move.
     #[inline]
@@ -88,7 +132,7 @@ impl Position {
     /// The square on which a pawn can legally be taken en passant.
     #[inline]
     pub fn en_passant(&self) -> Option<Square> {
-        self.passed.filter(|_| self.boards.en_passant.any())
+        self.passed.filter(|_| self.en_passant_marks().any())
     }
 
     /// The square that a pawn has just passed over, whether or not it can be taken there.
@@ -103,13 +147,18 @@ impl Position {
     }
 
     /// The pieces that were pawns, where the rules have pockets.
-    pub fn promoted(&self) -> Bitboard {
-        self.pockets.promoted
+    pub fn promoted(&self) -> SquareSet {
+        self.pockets.promoted()
     }
 
     /// The checks that one side has given: 0 unless the rules count them.
     pub fn checks_given(&self, color: Color) -> u8 {
         self.checks[color as usize]
+    }
+
+    /// The plies that makruk's count allows, or 0 until it has begun.
+    pub fn count_limit(&self) -> u8 {
+        self.count_limit
     }
 
     /// The piece on a square, if any.
@@ -118,33 +167,36 @@ impl Position {
         self.mailbox.get(square)
     }
 
-    /// Each piece with its square, from a1 upward.
+    /// Each piece with its square, in the order of the indices.
     pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
         self.occupied().into_iter().filter_map(|square| Some((square, self.piece_at(square)?)))
     }
 
     /// The squares of all pieces.
     #[inline]
-    pub fn occupied(&self) -> Bitboard {
-        self.boards.occupied()
+    pub fn occupied(&self) -> SquareSet {
+        self.get(Bitboards::occupied)
     }
 
     /// The squares of one side's pieces.
     #[inline]
-    pub fn side(&self, color: Color) -> Bitboard {
-        self.boards.side(color)
+    pub fn side(&self, color: Color) -> SquareSet {
+        self.get(|boards| boards.side(color))
     }
 
     /// The squares of every such piece.
     #[inline(always)]
-    pub fn squares_of(&self, piece: Piece) -> Bitboard {
-        self.mailbox.squares_of(piece)
+    pub fn squares_of(&self, piece: Piece) -> SquareSet {
+        match self.beyond.occupied().is_empty() {
+            true => self.mailbox.squares_of::<u64>(piece).wide(),
+            false => self.mailbox.squares_of(piece),
+        }
     }
 
     /// The squares of PNBRQK, of both colours. Only for a board whose pieces all move as those do.
     #[inline]
-    pub fn standard_kinds(&self) -> [Bitboard; 6] {
-        let with = |power| self.boards.with(power);
+    pub fn standard_kinds(&self) -> [SquareSet; 6] {
+        let with = |power| self.with(power);
         let diagonal = with(Power::Diagonal);
         let orthogonal = with(Power::Orthogonal);
         let bishops = diagonal & !orthogonal;
@@ -156,35 +208,35 @@ impl Position {
     /// The square of one side's royal piece.
     #[inline]
     pub fn king(&self, color: Color) -> Option<Square> {
-        self.boards.kings(color).first()
+        self.kings(color).first()
     }
 
     /// The squares of one side's royal pieces. Only an unvalidated board has several.
     #[inline]
-    pub fn kings(&self, color: Color) -> Bitboard {
-        self.boards.kings(color)
+    pub fn kings(&self, color: Color) -> SquareSet {
+        self.get(|boards| boards.kings(color))
     }
 
     /// The squares of one side's pawns.
     #[inline]
-    pub fn pawns(&self, color: Color) -> Bitboard {
-        self.boards.with(Power::Pawn) & self.side(color)
+    pub fn pawns(&self, color: Color) -> SquareSet {
+        self.with(Power::Pawn) & self.side(color)
     }
 
-    /// The king and the rook, if `color` still has the right to castle on that wing.
+    /// The rook's square, if `color` still has the right to castle on that wing.
     #[inline]
-    pub fn castling_right(&self, color: Color, wing: Wing) -> Option<Castle> {
-        let king = self.king(color)?;
-        let rook = (self.boards.castling & self.side(color) & wing.beside(king)).first()?;
-        Some(Castle { king, rook })
+    pub fn castling_right(&self, color: Color, wing: Wing) -> Option<Square> {
+        let rooks = self.castling() & self.side(color);
+        let outermost = if wing == Wing::King { rooks.last() } else { rooks.first() };
+        outermost.filter(|&rook| Wing::of(rook, self.castlers[color as usize]) == wing)
     }
 
     /// The piece that a play takes.
     #[inline]
     pub fn captured(&self, play: Play) -> Option<Piece> {
         match play.kind {
-            PlayKind::EnPassant => Some(Letter::PAWN.of(!self.turn)),
-            PlayKind::Castle | PlayKind::Drop(_) | PlayKind::Pass => None,
+            PlayKind::EnPassant => self.piece_at(self.ep_pawn),
+            PlayKind::Castle(_) | PlayKind::Drop(_) | PlayKind::Pass => None,
             _ => self.piece_at(play.to).filter(|piece| piece.color() != self.turn),
         }
     }
@@ -196,11 +248,12 @@ impl Position {
             && (self.turn, self.checks) == (other.turn, other.checks)
             && self.mailbox == other.mailbox
             && self.pockets == other.pockets
+            && self.beyond == other.beyond
     }
 
     /// Whether the two have one FEN.
     pub fn equals(&self, other: &Self) -> bool {
-        let clocks = |position: &Self| (position.halfmove_clock, position.fullmove_number);
+        let clocks = |at: &Self| (at.halfmove_clock, at.fullmove_number, at.count_limit);
         self.repeats(other) && clocks(self) == clocks(other)
     }
 }

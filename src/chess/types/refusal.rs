@@ -1,6 +1,6 @@
 //! What can forbid a move.
 
-use super::bitboard::Bitboard;
+use super::bitboard::SquareSet;
 use super::square::Square;
 
 /// Why a move is illegal, with the pieces to blame. A `Verdict` puts it in words.
@@ -19,22 +19,25 @@ pub enum Refusal {
     /// The move names a piece, but is no promotion.
     NotPromoting,
     PromotionChoice,
+    /// The mover has as many of that kind as it may.
+    PromotionLimit,
     /// These would attack the mover's king.
-    Check(Bitboard),
+    Check(SquareSet),
     /// These would attack the other king.
-    GivesCheck(Bitboard),
+    GivesCheck(SquareSet),
     /// These can capture.
-    MustCapture(Bitboard),
+    MustCapture(SquareSet),
     KingCaptures,
     /// This king of the mover's would explode.
-    ExplodesKing(Bitboard),
+    ExplodesKing(SquareSet),
     NoDrops,
     NotInPocket,
     Occupied,
-    PawnOnEndRank,
+    /// The piece may not be dropped on that square.
+    DropZone,
     NoCastlingRight,
-    CastlingBlocked(Bitboard),
-    CastlingOutOfCheck(Bitboard),
-    CastlingThroughCheck(Square, Bitboard),
-    CastlingIntoCheck(Square, Bitboard),
+    CastlingBlocked(SquareSet),
+    CastlingOutOfCheck(SquareSet),
+    CastlingThroughCheck(Square, SquareSet),
+    CastlingIntoCheck(Square, SquareSet),
 }

@@ -1,99 +1,104 @@
-//! The places at which a variant can differ. In the standard kernel each folds to nothing.
+//! The places at which the laws have a say. In the standard kernel each folds to nothing.
 
-use super::{
-    antichess, atomic, chess, crazyhouse, horde, king_of_the_hill, minichess, racing_kings,
-    shatranj, three_check,
-};
-use crate::position::{Kernel, Perspective, Step};
-use crate::rules::{Preset, Rules, Variant};
-use crate::types::{Bitboard, Color, Outcome, Piece, Play, Position, Refusal, Square, Termination};
+use super::{counting, endings, explosions, horde, material, pockets};
+use crate::position::{Kernel, Perspective, Set, Step};
+use crate::rules::{Aim, MoveType, Rules};
+use crate::types::{Bitboard, Color, Outcome, Piece, Play, Position, Refusal, Square};
 
-/// Standard chess is the first.
-pub static PRESETS: [Preset; 11] = [
-    chess::CHESS,
-    crazyhouse::CRAZYHOUSE,
-    atomic::ATOMIC,
-    antichess::ANTICHESS,
-    horde::HORDE,
-    king_of_the_hill::KING_OF_THE_HILL,
-    three_check::THREE_CHECK,
-    racing_kings::RACING_KINGS,
-    minichess::GARDNER,
-    minichess::LOS_ALAMOS,
-    shatranj::SHATRANJ,
-];
-
-/// Their pieces that would give check to a king of ours on `square`, among `occupied`.
+/// Their pieces that would give check to a king of ours on `square`, among `occupied`. A king that
+/// it may not face counts.
 #[inline(always)]
-pub fn threats<K: Kernel>(view: &Perspective<K>, square: Square, occupied: Bitboard) -> Bitboard {
-    match view.kernel.variant() {
-        Variant::Atomic => atomic::threats(view, square, occupied),
-        _ => view.attackers(square, occupied),
+pub fn threats<K: Kernel>(view: &Perspective<K>, square: Square, occupied: Set<K>) -> Set<K> {
+    if view.kernel.laws().explosions {
+        return explosions::threats(view, square, occupied);
+    }
+    let mut threats = view.attackers(square, occupied);
+    for king in view.kings_in_line(square) {
+        let is_faced = (view.kernel.tables().between(square, king) & occupied).is_empty();
+        threats |= king.bit().when(is_faced);
+    }
+    threats
+}
+
+/// The laws' ruling on a step that the piece can take, or `None` to leave it to the rule that the
+/// king must be safe.
+#[inline(always)]
+pub fn ruling<K: Kernel>(
+    view: &Perspective<K>,
+    step: Step<K::Word>,
+) -> Option<Result<(), Refusal>> {
+    let laws = view.kernel.laws();
+    if laws.explosions && view.takes(step) {
+        return Some(explosions::judge_capture(view, step));
+    } else if !laws.checks {
+        let checkers = checks_given(view, step, step.occupancy(view.occupied()));
+        return checkers.any().then(|| Err(Refusal::GivesCheck(checkers.wide())));
+    }
+    None
+}
+
+impl<K: Kernel> Perspective<'_, K> {
+    #[inline(always)]
+    pub fn takes(&self, step: Step<K::Word>) -> bool {
+        (self.theirs() & step.to.bit() | step.ep_pawn).any()
     }
 }
 
-/// The variant's ruling on a step that the piece can take, or `None` to leave it to the rule that
-/// the king must be safe.
+/// Our pieces that would give check after `step`, which leaves `occupied`. A piece that is dropped is
+/// given by its square.
 #[inline(always)]
-pub fn ruling<K: Kernel>(view: &Perspective<K>, step: Step) -> Option<Result<(), Refusal>> {
-    let captures = (view.theirs() & step.to.bit() | step.ep_pawn).any();
-    let any = |blamed: Bitboard| blamed.any().then_some(blamed);
-    match view.kernel.variant() {
-        Variant::Atomic if captures => Some(atomic::judge_capture(view, step)),
-        Variant::Antichess if !captures => {
-            Some(Err(Refusal::MustCapture(any(antichess::captors(view))?)))
-        }
-        Variant::RacingKings => {
-            Some(Err(Refusal::GivesCheck(any(racing_kings::checks_given(view, step))?)))
-        }
-        _ => None,
+pub fn checks_given<K: Kernel>(
+    view: &Perspective<K>,
+    step: Step<K::Word>,
+    occupied: Set<K>,
+) -> Set<K> {
+    let movement = view.kernel.movement(step.piece);
+    let mover = if step.from.any() { step.from } else { step.to.bit() };
+    let mut checkers = Bitboard::EMPTY;
+    for king in view.kings(!view.us) & !step.to.bit() {
+        let direct = movement.reaches(view.kernel, step.to, king, MoveType::Attack, occupied);
+        checkers |= view.reversed().attackers(king, occupied) & !step.from | mover.when(direct);
     }
+    checkers
 }
 
 /// The steps that [`ruling`] may judge otherwise than chess does.
 #[derive(Clone, Copy, Default)]
-pub struct UncertainMoves {
+pub struct UncertainMoves<W> {
     /// Those that leave one of these squares.
-    pub from: Bitboard,
+    pub from: Bitboard<W>,
     /// Those that arrive on one of these.
-    pub to: Bitboard,
+    pub to: Bitboard<W>,
     /// Those that arrive where the piece is aimed at one of these.
-    pub aimed_at: Bitboard,
+    pub aimed_at: Bitboard<W>,
 }
 
-/// `None` if masks, with [`compulsory_targets`], decide every move.
+/// `None` if masks decide every move.
 #[inline(always)]
-pub fn uncertain_moves<K: Kernel>(view: &Perspective<K>) -> Option<UncertainMoves> {
-    match view.kernel.variant() {
-        Variant::Atomic => Some(UncertainMoves { to: view.theirs(), ..UncertainMoves::default() }),
-        Variant::RacingKings => {
-            let other = view.reversed().check_info();
-            let from = other.shields | Bitboard::FULL.when(other.checkers.any());
-            Some(UncertainMoves { from, to: other.shields, aimed_at: view.boards.kings(!view.us) })
-        }
-        _ => None,
-    }
-}
-
-/// The squares on which every move but en passant must end, in a game without royalty.
-#[inline(always)]
-pub fn compulsory_targets<K: Kernel>(view: &Perspective<K>) -> Bitboard {
-    match view.kernel.variant() {
-        Variant::Antichess if antichess::captors(view).any() => view.theirs(),
-        _ => Bitboard::FULL,
+pub fn uncertain_moves<K: Kernel>(view: &Perspective<K>) -> Option<UncertainMoves<K::Word>> {
+    let laws = view.kernel.laws();
+    if laws.explosions {
+        Some(UncertainMoves { to: view.theirs(), ..UncertainMoves::default() })
+    } else if !laws.checks {
+        let other = view.reversed().check_info();
+        let from = other.shields | Bitboard::FULL.when(other.checkers.any());
+        Some(UncertainMoves { from, to: other.shields, aimed_at: view.kings(!view.us) })
+    } else {
+        None
     }
 }
 
 /// Whether any hook does more than in chess.
-#[inline]
+#[inline(always)]
 pub fn has_own_code<K: Kernel>(kernel: K) -> bool {
-    kernel.variant() != Variant::Chess
+    K::WIDE || K::GENERAL && kernel.rules().has_own_code
 }
 
 /// Whether [`after_play`] can change anything.
-#[inline]
+#[inline(always)]
 pub fn has_side_effects<K: Kernel>(kernel: K) -> bool {
-    matches!(kernel.variant(), Variant::Crazyhouse | Variant::Atomic | Variant::ThreeCheck)
+    let laws = kernel.laws();
+    laws.drops || laws.explosions || laws.checks_to_win.is_some() || laws.counting.is_some()
 }
 
 /// What a play does, once the pieces have moved and the turn has passed.
@@ -104,73 +109,63 @@ pub fn after_play<K: Kernel>(
     play: Play,
     captured: Option<Piece>,
 ) {
-    match kernel.variant() {
-        Variant::Crazyhouse => crazyhouse::after_play(kernel.rules(), position, play, captured),
-        Variant::Atomic if captured.is_some() => {
-            position.remove(atomic::blast(kernel.tables(), &position.boards, play.to));
-        }
-        Variant::ThreeCheck => three_check::after_play(kernel, position),
-        _ => {}
+    let laws = kernel.laws();
+    let turn = position.turn;
+    if laws.drops {
+        pockets::after_play(kernel.rules(), position, play, captured);
+    }
+    if laws.explosions && captured.is_some() {
+        position.remove(explosions::blast(&position.seen_by(kernel, turn), play.to).wide());
+    }
+    if laws.checks_to_win.is_some() {
+        let view = position.seen_by(kernel, turn);
+        let is_attacked = |king| threats(&view, king, view.occupied()).any();
+        position.checks[!turn as usize] += u8::from(view.kings(turn).into_iter().any(is_attacked));
+    }
+    if let Some(counting) = laws.counting.filter(|_| K::WIDE) {
+        counting::after_play(kernel.rules(), counting, position, play, captured);
     }
 }
 
-/// The end of the game by a rule of the variant. After it no move is legal.
+/// The end of the game by a law. After it no move is legal.
 #[inline(always)]
 pub fn ending<K: Kernel>(kernel: K, position: &Position) -> Option<Outcome> {
-    match kernel.variant() {
-        Variant::Chess | Variant::Crazyhouse => None,
-        Variant::Atomic => atomic::ending(position),
-        Variant::Antichess => antichess::ending(position),
-        Variant::Horde => horde::ending(position),
-        Variant::KingOfTheHill => king_of_the_hill::ending(kernel.rules().size(), position),
-        Variant::ThreeCheck => three_check::ending(position),
-        Variant::RacingKings => racing_kings::ending(kernel, position),
-        Variant::Shatranj => shatranj::ending(kernel, position),
-    }
-}
-
-/// What comes of it if the side to move, `turn`, has no move and is not in check.
-pub fn stalemate(rules: &Rules, turn: Color) -> Outcome {
-    let (termination, winner) = match rules.laws.variant {
-        Variant::Antichess => (Termination::VariantWin, Some(turn)),
-        Variant::Shatranj => (Termination::VariantLoss, Some(!turn)),
-        _ => (Termination::Stalemate, None),
-    };
-    Outcome { termination, winner }
+    if K::GENERAL && kernel.rules().has_ending { endings::ending(kernel, position) } else { None }
 }
 
 /// True only where it is certain from the pieces left that no sequence of moves wins for `color`.
 #[inline]
 pub fn cannot_win(rules: &Rules, position: &Position, color: Color) -> bool {
-    match rules.laws.variant {
-        Variant::Chess => chess::cannot_win(rules, position, color),
-        Variant::Crazyhouse => crazyhouse::cannot_win(rules, position),
-        Variant::Atomic => atomic::cannot_win(rules, position, color),
-        Variant::Antichess => antichess::cannot_win(position, color),
-        Variant::Horde => horde::cannot_win(rules, position, color),
-        Variant::KingOfTheHill | Variant::RacingKings => false,
-        Variant::ThreeCheck => chess::cannot_check(rules, position, color),
-        Variant::Shatranj => shatranj::is_bare(position, color),
+    match rules.aim {
+        Aim::Mate => material::cannot_mate(rules, position, color),
+        Aim::MateWithDrops => material::cannot_mate_with_drops(rules, position),
+        Aim::Explosion => material::cannot_explode(rules, position, color),
+        Aim::Giveaway => material::cannot_give_away(position, color),
+        Aim::Horde => horde::cannot_win(rules, position, color),
+        Aim::Checks => material::cannot_check(rules, position, color),
+        Aim::BareKing => material::is_bare(position, color),
+        Aim::Palace => material::cannot_reach_palace(rules, position, color),
+        Aim::Other => false,
     }
 }
 
 /// Whether a valid position has a king of this colour.
 #[inline]
-pub fn needs_king(rules: &Rules, position: &Position, color: Color) -> bool {
-    match rules.laws.variant {
-        // The king of the side to move may just have exploded.
-        Variant::Atomic => color != position.turn,
-        Variant::Horde => false,
-        _ => rules.royal().is_some(),
-    }
+pub fn needs_king<K: Kernel>(kernel: K, position: &Position, color: Color) -> bool {
+    let laws = kernel.laws();
+    // The king of the side to move may just have exploded.
+    !(laws.royal.is_empty() || laws.horde || laws.explosions && color == position.turn)
 }
 
-/// Why the variant cannot have a position that chess could. `view` is that of the side to move.
+/// Why the laws cannot have a position that chess could. `view` is that of the side to move.
 #[inline]
-pub fn setup_fault<K: Kernel>(view: &Perspective<K>, position: &Position) -> Option<&'static str> {
-    match view.kernel.variant() {
-        Variant::Horde => horde::setup_fault(position),
-        Variant::RacingKings => racing_kings::setup_fault(view),
-        _ => None,
+pub fn setup_fault<K: Kernel>(view: &Perspective<K>) -> Option<&'static str> {
+    let laws = view.kernel.laws();
+    if laws.horde && view.kings(view.us).any() == view.kings(!view.us).any() {
+        Some("in horde, one side has a king and the other has none")
+    } else if !laws.checks && view.check_info().checkers.any() {
+        Some("under these rules, as in racing kings, no king is ever in check")
+    } else {
+        None
     }
 }

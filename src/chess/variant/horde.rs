@@ -1,27 +1,8 @@
-//! Horde: one side has many pawns and no king. It wins by mate, and loses with its last piece.
+//! Whether a horde, which has no king, has the pieces to mate.
 
-use super::chess::{CHESS, non_royals};
-use crate::rules::{Laws, Preset, Rules, Variant};
-use crate::types::{Bitboard, Color, Outcome, Position};
-
-pub const HORDE: Preset = Preset {
-    name: "horde",
-    tag: "Horde",
-    aliases: &[],
-    laws: Laws { variant: Variant::Horde, first_rank_step: true, ..Laws::CHESS },
-    start: "rnbqkbnr/pppppppp/8/1PP2PP1/PPPPPPPP/PPPPPPPP/PPPPPPPP/PPPPPPPP w kq - 0 1",
-    ..CHESS
-};
-
-#[inline]
-pub fn ending(position: &Position) -> Option<Outcome> {
-    Outcome::by_variant(position.turn, |color| position.side(!color).is_empty())
-}
-
-pub fn setup_fault(position: &Position) -> Option<&'static str> {
-    let [white, black] = Color::ALL.map(|color| position.king(color).is_some());
-    (white == black).then_some("in horde, one side has a king and the other has none")
-}
+use super::material::non_royals;
+use crate::rules::Rules;
+use crate::types::{Color, Position, SquareSet};
 
 /// How many of each kind a side has.
 #[derive(Clone, Copy)]
@@ -40,9 +21,10 @@ pub fn cannot_win(rules: &Rules, position: &Position, color: Color) -> bool {
         return horde.is_empty();
     }
     let [pawns, knights, bishops, rooks, queens, _] = position.standard_kinds();
-    let shade = Bitboard::DARK ^ Bitboard::FULL.when((horde & bishops & Bitboard::DARK).is_empty());
+    let shade =
+        SquareSet::dark() ^ SquareSet::FULL.when((horde & bishops & SquareSet::dark()).is_empty());
     let [horde, defence] = [horde, non_royals(position) & !horde].map(|side| {
-        let count = |squares: Bitboard| (side & squares).len();
+        let count = |squares: SquareSet| (side & squares).len();
         Force {
             pawns: count(pawns),
             knights: count(knights),

@@ -1,20 +1,17 @@
-//! The built-in games. Each has a file that holds only how it differs from chess, and `hooks` has
-//! the few places at which the rest of the code asks.
+//! The built-in games as data, and the code behind the laws that chess lacks. `hooks` has the few
+//! places at which the rest of the code asks.
 
-mod antichess;
-mod atomic;
-mod chess;
-mod crazyhouse;
+mod counting;
+mod endings;
+mod explosions;
 mod hooks;
 mod horde;
-mod king_of_the_hill;
-mod minichess;
-mod racing_kings;
-mod shatranj;
-mod three_check;
+mod material;
+mod pockets;
+mod presets;
 
-pub use chess::STARTING_FEN;
 pub use hooks::{
-    PRESETS, UncertainMoves, after_play, cannot_win, compulsory_targets, ending, has_own_code,
-    has_side_effects, needs_king, ruling, setup_fault, stalemate, threats, uncertain_moves,
+    UncertainMoves, after_play, cannot_win, checks_given, ending, has_own_code, has_side_effects,
+    needs_king, ruling, setup_fault, threats, uncertain_moves,
 };
+pub use presets::{PRESETS, STARTING_FEN};

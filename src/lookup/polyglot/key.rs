@@ -18,7 +18,8 @@ const KINDS: [u8; 32] = {
     kinds
 };
 
-/// The hash by which Polyglot books know a position. `None` if a piece's letter is not in PNBRQK.
+/// The hash by which Polyglot books know a position. `None` if a piece's letter is not in PNBRQK,
+/// or its square is beyond h8.
 ///
 /// En passant counts whenever a pawn stands ready, even if the capture is illegal.
 ///
@@ -32,6 +33,7 @@ pub fn polyglot_key(position: &Position) -> Option<u64> {
     let mut key = 0;
     let turn = position.turn();
     for (square, piece) in position.pieces() {
+        square.is_narrow().then_some(())?;
         let kind = usize::from(KINDS[piece.letter().index()]);
         key ^=
             NUMBERS[..CASTLING].get(128 * kind + 64 * piece.color() as usize + square.index())?;

@@ -20,7 +20,7 @@ pub fn placement(position: &Position, mirrored: bool) -> Placement {
     for color in Color::ALL {
         let first = if color.is_white() == mirrored { BLACK + PAWN } else { PAWN };
         for (kind, squares) in position.standard_kinds().into_iter().enumerate() {
-            let squares = (squares & position.side(color)).0;
+            let squares = (squares & position.side(color)).narrow().0;
             placement[usize::from(first) + kind] =
                 Bitboard(if mirrored { squares.swap_bytes() } else { squares });
         }

@@ -130,7 +130,7 @@ impl Prober<'_> {
         }
         let rules = Rules::standard();
         let mut captures =
-            Captures { targets: position.side(!position.turn()), plays: ArrayVec::new() };
+            Captures { targets: position.side(!position.turn()).narrow(), plays: ArrayVec::new() };
         position.generate(rules, &mut captures);
         // The tables know nothing of en passant. It is tried last, to see whether it alone is best.
         let is_en_passant = |play: &Play| play.kind == PlayKind::EnPassant;

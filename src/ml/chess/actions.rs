@@ -7,11 +7,14 @@ use super::layouts::{self, Slots};
 use base::parallel::lock;
 use chess::{
     Board, Castle, Color, Judge, Letter, Move, Play, PlayKind, Position, Rules, Size, Square,
-    Verdict, Wing,
+    SquareSet, Verdict, Wing,
 };
 
 /// How many layouts that were derived from rules stay built.
 const CACHED_LAYOUTS: usize = 16;
+
+/// An index for each source and target.
+pub(super) type Indices = [[u16; 128]; 128];
 
 /// What a layout has no place for.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -27,6 +30,8 @@ pub enum Inexpressible {
         .castle.king, .castle.rook
     )]
     Castling { layout: &'static str, castle: Castle },
+    #[error("these rules have {0} moves in the squares layout, which is limited to 65535")]
+    TooMany(usize),
     #[error("no layout has an index for the null move")]
     Pass,
 }
@@ -86,7 +91,7 @@ impl Numbering {
             LazyLock::new(|| fixed(Maia3, layouts::maia3())),
         ];
         match self {
-            Squares => Ok(squares(rules)),
+            Squares => squares(rules),
             _ if rules.is_standard() => Ok(Arc::clone(&FIXED[self as usize])),
             _ => Err(Inexpressible::CustomRules(self.name())),
         }
@@ -94,22 +99,36 @@ impl Numbering {
 }
 
 /// Building a layout costs as much as a thousand look-ups, so the latest few are kept.
-fn squares(rules: &Rules) -> Arc<ActionLayout> {
-    /// The board, the promotions and the drops.
-    type Key = (Size, Vec<Letter>, Vec<Letter>);
+fn squares(rules: &Rules) -> Result<Arc<ActionLayout>, Inexpressible> {
+    /// The board, where and to what pawns promote, and the drops.
+    type Key = (Size, SquareSet, Vec<Letter>, Vec<Letter>);
     static BUILT: Mutex<Vec<(Key, Arc<ActionLayout>)>> = Mutex::new(Vec::new());
     let letters = || rules.letters().iter().copied();
     let promotions = letters().filter(|letter| rules.promotions().contains(letter)).collect();
-    let key: Key = (rules.size(), promotions, letters().filter(|_| rules.has_pockets()).collect());
+    let drops = letters().filter(|_| rules.has_pockets()).collect();
+    let size = rules.size();
+    let zone =
+        rules.promotion_zone(Color::White) | size.mirrored(rules.promotion_zone(Color::Black));
+    let key: Key = (size, zone, promotions, drops);
     if let Some((_, layout)) = lock(&BUILT).iter().find(|built| built.0 == key) {
-        return layout.clone();
+        return Ok(layout.clone());
     }
-    let slots = layouts::squares(key.0, &key.1, &key.2);
+    let slots = layouts::squares(size, zone, &key.2, &key.3);
+    if slots.len() > u16::MAX.into() {
+        return Err(Inexpressible::TooMany(slots.len()));
+    }
     let layout = Arc::new(ActionLayout::new(Numbering::Squares, slots, key.0));
     let mut built = lock(&BUILT);
     built.truncate(CACHED_LAYOUTS - 1);
     built.insert(0, (key, layout.clone()));
-    layout
+    Ok(layout)
+}
+
+/// The rights of one side, in a game that castles as chess does.
+fn usual_castles(position: &Position, color: Color) -> impl Iterator<Item = Castle> {
+    Wing::ALL.into_iter().filter_map(move |wing| {
+        Some(Castle::usual(position.king(color)?, position.castling_right(color, wing)?))
+    })
 }
 
 /// A numbering of the moves of one game.
@@ -134,9 +153,9 @@ pub struct ActionLayout {
     /// The promotion that shares the index of the plain move.
     implied_promotion: Option<Letter>,
     /// The index of each plain move, by the mover's colour, the source and the target.
-    plain: Vec<[[u16; 64]; 64]>,
+    plain: Vec<Indices>,
     /// Drops, and the promotions that have indices of their own, by the mover's colour and source.
-    lettered: Vec<[Vec<(Move, u16)>; 64]>,
+    lettered: Vec<[Vec<(Move, u16)>; 128]>,
 }
 
 impl ActionLayout {
@@ -152,8 +171,8 @@ impl ActionLayout {
                 Numbering::Pgx | Numbering::PettingZoo => Some(Letter::QUEEN),
                 _ => None,
             },
-            plain: vec![[[u16::MAX; 64]; 64]; 2],
-            lettered: vec![[const { Vec::new() }; 64]; 2],
+            plain: vec![[[u16::MAX; 128]; 128]; 2],
+            lettered: vec![[const { Vec::new() }; 128]; 2],
         };
         for color in Color::ALL {
             // Backwards, so that the drops, which are looked up most, come first.
@@ -208,9 +227,7 @@ impl ActionLayout {
 
     /// Checks that every move that can ever follow `position` has an index.
     pub fn admit_game(&self, position: &Position) -> Result<(), Inexpressible> {
-        let rights = Color::ALL.into_iter().flat_map(|color| {
-            Wing::ALL.into_iter().filter_map(move |wing| position.castling_right(color, wing))
-        });
+        let rights = Color::ALL.into_iter().flat_map(|color| usual_castles(position, color));
         rights.into_iter().try_for_each(|castle| self.check_castle(castle))
     }
 
@@ -226,10 +243,10 @@ impl ActionLayout {
 
     /// Checks that a legal move has an index.
     pub fn admit_play(&self, play: Play) -> Result<(), Inexpressible> {
-        match play.kind {
-            PlayKind::Castle => self.check_castle(Castle { king: play.from, rook: play.to }),
-            PlayKind::Pass => Err(Inexpressible::Pass),
-            _ => Ok(()),
+        match play.castle() {
+            Some(castle) => self.check_castle(castle),
+            None if play.kind == PlayKind::Pass => Err(Inexpressible::Pass),
+            None => Ok(()),
         }
     }
 
@@ -241,8 +258,8 @@ impl ActionLayout {
                 return self.lettered_index(mover, play.to_move(false));
             }
             PlayKind::Drop(_) => return self.lettered_index(mover, play.to_move(false)),
-            PlayKind::Castle if !self.castles_by_capture => {
-                Castle { king: play.from, rook: play.to }.king_to()
+            PlayKind::Castle(_) if !self.castles_by_capture => {
+                Castle::usual(play.from, play.to).king_to()
             }
             _ => play.to,
         };
@@ -257,7 +274,7 @@ impl ActionLayout {
 
     /// The index of each plain move, by source and target.
     #[inline]
-    pub(super) fn plain(&self, mover: Color) -> &[[u16; 64]; 64] {
+    pub(super) fn plain(&self, mover: Color) -> &Indices {
         &self.plain[mover as usize]
     }
 
@@ -270,13 +287,11 @@ impl ActionLayout {
         if piece == Some(Letter::PAWN.of(mover)) && mv.to.rank() == mover.rank(7) {
             mv.promotion = mv.promotion.or(self.implied_promotion);
         } else if position.is_chess960() && piece == Some(Letter::KING.of(mover)) {
-            let rights =
-                Wing::ALL.into_iter().filter_map(|wing| position.castling_right(mover, wing));
             let named = |castle: &Castle| {
                 self.check_castle(*castle).is_ok()
                     && usize::from(self.index(mover, castle.play())) == index
             };
-            mv.to = rights.into_iter().find(named).map_or(mv.to, |castle| castle.rook);
+            mv.to = usual_castles(position, mover).find(named).map_or(mv.to, |castle| castle.rook);
         }
         Some(mv)
     }
@@ -302,7 +317,9 @@ impl ActionLayout {
     pub(super) fn known_play(&self, rules: &Rules, position: &Position, action: u16) -> Play {
         let is_plain = |mv: &Move| {
             let letter = position.piece_at(mv.from).map(|piece| piece.letter());
-            letter.is_some_and(|letter| letter != Letter::PAWN && letter != rules.king())
+            letter.is_some_and(|letter| {
+                !rules.laws().pawns.has(letter) && letter != rules.laws().castling_king
+            })
         };
         match self.written(position.turn(), action.into()).filter(is_plain) {
             Some(Move { from, to, .. }) => Play { from, to, kind: PlayKind::Plain },
@@ -314,7 +331,7 @@ impl ActionLayout {
     fn legal_play(&self, rules: &Rules, position: &Position, index: usize) -> Option<Play> {
         let play = position.playable(rules, self.meaning(position, index)?)?;
         // A board reads both spellings of castling, but only one of them is the action.
-        let exact = play.kind != PlayKind::Castle
+        let exact = play.castle().is_none()
             || self.admit_play(play).is_ok()
                 && usize::from(self.index(position.turn(), play)) == index;
         exact.then_some(play)

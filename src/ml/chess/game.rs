@@ -163,8 +163,7 @@ impl Game for Chess {
         line.push(rules, play);
         record.plays.push(play);
         lister.list(&self.encoder.actions, rules, &line.position).clone_into(legal);
-        let outcome =
-            line.position.forced_outcome(rules, !legal.is_empty(), || line.occurrences(rules));
+        let outcome = line.outcome(rules, !legal.is_empty(), || line.occurrences(rules));
         out.copy_from_slice(&rewards(outcome));
         match outcome {
             Some(_) => Status::Terminated,

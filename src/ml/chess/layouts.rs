@@ -1,7 +1,7 @@
 //! The action layouts, version 1, each written out as the list of its moves. Trained models
 //! depend on every index, so nothing here may change.
 
-use chess::{Bitboard, Direction, Letter, Move, Size, Square};
+use chess::{Direction, Letter, Move, Size, Square, SquareSet};
 
 /// The move of each index. `None` stands for a step off the board, or for no step.
 pub type Slots = Vec<Option<Move>>;
@@ -15,7 +15,7 @@ const BISHOP: Letter = Letter::BISHOP;
 const KNIGHT: Letter = Letter::KNIGHT;
 
 fn slot(from: Square, (files, ranks): Step, promotion: Option<Letter>) -> Option<Move> {
-    let to = from.step(Direction::new(files.into(), ranks.into())?)?;
+    let to = from.step(Direction::new(files.into(), ranks.into())?).filter(|to| to.is_narrow())?;
     Some(Move::new(from, to, promotion))
 }
 
@@ -55,7 +55,10 @@ pub fn pettingzoo() -> Slots {
 fn lines_and_jumps(from: Square) -> (Vec<Move>, Vec<Move>) {
     let gaps = |to: Square| (from.file().abs_diff(to.file()), from.rank().abs_diff(to.rank()));
     let moves = |fits: fn(u8, u8) -> bool| {
-        let targets = Square::all().filter(|&to| to != from && fits(gaps(to).0, gaps(to).1));
+        let targets = Size::FULL
+            .squares()
+            .into_iter()
+            .filter(|&to| to != from && fits(gaps(to).0, gaps(to).1));
         targets.map(|to| Move::new(from, to, None)).collect()
     };
     (
@@ -74,7 +77,13 @@ fn promotions(rank: u8, forward: i8, sideways: [i8; 3], letters: &[Letter]) -> V
 }
 
 fn plain_moves() -> Vec<Move> {
-    Square::all().map(lines_and_jumps).flat_map(|(lines, jumps)| [lines, jumps]).flatten().collect()
+    Size::FULL
+        .squares()
+        .into_iter()
+        .map(lines_and_jumps)
+        .flat_map(|(lines, jumps)| [lines, jumps])
+        .flatten()
+        .collect()
 }
 
 pub fn lc0() -> Slots {
@@ -93,14 +102,18 @@ pub fn searchless() -> Slots {
 }
 
 pub fn maia2() -> Slots {
-    let groups = Square::all().map(lines_and_jumps).flat_map(|(lines, jumps)| [lines, jumps]);
+    let groups = Size::FULL
+        .squares()
+        .into_iter()
+        .map(lines_and_jumps)
+        .flat_map(|(lines, jumps)| [lines, jumps]);
     let plain = groups.flat_map(|moves| moves.into_iter().rev());
     plain.chain(promotions(6, 1, [0, -1, 1], &[QUEEN, ROOK, BISHOP, KNIGHT])).map(Some).collect()
 }
 
 /// Every pair of squares, then the promotions for every pair of files.
 pub fn maia3() -> Slots {
-    let mut slots = squares(Size::FULL, &[], &[]);
+    let mut slots = squares(Size::FULL, SquareSet::EMPTY, &[], &[]);
     for from in (0..8).map(|file| Square::at(file, 6)) {
         for to in (0..8).map(|file| Square::at(file, 7)) {
             let moves = [QUEEN, ROOK, BISHOP, KNIGHT].map(|kind| Move::new(from, to, Some(kind)));
@@ -110,22 +123,25 @@ pub fn maia3() -> Slots {
     slots
 }
 
-/// Every pair of squares, then each promotion from every square to the last rank, then the drops.
-pub fn squares(size: Size, promotions: &[Letter], drops: &[Letter]) -> Slots {
-    let board = size.squares();
+/// Every pair of squares, then each promotion from every square to the `zone`, then the drops.
+/// Squares go along each rank in turn.
+pub fn squares(size: Size, zone: SquareSet, promotions: &[Letter], drops: &[Letter]) -> Slots {
+    let mut board = Vec::from_iter(size.squares());
+    board.sort_by_key(|square| square.rank());
     let mut slots = Slots::new();
-    let mut add = |targets: Bitboard, promotion| {
-        for from in board {
-            let moves = targets.into_iter().map(|to| Move::new(from, to, promotion));
+    let mut add = |targets: SquareSet, promotion| {
+        for &from in &board {
+            let targets = board.iter().filter(|&&to| targets.contains(to));
+            let moves = targets.map(|&to| Move::new(from, to, promotion));
             slots.extend(moves.map(|mv| (mv.to != from).then_some(mv)));
         }
     };
-    add(board, None);
+    add(size.squares(), None);
     for &letter in promotions {
-        add(board & Bitboard::rank(size.ranks() - 1), Some(letter));
+        add(zone, Some(letter));
     }
     for &letter in drops {
-        slots.extend(board.into_iter().map(|to| Some(Move::dropping(letter, to))));
+        slots.extend(board.iter().map(|&to| Some(Move::dropping(letter, to))));
     }
     slots
 }

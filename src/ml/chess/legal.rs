@@ -1,6 +1,6 @@
 //! The legal moves of a position, as action indices.
 
-use super::actions::ActionLayout;
+use super::actions::{ActionLayout, Indices};
 use chess::{Bitboard, Color, Direction, Play, Position, Rules, Sink, Square};
 
 /// Targets are listed this many at a time, and the surplus is overwritten. A loop that stops at
@@ -29,7 +29,7 @@ impl Lister {
 struct Listing<'a> {
     layout: &'a ActionLayout,
     mover: Color,
-    plain: &'a [[u16; 64]; 64],
+    plain: &'a Indices,
     actions: &'a mut [u16],
     len: usize,
 }

@@ -4,7 +4,7 @@ use super::actions::Inexpressible;
 use super::encode::Encoder;
 use super::planes::History;
 use crate::tensors::Tensors;
-use chess::{Board, Play, Position, Rules};
+use chess::{Board, Outcome, Play, Position, Rules};
 
 #[derive(Clone)]
 pub struct Line {
@@ -14,6 +14,8 @@ pub struct Line {
     keys: Vec<u64>,
     /// Kept only if the planes show it.
     history: Option<History>,
+    /// Kept only if the rules judge a repetition by its moves.
+    board: Option<Box<Board>>,
 }
 
 impl Line {
@@ -24,7 +26,8 @@ impl Line {
         let mut keys: Vec<_> = board.earlier_keys().collect();
         keys.reverse();
         let history = encoder.planes.history_of(board);
-        Ok(Self { position: *board.position(), key: board.key(), keys, history })
+        let whole = board.rules().laws().judge_perpetuals().then(|| board.clone().into());
+        Ok(Self { position: *board.position(), key: board.key(), keys, history, board: whole })
     }
 
     /// Makes a legal play.
@@ -37,6 +40,9 @@ impl Line {
         if let Some(history) = &mut self.history {
             history.push(&self.position);
         }
+        if let Some(board) = &mut self.board {
+            board.push(play);
+        }
     }
 
     /// Goes back to `root`, from which this line has grown.
@@ -46,6 +52,18 @@ impl Line {
         self.key = root.key;
         self.keys.truncate(root.keys.len());
         self.history.clone_from(&root.history);
+        self.board.clone_from(&root.board);
+    }
+
+    /// The end that needs no claim, given whether there is a legal move.
+    pub fn outcome(
+        &self,
+        rules: &Rules,
+        can_move: bool,
+        occurrences: impl FnOnce() -> usize,
+    ) -> Option<Outcome> {
+        let board = || self.board.as_deref().expect("it is kept where it is asked for").clone();
+        self.position.forced_outcome(rules, can_move, occurrences, board)
     }
 
     /// How many times the position has stood, now included.

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use chess::{
-    Bitboard, Color, Letter, Piece, Play, PlayKind, Position, Rules, Setup, Square, Validation,
+    Bitboard, Color, Letter, Play, PlayKind, Position, Rules, Sight, Size, Square, SquareSet,
 };
 
 /// What the pieces of standard chess could attack if nothing were in their way. It only chooses the
@@ -20,42 +20,28 @@ static ATTACKS: LazyLock<AttackTable> = LazyLock::new(|| {
     for piece in
         Color::ALL.into_iter().flat_map(|color| Letter::STANDARD.map(|kind| kind.of(color)))
     {
-        for from in Square::all() {
-            for to in lone_attacks(piece, from) {
+        for from in Size::FULL.squares() {
+            for to in Sight::new(Rules::standard(), piece, from).attacks(SquareSet::EMPTY) {
                 sources[piece.color() as usize][to.index()][piece.letter().index()] |= from.bit();
             }
         }
     }
-    let between = |from: Square, to: Square| {
-        let line = from.direction_to(to).into_iter().flat_map(|step| from.ray(step));
-        line.take_while(|&at| at != to).fold(Bitboard::EMPTY, |all, at| all | at.bit())
-    };
+    let between = |from, to| Rules::standard().between(from, to).narrow();
     let row = |from| std::array::from_fn(|to| between(from, Square::new(to as u8)));
-    AttackTable { sources, between: Square::all().map(row).collect() }
+    AttackTable { sources, between: Size::FULL.squares().into_iter().map(row).collect() }
 });
-
-fn lone_attacks(piece: Piece, from: Square) -> Bitboard {
-    let rules = Rules::standard();
-    let mut setup = Setup::empty();
-    let mut pieces = [None; 64];
-    pieces[from.index()] = Some(piece);
-    setup.place(rules, pieces);
-    let alone = setup.build(rules, None, Validation::None);
-    alone.map_or(Bitboard::EMPTY, |position| position.attacks(rules, from))
-}
 
 /// Whether the play ends the game in the mover's favour.
 fn wins(rules: &Rules, position: &Position, play: Play) -> bool {
     let next = position.after(rules, play);
     next.legal_move_count(rules) == 0
-        && next.forced_outcome(rules, false, || 1).and_then(|end| end.winner)
-            == Some(position.turn())
+        && next.outcome_without_moves(rules).winner == Some(position.turn())
 }
 
 /// The place of the first of the legal `plays` that wins at once.
 pub fn winning_play(rules: &Rules, position: &Position, plays: &[Play]) -> Option<usize> {
     let mover = position.turn();
-    let occupied = position.occupied();
+    let occupied = position.occupied().narrow();
     // A variant can be won without a check.
     let Some(king) = position.king(!mover).filter(|_| rules.is_standard()) else {
         return plays.iter().position(|&play| wins(rules, position, play));
@@ -63,8 +49,9 @@ pub fn winning_play(rules: &Rules, position: &Position, plays: &[Play]) -> Optio
     let sources = &ATTACKS.sources[mover as usize][king.index()];
     let between = &ATTACKS.between[king.index()];
     let kinds = Letter::STANDARD.into_iter().zip(position.standard_kinds());
-    let aimed = kinds.fold(Bitboard::EMPTY, |all, (kind, on)| all | on & sources[kind.index()]);
-    let screens = (aimed & position.side(mover)).union_of(|from| {
+    let aimed =
+        kinds.fold(Bitboard::EMPTY, |all, (kind, on)| all | on.narrow() & sources[kind.index()]);
+    let screens = (aimed & position.side(mover).narrow()).union_of(|from| {
         let blockers = between[from.index()] & occupied;
         blockers.when(!blockers.several())
     });

@@ -38,7 +38,7 @@ fn images(layout: &ActionLayout, files: u8) -> Vec<u16> {
 fn has_image(rules: &Rules, position: &Position) -> bool {
     let may_castle =
         |color| Wing::ALL.into_iter().any(|wing| position.castling_right(color, wing).is_some());
-    !Color::ALL.into_iter().any(may_castle) && position.check_mirrors(rules).is_ok()
+    !Color::ALL.into_iter().any(may_castle) && position.can_flip(rules)
 }
 
 impl Mirror {

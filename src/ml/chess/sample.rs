@@ -95,9 +95,8 @@ pub(super) struct Packed {
 impl Packed {
     #[inline]
     fn of(position: &Position) -> Option<Self> {
-        let right = |color, wing| {
-            position.castling_right(color, wing).map(|castle| Right::File(castle.rook.file()))
-        };
+        let right =
+            |color, wing| position.castling_right(color, wing).map(|rook| Right::File(rook.file()));
         Some(Self {
             placement: Placement::of(position),
             rights: [Color::Black, Color::White]
@@ -113,7 +112,9 @@ impl Packed {
     #[inline]
     fn unpack(&self, rules: &Rules) -> Position {
         let mut setup = Setup::empty();
-        setup.place(rules, self.placement.pieces());
+        for (index, piece) in (0..).zip(self.placement.pieces()) {
+            setup.put(Square::new(index), piece);
+        }
         setup.turn = self.turn;
         setup.rights = self.rights;
         setup.en_passant = self.en_passant;

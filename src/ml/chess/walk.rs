@@ -93,12 +93,13 @@ impl Walk for Walker {
         self.plays.clear();
         position.list_plays(rules, &mut self.plays);
         let occurrences = self.line.occurrences(rules);
-        if let Some(end) = position.forced_outcome(rules, !self.plays.is_empty(), || occurrences) {
+        if let Some(end) = self.line.outcome(rules, !self.plays.is_empty(), || occurrences) {
             return Some(end_for_mover(end, position));
         }
         // Whoever stands worse would claim these. At the root nobody has, so play goes on.
-        let has_run = position.halfmove_clock() >= 100 && !rules.has_pockets();
-        if !self.is_at_root && (occurrences >= 3 || has_run) {
+        let has_repeated =
+            rules.laws().repetitions.is_some_and(|times| occurrences >= times.into());
+        if !self.is_at_root && (has_repeated || position.clock_has_run(rules, 2)) {
             return Some(End::Draw);
         }
         leaf.legal.clear();

@@ -13,7 +13,11 @@ use crate::text::{count_lines, decode, line_end, within_sight};
 fn culprit<'t>(text: &'t [u8], at: usize, cause: &Cause) -> Cow<'t, str> {
     let text = within_sight(text, at);
     match cause {
-        Cause::Variant(_) | Cause::Definition(_) | Cause::Fen(_) | Cause::OtherClock(_) => {
+        Cause::Variant(_)
+        | Cause::Xiangqi
+        | Cause::Definition(_)
+        | Cause::Fen(_)
+        | Cause::OtherClock(_) => {
             let tag = Tag::parse(text, at).map(|(tag, _)| tag);
             tag.or_else(|| Tag::damaged(text, at).meant).map(|tag| tag.value()).unwrap_or_default()
         }

@@ -40,7 +40,7 @@ impl Foreign {
             _ if begins(&["{\\rtf"]) => ("RTF", false),
             _ if begins(&["version https://git-lfs"]) => ("a Git LFS pointer", false),
             _ if is_table_header(&line) => ("CSV", false),
-            _ if first_word.split('/').count() == 8
+            _ if (8..=10).contains(&first_word.split('/').count())
                 && first_word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'/') =>
             {
                 ("FEN or EPD", true)

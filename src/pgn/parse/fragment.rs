@@ -6,7 +6,7 @@ use super::lexer::{Lexer, Token};
 use super::words::{Word, unpunctuated, without_novelty};
 use crate::text::decode;
 use base::text::quoted;
-use chess::{Bitboard, Judge, Notation, Reason, Verdict};
+use chess::{Grammar, Judge, Notation, Reason, SquareSet, Verdict};
 
 pub enum Part {
     /// A move number, and whether it is marked as Black's.
@@ -19,9 +19,9 @@ pub enum Part {
     Unknown,
 }
 
-fn word(text: &str) -> Part {
+fn word(grammar: Grammar, text: &str) -> Part {
     let bare = unpunctuated(text);
-    match Word::parse(bare).or_else(|| Word::parse(&without_novelty(bare)?)) {
+    match Word::parse(grammar, bare).or_else(|| Word::parse(grammar, &without_novelty(bare)?)) {
         Some(Word::Annotated(Some(notation), _)) => Part::Move(notation),
         Some(Word::LoneN) | None => Part::Unknown,
         Some(_) => Part::Note,
@@ -29,7 +29,7 @@ fn word(text: &str) -> Part {
 }
 
 /// Each part with its text. The parts of a tag are left unread.
-pub fn parts(text: &str) -> impl Iterator<Item = (Part, Cow<'_, str>)> {
+pub fn parts(grammar: Grammar, text: &str) -> impl Iterator<Item = (Part, Cow<'_, str>)> {
     let mut lexer = Lexer::new(text.as_bytes());
     std::iter::from_fn(move || {
         let part = match lexer.next() {
@@ -37,7 +37,7 @@ pub fn parts(text: &str) -> impl Iterator<Item = (Part, Cow<'_, str>)> {
             Token::Number => {
                 lexer.number().map_or(Part::Dots, |(number, black)| Part::Number(number, black))
             }
-            Token::Word => word(&decode(lexer.token())),
+            Token::Word => word(grammar, &decode(lexer.token())),
             Token::Tag => {
                 lexer.at = text.len();
                 Part::Unknown
@@ -52,7 +52,7 @@ pub fn parts(text: &str) -> impl Iterator<Item = (Part, Cow<'_, str>)> {
 fn lone_move(judge: Judge, text: &str) -> Option<Verdict> {
     let mut found = None;
     let mut is_blacks = false;
-    for (part, written) in parts(text) {
+    for (part, written) in parts(judge.rules.grammar(), text) {
         match part {
             Part::Number(_, black) if found.is_none() => is_blacks = black,
             Part::Move(notation) if found.is_none() => found = Some((written, notation)),
@@ -64,7 +64,7 @@ fn lone_move(judge: Judge, text: &str) -> Option<Verdict> {
     if is_blacks && judge.position.turn().is_white() {
         return Some(Verdict {
             reason: Some(Reason::WrongTurn),
-            squares: Bitboard::EMPTY,
+            squares: SquareSet::EMPTY,
             mv: None,
             sentence: format!("It is White's turn, and {} is numbered as Black's.", quoted(text)),
         });
@@ -82,8 +82,6 @@ fn lone_move(judge: Judge, text: &str) -> Option<Verdict> {
 /// assert_eq!(pgn::explain(judge, "1. **e4!**"), judge.text("e4"));
 /// ```
 pub fn explain(judge: Judge, text: &str) -> Verdict {
-    match Notation::parse(text.as_bytes()) {
-        Some(notation) => judge.notation(text, notation),
-        None => lone_move(judge, text).unwrap_or_else(|| judge.text(text)),
-    }
+    let is_plain = judge.rules.grammar().parse(text.as_bytes()).is_some();
+    (!is_plain).then(|| lone_move(judge, text)).flatten().unwrap_or_else(|| judge.text(text))
 }

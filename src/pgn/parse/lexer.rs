@@ -128,7 +128,7 @@ impl<'t> Lexer<'t> {
             _ => return,
         };
         let (black, length) = match rest {
-            [b' ', b'A'..=b'z', ..] => (0, length + 1),
+            [b' ', b'A'..=b'z' | 0xE4.., ..] => (0, length + 1),
             [b'.', b'.', b' ', ..] => (1, length + 3),
             [b'A'..=b'z', ..] => (0, length),
             _ => return,

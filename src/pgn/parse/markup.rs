@@ -1,7 +1,7 @@
 //! What blogs, chats and mail put around a game.
 
 use super::tag::Tag;
-use crate::text::{begins_line, is_blank, is_line_end, line_end, within_sight};
+use crate::text::{begins_line, is_blank, is_line_end, line_end, skip_space, within_sight};
 
 /// The length of the `[pgn]`, `</pre>` or code fence at `at`.
 pub fn wrapper(text: &[u8], at: usize) -> Option<usize> {
@@ -50,10 +50,30 @@ pub fn decoration(text: &[u8], at: usize) -> Option<usize> {
             (holds(&mut rest[1..].iter()) || holds(&mut text[..at].iter().rev())).then_some(1)
         }
         b'-' | b'=' if rest.starts_with(&[mark; 3]) && begins_line(text, at) => {
-            Some(run()).filter(|&length| ends_line(text, at + length))
+            let rule = Some(run()).filter(|&length| ends_line(text, at + length))?;
+            Some(signature(text, at + rule).map_or(rule, |end| end - at))
         }
         _ => None,
     }
+}
+
+/// The end of the lines with which XQBase's programs sign a game of xiangqi, under a rule that ends at
+/// `at`: two of Chinese, and their address.
+fn signature(text: &[u8], mut at: usize) -> Option<usize> {
+    let text = within_sight(text, at);
+    for _ in 0..3 {
+        let start = skip_space(text, at);
+        at = line_end(text, start);
+        match &text[start..at] {
+            [0x80..=0xFF, ..] => {}
+            line => {
+                let sites = ["://www.xqbase.com/", "://www.elephantbase.net/"];
+                let is_site = |site: &str| line.trim_ascii_end().ends_with(site.as_bytes());
+                return (line.starts_with(b"http") && sites.into_iter().any(is_site)).then_some(at);
+            }
+        }
+    }
+    None
 }
 
 /// Whether only blanks follow `at` on its line. A tag ends it too, as it may end the game, whose text

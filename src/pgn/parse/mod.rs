@@ -16,6 +16,7 @@ mod markup;
 mod movetext;
 mod parser;
 mod progress;
+mod ranks;
 mod replay;
 mod row;
 mod rulebook;

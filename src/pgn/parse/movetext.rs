@@ -11,6 +11,7 @@ use super::words::{Word, unpunctuated};
 use crate::error::{Cause, Fault};
 use crate::text::{begins_line, count_lines, decode, follows_empty_line};
 use crate::values::GameResult;
+use chess::Grammar;
 
 /// How deep in parentheses the tokens are, which no fault changes.
 #[derive(Default)]
@@ -193,7 +194,7 @@ impl<'t> Parser<'t> {
         let mut ahead = self.lexer.clone();
         ahead.next() == Token::Word
             && count_lines(&ahead.text[self.lexer.at..ahead.start]) == 0
-            && Word::parse(&decode(ahead.token())).is_none()
+            && Word::parse(Grammar::CHESS, &decode(ahead.token())).is_none()
     }
 
     /// After a result within a variation: whether that is closed before anything else ends a game.

@@ -15,6 +15,7 @@ use crate::error::Cause;
 use crate::limits::{MAX_GAME_BYTES, MAX_PLIES};
 use crate::text::{BYTE_ORDER_MARK, count_lines, is_line_end, skip_space};
 use crate::values::GameResult;
+use chess::Worth;
 
 /// What is known of a text before it is parsed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -150,6 +151,8 @@ impl<'t> Parser<'t> {
         (self.live, self.error_is_in_variation, self.counted) = (true, false, (0, 0));
 
         let first = if self.read_json() { None } else { self.read_tags() };
+        self.game.tags.moves_are_xiangqi =
+            self.rulebook.xiangqi().is_some() && self.opens_xiangqi();
         let exists = first != Some(Token::End)
             || !self.game.tags.list.is_empty()
             || self.game.error.is_some()
@@ -170,7 +173,7 @@ impl<'t> Parser<'t> {
             match self.rulebook.start(&self.game.tags, &mut self.replay.rules) {
                 Ok(start) => {
                     self.game.start = Some(start);
-                    self.replay.begin(start);
+                    self.replay.begin(start, &self.game.tags);
                 }
                 Err(fault) => self.fail(fault),
             }
@@ -185,6 +188,16 @@ impl<'t> Parser<'t> {
         } else {
             self.game.number -= 1;
         }
+    }
+
+    /// Whether the movetext, whose first token has been read, is that of xiangqi from its start.
+    #[cold]
+    fn opens_xiangqi(&self) -> bool {
+        let mut ahead = Lexer { at: self.lexer.start, ..self.lexer.clone() };
+        let is_skipped = |token: &Token| matches!(token, Token::Number | Token::Comment(_));
+        let first = std::iter::repeat_with(|| ahead.next()).find(|token| !is_skipped(token));
+        let word = ahead.token().split(|byte| b"!?".contains(byte)).next().unwrap_or_default();
+        first == Some(Token::Word) && self.rulebook.opens_xiangqi(word)
     }
 
     /// Where the game's text begins, after any white space.
@@ -274,6 +287,7 @@ impl<'t> Parser<'t> {
         let Game { result, end, rules, is_cut, .. } = &self.game;
         let by_mate = GameResult::won_by(!end.turn());
         let is_other = result.decided()? != by_mate && self.wanted && !is_cut;
-        (is_other && end.is_checkmate(rules)).then_some(by_mate)
+        (is_other && rules.laws().checkmate == Worth::Loss && end.is_checkmate(rules))
+            .then_some(by_mate)
     }
 }

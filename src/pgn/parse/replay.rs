@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use super::lexer::{Lexer, Token};
 use super::progress::{Event, Numbering, Progress, Suspended};
+use super::ranks;
 use super::skim::Skim;
+use super::tags::Tags;
 use super::words::{NOVELTY, Word, has_foreign_letter, without_novelty};
 use crate::error::{Cause, Fault};
 use crate::limits::MAX_NESTING;
 use crate::text::decode;
 use base::text::listed;
-use chess::{Judge, Letter, Notation, Play, PlayKind, Position, Reason, Rules};
+use chess::{Grammar, Judge, Letter, Notation, Play, PlayKind, Position, Ranks, Reason, Rules};
 
 pub struct Replay<'t> {
     pub rules: Arc<Rules>,
@@ -18,6 +20,11 @@ pub struct Replay<'t> {
     /// The position before the last play of the current line.
     before: Position,
     pub line: Progress<'t>,
+    grammar: Grammar,
+    /// Set until a move of xiangqi has shown how the game counts its ranks.
+    awaits_ranks: bool,
+    /// How a Format tag says that it does.
+    format: Option<Ranks>,
     /// Whether the game writes its other moves as Dutch does, once that has been asked.
     looks_dutch: Option<bool>,
     pub movetext_start: usize,
@@ -30,13 +37,20 @@ impl<'t> Replay<'t> {
             before: rules.start(),
             rules,
             line: Progress::default(),
+            grammar: Grammar::CHESS,
+            awaits_ranks: false,
+            format: None,
             looks_dutch: None,
             movetext_start: 0,
         }
     }
 
-    pub fn begin(&mut self, start: Position) {
+    pub fn begin(&mut self, start: Position, tags: &Tags) {
         self.position = start;
+        self.before = start;
+        self.grammar = self.rules.grammar().with(Ranks::FromOne);
+        self.awaits_ranks = self.grammar.may_count_from_zero();
+        self.format = self.awaits_ranks.then(|| ranks::by_format(&tags.get("Format")?)).flatten();
         self.line.numbering = Numbering::of(&start);
         self.looks_dutch = None;
     }
@@ -52,7 +66,8 @@ impl<'t> Replay<'t> {
 
     /// Takes the quick path for as long as it goes. True if a move was made.
     pub fn skim(&mut self, lexer: &mut Lexer<'t>) -> bool {
-        let (plies, mut skim) = (self.line.plies, Skim::new(lexer.clone(), &mut self.line));
+        let plies = self.line.plies;
+        let mut skim = Skim::new(lexer.clone(), &mut self.line, self.grammar, self.awaits_ranks);
         self.position.follow(&self.rules, &mut self.before, &mut skim);
         lexer.at = skim.lexer.at;
         self.line.plies != plies
@@ -60,7 +75,14 @@ impl<'t> Replay<'t> {
 
     /// `word` is the lexer's last token, perhaps without its punctuation.
     pub fn word(&mut self, lexer: &Lexer<'t>, word: &str) -> Result<(), Fault> {
-        if self.could_be_dutch(lexer, word) {
+        if self.awaits_ranks
+            && let Some(ranks) = ranks::by_play(&self.rules, &self.position, lexer, self.format)
+                .map_err(|cause| (lexer.start, cause))?
+        {
+            self.grammar = self.grammar.with(ranks);
+            self.awaits_ranks = false;
+        }
+        if self.grammar.is_usual() && self.could_be_dutch(lexer, word) {
             return Err((lexer.start, self.foreign_letter()));
         }
         self.annotated_move(lexer, word).or_else(|fault| {
@@ -94,18 +116,18 @@ impl<'t> Replay<'t> {
     /// Whether the text would be a legal move with an N before it.
     fn is_knight_move(&self, rest: &str) -> bool {
         matches!(
-            Word::parse(&format!("N{rest}")),
+            Word::parse(self.grammar, &format!("N{rest}")),
             Some(Word::Annotated(Some(notation), _))
                 if self.position.resolve(&self.rules, notation).is_some()
         )
     }
 
     fn annotated_move(&mut self, lexer: &Lexer<'t>, word: &str) -> Result<(), Fault> {
-        if Notation::parse_plain(word.as_bytes()).is_some_and(|notation| self.play(notation)) {
+        if self.grammar.parse_quickly(word.as_bytes()).is_some_and(|notation| self.play(notation)) {
             return Ok(());
         }
         let at = lexer.start;
-        let Some(parsed) = Word::parse(word) else {
+        let Some(parsed) = Word::parse(self.grammar, word) else {
             let foreign = has_foreign_letter(word);
             return Err((at, if foreign { self.foreign_letter() } else { Cause::Unrecognised }));
         };
@@ -135,7 +157,8 @@ impl<'t> Replay<'t> {
 
     fn foreign_letter(&self) -> Cause {
         let letters = self.rules.kinds().map(|kind| kind.letter).filter(|&one| one != Letter::PAWN);
-        let mut letters: Vec<String> = letters.map(|one| char::from(one.upper()).into()).collect();
+        let mut letters: Vec<String> =
+            letters.map(|one| char::from(self.grammar.written(one).upper()).into()).collect();
         letters.reverse();
         Cause::ForeignLetter(listed(letters, "and"))
     }
@@ -150,7 +173,12 @@ impl<'t> Replay<'t> {
                 ply: self.line.plies + 1,
                 in_variation: !self.line.suspended.is_empty(),
                 ambiguous: reason == Some(Reason::Ambiguous),
-                sentence: verdict.sentence,
+                sentence: match self.grammar == self.grammar.with(Ranks::FromZero) {
+                    true => {
+                        verdict.sentence + " The game counts ranks from 0, and this message from 1."
+                    }
+                    false => verdict.sentence,
+                },
             },
         }
     }

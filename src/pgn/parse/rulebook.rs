@@ -7,7 +7,7 @@ use super::tag::Tag;
 use super::tags::Tags;
 use crate::error::{Cause, Fault};
 use base::parallel::lock;
-use chess::{Letter, Position, Rules, Validation};
+use chess::{Grammar, Letter, Position, Ranks, Rules, Square, Validation};
 
 /// What servers and programs call standard chess, besides the names of [`Rules::named`].
 const STANDARD: [&str; 10] = [
@@ -92,19 +92,51 @@ impl Rulebook {
 
     /// Whether a tag of this name has a say in how a game starts.
     pub fn heeds(name: &str) -> bool {
-        ["FEN", "Variant"].iter().any(|known| known.eq_ignore_ascii_case(name))
+        ["FEN", "Variant", "Game"].iter().any(|known| known.eq_ignore_ascii_case(name))
             || Rules::is_definition_tag(name)
     }
 
     /// Whether an accepted game can have such a piece.
     pub fn has_letter(&self, letter: Letter) -> bool {
-        self.accepts_all || self.usual.has(letter) || self.others.iter().any(|one| one.has(letter))
+        self.accepts_all || self.given().any(|rules| rules.has(rules.grammar().meant(letter)))
+    }
+
+    /// Whether an accepted game can have such a square.
+    pub fn has_square(&self, square: Square) -> bool {
+        self.accepts_all || self.given().any(|rules| rules.size().has(square))
+    }
+
+    /// How the moves of the accepted games are written.
+    pub fn grammars(&self) -> impl Iterator<Item = Grammar> {
+        let any = [Grammar::LARGEST, Grammar::XIANGQI].into_iter().filter(|_| self.accepts_all);
+        self.given().map(|rules| rules.grammar()).chain(any)
+    }
+
+    fn given(&self) -> impl Iterator<Item = &Arc<Rules>> {
+        std::iter::once(&self.usual).chain(&self.others)
+    }
+
+    /// The rules of xiangqi, if they were asked for by name.
+    pub(super) fn xiangqi(&self) -> Option<&Arc<Rules>> {
+        self.others.iter().find(|rules| rules.is_xiangqi() && rules.name() == "xiangqi")
+    }
+
+    /// Whether a game that names no rules and no start, and begins with this word, is xiangqi.
+    pub(super) fn opens_xiangqi(&self, word: &[u8]) -> bool {
+        let opens = |rules: &Rules, ranks| {
+            let notation = rules.grammar().with(ranks).parse(word);
+            notation.is_some_and(|notation| rules.start().resolve(rules, notation).is_some())
+        };
+        // `h2h4` opens both games, and so does `e4` in SAN from rank 0.
+        self.xiangqi().is_some_and(|xiangqi| {
+            !opens(&self.usual, Ranks::FromOne) || word.len() == 4 && opens(xiangqi, Ranks::Iccs)
+        })
     }
 
     /// Whether the tags name one of these games, each given by its [`variant_name`]. A tag such as
     /// `Blitz` names standard chess as well, unless other rules go by that name.
     pub fn names_any(&self, tags: &Tags, names: &[String]) -> bool {
-        let tag = tags.get("Variant").unwrap_or_default();
+        let tag = tags.variant();
         let is_wanted = |name: &str| names.iter().any(|wanted| wanted == name);
         is_wanted(&variant_name(&tag))
             || tags.find(Rules::DEFINITION_TAG).is_none()
@@ -123,24 +155,34 @@ impl Rulebook {
         if !Arc::ptr_eq(rules, &self.usual) {
             *rules = self.usual.clone();
         }
-        let may_be_heeded =
-            |tag: &Tag| matches!(tag.name, [b'F' | b'f' | b'V' | b'v', ..] | [b'R', b'u', ..]);
+        let may_be_heeded = |tag: &Tag| {
+            matches!(
+                tag.name,
+                [b'F' | b'f' | b'V' | b'v', ..] | [b'R', b'u', ..] | b"Game" | b"Red"
+            )
+        };
         match self.fixed_start {
             Some(start) => Ok(start),
-            None if tags.list.iter().any(may_be_heeded) => self.named_start(tags, rules),
+            None if tags.moves_are_xiangqi || tags.list.iter().any(may_be_heeded) => {
+                self.named_start(tags, rules)
+            }
             None => Ok(rules.start()),
         }
     }
 
     fn named_start(&self, tags: &Tags, rules: &mut Arc<Rules>) -> Result<Position, Fault> {
         let (variant, definition) = (tags.find("Variant"), tags.find(Rules::DEFINITION_TAG));
-        let name = variant.map(Tag::value).unwrap_or_default();
+        let name = tags.variant();
         let mut chess960 = None;
         if definition.is_some() || !matches!(&*name, "" | "Standard") {
-            let at = variant.or(definition).map_or(0, |tag| tag.at);
+            let implying = || ["Game", "Red", "FEN"].into_iter().find_map(|name| tags.find(name));
+            let at = variant.or(definition).or_else(implying).map_or(0, |tag| tag.at);
             let chosen =
                 if definition.is_some() { self.defined(tags, &name) } else { self.named(&name) };
-            let (chosen, is_shuffled) = chosen.map_err(|cause| (at, cause))?;
+            let (chosen, is_shuffled) = chosen.map_err(|cause| match cause {
+                Cause::Variant(_) if variant.or(definition).is_none() => (at, Cause::Xiangqi),
+                _ => (at, cause),
+            })?;
             (*rules, chess960) = (chosen, is_shuffled.then_some(true));
         }
         let given = tags.find("FEN").map(|tag| (tag.at, tag.value()));

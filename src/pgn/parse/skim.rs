@@ -2,19 +2,27 @@
 
 use super::lexer::Lexer;
 use super::progress::Progress;
-use chess::{MoveFeed, Notation, Pattern, Play};
+use chess::{Grammar, MoveFeed, Notation, Play};
 
 /// Hands moves to the board for as long as nothing else comes, which in most files is up to the result.
 pub struct Skim<'a, 't> {
     pub lexer: Lexer<'t>,
     line: &'a mut Progress<'t>,
+    grammar: Grammar,
+    /// Whether it is yet to be found how the game counts its ranks.
+    awaits_ranks: bool,
     /// Of the move that is on offer.
     length: usize,
 }
 
 impl<'a, 't> Skim<'a, 't> {
-    pub fn new(lexer: Lexer<'t>, line: &'a mut Progress<'t>) -> Self {
-        Self { lexer, line, length: 0 }
+    pub fn new(
+        lexer: Lexer<'t>,
+        line: &'a mut Progress<'t>,
+        grammar: Grammar,
+        awaits_ranks: bool,
+    ) -> Self {
+        Self { lexer, line, grammar, awaits_ranks, length: 0 }
     }
 }
 
@@ -29,7 +37,11 @@ impl MoveFeed for Skim<'_, '_> {
         let word =
             self.lexer.short_word().filter(|word| !matches!(word, [b'P', b'a'..=b'z', ..]))?;
         self.length = word.len();
-        Pattern::parse_common(word).map(Notation::Piece).or_else(|| Notation::parse_plain(word))
+        if self.grammar.is_usual() {
+            return self.grammar.parse_quickly(word);
+        }
+        let notation = self.grammar.parse_quickly(word)?;
+        (!self.awaits_ranks || matches!(notation, Notation::Relative(_))).then_some(notation)
     }
 
     #[inline(always)]

@@ -44,7 +44,7 @@ pub fn ends_within_tags(text: &[u8]) -> bool {
 
 /// How much of a word is left without its annotation symbols.
 fn unannotated(word: &[u8]) -> usize {
-    let nags = |word: &[u8]| match Word::parse(&decode(word)) {
+    let nags = |word: &[u8]| match Word::parse_in_any_game(&decode(word)) {
         Some(Word::Annotated(notation, nags)) => Some((notation.is_some(), nags.len())),
         Some(Word::LoneN) => Some((false, 1)),
         _ => None,

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use super::tag::Tag;
 use crate::text::decode;
 use crate::values::{Date, GameResult, Speed, TimeControl, rating};
+use chess::{Position, Rules, Validation};
 
 /// In the order written, with no name twice.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +14,8 @@ pub struct Tags<'t> {
     pub(super) list: Vec<Tag<'t>>,
     /// Set once the moves are read, if their clocks show that the TimeControl tag is not in seconds.
     pub time_control_is_doubted: bool,
+    /// Set if the reader expects xiangqi, and the first move is not one of chess.
+    pub(super) moves_are_xiangqi: bool,
 }
 
 impl<'t> Tags<'t> {
@@ -30,8 +33,35 @@ impl<'t> Tags<'t> {
     }
 
     #[inline]
+    /// `Red` stands for `White`, as in `RedElo`.
     pub fn get(&self, name: &str) -> Option<Cow<'t, str>> {
-        self.find(name).map(Tag::value)
+        let red = || {
+            let rest = name.strip_prefix("White")?.as_bytes();
+            self.list.iter().find(|tag| tag.name.strip_prefix(b"Red") == Some(rest))
+        };
+        let found = self.find(name);
+        found.filter(|tag| tag.raw() != b"?").or_else(red).or(found).map(Tag::value)
+    }
+
+    /// The name of the game. Files of xiangqi seldom have a Variant tag, and show it in other ways.
+    pub fn variant(&self) -> Cow<'t, str> {
+        let is_xiangqi = || {
+            let names_it = |name: Cow<str>| Rules::named(&name).is_some_and(|one| one.is_xiangqi());
+            let has_palaces = |fen: Cow<str>| {
+                let xiangqi = Rules::named("xiangqi").filter(|_| fen.matches('/').count() == 9);
+                xiangqi.is_some_and(|rules| {
+                    Position::from_fen(rules, &fen, None, Validation::Study).is_ok()
+                })
+            };
+            self.moves_are_xiangqi && self.get("FEN").is_none_or(|fen| fen.trim().is_empty())
+                || self.get("Game").is_some_and(names_it)
+                || self.find("Red").is_some() && self.find("White").is_none()
+                || self.get("FEN").is_some_and(has_palaces)
+        };
+        match self.get("Variant").unwrap_or_default() {
+            name if name.is_empty() && is_xiangqi() => "Xiangqi".into(),
+            name => name,
+        }
     }
 
     /// For a name that the user gives, in which `_` may stand for nothing, as in `time_control`, or

@@ -1,6 +1,6 @@
 //! Words of movetext that are more than a plain move: annotation symbols, alone or after a move.
 
-use chess::Notation;
+use chess::{Grammar, Notation};
 
 /// Symbols and their NAGs. N for a novelty is left out: `N f3` must not become `f3`.
 const SYMBOLS: [(&str, u32); 34] = [
@@ -73,14 +73,19 @@ pub fn has_foreign_letter(word: &str) -> bool {
 }
 
 impl Word {
-    pub fn parse(text: &str) -> Option<Self> {
+    /// For a word that is only to be told from its annotations.
+    pub fn parse_in_any_game(text: &str) -> Option<Self> {
+        Grammar::ANY.into_iter().find_map(|grammar| Self::parse(grammar, text))
+    }
+
+    pub fn parse(grammar: Grammar, text: &str) -> Option<Self> {
         let is_dash = |symbol| matches!(symbol, '‐'..='—' | '−');
         if text.len() <= 40 && !text.is_ascii() && text.contains(is_dash) {
-            return Self::parse(&text.replace(is_dash, "-"));
+            return Self::parse(grammar, &text.replace(is_dash, "-"));
         }
         match text {
             "N" => return Some(Self::LoneN),
-            "---" | "----" => return Self::parse("--"),
+            "---" | "----" => return Self::parse(grammar, "--"),
             "+" | "++" | "#" => return Some(Self::CheckMark),
             _ if matches!(text.trim_end_matches(['+', '#']), "e.p." | "e.p" | "ep" | "(e.p.)") => {
                 return Some(Self::EnPassantMark);
@@ -104,7 +109,7 @@ impl Word {
             rest = &rest[..rest.len() - symbol.len()];
             nags.insert(0, *nag);
         }
-        let notation = if rest.is_empty() { None } else { Some(Notation::parse(rest.as_bytes())?) };
+        let notation = if rest.is_empty() { None } else { Some(grammar.parse(rest.as_bytes())?) };
         Some(Self::Annotated(notation, nags))
     }
 }

@@ -1,7 +1,7 @@
 //! How a game ends on the board.
 
 use crate::parse::Game;
-use chess::Termination;
+use chess::{Board, Termination};
 
 impl Game<'_> {
     /// What [`Self::ending`] can be.
@@ -29,6 +29,11 @@ impl Game<'_> {
             1 + self.positions().filter(|(earlier, _)| earlier.repeats(&self.end)).count()
         };
         let can_move = self.end.legal_move_count(&self.rules) > 0;
-        Some(self.end.forced_outcome(&self.rules, can_move, occurrences)?.termination)
+        let board = || {
+            let mut board = Board::new(self.rules.clone(), self.start.unwrap_or(self.end));
+            self.plays.iter().for_each(|&play| board.push(play));
+            board
+        };
+        Some(self.end.forced_outcome(&self.rules, can_move, occurrences, board)?.termination)
     }
 }

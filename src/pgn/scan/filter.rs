@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::pattern::Pattern;
 use crate::parse::{Game, Rulebook, Tags};
 use crate::values::{Date, GameResult, Speed};
-use chess::{Letter, Position, Rules, Termination};
+use chess::{Letter, Position, Rules, Square, Termination};
 use tactics::{Themes, motifs};
 
 #[derive(Clone, Debug)]
@@ -67,7 +67,7 @@ pub struct Filter {
 impl Filter {
     /// The mirror image of the pattern on the board of these rules, if it counts.
     fn image(&self, rules: &Rules) -> Option<&Pattern> {
-        self.images.get(usize::from(8 - rules.size().ranks()))
+        self.images.get(usize::from(Square::RANKS - rules.size().ranks()))
     }
 
     /// Whether a position that has no game meets the conditions on positions.

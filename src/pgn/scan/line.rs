@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use crate::parse::{Game, Part, parts};
 use base::text::quoted;
-use chess::{Color, Letter, Notation, Play, Position, Rules};
+use chess::{Color, Grammar, Letter, Notation, Play, Position, Rules};
 
 /// The search has a bit for each step between two stars.
 const MAX_RUN: usize = u128::BITS as usize;
@@ -37,6 +37,9 @@ struct Step {
 
 impl Step {
     fn with_move(self, notation: Notation, text: &str) -> Self {
+        if let Notation::Relative(_) = notation {
+            return Self { notation: Some(notation), ..self };
+        }
         // Neither UCI nor a pawn's move needs an x to show that it captures.
         let needs_x = notation.letter().is_some_and(|letter| letter != Letter::PAWN);
         let has_x = text.contains(['x', '×', ':']);
@@ -56,7 +59,7 @@ impl Step {
 
     #[inline]
     fn fits(&self, rules: &Rules, position: &Position, play: Play) -> bool {
-        self.notation.is_none_or(|notation| notation.fits(position, play))
+        self.notation.is_none_or(|notation| notation.fits(rules, position, play))
             && self.number.is_none_or(|number| number == position.fullmove_number().into())
             && self.color.is_none_or(|color| color == position.turn())
             && self.captures.is_none_or(|captures| captures == position.captured(play).is_some())
@@ -67,16 +70,56 @@ impl Step {
 
 /// Runs of plies that must come in this order, with any number of others around them.
 #[derive(Clone, Debug)]
-pub struct Line(Vec<Vec<Step>>);
+struct Runs(Vec<Vec<Step>>);
+
+/// The runs as they read in other games, and in xiangqi. At least one is there.
+#[derive(Clone, Debug)]
+pub struct Line([Option<Runs>; 2]);
 
 impl FromStr for Line {
     type Err = BadLine;
 
     fn from_str(text: &str) -> Result<Self, BadLine> {
+        match [Grammar::LARGEST, Grammar::XIANGQI].map(|grammar| Runs::parse(grammar, text)) {
+            [Err(error), Err(_)] => Err(error),
+            both => Ok(Self(both.map(Result::ok))),
+        }
+    }
+}
+
+impl Line {
+    /// Checks that the text is a line by one of the grammars, or gives its fault by the first.
+    pub fn check(text: &str, grammars: impl Iterator<Item = Grammar>) -> Result<(), BadLine> {
+        let readings = grammars.map(|grammar| Runs::parse(grammar, text).map(drop));
+        readings
+            .reduce(|first, other| first.or_else(|error| other.or(Err(error))))
+            .unwrap_or(Ok(()))
+    }
+
+    /// The kinds of piece that it names.
+    pub fn letters(&self) -> impl Iterator<Item = Letter> {
+        let steps = self.0.iter().flatten().take(1).flat_map(|runs| runs.0.iter().flatten());
+        let written = steps.filter_map(|step| step.notation);
+        written.flat_map(|notation| [notation.letter(), notation.promotion()]).flatten()
+    }
+
+    /// With colours and ranks swapped.
+    pub(super) fn mirrored(&self, ranks: u8) -> Self {
+        Self(self.0.each_ref().map(|runs| Some(runs.as_ref()?.mirrored(ranks))))
+    }
+
+    /// The plies played when the line is first complete.
+    pub(super) fn first_match(&self, game: &Game) -> Option<usize> {
+        self.0[usize::from(game.rules.is_xiangqi())].as_ref()?.first_match(game)
+    }
+}
+
+impl Runs {
+    fn parse(grammar: Grammar, text: &str) -> Result<Self, BadLine> {
         let mut runs = Vec::new();
         let mut run = Vec::new();
         let mut next = Step::default();
-        for (part, written) in parts(text) {
+        for (part, written) in parts(grammar, text) {
             match part {
                 Part::Number(number, black) => {
                     next.number = Some(number);
@@ -84,7 +127,7 @@ impl FromStr for Line {
                 }
                 Part::Dots if matches!(&*written, "..." | "…") => next.color = Some(Color::Black),
                 // The plus of an evaluation, as in `Nf3+-`, must not pass for a check.
-                Part::Move(notation) if Notation::parse(written.as_bytes()).is_some() => {
+                Part::Move(notation) if grammar.parse(written.as_bytes()).is_some() => {
                     run.push(std::mem::take(&mut next).with_move(notation, &written));
                 }
                 Part::Note if written == "?" => run.push(std::mem::take(&mut next)),
@@ -109,17 +152,8 @@ impl FromStr for Line {
             Ok(Self(runs))
         }
     }
-}
 
-impl Line {
-    /// The kinds of piece that it names.
-    pub fn letters(&self) -> impl Iterator<Item = Letter> {
-        let written = self.0.iter().flatten().filter_map(|step| step.notation);
-        written.flat_map(|notation| [notation.letter(), notation.promotion()]).flatten()
-    }
-
-    /// With colours and ranks swapped.
-    pub(super) fn mirrored(&self, ranks: u8) -> Self {
+    fn mirrored(&self, ranks: u8) -> Self {
         let mirror = |step: &Step| Step {
             notation: step.notation.map(|notation| notation.mirrored(ranks)),
             color: step.color.map(|color| !color),
@@ -128,8 +162,7 @@ impl Line {
         Self(self.0.iter().map(|run| run.iter().map(mirror).collect()).collect())
     }
 
-    /// The plies played when the line is first complete.
-    pub(super) fn first_match(&self, game: &Game) -> Option<usize> {
+    fn first_match(&self, game: &Game) -> Option<usize> {
         // The squares alone rule out most games, which then need not be played again.
         self.search(game.plays.iter(), |step, &&play| step.could_fit(play))?;
         self.search(game.positions(), |step, (at, play)| step.fits(&game.rules, at, *play))

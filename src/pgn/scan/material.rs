@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use base::text::quoted;
-use chess::{Color, Letter, Piece, Position};
+use chess::{Color, Letter, Piece, Position, Square};
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error(
@@ -26,7 +26,7 @@ pub struct BadMaterial(String);
 #[derive(Clone, Debug)]
 pub struct Material(Vec<(Piece, RangeInclusive<u32>)>);
 
-const ANY: u32 = 64;
+const ANY: u32 = Square::COUNT as u32;
 
 impl FromStr for Material {
     type Err = BadMaterial;

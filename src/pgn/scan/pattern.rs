@@ -3,7 +3,7 @@
 use super::line::Line;
 use super::positions::PositionFilter;
 use crate::parse::Game;
-use chess::Position;
+use chess::{Position, Square};
 
 #[derive(Clone, Debug)]
 pub struct Pattern {
@@ -13,7 +13,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// With colours and ranks swapped, on boards of 8, 7, 6, 5 and 4 ranks. `positions` are the
+    /// With colours and ranks swapped, on boards of 10 ranks, 9, and so on to 4. `positions` are the
     /// mirror images of its own.
     pub fn images(&self, positions: Option<&[Position]>) -> Vec<Self> {
         let image = |ranks| Self {
@@ -21,7 +21,7 @@ impl Pattern {
             lines: (self.lines.as_ref())
                 .map(|lines| lines.iter().map(|line| line.mirrored(ranks)).collect()),
         };
-        (4..=8).rev().map(image).collect()
+        (4..=Square::RANKS).rev().map(image).collect()
     }
 
     /// The plies played when both parts have been found, if that is fewer than `limit`.

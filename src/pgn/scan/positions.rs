@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::material::Material;
 use crate::parse::Game;
-use chess::{Bitboard, Color, Letter, Piece, Position, Rules, Square};
+use chess::{Color, Letter, Piece, Position, Rules, Square, SquareSet};
 
 /// Positions, compared as for repetition.
 #[derive(Clone, Debug)]
@@ -20,8 +20,8 @@ impl Keys {
     const SIEVE_BITS: u32 = 18;
 
     fn bit(position: &Position) -> usize {
-        (position.occupied().0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - Self::SIEVE_BITS))
-            as usize
+        (position.occupied().narrow().0.wrapping_mul(0x9E37_79B9_7F4A_7C15)
+            >> (64 - Self::SIEVE_BITS)) as usize
     }
 
     fn of(positions: &[Position]) -> Self {
@@ -43,8 +43,8 @@ impl Keys {
 
 /// The pawns that have not moved.
 #[inline]
-fn home_pawns(position: &Position) -> Bitboard {
-    let of = |color: Color| position.side(color) & Bitboard::rank(color.rank(1));
+fn home_pawns(position: &Position) -> SquareSet {
+    let of = |color: Color| position.side(color) & SquareSet::rank(color.rank(1));
     position.standard_kinds()[0] & (of(Color::White) | of(Color::Black))
 }
 
@@ -73,7 +73,7 @@ pub struct PositionFilter {
     // every match meets, end most searches early.
     piece_count: RangeInclusive<u32>,
     most_pawns: u32,
-    home_pawns: Bitboard,
+    home_pawns: SquareSet,
 }
 
 fn spanning(ranges: impl Iterator<Item = RangeInclusive<u32>>) -> RangeInclusive<u32> {
@@ -101,17 +101,17 @@ impl PositionFilter {
                 spanning(material.iter().map(|one| one.count(|_| true))),
                 *spanning(material.iter().map(|one| one.count(|kind| kind == Letter::PAWN))).end(),
             ),
-            (None, None) => (0..=64, 64),
+            (None, None) => (0..=u32::MAX, u32::MAX),
         };
         let is_home = |&&(square, piece): &&(Square, Option<Piece>)| {
             piece.is_some_and(|piece| {
                 piece.letter() == Letter::PAWN && square.rank() == piece.color().rank(1)
             })
         };
-        let named: Bitboard = pieces.iter().filter(is_home).map(|&(square, _)| square).collect();
+        let named: SquareSet = pieces.iter().filter(is_home).map(|&(square, _)| square).collect();
         let shared =
             positions.into_iter().flatten().map(home_pawns).reduce(|one, other| one & other);
-        let home_pawns = named | shared.unwrap_or(Bitboard::EMPTY);
+        let home_pawns = named | shared.unwrap_or(SquareSet::EMPTY);
         Self {
             keys: positions.map(Keys::of),
             pieces,

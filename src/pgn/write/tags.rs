@@ -93,7 +93,13 @@ pub fn start_tags(
     };
     let start = match (start_by(tags), start) {
         (Ok(found), None) => return Ok((found, None)),
-        (Ok(found), Some(start)) if is_same_start(&found, start) => return Ok((found, None)),
+        // Other readers know xiangqi only by its Variant tag.
+        (Ok(found), Some(start))
+            if is_same_start(&found, start)
+                && (!start.rules().is_xiangqi() || index_of(tags, "Variant").is_some()) =>
+        {
+            return Ok((found, None));
+        }
         (Err(cause), None) => {
             let name = if matches!(cause, Cause::Fen(_)) { "FEN" } else { "Variant" };
             let value = value_of(tags, name).unwrap_or_default().into();
@@ -177,6 +183,11 @@ impl Written {
         }
         if start.is_some() {
             self.warnings.extend(start_tags(&mut tags, start)?.1);
+        }
+        if let Some(at) = index_of(&tags, "Format")
+            && start.is_some_and(|start| start.rules().is_xiangqi())
+        {
+            tags[at].1 = "SAN".into();
         }
         if let Some(fen) = index_of(&tags, "FEN").filter(|&at| !tags[at].1.trim().is_empty()) {
             match index_of(&tags, "SetUp") {

@@ -44,7 +44,8 @@ impl Phase {
 /// How far the two sides have run into each other, summed over every block of 2×2 squares.
 fn mixedness(position: &Position) -> u32 {
     let block = |file: u32, rank: u32| {
-        let count = |color| (position.side(color).0 >> (8 * rank + file) & 0x0303).count_ones();
+        let count =
+            |color| (position.side(color).narrow().0 >> (8 * rank + file) & 0x0303).count_ones();
         let y = rank + 1;
         match (count(Color::White), count(Color::Black)) {
             (0, 1) => 1 + y,

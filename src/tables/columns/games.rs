@@ -13,7 +13,7 @@ use arrow_array::{ArrowPrimitiveType, Int64Array};
 
 use super::study::{Column, Rows, Study, needs};
 use crate::analysis::{accuracy, centipawn_loss};
-use chess::{Castle, Color, PlayKind, Wing};
+use chess::{Color, Wing};
 use frame::builders::{Builder, Lists, Numbers, Of, Texts};
 use input::{Fault, Origin, decode};
 use pgn::{Date, Game, PgnError, Tags};
@@ -137,9 +137,8 @@ fn rating_diff(name: &'static str) -> Column {
 
 fn castled(game: &Game, side: Color) -> Option<&'static str> {
     let first = usize::from(game.start?.turn() != side);
-    let play =
-        game.plays.iter().skip(first).step_by(2).find(|play| play.kind == PlayKind::Castle)?;
-    Some(match (Castle { king: play.from, rook: play.to }).wing() {
+    let castle = game.plays.iter().skip(first).step_by(2).find_map(|play| play.castle())?;
+    Some(match castle.wing() {
         Wing::King => "king",
         Wing::Queen => "queen",
     })

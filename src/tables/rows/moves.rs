@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde_json::value::RawValue;
 
-use chess::Notation;
+use chess::Grammar;
 use frame::nested::{as_json, members, text_of};
 use pgn::GameResult;
 
@@ -17,8 +17,8 @@ fn is_move(word: &[u8]) -> bool {
     let number = word.iter().rposition(|&byte| byte == b'.').map_or(0, |dot| dot + 1);
     let is_result = || str::from_utf8(word).ok().and_then(GameResult::parse).is_some();
     let is_numbered = word[..number].iter().all(|&byte| byte == b'.' || byte.is_ascii_digit());
-    is_numbered && (number == word.len() || Notation::parse(&word[number..]).is_some())
-        || is_result()
+    let is_read = |grammar: Grammar| grammar.parse(&word[number..]).is_some();
+    is_numbered && (number == word.len() || Grammar::ANY.into_iter().any(is_read)) || is_result()
 }
 
 /// Parts the moves of a list with spaces: one that was saved as text, such as `['e4', 'e5']`, or

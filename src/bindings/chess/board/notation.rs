@@ -4,15 +4,15 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
 use super::{epd, setup, text};
-use crate::args::{Object, Wrap, wrong_type};
+use crate::args::{Object, Wrap, unknown_name, wrong_type};
 use crate::callbacks::picture;
 use crate::chess::moves::MoveArg;
 use crate::chess::rules::RulesArg;
 use crate::chess::shared_board::PyBoard;
 use crate::chess::verdict::PyVerdict;
 use crate::detach::survive_exit;
-use crate::errors::{LimitError, at_index};
-use chess::{Board, Move, Play, Position};
+use crate::errors::{LimitError, RulesError, at_index};
+use chess::{Board, Move, Play, Position, XiangqiNotation};
 
 /// Beyond any game, and where an endless iterator ends.
 const MAX_VARIATION: usize = 1_000_000;
@@ -33,6 +33,25 @@ pub(super) fn plays_of(start: &Board, moves: &Object<'_>) -> PyResult<Vec<Play>>
         board.push(play.map_err(|error| at_index(moves.py(), "move", index, error))?);
     }
     Ok(board.plays())
+}
+
+fn xiangqi_text(board: &Board, mv: &MoveArg, name: &str) -> PyResult<String> {
+    let notation = match &*name.to_lowercase() {
+        "san" => return Ok(board.position().san(board.rules(), mv.play(board)?).to_string()),
+        "iccs" => XiangqiNotation::Iccs,
+        "wxf" => XiangqiNotation::Wxf,
+        "chinese" => XiangqiNotation::Chinese,
+        _ => return Err(unknown_name("notation", name, &["san", "iccs", "wxf", "chinese"])),
+    };
+    let rules = board.rules();
+    let play = mv.play(board)?;
+    let text = rules.is_xiangqi().then(|| board.position().xiangqi_text(rules, play, notation));
+    text.flatten().ok_or_else(|| {
+        let mv = board.position().to_move(rules, play);
+        RulesError::new_err(format!(
+            "{name} is a notation of xiangqi, and cannot write {mv} under these rules"
+        ))
+    })
 }
 
 #[pymethods]
@@ -84,11 +103,13 @@ impl PyBoard {
     }
 
     /// The legal move that the text means. `strict` accepts only what `san` writes.
+    ///
+    /// In xiangqi it also reads WXF, Chinese notation and ICCS, whose ranks count from 0.
     #[pyo3(signature = (text, *, strict=false))]
     fn parse_san(&self, text: &Bound<'_, PyString>, strict: bool) -> PyResult<Wrap<Move>> {
         let text = text.to_string_lossy();
         self.with(|board| {
-            let play = MoveArg::Text(text.as_ref().into()).play(board)?;
+            let play = MoveArg::play_san(&text, board)?;
             match strict.then(|| board.judge().strict_san(&text, play)).flatten() {
                 Some(refusal) => Err(PyVerdict::on(board, refusal).into_error()),
                 None => Ok(Wrap(board.position().to_move(board.rules(), play))),
@@ -104,8 +125,17 @@ impl PyBoard {
         })
     }
 
-    /// A legal move in standard algebraic notation.
-    fn san<'py>(&self, py: Python<'py>, r#move: MoveArg) -> PyResult<Bound<'py, PyString>> {
+    /// A legal move in standard algebraic notation, or in xiangqi also in "iccs", "wxf" or "chinese".
+    #[pyo3(signature = (r#move, notation="san"))]
+    fn san<'py>(
+        &self,
+        py: Python<'py>,
+        r#move: MoveArg,
+        notation: &str,
+    ) -> PyResult<Bound<'py, PyString>> {
+        if notation != "san" {
+            return Ok(PyString::new(py, &xiangqi_text(&self.snapshot(), &r#move, notation)?));
+        }
         let san = self
             .with(|board| r#move.play(board).map(|play| board.position().san(board.rules(), play)));
         PyString::from_bytes(py, san?.as_bytes())

@@ -57,6 +57,7 @@ impl PyBoard {
 
     /// The legal moves of the piece on a square.
     fn moves_from<'py>(&self, py: Python<'py>, sq: Wrap<Square>) -> PyResult<Bound<'py, PyList>> {
+        self.ask(|_, rules| sq.on(rules))?;
         self.list(py, |board| {
             let mut plays = board.position().legal_plays(board.rules());
             plays.retain(|play| {
@@ -78,7 +79,7 @@ impl PyBoard {
 
     /// Whether the move is castling.
     fn is_castling(&self, r#move: MoveArg) -> PyResult<bool> {
-        Ok(self.with(|board| r#move.intent(board))?.kind == PlayKind::Castle)
+        Ok(self.with(|board| r#move.intent(board))?.castle().is_some())
     }
 
     /// Whether the move takes en passant.
@@ -121,9 +122,10 @@ impl PyBoard {
         self.push_any(r#move)
     }
 
-    /// Plays a move in SAN and returns it, or raises `MoveError`.
+    /// Plays a move in SAN and returns it, or raises `MoveError`. It reads what `parse_san` does.
     fn push_san(&self, text: &Bound<'_, PyString>) -> PyResult<Spelled> {
-        self.push_any(text)
+        let text = text.to_string_lossy();
+        self.make(|board| MoveArg::play_san(&text, board))
     }
 
     /// Plays a move in UCI and returns it, or raises `MoveError`.

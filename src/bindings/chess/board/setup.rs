@@ -47,7 +47,8 @@ pub fn placed(
     survive_exit();
     let mut placed: Vec<(Square, _)> = Vec::new();
     for item in pieces.items()? {
-        let (Wrap(square), piece): (Wrap<Square>, Object<'_>) = item.extract()?;
+        let (square, piece): (Wrap<Square>, Object<'_>) = item.extract()?;
+        let square = square.on(rules)?;
         if placed.iter().any(|(other, _)| *other == square) {
             return Err(FenError::new_err(format!("the square {square} is given twice")));
         }

@@ -9,7 +9,7 @@ use crate::chess::pieces::{PyPiece, PyPieceKind};
 use crate::chess::rules::PyRules;
 use crate::chess::shared_board::PyBoard;
 use crate::errors::RulesError;
-use chess::{Bitboard, Color, Position, Square, Validation};
+use chess::{Color, Position, Rules, Square, SquareSet, Validation};
 
 #[pymethods]
 impl PyBoard {
@@ -67,8 +67,9 @@ impl PyBoard {
         sq: Wrap<Square>,
     ) -> PyResult<Option<Bound<'py, PyPiece>>> {
         let found = self.ask(|position, rules| {
-            position.piece_at(sq.get()).map(|piece| PyPiece::of(rules, piece))
-        });
+            sq.on(rules)
+                .map(|square| position.piece_at(square).map(|piece| PyPiece::of(rules, piece)))
+        })?;
         found.map(|piece| piece.object(py)).transpose()
     }
 
@@ -86,7 +87,7 @@ impl PyBoard {
     ///
     /// `kind` is a `PieceKind`, its letter in either case, or python-chess's number.
     #[pyo3(signature = (kind, color=None))]
-    fn pieces(&self, kind: &Object<'_>, color: Option<Wrap<Color>>) -> PyResult<Wrap<Bitboard>> {
+    fn pieces(&self, kind: &Object<'_>, color: Option<Wrap<Color>>) -> PyResult<Wrap<SquareSet>> {
         let board = self.snapshot();
         let letter = PyPieceKind::read_letter(board.rules(), kind)?;
         let squares = |side| board.position().squares_of(letter.of(side));
@@ -109,14 +110,17 @@ impl PyBoard {
         Ok(pocket)
     }
 
-    /// How many checks one side has given in three-check. In other games it is 0.
+    /// How many checks one side has given, where they are counted. In other games it is 0.
     fn checks_given(&self, color: Wrap<Color>) -> u8 {
         self.ask(|position, _| position.checks_given(color.get()))
     }
 
     /// The square of that side's king, or None.
     fn king(&self, color: Wrap<Color>) -> Option<Wrap<Square>> {
-        self.ask(|position, rules| position.squares_of(rules.king().of(color.get())).first())
+        let named = |position: &Position, rules: &Rules| {
+            position.squares_of(rules.king().of(color.get())).first()
+        };
+        self.ask(|position, rules| position.king(color.get()).or_else(|| named(position, rules)))
             .map(Wrap)
     }
 
@@ -132,8 +136,11 @@ impl PyBoard {
 
     /// The hash that Polyglot's opening books use. It knows only the letters of standard chess.
     fn polyglot_key(&self) -> PyResult<u64> {
-        self.ask(|position, _| lookup::polyglot_key(position)).ok_or_else(|| {
-            RulesError::new_err("Polyglot has no key for a piece whose letter is not in PNBRQK")
+        let key = |position: &Position, rules: &Rules| {
+            lookup::polyglot_key(position).filter(|_| rules.size().is_narrow())
+        };
+        self.ask(key).ok_or_else(|| {
+            RulesError::new_err("Polyglot has no key for a piece whose letter is not in PNBRQK, or a board beyond h8")
         })
     }
 

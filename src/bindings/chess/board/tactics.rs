@@ -8,7 +8,7 @@ use crate::callbacks::callback;
 use crate::chess::moves::MoveArg;
 use crate::chess::shared_board::PyBoard;
 use crate::errors::{OrRaise, Raise, RulesError};
-use chess::{Bitboard, Color};
+use chess::{Color, SquareSet};
 use tactics::{Meaningless, PawnStructure, Pin};
 
 impl Raise for Meaningless {
@@ -29,7 +29,7 @@ impl PyBoard {
     }
 
     /// The pieces of `color`, king aside, that the other side would gain by taking, if it were to move.
-    fn hanging(&self, color: Wrap<Color>) -> PyResult<Wrap<Bitboard>> {
+    fn hanging(&self, color: Wrap<Color>) -> PyResult<Wrap<SquareSet>> {
         let squares = self.ask(|position, rules| tactics::hanging(rules, position, color.get()));
         squares.map(Wrap).or_raise()
     }

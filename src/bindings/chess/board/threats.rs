@@ -5,44 +5,44 @@ use pyo3::prelude::*;
 use crate::args::{Int, Wrap};
 use crate::chess::shared_board::PyBoard;
 use crate::chess::verdict::{PyOutcome, PyVerdict};
-use chess::{Bitboard, Color, Move, Position, Square, Verdict};
+use chess::{Color, Move, Position, Square, SquareSet, Verdict};
 
 #[pymethods]
 impl PyBoard {
     /// The squares that the piece on a square attacks or defends.
-    fn attacks(&self, sq: Wrap<Square>) -> Wrap<Bitboard> {
-        Wrap(self.ask(|position, rules| position.attacks(rules, sq.get())))
+    fn attacks(&self, sq: Wrap<Square>) -> PyResult<Wrap<SquareSet>> {
+        self.ask(|position, rules| Ok(Wrap(position.attacks(rules, sq.on(rules)?))))
     }
 
     /// The pieces of `color` that attack a square, pinned ones included.
-    fn attackers(&self, color: Wrap<Color>, sq: Wrap<Square>) -> Wrap<Bitboard> {
-        Wrap(self.ask(|position, rules| position.attackers(rules, color.get(), sq.get())))
+    fn attackers(&self, color: Wrap<Color>, sq: Wrap<Square>) -> PyResult<Wrap<SquareSet>> {
+        self.ask(|position, rules| Ok(Wrap(position.attackers(rules, color.get(), sq.on(rules)?))))
     }
 
     /// The pieces that give check.
-    fn checkers(&self) -> Wrap<Bitboard> {
+    fn checkers(&self) -> Wrap<SquareSet> {
         Wrap(self.with(|board| board.checkers()))
     }
 
     /// Whether any piece of `color` attacks a square.
-    fn is_attacked_by(&self, color: Wrap<Color>, sq: Wrap<Square>) -> bool {
-        self.attackers(color, sq).get().any()
+    fn is_attacked_by(&self, color: Wrap<Color>, sq: Wrap<Square>) -> PyResult<bool> {
+        Ok(self.attackers(color, sq)?.get().any())
     }
 
     /// Whether a square holds a piece of `color` that alone shields its king from an attacker.
-    fn is_pinned(&self, color: Wrap<Color>, sq: Wrap<Square>) -> bool {
-        self.ask(|position, rules| position.is_pinned(rules, color.get(), sq.get()))
+    fn is_pinned(&self, color: Wrap<Color>, sq: Wrap<Square>) -> PyResult<bool> {
+        self.ask(|position, rules| Ok(position.is_pinned(rules, color.get(), sq.on(rules)?)))
     }
 
     /// Whether the king of the piece on `source` would be attacked if just that piece stood on `target`.
     ///
     /// It never castles, and moves nothing.
     fn would_be_in_check(&self, source: Wrap<Square>, target: Wrap<Square>) -> PyResult<bool> {
-        let source = source.get();
-        let target = target.get();
         self.with(|board| {
             let position = board.position();
             let rules = board.rules();
+            let source = source.on(rules)?;
+            let target = target.on(rules)?;
             let Some(piece) = position.piece_at(source) else {
                 let refusal = Verdict::no_piece(Move::new(source, target, None));
                 return Err(PyVerdict::on(board, refusal).into_error());
@@ -81,6 +81,11 @@ impl PyBoard {
     #[pyo3(signature = (count=Int(3)), text_signature = "($self, count=3)")]
     fn is_repetition(&self, count: Int) -> bool {
         self.with(|board| board.occurrences()) as i128 >= count.0
+    }
+
+    /// Whether a draw can be claimed as the board stands, with no move announced.
+    fn _may_claim_now(&self) -> bool {
+        self.with(|board| board.may_claim_now())
     }
 
     /// Whether there is an `outcome`.

@@ -13,7 +13,8 @@ pub fn dimensions(rules: &Rules) -> [usize; 3] {
     let size = rules.size();
     let pockets = if rules.has_pockets() { pieces + 1 } else { 0 };
     let checks = if rules.counts_checks() { 2 } else { 0 };
-    [pieces + STATE_PLANES + pockets + checks, size.ranks().into(), size.files().into()]
+    let count = usize::from(rules.laws().counting.is_some());
+    [pieces + STATE_PLANES + pockets + checks + count, size.ranks().into(), size.files().into()]
 }
 
 /// The viewer's kingside and queenside, and then the opponent's.
@@ -93,5 +94,8 @@ pub fn write(rules: &Rules, position: &Position, viewer: Color, row: &mut [u8]) 
     }
     if rules.counts_checks() {
         sides.into_iter().for_each(|color| out.fill(position.checks_given(color)));
+    }
+    if rules.laws().counting.is_some() {
+        out.fill(position.count_limit());
     }
 }

@@ -29,13 +29,13 @@ impl Placement {
     pub fn of(position: &Position) -> Self {
         let [pawns, knights, bishops, rooks, queens, kings] = position.standard_kinds();
         let bits = [pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings];
-        let bits = bits.map(|squares| squares.0);
-        Self { white: position.side(Color::White).0, bits }
+        let bits = bits.map(|squares| squares.narrow().0);
+        Self { white: position.side(Color::White).narrow().0, bits }
     }
 
     /// With the piece on `from` moved to the empty square `to`.
     pub fn moved(self, from: Square, to: Square) -> Self {
-        let shift = |set: u64| set & !from.bit().0 | (set >> from.index() & 1) << to.index();
+        let shift = |set: u64| set & !from.bit::<u64>().0 | (set >> from.index() & 1) << to.index();
         Self { white: shift(self.white), bits: self.bits.map(shift) }
     }
 

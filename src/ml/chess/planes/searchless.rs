@@ -30,14 +30,16 @@ fn digits(number: u32) -> impl Iterator<Item = u8> {
 pub fn write(position: &Position, tokens: &mut [u8; TOKENS]) {
     let mut text = [b'.'; TOKENS];
     text[0] = if position.turn() == Color::White { b'w' } else { b'b' };
-    for square in Square::all() {
+    for square in (0..64).map(Square::new) {
         text[1 + (square.index() ^ 56)] = position.piece_at(square).map_or(b'.', Piece::symbol);
     }
     let rights = [Color::White, Color::Black].into_iter().flat_map(|color| {
         [Wing::King, Wing::Queen].map(|wing| position.castling_right(color, wing).is_some())
     });
     put(&mut text[65..69], rights.zip(*b"KQkq").filter(|right| right.0).map(|right| right.1));
-    put(&mut text[69..71], position.en_passant().into_iter().flat_map(Square::ascii));
+    if let Some(square) = position.en_passant() {
+        text[69..71].copy_from_slice(square.name().as_bytes());
+    }
     put(&mut text[71..74], digits(position.halfmove_clock()));
     put(&mut text[74..], digits(position.fullmove_number()));
     *tokens = text.map(|symbol| TOKEN[usize::from(symbol)]);

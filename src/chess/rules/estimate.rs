@@ -1,0 +1,49 @@
+//! What a piece is likely to be worth, from its moves alone.
+
+use super::strategy::{MoveType, Strategy};
+use crate::types::{Color, Direction, Size};
+
+/// The share of the squares that is taken to be occupied.
+const CROWDING: f64 = 0.25;
+
+impl Strategy {
+    /// The number of squares that it gets to, on average over its own squares and over the places of
+    /// the other pieces. An attack counts twice as much as a move.
+    pub fn mobility(&self, size: Size) -> f64 {
+        let empty = |squares: u32| (1.0 - CROWDING).powi(squares as i32);
+        let home = self.home(Color::White, size);
+        let mut total = 0.0;
+        for (move_type, weight) in MoveType::ALL.into_iter().zip([1.0 / 3.0, 2.0 / 3.0]) {
+            let rays = self.rays(Color::White, move_type, size);
+            for from in home {
+                let mut chances = [0.0f64; 128];
+                for route in rays.iter().flat_map(|ray| ray.routes(from)) {
+                    let screened = match route.screens.len() {
+                        0 => 1.0,
+                        screens => f64::from(screens) * CROWDING * empty(screens - 1),
+                    };
+                    for to in route.targets & size.squares() {
+                        let chance = &mut chances[to.index()];
+                        *chance = chance.max(empty(route.clear.len()) * screened);
+                    }
+                }
+                total += weight * chances.iter().sum::<f64>();
+            }
+        }
+        total / f64::from(home.len().max(1))
+    }
+
+    /// Its worth in pawns, to a quarter, where a knight on the same board is worth 3.
+    ///
+    /// ```
+    /// use chess::{Size, Strategy};
+    ///
+    /// let worth = |betza| Strategy::from_betza(betza).unwrap().estimated_value(Size::FULL);
+    /// assert_eq!(["F", "N", "R", "Q"].map(worth), [1.5, 3.0, 5.0, 9.75]);
+    /// ```
+    pub fn estimated_value(&self, size: Size) -> f64 {
+        let knight = Self::leaper(&Direction::KNIGHT).mobility(size);
+        // A piece is worth more than the sum of its parts.
+        (12.0 * (self.mobility(size) / knight).powf(1.2)).round() / 4.0
+    }
+}

@@ -1,0 +1,77 @@
+//! Whether a game of xiangqi counts its ranks from 0, as ICCS and XBoard do, or from 1, as UCI does.
+
+use super::lexer::{Lexer, Token};
+use super::words::{Word, unpunctuated};
+use crate::error::Cause;
+use crate::text::decode;
+use chess::{Notation, Position, Ranks, Rules};
+
+/// What a Format tag says of moves that are two bare squares.
+pub fn by_format(tag: &str) -> Option<Ranks> {
+    let formats = [("ICCS", Ranks::FromZero), ("UCI", Ranks::FromOne)];
+    formats.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(tag.trim())).map(|pair| pair.1)
+}
+
+/// The words of the line that the lexer's last token is in, from that token on.
+fn line_words<'t>(lexer: &Lexer<'t>) -> impl Iterator<Item = &'t [u8]> {
+    let mut ahead = Lexer { at: lexer.start, ..lexer.clone() };
+    let mut depth = 0usize;
+    std::iter::from_fn(move || {
+        loop {
+            match ahead.next() {
+                Token::Word if depth == 0 => return Some(ahead.token()),
+                Token::Open => depth += 1,
+                Token::Close => depth = depth.checked_sub(1)?,
+                Token::Result(_) if depth == 0 => return None,
+                Token::End | Token::Tag | Token::UnclosedComment => return None,
+                _ => {}
+            }
+        }
+    })
+}
+
+/// The count by which more of the line is legal, from the lexer's last token on. Nearly always the
+/// first move decides. `None` if that token is no move, or one that names no square.
+pub fn by_play(
+    rules: &Rules,
+    position: &Position,
+    lexer: &Lexer,
+    format: Option<Ranks>,
+) -> Result<Option<Ranks>, Cause> {
+    let read = |word: &[u8], ranks| match Word::parse(
+        rules.grammar().with(ranks),
+        unpunctuated(&decode(word)),
+    ) {
+        Some(Word::Annotated(notation, _)) => notation,
+        _ => None,
+    };
+    let counts = [Ranks::FromOne, Ranks::FromZero];
+    let is_bare = match counts.into_iter().find_map(|ranks| read(lexer.token(), ranks)) {
+        Some(Notation::Squares(mv)) if !mv.is_null() => true,
+        Some(Notation::Piece(_)) => false,
+        _ => return Ok(None),
+    };
+    if is_bare && format.is_some() {
+        return Ok(format);
+    }
+    let mut positions = [*position; 2];
+    for word in line_words(lexer) {
+        let notations = counts.map(|ranks| read(word, ranks));
+        match [0, 1].map(|count| positions[count].resolve(rules, notations[count]?)) {
+            _ if notations == [None; 2] => {}
+            [Some(from_one), Some(from_zero)] => {
+                positions[0].apply(rules, from_one);
+                positions[1].apply(rules, from_zero);
+            }
+            [Some(_), None] => return Ok(Some(Ranks::FromOne)),
+            [None, Some(_)] => return Ok(Some(Ranks::FromZero)),
+            // The game is at fault either way, and is blamed by the likelier count.
+            [None, None] if notations[0].is_none() || is_bare && notations[1].is_some() => {
+                return Ok(Some(Ranks::FromZero));
+            }
+            [None, None] => return Ok(Some(Ranks::FromOne)),
+        }
+    }
+    // The SAN that is written here counts from 1.
+    if is_bare { Err(Cause::Ranks) } else { Ok(Some(Ranks::FromOne)) }
+}
