@@ -7,8 +7,10 @@ import signal
 import time
 from collections.abc import Callable, Mapping
 
+from .._core.chess import Rules
 from .._core.lookup import Listener, Search
 from .._errors import EngineError
+from ._handover import Refusal, variant_for
 from ._limits import Limits
 from ._options import Option, setoption
 from ._process import Process
@@ -39,6 +41,8 @@ class Dialogue:
         self.search: Search | None = None
         self._values: dict[str, str | None] = {}
         self._is_settled, self._unheard = True, b""
+        # The UCI_Variant that has been found to play each game of the user's own.
+        self._taught: dict[Rules, str] = {}
 
     def greet(self, check: Check) -> None:
         self._greeting_bytes = 0
@@ -69,9 +73,41 @@ class Dialogue:
             self.greet(check)
         self._is_settled = True
 
+    def teach(self, search: Search, check: Check, *, has_own_variants: bool) -> None:
+        """Hand a game that it lacks to an engine that reads definitions, and check its moves."""
+        rules, names = search.board().rules, search.needs()[0]
+        if "variantpath" not in self._by_lower or rules in self._taught:
+            return
+        pupil = _Pupil(self, check)
+        if rules._is_played_as_built_in() and any(name in pupil.variants() for name in names):
+            return
+        try:
+            self._taught[rules] = variant_for(pupil, rules, names, has_own_variants)
+            return
+        except Refusal as refusal:
+            cause = str(refusal)
+        except EngineError as fault:
+            if self.is_alive or fault.exit_code is None:
+                raise
+            cause = "it died on their definition, as old releases do on pieces that they lack"
+        error = EngineError(f"{self.name} does not play {rules.name} as it is defined: {cause}")
+        error.fen = search.board().fen()
+        raise error
+
+    def perft(self, fen: str, check: Check) -> str:
+        self._is_settled = False
+        self._process.send(f"position fen {fen}", "go perft 1")
+        heard = bytearray()
+        late = "did not answer `go perft 1`"
+        self._await(lambda: b"Nodes searched" in heard, self._timeout, late, check, heard)
+        self._is_settled = True
+        return heard.decode(errors="replace")
+
     def needed(self, search: Search, defaults: Mapping[str, bool]) -> dict[str, str | None]:
         """The options that must change for a search. `defaults` count if the engine has them."""
         variants, is_chess960, multipv = search.needs()
+        if self._taught and (taught := self._taught.get(search.board().rules)):
+            variants = [taught]
         wanted = {name: str(on).lower() for name, on in defaults.items()}
         wanted |= {"multipv": str(multipv), "uci_chess960": str(is_chess960).lower()}
         variant, lines = self._by_lower.get("uci_variant"), self._by_lower.get("multipv")
@@ -170,14 +206,23 @@ class Dialogue:
         self.is_alive = False
         self._process.kill()
 
-    def _await(self, is_done: Callable[[], bool], seconds: float, late: str, check: Check) -> None:
+    def _await(
+        self,
+        is_done: Callable[[], bool],
+        seconds: float,
+        late: str,
+        check: Check,
+        heard: bytearray | None = None,
+    ) -> None:
         deadline = time.monotonic() + seconds
         while not is_done():
-            self._listen(check)
+            data = self._listen(check)
+            if heard is not None and len(heard) < _MOST_GREETING_BYTES:
+                heard += data
             if time.monotonic() > deadline and not is_done():
                 raise self._fault(f"{late} within the timeout of {seconds:g} s, and was killed")
 
-    def _listen(self, check: Check, *, by_line: bool = False) -> None:
+    def _listen(self, check: Check, *, by_line: bool = False) -> bytes:
         check()
         data = self._unheard or self._process.receive(_SLICE_SECONDS)
         if data is None:
@@ -191,6 +236,7 @@ class Dialogue:
                 raise self._fault("wrote over 4 MiB before `uciok`, so it may not be a UCI engine")
         if data and (garbage := self._listener.feed(data, self.search)):
             raise self._fault(garbage)
+        return data
 
     def _fault(self, cause: str, exit_code: int | None = None) -> EngineError:
         fen, output = self.search and self.search.board().fen(), self._process.last_output()
@@ -203,6 +249,24 @@ class Dialogue:
         error.exit_code = exit_code
         error.output = output
         return error
+
+
+class _Pupil:
+    """A dialogue, as the hand-over of a game sees it."""
+
+    def __init__(self, dialogue: Dialogue, check: Check) -> None:
+        self._dialogue = dialogue
+        self._check = check
+
+    def variants(self) -> dict[str, str]:
+        option = self._dialogue._by_lower.get("uci_variant")
+        return {choice.lower(): choice for choice in option.choices} if option else {}
+
+    def set(self, name: str, value: str) -> None:
+        self._dialogue.set({name: value}, self._check, new_game=True)
+
+    def perft(self, fen: str) -> str:
+        return self._dialogue.perft(fen, self._check)
 
 
 def _ending(code: int | None) -> str:

@@ -256,6 +256,8 @@ class Engine:
         defaults = {"uci_showwdl": True, "uci_analysemode": not is_playing}
         for name in self._chosen:
             defaults.pop(name.lower(), None)
+        has_own_variants = "variantpath" in map(str.lower, self._chosen)
+        dialogue.teach(search, self._check, has_own_variants=has_own_variants)
         return dialogue.needed(search, defaults)
 
     def _set_up(

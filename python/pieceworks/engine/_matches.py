@@ -158,7 +158,9 @@ def _seat(player: Player, boards: list[Board], engines: contextlib.ExitStack) ->
         engine = engines.enter_context(Engine(player))
     else:
         raise TypeError(f"a player is an Engine, a command or a function, not {type_name(player)}")
-    engine._turn(lambda talk: [talk.needed(Search(b, 1, []), {}) for b in boards], engine._check)
+    engine._turn(
+        lambda talk: [engine._needed(talk, Search(b, 1, []), True) for b in boards], engine._check
+    )
     return engine
 
 
@@ -289,8 +291,5 @@ class _Forfeit(Exception):
 
 def _result(board: Board) -> str | None:
     """A draw is claimed once it stands on the board, never by a move that is yet to be made."""
-    may_claim = board.halfmove_clock >= 100 or board.is_repetition(3)
-    outcome = board.outcome()
-    if outcome is None and may_claim:
-        outcome = board.outcome(claim_draw=True)
+    outcome = board.outcome(claim_draw=board._may_claim_now())
     return None if outcome is None else outcome.result()
