@@ -1,12 +1,20 @@
-"""Variants: perft beside shakmaty, and `legal_moves` beside python-chess and pyffish."""
+"""Variants: perft beside shakmaty and Fairy-Stockfish, `legal_moves` beside python-chess and
+pyffish, and reading xiangqi beside reading chess."""
 
+import os
+import shutil
+import subprocess
+import tempfile
+import time
 from functools import partial
+from pathlib import Path
 
 import native_peers
 from bench_board import CALLS, loop, sample
 from bench_perft import KIWIPETE
-from harness import peer, race, report
+from harness import DATA, Elapsed, peer, race, report
 from pieceworks import Board, PieceKind, Rules, Strategy
+from pieceworks.pgn import scan_moves
 
 # The depth from the start, and a position from later in a game with its depth.
 GAMES = {
@@ -71,7 +79,69 @@ def hopper_moves() -> None:
         report(f"legal_moves, {name}", "call", rates[0], "pyffish", rates[1])
 
 
+def fairy_perft(program: str, name: str, depth: int, leaves: int) -> Elapsed:
+    """The time of the count alone, without that of the program's start."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(program, stdin=pipe, stdout=pipe, text=True, bufsize=1) as fish:
+        assert fish.stdin and fish.stdout
+        fish.stdin.write(f"uci\nsetoption name UCI_Variant value {name}\nisready\n")
+        next(line for line in fish.stdout if line.startswith("readyok"))
+        start = time.perf_counter()
+        fish.stdin.write(f"position startpos\ngo perft {depth}\n")
+        total = next(line for line in fish.stdout if line.startswith("Nodes searched"))
+        seconds = time.perf_counter() - start
+        fish.stdin.write("quit\n")
+    assert int(total.split()[-1]) == leaves
+    return Elapsed(seconds)
+
+
+def wide_games() -> None:
+    program = shutil.which("fairy-stockfish", path=f"{os.environ['PATH']}:/usr/games")
+    fish = peer("pyffish")
+    for name in ["xiangqi", "capablanca"]:
+        board = Board(rules=name)
+        if program is None:
+            print("  skipped fairy-stockfish: it is not installed")
+        else:
+            leaves = board.perft(4)
+            theirs = partial(fairy_perft, program, name, 4, leaves)
+            times = race({"ours": partial(board.perft, 4), "theirs": theirs}, rounds=5)
+            rates = leaves / times["ours"], leaves / times["theirs"]
+            report(f"perft, {name}", "nodes", rates[0], "Fairy-Stockfish", rates[1])
+        if fish is not None:
+            rows = [(Board(fen, rules=name), name, fen, None) for fen, _, _ in sample(board)]
+            few = rows[::10]
+            theirs = loop("legal(m, fen, [])", few, 1, legal=fish.legal_moves)
+            times = race({"ours": loop("b.legal_moves", rows), "theirs": theirs}, rounds=5)
+            rates = CALLS / times["ours"], len(few) / times["theirs"]
+            report(f"legal_moves, {name}", "call", rates[0], "pyffish", rates[1])
+
+
+def xiangqi_games() -> None:
+    if not DATA.exists():
+        print("  skipped xiangqi's games: there is no data")
+        return
+
+    def count(path: Path) -> int:
+        rules = None if path.name.startswith("lichess") else "xiangqi"
+        table = scan_moves(path, rules=rules, errors="skip", threads=1, progress=False)
+        return len(table.to_numpy()["ply"])
+
+    with tempfile.TemporaryDirectory() as folder:
+        paths = []
+        for name in ["pgn/lichess_db_2025-05_clk_eval", "xiangqi/iccs", "xiangqi/masters_big5"]:
+            text = (DATA / f"{name}.pgn").read_bytes() + b"\n\n"
+            paths.append(Path(folder, f"{Path(name).name}.pgn"))
+            paths[-1].write_bytes(text * (10_000_000 // len(text)))
+        times = race({path.stem: partial(count, path) for path in paths}, rounds=3)
+        chess, *others = (count(path) / times[path.stem] for path in paths)
+        for label, ours in zip(["ICCS", "Chinese notation in Big5"], others, strict=True):
+            report(f"scan_moves, xiangqi in {label}", "moves", ours, "chess", chess)
+
+
 def main() -> None:
     perft()
     lichess_moves()
     hopper_moves()
+    wide_games()
+    xiangqi_games()
