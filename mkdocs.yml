@@ -32,6 +32,8 @@ nav:
       - tactics.md
       - pieces.md
       - variants.md
+      - laws.md
+      - xiangqi.md
       - python-chess.md
   - Games and tables:
       - pgn.md
