@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use chrono::{Datelike, NaiveDate};
 
+use super::numbers::whole;
+
 /// Days since 1970-01-01.
 ///
 /// ```
@@ -72,10 +74,21 @@ impl Date {
         Some([date(second, first), date(first, second)])
     }
 
+    /// A whole date exactly as the standard has it, which most are.
+    fn of_standard(text: &str) -> Option<Self> {
+        let [y1, y2, y3, y4, b'.', m1, m2, b'.', d1, d2] = *text.as_bytes() else { return None };
+        let year = whole(&[y1, y2, y3, y4]).filter(|&year| year > 0)? as i32;
+        let [month, day] = [whole(&[m1, m2])? as u32, whole(&[d1, d2])? as u32];
+        Some(Self(NaiveDate::from_ymd_opt(year, month, day)?.to_epoch_days()))
+    }
+
     /// The days that a text such as `2024.05.17`, `2024-05-??`, `2024` or `17 May 2024` can mean.
     /// With the year last, the day and the month must tell themselves apart.
     pub fn range(text: &str) -> Option<RangeInclusive<Self>> {
         use Field::{Month, Number, Unknown, Year};
+        if let Some(day) = Self::of_standard(text) {
+            return Some(day..=day);
+        }
         let text = without_time(text.trim());
         if text.len() == 8 && text.bytes().all(|byte| byte.is_ascii_digit()) {
             // `20120112` could also be the 20th of December in the year 112, but not in a game.
@@ -115,5 +128,20 @@ impl std::fmt::Display for Date {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let date = NaiveDate::from_epoch_days(self.0).unwrap_or_default();
         write!(f, "{:04}.{:02}.{:02}", date.year(), date.month(), date.day())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_standard_form_reads_as_it_does_with_dashes() {
+        for year in ["0000", "1900", "2024", "20??"] {
+            for (month, day) in (0..14).flat_map(|month| (0..33).map(move |day| (month, day))) {
+                let text = format!("{year}.{month:02}.{day:02}");
+                assert_eq!(Date::range(&text), Date::range(&text.replace('.', "-")), "{text}");
+            }
+        }
     }
 }

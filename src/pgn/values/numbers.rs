@@ -1,4 +1,4 @@
-//! Numbers and times in comments, read exactly.
+//! Numbers and times, read exactly.
 
 /// The sign, and the rest.
 pub(super) fn signed(text: &[u8]) -> (i64, &[u8]) {
@@ -8,6 +8,7 @@ pub(super) fn signed(text: &[u8]) -> (i64, &[u8]) {
     }
 }
 
+#[inline]
 pub(super) fn whole(digits: &[u8]) -> Option<i64> {
     let valid = (1..=9).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
     valid.then(|| digits.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0')))

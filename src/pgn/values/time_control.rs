@@ -1,5 +1,7 @@
 //! Time controls, and their classes.
 
+use super::numbers::whole;
+
 /// A time control's first period, in seconds.
 ///
 /// ```
@@ -58,6 +60,9 @@ const REMARKS: [&str; 8] =
 
 #[inline]
 fn number(text: &str) -> Option<f64> {
+    if let Some(number) = whole(text.as_bytes()) {
+        return Some(number as f64);
+    }
     let is_plain = text.len() < 13 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.'));
     is_plain.then(|| text.parse().ok())?
 }

@@ -46,7 +46,10 @@ impl Role {
         if tag.eq_ignore_ascii_case("tags") {
             return Self::Tags;
         }
-        Self::Tag { tag, column: column.into(), field: Field::of_column(column) }
+        // A column that is its tag already needs no second reading.
+        let is_other = |field: &Field| !matches!(field, Field::Tag(name) if *name == tag);
+        let field = Field::of_column(column).filter(is_other);
+        Self::Tag { tag, column: column.into(), field }
     }
 }
 
@@ -135,13 +138,21 @@ impl<'a> Draft<'a> {
         pairs.is_some()
     }
 
+    /// Returns whether the column's own tag gives way to what is made of it.
+    fn add_field(&mut self, tag: &str, column: &str, field: Field, value: &[u8]) -> bool {
+        self.fields.add(column, field, &decode(value))
+            && matches!(tag, "White" | "Black" | "Opening" | "Variant" | "analysis")
+    }
+
     /// As [`Self::add`], for a value that outlives the rows, and so need not be copied.
     #[inline]
     pub fn lend(&mut self, role: &'a Role, value: &'a [u8]) {
         match role {
             Role::Moves if self.moves.is_none() => self.moves = Some(value.into()),
-            Role::Tag { tag, field: None, .. } if !(self.has_map || self.has_fen) => {
-                self.out.lend(tag, value);
+            Role::Tag { tag, column, field } if !(self.has_map || self.has_fen) => {
+                if !field.is_some_and(|field| self.add_field(tag, column, field, value)) {
+                    self.out.lend(tag, value);
+                }
             }
             _ => self.add(role, value, false),
         }
@@ -160,14 +171,8 @@ impl<'a> Draft<'a> {
             Role::Tags if value.starts_with(b"{") => self.fail("has tags which cannot be read"),
             Role::Tags => self.out.set("tags", value),
             Role::Tag { tag, column, field } => {
-                if let Some(field) = *field {
-                    let is_taken = self.fields.add(column, field, &decode(value));
-                    // These give way to what is made of them.
-                    if is_taken
-                        && matches!(&**tag, "White" | "Black" | "Opening" | "Variant" | "analysis")
-                    {
-                        return;
-                    }
+                if field.is_some_and(|field| self.add_field(tag, column, field, value)) {
+                    return;
                 }
                 if !(may_repeat || self.has_map || self.has_fen) {
                     self.out.push(tag, value);
