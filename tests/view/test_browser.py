@@ -180,6 +180,7 @@ def test_analysing_with_the_mouse_and_the_keys(bench):
         mouse.down(button="right")
         mouse.move(*bench.spot(widget, target))
         mouse.up(button="right")
+        bench.settle()
     widget.get_by_label("Move or draw").select_option("red")
     bench.drag(widget, "d1", "h5")
     widget.get_by_label("Comment on 1. e4").click()
