@@ -69,3 +69,10 @@ def test_a_widget_finds_the_squares_of_a_flipped_small_board():
 )
 def test_the_status_knows_the_variant(name, fen, status):
     assert BoardWidget(Board(fen, rules=name))._draw()["status"].startswith(status)
+
+
+@pytest.mark.parametrize(
+    "name", ["capablanca", "gothic", "grand", "makruk", "xiangqi", "minixiangqi"]
+)
+def test_the_pieces_of_a_built_in_game_are_drawn_and_not_lettered(name):
+    assert "<text" not in Board(rules=name).svg(coordinates=False)

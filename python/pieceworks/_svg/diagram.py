@@ -1,6 +1,6 @@
 """The sheet that every picture of a board is drawn on."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import atan2, degrees, hypot
 
 from .. import Board, Color, Piece, PieceKind, PieceworksError, Rules, Square
@@ -16,7 +16,7 @@ _MARGIN = 40
 _CAPTION_SIZE, _CAPTION_LEADING, _CAPTION_LINES = 30, 40, 6
 _STANDARD = frozenset(getattr(PieceKind, name.upper()) for name in piece_art.STANDARD)
 # Between them, these have each kind that has a drawing and is not standard.
-_VARIANTS = ("gardner", "losalamos", "shatranj")
+_VARIANTS = ("gardner", "losalamos", "shatranj", "capablanca", "grand", "makruk", "xiangqi")
 
 
 def side_name(color: Color, rules: Rules) -> str:
@@ -28,7 +28,6 @@ def piece_name(piece: Piece, rules: Rules | None = None) -> str:
     return f"{side} {piece.kind.name}"
 
 
-@cache
 def _built_in_kinds() -> frozenset[PieceKind]:
     return frozenset(kind for name in _VARIANTS for kind in Rules.variant(name).kinds)
 
