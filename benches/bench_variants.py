@@ -125,7 +125,7 @@ def xiangqi_games() -> None:
     def count(path: Path) -> int:
         rules = None if path.name.startswith("lichess") else "xiangqi"
         table = scan_moves(path, rules=rules, errors="skip", threads=1, progress=False)
-        return len(table.to_numpy()["ply"])
+        return int(table.to_arrow().num_rows)
 
     with tempfile.TemporaryDirectory() as folder:
         paths = []

@@ -198,7 +198,7 @@ impl<K: Kernel<Word = u64>> Perspective<'_, K> {
         let advance = |pins: Bitboard, step| free.shift(step) | (pawns & pins).shift(step) & pins;
         let single = advance(orthogonal_pins, step) & empty;
         let starts = match K::GENERAL {
-            true => self.kernel.rules().pawn_starts[us as usize],
+            true => self.kernel.rules().pawn_starts[us as usize].narrow(),
             false => Bitboard::rank(us.rank(pawn::START_RANK - 1)),
         };
         let started = starts.shift(step);

@@ -78,7 +78,10 @@ impl<K: Kernel> Perspective<'_, K> {
         let passed = self.passed();
         let pawns = self.with(Power::Pawn) & self.ours();
         let candidates = match K::WIDE {
-            true => pawns.when(passed.any()),
+            true => {
+                let attackers = &self.kernel.tables().pawn_attacks[!self.us as usize];
+                pawns & passed.union_of(|square| attackers[square] | self.exotic())
+            }
             false => pawns & (pawn_attacks(passed, !self.us) | self.exotic().when(passed.any())),
         };
         if candidates.is_empty() {

@@ -31,6 +31,16 @@ pub trait Sink {
         }
     }
 
+    /// The same on a board of any size, for pawns that go straight ahead by `step`.
+    #[inline(always)]
+    fn wide_pawns(&mut self, step: Direction, steps: u8, targets: SquareSet) {
+        for to in targets {
+            if let Some(from) = to.ray(step.reversed()).nth(usize::from(steps - 1)) {
+                self.play(Play { from, to, kind: PlayKind::Plain });
+            }
+        }
+    }
+
     /// A pawn's move, once for each letter that it can become.
     #[inline(always)]
     fn promotions(&mut self, from: Square, to: Square, letters: &[Letter]) {
@@ -123,6 +133,11 @@ impl Sink for Count {
 
     #[inline(always)]
     fn wide_piece(&mut self, _: Square, targets: SquareSet) {
+        self.0 += u64::from(targets.len());
+    }
+
+    #[inline(always)]
+    fn wide_pawns(&mut self, _: Direction, _: u8, targets: SquareSet) {
         self.0 += u64::from(targets.len());
     }
 

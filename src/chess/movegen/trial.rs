@@ -5,7 +5,7 @@
 use super::dispatch::baseline;
 use super::sink::Sink;
 use crate::position::{CheckInfo, Kernel, Perspective, Set, Step};
-use crate::rules::Rules;
+use crate::rules::{Rules, pawn};
 use crate::types::{Bitboard, Bitboards, Color, Letter, Mailbox, Play, PlayKind, Power, Square};
 use crate::variant::UncertainMoves;
 
@@ -24,7 +24,18 @@ impl<K: Kernel> Perspective<'_, K> {
         let uncertain_pieces =
             uncertain_moves.from | check_info.shields | self.kings(self.us) | in_check;
         let uncertain_squares = uncertain_moves.to | check_info.shields;
-        let mut visit = |from: Square, mut targets: Set<K>| {
+        let mut pieces = self.ours();
+        if K::WIDE && uncertain_moves.aimed_at.is_empty() && within == Bitboard::FULL {
+            pieces ^= self.push_pawns(pieces & !uncertain_pieces, uncertain_squares, sink);
+        }
+        let pawns = self.with(Power::Pawn);
+        let mut promoters: Set<K> = Bitboard::EMPTY;
+        for from in pieces {
+            let mut targets = self.destinations(from) & within;
+            if (targets & (self.promotion_zone() | self.passed())).any() && pawns.contains(from) {
+                promoters |= from.bit();
+                targets &= !(self.must_promote(from) | self.passed().when(takers.contains(from)));
+            }
             let mut uncertain =
                 if uncertain_pieces.contains(from) { targets } else { uncertain_squares };
             for king in uncertain_moves.aimed_at {
@@ -38,16 +49,6 @@ impl<K: Kernel> Perspective<'_, K> {
                 true => sink.wide_piece(from, targets.wide()),
                 false => sink.piece(from, targets.narrow()),
             }
-        };
-        let pawns = self.with(Power::Pawn);
-        let mut promoters: Set<K> = Bitboard::EMPTY;
-        for from in self.ours() {
-            let mut targets = self.destinations(from) & within;
-            if (targets & (self.promotion_zone() | self.passed())).any() && pawns.contains(from) {
-                promoters |= from.bit();
-                targets &= !(self.must_promote(from) | self.passed().when(takers.contains(from)));
-            }
-            visit(from, targets);
         }
         for from in promoters {
             let view = self.on_baseline();
@@ -61,6 +62,31 @@ impl<K: Kernel> Perspective<'_, K> {
                 }
             }
         }
+    }
+
+    /// Moves at once those of some pieces that are standard pawns with nothing to take, and no promotion
+    /// or `uncertain` square in reach. Returns them.
+    #[inline(always)]
+    fn push_pawns(&self, pieces: Set<K>, uncertain: Set<K>, sink: &mut impl Sink) -> Set<K> {
+        let (us, rules) = (self.us, self.kernel.rules());
+        let mut pawns = (pieces & self.usual(Power::Pawn)).wide();
+        // Several kinds of pawn may differ in their double steps.
+        if pawns.is_empty() || rules.laws.pawns.iter().nth(1).is_some() {
+            return Bitboard::EMPTY;
+        }
+        let before = (uncertain | self.promotion_zone()).wide().advanced(!us);
+        pawns &= !(before | before.advanced(!us));
+        for from in pawns {
+            if (self.kernel.tables().pawn_attacks[us as usize][from] & self.theirs()).any() {
+                pawns ^= from.set();
+            }
+        }
+        let empty = rules.squares & !self.occupied().wide();
+        let single = pawns.advanced(us) & empty;
+        let started = single & rules.pawn_starts[us as usize].advanced(us);
+        sink.wide_pawns(pawn::STEP.seen_by(us), 1, single);
+        sink.wide_pawns(pawn::STEP.seen_by(us), 2, started.advanced(us) & empty);
+        pawns.cast()
     }
 
     /// The ways in which the piece on `king` can castle.

@@ -92,7 +92,7 @@ pub struct Rules {
     pub(crate) castles: bool,
     pub(crate) double_steps: DoubleSteps,
     /// By colour: where a pawn takes a double step from, be it open to en passant or not.
-    pub(crate) pawn_starts: [Bitboard; 2],
+    pub(crate) pawn_starts: [SquareSet; 2],
     /// Whether these rules need more than the standard kernel.
     pub(crate) general: bool,
     /// Whether a law can end the game while there are moves left.
@@ -173,7 +173,7 @@ impl Rules {
             let rays =
                 strategies.iter().flat_map(|(_, pawn)| pawn.rays(color, MoveType::Move, size));
             let ranks = rays.filter_map(|ray| ray.only_from);
-            ranks.fold(SquareSet::EMPTY, |all, rank| all | Bitboard::rank(rank)).narrow()
+            ranks.fold(SquareSet::EMPTY, |all, rank| all | Bitboard::rank(rank))
         });
         let homes = BY_INDEX.map(|color| Homes::usual(color, size));
         let steps_twice = |color: Color| {
@@ -191,7 +191,7 @@ impl Rules {
             general: is_wide
                 || powers.iter().any(|powers| powers.has(Power::Exotic))
                 || (laws, size) != (Laws::CHESS, Size::FULL)
-                || pawn_starts[1] != Bitboard::rank(pawn::START_RANK - 1),
+                || pawn_starts[1].narrow() != Bitboard::rank(pawn::START_RANK - 1),
             has_own_code: is_wide
                 || has_ending
                 || laws.drops

@@ -2,6 +2,7 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
+use super::color::Color;
 use super::direction::Direction;
 use super::square::Square;
 use super::word::Word;
@@ -169,6 +170,20 @@ impl<W: Word> Bitboard<W> {
         let kept = self.narrow().0 & (u64::from(staying) * 0x0101_0101_0101_0101);
         let offset = step.offset();
         Bitboard(if offset >= 0 { kept << offset } else { kept >> -offset }).cast()
+    }
+}
+
+impl SquareSet {
+    /// Every square moved one rank towards the far side from `color`.
+    #[inline(always)]
+    pub fn advanced(self, color: Color) -> Self {
+        const LEFT: u128 = (1 << Square::RIGHT) - 1;
+        const RIGHT: u128 = ((1 << Square::COUNT) - 1) ^ LEFT;
+        let (left, right) = (self.0 & LEFT, self.0 & RIGHT);
+        Self(match color {
+            Color::White => left << 8 & LEFT | right << 4 & RIGHT,
+            Color::Black => left >> 8 | right >> 4 & RIGHT,
+        })
     }
 }
 
