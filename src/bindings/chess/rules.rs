@@ -66,7 +66,16 @@ impl PyRules {
         let size = size.map(Wrap::get);
         let without = without.unwrap_or_default();
         let changes = Changes { kinds, without, laws: &settings, promotions, size, start, name };
-        Ok(Self(Arc::new(RulesArg::or_standard(base).vary(changes).or_raise()?)))
+        let base = RulesArg::or_standard(base);
+        let names_pawns = settings.iter().any(|(name, _)| *name == "pawns");
+        if promotions.is_some_and(|given| !given.is_empty())
+            && base.laws().pawns.is_empty()
+            && !names_pawns
+        {
+            let why = "must name the kinds that promote, since the base has none".into();
+            return Err(RulesError::Law { name: "pawns".into(), why }).or_raise();
+        }
+        Ok(Self(Arc::new(base.vary(changes).or_raise()?)))
     }
 
     /// A built-in game, by its name or as Lichess and PGN tags spell it: chess, crazyhouse, atomic,

@@ -51,7 +51,9 @@ pub enum RulesError {
     #[error("promotions repeats '{0}'")]
     RepeatedPromotion(Letter),
     /// A promotion to the pawn or the royal kind.
-    #[error("promotions names '{0}', but a pawn can become neither a king nor a pawn")]
+    #[error(
+        "promotions names '{0}', which is in royal or pawns, and a pawn can become neither a king nor a pawn"
+    )]
     ForbiddenPromotion(Letter),
     /// There is nothing to promote to.
     #[error("promotions is empty, so a pawn that reaches the last rank has nothing to become")]

@@ -133,6 +133,7 @@ pub enum Aim {
     Explosion,
     Giveaway,
     Horde,
+    /// Any piece that can give check may win.
     Checks,
     BareKing,
     /// Mate or stalemate, of a king that cannot leave a part of the board.
@@ -209,6 +210,9 @@ impl Laws {
             (Worth::Loss, _) if self.bare_king => Aim::BareKing,
             (Worth::Loss, _) if is_plain && !self.facing_kings => Aim::Palace,
             (Worth::Draw, _) if self.judge_perpetuals() || self.bare_king => Aim::Other,
+            // A king that bars a whole line helps any other piece to mate.
+            (Worth::Draw, _) if !self.facing_kings && is_plain => Aim::Checks,
+            (Worth::Draw, _) if !self.facing_kings => Aim::Other,
             (Worth::Draw, _) if self.drops => Aim::MateWithDrops,
             (Worth::Draw, _) if self.explosions => Aim::Explosion,
             (Worth::Draw, _) if self.checks_to_win.is_some() => Aim::Checks,
