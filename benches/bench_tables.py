@@ -77,6 +77,19 @@ def bench_games(pyarrow: Any, path: Path) -> None:
         )
 
 
+def bench_packed(path: Path) -> None:
+    stored = path.with_suffix(".parquet")
+    columns = [*scan_games(b"").columns, "packed"]
+    columns.remove("final_fen")
+    games = scan_games(path, columns=columns, progress=False).to_parquet(stored)
+    packed = from_table(stored, moves="packed")
+    for name, where in {"nothing": None, **SEARCHES}.items():
+        work = partial(scan, where=where, columns="uci")
+        best = race({"packed": work(packed), "text": work(path)})
+        ours, theirs = games / best["packed"], games / best["text"]
+        report(f"packed, with a search by {name}", "games", ours, "PGN", theirs)
+
+
 def bench_positions() -> None:
     fens = scan_moves(EXCERPT.read_bytes() * 10, columns="fen").to_arrow()["fen"]
     rivals = {"ours": scan_positions(fens, threads=1).to_arrow}
@@ -137,6 +150,7 @@ def main() -> None:
         return
     with tempfile.TemporaryDirectory() as folder:
         bench_games(pyarrow, repeat(Path(folder) / "games.pgn", COPIES))
+        bench_packed(Path(folder) / "games.pgn")
         bench_positions()
         if sys.platform == "linux":
             bench_memory(pyarrow, Path(folder))

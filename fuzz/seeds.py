@@ -67,6 +67,9 @@ def seeds(target: str) -> list[bytes]:
         case "pgn":
             sample = (ROOT / "python" / "pieceworks" / "sample.pgn").read_bytes()
             return [*inputs, sample, sample * 3, gzip.compress(inputs[0])]
+        case "packed":
+            games = json.loads((ROOT / "tests" / "golden" / "packed_v1.json").read_text())
+            return [bytes.fromhex(game["packed"])[5:] for game in games]
         case "hand":
             return [
                 text.encode()

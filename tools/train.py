@@ -130,6 +130,10 @@ def reading(games: list[Board], rng: random.Random) -> None:
     pgn.write_games("written.pgn.zst", pgn.read_games("few.pgn"))
     pgn.scan_games("written.pgn.zst", columns=["white", "text"], threads=1).to_csv("games.csv")
     drain(pgn.scan_moves(pgn.from_table("games.csv", moves="text"), threads=1))
+    pgn.scan_games("few.pgn", columns=["white", "packed"], threads=1).to_csv("packed.csv")
+    for search in (None, pgn.Filter(material="KRP*vKRP*")):
+        packed = pgn.from_table(["packed.csv"] * 3, moves="packed")
+        drain(pgn.scan_moves(packed, where=search, threads=1))
     boards = positions(games)
     drain(pgn.scan_positions([board.fen() for board in boards], threads=1))
     polyglot.write_book("book.bin", "few.pgn", threads=1)

@@ -1,7 +1,7 @@
 //! Tables as CSV that is safe to open in a spreadsheet.
 
 use arrow_array::RecordBatch;
-use arrow_schema::Schema;
+use arrow_schema::{DataType, Schema};
 
 use super::cells::{Style, cells};
 
@@ -45,24 +45,26 @@ pub fn csv_header(schema: &Schema) -> Vec<u8> {
     out
 }
 
-/// Text that would run as a formula gets an apostrophe before it.
+/// Text that would run as a formula gets an apostrophe before it, and bytes are in hexadecimal.
 pub fn csv_rows(batch: &RecordBatch) -> Vec<u8> {
     let columns = batch.columns().iter().map(|column| {
-        (
-            cells(column, Style::Iso).expect("our types all have text"),
-            column.data_type().is_primitive(),
-        )
+        (cells(column, Style::Iso).expect("our types all have text"), column.data_type())
     });
     let (columns, mut out, mut text) = (Vec::from_iter(columns), Vec::new(), Vec::new());
     for row in 0..batch.num_rows() {
         let start = out.len();
-        for (index, (cells, is_number)) in columns.iter().enumerate() {
+        for (index, (cells, kind)) in columns.iter().enumerate() {
             if index > 0 {
                 out.push(b',');
             }
             text.clear();
-            if cells(row, if *is_number { &mut out } else { &mut text }) && !is_number {
-                text_field(&text, &mut out);
+            let is_number = kind.is_primitive();
+            match cells(row, if is_number { &mut out } else { &mut text }) && !is_number {
+                true if **kind == DataType::Binary => {
+                    out.extend(format!("0x{}", hex::encode(&text)).bytes())
+                }
+                true => text_field(&text, &mut out),
+                false => {}
             }
         }
         // Readers pass over an empty line.

@@ -6,6 +6,7 @@
 
 mod error;
 mod limits;
+mod packed;
 mod parse;
 mod scan;
 mod text;
@@ -15,8 +16,10 @@ mod write;
 
 pub use error::{Cause, PgnError, ScanError};
 pub use limits::{MAX_GAME_BYTES, MAX_NESTING, MAX_PLIES, MAX_TAGS};
+pub use packed::VERSION as PACKED_VERSION;
 pub use parse::{
-    Dialect, Game, Parser, Rulebook, Strip, Tags, explain, has_tags, is_known_variant, variant_name,
+    Dialect, Game, Parser, Row, Rulebook, Strip, Tags, explain, has_tags, is_known_variant,
+    variant_name,
 };
 pub use scan::{
     BadLine, BadMaterial, Chunk, Copier, CopyError, Filter, GameStream, GameTest, Games, GivenGame,

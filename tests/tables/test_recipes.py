@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 import zstandard
 from pieceworks import Board
-from pieceworks.pgn import scan_moves
+from pieceworks.pgn import read_games, scan_games, scan_moves
 from support import ROOT, shared
 
 PAGE = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8")
@@ -41,7 +41,7 @@ def run(tmp_path, monkeypatch):
 
 
 def test_each_is_short_and_has_a_test():
-    assert len(RECIPES) == 14 and all(code.count("\n") < 10 for code in RECIPES.values())
+    assert len(RECIPES) == 16 and all(code.count("\n") < 10 for code in RECIPES.values())
 
 
 def test_opening_report(run, games):
@@ -63,6 +63,36 @@ def test_explorer(run, games, tmp_path):
     expected["Nh6"] += 1
     replies = run("An opening explorer in DuckDB")["replies"]
     assert dict(zip(replies["san"], replies["games"], strict=True)) == expected
+
+
+def test_a_collection_grows_without_duplicates(run, games, tmp_path):
+    columns = ["event", "date", "white", "black", "white_elo", "black_elo", "result", "packed"]
+    (tmp_path / "collection").mkdir()
+    first = scan_games("month.pgn.zst", columns=columns).head(200)
+    first.to_parquet("collection/first.parquet")
+    week = [*games[150:300], games[250]]
+    (tmp_path / "week.pgn").write_text("\n\n".join(map(str, week)), encoding="utf-8")
+    for _ in range(2):
+        run("A growing collection")
+        assert len(pd.read_parquet("collection")) == 300
+
+    def positions(game):
+        board = game.board()
+        return [board.push(move) or board.epd() for move in game.mainline_moves()]
+
+    known = [positions(game) for game in games[:300]]
+    board, game = Board().after("e4").after("e5"), [*read_games("month.pgn.zst")][300]
+    names = run("Replies and a novelty, from that collection", board=board, game=game)
+    expected = collections.Counter(
+        node.next().san()
+        for stored, line in zip(games, known, strict=False)
+        for node, epd in zip(stored.mainline(), line, strict=True)
+        if epd == chess.Board(board.fen()).epd() and node.next()
+    )
+    assert names["replies"].to_dict() == expected and len(expected) > 3
+    every = set().union(*known)
+    new = next(epd for epd in positions(games[300]) if epd not in every)
+    assert chess.Board(names["novelty"].board().fen()).epd() == new
 
 
 def test_blunders(run, tmp_path):

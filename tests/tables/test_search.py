@@ -18,7 +18,7 @@ from pieceworks import (
     Rules,
     Square,
 )
-from pieceworks.pgn import Filter, Game, read_games, scan_games
+from pieceworks.pgn import Filter, Game, from_table, read_games, scan_games
 from support import shared
 
 GAMES = b"""[White "Ann"] [Black "Bo"] 1. e4 e5 2. Nf3 *
@@ -46,6 +46,12 @@ def lines():
             ]
             found.append([(describe(board), describe(board.mirror())) for board in boards])
     return found
+
+
+@functools.cache
+def packed():
+    table = scan_games(shared("lichess/analysed.pgn"), columns="packed").to_arrow()
+    return from_table(table, moves="packed")
 
 
 def describe(board):
@@ -94,6 +100,7 @@ def test_against_brute_force(seed):
                     expected[number] = ply
                     break
         assert matches(shared("lichess/analysed.pgn"), **conditions, mirrored=mirrored) == expected
+        assert matches(packed(), **conditions, mirrored=mirrored) == expected
     assert expected
 
 

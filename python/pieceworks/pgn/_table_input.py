@@ -63,9 +63,10 @@ def from_table(data: Any, *, moves: str, fen: str | None = None) -> TableSource:
 
     `data` is a pandas or Polars frame, anything with the Arrow stream interface, or Parquet, CSV,
     JSON or JSON Lines files: a path, a glob or a list. `moves` names a column of movetext, SAN or
-    UCI, as text or lists, and `fen` one of starting positions. Other columns act as tags, and one
-    such as `white` gets the usual spelling of its tag. The columns of Lichess's, chess.com's and
-    Kaggle's exports give the players, ratings, result, time control and start.
+    UCI, as text or lists, or the column `packed`. `fen` names one of starting positions. Other
+    columns act as tags, and one such as `white` gets the usual spelling of its tag. The columns of
+    Lichess's, chess.com's and Kaggle's exports give the players, ratings, result, time control and
+    start.
 
     A game's id is its row, from 1. A row whose moves are null is a bad game.
     """

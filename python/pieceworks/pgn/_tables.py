@@ -49,8 +49,8 @@ def scan_games(
       `plies`, `final_fen`, `error`.
     - On request: `moves`, `sans`, `moves_hash`, `tags`, `tag:Name` for any tag, `year`, `datetime`,
       `speed`, `opening_eco`, `opening_name`, `match_ply`, `notices`, `text`, `ending`,
-      `puzzle_themes`, `white_rating_diff`, `white_accuracy`, `white_acpl`, `white_castled`, and
-      those four for Black.
+      `puzzle_themes`, `packed`, `white_rating_diff`, `white_accuracy`, `white_acpl`,
+      `white_castled`, and those four for Black.
 
     `threads=None` takes every core, and the output is the same for any number. `progress=None`
     shows a bar for long work on a terminal or in a notebook.

@@ -3,7 +3,7 @@
 use super::dispatch::{with_color, with_kernel};
 use crate::position::Kernel;
 use crate::rules::Rules;
-use crate::types::{Color, Play, Position};
+use crate::types::{Color, Move, Play, Position};
 use crate::variant;
 
 impl Position {
@@ -18,6 +18,25 @@ impl Position {
         let mut next = *self;
         next.apply(rules, play);
         next
+    }
+
+    /// Makes the moves that `next` gives, when it is shown each position and the play that led to it.
+    /// False if one is illegal. One call for many moves spares each the choice of kernel.
+    #[inline]
+    pub fn play_while(
+        &mut self,
+        rules: &Rules,
+        mut next: impl FnMut(&Self, Option<Play>) -> Option<Move>,
+    ) -> bool {
+        with_kernel!(rules, |kernel| {
+            let mut last = None;
+            while let Some(mv) = next(self, last) {
+                let Some(play) = self.playable_with(kernel, mv, None) else { return false };
+                self.apply_with(kernel, play);
+                last = Some(play);
+            }
+            true
+        })
     }
 
     /// Whether a legal play leaves the other king in check.

@@ -16,6 +16,8 @@ use chess::{Move, Play, Position, Rules};
 pub enum Form<'t> {
     Text,
     Row,
+    /// A row whose text is a packed game.
+    Packed,
     /// With the `Arc<GivenGame>` that it is, whose tree the grammar does not know.
     Given(&'t (dyn Any + Sync)),
 }
@@ -81,7 +83,7 @@ impl<'t> Game<'t> {
     }
 
     pub(super) fn is_row(&self) -> bool {
-        matches!(self.form, Form::Row)
+        matches!(self.form, Form::Row | Form::Packed)
     }
 
     /// Broadcasts write `90+30` for 90 minutes, which only the clocks can show. If they do, this

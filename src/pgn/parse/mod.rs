@@ -25,6 +25,7 @@ mod strip;
 mod tag;
 mod tag_section;
 mod tags;
+mod unpack;
 mod words;
 
 pub use boundary::{begins_game, next_game_start};
@@ -34,7 +35,7 @@ pub use fragment::{Part, explain, parts};
 pub use game::{Form, Game};
 pub use parser::{Dialect, Parser};
 pub use progress::Event;
-pub use row::{Row, has_tags, row_text};
+pub use row::{Row, has_tags, packed_text, row_text};
 pub use rulebook::{Rulebook, is_known_variant, variant_name};
 pub use strip::{Strip, ends_with_result, ends_within_tags, stripped};
 pub use tag::{Tag, tag_line};

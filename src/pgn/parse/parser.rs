@@ -8,6 +8,7 @@ use super::game::Game;
 use super::json::json_end;
 use super::lexer::{Lexer, Token};
 use super::progress::Event;
+use super::ranks::is_xiangqi;
 use super::replay::Replay;
 use super::rulebook::Rulebook;
 use super::tags::Tags;
@@ -46,7 +47,7 @@ pub(super) struct Movetext {
 /// ```
 pub struct Parser<'t> {
     pub(super) text: &'t [u8],
-    rulebook: &'t Rulebook,
+    pub(super) rulebook: &'t Rulebook,
     pub(super) dialect: Dialect,
     pub(super) lexer: Lexer<'t>,
     pub(super) replay: Replay<'t>,
@@ -151,8 +152,8 @@ impl<'t> Parser<'t> {
         (self.live, self.error_is_in_variation, self.counted) = (true, false, (0, 0));
 
         let first = if self.read_json() { None } else { self.read_tags() };
-        self.game.tags.moves_are_xiangqi =
-            self.rulebook.xiangqi().is_some() && self.opens_xiangqi();
+        self.game.tags.moves_are_xiangqi = (self.rulebook.xiangqi())
+            .is_some_and(|xiangqi| is_xiangqi(xiangqi, self.rulebook.usual(), &self.lexer));
         let exists = first != Some(Token::End)
             || !self.game.tags.list.is_empty()
             || self.game.error.is_some()
@@ -190,16 +191,6 @@ impl<'t> Parser<'t> {
         }
     }
 
-    /// Whether the movetext, whose first token has been read, is that of xiangqi from its start.
-    #[cold]
-    fn opens_xiangqi(&self) -> bool {
-        let mut ahead = Lexer { at: self.lexer.start, ..self.lexer.clone() };
-        let is_skipped = |token: &Token| matches!(token, Token::Number | Token::Comment(_));
-        let first = std::iter::repeat_with(|| ahead.next()).find(|token| !is_skipped(token));
-        let word = ahead.token().split(|byte| b"!?".contains(byte)).next().unwrap_or_default();
-        first == Some(Token::Word) && self.rulebook.opens_xiangqi(word)
-    }
-
     /// Where the game's text begins, after any white space.
     fn first_byte(&self) -> usize {
         let text = self.lexer.text;
@@ -226,7 +217,7 @@ impl<'t> Parser<'t> {
         !is_comment
     }
 
-    fn finish(&mut self, movetext: Movetext) {
+    pub(super) fn finish(&mut self, movetext: Movetext) {
         if let Err(fault) = self.replay.finish() {
             self.fail(fault);
         }

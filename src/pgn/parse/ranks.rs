@@ -1,4 +1,4 @@
-//! Whether a game of xiangqi counts its ranks from 0, as ICCS and XBoard do, or from 1, as UCI does.
+//! Whether a game is xiangqi, and counts its ranks from 0, as ICCS and XBoard do, or from 1, as UCI does.
 
 use super::lexer::{Lexer, Token};
 use super::words::{Word, unpunctuated};
@@ -30,6 +30,37 @@ fn line_words<'t>(lexer: &Lexer<'t>) -> impl Iterator<Item = &'t [u8]> {
     })
 }
 
+fn notation(rules: &Rules, ranks: Ranks, word: &[u8]) -> Option<Notation> {
+    match Word::parse(rules.grammar().with(ranks), unpunctuated(&decode(word))) {
+        Some(Word::Annotated(notation, _)) => notation,
+        _ => None,
+    }
+}
+
+/// Whether, from the start, as much of the line is legal in xiangqi as in the `usual` game.
+#[cold]
+pub fn is_xiangqi(xiangqi: &Rules, usual: &Rules, lexer: &Lexer) -> bool {
+    let readings = [(usual, Ranks::FromOne), (xiangqi, Ranks::FromOne), (xiangqi, Ranks::FromZero)];
+    let mut positions = readings.map(|(rules, _)| Some(rules.start()));
+    for word in line_words(lexer) {
+        let notations = readings.map(|(rules, ranks)| notation(rules, ranks, word));
+        if notations == [None; 3] {
+            continue;
+        }
+        for (((rules, _), notation), position) in readings.iter().zip(notations).zip(&mut positions)
+        {
+            *position =
+                position.and_then(|at| Some(at.after(rules, at.resolve(rules, notation?)?)));
+        }
+        match positions {
+            [None, ..] => return true,
+            [_, None, None] => return false,
+            _ => {}
+        }
+    }
+    true
+}
+
 /// The count by which more of the line is legal, from the lexer's last token on. Nearly always the
 /// first move decides. `None` if that token is no move, or one that names no square.
 pub fn by_play(
@@ -38,13 +69,7 @@ pub fn by_play(
     lexer: &Lexer,
     format: Option<Ranks>,
 ) -> Result<Option<Ranks>, Cause> {
-    let read = |word: &[u8], ranks| match Word::parse(
-        rules.grammar().with(ranks),
-        unpunctuated(&decode(word)),
-    ) {
-        Some(Word::Annotated(notation, _)) => notation,
-        _ => None,
-    };
+    let read = |word: &[u8], ranks| notation(rules, ranks, word);
     let counts = [Ranks::FromOne, Ranks::FromZero];
     let is_bare = match counts.into_iter().find_map(|ranks| read(lexer.token(), ranks)) {
         Some(Notation::Squares(mv)) if !mv.is_null() => true,

@@ -13,10 +13,13 @@ use super::tags::Tags;
 use crate::error::{Cause, PgnError};
 use crate::text::{skip_space, trimmed};
 use crate::values::GameResult;
+use chess::{Play, Position, Rules};
 
 pub struct Row<'t, T> {
     pub tags: T,
     pub movetext: &'t [u8],
+    /// Whether that is a packed game instead.
+    pub is_packed: bool,
     /// Those of the row itself, each with the text that it is about.
     pub faults: &'t [(String, Cause)],
 }
@@ -28,17 +31,21 @@ impl<'t> Parser<'t> {
         row: Row<'t, impl Iterator<Item = Tag<'t>>>,
         choose: impl FnOnce(u64, &Tags) -> bool,
     ) {
-        let Row { tags, movetext, faults } = row;
-        self.text = movetext;
+        let Row { tags, movetext, is_packed, faults } = row;
+        self.text = if is_packed { &[] } else { movetext };
         self.game.text = &[];
-        self.game.form = Form::Row;
+        self.game.form = if is_packed { Form::Packed } else { Form::Row };
         let (first, _) = self.begin();
-        self.game.tags.add_given(tags);
-        self.wanted = choose(self.game.number, &self.game.tags);
-        self.read_rest(first, true);
-        if self.game.text.len() < movetext.len() {
-            self.lexer = Lexer::new(movetext);
-            self.fail((skip_space(movetext, self.game.text.len()), Cause::SecondGame));
+        if is_packed {
+            self.read_packed(tags, movetext, choose);
+        } else {
+            self.game.tags.add_given(tags);
+            self.wanted = choose(self.game.number, &self.game.tags);
+            self.read_rest(first, true);
+            if self.game.text.len() < movetext.len() {
+                self.lexer = Lexer::new(movetext);
+                self.fail((skip_space(movetext, self.game.text.len()), Cause::SecondGame));
+            }
         }
         let is_invalid = |tag: &&Tag| str::from_utf8(tag.raw()).is_err();
         if self.dialect.strict
@@ -69,7 +76,7 @@ impl<'t> Parser<'t> {
         rulebook: &'t Rulebook,
     ) -> Vec<Event<'t>> {
         Self::recording(movetext, rulebook, |parser| {
-            parser.next_row(Row { tags, movetext, faults: &[] }, |_, _| true);
+            parser.next_row(Row { tags, movetext, is_packed: false, faults: &[] }, |_, _| true);
         })
     }
 }
@@ -80,9 +87,26 @@ impl<'t> Game<'t> {
     pub fn source_text(&self) -> Cow<'t, [u8]> {
         match self.form {
             Form::Row => row_text(&self.tags, self.text).into(),
+            Form::Packed => {
+                let start = self.start.filter(|_| self.error.is_none());
+                packed_text(&self.tags, &self.rules, start, &self.plays, self.text).into()
+            }
             _ => trimmed(self.text).into(),
         }
     }
+}
+
+/// A packed game as a file would hold it. One that has no `start`, being at fault, is left as its bytes.
+pub fn packed_text(
+    tags: &Tags,
+    rules: &Rules,
+    start: Option<Position>,
+    plays: &[Play],
+    bytes: &[u8],
+) -> Vec<u8> {
+    let movetext = start
+        .map_or_else(|| format!("0x{}", hex::encode(bytes)), |start| start.line_san(rules, plays));
+    row_text(tags, movetext.as_bytes())
 }
 
 /// Whether a text begins with a tag, as a whole game does.

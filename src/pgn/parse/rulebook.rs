@@ -7,7 +7,7 @@ use super::tag::Tag;
 use super::tags::Tags;
 use crate::error::{Cause, Fault};
 use base::parallel::lock;
-use chess::{Grammar, Letter, Position, Ranks, Rules, Square, Validation};
+use chess::{Grammar, Letter, Position, Rules, Square, Validation};
 
 /// What servers and programs call standard chess, besides the names of [`Rules::named`].
 const STANDARD: [&str; 10] = [
@@ -119,18 +119,6 @@ impl Rulebook {
     /// The rules of xiangqi, if they were asked for by name.
     pub(super) fn xiangqi(&self) -> Option<&Arc<Rules>> {
         self.others.iter().find(|rules| rules.is_xiangqi() && rules.name() == "xiangqi")
-    }
-
-    /// Whether a game that names no rules and no start, and begins with this word, is xiangqi.
-    pub(super) fn opens_xiangqi(&self, word: &[u8]) -> bool {
-        let opens = |rules: &Rules, ranks| {
-            let notation = rules.grammar().with(ranks).parse(word);
-            notation.is_some_and(|notation| rules.start().resolve(rules, notation).is_some())
-        };
-        // `h2h4` opens both games, and so does `e4` in SAN from rank 0.
-        self.xiangqi().is_some_and(|xiangqi| {
-            !opens(&self.usual, Ranks::FromOne) || word.len() == 4 && opens(xiangqi, Ranks::Iccs)
-        })
     }
 
     /// Whether the tags name one of these games, each given by its [`variant_name`]. A tag such as

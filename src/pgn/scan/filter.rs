@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::pattern::Pattern;
+use crate::packed::Packed;
 use crate::parse::{Game, Rulebook, Tags};
 use crate::values::{Date, GameResult, Speed};
 use chess::{Letter, Position, Rules, Square, Termination};
@@ -70,10 +71,24 @@ impl Filter {
         self.images.get(usize::from(Square::RANKS - rules.size().ranks()))
     }
 
+    /// False only for a sound packed game that has none of the positions that are looked for.
+    pub(super) fn could_match(&self, bytes: &[u8]) -> bool {
+        let Some(wanted) = self.pattern.as_ref().and_then(|pattern| pattern.position.as_ref())
+        else {
+            return true;
+        };
+        let image = self.image(Rules::standard()).and_then(|image| image.position.as_ref());
+        let Ok(packed) = Packed::read(bytes) else { return true };
+        wanted.could_match(packed) || image.is_some_and(|image| image.could_match(packed))
+    }
+
     /// Whether a position that has no game meets the conditions on positions.
     pub fn holds_in(&self, rules: &Rules, position: &Position) -> bool {
         let holds = |pattern: &Pattern| {
-            pattern.position.as_ref().is_none_or(|filter| filter.holds(rules, position))
+            pattern
+                .position
+                .as_ref()
+                .is_none_or(|filter| filter.read_by(rules).holds(rules, position))
         };
         self.pattern.as_ref().is_none_or(holds) || self.image(rules).is_some_and(holds)
     }

@@ -148,11 +148,15 @@ impl Subject for Games {
             Chunk::Rows(chunk) => {
                 let mut count = 0;
                 let mut goes_on = true;
-                chunk.write(&mut |rows| {
+                let wanted = |bytes: &[u8]| {
+                    self.filter.as_ref().is_none_or(|filter| filter.could_match(bytes))
+                };
+                chunk.write(&wanted, &mut |rows| {
                     let mut parser = Parser::new(&[], &self.rulebook, rows.dialect());
                     parser.game.number = count;
                     goes_on = goes_on
-                        && rows.iter().all(|row| {
+                        && rows.iter().all(|(skipped, row)| {
+                            parser.game.number += skipped;
                             parser.next_row(row, choose);
                             self.offer(&mut parser, report, collect)
                         });

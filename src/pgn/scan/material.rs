@@ -28,6 +28,15 @@ pub struct Material(Vec<(Piece, RangeInclusive<u32>)>);
 
 const ANY: u32 = Square::COUNT as u32;
 
+fn add(counts: &mut Vec<(Piece, RangeInclusive<u32>)>, piece: Piece, more: RangeInclusive<u32>) {
+    match counts.iter_mut().find(|(other, _)| *other == piece) {
+        Some((_, range)) => {
+            *range = range.start() + more.start()..=ANY.min(range.end() + more.end())
+        }
+        None => counts.push((piece, more)),
+    }
+}
+
 impl FromStr for Material {
     type Err = BadMaterial;
 
@@ -44,12 +53,7 @@ impl FromStr for Material {
                     Some(mark) => (u32::from(mark == b'+'), ANY),
                     None => (1, 1),
                 };
-                match counts.iter_mut().find(|(other, _)| *other == piece) {
-                    Some((_, range)) => {
-                        *range = range.start() + least..=ANY.min(range.end() + most)
-                    }
-                    None => counts.push((piece, least..=most)),
-                }
+                add(&mut counts, piece, least..=most);
             }
         }
         if counts.is_empty() {
@@ -70,26 +74,22 @@ impl Material {
         named == Some(position.occupied().len())
     }
 
-    /// How many pieces would have to leave the board before there were not too many of any kind.
-    pub(super) fn excess(&self, position: &Position) -> u32 {
-        let allowed = |(piece, range): &(Piece, RangeInclusive<u32>)| {
-            position.squares_of(*piece).len().min(*range.end())
-        };
-        position.occupied().len() - self.0.iter().map(allowed).sum::<u32>()
+    /// How many of some `pieces` would have to leave the board before there were not too many of any kind.
+    pub(super) fn excess(&self, pieces: u32, count: impl Fn(Piece) -> u32) -> u32 {
+        let allowed =
+            |(piece, range): &(Piece, RangeInclusive<u32>)| count(*piece).min(*range.end());
+        pieces - self.0.iter().map(allowed).sum::<u32>()
     }
 
     pub fn letters(&self) -> impl Iterator<Item = Letter> {
         self.0.iter().map(|(piece, _)| piece.letter())
     }
 
-    /// With the colours swapped.
-    pub(super) fn mirrored(&self) -> Self {
-        Self(
-            self.0
-                .iter()
-                .map(|(piece, range)| (piece.letter().of(!piece.color()), range.clone()))
-                .collect(),
-        )
+    /// With each piece changed into another.
+    pub(super) fn map(&self, change: impl Fn(Piece) -> Piece) -> Self {
+        let mut counts = Vec::new();
+        self.0.iter().for_each(|(piece, range)| add(&mut counts, change(*piece), range.clone()));
+        Self(counts)
     }
 
     /// The fewest and the most pieces of some kinds that a match can have.

@@ -31,7 +31,7 @@ impl Pattern {
             plies = lines.iter().filter_map(|line| line.first_match(game)).min()?;
         }
         if let Some(filter) = &self.position {
-            plies = plies.max(filter.first_match(game, limit)?);
+            plies = plies.max(filter.read_by(&game.rules).first_match(game, limit)?);
         }
         (plies < limit).then_some(plies)
     }

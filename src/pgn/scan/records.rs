@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::games::Games;
 use super::given::GivenGame;
 use crate::error::PgnError;
-use crate::parse::{Form, Game, Parser, Rulebook, Tag, Tags, row_text};
+use crate::parse::{Event, Form, Game, Parser, Rulebook, Tag, Tags, packed_text, row_text};
 use crate::text::trimmed;
 use crate::tree::Tree;
 use crate::values::GameResult;
@@ -20,6 +20,7 @@ use input::{Collector, Fault, Origin};
 enum OwnForm {
     Text,
     Row(TagList),
+    Packed(TagList),
     Given(Arc<GivenGame>),
 }
 
@@ -45,6 +46,10 @@ impl Record {
     pub fn text(&self) -> Cow<'_, [u8]> {
         match self.form {
             OwnForm::Row(_) => row_text(&self.tags(), &self.text).into(),
+            OwnForm::Packed(_) => {
+                let start = self.start.filter(|_| self.error.is_none());
+                packed_text(&self.tags(), &self.rules, start, &self.plays, &self.text).into()
+            }
             _ => trimmed(&self.text).into(),
         }
     }
@@ -53,6 +58,7 @@ impl Record {
         let (mut tags, given): (_, &[_]) = match &self.form {
             OwnForm::Text => (Parser::tags(&self.text), &[]),
             OwnForm::Row(given) => (Parser::tags(&self.text), given),
+            OwnForm::Packed(given) => (Tags::default(), given),
             OwnForm::Given(game) => (Tags::default(), &game.tags),
         };
         tags.add_given(Tag::all_given(given));
@@ -72,6 +78,7 @@ impl Record {
         let events = match &self.form {
             OwnForm::Text => Parser::events(&self.text, &rulebook),
             OwnForm::Row(tags) => Parser::row_events(Tag::all_given(tags), &self.text, &rulebook),
+            OwnForm::Packed(_) => self.plays.iter().copied().map(Event::Play).collect(),
             OwnForm::Given(game) => return game.tree.copy(Tree::MAIN),
         };
         let mut tree = Tree::from_events(self.board(0), events);
@@ -95,6 +102,7 @@ impl Collector<Games> for Records {
             form: match game.form {
                 Form::Text => OwnForm::Text,
                 Form::Row => OwnForm::Row(given()),
+                Form::Packed => OwnForm::Packed(given()),
                 Form::Given(given) => OwnForm::Given(Arc::clone(
                     (given as &dyn Any).downcast_ref().expect("it is a GivenGame"),
                 )),

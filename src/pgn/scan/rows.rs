@@ -8,8 +8,8 @@ use crate::parse::{Dialect, Row, Tag};
 
 /// Some rows of a table, which any thread can take.
 pub trait RowChunk: Send {
-    /// Hands them to `read`, a few at a time.
-    fn write(&self, read: &mut dyn FnMut(&Rows));
+    /// Hands them to `read`, a few at a time. It may skip those whose packed game is not `wanted`.
+    fn write(&self, wanted: &dyn Fn(&[u8]) -> bool, read: &mut dyn FnMut(&Rows));
 }
 
 /// A name or a value.
@@ -22,7 +22,10 @@ enum Piece<'a> {
 struct Span<'a> {
     tags: Range<usize>,
     movetext: Cow<'a, [u8]>,
+    is_packed: bool,
     faults: Vec<(String, Cause)>,
+    /// The rows that were skipped since the last one.
+    skipped: u64,
 }
 
 /// A few rows of one chunk. The last is open, and takes tags until it is ended.
@@ -35,6 +38,8 @@ pub struct Rows<'a> {
     tags: Vec<[Piece<'a>; 2]>,
     ended: Vec<Span<'a>>,
     movetext_bytes: usize,
+    /// The rows that were skipped since the last one was ended.
+    skipped: u64,
 }
 
 impl<'a> Rows<'a> {
@@ -102,10 +107,16 @@ impl<'a> Rows<'a> {
 
     /// Ends the open row. `movetext` may have tags too, which outrank the row's. `faults` are those
     /// of the row itself, each with the text that it is about.
-    pub fn end(&mut self, movetext: Cow<'a, [u8]>, faults: Vec<(String, Cause)>) {
+    pub fn end(&mut self, movetext: Cow<'a, [u8]>, is_packed: bool, faults: Vec<(String, Cause)>) {
         let tags = self.first_open_tag()..self.tags.len();
         self.movetext_bytes += movetext.len();
-        self.ended.push(Span { tags, movetext, faults });
+        let skipped = std::mem::take(&mut self.skipped);
+        self.ended.push(Span { tags, movetext, is_packed, faults, skipped });
+    }
+
+    /// Counts a row that is not to be read, in place of the open one, which has no tags.
+    pub fn skip(&mut self) {
+        self.skipped += 1;
     }
 
     /// Whether to read them now, while they are still in the processor's cache.
@@ -121,19 +132,28 @@ impl<'a> Rows<'a> {
     }
 
     pub(super) fn count(&self) -> u64 {
-        self.ended.len() as u64
+        self.ended.iter().map(|row| row.skipped + 1).sum::<u64>() + self.skipped
     }
 
     pub(super) fn dialect(&self) -> Dialect {
         Dialect { strict: self.is_strict, foreign: None }
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = Row<'_, impl Iterator<Item = Tag<'_>>>> {
-        self.ended.iter().map(move |row| Row {
-            tags: (self.tags[row.tags.clone()].iter())
-                .map(move |[name, value]| Tag::given(self.bytes(name), self.bytes(value))),
-            movetext: row.movetext.trim_ascii(),
-            faults: &row.faults,
+    /// Each row, after the number of those that were skipped before it.
+    pub(super) fn iter(
+        &self,
+    ) -> impl Iterator<Item = (u64, Row<'_, impl Iterator<Item = Tag<'_>>>)> {
+        self.ended.iter().map(move |row| {
+            (
+                row.skipped,
+                Row {
+                    tags: (self.tags[row.tags.clone()].iter())
+                        .map(move |[name, value]| Tag::given(self.bytes(name), self.bytes(value))),
+                    movetext: if row.is_packed { &row.movetext } else { row.movetext.trim_ascii() },
+                    is_packed: row.is_packed,
+                    faults: &row.faults,
+                },
+            )
         })
     }
 }

@@ -4,6 +4,7 @@ mod comment;
 mod game;
 mod movetext;
 mod output;
+mod packing;
 mod source;
 mod tags;
 

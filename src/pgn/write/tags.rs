@@ -33,7 +33,7 @@ fn push_tag(text: &mut String, name: &str, value: &str) {
 }
 
 /// The tags that a game needs in order to begin from `start`.
-fn needed_tags(start: &Board) -> TagList {
+pub(super) fn needed_tags(start: &Board) -> TagList {
     let rules = start.rules();
     let position = start.position();
     let mut tags = TagList::new();

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::iter::repeat_n;
 use std::sync::Arc;
 
-use arrow_array::builder::{MapBuilder, StringBuilder};
+use arrow_array::builder::{BinaryBuilder, MapBuilder, StringBuilder};
 use arrow_array::temporal_conversions::{MICROSECONDS, SECONDS_IN_DAY};
 use arrow_array::types::{
     Date32Type, Float64Type, Int32Type, TimestampMicrosecondType, UInt64Type,
@@ -30,7 +30,7 @@ pub const EXTRAS: &[&str] = &[
     "moves", "tags", "year", "datetime", "speed", "white_rating_diff", "black_rating_diff",
     "opening_eco", "opening_name", "sans", "moves_hash", "white_accuracy", "black_accuracy",
     "white_acpl", "black_acpl", "match_ply", "notices", "text", "ending", "white_castled",
-    "black_castled", "puzzle_themes",
+    "black_castled", "puzzle_themes", "packed",
 ];
 
 /// More than the message of any fault takes.
@@ -109,6 +109,16 @@ fn tags() -> Column {
     let strings = || StringBuilder::with_capacity(0, 0);
     let maps = Maps::with_capacity(None, strings(), strings(), 0);
     Column::new(maps, add, |mut maps, _| Arc::new(maps.finish()))
+}
+
+fn packed() -> Column {
+    let add = |(out, bytes): &mut (BinaryBuilder, Vec<u8>), rows: &Rows| {
+        bytes.clear();
+        let value = rows.game.pack(bytes).then_some(&bytes[..]);
+        (0..rows.repeats(bytes.len())).for_each(|_| out.append_option(value));
+    };
+    let state = (BinaryBuilder::with_capacity(0, 0), Vec::new());
+    Column::new(state, add, |(mut out, _), _| Arc::new(out.finish()))
 }
 
 fn one_day(days: std::ops::RangeInclusive<Date>) -> Option<i32> {
@@ -216,6 +226,7 @@ pub fn column(name: &str) -> Option<Column> {
             (0..rows.repeats(12 * sans.len())).for_each(|_| out.push(Some(&sans)));
         })
         .needing(needs::POSITIONS),
+        "packed" => packed(),
         "text" => text(|game, _| Some(decode(&game.source_text()).into_owned().into())),
         "error" => faults(
             |game| game.error.as_deref().map_or(&[], std::slice::from_ref),

@@ -159,7 +159,7 @@ fn add_map(column: &ArrayRef, row: usize, draft: &mut Draft) -> Option<()> {
 }
 
 impl RowChunk for Part {
-    fn write(&self, read: &mut dyn FnMut(&Rows)) {
+    fn write(&self, wanted: &dyn Fn(&[u8]) -> bool, read: &mut dyn FnMut(&Rows)) {
         let Incoming { columns, faults } = &*self.batch;
         let readers = self.layout.roles.iter().map(|(index, role)| {
             let column = &columns[*index];
@@ -169,7 +169,13 @@ impl RowChunk for Part {
         let mut text = Vec::new();
         let order = || self.order;
         let mut draft = Draft::new(&self.layout.columns, &order, self.layout.is_strict);
+        let moves = readers.iter().find(|reader| matches!(reader.0, Role::Moves));
+        let moves = moves.and_then(|reader| reader.2.as_ref());
         for row in self.rows.clone() {
+            if moves.and_then(|slices| slices(row)).is_some_and(|value| !wanted(value)) {
+                draft.skip();
+                continue;
+            }
             for (role, column, slices, cells) in &readers {
                 if let Some(slices) = slices {
                     if let Some(value) = slices(row) {

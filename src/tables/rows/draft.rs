@@ -11,7 +11,7 @@ use super::numbers::Number;
 use super::sites::{Field, Fields};
 use frame::nested::{as_json, members, text_of};
 use input::decode;
-use pgn::{Cause, Date, GameResult, MAX_TAGS, Rows, has_tags, rating};
+use pgn::{Cause, Date, GameResult, MAX_TAGS, PACKED_VERSION, Rows, has_tags, rating};
 
 const TWO_DATES: &str =
     "is a date whose day, month and year could be read in two ways, and counts as unknown";
@@ -32,6 +32,8 @@ pub enum Role {
     Fen,
     /// A map from names to values, as our own `tags` column is.
     Tags,
+    /// A second form of the moves.
+    Unused,
     Tag {
         tag: String,
         column: String,
@@ -45,12 +47,18 @@ impl Role {
         let tag = column_tag(column, others);
         if tag.eq_ignore_ascii_case("tags") {
             return Self::Tags;
+        } else if is_named_packed(column) {
+            return Self::Unused;
         }
         // A column that is its tag already needs no second reading.
         let is_other = |field: &Field| !matches!(field, Field::Tag(name) if *name == tag);
         let field = Field::of_column(column).filter(is_other);
         Self::Tag { tag, column: column.into(), field }
     }
+}
+
+fn is_named_packed(column: &str) -> bool {
+    column.trim().eq_ignore_ascii_case("packed")
 }
 
 /// Whether a column says no more than the tag that it was made from, which is then kept as written.
@@ -162,6 +170,7 @@ impl<'a> Draft<'a> {
     pub fn add(&mut self, role: &Role, value: &[u8], may_repeat: bool) {
         match role {
             Role::Moves => self.moves.get_or_insert_default().to_mut().extend_from_slice(value),
+            Role::Unused => {}
             Role::Fen => {
                 self.has_fen = true;
                 self.out.set("SetUp", b"1");
@@ -248,7 +257,15 @@ impl<'a> Draft<'a> {
     pub fn end(&mut self, read: &mut dyn FnMut(&Rows)) {
         let has_moves = self.moves.is_some();
         let mut moves = self.moves.take().unwrap_or_default();
-        let is_whole = has_tags(&moves);
+        if let Some(bytes) = moves.strip_prefix(b"0x").and_then(|digits| hex::decode(digits).ok()) {
+            moves = bytes.into();
+        }
+        let is_packed =
+            moves.first() == Some(&PACKED_VERSION) || is_named_packed(&self.columns.moves);
+        if is_packed && self.has_fen {
+            self.fail("has a packed game, which has its start already: leave out fen=");
+        }
+        let is_whole = !is_packed && has_tags(&moves);
         // chess.com's `fen` is the last position.
         if is_whole && !self.has_fen && !self.has_map {
             self.out.remove("FEN");
@@ -266,13 +283,16 @@ impl<'a> Draft<'a> {
         if !has_moves && self.faults.iter().all(|fault| matches!(fault.1, Cause::Cell(_))) {
             self.faults.push((self.columns.moves.clone(), Cause::Row("is null".into())));
         }
-        if !is_whole && let Some(plain) = unlisted(&moves) {
+        if !(is_whole || is_packed)
+            && let Some(plain) = unlisted(&moves)
+        {
             moves = plain.into();
         }
         // Only Lichess's clocks are known to be in hundredths of a second.
         let clocks = self.fields.get(Field::Clocks).filter(|_| self.fields.is_lichess());
-        let noted = with_notes(&moves, clocks, self.fields.get(Field::Analysis));
-        self.out.end(noted.map_or(moves, Cow::Owned), std::mem::take(&mut self.faults));
+        let analysis = self.fields.get(Field::Analysis);
+        let noted = (!is_packed).then(|| with_notes(&moves, clocks, analysis)).flatten();
+        self.out.end(noted.map_or(moves, Cow::Owned), is_packed, std::mem::take(&mut self.faults));
         if self.out.is_full() {
             read(&self.out);
             self.out.clear();
@@ -280,6 +300,11 @@ impl<'a> Draft<'a> {
         self.fields.clear();
         self.has_map = false;
         self.has_fen = false;
+    }
+
+    /// Counts a row that is not to be read.
+    pub fn skip(&mut self) {
+        self.out.skip();
     }
 
     /// Hands over the last rows.

@@ -78,7 +78,7 @@ impl Part {
 }
 
 impl RowChunk for Part {
-    fn write(&self, read: &mut dyn FnMut(&Rows)) {
+    fn write(&self, _: &dyn Fn(&[u8]) -> bool, read: &mut dyn FnMut(&Rows)) {
         // Only a date that has no one meaning by itself costs a second reading of the rows.
         let order = LazyCell::new(|| self.date_order());
         let order = || *order;

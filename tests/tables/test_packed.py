@@ -1,0 +1,171 @@
+"""The column `packed`: what it holds, that it reads back, and that damage is seen."""
+
+import json
+import random
+import struct
+import zlib
+
+import duckdb
+import pyarrow as pa
+import pytest
+from pgn_support import columns, read, warned_by
+from pieceworks import Board, PgnError, PieceKind, Rules, Strategy, ml
+from pieceworks.pgn import (
+    Filter,
+    Game,
+    copy_games,
+    from_table,
+    read_games,
+    scan_games,
+    scan_moves,
+    shards,
+)
+from support import GOLDEN, random_game, shared
+
+MONTH = "pgn/lichess_db_2025-05_clk_eval.pgn"
+GAMES = """chess crazyhouse atomic antichess horde kingofthehill threecheck racingkings gardner
+    losalamos shatranj capablanca gothic grand makruk extinction xiangqi minixiangqi"""
+CAMEL = Rules(PieceKind("camel", "n", Strategy.from_betza("C")))
+
+
+def pack(source, **options):
+    return columns(source, "packed", **options)["packed"]
+
+
+def stored(*values, **others):
+    table = pa.table({"packed": pa.array(values, pa.binary()), **others})
+    return from_table(table, moves="packed")
+
+
+def lines(source, **options):
+    games = read_games(source, errors="raise", **options)
+    return [(game.board(0).rules, game.board(0).fen(), [*game.moves]) for game in games]
+
+
+def played(seed, fen=None, rules=None, plies=200):
+    board = Board(fen, rules=rules) if fen else Board(rules=rules)
+    for _ in random_game(board, random.Random(seed), plies):
+        pass
+    return Game.from_board(board)
+
+
+def sealed(value):
+    """With the checksum that its other bytes need."""
+    return value[:1] + struct.pack("<I", zlib.crc32(value[5:])) + value[5:]
+
+
+@pytest.mark.parametrize("rules", [*GAMES.split(), pytest.param(CAMEL, id="camel")])
+def test_any_rules_read_back(rules):
+    games = [played(seed, rules=rules) for seed in range(6)]
+    games.append(played(6, games[0].board(len(games[0].moves) - 1).fen(), rules))
+    assert lines(stored(*pack(games, rules="all")), rules="all") == lines(games, rules="all")
+
+
+def test_chess960_and_passes_read_back():
+    text = """[Variant "Chess960"] [FEN "rk4r1/3p2p1/8/8/8/8/8/RK4R1 w GAga -"] 1. O-O-O O-O *
+    [Event "?"] 1. e4 -- 2. d4 *
+    [Event "?"] *"""
+    assert lines(stored(*pack(text))) == lines(text.encode())
+
+
+def test_the_size_is_a_head_and_two_bytes_a_move():
+    table = columns(shared(MONTH), "packed", "plies")
+    assert [*map(len, table["packed"])] == [24 + 2 * plies for plies in table["plies"]]
+
+
+def test_a_game_that_was_cut_short_has_none():
+    assert [value is None for value in pack("1. e4 e5 2. Ke3 *\n\n1. e4 *")] == [True, False]
+
+
+@pytest.mark.parametrize("way", ["parquet", "csv", "duckdb", "polars", "pandas", "shards"])
+def test_real_games_come_back_by_any_way(way, tmp_path):
+    table = scan_games(shared(MONTH), columns=["tags", "packed"])
+    path = tmp_path / ("games.csv" if way == "csv" else "games.parquet")
+    (table.to_csv if way == "csv" else table.to_parquet)(path)
+    made = {
+        "duckdb": lambda: duckdb.read_parquet(str(path)),
+        "polars": table.to_polars,
+        "pandas": table.to_pandas,
+    }
+    source = from_table(made.get(way, lambda: path)(), moves="packed")
+    source = shards(source) if way == "shards" else source
+    names = ["game", "white", "result", "date", "white_elo", "sans", "final_fen", "moves_hash"]
+    assert columns(source, *names, "packed") == columns(shared(MONTH), *names, "packed")
+
+
+def test_every_reader_takes_it(tmp_path):
+    table = scan_games(shared(MONTH), columns=["tags", "packed"]).to_arrow()
+    sources = from_table(table, moves="packed"), shared(MONTH)
+    ours, theirs = (scan_moves(one, columns=["game", "san", "fen"]).to_arrow() for one in sources)
+    assert ours == theirs
+    copy_games(sources[0], tmp_path / "copy.pgn")
+    for source in (sources[0], tmp_path / "copy.pgn"):
+        assert lines(source) == lines(sources[1])
+        assert columns(source, "white", "result") == columns(sources[1], "white", "result")
+    ours, theirs = (next(iter(ml.batches(one, 500, shuffle=0))) for one in sources)
+    assert (ours["planes"] == theirs["planes"]).all() and (ours["action"] == theirs["action"]).all()
+
+
+def test_it_is_no_tag_when_other_moves_are_read():
+    table = scan_games(b'[White "Ann"] 1. e4 *', columns=["white", "sans", "packed"]).to_arrow()
+    assert columns(from_table(table, moves="sans"), "tags") == {"tags": [[("White", "Ann")]]}
+
+
+def test_its_start_outranks_the_row():
+    [value] = pack("1. e4 *")
+    [(_, fen, _)] = lines(stored(value, FEN=["7k/8/8/8/8/8/4P3/K7 w - - 0 1"]))
+    assert fen == Board().fen()
+
+
+def test_any_damage_is_a_bad_game():
+    rng = random.Random(0)
+    values = pack([played(1, plies=30), played(2, rules="crazyhouse", plies=30)], rules="all")
+    damaged = [None]
+    for value in values:
+        number = int.from_bytes(value)
+        damaged += [(number ^ 1 << bit).to_bytes(len(value)) for bit in range(8 * len(value))]
+        damaged += [value[:end] for end in range(len(value))] + [value + b"\0\0", value[1:]]
+    damaged += [rng.randbytes(rng.randrange(99)) for _ in range(200)]
+    for where in (None, Filter(material="KvK")):
+        table = scan_games(stored(*damaged), where=where, rules="all", errors="skip")
+        found, [warning] = warned_by(table.to_arrow)
+        assert not found and f"{len(damaged)} bad games" in warning
+
+
+def test_a_sound_checksum_does_not_excuse_an_illegal_move():
+    [value] = pack("1. e4 e5 *")
+    with pytest.raises(PgnError, match="illegal at ply 3"):
+        lines(stored(sealed(value + value[-4:-2])))
+    values = [sealed(value + struct.pack("<H", word)) for word in range(1 << 16)]
+    games, _ = read(stored(*values), errors="skip")
+    legal = Board().after("e4").after("e5").legal_moves
+    assert sorted(str(game.moves[2]) for game in games) == sorted(["0000", *map(str, legal)])
+
+
+def test_a_later_version_is_named():
+    [value] = pack("1. e4 *")
+    with pytest.raises(PgnError, match="later version"):
+        lines(stored(b"\2" + value[1:]))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_search_passes_over_no_game_that_matches(seed):
+    """Random games promote, and lose their pawns in every order."""
+    games = [played(100 * seed + number, plies=300) for number in range(12)]
+    games += [played(seed, rules="crazyhouse"), played(seed, "4k3/pp6/8/8/8/8/PP6/4K3 w - - 0 1")]
+    source, rng = stored(*pack(games, rules="all")), random.Random(seed)
+    moves = scan_moves(games[:12], columns=["fen", "material_signature"]).to_arrow().to_pylist()
+    for row in rng.sample(moves, 6):
+        for condition in ({"position": row["fen"]}, {"material": row["material_signature"]}):
+            options = {"where": Filter(**condition, mirrored=rng.random() < 0.5), "rules": "all"}
+            found = columns(source, "game", "match_ply", **options)
+            assert found["game"] and found == columns(games, "game", "match_ply", **options)
+
+
+def test_version_1_means_the_same():
+    golden = json.loads((GOLDEN / "packed_v1.json").read_text())
+    source = stored(*(bytes.fromhex(game["packed"]) for game in golden))
+    found = columns(source, "moves", "final_fen", "packed", rules="all", errors="raise")
+    assert [" ".join(moves) for moves in found["moves"]] == [game["moves"] for game in golden]
+    assert found["final_fen"] == [game["final_fen"] for game in golden]
+    assert [value.hex() for value in found["packed"]] == [game["packed"] for game in golden]
