@@ -1,12 +1,13 @@
 """Xiangqi: its rules, its notations, and real files."""
 
 import random
+import re
 import warnings
 
 import pytest
 from fairy_support import our_result, pyffish, their_result
-from pieceworks import Board, MoveError, PgnError, RulesError
-from pieceworks.pgn import Filter, Game, from_table, parse_games, read_games, scan_games
+from pieceworks import Board, MoveError, PgnError, Rules, RulesError
+from pieceworks.pgn import Filter, Game, from_table, parse_games, read_games, scan_games, scan_moves
 from support import needed, rows, shared
 
 
@@ -126,7 +127,7 @@ def test_ranks_from_0_and_from_1_are_kept_apart():
 
 
 def test_chess_and_xiangqi_in_one_file():
-    text = "1. e4 e5 *\n\n1. h2h4 h9g7 *\n\n1. e2e4 *\n\n1. C2=5 *\n"
+    text = "1. e4 e5 2. Nf3 *\n\n1. h2h4 h9g7 *\n\n1. e2e4 *\n\n1. b1c3 c7c6 *\n"
     found = [game.board().rules.name for game in parse_games(text, rules="xiangqi", errors="raise")]
     assert found == ["chess", "xiangqi", "chess", "xiangqi"]
     with pytest.raises(PgnError, match="unless you pass rules='xiangqi'"):
@@ -240,3 +241,76 @@ def test_repetitions_are_judged_as_by_fairy_stockfish(count):
 def test_a_typed_list_of_moves(cell):
     table = from_table(needed("pyarrow").table({"moves": [cell]}), moves="moves")
     assert list(map(str, next(read_games(table, rules="xiangqi")).moves)) == ["h3e3", "h10g8"]
+
+
+def column(source, name, **options):
+    with warnings.catch_warnings(action="ignore"):
+        table = scan_games(source, rules="xiangqi", columns=name, **options).to_arrow()
+    return table[name].to_pylist()
+
+
+@pytest.mark.parametrize("plies", [0, 1, 2, 999])
+def test_untagged_moves_are_xiangqi_however_they_open(plies):
+    source = shared("xiangqi/masters_big5.pgn")
+    start = board().fen()
+    lines = [g.moves[:plies] for g in games("masters_big5") if g.board(0).fen() == start]
+    rows = needed("pyarrow").table({"moves": [" ".join(map(str, line)) for line in lines]})
+    found = read_games(from_table(rows, moves="moves"), rules="xiangqi", errors="raise")
+    assert [(g.board(0).fen(), g.moves) for g in found] == [(start, line) for line in lines]
+    assert len(lines) > len(column(source, "game")) / 2
+
+
+@pytest.mark.parametrize(
+    "conditions",
+    [
+        lambda h, e: {"pieces": {"g3": h}},
+        lambda h, e: {"pieces": {"e3": e}, "mirrored": True},
+        lambda h, e: {"material": f"KR*{h}NC*A*{e}*P*vKR*{h}*C*A*{e}*P*"},
+    ],
+)
+def test_a_filter_takes_either_letter(conditions):
+    source = shared("xiangqi/wxf.pgn")
+    one, other = (column(source, "game", where=Filter(**conditions(*x))) for x in ("HE", "NB"))
+    assert one and one == other
+
+
+def test_a_filter_takes_a_fen():
+    after = board().after("C2=5")
+    fen = " ".join(after.fen().split()[:2])
+    assert column(b"1. H2+3 *\n\n1. C2=5 *", "game", where=Filter(position=fen)) == [2]
+
+
+@pytest.mark.parametrize(
+    ("written", "result"),
+    [("红胜", "1-0"), ("紅先負", "0-1"), ("和棋", "1/2-1/2"), ("１－０", "1-0"), ("0-2", "0-1")],
+)
+def test_results_as_players_write_them(written, result):
+    texts = [f'[Result "{written}"]\n1. C2=5 *', f"1. C2=5 {written}"][: 2 - written.isascii()]
+    for text in texts:
+        assert column(text.encode(), "result", errors="raise") == [result]
+
+
+@pytest.mark.parametrize("number", ["{}.", "{}．", "{}、"])
+@pytest.mark.parametrize("digits", ["12", "１２"])
+def test_full_width_move_numbers(number, digits):
+    text = f"{number}炮二平五 馬８進７ {number} 馬二進三".format(*digits)
+    assert moves_of(text) == ["h3e3", "h10g8", "h1g3"]
+
+
+def test_decimal_commas_in_an_engines_remarks():
+    text = shared("xiangqi/xboard.pgn").read_bytes()
+    sources = text, re.sub(rb"(?<=\d),(?=\d)", b".", text)
+    names = ["eval_cp", "mate", "depth", "time_spent"]
+    one, other = (scan_moves(s, rules="xiangqi", columns=names).to_arrow() for s in sources)
+    assert one == other and one["eval_cp"].null_count < len(one) / 2
+
+
+@pytest.mark.parametrize(("pieces", "mate"), [("3N4/8/8/8/8", "Nc7"), ("8/8/8/8/5B2", "Bg2")])
+def test_a_lone_piece_mates_where_kings_may_not_face(pieces, mate):
+    start = Board(f"k7/8/1K6/{pieces} w", rules=Rules(facing_kings=False))
+    assert start.outcome() is None and start.after(mate).is_checkmate()
+
+
+def test_promotions_need_a_pawn():
+    with pytest.raises(RulesError, match="pawns must name the kinds that promote"):
+        Rules(base="xiangqi", promotions="r", promotion_zone="last rank")

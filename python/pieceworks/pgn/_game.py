@@ -388,7 +388,8 @@ class Game:
         return self is other or self._content() == other._content()
 
     def __repr__(self) -> str:
-        players = " – ".join(str(self.headers.get(side, "?")) for side in ("White", "Black"))
+        tag = self.headers.get
+        players = f"{tag('White', tag('Red', '?'))} – {tag('Black', '?')}"
         players = _escaped(players, _CONTROLS + r"\t\n")
         fault = "" if self.error is None else ", with an error"
         try:

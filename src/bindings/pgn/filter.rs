@@ -11,7 +11,7 @@ use crate::errors::OrRaise;
 use crate::errors::{FenError, PieceworksError};
 use crate::positions::default_rules;
 use base::text::quoted;
-use chess::{Letter, Piece, Position, Square, Validation};
+use chess::{Letter, Piece, Position, Rules, Square, Validation};
 use pgn::{
     Date, Filter, Game, GameResult, Line, Material, Pattern, PositionFilter, PositionTest,
     Promotion, Rulebook, Speed, variant_name,
@@ -80,14 +80,24 @@ fn motifs(names: &[String]) -> Themes {
     motifs
 }
 
+/// Standard chess, unless the FEN is that of a built-in game with another board.
+fn rules_of(fen: &str) -> &'static Arc<Rules> {
+    let names = ["chess", "xiangqi", "capablanca", "grand", "minixiangqi", "losalamos", "gardner"];
+    let reads =
+        |rules: &&Arc<Rules>| Position::from_fen(rules, fen, None, Validation::Study).is_ok();
+    names.into_iter().filter_map(Rules::named).find(reads).unwrap_or(default_rules())
+}
+
 /// A position, and its mirror image.
 fn position((fen, rules): &(String, Option<RulesArg>)) -> PyResult<(Position, Position)> {
     let (rules, validation) = match rules {
         Some(rules) => (&rules.0, Validation::None),
-        None => (default_rules(), Validation::Study),
+        None => (rules_of(fen), Validation::Study),
     };
     let position = Position::from_fen(rules, fen, None, validation).or_raise()?;
-    if fen.split([' ', '_']).filter(|field| !field.is_empty()).count() < 3 {
+    if fen.split([' ', '_']).filter(|field| !field.is_empty()).count()
+        < 2 + usize::from(rules.has_castling())
+    {
         return Err(FenError::new_err(format!(
             "a position includes the side to move and the castling rights, which {} lacks: to look for pieces alone, use pieces=",
             quoted(fen)

@@ -260,6 +260,10 @@ impl<'t> Lexer<'t> {
             self.at = self.start + length;
             return Token::Result(result);
         }
+        if let Some(length) = wide_number(rest) {
+            self.at = self.start + length;
+            return Token::Number;
+        }
         let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
         for ellipsis in ["…".as_bytes(), b"\x85"] {
             if rest[digits..].starts_with(ellipsis) {
@@ -341,6 +345,19 @@ fn result(text: &[u8]) -> Option<(GameResult, usize)> {
         rest => (ends_word(rest[0]) || rest[0] == 0xFF || wide_space(rest).is_some())
             .then_some((result, length)),
     }
+}
+
+/// The length of a move number as Chinese keyboards type it, such as `１．` or `1、`.
+fn wide_number(text: &[u8]) -> Option<usize> {
+    let digit = |at: usize| match text[at..] {
+        [b'0'..=b'9', ..] => Some(at + 1),
+        [0xEF, 0xBC, 0x90..=0x99, ..] => Some(at + 3),
+        _ => None,
+    };
+    let digits = std::iter::successors(digit(0), |&at| digit(at)).last()?;
+    let dot =
+        [".", "．", "、"].into_iter().find(|dot| text[digits..].starts_with(dot.as_bytes()))?;
+    Some(digits + dot.len()).filter(|&end| !text[..end].is_ascii() && digit(end).is_none())
 }
 
 /// The length of a move number such as `W1.`, `B1.` or `0.`, but not of the score `0.5`.

@@ -28,7 +28,10 @@ impl<'t> Parser<'t> {
         if untagged
             && first == Token::Number
             && !is_first_move(text, self.lexer.start)
-            && !matches!(self.lexer.token(), b"1" | b"01." | b"0.")
+            && !matches!(
+                &*decode(self.lexer.token()),
+                "1" | "01." | "0." | "1．" | "1、" | "１." | "１．" | "１、"
+            )
         {
             self.fail((self.lexer.start, Cause::LateStart));
         }

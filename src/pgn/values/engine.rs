@@ -1,5 +1,7 @@
 //! What the programs that run engine matches write after a move.
 
+use std::borrow::Cow;
+
 use super::evals::{Eval, Side, WrittenEval};
 use super::numbers::{duration, millionths, signed, whole};
 
@@ -47,6 +49,21 @@ fn is_end(rest: &[u8]) -> bool {
     matches!(rest, [] | [b',' | b';' | b'(' | b'[', ..])
 }
 
+/// XBoard writes `+0,10/7 1,5` where the locale has a decimal comma.
+fn with_points(comment: &[u8]) -> Cow<'_, [u8]> {
+    let (word, rest) = first_word(comment.trim_ascii_start());
+    let mut comment = Cow::Borrowed(comment);
+    if let ([b'+' | b'-', _, ..] | b"0", [b',', b'0'..=b'9', b'0'..=b'9', b'/', ..]) = (word, rest)
+    {
+        for at in 1..comment.len() - 1 {
+            if let [b'0'..=b'9', b',', b'0'..=b'9'] = comment[at - 1..=at + 1] {
+                comment.to_mut()[at] = b'.';
+            }
+        }
+    }
+    comment
+}
+
 impl Remark {
     /// `+0.31/18 2.1s` from cutechess and fastchess, or `+0.31/18 2` from XBoard.
     fn of_score(word: &[u8], rest: &[u8]) -> Option<Self> {
@@ -82,6 +99,7 @@ impl Remark {
 
     #[inline(never)]
     pub fn parse(comment: &[u8]) -> Option<Self> {
+        let comment = &*with_points(comment);
         let (word, rest) = first_word(comment.trim_ascii_start());
         let mut remark = match word {
             [b'+' | b'-' | b'0', ..] if word.contains(&b'/') => Self::of_score(word, rest)?,
@@ -114,6 +132,8 @@ pub(super) fn without_field(comment: &str, key: &str) -> String {
     if !is_remark(comment.as_bytes()) {
         return comment.into();
     }
+    let comment = with_points(comment.as_bytes());
+    let comment = String::from_utf8_lossy(&comment);
     let is_score =
         |field: &str| key == "wv=" && field.starts_with(['+', '-', '0']) && field.contains('/');
     let fields = comment.split(',').map(str::trim).filter(|field| !field.starts_with(key));

@@ -38,6 +38,13 @@ fn after_dash(text: &[u8]) -> Option<&[u8]> {
     }
 }
 
+/// As records of xiangqi have them, in simplified and traditional characters. Red moves first.
+const WORDS: [(GameResult, &[&str]); 3] = [
+    (GameResult::WhiteWins, &["红胜", "紅勝", "红先胜", "紅先勝", "红方胜", "紅方勝", "１－０"]),
+    (GameResult::BlackWins, &["黑胜", "黑勝", "红先负", "紅先負", "黑方胜", "黑方勝", "０－１"]),
+    (GameResult::Draw, &["和棋", "和局", "红先和", "紅先和", "１／２－１／２"]),
+];
+
 impl GameResult {
     pub const ALL: [Self; 4] = [Self::WhiteWins, Self::BlackWins, Self::Draw, Self::Unknown];
 
@@ -45,11 +52,23 @@ impl GameResult {
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim().as_bytes();
         let whole = Self::leading(text).filter(|&(_, length)| length == text.len());
-        whole.map(|(result, _)| result).or((text == b"*").then_some(Self::Unknown))
+        whole.map(|(result, _)| result).or(match text {
+            b"*" => Some(Self::Unknown),
+            // Where a game is worth two points, as in xiangqi.
+            b"2-0" | b"2:0" => Some(Self::WhiteWins),
+            b"0-2" | b"0:2" => Some(Self::BlackWins),
+            b"1-1" | b"1:1" => Some(Self::Draw),
+            _ => None,
+        })
     }
 
     /// The scores that `text` begins with, and their length. A half alone is a draw.
     pub(crate) fn leading(text: &[u8]) -> Option<(Self, usize)> {
+        if let [0xE5..=0xEF, ..] = text {
+            return WORDS.iter().find_map(|(result, words)| {
+                Some((*result, words.iter().find(|word| text.starts_with(word.as_bytes()))?.len()))
+            });
+        }
         let (white, after_white) = score(text)?;
         let (result, rest) = match (white, after_dash(after_white).and_then(score)) {
             (2, Some((0, rest))) => (Self::WhiteWins, rest),
