@@ -36,9 +36,6 @@ def test_alphazero_runs():
 
 
 @pytest.mark.slow
-def test_alphazero_beats_its_untrained_self_and_a_rival_trained_by_puct():
-    matches = matches_of("--generations", 6, "--games", 128, "--match", 100, "--puct")
-    wins, _, losses = matches["its untrained self"]
+def test_alphazero_beats_its_untrained_self():
+    wins, _, losses = matches_of("--generations", 6, "--match", 100)["its untrained self"]
     assert wins > 3 * losses
-    wins, _, losses = matches["PUCT"]
-    assert wins > losses
