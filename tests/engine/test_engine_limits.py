@@ -1,9 +1,9 @@
-"""Large input to engines and from them, and systems on which they cannot run."""
+"""Large input to engines and from them, and systems that are not POSIX."""
 
 import cProfile
 
 import pytest
-from engine_support import scripted
+from engine_support import installed, scripted
 from instructions_support import superlinear
 from limits_support import capped, linux_only
 from pieceworks import Board, pgn
@@ -102,7 +102,7 @@ def test_openings_are_linear(tmp_path):
     assert calls_are_linear(lambda size: starts(None, None, 0, size), 50)
 
 
-def test_without_posix_all_imports_and_only_engines_are_refused():
+def test_without_posix_all_imports_and_engines_work():
     script = """
 import asyncio, os, select, signal, subprocess, sys
 for module, names in [
@@ -112,16 +112,16 @@ for module, names in [
 ]:
     for name in names.split():
         vars(module).pop(name, None)
+subprocess.Popen.kill = subprocess.Popen.terminate  # as on Windows
 sys.modules.update(fcntl=None, resource=None, termios=None, pwd=None)
 from pieceworks import Board, _cli, mahjong, ml, pgn, polyglot, syzygy, view
 from pieceworks.engine import *
-first = lambda board: board.legal_moves[0]
-for start in (Engine, EnginePool, lambda name: match(name, first, 2, depth=1)):
-    try:
-        start("not-installed")
-    except EngineError as error:
-        print("POSIX" in str(error))
-print(match(first, first, 2, max_plies=2).draws)
+with Engine(sys.argv[1]) as engine:
+    print(engine.play(Board("k7/8/1K6/8/8/8/8/7R w"), depth=3))
+with EnginePool(sys.argv[1], 2) as pool:
+    print(len(pool.analyse([Board()] * 5, depth=1).to_arrow()))
+print(match(sys.argv[1], lambda board: board.legal_moves[0], 2, depth=4).wins)
+left_open = Engine(sys.argv[1])
 """
-    done = python("-c", script)
-    assert (done.stdout.split(), done.stderr) == (["True", "True", "True", "2"], "")
+    done = python("-c", script, installed("stockfish"))
+    assert (done.stdout.split(), done.stderr) == (["h1h8", "5", "2"], "")

@@ -22,6 +22,16 @@ E4 = Move("e2", "e4")
 STUBBORN = {"quit": [], "eof": [STUCK]}
 
 
+@pytest.fixture(params=["polled", "threaded"])
+def pipes(request, monkeypatch):
+    """Both ways to wait for an engine. The second is that of Windows."""
+    if request.param == "threaded":
+        monkeypatch.setattr(dialogue, "select", SimpleNamespace())
+
+
+both_ways = pytest.mark.usefixtures("pipes")
+
+
 @pytest.fixture
 def log(tmp_path):
     return tmp_path / "log"
@@ -31,9 +41,10 @@ def log(tmp_path):
 def patient(monkeypatch):
     """An engine that obeys `stop` and `quit` is not killed for being short of processor time."""
     monkeypatch.setattr(dialogue, "_STOP_SECONDS", PATIENCE)
-    monkeypatch.setattr(process, "_QUIT_SECONDS", PATIENCE)
+    monkeypatch.setattr(process, "QUIT_SECONDS", PATIENCE)
 
 
+@both_ways
 def test_what_is_sent(log, patient):
     options = {"hash": "32", "OWN BOOK": True, "Style": "wild", "Book File": "", "Clear Hash": None}
     with Engine(scripted(log=log), options=options) as engine:
@@ -111,6 +122,7 @@ def test_what_is_refused_is_never_sent(log, patient):
     assert commands(log) == ["uci", "isready", "stop", "quit"]
 
 
+@both_ways
 def test_programs_that_cannot_start(tmp_path, log, patient):
     (plain := tmp_path / "plain").write_text("text")
     (broken := tmp_path / "broken").write_text("text")
@@ -151,6 +163,7 @@ def test_programs_that_cannot_start(tmp_path, log, patient):
         (["!repeat chatter"], {"seconds": 0.05}, "late|did not stop", None),
     ],
 )
+@both_ways
 def test_a_fault_is_told_and_the_next_call_starts_afresh(
     request, log, replies, limits, message, code
 ):
@@ -169,6 +182,7 @@ def test_a_fault_is_told_and_the_next_call_starts_afresh(
     assert commands(log).count("setoption name Hash value 2") == 2
 
 
+@both_ways
 def test_a_search_that_gets_on_may_outlast_the_timeout(monkeypatch):
     """By a clock on which each depth takes 20 seconds."""
     listen, steps = dialogue.Dialogue._listen, [f"info depth {depth}" for depth in range(1, 13)]
@@ -184,6 +198,7 @@ def test_a_search_that_gets_on_may_outlast_the_timeout(monkeypatch):
     ("limit", "report"),
     [({"depth": 3}, "depth 4"), ({"nodes": 3000}, "nodes 3100"), ({"seconds": 0.01}, "depth 1")],
 )
+@both_ways
 def test_an_engine_that_ignores_a_limit_is_stopped(limit, report, monkeypatch):
     monkeypatch.setattr(Limits, "is_reached", lambda *_: False)
     monkeypatch.setattr(dialogue, "_STOP_SECONDS", 0)
@@ -194,12 +209,14 @@ def test_an_engine_that_ignores_a_limit_is_stopped(limit, report, monkeypatch):
         assert list(engine.stream(Board(), **limit))[-1].pv == [E4]
 
 
+@both_ways
 def test_an_engine_that_waits_at_its_limit_is_stopped():
     with Engine(scripted(go=["info depth 3"], stop=["bestmove e2e4"])) as engine:
         engine._dialogue._patience = lambda: 0 if engine._dialogue.search.steps else PATIENCE
         assert engine.play(Board(), depth=3) == E4
 
 
+@both_ways
 def test_an_engine_within_its_limits_is_left_to_finish(log):
     go = ["info depth 3 nodes 3010 score cp 1 pv d2d4", f"info depth 65535 nodes {2**64 - 1}"]
     go += ["!sleep 0.1", "bestmove e2e4"]
@@ -209,6 +226,7 @@ def test_an_engine_within_its_limits_is_left_to_finish(log):
         assert "stop" not in commands(log)
 
 
+@both_ways
 def test_a_second_answer_to_stop_is_not_taken_for_the_next_move():
     replies = {
         "go g8f6": ["info depth 9"],
@@ -219,6 +237,7 @@ def test_a_second_answer_to_stop_is_not_taken_for_the_next_move():
         assert engine.play(Board(), depth=1) == E4
 
 
+@both_ways
 def test_an_engine_that_does_not_read_cannot_block_us():
     board = Board()
     for move in ["Nf3", "Nf6", "Ng1", "Ng8"] * 10_000:
@@ -231,6 +250,7 @@ def test_an_engine_that_does_not_read_cannot_block_us():
         engine.play(board, depth=1)
 
 
+@both_ways
 def test_a_stream_that_is_left_stops_its_search(log, patient, monkeypatch):
     go = ["info depth 1 score cp 1 pv d2d4"]
     with Engine(scripted(go=go, stop=["bestmove d2d4"], log=log)) as engine:
@@ -243,6 +263,7 @@ def test_a_stream_that_is_left_stops_its_search(log, patient, monkeypatch):
         assert deaf.play(Board(), depth=1) == E4
 
 
+@both_ways
 def test_closing(log):
     engine = Engine(scripted(STUBBORN, go=[], log=log))
     searching = partial(eventually, lambda: "go depth 1" in commands(log))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import select
 import signal
 import time
 from collections.abc import Callable, Mapping
@@ -14,6 +15,7 @@ from ._handover import Refusal, variant_for
 from ._limits import Limits
 from ._options import Option, setoption
 from ._process import Process
+from ._threaded_process import ThreadedProcess
 
 # How often a wait looks up from the pipes, and how long an engine has to obey `stop`, or
 # to answer once its `seconds` are up.
@@ -31,7 +33,9 @@ class Dialogue:
     """A fault kills the process, and leaves `is_alive` false. A `check` may raise to end a wait."""
 
     def __init__(self, arguments: list[str], folder: str | None, timeout: float | None) -> None:
-        self._process, self._listener = Process(arguments, folder), Listener()
+        start = Process if hasattr(select, "poll") else ThreadedProcess
+        self._process: Process | ThreadedProcess = start(arguments, folder)
+        self._listener = Listener()
         self._timeout = math.inf if timeout is None else timeout
         self.name, self.is_alive = arguments[0], True
         self.options: dict[str, Option] = {}

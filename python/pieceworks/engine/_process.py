@@ -10,7 +10,7 @@ import signal
 import subprocess
 import sys
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import IO, TypeAlias
 
 from .._core.chess import type_name
@@ -22,16 +22,11 @@ Command: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 _GAMES = "/usr/games"
 _KEPT_BYTES = 2000
 _KEPT_LINES = 10
-_QUIT_SECONDS = 1.0
+QUIT_SECONDS = 1.0
 
 
 def arguments_of(command: Command) -> list[str]:
     """The program's absolute path, and its arguments. Text is one name, and is never split."""
-    if not hasattr(select, "poll"):
-        raise EngineError(
-            "engines need Linux, macOS or another POSIX system, with a Python that has "
-            "select.poll. On Windows, use WSL"
-        )
     single = isinstance(command, str | bytes | os.PathLike)
     if not single and not isinstance(command, Sequence):
         raise TypeError(f"a command is a program's name or a list, not {type_name(command)}")
@@ -54,6 +49,26 @@ def arguments_of(command: Command) -> list[str]:
             f"`brew install {package}`, or see https://stockfishchess.org/download"
         )
     raise _NoProgramError(f"cannot start the engine {words[0]!r}: {advice}")
+
+
+def encoded(lines: Iterable[str]) -> bytes:
+    return "\n".join((*lines, "")).encode(errors="surrogateescape")
+
+
+def tail(output: bytes) -> bytes:
+    return output[-_KEPT_BYTES:]
+
+
+def last_lines(tails: Iterable[bytes]) -> str:
+    texts = (tail.decode(errors="replace") for tail in tails)
+    lines = (line for text in texts for line in text.splitlines()[-_KEPT_LINES:])
+    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+
+
+def wait_for(child: subprocess.Popen[bytes]) -> None:
+    """Give a program that is ending the time to do so."""
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        child.wait(QUIT_SECONDS)
 
 
 class Process:
@@ -94,7 +109,7 @@ class Process:
 
     def send(self, *lines: str) -> None:
         """What the pipe has no room for goes later, during `receive`."""
-        self._unsent += "\n".join((*lines, "")).encode(errors="surrogateescape")
+        self._unsent += encoded(lines)
         self._flush()
 
     def _flush(self) -> None:
@@ -115,7 +130,7 @@ class Process:
             return None  # Python is exiting under this thread
         for number, _ in events:
             if data := os.read(number, 1 << 16):
-                self._tails[number] = (self._tails[number] + data)[-_KEPT_BYTES:]
+                self._tails[number] = tail(self._tails[number] + data)
                 output = data if number == self._output else output
             else:
                 self._poll.unregister(number)
@@ -126,16 +141,13 @@ class Process:
 
     def exit_code(self) -> int | None:
         """That of a program that is ending, with its last words read."""
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._child.wait(_QUIT_SECONDS)
+        wait_for(self._child)
         self.receive(0)
         return self._child.returncode
 
     def last_output(self) -> str:
         """The last lines of its standard output, and then of its standard error."""
-        texts = (tail.decode(errors="replace") for tail in self._tails.values())
-        lines = (line for text in texts for line in text.splitlines()[-_KEPT_LINES:])
-        return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+        return last_lines(self._tails.values())
 
     def quit(self) -> None:
         """Ask it to end, and kill it if it does not."""
@@ -170,10 +182,10 @@ def _kill_when_closed(pipe: int, group: int) -> None:
 
 def _end(child: subprocess.Popen[bytes], files: list[IO[bytes]]) -> None:
     try:
-        with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+        with contextlib.suppress(OSError):
             files[1].write(b"stop\nquit\n")
             files[1].close()
-            child.wait(_QUIT_SECONDS)
+            wait_for(child)
     finally:
         _kill(child, files)
 
