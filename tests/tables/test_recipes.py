@@ -41,7 +41,7 @@ def run(tmp_path, monkeypatch):
 
 
 def test_each_is_short_and_has_a_test():
-    assert len(RECIPES) == 16 and all(code.count("\n") < 10 for code in RECIPES.values())
+    assert len(RECIPES) == 17 and all(code.count("\n") < 10 for code in RECIPES.values())
 
 
 def test_opening_report(run, games):
@@ -82,17 +82,17 @@ def test_a_collection_grows_without_duplicates(run, games, tmp_path):
 
     known = [positions(game) for game in games[:300]]
     board, game = Board().after("e4").after("e5"), [*read_games("month.pgn.zst")][300]
-    names = run("Replies and a novelty, from that collection", board=board, game=game)
+    replies = run("A position's replies in that collection", board=board)["replies"]
     expected = collections.Counter(
         node.next().san()
         for stored, line in zip(games, known, strict=False)
         for node, epd in zip(stored.mainline(), line, strict=True)
         if epd == chess.Board(board.fen()).epd() and node.next()
     )
-    assert names["replies"].to_dict() == expected and len(expected) > 3
+    assert replies.to_dict() == expected and len(expected) > 3
     every = set().union(*known)
     new = next(epd for epd in positions(games[300]) if epd not in every)
-    assert chess.Board(names["novelty"].board().fen()).epd() == new
+    assert chess.Board(run("A game's novelty", game=game)["node"].board().fen()).epd() == new
 
 
 def test_blunders(run, tmp_path):

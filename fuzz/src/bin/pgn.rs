@@ -51,7 +51,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let Some(start) = records
         .first()
         .filter(|record| record.tags().get("FEN").is_some())
-        .and_then(|record| record.start)
+        .and_then(|record| record.start())
     {
         pieceworks_fuzz::play(Rules::standard(), start);
     }

@@ -102,8 +102,8 @@ impl PyRecord {
     }
 
     fn moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let Record { rules, start, plays, .. } = &self.0;
-        let Some(start) = start else { return Ok(PyList::empty(py)) };
+        let Record { rules, plays, .. } = &self.0;
+        let Some(start) = &self.0.start() else { return Ok(PyList::empty(py)) };
         move_list(py, rules, start, plays)
     }
 

@@ -60,7 +60,13 @@ impl Position {
     fn is_step(&self, rules: &Rules, mv: Move) -> bool {
         self.piece_at(mv.from).is_some_and(|piece| piece.color() == self.turn)
             && mv.from != mv.to
-            && self.castling_attempt(rules, mv).is_none()
+            && (!self.has_castling_king(rules, mv.from)
+                || self.castling_attempt(rules, mv).is_none())
+    }
+
+    #[inline(always)]
+    fn has_castling_king(&self, rules: &Rules, square: Square) -> bool {
+        self.piece_at(square) == Some(rules.laws.castling_king.of(self.turn)) && rules.castles
     }
 
     /// The ruling on going from `from`, which has a piece of the mover's, other than by castling.
@@ -224,7 +230,7 @@ impl Position {
     #[inline]
     pub(crate) fn castling_attempt(&self, rules: &Rules, mv: Move) -> Option<Castle> {
         let king = mv.from;
-        if self.piece_at(king) != Some(rules.laws.castling_king.of(self.turn)) || !rules.castles {
+        if !self.has_castling_king(rules, king) {
             return None;
         }
         let homes = &rules.homes[self.turn as usize];

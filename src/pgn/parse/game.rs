@@ -82,6 +82,13 @@ impl<'t> Game<'t> {
         }
     }
 
+    /// Whether it begins where its rules do.
+    pub(crate) fn has_usual_start(&self) -> bool {
+        let usual = self.rules.start();
+        self.start
+            .is_some_and(|start| start.equals(&usual) && start.is_chess960() == usual.is_chess960())
+    }
+
     pub(super) fn is_row(&self) -> bool {
         matches!(self.form, Form::Row | Form::Packed)
     }

@@ -24,6 +24,14 @@ enum OwnForm {
     Given(Arc<GivenGame>),
 }
 
+/// A position is larger than all the rest of a record, and few games have one of their own.
+#[derive(Debug)]
+enum Start {
+    Unknown,
+    Usual,
+    Own(Box<Position>),
+}
+
 #[derive(Debug)]
 pub struct Record {
     /// Its number within the chunk, until the chunk is finished.
@@ -31,7 +39,7 @@ pub struct Record {
     text: Box<[u8]>,
     form: OwnForm,
     pub rules: Arc<Rules>,
-    pub start: Option<Position>,
+    start: Start,
     pub plays: Vec<Play>,
     pub is_cut: bool,
     pub result: GameResult,
@@ -42,12 +50,21 @@ pub struct Record {
 }
 
 impl Record {
+    /// None if its tags give no position.
+    pub fn start(&self) -> Option<Position> {
+        match &self.start {
+            Start::Unknown => None,
+            Start::Usual => Some(self.rules.start()),
+            Start::Own(start) => Some(**start),
+        }
+    }
+
     /// The game as its source had it, without the white space around it.
     pub fn text(&self) -> Cow<'_, [u8]> {
         match self.form {
             OwnForm::Row(_) => row_text(&self.tags(), &self.text).into(),
             OwnForm::Packed(_) => {
-                let start = self.start.filter(|_| self.error.is_none());
+                let start = self.start().filter(|_| self.error.is_none());
                 packed_text(&self.tags(), &self.rules, start, &self.plays, &self.text).into()
             }
             _ => trimmed(&self.text).into(),
@@ -67,14 +84,14 @@ impl Record {
 
     /// The board after so many plays of the main line.
     pub fn board(&self, plies: usize) -> Option<Board> {
-        let mut board = Board::new(self.rules.clone(), self.start?);
+        let mut board = Board::new(self.rules.clone(), self.start()?);
         self.plays.iter().take(plies).for_each(|&play| board.push(play));
         Some(board)
     }
 
     /// All its moves and notes.
     pub fn tree(&self) -> Tree {
-        let rulebook = Rulebook::fixed(self.rules.clone(), self.start);
+        let rulebook = Rulebook::fixed(self.rules.clone(), self.start());
         let events = match &self.form {
             OwnForm::Text => Parser::events(&self.text, &rulebook),
             OwnForm::Row(tags) => Parser::row_events(Tag::all_given(tags), &self.text, &rulebook),
@@ -108,7 +125,11 @@ impl Collector<Games> for Records {
                 )),
             },
             rules: game.rules.clone(),
-            start: game.start,
+            start: match &game.start {
+                None => Start::Unknown,
+                Some(_) if game.has_usual_start() => Start::Usual,
+                Some(start) => Start::Own(Box::new(*start)),
+            },
             plays: game.plays.clone(),
             is_cut: game.is_cut,
             result: game.result,
