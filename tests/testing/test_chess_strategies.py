@@ -24,7 +24,9 @@ from pieceworks.testing import (
     squares,
     strategies,
 )
-from support import python
+from pieceworks.testing._probes import full_fen
+from pieceworks.testing._retraction import is_explained
+from support import needed, python
 
 # An example that is read back with a warning is not valid.
 pytestmark = pytest.mark.filterwarnings("error::pieceworks.PieceworksWarning")
@@ -81,6 +83,58 @@ def test_positions_are_valid(rules):
     assert any(board.legal_moves for board in found)
 
 
+PEER_VARIANTS = "chess crazyhouse atomic antichess horde kingofthehill threecheck racingkings"
+
+
+@pytest.mark.parametrize("count", [200, pytest.param(3000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", PEER_VARIANTS.split())
+def test_python_chess_finds_positions_valid(name, count):
+    peer = needed("chess.variant").find_variant(name)
+    fens = [full_fen(board) for board in examples(positions(name), count)]
+    assert {fen: peer(fen).status() for fen in fens if not peer(fen).is_valid()} == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "fen", "expected"),
+    [
+        ("threecheck", "6k1/6b1/1p6/8/1n6/8/1qp5/1K2r3 w", False),
+        ("chess", "k3r3/8/8/b7/8/8/8/4K3 w", False),
+        ("chess", "k3r3/8/8/8/8/5n2/8/4K3 w", True),
+        ("chess", "k7/8/8/8/8/8/3p4/4K3 w - - 0 9", True),
+        ("chess", "k7/8/8/8/8/8/3p4/4K3 w - - 5 9", False),
+        ("chess", "k7/3p4/4K3/8/8/8/8/8 w", False),
+        ("chess", "k7/8/8/3pP3/4K3/8/8/8 w - d6", True),
+        ("horde", "k7/8/8/8/2pP4/8/8/R7 b - d3", False),
+        ("capablanca", "k9/10/10/10/10/4n1n3/10/5K4 w", False),
+        ("xiangqi", "3k5/9/9/9/4c4/9/4r4/9/9/4K4 w", True),
+        ("racingkings", "5K1k/8/8/8/8/8/8/R7 b", False),
+        ("racingkings", "5K1k/8/8/8/8/8/8/R7 w", True),
+    ],
+)
+def test_which_set_ups_a_move_explains(name, fen, expected):
+    assert is_explained(Board(fen, rules=name)) == expected
+
+
+def test_positions_keep_to_the_laws():
+    for board in examples(positions("grand"), 60):
+        assert len(board.pieces("q", "white")) <= 1 and len(board.pieces("r", "black")) <= 2
+    checked = [board for board in examples(positions("threecheck"), 60) if board.is_check()]
+    assert checked and all(board.checks_given(board.turn.opposite) for board in checked)
+
+
+@pytest.mark.parametrize("name", ["capablanca", "extinction"])
+def test_positions_have_castling_in_other_rules(name):
+    found = examples(positions(name), 100)
+    assert sum(any(map(board.is_castling, board.legal_moves)) for board in found) >= 4
+
+
+@pytest.mark.parametrize("rules", EVERY_RULES)
+def test_moves_are_legal_in_any_rules(rules):
+    board = max(examples(positions(rules), 8), key=lambda board: len(board.legal_moves))
+    found = set(examples(moves(board), 20))
+    assert len(found) > 1 and found <= set(board.legal_moves)
+
+
 @pytest.mark.parametrize("rules", EVERY_RULES)
 def test_games_read_back(rules):
     for game in examples(games(rules, max_plies=12), 10):
@@ -107,6 +161,9 @@ def test_drawn_rules_are_varied_and_can_be_played():
     drawn = examples(rules(), 200)
     assert len({rules.size for rules in drawn}) > 5 and len({rules.name for rules in drawn}) > 5
     assert any("z" in rules.promotions and "Z" in rules.start for rules in drawn)
+    built_in = Rules._built_in()
+    assert any(rules.size[0] > 8 and rules not in built_in for rules in drawn)
+    assert sum(all(rules.laws != known.laws for known in built_in) for rules in drawn) >= 10
 
 
 def test_strategies_have_every_shape():
@@ -118,6 +175,7 @@ def test_strategies_have_every_shape():
 
 def test_positions_have_what_is_not_on_the_board():
     assert any(board.pocket("white") for board in examples(positions("crazyhouse"), 60))
+    assert any("~" in board.fen() for board in examples(positions("crazyhouse"), 60))
     assert any(board.checks_given("black") for board in examples(positions("threecheck"), 60))
     assert any(board.pieces("d") for board in examples(positions(Rules(DRAGON)), 60))
     assert not any(board.pieces("b") for board in examples(positions("losalamos"), 60))
@@ -243,6 +301,7 @@ def test_illegal_text_can_be_ambiguous():
 def test_what_is_printed_keeps_what_repr_loses():
     assert pretty(Board().after("e4").after("--")) == "Board().after('e4').after('--')"
     assert pretty(Board(PINNED)) == f"Board('{PINNED}')"
+    assert rebuilt(Board(PINNED, rules="threecheck")).explain("e5d6").reason == "pinned"
     assert pretty(Board(rules="atomic")) == "Board(rules='atomic')"
     board = Board.from_chess960_pos(518)
     for move in ["Nf3", "Nf6", "Ng1", "Ng8"] * 1000:

@@ -15,9 +15,15 @@ class Army:
         files, ranks = rules.size
         centre = Square.at(files // 2, ranks // 2)
         self.promotions = rules.promotions
-        # The letters of the kinds that keep to one shade of square, and that never go back.
+        laws = rules.laws
+        self.promoting = set(laws["pawns"] or "")
+        self.royal = set(laws["royal"] or "")
+        # Whether what is taken comes back.
+        self.recycles = laws["drops"] and laws["pocket_captures"]
+        limits = (limit.split(":") for limit in (laws["promotion_limits"] or "").split())
+        self.limits = {letter: int(most) for letter, most in limits}
+        # The letters of the kinds that keep to one shade of square.
         self.shaded = set()
-        self.promoting = set()
         for kind in rules.kinds:
             piece = Piece(kind, Color.WHITE)
             targets = [
@@ -28,11 +34,10 @@ class Army:
             ]
             if targets and all(_shade(square) == _shade(centre) for square in targets):
                 self.shaded.add(kind.letter)
-            if targets and all(square.rank > centre.rank for square in targets):
-                self.promoting.add(kind.letter)
         start = Board(rules=rules)
         self.start = self._count(start)
-        self.letters = _letters(start)
+        self.letters = letters_on(start)
+        self.stock = sum((Counter(start.pocket(color)) for color in Color), self.letters)
 
     def _count(self, board: Board) -> Counter[tuple[str, int]]:
         symbols = ((piece.symbol(), square) for square, piece in board.piece_map().items())
@@ -51,16 +56,14 @@ class Army:
         for (symbol, _), count in (self.start - found).items():
             spare[symbol.isupper()] += count * (symbol.lower() in self.promoting)
         for (symbol, _), count in extra.items():
+            most = self.limits.get(symbol.lower())
+            if most is not None and found[symbol, 0] + found[symbol, 1] > most:
+                return False
             if symbol.lower() in self.promotions:
                 spare[symbol.isupper()] -= count
             elif symbol.lower() in self.letters:
                 return False
         return min(spare.values(), default=0) >= 0
-
-    def supplies_pockets(self, board: Board) -> bool:
-        """Whether what is in the pockets is missing from the board."""
-        held = Counter(board.pocket(Color.WHITE)) + Counter(board.pocket(Color.BLACK))
-        return not held or held + _letters(board) <= self.letters
 
 
 @remembered
@@ -72,5 +75,5 @@ def _shade(square: Square) -> int:
     return (square.file + square.rank) % 2
 
 
-def _letters(board: Board) -> Counter[str]:
+def letters_on(board: Board) -> Counter[str]:
     return Counter(piece.kind.letter for piece in board.piece_map().values())

@@ -9,12 +9,12 @@ from random import Random
 from .._core.chess import Board, Rules
 from .._enums import Color
 from .._errors import PieceworksError
-from ._army import army
 from ._hypothesis import st, uniform_bytes, within
-from ._probes import remembered, squares_of
+from ._probes import edited, remembered, squares_of
+from ._reserve import with_reserve
 from ._rules import _AnyRules, under
 from ._scenes import SCENES
-from ._stage import Stage, edited, fewest_pieces, without
+from ._stage import Stage, fewest_pieces, without
 
 _HEADER = 9
 
@@ -24,6 +24,7 @@ def positions(
 ) -> st.SearchStrategy[Board]:
     """Boards that are set up, with no history. Each is valid, but no game need reach it.
 
+    Each has no more material than a game can have, and no check that no move could have given.
     Most are built around something rare, such as castling that an attack bars, a pinned capture en
     passant, or stalemate. They shrink to few pieces. `max_pieces` counts those on the board, and is
     by default as many as the game starts with.
@@ -53,56 +54,13 @@ def _position(draw: st.DrawFn, rules: Rules, max_pieces: int) -> Board:
         board = edited(board, castling="-", ep_square=None) or board
     if not clock:
         board = board.replace(halfmove_clock=0, fullmove_number=1)
-    if index := min(reserve, planned_reserve):
-        board = _with_reserve(board, index)
-    # The plan is kept, and a test may play on its board.
-    return board.copy()
+    return with_reserve(board, Random(bytes(seed)), min(reserve, planned_reserve))
 
 
 @remembered
 def _plan(rules: Rules, scene: int, seed: bytes, turn: Color, max_pieces: int) -> tuple[Board, int]:
-    """A position, and the number of the reserve that goes with it."""
+    """A position, and how many things its reserve has."""
     rng = Random(seed)
     stage = Stage(rules, rng, turn, max_pieces)
     SCENES[scene](stage)
     return stage.board, rng.choice([0, rng.randrange(4), rng.randrange(20)])
-
-
-def _with_reserve(board: Board, index: int) -> Board:
-    """The board with the fullest reserve up to that one for which there are pieces left."""
-    for reserve in reversed(_reserves(board.rules)[1 : index + 1]):
-        other = edited(
-            reserve,
-            board.piece_map(),
-            turn=board.turn,
-            castling=board.castling_rights or "-",
-            ep_square=board.ep_square,
-            halfmove_clock=board.halfmove_clock,
-            fullmove_number=board.fullmove_number,
-        )
-        if other is not None and army(board.rules).supplies_pockets(other):
-            return other
-    return board
-
-
-@remembered
-def _reserves(rules: Rules) -> list[Board]:
-    """Empty boards with what else a violent game gathers, such as pockets and checks given."""
-    rng = Random(0)
-    board = Board(rules=rules)
-    found = {}
-    for _ in range(60):
-        empty = board.replace(
-            pieces=dict.fromkeys(board.piece_map()),
-            turn=Color.WHITE,
-            halfmove_clock=0,
-            fullmove_number=1,
-            validate=False,
-        )
-        found[empty.fen()] = empty
-        moves = board.legal_moves
-        violent = [move for move in moves if board.is_capture(move) or board.gives_check(move)]
-        if not moves:
-            break
-        board.push(rng.choice(violent or moves))
-    return list(found.values())

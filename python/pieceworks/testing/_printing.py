@@ -10,6 +10,7 @@ from .._errors import PieceworksError
 from ..mahjong import Mode, TableRules
 from ..pgn import Game
 from ._hypothesis import pretty
+from ._probes import full_fen
 
 # Python cannot compile a very long chain of calls.
 _LONGEST_CHAIN = 150
@@ -43,8 +44,7 @@ def board_code(board: Board) -> str:
 
 
 def _root_code(root: Board) -> str:
-    # Unlike `fen()`, a pickle has the en passant square of a capture that is illegal.
-    fen = root.__reduce__()[1][1]
+    fen = full_fen(root)
     code = repr(root).replace(root.fen(), fen, 1)
     if fen != root.rules.start:
         return code

@@ -1,13 +1,13 @@
 """What the strategies ask of rules and boards. The core answers, so they hold in any rules."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from itertools import count
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
-from .._core.chess import Board, Move, PieceKind, Rules, Square
+from .._core.chess import Board, Move, Piece, PieceKind, Rules, Square
 from .._enums import Color, Reason
-from .._errors import PieceworksError
+from .._errors import FenError, PieceworksError
 
 _F = TypeVar("_F", bound=Callable[..., object])
 
@@ -44,6 +44,15 @@ def largest_size() -> tuple[int, int]:
 def squares_of(size: tuple[int, int]) -> tuple[Square, ...]:
     files, ranks = size
     return tuple(Square.at(file, rank) for rank in range(ranks) for file in range(files))
+
+
+def edited(
+    board: Board, pieces: Mapping[Square, Piece | None] | None = None, **changes: Any
+) -> Board | None:
+    try:
+        return board.replace(pieces=pieces, **changes)
+    except FenError:
+        return None
 
 
 def kinds_in_play(rules: Rules) -> list[PieceKind]:
@@ -87,6 +96,21 @@ def en_passants(board: Board, arrival: Square) -> Iterator[Move]:
         if source.distance_to(arrival) <= 2:
             tries = (Move(source, target) for target in board.attacks(source))
             yield from filter(board.is_en_passant, tries)
+
+
+def full_fen(root: Board) -> str:
+    """The FEN of a board with no history, with the en passant square of an illegal capture too."""
+    # A pickle has that square in standard chess.
+    fen: str = root.__reduce__()[1][1]
+    fields = fen.split()
+    pawns = (s for letter in root.rules.laws["pawns"] or "" for s in root.pieces(letter, root.turn))
+    tries = (Move(source, target) for source in pawns for target in root.attacks(source))
+    if fields[3] != "-" or (capture := next(filter(root.is_en_passant, tries), None)) is None:
+        return fen
+    fields[3] = capture.to_square.name
+    # Two pawns may have passed the same square.
+    is_clear = edited(root, ep_square=capture.to_square) is not None
+    return " ".join(fields) if is_clear else fen
 
 
 def is_en_passant_pinned(board: Board, arrival: Square) -> bool:

@@ -30,6 +30,38 @@ _T = TypeVar("_T")
 
 _SMALLEST = 4
 _LEAPS = [(0, 1), (1, 1), (1, 2), (0, 2), (2, 2), (1, 3), (0, 3), (2, 3)]
+# Changes of law. Those that make sense only together are one change.
+_LAWS: list[dict[str, Any]] = [
+    {"stalemate": "loss"},
+    {"stalemate": "win"},
+    {"checkmate": "win"},
+    {"castling": False},
+    {"double_step": False},
+    {"en_passant": None},
+    {"facing_kings": False},
+    {"checks": False},
+    {"must_capture": True},
+    {"explosions": True},
+    {"promotion_zone": "last 2 ranks"},
+    {"promotion_zone": "last 2 ranks", "promotion_optional": True},
+    {"promotion_limits": {"q": 1}},
+    {"drops": True},
+    {"drops": True, "drop_zone": "center"},
+    {"repetitions": 2, "repetition": "loss"},
+    {"repetitions": None},
+    {"perpetual_check": True},
+    {"move_rule": 10},
+    {"move_rule": None},
+    {"pawn_moves_reset": False},
+    {"counting": "asean", "en_passant": None},
+    {"royal": None, "extinction": "k"},
+    {"extinction": "p"},
+    {"bare_king": True},
+    {"goal": "center"},
+    {"goal": "last rank", "goal_pieces": "*"},
+    {"checks_to_win": 1},
+    {"checks_to_win": 5},
+]
 
 
 def under(
@@ -65,7 +97,7 @@ def strategies() -> st.SearchStrategy[Strategy]:
 
 
 def rules() -> st.SearchStrategy[Rules]:
-    """The built-in games, and variations with other pieces, promotions, starts and sizes.
+    """The built-in games, and variations with other pieces, promotions, starts, sizes and laws.
 
     Each has a start with a legal move. They shrink to standard chess.
     """
@@ -106,7 +138,7 @@ def _pawn(draw: st.DrawFn) -> Strategy:
 @st.composite
 def _rules(draw: st.DrawFn) -> Rules:
     rules = draw(st.sampled_from(Rules._built_in()))
-    changes = st.sampled_from([_add_kind, _replace_kind, _resize])
+    changes = st.sampled_from([_add_kind, _replace_kind, _resize, _change_laws])
     for _ in range(3):
         if not draw(st.booleans()):
             break
@@ -122,6 +154,12 @@ def _varied(rules: Rules, *kinds: PieceKind, **changes: Any) -> Rules:
     except (RulesError, FenError):
         return rules
     return varied if is_playable else rules
+
+
+def _change_laws(draw: st.DrawFn, rules: Rules) -> Rules:
+    for laws in draw(st.lists(st.sampled_from(_LAWS), min_size=1, max_size=3)):
+        rules = _varied(rules, **laws)
+    return rules
 
 
 def _kind(draw: st.DrawFn, letter: str) -> PieceKind:

@@ -4,17 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from .._core.chess import Board, Direction, Move, Piece, Square
-from .._enums import Reason
+from .._enums import MoveType, Reason
 from ._probes import (
     WINGS,
     can_promote,
     captures_on,
     castling_partners,
     double_steps,
+    edited,
     is_double_check,
     is_en_passant_pinned,
 )
-from ._stage import Stage, always, edited, without
+from ._stage import Stage, always, without
 
 _TRIES = 200
 
@@ -80,7 +81,13 @@ def _set_up_castling(stage: Stage, blocked: bool = False) -> tuple[str, Square] 
     rights = start.replace(pieces={s: None for s in placed if s not in kept}, validate=False)
     if not stage.edit(castling=rights.castling_rights):
         return None
-    return WINGS[partner.file < king.file], partner
+    wing = WINGS[partner.file < king.file]
+    # Pieces that the game cannot do without, as in extinction chess, may be in the way.
+    verdict = stage.board.castling(wing, stage.side)
+    for square in verdict.squares if verdict.reason == Reason.CASTLING_BLOCKED else []:
+        if square not in needed:
+            stage.relocate(square)
+    return wing, partner
 
 
 def _castling(reason: Reason | None, stage: Stage) -> None:
@@ -192,10 +199,23 @@ def _promotion(stage: Stage) -> None:
 
 
 def _double_check(stage: Stage) -> None:
+    """Few pairs of checks can be given by one move, so many are tried."""
     stage.scatter()
-    stage.add(stage.side.opposite, Board.is_check, _TRIES)
-    is_met = stage.add(stage.side.opposite, is_double_check, _TRIES)
-    stage.fill(is_double_check if is_met else always)
+    quiet = stage.board
+    king = quiet.king(stage.side)
+    enemies = [Piece(kind, stage.side.opposite) for kind in stage.kinds]
+    checks = [
+        {square: piece}
+        for square in stage.squares
+        for piece in enemies
+        if king is not None and not _is_taken(stage, square)
+        if piece.movable(square, king, MoveType.ATTACK)
+    ]
+    for _ in range(_TRIES if len(checks) > 1 and stage.room() > 1 else 0):
+        first, second = stage.rng.sample(checks, 2)
+        if stage.edit(first | second, is_double_check):
+            return stage.fill(is_double_check)
+    stage.fill()
 
 
 def _no_moves(is_check: bool, stage: Stage) -> None:

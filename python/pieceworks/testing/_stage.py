@@ -6,19 +6,10 @@ from typing import Any
 
 from .._core.chess import Board, Piece, Rules, Square
 from .._enums import Color
-from .._errors import FenError
 from ._army import army
-from ._probes import kinds_in_play, remembered, squares_of
+from ._probes import edited, kinds_in_play, remembered, squares_of
+from ._retraction import is_explained
 from ._steering import Test
-
-
-def edited(
-    board: Board, pieces: Mapping[Square, Piece | None] | None = None, **changes: Any
-) -> Board | None:
-    try:
-        return board.replace(pieces=pieces, **changes)
-    except FenError:
-        return None
 
 
 def always(_board: Board) -> bool:
@@ -35,7 +26,7 @@ def without(board: Board, squares: Iterable[Square], holds: Test = always) -> Bo
         for square in left:
             color = placed[square].color
             fewer = edited(board, {square: None}) if sizes[color] > 1 else None
-            if fewer is not None and holds(fewer):
+            if fewer is not None and holds(fewer) and is_explained(fewer):
                 board = fewer
                 sizes[color] -= 1
             else:
@@ -88,7 +79,7 @@ class Stage:
         board = edited(self.board, pieces, **changes)
         if board is None or not holds(board) or len(board.piece_map()) > self.max_pieces:
             return False
-        if not self.army.supplies(board):
+        if not self.army.supplies(board) or not is_explained(board):
             return False
         self.board = board
         return True
