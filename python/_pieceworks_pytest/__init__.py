@@ -2,18 +2,22 @@
 
 Every run of pytest loads it, so it stands outside `pieceworks`, and imports that only if the tests
 already have.
+
+pytest cuts a comparison short at eight lines, but prints an exception's notes whole. So the
+comparison has the differences, and a note has the diagrams and whatever else was cut.
 """
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Generator
-from typing import Any
+import textwrap
+from collections import deque
+from collections.abc import Iterator
 
 import pytest
 
-# The latest explanation, which pytest may cut short.
-_latest: list[str] = []
+# The latest explanations. Hypothesis fails often as it shrinks, and last with what it reports.
+_latest: deque[list[str]] = deque(maxlen=100)
 
 
 def pytest_assertrepr_compare(op: str, left: object, right: object) -> list[str] | None:
@@ -21,18 +25,38 @@ def pytest_assertrepr_compare(op: str, left: object, right: object) -> list[str]
         return None
     from pieceworks._differences import explain
 
-    lines = explain(left, right)
-    _latest[:] = lines or []
-    return lines
+    if (parts := explain(left, right)) is None:
+        return None
+    _latest.append(parts)
+    return [part for part in parts if "\n" not in part]
 
 
-@pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_makereport(call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
-    """Two diagrams are more than pytest shows of a comparison, so they get a section too."""
-    report = (yield).get_result()
-    lines = _latest.copy()
+def pytest_runtest_makereport(call: pytest.CallInfo[None]) -> None:
+    if _latest and call.excinfo:
+        for error in _newest_first(call.excinfo.value, set()):
+            if isinstance(error, AssertionError):
+                _complete(error)
     _latest.clear()
-    if lines and call.excinfo and hasattr(report.longrepr, "addsection"):
-        shown = call.excinfo.exconly()
-        if lines[0] in shown and not all(line.strip() in shown for line in lines):
-            report.longrepr.addsection("pieceworks", "\n".join(lines))
+
+
+def _newest_first(error: BaseException | None, seen: set[int]) -> Iterator[BaseException]:
+    """The error, those that it groups, and those that led to it."""
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        if isinstance(error, BaseExceptionGroup):
+            for member in reversed(error.exceptions):
+                yield from _newest_first(member, seen)
+        error = error.__cause__ or error.__context__
+
+
+def _complete(error: AssertionError) -> None:
+    shown = str(error)
+    parts = next((parts for parts in reversed(_latest) if parts[0] in shown), None)
+    if parts is None:
+        return
+    _latest.remove(parts)
+    lines = {line.strip() for line in shown.splitlines()}
+    if missing := [part for part in parts[1:] if part.strip() not in lines]:
+        note = textwrap.indent("\n".join(missing), "  ")
+        error.__notes__ = [note, *getattr(error, "__notes__", [])]

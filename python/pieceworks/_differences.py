@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
+from ._cells import cells
 from ._core.chess import Board
 from ._core.mahjong import Hand
 from ._enums import Color
@@ -14,14 +15,16 @@ from ._errors import PieceworksError
 if TYPE_CHECKING:
     from .pgn import Game, Node
 
-# No more differences of one sort are listed.
-_MOST = 12
+_SQUARES_PER_LINE = 6
 
 
 def explain(left: object, right: object) -> list[str] | None:
-    """A summary, the differences and both diagrams. None for other values, and for equal ones."""
+    """A summary, the differences and both diagrams. None for other values, and for equal ones.
+
+    The diagrams are one string, and the only one of several lines.
+    """
     if isinstance(left, Board) and isinstance(right, Board) and left != right:
-        lines = [*_board_differences(left, right), *_diagrams(left, right)]
+        lines = [*_board_differences(left, right), _diagrams(left, right)]
         return [f"{left.fen()!r} == {right.fen()!r}", *lines]
     if isinstance(left, Hand) and isinstance(right, Hand) and left != right:
         return [f"{left!r} == {right!r}", *_hand_differences(left, right)]
@@ -40,52 +43,59 @@ def _unequal(left: Mapping[str, object], right: Mapping[str, object]) -> list[st
     ]
 
 
-def _few(lines: list[str]) -> list[str]:
-    return lines if len(lines) <= _MOST else [*lines[:_MOST], f"and {len(lines) - _MOST} more"]
-
-
 def _board_differences(left: Board, right: Board) -> list[str]:
-    ours, theirs = left.piece_map(), right.piece_map()
+    ours, theirs = cells(left), cells(right)
     squares = []
     for square in sorted({*ours, *theirs}, key=lambda square: (square.rank, square.file)):
-        a, b = (side[square].symbol() if square in side else "empty" for side in (ours, theirs))
+        a, b = (_occupant(side.get(square, ".")) for side in (ours, theirs))
         if a != b:
             squares.append(f"{square}: {a} != {b}")
-    lines = [", ".join(_few(squares))] if squares else []
-    lines += _unequal(_state(left), _state(right))
-    # Such as which pieces were promoted.
-    return lines or _unequal({"FEN": left.fen()}, {"FEN": right.fen()})
+    starts = range(0, len(squares), _SQUARES_PER_LINE)
+    lines = [", ".join(squares[start : start + _SQUARES_PER_LINE]) for start in starts]
+    return lines + _unequal(_state(left), _state(right))
+
+
+def _occupant(cell: str) -> str:
+    return cell.replace(".", "empty").replace("~", "~ (promoted)")
 
 
 def _state(board: Board) -> dict[str, object]:
+    # Makruk's count is written in place of the en passant square.
+    passed = board.fen().split()[3]
+    is_counting = passed.isdigit()
+    checks_to_win = board.rules.laws["checks_to_win"]
     state: dict[str, object] = {
         "rules": board.rules,
         "turn": str(board.turn),
         "castling rights": board.castling_rights,
-        "en passant square": None if board.ep_square is None else board.ep_square.name,
+        "en passant square": None if is_counting or passed == "-" else passed,
+        "plies that the count allows": int(passed) if is_counting else None,
         "halfmove clock": board.halfmove_clock,
         "fullmove number": board.fullmove_number,
         "chess960": board.chess960,
     }
     for color in Color:
         state[f"{color}'s pocket"] = dict(board.pocket(color))
-        state[f"checks given by {color}"] = board.checks_given(color)
+        if checks_to_win:
+            state[f"{color}'s remaining checks"] = checks_to_win - board.checks_given(color)
     return state
 
 
-def _diagrams(left: Board, right: Board) -> list[str]:
+def _diagrams(left: Board, right: Board) -> str:
     """The two boards side by side, with the ranks that differ marked."""
     ours, theirs = _labelled(left), _labelled(right)
     width = max(map(len, ours))
-    return [
+    return "\n".join(
         f"{a:{width}}  {'  ' if a == b else '!='}  {b}".rstrip()
         for a, b in zip_longest(ours, theirs, fillvalue="")
-    ]
+    )
 
 
 def _labelled(board: Board) -> list[str]:
     files, ranks = board.rules.size
     rows = str(board).splitlines()
+    written = [f"{cell:2}" for cell in cells(board).values()]
+    rows[:ranks] = ("".join(written[r * files : (r + 1) * files]).rstrip() for r in range(ranks))
     width = len(str(ranks))
     lines = [f"{ranks - place:{width}} {row}" for place, row in enumerate(rows[:ranks])]
     letters = " ".join(chr(ord("a") + file) for file in range(files))
@@ -115,7 +125,7 @@ def _hand_differences(left: Hand, right: Hand) -> Iterator[str]:
 
 def _game_differences(left: "Game", right: "Game") -> Iterator[str]:
     """The tags, and the first place where the trees part. The diagrams are of that, or the end."""
-    facts = _few(_unequal(_facts(left), _facts(right)))
+    facts = _unequal(_facts(left), _facts(right))
     yield from facts
     try:
         starts = left.board(0), right.board(0)
@@ -123,7 +133,7 @@ def _game_differences(left: "Game", right: "Game") -> Iterator[str]:
         return
     if starts[0] != starts[1]:
         yield from (f"at the start, {line}" for line in _board_differences(*starts))
-        yield from _diagrams(*starts)
+        yield _diagrams(*starts)
         return
     pending = [(left.root, right.root)]
     while pending:
@@ -138,13 +148,13 @@ def _game_differences(left: "Game", right: "Game") -> Iterator[str]:
         else:
             pending += reversed(list(zip(a.children, b.children, strict=True)))
             continue
-        yield from _diagrams(a.board(), b.board())
+        yield _diagrams(a.board(), b.board())
         return
     if not facts:
         # No node shows a comment that comes before the first move of a variation.
         texts = zip_longest(str(left).split(), str(right).split())
         yield from [f"PGN: {a!r} != {b!r}" for a, b in texts if a != b][:1]
-    yield from _diagrams(left.board(), right.board())
+    yield _diagrams(left.board(), right.board())
 
 
 def _facts(game: "Game") -> dict[str, object]:

@@ -5,14 +5,15 @@ import tomllib
 
 import pytest
 from _pieceworks_pytest import pytest_assertrepr_compare as compare
-from pieceworks import Board
+from pieceworks import Board, Rules
+from pieceworks._differences import explain
 from pieceworks.mahjong import Hand
 from pieceworks.pgn import parse_games
 from support import ROOT, python
 
 
 def explained(left, right):
-    return "\n".join(compare("==", left, right)[1:])
+    return "\n".join(explain(left, right)[1:])
 
 
 def game(text):
@@ -44,17 +45,53 @@ KINGS = "4k3/8/8/3pP3/8/8/8/R3K3"
         ("chess", f"{KINGS} w - - 3 1", KINGS, "halfmove clock: 3 != 0"),
         ("chess", f"{KINGS} w - - 0 7", KINGS, "fullmove number: 7 != 1"),
         ("crazyhouse", f"{KINGS}[n]", KINGS, "black's pocket: {'n': 1} != {}"),
-        ("crazyhouse", KINGS.replace("R", "R~"), KINGS, "FEN: '4k3/8/8/3pP3/8/8/8/R~3K3"),
-        ("threecheck", f"{KINGS} w - - 2+3 0 1", KINGS, "checks given by white: 1 != 0"),
+        ("crazyhouse", KINGS.replace("R", "R~"), KINGS, "a1: R~ (promoted) != R"),
+        ("threecheck", f"{KINGS} w - - 2+3 0 1", KINGS, "white's remaining checks: 2 != 3"),
     ],
 )
 def test_what_a_diagram_does_not_show(rules, left, right, line):
     assert explained(Board(left, rules=rules), Board(right, rules=rules)).startswith(line)
 
 
+@pytest.mark.parametrize(
+    ("left", "right", "lines"),
+    [
+        (
+            Board("4k3/8/8/8/8/8/8/Q~3K3[]", rules="crazyhouse"),
+            Board("4k3/8/8/8/8/8/8/Q3K3[p]", rules="crazyhouse"),
+            ["a1: Q~ (promoted) != Q", "black's pocket: {} != {'p': 1}", "1 Q~. . . K . . .  != "],
+        ),
+        (
+            Board("4k3/8/8/8/8/8/8/R2K4 b - 32 6 9", rules="makruk"),
+            Board("4k3/8/8/8/8/8/8/R2K4 b - - 7 9", rules="makruk"),
+            ["plies that the count allows: 32 != None", "halfmove clock: 6 != 7"],
+        ),
+        (
+            Board(rules="threecheck").after("e4"),
+            Board(rules=Rules(base="threecheck", checks_to_win=5)),
+            ["e2: empty != P", "checks_to_win=5", "black's remaining checks: 3 != 5"],
+        ),
+    ],
+)
+def test_no_difference_hides_another(left, right, lines):
+    assert [line for line in lines if line not in explained(left, right)] == []
+
+
+@pytest.mark.parametrize("rules", Rules._built_in(), ids=lambda rules: rules.name)
+def test_the_diagrams_in_any_rules(rules):
+    left = Board(rules=rules)
+    move = left.legal_moves[0]
+    right = left.after(move)
+    *lines, diagrams = explain(left, right)
+    assert f"{move.from_square}: {left.piece_at(move.from_square).symbol()} != empty" in lines[1]
+    rows = zip(diagrams.splitlines(), str(left).splitlines(), str(right).splitlines(), strict=False)
+    for line, ours, theirs in list(rows)[: rules.size[1]]:
+        assert ours in line and line.endswith(theirs) and ("!=" in line) == (ours != theirs)
+
+
 def test_boards_of_other_rules_and_sizes():
     text = explained(Board(rules="gardner"), Board())
-    assert "rules: Rules.variant('gardner') != Rules()" in text and " more\n" in text
+    assert "rules: Rules.variant('gardner') != Rules()" in text and "h8: empty != r" in text
     assert all(
         row in text for board in (Board(rules="gardner"), Board()) for row in str(board).split("\n")
     )
@@ -104,27 +141,52 @@ def test_other_comparisons_are_left_to_pytest():
     assert compare("==", Board(), Board()) is compare("<", Board(), Board().after("e4")) is None
 
 
-def run_pytest(folder, test):
+def run_pytest(folder, test, *options):
     """In a new interpreter that lacks Hypothesis, with the plugin that the wheel names."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     [plugin] = project["entry-points"]["pytest11"].values()
     (folder / "test_it.py").write_text(test)
     script = "import sys, pytest; sys.modules['hypothesis'] = None; "
-    script += f"sys.exit(pytest.main(['-q', '-W', 'error', '-p', {plugin!r}]))"
+    script += f"sys.exit(pytest.main(['-q', '-W', 'error', '-p', {plugin!r}, *{options}]))"
     # In CI, pytest cuts nothing short.
     env = {name: value for name, value in os.environ.items() if name not in ("CI", "BUILD_NUMBER")}
     return python("-c", script, cwd=folder, env=env | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"})
 
 
-def test_a_plain_run_shows_both_diagrams_whole(tmp_path):
+FAILURES = """from pieceworks import Board
+def fail(left, right):
+    try:
+        assert left == right
+    except AssertionError as error:
+        return error
+def test_plain():
+    assert Board().after("e4") == Board().after("d4")
+def test_group():
+    errors = [fail(Board().after(move), Board()) for move in ("a4", "b4")]
+    raise ExceptionGroup("as Hypothesis reports several failures", errors)
+def test_chain():
+    raise ValueError from fail(Board().after("c4"), Board())
+"""
+
+
+@pytest.mark.parametrize("options", [(), ("--tb=native", "-vv")])
+def test_a_run_shows_both_diagrams_whole_and_once(tmp_path, options):
+    done = run_pytest(tmp_path, FAILURES, "-rN", *options)
+    assert "3 failed" in done.stdout and "truncated" not in done.stdout
+    shown = "\n".join(line.lstrip("E| ") for line in done.stdout.splitlines())
+    pairs = [(Board().after(move), Board()) for move in ("a4", "b4", "c4")]
+    for pair in [(Board().after("e4"), Board().after("d4")), *pairs]:
+        assert shown.count("\n".join(map(str.strip, explained(*pair).splitlines()))) == 1
+
+
+def test_a_run_shows_differences_that_pytest_cuts(tmp_path):
     test = """from pieceworks import Board
 def test():
-    assert Board().after("e4") == Board().after("d4")
+    assert Board(rules="xiangqi") == Board(rules="grand")
 """
-    done = run_pytest(tmp_path, test)
-    assert done.returncode == 1
-    for line in compare("==", Board().after("e4"), Board().after("d4")):
-        assert line in done.stdout
+    shown = run_pytest(tmp_path, test).stdout
+    for line in explained(Board(rules="xiangqi"), Board(rules="grand")).splitlines():
+        assert line in shown
 
 
 def test_a_suite_that_does_not_use_pieceworks_does_not_load_it(tmp_path):
