@@ -38,7 +38,7 @@ mod tests;
 pub use explain::{Judge, Reason, Verdict};
 pub use fairy::MAX_INI_BYTES;
 pub use game::{Board, Changes, Edit};
-pub use movegen::{MAX_PERFT_DEPTH, Sight, Sink};
+pub use movegen::{Lookup, MAX_PERFT_DEPTH, Sight, Sink, Survey};
 pub use notation::{
     EpdError, FenError, FenFault, Grammar, MAX_EPD_LENGTH, MoveFeed, MoveReader, Notation, Operand,
     Operation, Pattern, Ranks, Relative, XiangqiNotation, split_epd,

@@ -12,6 +12,7 @@ mod perft;
 mod safety;
 mod sight;
 mod sink;
+mod survey;
 mod trial;
 
 pub use cpu::{Cpu, Fast, Portable};
@@ -20,3 +21,4 @@ pub(super) use dispatch::{with_baseline, with_best_cpu, with_kernel};
 pub use perft::MAX_PERFT_DEPTH;
 pub use sight::Sight;
 pub use sink::Sink;
+pub use survey::{Lookup, Survey};

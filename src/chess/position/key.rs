@@ -2,7 +2,7 @@
 
 use super::make::Takeback;
 use crate::rules::Rules;
-use crate::types::{Bitboard, Color, Piece, Play, Position, Square, Word};
+use crate::types::{Bitboard, Color, Piece, Play, PlayKind, Position, Square, Word};
 use base::rng::mix;
 
 /// The number for a feature: a FEN symbol, or one of the constants below, on a square.
@@ -33,6 +33,12 @@ fn standing(piece: Option<Piece>, square: Square) -> u64 {
     feature(symbol, square.index()) & u64::from(symbol != 0).wrapping_neg()
 }
 
+/// The number for so many of a piece in a pocket.
+#[inline]
+fn held(piece: Piece, count: u8) -> u64 {
+    if count == 0 { 0 } else { mix(feature(POCKETED + piece.symbol(), 0) ^ u64::from(count)) }
+}
+
 impl Position {
     /// A Zobrist key: equal for positions that repeat.
     pub fn key(&self) -> u64 {
@@ -55,7 +61,47 @@ impl Position {
         }
     }
 
-    /// The same, where neither has anything beyond the word's squares.
+    /// The key, given the position `before` the play that led here, and its key. For most plays this is
+    /// quicker than [`Self::key_from`].
+    ///
+    /// ```
+    /// for rules in chess::Rules::built_in() {
+    ///     let mut before = rules.start();
+    ///     for ply in 0..200 {
+    ///         let plays = before.legal_plays(rules);
+    ///         let Some(&play) = plays.get(ply * 7 % plays.len().max(1)) else { break };
+    ///         let next = before.after(rules, play);
+    ///         assert_eq!(next.key_after(rules, &before, play, before.key()), next.key());
+    ///         before = next;
+    ///     }
+    /// }
+    /// ```
+    #[inline]
+    pub fn key_after(&self, rules: &Rules, before: &Self, play: Play, mut key: u64) -> u64 {
+        let taken = before.piece_at(play.to);
+        let arrived = self.piece_at(play.to);
+        let is_simple = !rules.laws.explosions
+            && self.checks == before.checks
+            && self.promoted() == before.promoted()
+            && (taken.is_none() || before.promoted().is_empty());
+        let pocketed = match play.kind {
+            PlayKind::Plain if is_simple => {
+                key ^= standing(arrived, play.from) ^ standing(taken, play.to);
+                taken.filter(|_| rules.laws.drops).map(|piece| piece.letter().of(before.turn))
+            }
+            PlayKind::Drop(_) if is_simple => arrived,
+            _ => return self.key_from(before, key),
+        };
+        if let Some(piece) = pocketed {
+            key ^=
+                held(piece, self.pockets.count(piece)) ^ held(piece, before.pockets.count(piece));
+        }
+        key ^ standing(arrived, play.to)
+            ^ self.rights_key_from(before.castling(), before.en_passant_marks())
+            ^ BLACK_TO_MOVE
+    }
+
+    /// The same as [`Self::key_from`], where neither has anything beyond the word's squares.
     #[inline]
     fn key_within<W: Word>(&self, other: &Self, mut key: u64) -> u64 {
         let changed = self.mailbox.differences::<W>(&other.mailbox);
@@ -94,7 +140,7 @@ impl Position {
         let mut key = each(PROMOTED, self.promoted());
         for color in Color::ALL {
             for (letter, count) in self.pocket(color) {
-                key ^= mix(feature(POCKETED + letter.of(color).symbol(), 0) ^ u64::from(count));
+                key ^= held(letter.of(color), count);
             }
             if let checks @ 1.. = self.checks_given(color) {
                 key ^= feature(CHECKS[color as usize], checks.into());
