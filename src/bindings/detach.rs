@@ -10,10 +10,27 @@ use base::parallel::{Stop, lock};
 /// Runs `work` with the GIL released. If a signal handler raises meanwhile, the `Stop` fires and
 /// that exception is returned in place of the result.
 pub fn interruptible<T: Send>(py: Python<'_>, work: impl FnOnce(&Stop) -> T + Send) -> PyResult<T> {
+    polling(py, |py| py.check_signals(), work)
+}
+
+/// As [`interruptible`], but a Python function is called too, and may raise in the same way.
+pub fn interruptible_by<T: Send>(
+    check: &Bound<'_, PyAny>,
+    work: impl FnOnce(&Stop) -> T + Send,
+) -> PyResult<T> {
+    let function = check.as_unbound();
+    polling(check.py(), |py| py.check_signals().and_then(|()| function.call0(py).map(drop)), work)
+}
+
+fn polling<T: Send>(
+    py: Python<'_>,
+    check: impl Fn(Python<'_>) -> PyResult<()> + Sync,
+    work: impl FnOnce(&Stop) -> T + Send,
+) -> PyResult<T> {
     survive_exit();
     let raised = Mutex::new(None);
     let signalled = || {
-        let error = Python::try_attach(|py| py.check_signals().err()).flatten();
+        let error = Python::try_attach(|py| check(py).err()).flatten();
         error.map(|error| *lock(&raised) = Some(error)).is_some()
     };
     let result = py.detach(|| work(&Stop::polling(&signalled)));

@@ -10,6 +10,7 @@ mod busy;
 mod callbacks;
 mod chess;
 mod detach;
+mod engine;
 mod env;
 mod errors;
 mod frame;
@@ -47,6 +48,7 @@ fn _core(core: &Bound<'_, PyModule>) -> PyResult<()> {
     submodule(core, "input", input::register)?;
     submodule(core, "pgn", pgn::register)?;
     submodule(core, "lookup", lookup::register)?;
+    submodule(core, "engine", engine::register)?;
     submodule(core, "frame", frame::register)?;
     submodule(core, "mahjong", mahjong::register)?;
     submodule(core, "ml", ml::register)?;

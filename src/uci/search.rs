@@ -138,6 +138,15 @@ impl Search {
         Ok(())
     }
 
+    /// Takes the lines of an engine that needs no text and no checking. The first is its choice.
+    pub fn accept(&mut self, lines: Vec<Line>, is_over: bool) {
+        let Some(first) = lines.first() else { return };
+        self.reached = Reached { depth: first.depth, nodes: first.nodes, current: None };
+        self.best = first.pv.first().copied().filter(|_| is_over);
+        self.lines = lines;
+        self.updates += 1;
+    }
+
     fn note(&mut self, info: &Info) {
         let reached = Reached {
             depth: self.reached.depth.max(info.depth),

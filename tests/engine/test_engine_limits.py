@@ -121,7 +121,8 @@ with Engine(sys.argv[1]) as engine:
 with EnginePool(sys.argv[1], 2) as pool:
     print(len(pool.analyse([Board()] * 5, depth=1).to_arrow()))
 print(match(sys.argv[1], lambda board: board.legal_moves[0], 2, depth=4).wins)
+print(Engine().play(Board("k7/8/1K6/8/8/8/8/7R w"), depth=3))
 left_open = Engine(sys.argv[1])
 """
     done = python("-c", script, installed("stockfish"))
-    assert (done.stdout.split(), done.stderr) == (["h1h8", "5", "2"], "")
+    assert (done.stdout.split(), done.stderr) == (["h1h8", "5", "2", "h1h8"], "")

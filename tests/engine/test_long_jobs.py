@@ -6,8 +6,8 @@ import signal
 import sys
 
 import pytest
-from pieceworks._cli.outputs import journal
 from pieceworks._io import commit
+from pieceworks._io.journal import journal
 from pieceworks._io.output import Output
 from pieceworks.pgn import read_games
 from support import cli

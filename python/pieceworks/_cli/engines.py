@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..pgn import Game
 
 _DEFAULT_DEPTH = 12
-_ENGINE_HELP = "a UCI program, or in quotes one with its arguments"
+_ENGINE_HELP = "builtin, a UCI program, or in quotes one with its arguments"
 
 
 def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -56,6 +56,14 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     for side in "ab":
         only = f"an option of {side.upper()} alone"
         add(f"--option-{side}", action="append", default=[], metavar="NAME=VALUE", help=only)
+        own = f"a limit of {side.upper()}, in place of the others, such as depth=4"
+        add(f"--limit-{side}", action="append", default=[], metavar="NAME=VALUE", help=own)
+    early = "stop once it is clear which of these, in normalised Elo, is nearer to A's lead"
+    add("--sprt", type=float, nargs=2, metavar=("ELO0", "ELO1"), help=early)
+    lost = "end lost games: by centipawns and moves (600 3)"
+    add("--resign", type=int, nargs="*", metavar="N", help=lost)
+    level = "end level games: by centipawns, moves and the first move number (10 8 40)"
+    add("--draw", type=int, nargs="*", metavar="N", help=level)
     add_output_flags(match)
     match.set_defaults(run=_match)
 
@@ -71,7 +79,9 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
         add_progress(parser)
 
 
-def _command(text: str) -> str | list[str]:
+def _command(text: str) -> str | list[str] | None:
+    if text == "builtin":
+        return None
     if os.path.exists(os.path.expanduser(text)):
         return text
     try:
@@ -90,6 +100,16 @@ def _limits(args: argparse.Namespace) -> dict[str, Any]:
     names = ("depth", "nodes", "seconds", "clock")
     given = {name: value for name in names if (value := getattr(args, name, None)) is not None}
     return given or {"depth": _DEFAULT_DEPTH}
+
+
+def _own_limits(flags: list[str]) -> dict[str, float]:
+    limits: dict[str, float] = {}
+    for name, text in _options(flags).items():
+        try:
+            limits[name] = (int if name in ("depth", "nodes") else float)(text or "")
+        except ValueError:
+            raise PieceworksError(f"the limit {name} needs a number, not {text!r}") from None
+    return limits
 
 
 def _text(game: Game) -> str:
@@ -123,12 +143,13 @@ def _pass_over_finished(games: Iterator[Game], path: str) -> None:
 
 
 def _analyse(args: argparse.Namespace) -> int:
+    from .._io.journal import journal
     from .._io.output import refuse_sources
     from .._io.segment import Segments
     from .._io.sources import segments
     from ..engine import EnginePool
     from ..pgn import read_games
-    from .outputs import journal, output_of, summarise
+    from .outputs import output_of, summarise
 
     parts = segments(source_of(args.files))
     output = output_of(args.out, "PGN", args)
@@ -162,33 +183,34 @@ def _analyse(args: argparse.Namespace) -> int:
 
 
 def _match(args: argparse.Namespace) -> int:
-    from .._io.output import refuse_sources
-    from .._io.sources import segments
     from ..engine import Engine
-    from ..engine._matches import play_games
+    from ..engine._matches import play_games, saving
     from ..engine._rating import result_of
-    from .outputs import journal, output_of
+    from ..engine._sprt import Sprt
+    from .outputs import output_of
 
     # First, so that a name which cannot be written is known before the games are played.
     output = output_of(args.out, "PGN", args) if args.out else None
-    if output and args.openings:
-        refuse_sources(output.path, segments(args.openings))
+    sprt = Sprt.of(args.sprt)
+    for name, most in (("resign", 2), ("draw", 3)):
+        if len(getattr(args, name) or ()) > most:
+            raise PieceworksError(f"--{name} takes at most {most} numbers")
     played: list[Game] = []
     with contextlib.ExitStack() as stack:
-        write = stack.enter_context(journal(output)) if output else None
+        save = stack.enter_context(saving(output, args.openings))
         players = []
         for text, own in ((args.a, args.option_a), (args.b, args.option_b)):
             options = _options(args.option + own)
             players.append(Engine(_command(text), options=options, timeout=args.timeout))
             stack.enter_context(players[-1])
-        names = ("openings", "rules", "seed", "increment", "threads", "progress")
+        names = ("openings", "rules", "seed", "increment", "threads", "progress", "resign", "draw")
         given = {name: getattr(args, name) for name in names}
-        games = play_games(players[0], players[1], args.games, **given, **_limits(args))
+        a, b = zip(players, map(_own_limits, (args.limit_a, args.limit_b)), strict=True)
+        games = play_games(a, b, args.games, sprt=sprt, **given, **_limits(args))
         for game in stack.enter_context(contextlib.closing(games)):
             played.append(game)
-            if write is not None:
-                write(f"{game.pgn()}\n")
-    _report(result_of(played), sys.stderr if output and output.is_stream else sys.stdout)
+            save(game)
+    _report(result_of(played, sprt), sys.stderr if output and output.is_stream else sys.stdout)
     return 0
 
 
@@ -201,4 +223,6 @@ def _report(result: MatchResult, file: TextIO) -> None:
         lines.append(f"lost on time: {late[0]} by A, {late[1]} by B")
     if result.repeated_pairs:
         lines.append(f"repeated pairs, left out of the Elo: {result.repeated_pairs}")
+    if result.llr is not None:
+        lines.append(f"LLR: {result.llr:.2f}, {result.verdict or 'with no verdict'}")
     print(*lines, sep="\n", file=file)

@@ -1,4 +1,4 @@
-"""`Engine`: one UCI engine, safe to share between threads."""
+"""`Engine`: the built-in engine or a UCI program, safe to share between threads."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Mapping
 from types import MappingProxyType
-from typing import Any, NoReturn, Self, TypeVar
+from typing import Any, NoReturn, Self, TypeAlias, TypeVar
 
 from .._core.chess import Board, Move
 from .._core.lookup import Search
 from .._errors import EngineError, PieceworksError
 from ._analysis import Analysis, analysis_of
+from ._built_in import NAME, BuiltIn
 from ._dialogue import Check, Dialogue
 from ._limits import TIMEOUT, Limits, count, duration, limits_of
 from ._options import Option, settings
@@ -20,32 +21,33 @@ from ._partial import keeping
 from ._process import Command, arguments_of
 
 _T = TypeVar("_T")
+_Running: TypeAlias = Dialogue | BuiltIn
 
 
 class Engine:
-    """A UCI engine, such as Stockfish. `command` is a program's name or path, or a list with its
-    arguments. No shell is used.
+    """The built-in engine, which plays any rules, or with a `command` a UCI engine such as
+    Stockfish. That is a program's name or path, or a list with its arguments. No shell is used.
 
-    `options` are checked against those that the engine declares. `timeout` is how many seconds it
-    may be late, or show no progress, before it counts as hung; None is for ever. A crash, a hang or
-    an illegal `bestmove` raises `EngineError`, and the next call starts the program again.
+    `options` are checked against those that the engine declares. `timeout` is how many seconds a
+    program may be late, or show no progress, before it counts as hung; None is for ever. A crash, a
+    hang or an illegal `bestmove` raises `EngineError`, and the next call starts the program again.
 
     Threads take turns. Ctrl-C stops the search, and the engine stays usable: the `partial` of the
     `KeyboardInterrupt` is the analysis or the move so far. The process ends with `close()`, the
     `with` block, the last reference or Python, whichever is first.
 
-    It needs Linux, macOS or another POSIX system, and raises `EngineError` on Windows.
+    A program needs Linux, macOS or another POSIX system. The built-in engine runs anywhere.
     """
 
     def __init__(
         self,
-        command: Command,
+        command: Command | None = None,
         *,
         options: Mapping[str, Any] | None = None,
         timeout: float | None = TIMEOUT,
     ) -> None:
         timeout = None if timeout is None else duration("timeout", timeout)
-        self._prepare(arguments_of(command), os.getcwd(), timeout, {})
+        self._prepare([] if command is None else arguments_of(command), os.getcwd(), timeout, {})
         try:
             self.configure({} if options is None else options)
         except BaseException:
@@ -62,8 +64,9 @@ class Engine:
         self._lock = threading.Lock()
         self._pid = os.getpid()
         self._is_closed = False
-        self._dialogue: Dialogue | None = None
-        self._name, self._options = arguments[0], dict[str, Option]()
+        self._dialogue: _Running | None = None
+        self._name = arguments[0] if arguments else NAME
+        self._options: dict[str, Option] = {}
 
     def _twin(self) -> Engine:
         """Another with the same program and options, which starts when it is first used."""
@@ -91,7 +94,7 @@ class Engine:
     def configure(self, options: Mapping[str, Any]) -> None:
         """Set options, by their names in any case. If one is refused, none is set."""
 
-        def work(dialogue: Dialogue) -> None:
+        def work(dialogue: _Running) -> None:
             values = settings(dialogue.options, options)
             dialogue.set(values, self._check, new_game=False)
             self._chosen.update({name: text for name, text in values.items() if text is not None})
@@ -219,7 +222,7 @@ class Engine:
         return check
 
     def _turn(
-        self, work: Callable[[Dialogue], _T], check: Check, ongoing: Search | None = None
+        self, work: Callable[[_Running], _T], check: Check, ongoing: Search | None = None
     ) -> _T:
         """Give `work` the engine, running and idle, unless it is on the search `ongoing`."""
         check()
@@ -239,7 +242,12 @@ class Engine:
                         self._dialogue.settle()
                 raise
 
-    def _start(self, check: Check) -> Dialogue:
+    def _start(self, check: Check) -> _Running:
+        if not self._arguments:
+            built_in = BuiltIn()
+            built_in.set(self._chosen, check, new_game=False)
+            self._options = built_in.options
+            return built_in
         folder = self._folder if os.path.isdir(self._folder) else None
         dialogue = Dialogue(self._arguments, folder, self._timeout)
         try:
@@ -252,7 +260,9 @@ class Engine:
         self._name, self._options = dialogue.name, dialogue.options
         return dialogue
 
-    def _needed(self, dialogue: Dialogue, search: Search, is_playing: bool) -> dict[str, Any]:
+    def _needed(self, dialogue: _Running, search: Search, is_playing: bool) -> dict[str, Any]:
+        if isinstance(dialogue, BuiltIn):
+            return {}
         defaults = {"uci_showwdl": True, "uci_analysemode": not is_playing}
         for name in self._chosen:
             defaults.pop(name.lower(), None)
@@ -261,7 +271,7 @@ class Engine:
         return dialogue.needed(search, defaults)
 
     def _set_up(
-        self, dialogue: Dialogue, search: Search, check: Check, is_playing: bool, afresh: bool
+        self, dialogue: _Running, search: Search, check: Check, is_playing: bool, afresh: bool
     ) -> None:
         if (values := self._needed(dialogue, search, is_playing)) or afresh:
             is_other_game = any(name.lower() == "uci_variant" for name in values)
@@ -279,7 +289,7 @@ class Engine:
         """With no limits, it only gets the engine ready for the search."""
         check = self._check if cancelled is None else self._checking(cancelled)
 
-        def work(dialogue: Dialogue) -> None:
+        def work(dialogue: _Running) -> None:
             if not search.is_over or search.board().legal_moves:
                 self._set_up(dialogue, search, check, is_playing, afresh)
             if limits is not None and not search.is_over:
@@ -300,7 +310,7 @@ class Engine:
         floor = -1
         is_finished = search.is_over
 
-        def deepen(dialogue: Dialogue) -> Analysis:
+        def deepen(dialogue: _Running) -> Analysis:
             nonlocal search, spent, floor, is_finished
             began = time.monotonic()
             if dialogue.search is not search:

@@ -22,9 +22,11 @@ class Limits(NamedTuple):
     depth: int | None = None
     nodes: int | None = None
     seconds: float | None = None
-    # The words of `go` for the clocks, and the seconds that the player to move has left.
+    # The words of `go` for the clocks, and the clock of the player to move.
     clocks: str = ""
     time_left: float | None = None
+    increment: float = 0
+    moves_to_go: int | None = None
 
     @property
     def is_endless(self) -> bool:
@@ -61,12 +63,20 @@ class Limits(NamedTuple):
             raise PieceworksError("to play on a clock, give both white_clock and black_clock")
         white, black = map(duration, ("white_clock", "black_clock"), clocks)
         words = f" wtime {_milliseconds(white)} btime {_milliseconds(black)}"
+        added = {}
         for side, value in zip(("white", "black"), increments, strict=True):
             if value is not None and value != 0:
-                words += f" {side[0]}inc {_milliseconds(duration(f'{side}_inc', value))}"
+                added[side] = duration(f"{side}_inc", value)
+                words += f" {side[0]}inc {_milliseconds(added[side])}"
         if moves_to_go is not None:
-            words += f" movestogo {count('moves_to_go', moves_to_go)}"
-        return self._replace(clocks=words, time_left=white if turn else black)
+            moves_to_go = count("moves_to_go", moves_to_go)
+            words += f" movestogo {moves_to_go}"
+        return self._replace(
+            clocks=words,
+            time_left=white if turn else black,
+            increment=added.get("white" if turn else "black", 0),
+            moves_to_go=moves_to_go,
+        )
 
     def go(self) -> str:
         words = self.clocks

@@ -7,29 +7,37 @@ import operator
 import os
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias, cast
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from .._core.chess import Board, Move, Rules, type_name
 from .._core.lookup import Search
 from .._errors import EngineError, MoveError, PieceworksError
+from .._io.journal import journal
+from .._io.output import Output, refuse_sources
+from .._io.paths import is_path
+from .._io.sources import segments
 from .._warn import warn
 from ..pgn._game import Game
+from ._adjudication import Adjudicator, Rule, score_of
 from ._engine import Engine
 from ._limits import Limits, count, duration, limits_of
 from ._openings import Openings, starts
 from ._partial import keeping
 from ._process import Command
-from ._rating import TIME_FORFEIT, MatchResult, result_of
+from ._rating import TIME_FORFEIT, MatchResult, Pairs, result_of
 from ._side_by_side import Playing, is_batch_player, side_by_side
 from ._spread import MOST_ENGINES, cores, counted, spread
+from ._sprt import Sprt, verdict_of
 
 Function: TypeAlias = Callable[[Board], Move | str]
-Player: TypeAlias = Engine | Command | Function
+_Bare: TypeAlias = Engine | Command | Function
+Player: TypeAlias = _Bare | tuple[_Bare, Mapping[str, float]]
 _Seat: TypeAlias = Engine | Function
 
 _FAILED = "abandoned"
+_LIMITS = ("depth", "nodes", "seconds", "clock", "increment")
 _AHEAD = 64
 _MAX_PLIES = 1000
 # Every opening is chosen before play, and every game is kept.
@@ -52,6 +60,12 @@ def match(
     max_plies: int = _MAX_PLIES,
     threads: int | None = None,
     progress: bool | None = None,
+    sprt: tuple[float, float] | None = None,
+    resign: Rule = None,
+    draw: Rule = None,
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    append: bool = False,
 ) -> MatchResult:
     """Play `games` games, each opening twice with the colours swapped, and rate `a` against `b`.
 
@@ -62,12 +76,21 @@ def match(
 
     `depth`, `nodes` and `seconds` limit an engine's moves. `clock` and `increment` are each side's
     seconds for the game and for a move. A game is drawn by threefold repetition, by the fifty-move
-    rule, or after `max_plies`. An engine that fails loses that game, with a warning.
+    rule, or after `max_plies`. An engine that fails loses that game, with a warning. A player given
+    as `(engine, {"depth": 4})` has those limits, or that clock, in place of all of the match's.
+
+    `sprt=(elo0, elo1)` ends the match as soon as its pairs tell which of the two, in normalised
+    Elo, is nearer to the lead of `a`. `resign=(centipawns, moves)` ends a game whose players have
+    both seen such a lead for so long, and `draw=(centipawns, moves, from_move)` one in which
+    neither has. True is (600, 3), and (10, 8, 40). `out` is a PGN file that gets each game as it
+    ends. One that holds anything is refused, unless `overwrite` replaces it or `append` adds to it.
 
     `threads` games are played at once, each by its own copies of the engines: by default enough to
     keep every core busy. Only one call of a function runs at a time. After Ctrl-C, the `partial` of
     the `KeyboardInterrupt` is the result of the games so far.
     """
+    test = Sprt.of(sprt)
+    output = None if out is None else Output(out, "PGN", overwrite=overwrite, append=append)
     finished = play_games(
         a,
         b,
@@ -83,12 +106,29 @@ def match(
         max_plies=max_plies,
         threads=threads,
         progress=progress,
+        sprt=test,
+        resign=resign,
+        draw=draw,
     )
     played: list[Game] = []
-    with keeping(lambda: result_of(played)), contextlib.closing(finished):
-        for game in finished:
-            played.append(game)
-        return result_of(played)
+    with keeping(lambda: result_of(played, test)), contextlib.closing(finished):
+        with saving(output, openings) as save:
+            for game in finished:
+                played.append(game)
+                save(game)
+        return result_of(played, test)
+
+
+@contextlib.contextmanager
+def saving(output: Output | None, openings: Openings) -> Iterator[Callable[[Game], None]]:
+    """Yield a function that writes a game at once, if there is an output."""
+    if output is None:
+        yield lambda game: None
+        return
+    if isinstance(openings, str | os.PathLike) and is_path(openings):
+        refuse_sources(output.path, segments(openings))
+    with journal(output, 0) as write:
+        yield lambda game: write(f"{game.pgn()}\n")
 
 
 def play_games(
@@ -107,26 +147,29 @@ def play_games(
     max_plies: int = _MAX_PLIES,
     threads: int | None,
     progress: bool | None,
+    sprt: Sprt | None,
+    resign: Rule,
+    draw: Rule,
 ) -> Generator[Game, None, None]:
     """The games of a `match`, in order, as they finish. Closing it ends the engines."""
     games, seed = count("games", games, _MOST_GAMES), operator.index(seed)
     threads = None if threads is None else count("threads", threads, MOST_ENGINES)
-    if clock is None and increment:
-        raise PieceworksError("an increment needs a clock")
-    clock = None if clock is None else duration("clock", clock)
-    increment = duration("increment", increment) if increment else 0
-    limits, max_plies = limits_of(depth, nodes, seconds), count("max_plies", max_plies)
-    if clock is None and not (callable(a) and callable(b)):
-        limits.required()
+    shared = _pace(depth, nodes, seconds, clock, increment)
+    max_plies = count("max_plies", max_plies)
+    paced = [_paced(player, shared) for player in (a, b)]
+    paces = [pace for _, pace in paced]
+    adjudicator = Adjudicator.of(resign, draw)
     chosen = None if rules is None else Board(rules=rules).rules
     boards = starts(openings, chosen, seed, (games + 1) // 2)
     failures = []
+    pairs = Pairs()
+    pair: list[Game] = []
     with contextlib.ExitStack() as engines:
-        seats = [_seat(player, boards, engines) for player in (a, b)]
+        seats = [_seat(player, boards, engines) for player, _ in paced]
         names = [_name(seat) for seat in seats]
         if names[0] == names[1]:
             names = [f"{names[0]} (a)", f"{names[1]} (b)"]
-        referee = _Referee(boards, names, limits, clock, increment, max_plies, threading.Lock())
+        referee = _Referee(boards, names, paces, adjudicator, max_plies, threading.Lock())
         tables = [seats]
         if busy := [seat._threads() for seat in seats if isinstance(seat, Engine)]:
             for _ in range(min(games, threads or cores() // max(busy)) - 1):
@@ -138,16 +181,56 @@ def play_games(
         else:
             results = referee.play_here(seats, games)
         with contextlib.closing(counted(results, games, "game", progress)) as finished:
-            for game in finished:
+            for number, game in enumerate(finished, 1):
                 if game.headers["Termination"] == _FAILED:
                     failures.append(f"game {game.headers['Round']}: {_last_comment(game)}")
                 yield game
+                pair = [*pair[-1:], game]
+                if sprt is not None and number % 2 == 0:
+                    pairs.add(pair)
+                    if verdict_of(sprt.llr(pairs.counts)):
+                        break
     if failures:
-        lost = f"{len(failures)} of {games} games were lost by an engine's failure"
+        lost = f"{len(failures)} of {number} games were lost by an engine's failure"
         warn(f"{lost}. The first: {failures[0]}")
 
 
-def _seat(player: Player, boards: list[Board], engines: contextlib.ExitStack) -> _Seat:
+class _Pace(NamedTuple):
+    """A player's limits for a move, and its seconds for the game and for each move."""
+
+    limits: Limits
+    clock: float | None
+    increment: float
+
+    def tag(self) -> str:
+        return "-" if self.clock is None else f"{self.clock:g}+{self.increment:g}"
+
+
+def _pace(
+    depth: Any = None, nodes: Any = None, seconds: Any = None, clock: Any = None, increment: Any = 0
+) -> _Pace:
+    if clock is None and increment:
+        raise PieceworksError("an increment needs a clock")
+    clock = None if clock is None else duration("clock", clock)
+    increment = duration("increment", increment) if increment else 0
+    return _Pace(limits_of(depth, nodes, seconds), clock, increment)
+
+
+def _paced(player: Any, pace: _Pace) -> tuple[_Bare, _Pace]:
+    """A player, and its own limits if it brings any."""
+    if isinstance(player, tuple | list) and len(player) == 2 and isinstance(player[1], Mapping):
+        player, own = player
+        if unknown := [name for name in own if name not in _LIMITS]:
+            raise PieceworksError(f"a player's limits are {', '.join(_LIMITS)}, not {unknown[0]!r}")
+        pace = _pace(**own) if own else pace
+        if callable(player) and own and not pace.limits.is_endless:
+            raise PieceworksError("a function can be given a clock, but no depth, nodes or seconds")
+    if pace.clock is None and not callable(player):
+        pace.limits.required()
+    return player, pace
+
+
+def _seat(player: _Bare, boards: list[Board], engines: contextlib.ExitStack) -> _Seat:
     """An engine of the match's own, which can play from every board, or else the function."""
     if callable(player):
         return player
@@ -181,9 +264,8 @@ def _last_comment(game: Game) -> str:
 class _Referee:
     boards: list[Board]
     names: list[str]
-    limits: Limits
-    clock: float | None
-    increment: float
+    paces: list[_Pace]
+    adjudicator: Adjudicator
     max_plies: int
     functions: threading.Lock
 
@@ -201,12 +283,18 @@ class _Referee:
 
     def playing(self, seats: list[_Seat], number: int, cancelled: threading.Event) -> Playing:
         order = (1, 0) if number % 2 else (0, 1)
-        board, clocks = self.boards[number // 2].copy(), [self.clock or 0.0] * 2
-        noted: list[float] = []
+        board = self.boards[number // 2].copy()
+        paces = [self.paces[player] for player in order]
+        clocks = [pace.clock for pace in paces]
+        noted: list[float | None] = []
+        scores: list[float | None] = []
         result, ending, comment = "1/2-1/2", "adjudication", f"Drawn after {self.max_plies} plies."
         for ply in range(self.max_plies + 1):
             if (reached := _result(board)) is not None:
                 result, ending, comment = reached, "normal", ""
+                break
+            if (ruling := self.adjudicator.ruling(board, scores)) is not None:
+                result, comment = ruling
                 break
             if ply == self.max_plies:
                 break
@@ -215,47 +303,49 @@ class _Referee:
                 if is_batch_player(seat := seats[order[side]]):
                     move, seconds = yield seat, board
                     board.push(move)
+                    score = None
                 else:
-                    seconds = self._move(seat, board, clocks, ply < 2, cancelled)
+                    limits = _limits(paces, clocks, side)
+                    seconds, score = self._move(seat, board, limits, ply < 2, cancelled)
             except _Forfeit as forfeit:
                 result, ending, comment = loss, _FAILED, str(forfeit)
                 break
-            if self.clock is not None:
-                if seconds > clocks[side]:
+            if (left := clocks[side]) is not None:
+                if seconds > left:
                     board.pop()
                     cannot_win = board.has_insufficient_material(not board.turn)
                     result, ending, comment = result if cannot_win else loss, TIME_FORFEIT, ""
                     break
-                clocks[side] += self.increment - seconds
-                noted.append(round(clocks[side], 3))
+                left = clocks[side] = left + paces[side].increment - seconds
+            noted.append(None if left is None else round(left, 3))
+            scores.append(score)
         white, black = (self.names[player] for player in order)
         tags = {"Event": " vs ".join(self.names), "Round": number + 1, "Result": result}
-        if self.clock is not None:
-            tags["TimeControl"] = f"{self.clock:g}+{self.increment:g}"
+        if paces[0].tag() != paces[1].tag():
+            tags |= {"WhiteTimeControl": paces[0].tag(), "BlackTimeControl": paces[1].tag()}
+        elif paces[0].clock is not None:
+            tags["TimeControl"] = paces[0].tag()
         game = Game.from_board(
             board, tags | {"White": white, "Black": black, "Termination": ending}
         )
         nodes = [game.root, *game.mainline()]
         # A brace would end the comment.
         nodes[-1].comment = " ".join(comment.replace("}", ")").split())
-        for node, seconds in zip(reversed(nodes), reversed(noted), strict=False):
-            node.clock = seconds
+        for node, left in zip(reversed(nodes), reversed(noted), strict=False):
+            if left is not None:
+                node.clock = left
         return game
 
     def _move(
         self,
         seat: _Seat,
         board: Board,
-        clocks: list[float],
+        limits: Limits,
         is_first: bool,
         cancelled: threading.Event,
-    ) -> float:
-        """Make a player's move, and return the seconds that it took."""
+    ) -> tuple[float, float | None]:
+        """Make a player's move, and return the seconds that it took and its score."""
         if isinstance(seat, Engine):
-            limits = self.limits
-            if self.clock is not None:
-                left = max(clocks[0], 0.001), max(clocks[1], 0.001)
-                limits = limits.with_clocks(board.turn, left, (self.increment,) * 2, None)
             try:
                 if is_first:
                     seat._run(Search(board, 1, []), None, is_playing=True, afresh=True)
@@ -267,8 +357,9 @@ class _Referee:
                 raise _Forfeit(str(error)) from None
             seconds = time.monotonic() - began
             assert search.best is not None
+            score = score_of(search, bool(board.turn))
             board.push(search.best)
-            return seconds
+            return seconds, score
         with self.functions:
             if cancelled.is_set():
                 raise _Forfeit
@@ -282,7 +373,16 @@ class _Referee:
         except (MoveError, TypeError) as error:
             error.args = (f"{_name(seat)} gave {move!r} in {board.fen()}: {error}",)
             raise
-        return seconds
+        return seconds, None
+
+
+def _limits(paces: list[_Pace], clocks: list[float | None], side: int) -> Limits:
+    """The mover's, where White is 0. An opponent with no clock is said to have the same time."""
+    if (own := clocks[side]) is None:
+        return paces[side].limits
+    white, black = (max(own if left is None else left, 0.001) for left in clocks)
+    increments = paces[0].increment, paces[1].increment
+    return paces[side].limits.with_clocks(side == 0, (white, black), increments, None)
 
 
 class _Forfeit(Exception):

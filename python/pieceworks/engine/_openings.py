@@ -84,25 +84,31 @@ def _board(index: int, opening: object, rules: Rules | None) -> Board:
 
 
 def _drawn(book: Book | None, start: Board, rng: random.Random, wanted: int) -> list[Board]:
-    # Of Python's generator, only `random` is promised never to change.
-    def at_random(board: Board) -> Move | None:
-        moves = sorted(board.legal_moves, key=str)
-        return moves[int(rng.random() * len(moves))] if moves else None
-
     def from_book(board: Board) -> Move | None:
         return None if book is None else book.choose(board, seed=int(rng.random() * 2**53))
 
     if book is not None and not book.entries(start):
         raise PieceworksError(f"{book!r} has no move in the starting position")
-    choose, plies = (at_random, _RANDOM_PLIES) if book is None else (from_book, _BOOK_PLIES)
     boards, seen = [], set()
     for _ in range(wanted):
         for _ in range(_TRIES):
-            if (board := _line(start, choose, plies)).key() not in seen:
+            board = (
+                random_line(start, rng) if book is None else _line(start, from_book, _BOOK_PLIES)
+            )
+            if board.key() not in seen:
                 break
         seen.add(board.key())
         boards.append(board)
     return boards
+
+
+def random_line(start: Board, rng: random.Random) -> Board:
+    # Of Python's generator, only `random` is promised never to change.
+    def at_random(board: Board) -> Move | None:
+        moves = sorted(board.legal_moves, key=str)
+        return moves[int(rng.random() * len(moves))] if moves else None
+
+    return _line(start, at_random, _RANDOM_PLIES)
 
 
 def _line(board: Board, choose: Callable[[Board], Move | None], plies: int) -> Board:

@@ -45,7 +45,8 @@ _Row = tuple[int | None, int | None, list[Move] | None, int | None, str | None]
 class EnginePool:
     """`size` copies of one engine, by default as many as keep every core busy.
 
-    The other arguments are `Engine`'s. An engine that dies is started again, and costs only the
+    The other arguments are `Engine`'s, so with no `command` it is the built-in one.
+    An engine that dies is started again, and costs only the
     position that it had. With a depth or node limit each position is searched afresh, so results do
     not depend on the pool's size or on the order of the positions, if the engine repeats itself, as
     Stockfish does on one thread. End it with `close()` or a `with` block.
@@ -53,7 +54,7 @@ class EnginePool:
 
     def __init__(
         self,
-        command: Command,
+        command: Command | None = None,
         size: int | None = None,
         *,
         options: Mapping[str, Any] | None = None,

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..pgn._game import Game
+from ._sprt import Sprt, verdict_of
 
 TIME_FORFEIT = "time forfeit"
 # The interval holds the truth 95 times in 100.
@@ -23,6 +25,8 @@ class MatchResult:
     `elo` is that player's lead: infinite after a clean sweep, and NaN with no games. `elo_interval`
     is its 95% confidence interval. For both, the two games of an opening are one sample, and pairs
     that repeat move for move count once.
+
+    `llr` is the log-likelihood ratio of a match with `sprt`, and else None.
     """
 
     wins: int
@@ -31,6 +35,27 @@ class MatchResult:
     elo: float
     elo_interval: tuple[float, float]
     games: list[Game]
+    llr: float | None = None
+
+    @property
+    def verdict(self) -> str | None:
+        """What the SPRT has found: "H1" for `elo1`, "H0" for `elo0`, or None."""
+        return verdict_of(self.llr)
+
+    @property
+    def white_score(self) -> float:
+        """White's share of the points, from 0 to 1, whoever had White. NaN with no games."""
+        points = [_points(game, 0) for game in self.games]
+        return sum(points) / len(points) if points else math.nan
+
+    @property
+    def terminations(self) -> dict[str, int]:
+        """How many games ended in each way, the commonest first.
+
+        A way is a `Termination`, such as "checkmate", or else "adjudication", "time forfeit" or
+        "abandoned".
+        """
+        return dict(Counter(map(_termination, self.games)).most_common())
 
     @property
     def time_losses(self) -> tuple[int, int]:
@@ -45,7 +70,7 @@ class MatchResult:
     @property
     def repeated_pairs(self) -> int:
         """How many pairs of games repeat an earlier pair, move for move."""
-        return (len(self.games) + 1) // 2 - len(_distinct_pairs(self.games))
+        return (len(self.games) + 1) // 2 - len(_distinct_pairs(self.games).points)
 
     def __repr__(self) -> str:
         low, high = self.elo_interval
@@ -55,13 +80,35 @@ class MatchResult:
             text += f", {late} lost on time"
         if repeated := self.repeated_pairs:
             text += f", {repeated} repeated pair{'s' * (repeated > 1)}"
+        if self.llr is not None:
+            text += f", LLR {self.llr:.2f}: {self.verdict or 'no verdict'}"
         return f"<MatchResult {text}>"
 
 
-def result_of(games: list[Game]) -> MatchResult:
+class Pairs:
+    """The first player's points in each pair of games that repeats no earlier one."""
+
+    def __init__(self) -> None:
+        self.points: list[list[float]] = []
+        # The whole pairs, by their half points.
+        self.counts = [0] * 5
+        self._seen: set[object] = set()
+
+    def add(self, pair: Sequence[Game]) -> None:
+        """A last game with no partner repeats any pair that begins with it."""
+        records = tuple(map(_record, pair))
+        if records not in self._seen:
+            self._seen.update([records, records[:1]])
+            self.points.append([_points(game, index) for index, game in enumerate(pair)])
+            self.counts[int(2 * sum(self.points[-1]))] += len(pair) == 2
+
+
+def result_of(games: list[Game], sprt: Sprt | None = None) -> MatchResult:
     points = [_points(game, index) for index, game in enumerate(games)]
     wins, draws, losses = map(points.count, (1, 0.5, 0))
-    return MatchResult(wins, draws, losses, *rating(_distinct_pairs(games)), games)
+    pairs = _distinct_pairs(games)
+    llr = None if sprt is None else sprt.llr(pairs.counts)
+    return MatchResult(wins, draws, losses, *rating(pairs.points), games, llr)
 
 
 def rating(pairs: Sequence[Sequence[float]]) -> tuple[float, tuple[float, float]]:
@@ -83,17 +130,17 @@ def _points(game: Game, index: int) -> float:
     return 0.5 if game.result == "1/2-1/2" else float((game.result == "1-0") == (index % 2 == 0))
 
 
-def _distinct_pairs(games: list[Game]) -> list[list[float]]:
-    """The points of each. A last game with no partner repeats any pair that begins with it."""
-    pairs = []
-    seen = set()
+def _distinct_pairs(games: list[Game]) -> Pairs:
+    pairs = Pairs()
     for start in range(0, len(games), 2):
-        pair = games[start : start + 2]
-        records = tuple(map(_record, pair))
-        if records not in seen:
-            seen.update([records, records[:1]])
-            pairs.append([_points(game, index) for index, game in enumerate(pair)])
+        pairs.add(games[start : start + 2])
     return pairs
+
+
+def _termination(game: Game) -> str:
+    told = game.headers.get("Termination", "normal")
+    outcome = game.board().outcome(claim_draw=True) if told == "normal" else None
+    return told if outcome is None else outcome.termination
 
 
 def _record(game: Game) -> tuple[object, ...]:

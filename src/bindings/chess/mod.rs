@@ -18,6 +18,7 @@ use pyo3::prelude::*;
 
 pub use board::{record_of, replayed};
 pub use moves::{MoveArg, move_list};
+pub use pieces::PyPieceKind;
 pub use rules::{PyRules, RulesArg};
 pub use shared_board::PyBoard;
 pub use verdict::PyVerdict;

@@ -83,10 +83,10 @@ impl Listener {
 /// A question for an engine, and its answer so far.
 #[pyclass(name = "Search", module = "pieceworks._core.lookup")]
 pub struct PySearch {
-    board: Board,
+    pub board: Board,
     /// The first moves to look at, unless that is all.
-    moves: Vec<Move>,
-    search: Search,
+    pub moves: Vec<Move>,
+    pub search: Search,
 }
 
 type Fields =

@@ -5,6 +5,7 @@ mod making;
 mod notation;
 mod playing;
 mod setup;
+mod solving;
 mod state;
 mod tactics;
 mod text;

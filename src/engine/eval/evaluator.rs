@@ -1,0 +1,130 @@
+//! From the terms of both sides to one score.
+
+use std::sync::Arc;
+
+use chess::{Color, Piece, Position, Rules, Square, Worth, Zone};
+
+use super::terms::{Knowledge, Terms, Total};
+use super::weights::Weights;
+
+/// No position is worth more without a proof.
+const MOST: i32 = 15_000;
+/// An army that is worth less than this is never far from an endgame.
+const LEAST_FULL_FORCE: i32 = 4000;
+/// The lead in pieces that it takes to mate without pawns.
+const MATING_LEAD: i32 = 400;
+
+/// Weighs the positions of one game.
+pub struct Evaluator {
+    rules: Arc<Rules>,
+    known: Knowledge,
+    /// The value of the pieces on a full board, but for pawns.
+    full_force: i32,
+    /// Whether only mate wins, and only with the pieces on the board.
+    needs_mate: bool,
+}
+
+impl Evaluator {
+    /// Works out its tables.
+    pub fn new(rules: Arc<Rules>, weights: Weights) -> Self {
+        let known = Knowledge::new(&rules, weights);
+        let totals = rules.survey(Terms { known: &known, rules: &rules, position: &rules.start() });
+        let laws = rules.laws();
+        let needs_mate = (laws.stalemate, laws.goal) == (Worth::Draw, Zone::Nowhere)
+            && laws.extinction.is_empty()
+            && laws.checks_to_win.is_none()
+            && !(laws.drops || laws.explosions || laws.bare_king);
+        let full_force = (totals[0].force + totals[1].force).max(LEAST_FULL_FORCE);
+        Self { rules, known, full_force, needs_mate }
+    }
+
+    /// The game that it weighs.
+    #[inline]
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    /// In centipawns, and 0 for a royal piece.
+    #[inline]
+    pub(crate) fn value(&self, piece: Piece) -> i32 {
+        self.known.profile(piece).value
+    }
+
+    /// The centipawns by which the side to move leads, if nothing is about to be taken.
+    pub fn evaluate(&self, position: &Position) -> i32 {
+        let rules = &*self.rules;
+        let laws = rules.laws();
+        let weights = &self.known.weights;
+        let turn = position.turn();
+        let totals = rules.survey(Terms { known: &self.known, rules, position });
+        let [us, them] = [turn, !turn].map(|color| totals[color as usize]);
+        let lead = if laws.extinction_result == Worth::Win && !laws.extinction.is_empty() {
+            let pieces = |color| position.side(color).len() as i32;
+            weights.giveaway[0] * (pieces(turn) - pieces(!turn))
+                + weights.giveaway[1] * (us.moves as i32 - them.moves as i32)
+        } else {
+            us.score - them.score + weights.tempo[0]
+        };
+        let fullness = match laws.drops && laws.pocket_captures {
+            true => 128,
+            false => (128 * (us.force + them.force) / self.full_force).min(128),
+        };
+        let score = (lead.0 * fullness + lead.1 * (128 - fullness)) / 128;
+        let score = match score > 0 {
+            true => self.winnable(position, turn, score, [us, them]),
+            false => -self.winnable(position, !turn, -score, [them, us]),
+        };
+        score.clamp(-MOST, MOST)
+    }
+
+    /// What the `lead` of one side is worth, given what it has left to win with.
+    #[inline]
+    fn winnable(&self, position: &Position, color: Color, lead: i32, sides: [Total; 2]) -> i32 {
+        let [us, them] = sides;
+        let pawns = position.pawns(color).len() as i32;
+        let needs_pawns = self.needs_mate && !self.rules.promotions_of(color).is_empty();
+        if needs_pawns && us.force - them.force < MATING_LEAD {
+            lead * [3, 11, 14, 16][pawns.min(3) as usize] / 16
+        } else if them.force < us.force
+            && position.side(!color).len() <= 2
+            && let (Some(ours), Some(theirs)) = (position.king(color), position.king(!color))
+            && self.needs_mate
+        {
+            lead + self.cornering(ours, theirs)
+        } else {
+            lead
+        }
+    }
+
+    /// A lone king is mated at the edge, with the other king near.
+    fn cornering(&self, ours: Square, theirs: Square) -> i32 {
+        let size = self.rules.size();
+        let outwards = |line: u8, lines: u8| i32::from((2 * line).abs_diff(lines - 1));
+        let apart = ours.file().abs_diff(theirs.file()) + ours.rank().abs_diff(theirs.rank());
+        6 * (outwards(theirs.file(), size.files()) + outwards(theirs.rank(), size.ranks()))
+            + 10 * (i32::from(size.files() + size.ranks()) - i32::from(apart))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use base::rng::Rng;
+
+    use super::*;
+
+    #[test]
+    fn both_sides_are_weighed_alike() {
+        let mut rng = Rng::new(1);
+        for rules in Rules::built_in().filter(|rules| rules.start().check_mirrors(rules).is_ok()) {
+            let evaluator = Evaluator::new(rules.clone(), Weights::USUAL);
+            let mut position = rules.start();
+            for _ in 0..150 {
+                let scores = [position, position.mirrored(rules)].map(|p| evaluator.evaluate(&p));
+                assert_eq!(scores[0], scores[1], "{}", position.fen(rules));
+                let plays = position.legal_plays(rules);
+                let Some(&play) = plays.get(rng.below(plays.len())) else { break };
+                position.apply(rules, play);
+            }
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! What a position is worth without a search, by what the rules say of its pieces and its aims.
+
+mod evaluator;
+mod exchange;
+mod pair;
+mod profile;
+mod role;
+mod terms;
+mod weights;
+
+pub use evaluator::Evaluator;
+pub use pair::Pair;
+pub use role::worth;
+pub use weights::Weights;

@@ -1,0 +1,182 @@
+//! The tables of one side's piece of one kind, made from the rules and the weights.
+
+use std::array::from_fn;
+
+use chess::{MoveType, Piece, Rules, Sight, Square, SquareSet};
+
+use super::pair::Pair;
+use super::role::{Role, worth};
+use super::weights::Weights;
+
+/// The steps to a square that cannot be reached.
+pub const FAR: u8 = 15;
+/// The values, in pawns, at which the second, third and fourth tiers begin.
+const TIERS: [f64; 3] = [1.9, 4.75, 7.0];
+/// A piece that is captured comes back as a drop, which brings the values closer together.
+const DROP_EXPONENT: f64 = 0.68;
+/// What a pawn gains by promotion in the game that the weights of passed pawns are scaled to.
+const USUAL_PROMOTION: f64 = 8.0;
+
+pub type BySquare<T> = [T; 128];
+
+pub struct Profile {
+    pub role: Role,
+    pub tier: usize,
+    /// In centipawns, for exchanges.
+    pub value: i32,
+    pub in_pocket: Pair,
+    /// Its value and its place.
+    pub standing: BySquare<Pair>,
+    /// By the number of its moves.
+    pub mobility: [Pair; 32],
+    /// By its distance from the other king, and from its own.
+    pub approach: [Pair; 16],
+    pub escort: [Pair; 16],
+    /// The squares from which it could attack each square.
+    pub sources: BySquare<SquareSet>,
+    /// Its steps to the goal, if it counts there.
+    pub to_goal: Option<BySquare<u8>>,
+    /// Empty unless it is a pawn.
+    pub march: Vec<March>,
+    /// The percentage of a passed pawn's bonus that its promotion is worth.
+    pub promise: i32,
+}
+
+/// What lies ahead of a pawn on one square.
+#[derive(Clone, Copy, Default)]
+pub struct March {
+    pub attacks: SquareSet,
+    /// The squares that it can come to without a capture.
+    pub path: SquareSet,
+    /// Those that it attacks from here or from there.
+    pub span: SquareSet,
+    /// Those on which the other side's pawns block or attack its way.
+    pub stoppers: SquareSet,
+    /// The nearest square of its path, and the nearest on which it promotes.
+    pub next: Option<Square>,
+    pub end: Option<Square>,
+    pub steps: u8,
+    /// The square of the share of the board that it has crossed, in 64ths.
+    pub advance: i32,
+}
+
+impl Profile {
+    pub fn new(rules: &Rules, weights: &Weights, piece: Piece, role: Role) -> Self {
+        let laws = rules.laws();
+        let size = rules.size();
+        let row = role as usize;
+        let pawns = if role.is_royal() { 0.0 } else { worth(rules.kind(piece.letter()), size) };
+        let recycles = laws.drops && laws.pocket_captures;
+        let value = if recycles { pawns.powf(DROP_EXPONENT) } else { pawns };
+        let material = weights.material[row].scaled(value) + weights.drop_material[row] * recycles;
+        // A king that cannot be checked has no reason to hide.
+        let has_place = laws.checks || !role.is_royal();
+        let usual_moves = (0.75 * rules.strategy(piece.letter()).mobility(size)).max(1.0);
+        let longest = f64::from(size.files().max(size.ranks()) - 1);
+        let nearness = |distance: usize| (1.0 - distance as f64 / longest).max(0.0).powi(2) - 0.2;
+        let mut profile = Self {
+            role,
+            tier: TIERS.iter().filter(|&&least| pawns >= least).count(),
+            value: (100.0 * value) as i32,
+            in_pocket: material + material.percent(weights.pocket[0]) + weights.pocket[1],
+            standing: [material; 128],
+            mobility: from_fn(|moves| {
+                weights.mobility[row].scaled((moves as f64 / usual_moves).sqrt() - 1.0)
+            }),
+            approach: from_fn(|distance| weights.approach[row].scaled(nearness(distance))),
+            escort: from_fn(|distance| weights.escort[row].scaled(nearness(distance))),
+            sources: [SquareSet::EMPTY; 128],
+            to_goal: None,
+            march: Vec::new(),
+            promise: 0,
+        };
+        for from in rules.home(piece) {
+            profile.standing[from.index()] += place(rules, weights, piece, role, from) * has_place;
+            for to in Sight::new(rules, piece, from).range(MoveType::Attack) {
+                profile.sources[to.index()] |= from.set();
+            }
+        }
+        let goal = rules.goal(piece.color());
+        if goal.any() && laws.goal_pieces.has(piece.letter()) {
+            profile.to_goal = Some(steps_to(rules, piece, goal));
+        }
+        if role == Role::Pawn {
+            profile.march = marches(rules, piece);
+            let choices = rules.promotions_of(piece.color()).iter();
+            let best = choices.map(|&letter| worth(rules.kind(letter), size)).fold(pawns, f64::max);
+            profile.promise = (100.0 * ((best - pawns) / USUAL_PROMOTION).min(1.5)) as i32;
+        }
+        profile
+    }
+}
+
+fn place(rules: &Rules, weights: &Weights, piece: Piece, role: Role, at: Square) -> Pair {
+    let size = rules.size();
+    let row = role as usize;
+    let rank = size.rank(piece.color(), at.rank());
+    let advance = f64::from(rank) / f64::from(size.ranks() - 1);
+    let middle = |share: f64| 1.0 - (2.0 * share - 1.0).abs();
+    let middle_file = middle(f64::from(at.file()) / f64::from(size.files() - 1));
+    let centre = (middle_file * middle(advance)).powi(2) * 2.0;
+    weights.first_rank[row] * (rank == 0)
+        + weights.second_rank[row] * (rank == 1)
+        + weights.advance[row].scaled(advance - 0.3)
+        + weights.middle_rank[row].scaled(middle(advance) - 0.5)
+        + weights.middle_file[row].scaled(middle_file - 0.5)
+        + weights.edge[row] * (middle_file == 0.0)
+        + weights.central_pawn[0].scaled(centre) * (role == Role::Pawn)
+}
+
+fn open_targets(rules: &Rules, piece: Piece, from: Square) -> (SquareSet, SquareSet) {
+    let (moves, attacks) = Sight::new(rules, piece, from).targets(SquareSet::EMPTY);
+    let board = rules.size().squares();
+    (moves & board, attacks & board)
+}
+
+/// The moves that it takes to get from each square of an empty board to one of `goal`.
+fn steps_to(rules: &Rules, piece: Piece, goal: SquareSet) -> BySquare<u8> {
+    let mut steps = [FAR; 128];
+    let mut reached = SquareSet::EMPTY;
+    let mut fresh = goal;
+    for count in 0..FAR {
+        for at in fresh {
+            steps[at.index()] = count;
+        }
+        reached |= fresh;
+        let arrives = |&from: &Square| (open_targets(rules, piece, from).0 & reached).any();
+        fresh = (rules.home(piece) & !reached).into_iter().filter(arrives).collect();
+    }
+    steps
+}
+
+fn marches(rules: &Rules, pawn: Piece) -> Vec<March> {
+    let size = rules.size();
+    let color = pawn.color();
+    let zone = rules.promotion_zone(color);
+    let steps = steps_to(rules, pawn, zone);
+    let rival = pawn.letter().of(!color);
+    let mut marches = vec![March::default(); 128];
+    for from in size.squares() {
+        let (moves, attacks) = open_targets(rules, pawn, from);
+        let mut path = SquareSet::EMPTY;
+        let mut fresh = moves;
+        while fresh.any() {
+            path |= fresh;
+            fresh = fresh.union_of(|at| open_targets(rules, pawn, at).0) & !path;
+        }
+        let way = path | from.set();
+        let guards = |&at: &Square| (open_targets(rules, rival, at).1 & way).any();
+        let rank = i32::from(size.rank(color, from.rank()));
+        marches[from.index()] = March {
+            attacks,
+            path: path & !from.set(),
+            span: way.union_of(|at| open_targets(rules, pawn, at).1),
+            stoppers: path | size.squares().into_iter().filter(guards).collect(),
+            next: moves.into_iter().min_by_key(|to| (from.distance_to(*to), steps[to.index()])),
+            end: (path & zone).into_iter().min_by_key(|&to| from.distance_to(to)),
+            steps: steps[from.index()].max(1),
+            advance: 64 * rank.pow(2) / i32::from(size.ranks() - 1).pow(2),
+        };
+    }
+    marches
+}

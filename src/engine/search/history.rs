@@ -1,0 +1,118 @@
+//! Which moves have done well so far, and how far the evaluation has been out.
+
+use base::rng::mix;
+use chess::{Color, Piece, Play, PlayKind, Position};
+
+/// The most that one table says for or against a move.
+const MOST: i32 = 8192;
+const SLOTS: usize = 1 << 18;
+const CORRECTIONS: usize = 1 << 13;
+/// Corrections are kept in such parts of a centipawn.
+const GRAIN: i32 = 64;
+
+/// A piece and the square that it goes to, as a number below 2^14. A pass is 0.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Arrival(u16);
+
+impl Arrival {
+    #[inline]
+    pub fn of(position: &Position, play: Play) -> Self {
+        let (piece, is_drop) = match play.kind {
+            PlayKind::Drop(letter) => (Some(letter.of(position.turn())), true),
+            _ => (position.piece_at(play.from), false),
+        };
+        let symbol = u16::from(piece.map_or(0, Piece::symbol) % 64) | u16::from(is_drop) << 6;
+        Self(symbol << 7 | play.to.index() as u16)
+    }
+}
+
+/// The moves one and two plies before.
+pub type Context = [Arrival; 2];
+
+/// One table serves every game: each kind of record has a place in it by a hash.
+pub struct History {
+    records: Box<[i16]>,
+    corrections: Box<[i16]>,
+}
+
+impl History {
+    pub fn new() -> Self {
+        Self { records: vec![0; SLOTS].into(), corrections: vec![0; CORRECTIONS].into() }
+    }
+
+    pub fn clear(&mut self) {
+        self.records.fill(0);
+        self.corrections.fill(0);
+    }
+
+    /// The records of one subject lie together, and so share the cache.
+    #[inline]
+    fn slot(kind: u32, subject: u16, arrival: Arrival) -> usize {
+        let start = (kind << 16 | u32::from(subject)).wrapping_mul(0x9E37_79B1) >> 14;
+        (start as usize + usize::from(arrival.0)) % SLOTS
+    }
+
+    #[inline]
+    fn quiet_slots(play: Play, arrival: Arrival, context: Context) -> [usize; 3] {
+        [
+            Self::slot(1, play.from.index() as u16, arrival),
+            Self::slot(2, context[0].0, arrival),
+            Self::slot(3, context[1].0, arrival),
+        ]
+    }
+
+    #[inline]
+    fn capture_slot(position: &Position, play: Play) -> usize {
+        let victim = position.captured(play).map_or(0, Piece::symbol);
+        Self::slot(4, victim.into(), Arrival::of(position, play))
+    }
+
+    #[inline]
+    pub fn quiet(&self, position: &Position, play: Play, context: Context) -> i32 {
+        let slots = Self::quiet_slots(play, Arrival::of(position, play), context);
+        slots.into_iter().map(|slot| i32::from(self.records[slot])).sum()
+    }
+
+    #[inline]
+    pub fn capture(&self, position: &Position, play: Play) -> i32 {
+        self.records[Self::capture_slot(position, play)].into()
+    }
+
+    pub fn reward_quiet(&mut self, position: &Position, play: Play, context: Context, bonus: i32) {
+        for slot in Self::quiet_slots(play, Arrival::of(position, play), context) {
+            nudge(&mut self.records[slot], bonus);
+        }
+    }
+
+    pub fn reward_capture(&mut self, position: &Position, play: Play, bonus: i32) {
+        nudge(&mut self.records[Self::capture_slot(position, play)], bonus);
+    }
+
+    #[inline]
+    fn correction_slot(position: &Position) -> usize {
+        let folded = |color| {
+            let pawns = position.pawns(color).0;
+            pawns as u64 ^ ((pawns >> 64) as u64).rotate_left(29)
+        };
+        let key = mix(mix(folded(Color::White)) ^ folded(Color::Black));
+        (key as usize ^ position.turn() as usize) % CORRECTIONS
+    }
+
+    /// By how much searches have found positions with these pawns better than their evaluation.
+    #[inline]
+    pub fn correction(&self, position: &Position) -> i32 {
+        i32::from(self.corrections[Self::correction_slot(position)]) / GRAIN
+    }
+
+    pub fn correct(&mut self, position: &Position, error: i32, depth: i32) {
+        let bonus = (error * depth).clamp(-MOST / 4, MOST / 4);
+        nudge(&mut self.corrections[Self::correction_slot(position)], bonus);
+    }
+}
+
+/// The nearer a record is to its limit, the less it moves that way.
+#[inline]
+fn nudge(record: &mut i16, bonus: i32) {
+    let old = i32::from(*record);
+    *record = (old + bonus - old * bonus.abs() / MOST) as i16;
+}

@@ -1,0 +1,123 @@
+//! Measures a change to the built-in engine by self-play at a fixed number of nodes, on one core.
+//!
+//! `cargo run --release -p pieceworks-engine --example tune -- COMMAND`, where COMMAND is one of:
+//!
+//! - `sprt NEW OLD RULES PAIRS NODES ELO` tests whether NEW is better than OLD, by 0 against ELO
+//!   normalised Elo. `NEW:futility` is a player without that technique.
+//! - `suite FILE.epd NODES` counts the positions in which it finds a best move.
+//!
+//! NEW and OLD are each a version of src/engine/eval/weights.rs, and RULES are names with commas between.
+
+use std::fs::read_to_string;
+
+use base::parallel::Stop;
+use base::rng::Rng;
+use chess::{Board, Color, Notation, Position, Rules, Validation, split_epd};
+use engine::{Engine, Limits, Line, Pair, Request, Techniques, Weights, play_out};
+
+fn read_weights(path: &str) -> Weights {
+    let text = read_to_string(path).expect("a file of weights");
+    let mut weights = Weights::USUAL;
+    for (name, pairs) in weights.terms() {
+        let Some((_, rest)) = text.split_once(&format!(" {name} = [")) else { continue };
+        let words = rest.split(|c: char| c != '-' && !c.is_ascii_digit());
+        let mut values = words.filter_map(|word| word.parse().ok());
+        pairs.fill_with(|| Pair(values.next().unwrap(), values.next().unwrap()));
+    }
+    weights
+}
+
+fn player(name: &str) -> Engine {
+    let (path, without) = name.split_once(':').unwrap_or((name, ""));
+    let mut techniques = Techniques::ALL;
+    match without {
+        "" => {}
+        "null_move" => techniques.null_move = false,
+        "futility" => techniques.futility = false,
+        "late_moves" => techniques.late_moves = false,
+        "exchanges" => techniques.exchanges = false,
+        "reductions" => techniques.reductions = false,
+        "singular" => techniques.singular = false,
+        "correction" => techniques.correction = false,
+        _ => panic!("there is no technique {without}"),
+    }
+    Engine::with(2, read_weights(path), techniques).expect("memory")
+}
+
+fn best(engine: &mut Engine, board: &Board, nodes: u64) -> Line {
+    let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+    engine.think(&Request::new(board, limits), &Stop::never()).remove(0)
+}
+
+/// Four random plies of the game whose turn it is.
+fn opening(names: &str, number: u64) -> Board {
+    let name = names.split(',').cycle().nth(number as usize).expect("a name");
+    let rules = Rules::variant(name).expect("a built-in game");
+    let mut board = Board::new(rules.clone(), rules.start());
+    let mut rng = Rng::stream(0, number);
+    while board.plies() < 4 && board.outcome(false).is_none() {
+        let plays = board.position().legal_plays(rules);
+        board.push(plays[rng.below(plays.len())]);
+    }
+    board
+}
+
+fn points(winner: Option<Color>, side: Color) -> f64 {
+    winner.map_or(0.5, |winner| f64::from(winner == side))
+}
+
+fn sprt(new: &str, old: &str, names: &str, pairs: u64, nodes: u64, elo: u64) {
+    let mut engines = [player(new), player(old)];
+    let alternative = elo as f64 * 2f64.sqrt() * 10f64.ln() / 800.0;
+    let mut sum = 0.0;
+    let mut squares = 0.0;
+    for number in 1..=pairs {
+        let board = opening(names, number);
+        let game = |side: Color| {
+            let winner = play_out(board.clone(), &Stop::never(), |board| {
+                best(&mut engines[usize::from(board.position().turn() != side)], board, nodes)
+            });
+            points(winner.expect("no stop"), side)
+        };
+        let lead = Color::ALL.map(game).iter().sum::<f64>() / 2.0 - 0.5;
+        sum += lead;
+        squares += lead * lead;
+        let count = number as f64;
+        let mean = sum / count;
+        let t = mean / (squares / count - mean * mean).max(0.01).sqrt();
+        let llr = count / 2.0 * ((1.0 + t * t) / (1.0 + (t - alternative).powi(2))).ln();
+        if llr.abs() > 19f64.ln() || number == pairs {
+            let elo = 400.0 * ((0.5 + mean) / (0.5 - mean)).log10();
+            return println!(
+                "{new} vs {old}, {names}: {number} pairs, Elo {elo:+.0}, LLR {llr:.2}"
+            );
+        }
+    }
+}
+
+fn suite(path: &str, nodes: u64) {
+    let rules = Rules::standard();
+    let mut engine = Engine::new(16).expect("memory");
+    let text = read_to_string(path).expect("a file of positions");
+    let is_solved = |line: &&str| {
+        let (fen, mut operations) = split_epd(line);
+        let position = Position::from_fen(rules, fen, None, Validation::None).expect("a FEN");
+        let found = best(&mut engine, &Board::new(rules.clone(), position), nodes).plays[0];
+        let (_, moves) = operations.find(|operation| operation.0 == "bm").expect("best moves");
+        let mut moves = moves.split(' ').filter_map(|text| Notation::parse(text.as_bytes()));
+        moves.any(|notation| position.resolve(rules, notation) == Some(found))
+    };
+    println!("{} of {}", text.lines().filter(is_solved).count(), text.lines().count());
+}
+
+fn main() {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    let number = |word: &str| word.parse::<u64>().expect("a number");
+    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["sprt", new, old, names, pairs, nodes, elo] => {
+            sprt(new, old, names, number(pairs), number(nodes), number(elo));
+        }
+        ["suite", path, nodes] => suite(path, number(nodes)),
+        _ => eprintln!("the commands are listed at the top of tools/tune_engine.rs"),
+    }
+}
