@@ -44,6 +44,7 @@ nav:
       - recipes.md
   - Engines and look-ups:
       - engines.md
+      - built-in-engine.md
       - lookup.md
   - Training:
       - training.md

@@ -3,7 +3,8 @@
     python examples/alphazero_gardner.py
 
 A small network guides a Gumbel search, and is trained to predict that search's policy and each
-game's result. At the end it plays its untrained self, with the same search for both.
+game's result. At the end it plays its untrained self, with the same search for both, and the
+built-in engine, at a low skill and at two plies.
 """
 
 import argparse
@@ -14,7 +15,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 from pieceworks import Board
-from pieceworks.engine import match
+from pieceworks.engine import Engine, match
 from pieceworks.ml import Search, Searcher, encode
 
 LAYOUTS = {"planes": "pieces", "actions": "squares"}
@@ -115,6 +116,8 @@ def main() -> None:
 
     player = Searcher(train(options, gumbel=16), options.simulations, gumbel=16)
     rivals = {"its untrained self": Searcher(Network(options.seed), options.simulations, gumbel=16)}
+    rivals["the built-in engine at Skill 3"] = Engine(options={"Skill": 3}), {"depth": 2}
+    rivals["the built-in engine at depth 2"] = Engine(), {"depth": 2}
     if options.puct:
         rivals["PUCT"] = Searcher(train(options, noise=0.25), options.simulations)
     for name, rival in rivals.items():

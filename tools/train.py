@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from pieceworks import Board, PieceKind, Rules, Strategy, mahjong, ml, pgn, polyglot
+from pieceworks import Board, PieceKind, Rules, Strategy, engine, mahjong, ml, pgn, polyglot
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 VARIANTS = "crazyhouse atomic antichess horde kingofthehill threecheck racingkings gardner shatranj"
@@ -194,6 +194,16 @@ def tiles(rng: random.Random) -> None:
         pass
 
 
+def searching(games: list[Board]) -> None:
+    with engine.Engine() as player:
+        for rules in ["chess", "crazyhouse", "capablanca", "xiangqi"]:
+            board = Board(rules=rules)
+            while board.ply() < 60 and not board.is_game_over():
+                board.push(player.play(board, nodes=3000))
+    for fen in [KIWIPETE, *(game.fen() for game in games[:10])]:
+        Board(fen).find_mate(3)
+
+
 def main() -> None:
     rng = random.Random(0)
     games = [played(rng) for _ in range(150)]
@@ -201,6 +211,7 @@ def main() -> None:
     reading(games, rng)
     learning(games)
     tiles(rng)
+    searching(games)
 
 
 if __name__ == "__main__":

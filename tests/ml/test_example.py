@@ -32,7 +32,8 @@ def matches_of(*options):
 def test_alphazero_runs():
     sizes = "--generations", 1, "--games", 8, "--simulations", 4, "--match", 4
     games = {rival: sum(counts) for rival, counts in matches_of(*sizes, "--puct").items()}
-    assert games == {"its untrained self": 8, "PUCT": 8}
+    engines = [f"the built-in engine at {level}" for level in ("Skill 3", "depth 2")]
+    assert games == dict.fromkeys(["its untrained self", *engines, "PUCT"], 8)
 
 
 @pytest.mark.slow
