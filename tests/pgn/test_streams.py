@@ -160,8 +160,20 @@ def test_a_file_that_was_left_part_way_is_not_taken_up_another_way(times):
         lambda file: scan_games(file).to_arrow(),
     ):
         next(read_games(file := io.BytesIO(SAMPLE * times)))
-        with pytest.raises(PieceworksError, match="seek"):
+        with pytest.raises(PieceworksError, match=r"in part.*scan_games\(read_games.*seek"):
             other(file)
+        assert next(read_games(file)) == GAMES[1]
+
+
+def test_games_that_were_read_ahead_are_not_passed_over_when_the_file_grows(path):
+    with path.open() as file:
+        next(read_games(file))
+        path.write_bytes(SAMPLE * 2)
+        with pytest.raises(PieceworksError, match="in part"):
+            scan_games(file).to_arrow()
+        file.seek(0)
+        next(read_games(file))
+        assert scan_games(read_games(file)).to_arrow().num_rows == 7
 
 
 def test_an_error_does_not_end_a_loop_quietly():

@@ -69,6 +69,12 @@ class _Stream:
     """Each reading begins where the file stood at first, or is refused."""
 
     def __init__(self, name: str, account: Account, start: int | None, *, follows_us: bool) -> None:
+        if follows_us and account.paused:
+            raise _UsedUpError(
+                f"{name} has been read already, in part, by read_games, which reads ahead of the "
+                "games that it gives. For the rest, call read_games with the same options: a table "
+                f"takes that as its source, as in scan_games(read_games(file)). For all, {_REWIND}"
+            )
         if follows_us and not account.is_drained:
             raise _UsedUpError(
                 f"{name} has been read already, to somewhere past the last game given: {_REWIND}"
@@ -99,7 +105,10 @@ class _Stream:
                 elif last is token:
                     account.is_drained = True
                 elif self.must_hold_more:
-                    raise _UsedUpError(f"{self._name} has been read already, to its end: {_REWIND}")
+                    raise _UsedUpError(
+                        f"{self._name} has been read already, to its end, which may be past the "
+                        f"last game given: {_REWIND}"
+                    )
             return utf8(data) if isinstance(data, str) else bytes(data)
 
         return read
