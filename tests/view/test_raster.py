@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
-from pieceworks import Board, LimitError, Piece, PieceworksError
+from pieceworks import Board, LimitError, Piece, PieceworksError, PieceworksWarning
 from pieceworks.mahjong import Hand, Table, Tile
 from pieceworks.pgn import Game, parse_games
 from pieceworks.view import heatmap
@@ -15,6 +15,7 @@ LIGHT, DARK = (0xEF, 0xE0, 0xC3), (0xB4, 0x8A, 0x64)
 (GAME,) = parse_games('[White "Ann"] 1. f3 {[%cal Rd8h4]} e5 2. g4 Qh4# 0-1')
 
 
+@pytest.mark.filterwarnings("ignore:no font")
 def test_every_picture_can_be_saved(tmp_path):
     things = [Board(), Piece("n"), Board().explain("Ra3"), Board().explain("?"), GAME, Tile(0)]
     pictures = [thing.svg(size=150) for thing in [*things, Hand("11m"), Table(seed=1)]]
@@ -51,6 +52,38 @@ def test_labels_need_no_font_of_the_system_s(monkeypatch):
     pixels = np.asarray(Board().svg(size=440, caption="Ян " * 40).to_image().convert("L"))
     assert pixels[30:400, 4:17].min() < 120  # the ranks
     assert pixels[445:, 20:420].min() < 120 < pixels[445:-9, :9].min()  # the caption, within bounds
+
+
+def test_characters_that_no_font_has_are_named_once(tmp_path, monkeypatch, recwarn):
+    import resvg_py
+
+    draw = resvg_py.svg_to_bytes
+    alone = {"skip_system_fonts": True}
+    monkeypatch.setattr(resvg_py, "svg_to_bytes", lambda **options: draw(**options | alone))
+    Board(rules="xiangqi").svg(size=50, caption="Ян ★□ ش é\u200d\u3000<&>").to_image()
+    assert not recwarn
+    (game,) = parse_games('[White "許銀川"] [Black "Ян 許"] 1. e4 e5 *')
+    picture = game.svg(size=50)
+    for use in (
+        lambda: picture.save(tmp_path / "a.png"),
+        lambda: picture.plot(Figure(figsize=(1, 1)).subplots()),
+        lambda: game.gif(tmp_path / "a.gif", size=50),
+    ):
+        with pytest.warns(PieceworksWarning, match="has '許銀川',") as caught:
+            use()
+        assert [warning.filename for warning in caught] == [__file__]
+    many = "".join(map(chr, range(0x4E00, 0x4E46)))
+    with pytest.warns(PieceworksWarning, match=many):
+        Board().svg(size=50, caption=many).to_image()
+
+
+def test_an_unknown_option_is_refused_in_the_method_s_name(tmp_path):
+    things = [Board(), Piece("n"), Board().explain("Ra3"), Board().explain("?"), GAME, Tile(0)]
+    for thing in [*things, Hand("11m"), Table(seed=1)]:
+        with pytest.raises(TypeError, match=rf"^{type(thing).__name__}\.svg\(\) .*'board'"):
+            thing.svg(board=1)
+    with pytest.raises(TypeError, match=r"^Game\.gif\(\) has no option 'ply', only .*start, end"):
+        GAME.gif(tmp_path / "a.gif", ply=2)
 
 
 def test_a_grid_of_plots():

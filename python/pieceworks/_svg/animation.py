@@ -8,7 +8,7 @@ from .._errors import LimitError, PieceworksError
 from .._extras import require
 from . import options, raster
 from .annotations import Game
-from .chess import SIZE, game_diagram
+from .chess import SIZE, board_diagram, game_diagram
 from .diagram import BLUE, GREEN, RED, YELLOW, Diagram
 from .markup import PAPER
 
@@ -49,6 +49,7 @@ def _palette(sample: "Image") -> "Image":
     return palette
 
 
+@options.behind("Game.gif", board_diagram)
 def game_gif(
     game: Game,
     path: str | os.PathLike[str],
@@ -74,14 +75,14 @@ def game_gif(
             drawn.caption(_latest_move(game, ply), lines=1)
         return drawn
 
-    def pixels(drawn: Diagram) -> "Image":
-        image = raster.image(drawn.finish(size, ""))
+    def pixels(drawn: Diagram, warns: bool = False) -> "Image":
+        image = raster.image(drawn.finish(size, ""), warns=warns)
         paper = pillow.new("RGBA", image.size, PAPER)
         opaque: Image = pillow.alpha_composite(paper, image).convert("RGB")
         return opaque
 
     # With one palette for all frames, nothing flickers, and only what moves is stored.
-    sample = pixels(_with_every_mark(diagram(plies[0])))
+    sample = pixels(_with_every_mark(diagram(plies[0])), warns=True)
     if len(plies) > (most := _MOST_PIXELS // (sample.width * sample.height)):
         raise LimitError(
             f"a GIF of this size has at most {most} frames, not {len(plies)}: "

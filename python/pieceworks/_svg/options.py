@@ -1,15 +1,18 @@
 """Reading the options that pictures take."""
 
+import functools
+import inspect
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import inf, isfinite
 from numbers import Real
 from operator import index
-from typing import Any, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, ParamSpec, SupportsIndex, TypeAlias, TypeVar
 
 from .._core.chess import type_name
 from .._errors import PieceworksError
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 SquareLike: TypeAlias = SupportsIndex | str
@@ -36,6 +39,29 @@ _CSS_COLORS = frozenset((_CSS_NAMES + _CSS_NAMES.replace("gray", "grey")).split(
 _CSS_NOTATION = re.compile(
     r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})|(rgb|hsl)a?\( *[0-9.]+%?([ ,/]+[0-9.]+%?){2,3} *\)"
 )
+
+
+def behind(method: str, *more: Callable[..., object]) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Refuse unknown options in the name of the public `method`. `more` are passed the rest."""
+
+    def decorate(draw: Callable[P, T]) -> Callable[P, T]:
+        known = [
+            name
+            for function in (draw, *more)
+            for name, parameter in inspect.signature(function).parameters.items()
+            if parameter.kind is parameter.KEYWORD_ONLY
+        ]
+
+        @functools.wraps(draw)
+        def checked(*args: P.args, **given: P.kwargs) -> T:
+            for name in given:
+                if name not in known:
+                    raise TypeError(f"{method}() has no option {name!r}, only {', '.join(known)}")
+            return draw(*args, **given)
+
+        return checked
+
+    return decorate
 
 
 def wrong_type(name: str, expected: str, value: object) -> TypeError:

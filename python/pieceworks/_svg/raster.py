@@ -3,11 +3,14 @@
 import io
 import os
 import re
+from functools import lru_cache
+from html import escape, unescape
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from .._errors import LimitError, PieceworksError
 from .._extras import require
+from .._warn import warn
 from . import options
 
 if TYPE_CHECKING:
@@ -21,7 +24,9 @@ _SIZE = re.compile(r'<svg [^>]*? width="([^"]+)" height="([^"]+)"')
 _FONT_SIZE = re.compile(r'(<text [^>]*font-size=")([^"]+)')
 _FONT = "DejaVu Sans"
 _FONT_SCALE = 0.88  # it is that much wider than the fonts that pictures are laid out for
-_FOREIGN = re.compile("[^\0-\u052f\u2010-\u2026]")  # past Latin, Greek and Cyrillic
+_TEXT = re.compile(r"<text [^>]*>([^<]*)")
+_NO_CHARACTER = "\U0010ffff"
+_CELL, _COLUMNS = 48, 32  # of the sheet on which characters are tried
 
 
 def _fonts() -> list[str]:
@@ -39,29 +44,65 @@ def _size(picture: str) -> tuple[float, float]:
     return float(found[1]), float(found[2])
 
 
-def png(picture: str, zoom: float = 1) -> bytes:
-    resvg = require("resvg_py", "images")
+def _render(picture: str, zoom: float, *, with_system: bool) -> bytes:
+    fonts = _fonts()
+    data = require("resvg_py", "images").svg_to_bytes(
+        svg_string=picture,
+        zoom=zoom,
+        font_files=fonts,
+        sans_serif_family=_FONT,
+        style_sheet=f'text {{ font-family: "{_FONT}", Helvetica, Arial }}',
+        skip_system_fonts=bool(fonts) and not with_system,
+    )
+    return bytes(data)
+
+
+def _lacking(characters: str, *, with_system: bool) -> str:
+    """Those that come out as the same empty box as a character that no font has."""
+    if not characters:
+        return ""
+    tried = _NO_CHARACTER + characters
+    corners = [(n % _COLUMNS * _CELL, n // _COLUMNS * _CELL) for n in range(len(tried))]
+    texts = "".join(
+        f'<text x="{x + 12}" y="{y + 32}" font-size="20">{escape(character)}</text>'
+        for character, (x, y) in zip(tried, corners, strict=True)
+    )
+    size = f'width="{_COLUMNS * _CELL}" height="{corners[-1][1] + _CELL}"'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{texts}</svg>'
+    data = _render(svg, 1, with_system=with_system)
+    sheet = require("PIL.Image", "images").open(io.BytesIO(data))
+    box, *cells = (sheet.crop((x, y, x + _CELL, y + _CELL)).tobytes() for x, y in corners)
+    return "".join(one for one, cell in zip(characters, cells, strict=True) if cell == box)
+
+
+@lru_cache(maxsize=256)
+def _foreign(characters: str) -> str:
+    """Those that need the system's fonts, which can be slow to load."""
+    return _lacking(characters, with_system=False)
+
+
+def png(picture: str, zoom: float = 1, *, warns: bool = True) -> bytes:
+    require("resvg_py", "images")
     width, height = (side * zoom for side in _size(picture))
     if not 1 <= min(width, height) <= max(width, height) <= MOST_PIXELS:
         raise LimitError(
             f"an image has 1 to {MOST_PIXELS} pixels on a side, not {width:g} by {height:g}: "
             "give the picture another size="
         )
-    fonts = _fonts()
-    data = resvg.svg_to_bytes(
-        svg_string=_FONT_SIZE.sub(lambda m: f"{m[1]}{float(m[2]) * _FONT_SCALE:g}", picture),
-        zoom=zoom,
-        font_files=fonts,
-        sans_serif_family=_FONT,
-        style_sheet=f'text {{ font-family: "{_FONT}", Helvetica, Arial }}',
-        skip_system_fonts=bool(fonts) and not _FOREIGN.search(picture),
-    )
-    return bytes(data)
+    written = dict.fromkeys(unescape("".join(_TEXT.findall(picture))))
+    foreign = _foreign("".join(one for one in written if one > "~"))
+    if warns and (missing := _lacking(foreign, with_system=True)):
+        warn(
+            f"no font on this system has {missing!r}, so the image has empty boxes there: install "
+            "one that does, such as Noto Sans CJK for Chinese, or give another caption="
+        )
+    fitted = _FONT_SIZE.sub(lambda m: f"{m[1]}{float(m[2]) * _FONT_SCALE:g}", picture)
+    return _render(fitted, zoom, with_system=bool(foreign))
 
 
-def image(picture: str, zoom: float = 1) -> "Image":
+def image(picture: str, zoom: float = 1, *, warns: bool = True) -> "Image":
     pillow = require("PIL.Image", "images")
-    pixels: Image = pillow.open(io.BytesIO(png(picture, zoom))).convert("RGBA")
+    pixels: Image = pillow.open(io.BytesIO(png(picture, zoom, warns=warns))).convert("RGBA")
     return pixels
 
 
