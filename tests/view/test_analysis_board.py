@@ -91,6 +91,33 @@ def test_comments_marks_and_glyphs(send):
     assert game(tree.pgn()) == tree
 
 
+@pytest.mark.parametrize("text", ["was [%clk 0:00:01] here", "[%eval 9] [%csl Ra1]", "[%clk 0:01"])
+def test_a_typed_command_stays_text(send, text):
+    widget = view.GameWidget(tree := game("1. e4 {[%clk 0:03:00]} *"), ply=1)
+    shown = send(widget, "comment", node=widget._view["node"], text=text)
+    assert shown["comment"] == text.replace("[%", "[ %") and "as text" in shown["status"]
+    saved = game(tree.pgn())
+    assert (saved.clocks, saved.evals, saved) == ([180], [None], tree)
+
+
+@pytest.mark.filterwarnings("ignore::pieceworks.PieceworksWarning")
+def test_a_bad_game_takes_no_edit_until_it_is_accepted(send):
+    bad = game(text := "1. e4 e5 (1... c5) 2. Ke3 Nf6 3. d4 1-0\n")
+    widget = view.GameWidget(bad, ply=1)
+    details = {"text": "d4", "source": "g1", "target": "f3", "color": "red", "nag": 1}
+    for action in ("type", "drag", "mark", "glyph", "comment", "delete", "promote_line"):
+        widget.ply = 1
+        assert not send(widget, "type", text="c5")["refused"]  # which only goes there
+        shown = send(widget, action, node=widget._view["node"], **details)
+        assert shown["refused"] and "game.error = None" in shown["status"]
+        assert bad.pgn() == text
+    bad.error = None
+    send(widget, "drag", **details)
+    assert movetext(bad) == "1. e4 e5 ( 1... c5 2. Nf3 ) 1-0"
+    assert send(widget, "delete")["status"] == "Deleted 1 move, 2. Nf3. Undo restores it."
+    assert send(widget, "undo")["status"] == "Variation: 2. Nf3"
+
+
 def edit_at_random(send, widget, rng):
     widget.node = node = rng.choice([widget.game.root, *widget.game.walk()])
     match rng.randrange(5):

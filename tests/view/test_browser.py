@@ -201,6 +201,47 @@ def test_analysing_with_the_mouse_and_the_keys(bench):
     assert set(bench.page.evaluate("passedOn")) <= {"Control"}
 
 
+def test_erasing_a_typed_move_deletes_none_of_the_game(bench):
+    (game,) = parse_games("1. e4 e5 (1... c5) 2. Nf3 (2. f4 d5) Nc6 *")
+    widget = bench.show(view.GameWidget(game, ply=2))
+    widget.focus()
+    bench.press(*"d4", "Enter", "ArrowLeft")
+    whole = game.pgn()
+    bench.press("N", "Home", "Delete", "Delete")
+    bench.press(*"Nx", "Backspace", "Backspace", "Delete", "Control+z")
+    assert game.pgn() == whole and "d4" in whole
+    bench.press("Escape", "Delete")
+    told = "Deleted 6 moves, from 1… e5 on. Undo restores them."
+    assert widget.get_by_role("status").inner_text() == told
+    bench.press("Control+z", *"a3", "Enter", "Control+z")
+    assert game.pgn() == whole
+
+
+def test_the_comment_that_opens_a_variation(bench):
+    (game,) = parse_games("1. e4 e5 ({Better is} 1... c5 {sharp} 2. c3) *")
+    widget = bench.show(view.GameWidget(game, ply=1))
+    button(bench, "Play 1… c5")
+    widget.get_by_label("Comment before 1… c5").click()
+    bench.press("End", *" 1", "Enter")
+    assert "( { Better is 1 } 1... c5 { sharp } 2. c3 )" in game.pgn()
+    bench.press("Control+z")
+    assert widget.get_by_label("Comment before 1… c5").input_value() == "Better is"
+    bench.press("ArrowRight")
+    assert widget.locator("textarea:visible").count() == 1
+
+
+@pytest.mark.filterwarnings("ignore::pieceworks.PieceworksWarning")
+def test_a_bad_game_is_refused_at_the_first_letter(bench):
+    (bad,) = parse_games("1. e4 e5 2. Ke3 *")
+    widget = bench.show(view.GameWidget(bad, ply=2))
+    (box := widget.get_by_label("Comment on 1… e5")).click()
+    bench.press("a")
+    assert "game.error = None" in widget.get_by_role("status").inner_text()
+    (verdict := widget.get_by_label("Judge the position")).select_option("unclear position")
+    bench.settle()
+    assert box.input_value() == verdict.input_value() == ""
+
+
 @pytest.mark.parametrize("editable", [True, False])
 def test_a_long_comment_is_shown_whole(bench, editable):
     (game,) = parse_games(f"1. e4 e5 {{{'many words ' * 200}}} 2. d4 *")

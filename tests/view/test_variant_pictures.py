@@ -4,7 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 from pieceworks import Board, Move, PieceworksError, Rules
-from pieceworks.view import BoardWidget, Selection, heatmap
+from pieceworks.pgn import Game
+from pieceworks.view import BoardWidget, GameWidget, Selection, heatmap
 
 WIDE = Rules(size=(6, 4), start="k5/6/6/K4R")
 POCKETS = "4k3/8/8/8/8/8/8/4K3[NPPq] w"
@@ -32,6 +33,18 @@ def test_nothing_is_drawn_off_a_small_board():
         board.svg(squares=["h8"])
     with pytest.raises(PieceworksError, match="h8 has a value"):
         heatmap({"h8": 1}, board=board)
+
+
+def test_red_is_a_side_in_xiangqi():
+    board = Board(rules="xiangqi")
+    assert board.svg(orientation="red") == board.svg() != board.svg(orientation="black")
+    assert heatmap({"a1": 1}, board=board, orientation="red") == heatmap({"a1": 1}, board=board)
+    assert not BoardWidget(board, orientation="red").flipped
+    assert GameWidget(Game(board=board), orientation="Red", flipped=True).flipped
+    with pytest.raises(PieceworksError, match="must be red or black"):
+        board.svg(orientation="green")
+    with pytest.raises(PieceworksError, match="must be white or black"):
+        Board().svg(orientation="red")
 
 
 def test_pockets_and_checks_are_shown():

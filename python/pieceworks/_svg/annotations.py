@@ -9,6 +9,7 @@ from .diagram import side_name
 from .geometry import squares_of
 
 _COMMAND = re.compile(r"\[%(\w+)(\s[^\[\]]*)?\]")
+_OPENER = re.compile(r"\[(?=%\w)")
 _DRAWING = ("cal", "csl")
 _MARK = re.compile(r"([GRBY])([a-l](?:10|[1-9]))([a-l](?:10|[1-9]))?")
 _COLORS = {"G": "green", "R": "red", "B": "blue", "Y": "yellow"}
@@ -78,10 +79,15 @@ def prose(comment: str) -> str:
     return " ".join(filter(None, (part.strip() for part in _COMMAND.split(comment)[::3])))
 
 
+def as_prose(words: str) -> str:
+    """`words`, with a space that keeps any program from taking a `[%` in them for a command."""
+    return _OPENER.sub("[ ", words.strip())
+
+
 def with_prose(comment: str, words: str) -> str:
     """`comment` with other words, and the same commands."""
     commands = [found[0] for found in _COMMAND.finditer(comment)]
-    return " ".join(filter(None, [words.strip(), *commands]))
+    return " ".join(filter(None, [as_prose(words), *commands]))
 
 
 def with_mark(comment: str, tail: str, head: str, color: str) -> str:

@@ -46,13 +46,18 @@ def _piece_drawing(piece: Piece, halo: bool = False, is_xiangqi: bool = False) -
 piece_drawing = lru_cache(maxsize=256)(_piece_drawing)
 
 
-def black_below(orientation: object, flipped: object) -> bool:
+def black_below(orientation: object, flipped: object, rules: Rules) -> bool:
     if not isinstance(orientation, str | int):
         raise options.wrong_type("orientation", "a colour", orientation)
+    first = side_name(Color.WHITE, rules).lower()
+    if str(orientation).lower() == first:
+        orientation = Color.WHITE
     try:
         color = Color(orientation)  # type: ignore[arg-type]  # it reads names too
     except ValueError:
-        raise PieceworksError(f"orientation must be white or black, not {orientation!r}") from None
+        raise PieceworksError(
+            f"orientation must be {first} or black, not {orientation!r}"
+        ) from None
     return (color == Color.BLACK) != options.flag("flipped", flipped)
 
 
@@ -81,7 +86,7 @@ class Diagram:
         self.is_xiangqi = xiangqi.is_played(self.rules)
         self._files, self._ranks = size = self.rules.size
         self.width, self.height = self._files * SQUARE, self._ranks * SQUARE
-        turned = black_below(orientation, flipped)
+        turned = black_below(orientation, flipped, self.rules)
         self.geometry = Geometry(SQUARE, (SQUARE / 2, SQUARE / 2), turned, size=size)
         self.squares = squares_of(size)
         self._margin = _MARGIN if options.flag("coordinates", coordinates) else 0

@@ -67,11 +67,12 @@ class BoardWidget(ChessWidget):
         flipped: bool = False,
     ) -> None:
         self._opponent = _checked(opponent)
-        self._theirs = Color.WHITE if black_below(orientation, flipped) else Color.BLACK
         self._thinking = False
         self._names: set[str] = set()  # the variables that have held it
         self._take(Board() if board is None else board)
-        super().__init__(size, orientation, flipped)
+        turned = black_below(orientation, flipped, self.board.rules)
+        self._theirs = Color.WHITE if turned else Color.BLACK
+        super().__init__(size, turned)
         self._cell = None if self._shell is None else self._shell.execution_count
         try:
             self.refresh()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from .. import Move
 from .._core.pgn import Tree
 from ..pgn import Game, Node
 from ..pgn._document import MAIN
@@ -34,6 +35,16 @@ def twin_of(node: Node) -> Node:
     siblings = [] if node.parent is None else node.parent.children
     twin = next((one for one in siblings if one is not node and one.move == node.move), None)
     return twin or Node._of(node._game, node._tree_to_edit().repeat(node._id))
+
+
+def reached(node: Node, moves: list[Move]) -> Node | None:
+    """Where `moves` lead, if the game has them all."""
+    for move in moves:
+        child = next((one for one in node.children if one.move == move), None)
+        if child is None:
+            return None
+        node = child
+    return node
 
 
 def delete(node: Node) -> Node | None:

@@ -9,16 +9,16 @@ import traitlets
 
 from .. import Board, Color, Move, PieceworksError
 from .._svg import options
-from .._svg.annotations import drawn_marks, headline, player, prose, with_mark, with_prose
+from .._svg.annotations import as_prose, drawn_marks, headline, player, prose, with_mark, with_prose
 from .._svg.chess import SIZE, board_diagram
-from .._svg.diagram import Diagram
+from .._svg.diagram import Diagram, black_below
 from .._svg.geometry import squares_of
 from .._svg.markup import printable
 from ..engine import Engine
 from ..pgn import Game, Node
 from . import _nags
 from . import _wording as wording
-from ._editor import History, branch_of, delete, toggle_nag, twin_of
+from ._editor import History, branch_of, delete, reached, toggle_nag, twin_of
 from ._engines import Analyst
 from ._gestures import Gestures
 from ._places import draw_gestures, held, places
@@ -30,6 +30,10 @@ from ._widget import ChessWidget, script
 from ._wording import Refusal
 
 _TYPED_MARK = re.compile(r"([a-z]\d+)[ -]?([a-z]\d+)?")
+_BAD_GAME = (
+    "This game has a fault, so an edit could not be saved. "
+    "To edit what was read of it, first run game.error = None."
+)
 
 
 def _checked(engine: Engine | None) -> Engine | None:
@@ -81,7 +85,7 @@ class GameWidget(ChessWidget):
         self._history = History(game)
         self._last_played = self._sheet.stops[self._sheet.main[-1]].node
         self._stand(self._sheet.main[options.whole("ply", ply, len(self._sheet.main) - 1)])
-        super().__init__(size, orientation, flipped)
+        super().__init__(size, black_below(orientation, flipped, self._gestures.board.rules))
         self._send_score()
         self._go(self._at)
 
@@ -227,6 +231,7 @@ class GameWidget(ChessWidget):
 
     def _stand(self, index: int) -> None:
         self._at = index
+        self._news = ""  # of the last edit, which is said in place of how the game stands
         self._gestures = Gestures(self._here.board())
 
     def _go(self, index: int) -> None:
@@ -296,14 +301,14 @@ class GameWidget(ChessWidget):
             case {"action": "promote_line"} if (first := branch_of(node)) is not None:
                 self._change(first.promote)
             case {"action": "delete"} if self._at:
-                self._change(lambda: delete(node))
+                self._delete()
             case {"action": "glyph", "nag": nag} if self._at:
                 self._change(lambda: toggle_nag(node, nag))
             # The board may have moved on while the words were being typed.
             case {"action": "comment", "node": number, "text": text}:
-                for written in (one for one in self._indices if one._id == number):
-                    if text.strip() != printable(prose(written.comment)):
-                        self._rewrite(written, with_prose(written.comment, text))
+                self._comment(number, text)
+            case {"action": "write"} if self._game.error is not None:
+                self._refuse(_BAD_GAME)
             case {"action": "mark", "source": tail, "target": head, "color": color}:
                 self._rewrite(node, with_mark(node.comment, tail, head, color))
             case {"action": "mark", "text": text, "color": color}:
@@ -317,19 +322,49 @@ class GameWidget(ChessWidget):
                 with other._reporting():
                     other.refresh()
 
-    def _change(self, edit: Callable[[], Node | None]) -> None:
+    def _change(self, edit: Callable[[], Node | None], news: str = "") -> None:
         """Make one step of the history. `edit` returns where the board is to go, if anywhere."""
+        if self._game.error is not None:
+            self._refuse(_BAD_GAME)
+            return
         self._catch_up(self._history.record(self._here, edit))
+        if news and self._history.can_undo:  # an observer may have edited the game since
+            self._news = news
+            self._redraw()
+
+    def _refuse(self, words: str) -> None:
+        self._gestures.refusal = Refusal(words)
+        self._redraw()
+
+    def _delete(self) -> None:
+        stop = self._sheet.stops[self._at]
+        going = [stop]
+        for each in going:
+            going += (self._sheet.stops[index] for index in each.children)
+        news = f"Deleted {len(going):,} moves, from {stop.text} on. Undo restores them."
+        if len(going) == 1:
+            news = f"Deleted 1 move, {stop.text}. Undo restores it."
+        self._change(lambda: delete(stop.node), news)
+
+    def _comment(self, number: int, text: str) -> None:
+        nodes = (node for stop in self._sheet.stops for node in (stop.node, stop.opening) if node)
+        node = next((one for one in nodes if one._id == number), None)
+        if node is not None and text.strip() != printable(prose(node.comment)):
+            news = "" if as_prose(text) == text.strip() else "Saved as text: [% is written [ %."
+            self._rewrite(node, with_prose(node.comment, text), news)
 
     def _add(self, moves: list[Move]) -> None:
         """Moves past the end of a finished game would pass for played, and a mate decide it."""
+        if (known := reached(self._here, moves)) is not None:  # which is no edit
+            self._catch_up(known)
+            return
         node = self._here
         is_end = node is self._last_played is self._sheet.stops[self._sheet.main[-1]].node
         is_over = is_end and self._game.result != "*"
         self._change(lambda: (twin_of(node) if is_over else node).add_line(moves))
 
-    def _rewrite(self, node: Node, comment: str) -> None:
-        self._change(lambda: setattr(node, "comment", comment))
+    def _rewrite(self, node: Node, comment: str, news: str = "") -> None:
+        self._change(lambda: setattr(node, "comment", comment), news)
 
     def _type_mark(self, text: str, color: str) -> None:
         found = _TYPED_MARK.fullmatch(text.strip().lower())
@@ -337,8 +372,7 @@ class GameWidget(ChessWidget):
         if found and names.issuperset(ends := (found[1], found[2] or found[1])):
             self._rewrite(self._here, with_mark(self._here.comment, *ends, color))
         else:
-            self._gestures.refusal = Refusal("To draw, type a square, or two for an arrow: e2e4.")
-            self._redraw()
+            self._refuse("To draw, type a square, or two for an arrow: e2e4.")
 
     def _play(self, message: dict[str, Any]) -> None:
         node = self._here
@@ -388,15 +422,19 @@ class GameWidget(ChessWidget):
         threats = draw_threats(diagram, board, self._threats)
         draw_gestures(diagram, gestures)
         comment = printable(prose(stop.node.comment))
+        opening = stop.opening
         engine = self.engine
         return {
             "picture": str(diagram.finish(self._size, board.fen())),
             "size": self._size,
-            "status": printable(gestures.prompt or self._status(board)),
+            "status": printable(gestures.prompt or self._news or self._status(board)),
             "announcement": comment,
             "comment": comment,
             "move": printable(stop.text),
             "node": stop.node._id,
+            "opening": opening
+            and {"node": opening._id, "comment": printable(prose(opening.comment))},
+            "bad": self._game.error is not None,
             "position": self._position(),
             "flipped": self.flipped,
             "stop": self._at,

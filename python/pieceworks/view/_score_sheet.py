@@ -27,6 +27,7 @@ class Stop(NamedTuple):
     main_ply: int  # how much of the way here is the main line
     text: str
     clocks: tuple[float | None, float | None]  # by colour: Black's, then White's
+    opening: Node | None = None  # at a variation's first move: what has the comment before it
 
 
 class Reading(NamedTuple):
@@ -119,16 +120,19 @@ class ScoreSheet:
         """Enter a line's moves, yielding each variation where it is to be entered."""
         self._comment(line.initial_comment)
         interrupted = True  # Black's move then needs its number too
+        opening = None if is_main else line.root
         for variations in line.variations:
-            stop = self._move(next(self._nodes), parent, is_main, interrupted)
+            stop = self._move(next(self._nodes), parent, is_main, interrupted, opening)
             interrupted = self._comment(self.stops[stop].node.comment) or bool(variations)
             for variation in variations:
                 self.entries.append({"kind": "open"})
                 yield variation, parent
                 self.entries.append({"kind": "close"})
-            parent = stop
+            parent, opening = stop, None
 
-    def _move(self, node: Node, parent: int, is_main: bool, numbered: bool) -> int:
+    def _move(
+        self, node: Node, parent: int, is_main: bool, numbered: bool, opening: Node | None
+    ) -> int:
         before = self.stops[parent]
         index = len(self.stops)
         moves, is_black = divmod(self._first + before.depth, 2)
@@ -143,7 +147,7 @@ class ScoreSheet:
             black, white = (clock, white) if is_black else (black, clock)
         depth = before.depth + 1
         main_ply = before.main_ply + is_main
-        self.stops.append(Stop(node, parent, [], depth, main_ply, name, (black, white)))
+        self.stops.append(Stop(node, parent, [], depth, main_ply, name, (black, white), opening))
         before.children.append(index)
         is_mate = san.endswith("#") and node.board().is_checkmate()
         self.readings.append(reading(node.eval, mover, is_mate))

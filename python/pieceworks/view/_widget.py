@@ -14,9 +14,7 @@ import traitlets
 from IPython.core.getipython import get_ipython
 from IPython.display import publish_display_data
 
-from .. import Color
 from .._svg import options
-from .._svg.diagram import black_below
 from .._svg.markup import printable
 from ..engine import Engine
 from . import _still
@@ -168,8 +166,8 @@ class ChessWidget(Widget):
     So a new widget ends the processes of the others' engines, which start again if they are needed.
     """
 
-    def __init__(self, size: float, orientation: Color | str, flipped: bool) -> None:
-        self._flipped = black_below(orientation, flipped)
+    def __init__(self, size: float, flipped: bool) -> None:
+        self._flipped = flipped
         super().__init__(size)
         for other in self._all_open():
             other._spare_engines(kept=self._engines())

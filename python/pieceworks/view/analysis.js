@@ -37,8 +37,9 @@ function engineLines(parent, { send }) {
   };
 }
 
-// The comment of the move shown, whole. It is saved by Enter, or by leaving it.
-function commentBox(parent, { root, send }) {
+// A comment, whole. It is saved by Enter, or by leaving it. `find` gives a view's node, its
+// comment and a name for that, or null if the view has no place for this comment.
+function commentBox(parent, { root, send }, find) {
   const text = add(parent, "div", "pw-note");
   const field = describe(add(parent, "textarea", "pw-note pw-entry"), { rows: 1 });
   let [shown, draft] = [null, null]; // the view, and the node that is being written of
@@ -48,12 +49,14 @@ function commentBox(parent, { root, send }) {
   };
   const draw = (view) => {
     shown = view;
-    text.hidden = view.editable || !view.comment;
-    field.hidden = !view.editable;
-    text.textContent = view.comment;
-    if (draft === null) field.value = view.comment;
-    const name = view.stop ? `Comment on ${view.move}` : "Comment before the first move";
-    describe(field, { placeholder: name, "aria-label": name });
+    const { comment = "", name = "" } = find(view) ?? {};
+    text.hidden = view.editable || !comment;
+    field.hidden = !view.editable || (!name && draft === null);
+    text.textContent = comment;
+    if (draft === null) {
+      field.value = comment;
+      describe(field, { placeholder: name, "aria-label": name });
+    }
     fit();
   };
   const save = () => {
@@ -61,8 +64,14 @@ function commentBox(parent, { root, send }) {
       send({ action: "comment", node: draft, text: field.value }, () => draw(shown));
     draft = null;
   };
+  // A bad game is refused at the first letter, before there are words to lose.
+  field.addEventListener("beforeinput", (event) => {
+    if (!shown.bad) return;
+    event.preventDefault();
+    send({ action: "write" });
+  });
   field.addEventListener("input", () => {
-    draft ??= shown.node;
+    draft ??= find(shown).node;
     fit();
   });
   field.addEventListener("blur", save);
@@ -113,7 +122,7 @@ function editTools(parent, { root, send }, glyphs) {
   const verdict = addSelect(lists, "Judge the position", [["", "Position"], ...verdicts]);
   let [judged, editable] = ["", false];
   verdict.addEventListener("change", () =>
-    send({ action: "glyph", nag: Number(verdict.value || judged) }),
+    send({ action: "glyph", nag: Number(verdict.value || judged) }, () => (verdict.value = judged)),
   );
   const pens = PENS.map((color) => [color, `Draw in ${color}`]);
   const chosen = addSelect(lists, "Move or draw", [["", "Move pieces"], ...pens]);
@@ -121,17 +130,18 @@ function editTools(parent, { root, send }, glyphs) {
     root.classList.toggle("pw-drawing", Boolean(chosen.value)),
   );
 
+  // One Delete too many, or an undo of the erasing, is meant for a box even once that is empty.
+  onKeys(
+    root,
+    { Delete: sends("delete") },
+    (event) => editable && !isField(event.target) && !event.repeat,
+  );
   const keys = {
-    Delete: sends("delete"),
     "Ctrl+z": sends("undo"),
     "Ctrl+Shift+z": sends("redo"),
     "Ctrl+y": sends("redo"),
   };
-  onKeys(
-    root,
-    keys,
-    (event) => editable && !isWriting(event) && !(event.repeat && event.key === "Delete"),
-  );
+  onKeys(root, keys, (event) => editable && !isWriting(event) && !event.target.isTypedIn);
 
   // The right button draws as on Lichess: Shift or Ctrl for red, Alt for blue, and both for yellow.
   const pen = ({ button, shiftKey, ctrlKey, altKey }) => {

@@ -131,7 +131,12 @@ function render({ model, el }) {
     return { kind, button: addButton(aids, text, label, sends("threats", { kind })) };
   });
   const threatened = describe(add(below, "div", "pw-threats"), { "aria-live": "polite" });
-  const comment = commentBox(below, parts);
+  const comments = [
+    ({ opening, move }) => opening && { ...opening, name: `Comment before ${move}` },
+    ({ node, comment, stop, move }) => {
+      return { node, comment, name: stop ? `Comment on ${move}` : "Comment before the first move" };
+    },
+  ].map((find) => commentBox(below, parts, find));
 
   const steps = {
     Home: start,
@@ -181,7 +186,7 @@ function render({ model, el }) {
   // The list has no size until it is on the page, which is after it is drawn.
   const resizing = new ResizeObserver(() => {
     reveal();
-    comment.fit();
+    comments.forEach((box) => box.fit());
   });
   resizing.observe(list);
   parts.stops.push(() => resizing.disconnect());
@@ -214,7 +219,7 @@ function render({ model, el }) {
     root.classList.toggle("pw-fixed", !view.editable);
     picture.setAttribute("aria-hidden", view.editable);
     tools.draw(view);
-    comment.draw(view);
+    comments.forEach((box) => box.draw(view));
     for (const { kind, button } of threats) {
       button.setAttribute("aria-pressed", view.threats.kinds.includes(kind));
     }

@@ -185,8 +185,13 @@ function playable(parts, pen = () => null) {
       const [text, color] = [entry.value, pen(event)];
       if (text.trim()) send({ action: color ? "mark" : "type", text, color });
       entry.value = "";
+      entry.isTypedIn = false;
     },
   });
+  // From the first letter until Enter, undo is the box's own, even if all has been erased.
+  entry.addEventListener("input", () => (entry.isTypedIn = true));
+  entry.addEventListener("blur", () => (entry.isTypedIn = Boolean(entry.value)));
+  claimKeys(entry, (event) => entry.isTypedIn && !isPlain(event) && /^[zy]$/i.test(event.key));
   // Anywhere else in the widget, a letter begins a move.
   claimKeys(
     root,
