@@ -52,6 +52,12 @@ def mahjong_text() -> object:
     return _text
 
 
+def mahjong_review(rows: list[tuple[int, str, str, float, float, bool]]) -> object:
+    from .mahjong._review import Review
+
+    return Review(rows)
+
+
 def python_chess() -> object:
     from . import _python_chess
 

@@ -188,7 +188,7 @@ impl Hand {
         self.void.filter(|&void| self.counts.in_suit(void) > 0)
     }
 
-    fn legal_discards(&self) -> impl Iterator<Item = Kind> + Clone + use<> {
+    pub(super) fn legal_discards(&self) -> impl Iterator<Item = Kind> + Clone + use<> {
         let forced = self.void_held();
         self.counts.kinds().filter(move |kind| forced.is_none_or(|suit| kind.suit() == suit))
     }

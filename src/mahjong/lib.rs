@@ -8,6 +8,7 @@ mod action;
 pub mod advice;
 mod counts;
 mod error;
+pub mod expert;
 pub mod greedy;
 pub mod hand;
 pub mod lines;

@@ -2,7 +2,7 @@
 
 use super::error::TextFault;
 use super::tile::TILES;
-use super::{Kind, Suit, TileError};
+use super::{Kind, Meld, Melds, Suit, TileError};
 use base::text::excerpt;
 
 enum Symbol {
@@ -105,6 +105,25 @@ pub fn parse_tile(text: &str) -> Result<Kind, TileError> {
         [kind] => Ok(kind),
         ref kinds => Err(TileError::NotOneTile { text: excerpt(text), count: kinds.len() }),
     }
+}
+
+/// Reads melds as a table prints them: a concealed kong in round brackets, and any other bare or in
+/// square ones.
+pub fn parse_melds(text: &str) -> Result<Melds, TileError> {
+    let mut melds = Vec::new();
+    let mut rest = text;
+    while !rest.is_empty() && melds.len() <= 4 {
+        let bracketed = rest.split_once(['(', '（']).and_then(|(open, more)| {
+            more.split_once([')', '）']).map(|(concealed, more)| (open, Some(concealed), more))
+        });
+        let (open, concealed, more) = bracketed.unwrap_or((rest, None, ""));
+        melds.extend(Meld::split(&parse_tiles(&open.replace(['[', ']'], " "))?)?);
+        if let Some(concealed) = concealed {
+            melds.push(Meld::new(&parse_tiles(concealed)?, true)?);
+        }
+        rest = more;
+    }
+    Melds::of(&melds)
 }
 
 /// Reads a suit's letter, Chinese character or English name.

@@ -28,6 +28,14 @@ impl Mode {
         }
     }
 
+    /// The tiles that the wall has once the hands are dealt.
+    pub const fn draws(self) -> usize {
+        match self {
+            Self::FourPlayer => 55,
+            Self::ThreePlayer => 32,
+        }
+    }
+
     /// The suit that is left in the box.
     pub(crate) const fn missing_suit(self) -> Option<Suit> {
         match self {
@@ -64,6 +72,16 @@ impl PassDirection {
     /// As logs have it, such as "across".
     pub const fn name(self) -> &'static str {
         ["next", "across", "previous", "seeded"][self as usize]
+    }
+
+    /// How many seats on the tiles go. `roll` is asked only if the direction is seeded.
+    pub(crate) fn distance(self, seats: usize, roll: impl FnOnce() -> usize) -> usize {
+        match self {
+            Self::Next => 1,
+            Self::Across => 2,
+            Self::Previous => seats - 1,
+            Self::Seeded => roll(),
+        }
     }
 }
 

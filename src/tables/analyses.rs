@@ -18,7 +18,7 @@ pub struct Analysed {
     pub error: Option<String>,
 }
 
-fn column<B: Of<T>, T>(values: impl Iterator<Item = Option<T>>) -> ArrayRef {
+pub(crate) fn column<B: Of<T>, T>(values: impl Iterator<Item = Option<T>>) -> ArrayRef {
     let mut builder = B::default();
     builder.extend(values);
     Builder::finish(builder)

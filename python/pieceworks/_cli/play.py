@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING
 
 from .._errors import PieceworksError
 from .flags import add_output_flags
+from .mahjong import add_rollouts_flag, add_rule_flags, advice_lines, rules_of
 
 if TYPE_CHECKING:
-    from ..mahjong import Event, Table, TableRules
+    from ..mahjong import Event, Table
     from ..mahjong._matches import Policy
 
 _HELP = """\
 Type a tile to discard it (3s, 三条), or: pung, kong, win, pass, void m, give 1s 2s 3s.
-  advice  what each action is worth     auto  let the baseline choose
+  advice  what each action is worth     auto  let the expert choose
   table   show the table again          quit  leave"""
 
 
@@ -31,70 +32,37 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     add("--seat", type=int, default=0, help="yours; seat 0 deals first (default: 0)")
     add("--seed", type=int, help="fixes the walls (default: a new one)")
     add("--deals", type=int, default=1, help="how many to play (default: 1)")
-    add("--bots", choices=("greedy", "advised"), default="greedy", help="advised are stronger")
-    add("--rollouts", type=_rollouts, default=200, help="worlds for each advice (default: 200)")
+    bots = ("greedy", "expert", "advised")
+    add("--bots", choices=bots, default="expert", help="weakest first (default: expert)")
+    add_rollouts_flag(parser)
     add("--save", metavar="FILE", help="write the logs there, as JSON Lines")
     add_output_flags(parser)
-    add = parser.add_argument_group("rules").add_argument
-    add("--blood-river", action="store_true", help="winners stay in play")
-    add("--pass-three", action="store_true", help="pass three tiles before play")
-    add("--pass-direction", choices=("next", "across", "previous", "seeded"), help="to whom")
-    add("--fan", type=_fan, action="append", default=[], metavar="PATTERN=N", help="repeatable")
-    add("--fan-cap", type=int, default=3, metavar="N", help="default: 3")
-    add("--min-fan", type=int, default=0, metavar="N", help="for a win on a discard")
-    add("--self-draw-doubles", action="store_true", help="instead of adding 1")
-    add("--kong-to-winner", action="store_true", help="a returned kong's payment")
-    add("--late-kong-paid", action="store_true", help="even if the tile was not just drawn")
+    add_rule_flags(parser)
     parser.set_defaults(run=_run)
 
 
-def _fan(text: str) -> tuple[str, int]:
-    name, _, fan = text.partition("=")
-    if not fan.strip().isdecimal():
-        raise argparse.ArgumentTypeError(f"expected such as 'all pungs=2', not {text!r}")
-    return name.strip(), int(fan)
-
-
-def _rollouts(text: str) -> int:
-    if not (text.isdecimal() and 1 <= int(text) <= 1_000_000):
-        raise argparse.ArgumentTypeError(f"expected a number from 1 to 1000000, not {text!r}")
-    return int(text)
-
-
-def _rules(args: argparse.Namespace) -> TableRules:
-    from ..mahjong import TableRules
-
-    return TableRules(
-        fan_cap=args.fan_cap,
-        pass_three=args.pass_three or args.pass_direction is not None,
-        self_draw_doubles=args.self_draw_doubles,
-        kong_to_winner=args.kong_to_winner,
-        late_kong_paid=args.late_kong_paid,
-        fan=dict(args.fan),
-        min_fan_on_discard=args.min_fan,
-        pass_direction=args.pass_direction or "next",
-        blood_river=args.blood_river,
-    )
-
-
 def _run(args: argparse.Namespace) -> int:
-    from ..mahjong import Adviser, Match, greedy_action, write_deals
+    from ..mahjong import Adviser, Match, expert_action, greedy_action, write_deals
     from ..mahjong._text import name_of, signed
     from .outputs import output_of
 
     if sys.stdin is None:
         raise PieceworksError("standard input is closed")
     names = ["you" if seat == args.seat else "bot" for seat in range(args.players)]
-    match = Match(args.deals, args.players, seed=args.seed, rules=_rules(args), players=names)
+    match = Match(args.deals, args.players, seed=args.seed, rules=rules_of(args), players=names)
     # A bad seat or path is refused before play.
     match.tables[0].observe(args.seat)
     output = None if args.save is None else output_of(args.save, "JSON Lines", args)
-    bots: Policy = Adviser(rollouts=args.rollouts) if args.bots == "advised" else greedy_action
+    bots: dict[str, Policy] = {
+        "greedy": greedy_action,
+        "expert": expert_action,
+        "advised": Adviser(rollouts=args.rollouts),
+    }
     print(_HELP)
     try:
         for number, table in enumerate(match, 1):
             print(f"\nDeal {number} of {args.deals}, seed {table.seed}")
-            if not _play(table, args.seat, bots, args.rollouts):
+            if not _play(table, args.seat, bots[args.bots], args.rollouts):
                 print("You left before the end.")
                 break
     finally:
@@ -143,7 +111,7 @@ def _play(table: Table, seat: int, bots: Policy, rollouts: int) -> bool:
 
 def _ask(table: Table, seat: int, rollouts: int) -> bool:
     """Take one action of the person's. False if they leave."""
-    from ..mahjong import greedy_action
+    from ..mahjong import expert_action
     from ..mahjong._text import table_text
 
     choices = (a.kind if a.kind in ("discard", "give") else str(a) for a in table.legal_actions)
@@ -158,15 +126,14 @@ def _ask(table: Table, seat: int, rollouts: int) -> bool:
             case "quit" | "exit" | "q":
                 return False
             case "advice" | "advise" | "hint" | "?":
-                for action, points, error, chance in table.advise(rollouts=rollouts):
-                    print(f"  {action!s:10}  {points:+6.2f} +/- {error:.2f}  wins {chance:4.0%}")
+                print(*advice_lines(table.advise(rollouts=rollouts)), sep="\n")
             case "table":
                 print(table_text(table, seat))
             case "help" | "":
                 print(_HELP, f"Legal: {', '.join(map(str, table.legal_actions))}", sep="\n")
             case word:
                 try:
-                    table.step(greedy_action(table) if word == "auto" else line)
+                    table.step(expert_action(table) if word == "auto" else line)
                     return True
                 except PieceworksError as error:
                     print(f"  {error}")

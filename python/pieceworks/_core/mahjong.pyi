@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._io.segment import Segment
 from .._step import Step
 from .._svg.markup import Svg
+from .._tables.lazy import LazyTable
 from ..mahjong._patterns import Pattern
 from ..mahjong._types import (
     ActionKind,
@@ -15,6 +16,7 @@ from ..mahjong._types import (
     Event,
     Mode,
     Observation,
+    Offer,
     Payment,
     Phase,
     Score,
@@ -37,7 +39,9 @@ __all__ = [
     "Tile",
     "changed_fan",
     "deals_table",
+    "expert_action",
     "greedy_action",
+    "review_table",
     "shanten",
     "tiles",
 ]
@@ -219,6 +223,43 @@ class Table:
     def advise(
         self, *, rollouts: SupportsIndex = 200, seed: SupportsIndex = 0, threads: int | None = None
     ) -> list[Advice]: ...
+    def review(
+        self,
+        seat: SupportsIndex,
+        *,
+        rollouts: SupportsIndex = 200,
+        seed: SupportsIndex = 0,
+        threads: int | None = None,
+    ) -> LazyTable: ...
+    @classmethod
+    def from_view(
+        cls,
+        hand: _Tiles | Hand,
+        *,
+        melds: Iterable[Meld | str | Iterable[Meld | _Tiles] | None] | None = None,
+        discards: Iterable[_Tiles | None] | None = None,
+        voids: Iterable[_Suit | None] | None = None,
+        winners: Iterable[SupportsIndex | tuple[int, _Tiles | None] | Win]
+        | Mapping[int, _Tiles | None]
+        | None = None,
+        tiles_left: SupportsIndex | None = None,
+        offer: _Tile
+        | tuple[_Tile, SupportsIndex | None]
+        | Offer
+        | tuple[_Tile, SupportsIndex | None, bool, bool]
+        | None = None,
+        drawn: _Tile | None = None,
+        after: Literal["pung", "kong"] | None = None,
+        given: _Tiles | None = None,
+        dealer: SupportsIndex | None = None,
+        mode: _Mode = ...,
+        rules: TableRules | None = None,
+        seed: SupportsIndex = 0,
+    ) -> Table: ...
+    @classmethod
+    def _restore_review(
+        cls, version: int, rows: list[tuple[int, str, str, float, float, bool]]
+    ) -> LazyTable: ...
     def _rollout_steps(self, rollouts: int, threads: int) -> int: ...
     def is_over(self) -> bool: ...
     def hand(self, seat: SupportsIndex) -> Hand: ...
@@ -269,6 +310,7 @@ class MahjongEnv:
     def _restart(self, chosen: ArrayLike) -> Step: ...
     def sample_actions(self) -> NDArray[np.int64]: ...
     def greedy_actions(self) -> NDArray[np.int64]: ...
+    def expert_actions(self) -> NDArray[np.int64]: ...
     def table(self, i: SupportsIndex) -> Table: ...
     def finished_table(self, i: SupportsIndex) -> Table | None: ...
 
@@ -306,4 +348,6 @@ def shanten(
     threads: int | None = None,
 ) -> NDArray[np.int8]: ...
 def greedy_action(table: Table | Observation) -> Action: ...
+def expert_action(view: Observation | Table) -> Action: ...
+def review_table(rows: list[tuple[int, str, str, float, float, bool]]) -> frame.Table: ...
 def changed_fan(rules: TableRules) -> list[tuple[Pattern, int]]: ...

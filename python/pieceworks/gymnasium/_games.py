@@ -94,7 +94,7 @@ class MahjongDuels(Duels):
             raise PieceworksError(f"seat must be from 0 to {table.mode - 1}, not {seat}")
         # As if it had paid each of the others for a hand at the cap.
         self.forfeit = -(table.mode - 1) * 2.0**table.rules.fan_cap
-        bots = {"random": "sample_actions", "greedy": "greedy_actions"}
+        bots = {"random": "sample_actions", "greedy": "greedy_actions", "expert": "expert_actions"}
         super().__init__(env, seat, opponent, bots, illegal)
 
     def highest(self) -> NDArray[Any]:

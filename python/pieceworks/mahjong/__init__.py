@@ -10,13 +10,15 @@ from .._core.mahjong import (
     Meld,
     Table,
     Tile,
+    expert_action,
     greedy_action,
     shanten,
     tiles,
 )
 from .._step import Step
+from ._adviser import Adviser
 from ._data import batches, read_deals, scan_deals, write_deals
-from ._matches import Adviser, Comparison, Match, duplicate
+from ._matches import Comparison, Match, duplicate
 from ._patterns import Pattern
 from ._types import (
     ActionKind,
@@ -67,6 +69,7 @@ __all__ = [
     "Win",
     "batches",
     "duplicate",
+    "expert_action",
     "greedy_action",
     "read_deals",
     "scan_deals",

@@ -7,36 +7,15 @@ import math
 import operator
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
 from .._core.chess import type_name
-from .._core.mahjong import Action, Table, greedy_action
+from .._core.mahjong import Table, expert_action, greedy_action
 from .._core.pgn import check_version
 from .._errors import PieceworksError
+from ._adviser import Adviser
+from ._batched import Network, batched_gains
 from ._types import Mode, Observation, TableRules, _public
-
-
-@_public
-@dataclass(frozen=True, kw_only=True)
-class Adviser:
-    """The policy that takes the first action of `Table.advise`, with these arguments.
-
-    It is the one policy that is handed the table, since advice rests on all that the seat has seen
-    and in what order, which an `Observation` does not hold.
-    """
-
-    rollouts: int = 200
-    seed: int = 0
-    threads: int | None = None
-
-    def __call__(self, table: Table) -> Action:
-        if not isinstance(table, Table):
-            raise TypeError(f"an Adviser needs a Table, not {type_name(table)}")
-        if len(legal := table.legal_actions) == 1:
-            return legal[0]
-        return table.advise(rollouts=self.rollouts, seed=self.seed, threads=self.threads)[0].action
-
 
 Policy: TypeAlias = Callable[[Observation], SupportsIndex | str] | Adviser
 
@@ -45,6 +24,8 @@ def choice_of(policy: Policy, table: Table, seat: int) -> SupportsIndex | str:
     """What `policy` does for `seat`, which is to act."""
     if isinstance(policy, Adviser):
         return policy(table)
+    if policy is expert_action:
+        return expert_action(table)
     return greedy_action(table) if policy is greedy_action else policy(table.observe(seat))
 
 
@@ -172,19 +153,31 @@ def _student(degrees: int) -> float:
     return sum(term / degrees**power for power, term in enumerate(terms))
 
 
+def _gain(a: Any, b: Any, start: Table) -> int:
+    """What `a` scores on one wall, over all the seats."""
+    seats = range(start.mode)
+    lineups = ([a if seat == own else b for seat in seats] for own in seats)
+    return sum(_play_out(start.copy(), each).scores[own] for own, each in enumerate(lineups))
+
+
 def duplicate(
-    a: Policy,
-    b: Policy,
+    a: Policy | Network,
+    b: Policy | Network,
     deals: SupportsIndex,
     *,
     mode: Mode | int | str = Mode.FOUR_PLAYER,
     rules: TableRules | None = None,
     seed: SupportsIndex = 0,
+    batched: bool = False,
 ) -> Comparison:
     """Compare two policies, functions from an `Observation` to an action, on the same walls.
 
     Each of `deals` walls is played once for each seat, with `a` in that seat and `b` in the others,
     so the luck of the tiles cancels. The interval takes each wall as one sample.
+
+    With `batched`, the same games are played up to 1,024 at a time, and a policy is a function from
+    `(planes, mask)`, as `MahjongEnv` has them, to an action index for each row. `greedy_action`,
+    `expert_action` and an `Adviser` can play either way.
     """
     _check_policy("a", a)
     _check_policy("b", b)
@@ -192,11 +185,9 @@ def duplicate(
     count = _deal_count(deals)
     seeds = random.Random(first.seed)
     seats = range(first.mode)
+    starts = (Table(mode, seed=next_seed(seeds), rules=rules) for _ in range(count))
     total = squares = 0
-    for _ in range(count):
-        start, gain = Table(mode, seed=next_seed(seeds), rules=rules), 0
-        for own in seats:
-            gain += _play_out(start.copy(), [a if seat == own else b for seat in seats]).scores[own]
+    for gain in batched_gains(a, b, starts) if batched else (_gain(a, b, one) for one in starts):
         total, squares = total + gain, squares + gain * gain
     points, margin = total / count / len(seats), math.inf
     if count > 1:

@@ -7,12 +7,17 @@ import operator
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from enum import Enum, IntEnum, StrEnum
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypeVar
 
 from .._core.chess import _NamedInt, type_name
 from .._core.mahjong import Action, Hand, Meld, Tile, changed_fan
+from .._core.pgn import check_version
 from .._errors import PieceworksError, RulesError
 from ._patterns import Pattern, _Fans, pattern_named
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 _Class = TypeVar("_Class", bound=type)
 
@@ -292,8 +297,8 @@ class Event(NamedTuple):
 class Advice(NamedTuple):
     """What `action` is worth to the player who takes it.
 
-    `points` is the mean gain from now to the end of the deal, and `error` its standard error.
-    `win_chance` is the share of worlds in which the player goes on to win.
+    `points` is the gain to expect from now to the end of the deal, and `error` the standard error
+    of its rollouts' mean. `win_chance` is the share of those in which the player goes on to win.
     """
 
     action: Action
@@ -315,17 +320,7 @@ class Offer(NamedTuple):
     after_kong: bool
 
 
-@_public
-class Observation(NamedTuple):
-    """What one seat knows.
-
-    `legal_actions` is empty unless the seat is to act. `drawn` is the tile that began its turn,
-    `given` its choice for the pass of three, and `passed_fan` the fan of a win that it passed up,
-    while that binds it. `seen` is every tile in sight outside its own hand and melds, ready for
-    `Hand.useful_tiles`. A waiting seat goes on seeing the latest `offer` until someone acts in the
-    open, so it cannot tell whether the tile could have been claimed.
-    """
-
+class _Observed(NamedTuple):
     seat: int
     phase: Phase
     legal_actions: tuple[Action, ...]
@@ -339,3 +334,60 @@ class Observation(NamedTuple):
     tiles_left: int
     dealer: int
     payments: tuple[Payment, ...]
+
+
+@_public
+class Observation(_Observed):
+    """What one seat knows.
+
+    `legal_actions` is empty unless the seat is to act. `drawn` is the tile that began its turn,
+    `given` its choice for the pass of three, and `passed_fan` the fan of a win that it passed up,
+    while that binds it. `seen` is every tile in sight outside its own hand and melds, ready for
+    `Hand.useful_tiles`. A waiting seat goes on seeing the latest `offer` until someone acts in the
+    open, so it cannot tell whether the tile could have been claimed.
+
+    `rules`, `planes` and `mask` are not among the fields of the tuple.
+    """
+
+    _rules = TableRules()
+    _planes: bytes | None = None
+
+    @property
+    def rules(self) -> TableRules:
+        """The options in play. An observation that was made by hand has the default ones."""
+        return self._rules
+
+    @property
+    def planes(self) -> "NDArray[np.uint8]":
+        """What the seat knows as a new 41×27 array, laid out as in `MahjongEnv`."""
+        import numpy as np
+
+        if self._planes is None:
+            raise PieceworksError(
+                "only an observation as `Table.observe` gave it has planes: they hold the order of "
+                "the discards, which its fields do not"
+            )
+        return np.frombuffer(self._planes, np.uint8).reshape(-1, 27).copy()
+
+    @property
+    def mask(self) -> "NDArray[np.bool_]":
+        """A flag for each of the 113 actions, set for the legal ones."""
+        import numpy as np
+
+        mask = np.zeros(113, np.bool_)
+        mask[[action.index for action in self.legal_actions]] = True
+        return mask
+
+    def _replace(self, /, **changes: Any) -> Self:
+        changed = super()._replace(**changes)
+        changed._rules = self._rules
+        return changed
+
+    __replace__ = _replace
+
+    def __getstate__(self) -> tuple[int, TableRules, bytes | None]:
+        return 1, self._rules, self._planes
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        check_version("Observation", state[0], 1)
+        _, self._rules, self._planes = state

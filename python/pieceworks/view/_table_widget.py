@@ -9,7 +9,7 @@ from .. import PieceworksError
 from .._svg import options
 from .._svg.mahjong import TABLE_SIZE, TableSheet, state_of_play, table_sheet
 from .._svg.markup import printable
-from ..mahjong import Action, Advice, Table, greedy_action
+from ..mahjong import Action, Advice, Table, expert_action
 from ..mahjong._matches import Policy, choice_of
 from ..mahjong._text import event_text, name_of, payment_text, signed, tile_name, win_text
 from ._still import Still
@@ -31,7 +31,7 @@ def _words(action: Action) -> str:
 def _seated(bots: Any, seats: int, seat: int) -> dict[int, Policy]:
     others = [other for other in range(seats) if other != seat]
     if bots is None or callable(bots):
-        return dict.fromkeys(others, greedy_action if bots is None else bots)
+        return dict.fromkeys(others, expert_action if bots is None else bots)
     if isinstance(bots, str) or not isinstance(bots, Sequence):
         raise options.wrong_type("bots", "a policy or a list of them", bots)
     if len(bots) == seats:
@@ -48,7 +48,7 @@ class TableWidget(Widget):
     """Plays `seat` of a deal against bots, on `table` itself, or steps through a finished deal.
 
     `bots` is a function from an `Observation` to an action, or an `Adviser`, or a list with one
-    for each other seat. The default is `greedy_action`. `numerals` puts an Arabic numeral on each
+    for each other seat. The default is `expert_action`. `numerals` puts an Arabic numeral on each
     tile of characters.
 
     `step` is a trait: how many actions are shown. Once the deal is over it can be assigned.

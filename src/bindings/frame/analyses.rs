@@ -1,6 +1,7 @@
 //! The table of an engine's analyses.
 
 use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
 use pyo3::prelude::*;
 
 use super::table::{PyTable, Rounds};
@@ -22,6 +23,11 @@ impl Rounds for InMemory {
     }
 }
 
+/// A table of batches that have been made.
+pub fn in_memory(schema: SchemaRef, batches: Vec<RecordBatch>) -> PyTable {
+    PyTable::new(schema, move |_, _| Ok(Box::new(InMemory(batches.clone().into_iter()))))
+}
+
 type Row = (Option<i32>, Option<i32>, Option<Vec<Wrap<Move>>>, Option<i32>, Option<String>);
 
 /// A table of rows that each have centipawns, moves to mate, a line, a depth and an error.
@@ -33,7 +39,5 @@ pub fn analyses_table(rows: Vec<Row>) -> PyTable {
     };
     let rows = Vec::from_iter(rows.into_iter().map(row));
     let batches = Vec::from_iter(rows.chunks(ROWS_PER_BATCH).map(analyses_batch));
-    PyTable::new(analyses_batch(&[]).schema(), move |_, _| {
-        Ok(Box::new(InMemory(batches.clone().into_iter())))
-    })
+    in_memory(analyses_batch(&[]).schema(), batches)
 }

@@ -5,6 +5,7 @@ mod games;
 mod positions;
 mod table;
 
+pub use analyses::in_memory;
 pub use positions::position_job;
 use pyo3::prelude::*;
 pub use table::PyTable;

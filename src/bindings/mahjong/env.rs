@@ -92,6 +92,17 @@ fn game(
     Ok(Mahjong { mode: first.mode(), rules: *first.rules(), starts })
 }
 
+fn choices<'py>(
+    env: &Bound<'py, PyEnv>,
+    policy: impl Fn(&Deal) -> usize + Send + Sync,
+) -> PyResult<Object<'py>> {
+    let this = &*borrow(env)?;
+    let mut actions = zeros(env.py(), &[this.0.count()])?;
+    let slice = actions.as_slice_mut()?;
+    interruptible(env.py(), |stop| this.0.choose_actions(policy, slice, stop))?.or_raise()?;
+    Ok(actions.as_any().clone())
+}
+
 env_methods! {
     PyEnv;
 
@@ -144,13 +155,13 @@ impl PyEnv {
     }
 
     /// The choice of `greedy_action` in each game, as int64.
-    fn greedy_actions<'py>(slf: &Bound<'py, Self>, py: Python<'py>) -> PyResult<Object<'py>> {
-        let this = &*borrow(slf)?;
-        let mut actions = zeros(py, &[this.0.count()])?;
-        let slice = actions.as_slice_mut()?;
-        interruptible(py, |stop| this.0.choose_actions(Deal::greedy_action, slice, stop))?
-            .or_raise()?;
-        Ok(actions.as_any().clone())
+    fn greedy_actions<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        choices(slf, Deal::greedy_action)
+    }
+
+    /// The choice of `expert_action` in each game, as int64.
+    fn expert_actions<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        choices(slf, Deal::expert_action)
     }
 
     /// A copy of game `i`, with its history.

@@ -1,13 +1,15 @@
 //! `pieceworks._core.mahjong`.
 
 mod action;
+mod advice;
 mod args;
 mod classes;
 mod data;
 mod env;
-mod greedy;
 mod hand;
 mod notes;
+mod outline;
+mod policies;
 mod records;
 mod shanten;
 mod table;
@@ -27,7 +29,9 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<classes::PyMeld>()?;
     module.add_class::<classes::PyTile>()?;
     module.add_function(wrap_pyfunction!(shanten::shanten, module)?)?;
-    module.add_function(wrap_pyfunction!(greedy::greedy_action, module)?)?;
+    module.add_function(wrap_pyfunction!(policies::greedy_action, module)?)?;
+    module.add_function(wrap_pyfunction!(policies::expert_action, module)?)?;
+    module.add_function(wrap_pyfunction!(advice::review_table, module)?)?;
     module.add_function(wrap_pyfunction!(args::changed_fan, module)?)?;
     module.add_function(wrap_pyfunction!(tile::tiles, module)?)
 }

@@ -1,17 +1,21 @@
 //! The core's results as the enums and named tuples of `pieceworks.mahjong`.
 
-use pyo3::IntoPyObjectExt;
+use std::sync::Mutex;
+
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{IntoPyDict, PyTuple};
+use pyo3::types::{IntoPyDict, PyBytes, PyTuple};
+use pyo3::{IntoPyObjectExt, intern};
 
 use crate::args::{Object, Wrap};
+use base::parallel::lock;
 use mahjong::advice::Advice;
 use mahjong::hand::Discard;
 use mahjong::pattern::Pattern;
+use mahjong::planes::{ROWS, write_planes};
 use mahjong::score::Score;
 use mahjong::table::{Event, EventKind, Payment, Phase, Public, Reason, Win};
-use mahjong::{Kind, Mode, Suit, Table, TableRules};
+use mahjong::{KINDS, Kind, Mode, Suit, Table, TableRules};
 
 /// Converts each enum to the Python member in the same place.
 macro_rules! enums {
@@ -75,6 +79,18 @@ pub fn rules<'py>(py: Python<'py>, rules: &TableRules) -> PyResult<Object<'py>> 
         rules.pass_direction.name(),
         rules.blood_river,
     ))
+}
+
+/// Rules are slow to make, and nearly always those of the call before.
+fn shared_rules<'py>(py: Python<'py>, wanted: &TableRules) -> PyResult<Object<'py>> {
+    static LATEST: Mutex<Option<(TableRules, Py<PyAny>)>> = Mutex::new(None);
+    if let Some((_, made)) = lock(&LATEST).as_ref().filter(|(known, _)| known == wanted) {
+        return Ok(made.bind(py).clone());
+    }
+    let made = rules(py, wanted)?;
+    // The old ones are dropped once the lock is free, since that can run Python code.
+    let _old = lock(&LATEST).replace((*wanted, made.clone().unbind()));
+    Ok(made)
 }
 
 pub fn advice(py: Python<'_>, advice: Advice) -> PyResult<Object<'_>> {
@@ -150,5 +166,10 @@ pub fn observation<'py>(py: Python<'py>, table: &Table, seat: usize) -> PyResult
         view.dealer.into_bound_py_any(py)?,
         tuple(py, payments(py, view.payments)?)?.into_any(),
     ];
-    record(class!(py, mahjong.Observation)?, PyTuple::new(py, fields)?)
+    let observation = record(class!(py, mahjong.Observation)?, PyTuple::new(py, fields)?)?;
+    let mut planes = [[0; KINDS]; ROWS];
+    write_planes(&view, &mut planes);
+    observation.setattr(intern!(py, "_planes"), PyBytes::new(py, planes.as_flattened()))?;
+    observation.setattr(intern!(py, "_rules"), shared_rules(py, view.rules)?)?;
+    Ok(observation)
 }

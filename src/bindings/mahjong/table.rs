@@ -7,14 +7,13 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple, PyType};
 
 use super::{action, args, notes, records};
-use crate::args::{Int, Object, Wrap, threads};
+use crate::args::{Int, Object, Wrap};
 use crate::arrays::zeros;
 use crate::callbacks::callback;
 use crate::detach::interruptible;
-use crate::errors::{OrRaise, PieceworksError, Raise};
+use crate::errors::{OrRaise, PieceworksError};
 use base::parallel::lock;
 use base::rng::Rng;
-use mahjong::advice::{self, AdviceError, MAX_ROLLOUTS};
 use mahjong::planes::{ROWS, write_planes};
 use mahjong::table::Phase;
 use mahjong::wall::portable_seed;
@@ -48,7 +47,7 @@ impl PyTable {
         lock(&self.0).clone()
     }
 
-    fn seat(&self, seat: Int) -> PyResult<usize> {
+    pub fn seat(&self, seat: Int) -> PyResult<usize> {
         seat.within("seat", 0..=self.now().seats() - 1)
     }
 
@@ -56,33 +55,9 @@ impl PyTable {
     fn change<T>(&self, change: impl FnOnce(&mut Table) -> T) -> T {
         change(Arc::make_mut(&mut lock(&self.0)))
     }
-
-    fn advice(
-        &self,
-        py: Python<'_>,
-        rollouts: Int,
-        seed: Int,
-        threads: Option<Int>,
-    ) -> PyResult<(Vec<advice::Advice>, usize)> {
-        let table = self.now();
-        let rollouts = rollouts.within("rollouts", 1..=MAX_ROLLOUTS)?;
-        let seed = seed.seed()?;
-        let threads = self::threads(threads)?;
-        interruptible(py, |stop| advice::advise(&table, rollouts, seed, threads, stop))?.or_raise()
-    }
 }
 
 raised_as!(PieceworksError: NoWorld);
-
-impl Raise for AdviceError {
-    fn raised(self) -> PyErr {
-        match self {
-            AdviceError::Action(error) => error.raised(),
-            AdviceError::NoWorld(error) => error.raised(),
-            AdviceError::Stopped(error) => error.raised(),
-        }
-    }
-}
 
 /// A `Table` or its log.
 pub fn read_table(value: &Object<'_>) -> PyResult<Table> {
@@ -285,30 +260,6 @@ impl PyTable {
             interruptible(py, |_| Worlds::new(&table, seat).deal(&mut rng))?.or_raise()?;
         notes::set(&mut world, table.notes().players().map(<[_]>::to_vec), None)?;
         Ok(world.into())
-    }
-
-    /// An `Advice` for each legal action of `player`, best first, from what that seat knows.
-    ///
-    /// Each action is played in the same `rollouts` resampled worlds, after which `greedy_action`
-    /// plays every seat. `threads=None` takes every core, and the result is the same for any number.
-    #[pyo3(
-        signature = (*, rollouts = Int(200), seed = Int(0), threads = None),
-        text_signature = "($self, *, rollouts=200, seed=0, threads=None)"
-    )]
-    fn advise<'py>(
-        &self,
-        py: Python<'py>,
-        rollouts: Int,
-        seed: Int,
-        threads: Option<Int>,
-    ) -> PyResult<Vec<Object<'py>>> {
-        let (advice, _) = self.advice(py, rollouts, seed, threads)?;
-        advice.into_iter().map(|advice| records::advice(py, advice)).collect()
-    }
-
-    /// Runs `advise`, and returns how many actions its rollouts played. It is for benchmarks.
-    fn _rollout_steps(&self, py: Python<'_>, rollouts: Int, threads: Int) -> PyResult<usize> {
-        Ok(self.advice(py, rollouts, Int(0), Some(threads))?.1)
     }
 
     /// Whether only one player is left, or the wall has run out and all is settled.

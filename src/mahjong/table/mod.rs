@@ -7,11 +7,13 @@ mod events;
 mod legal;
 mod payments;
 mod play;
+mod sight;
 mod state;
 mod typed;
 mod view;
 
 pub use events::{Event, EventKind};
+pub use sight::{BadSight, SeatInSight, Sight};
 use state::{Claims, Stage, Turn};
 pub(crate) use state::{Discarded, MAX_SEATS};
 pub use state::{Offer, Payment, Public, Reason, Seat, Secret, Table, Win};

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use crate::notes::Notes;
-use crate::rules::PassDirection;
 use crate::score::{Arrival, Score};
 use crate::{Action, ActionSet, Counts, Hand, Kind, Melds, Mode, Suit, TableRules, Wall};
 
@@ -131,6 +130,19 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// Every reason, in the order of their numbers.
+    pub const ALL: [Self; 9] = [
+        Self::ClaimedKong,
+        Self::ConcealedKong,
+        Self::AddedKong,
+        Self::Win,
+        Self::SelfDraw,
+        Self::KongReturned,
+        Self::KongTransferred,
+        Self::KongRefunded,
+        Self::NotReady,
+    ];
+
     /// In snake case, as in `self_draw`.
     pub const fn name(self) -> &'static str {
         match self {
@@ -309,12 +321,7 @@ impl Table {
 
     /// How many seats on the three tiles are passed.
     pub(crate) fn pass_distance(&self) -> usize {
-        match self.rules.pass_direction {
-            PassDirection::Next => 1,
-            PassDirection::Across => 2,
-            PassDirection::Previous => self.seats() - 1,
-            PassDirection::Seeded => self.wall.roll(),
-        }
+        self.rules.pass_direction.distance(self.seats(), || self.wall.roll())
     }
 
     /// The seat that plays first.

@@ -1,7 +1,7 @@
-//! What one seat knows. Observations, planes and the baseline player are made from this alone.
+//! What one seat knows. Observations, planes and the players' choices are made from this alone.
 
-use super::{Discarded, Payment, Public, Secret, Stage, Table};
-use crate::{ActionSet, Counts, Hand, KINDS, Kind, Mode};
+use super::{Discarded, Payment, Public, Reason, Secret, Stage, Table};
+use crate::{ActionSet, Counts, Hand, KINDS, Kind, Mode, TableRules};
 
 /// What a seat is being asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +37,8 @@ pub struct View<'a> {
     pub seat: usize,
     /// How many play, and with which tiles.
     pub mode: Mode,
+    /// The options in play.
+    pub rules: &'a TableRules,
     /// The seat that played first.
     pub dealer: usize,
     /// What this seat is being asked.
@@ -93,6 +95,7 @@ impl Table {
         View {
             seat,
             mode: self.mode(),
+            rules: &self.rules,
             dealer: self.dealer,
             phase: if waiting { Phase::Wait } else { self.phase() },
             legal: if waiting { ActionSet::default() } else { self.legal },
@@ -119,6 +122,21 @@ impl View<'_> {
             seen[kind] -= 1;
         }
         seen
+    }
+
+    /// What this seat has been paid for kongs, and has not had to give up.
+    pub(crate) fn kong_income(&self) -> i64 {
+        use Reason::*;
+        let gain = |paid: &Payment| match paid.reason {
+            ClaimedKong | ConcealedKong | AddedKong if self.seat == usize::from(paid.payee) => {
+                paid.points
+            }
+            KongReturned | KongTransferred if self.seat == usize::from(paid.payer) => {
+                paid.points.saturating_neg()
+            }
+            _ => 0,
+        };
+        self.payments.iter().map(gain).fold(0, i64::saturating_add)
     }
 
     /// The tiles in the wall and the other hands.

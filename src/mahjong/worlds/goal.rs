@@ -8,7 +8,8 @@ use crate::{Counts, Hand, Kind, Melds, Mode, Suit, TableRules};
 pub struct SeenWin {
     pub kind: Kind,
     pub arrival: Arrival,
-    pub value: i64,
+    /// None if the payment is not known.
+    pub value: Option<i64>,
     pub melds: Melds,
     /// The tiles of the hand that have since gone into kongs.
     pub declared: Counts,
@@ -63,7 +64,11 @@ impl Goal {
         let explains = |win: &SeenWin| {
             let then = counts.plus(&win.declared);
             let score = self.hand(then, win.melds).score(win.kind, win.arrival, &rules.fan);
-            score.is_ok_and(|score| rules.value(score.fan()) == win.value)
+            let fits = |fan: u16| match win.value {
+                Some(value) => rules.value(fan) == value,
+                None => win.arrival.self_draw || fan >= rules.min_fan_on_discard.into(),
+            };
+            score.is_ok_and(|score| fits(score.fan()))
                 && !(win.arrival.heavenly && then.kinds().any(|kind| kind > win.kind))
         };
         let hand = self.hand(counts, self.melds);

@@ -29,8 +29,16 @@ pub enum Change {
 #[derive(Clone, Copy, Debug)]
 pub struct Exchange {
     pub distance: usize,
-    pub given: Counts,
-    pub received: Counts,
+    pub given: Option<Counts>,
+    pub received: Option<Counts>,
+}
+
+/// What the seat knows of its own past.
+pub enum Past {
+    /// It has seen the whole deal: the tiles that it was dealt, and every payment.
+    Seen { dealt: Counts, payments: Vec<Payment> },
+    /// It knows only the tiles that it holds now, and not who has paid what.
+    Supposed { held: Counts },
 }
 
 pub struct Knowledge {
@@ -38,7 +46,7 @@ pub struct Knowledge {
     pub mode: Mode,
     pub rules: TableRules,
     pub dealer: usize,
-    pub dealt: Counts,
+    pub past: Past,
     pub exchange: Option<Exchange>,
     /// The seat's own actions, and those of the others that it saw.
     pub script: Vec<(usize, Moment, Action)>,
@@ -49,7 +57,6 @@ pub struct Knowledge {
     pub cases: Vec<Case>,
     pub phase: Phase,
     pub public: Public,
-    pub payments: Vec<Payment>,
 }
 
 #[derive(Clone, Debug)]
@@ -95,13 +102,13 @@ fn script(table: &Table, view: &View, events: &[Event]) -> Vec<(usize, Moment, A
 }
 
 /// Follows the other hands through the deal.
-struct Tracker {
-    goals: [Goal; MAX_SEATS],
-    changes: Vec<(usize, Change)>,
+pub struct Tracker {
+    pub goals: [Goal; MAX_SEATS],
+    pub changes: Vec<(usize, Change)>,
 }
 
 impl Tracker {
-    fn draw(&mut self, seat: usize, kind: Option<Kind>, kept: Option<Kind>) {
+    pub fn draw(&mut self, seat: usize, kind: Option<Kind>, kept: Option<Kind>) {
         let goal = &mut self.goals[seat];
         goal.size += 1;
         if let Some(kind) = kind {
@@ -116,11 +123,35 @@ impl Tracker {
         goal.most_void += 1;
     }
 
-    fn lose(&mut self, seat: usize, kind: Kind, copies: u8) {
+    pub fn lose(&mut self, seat: usize, kind: Kind, copies: u8) {
         let goal = &mut self.goals[seat];
         goal.size -= copies;
         goal.held[kind] = goal.held[kind].saturating_sub(copies);
         self.changes.push((seat, Change::Lost(kind, copies)));
+    }
+
+    pub fn discard(&mut self, seat: usize, kind: Kind) {
+        let goal = &mut self.goals[seat];
+        let is_void = Some(kind.suit()) == goal.void;
+        goal.most_void = if is_void { goal.most_void - 1 } else { 0 };
+        *(if is_void { &mut goal.void_discards } else { &mut goal.choices }) += 1;
+        self.lose(seat, kind, 1);
+    }
+
+    /// A claimed or concealed kong.
+    pub fn kong(&mut self, seat: usize, kind: Kind, copies: u8) {
+        for win in &mut self.goals[seat].wins {
+            win.declared[kind] += 3;
+        }
+        self.lose(seat, kind, copies);
+    }
+
+    pub fn win(&mut self, seat: usize, win: SeenWin) {
+        if win.arrival.self_draw {
+            self.lose(seat, win.kind, 1);
+        }
+        self.goals[seat].most_void = 0;
+        self.goals[seat].wins.push(win);
     }
 
     fn follow(&mut self, table: &Table, events: &[Event], viewer: usize) {
@@ -147,38 +178,22 @@ impl Tracker {
                         || is_told && next.tile == Some(kind);
                     self.draw(seat, Some(kind).filter(|_| is_shown), next.tile.filter(|_| is_told));
                 }
-                EventKind::Discard => {
-                    let is_void = Some(kind.suit()) == goal.void;
-                    goal.most_void = if is_void { goal.most_void - 1 } else { 0 };
-                    *(if is_void { &mut goal.void_discards } else { &mut goal.choices }) += 1;
-                    self.lose(seat, kind, 1);
-                }
+                EventKind::Discard => self.discard(seat, kind),
                 EventKind::Add => self.lose(seat, kind, 1),
                 EventKind::Pung => self.lose(seat, kind, 2),
                 EventKind::Kong if index == 0 || events[index - 1].kind != EventKind::Add => {
-                    for win in &mut goal.wins {
-                        win.declared[kind] += 3;
-                    }
-                    self.lose(seat, kind, if event.source.is_some() { 3 } else { 4 });
+                    self.kong(seat, kind, if event.source.is_some() { 3 } else { 4 });
                 }
                 _ => {}
             }
             if let Some(win) = win.filter(|_| seat != viewer) {
                 let melds = table.at(event.step).public().seats[seat].melds;
                 let arrival = win.arrival;
-                let value = rules.value(win.score.fan());
-                let goal = &mut self.goals[seat];
-                goal.wins.push(SeenWin {
-                    kind,
-                    arrival,
-                    value,
-                    melds,
-                    declared: Counts::default(),
-                });
-                goal.most_void = 0;
-                if arrival.self_draw {
-                    self.lose(seat, kind, 1);
-                }
+                let value = Some(rules.value(win.score.fan()));
+                self.win(
+                    seat,
+                    SeenWin { kind, arrival, value, melds, declared: Counts::default() },
+                );
             }
         }
     }
@@ -207,14 +222,20 @@ impl Knowledge {
         tracker.follow(table, &events, seat);
         let received = events.iter().filter(|e| (e.kind, e.seat) == (EventKind::Receive, seat));
         let received = Counts::of(received.filter_map(|event| event.tile)).unwrap_or_default();
-        let exchange =
-            Exchange { distance: table.pass_distance(), given: view.own.given, received };
+        let exchange = Exchange {
+            distance: table.pass_distance(),
+            given: Some(view.own.given),
+            received: Some(received),
+        };
         let mut knowledge = Self {
             seat,
             mode,
             rules,
             dealer: view.dealer,
-            dealt: table.at(0).hand(seat).counts(),
+            past: Past::Seen {
+                dealt: table.at(0).hand(seat).counts(),
+                payments: view.payments.to_vec(),
+            },
             exchange: Some(exchange).filter(|_| received.total() > 0),
             script: script(table, &view, &events),
             changes: tracker.changes,
@@ -222,11 +243,10 @@ impl Knowledge {
             cases: Vec::new(),
             phase: view.phase,
             public: *view.public,
-            payments: view.payments.to_vec(),
         };
         let case = Case { goals: tracker.goals, claimer: None };
         knowledge.cases = match view.phase {
-            Phase::Over => knowledge.settlements(case, view.hand.shanten() == 0),
+            Phase::Over => knowledge.settlements(case, view.payments, view.hand.shanten() == 0),
             Phase::Wait => knowledge.reasons_to_wait(case, table),
             _ => vec![case],
         };
@@ -240,13 +260,13 @@ impl Knowledge {
     }
 
     /// The payments at the end of the wall tell who was ready, or only that all were alike.
-    fn settlements(&self, case: Case, is_ready: bool) -> Vec<Case> {
+    fn settlements(&self, case: Case, payments: &[Payment], is_ready: bool) -> Vec<Case> {
         let seats = &self.public.seats[..self.mode.seats()];
         let mut waiting: Vec<_> = (0..seats.len()).filter(|&s| seats[s].won_on.is_none()).collect();
         if waiting.len() < 2 && !self.rules.blood_river {
             return vec![case];
         }
-        let paid = |reason| self.payments.iter().filter(move |payment| payment.reason == reason);
+        let paid = |reason| payments.iter().filter(move |payment| payment.reason == reason);
         let is_viewer_in = waiting.contains(&self.seat);
         let alike: &[bool] = if paid(Reason::KongRefunded).next().is_some() {
             &[false]

@@ -4,12 +4,21 @@
 //! chooses the other hands as they are now: complete ones from `shapes`, the rest by `fill`.
 //! `rebuild` runs those back to a wall and plays the deal again, so a world is a table like any
 //! other, whose whole past has been checked by the rules themselves.
+//!
+//! An `outline` is a view with no past. `order` finds turns that could have led to it, `story`
+//! makes knowledge of those, and `retell` tries such pasts until one can be dealt in the same way.
 
 mod fill;
 mod goal;
 mod knowledge;
+mod order;
+mod outline;
 mod rebuild;
+mod retell;
 mod search;
 mod shapes;
+mod story;
 
+pub use outline::{After, Offered, Outline, OutlineError};
+pub use retell::from_outline;
 pub use search::{NoWorld, Worlds};

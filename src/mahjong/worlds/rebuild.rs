@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::knowledge::{Change, Knowledge, moment};
+use super::knowledge::{Change, Knowledge, Past, moment};
 use crate::greedy::greedy_action;
 use crate::table::{MAX_SEATS, Phase};
 use crate::tile::TILES;
@@ -45,7 +45,7 @@ fn rewind(known: &Knowledge, hands: &mut Hands, rng: &mut Rng) -> Option<ArrayVe
                 pick(&hand.minus(&held), fits, rng)?
             }
         };
-        if seat != known.seat {
+        if seat != known.seat || matches!(known.past, Past::Supposed { .. }) {
             hand[kind] = hand[kind].checked_sub(1)?;
         }
         draws.push(kind);
@@ -68,11 +68,12 @@ fn give_back(known: &Knowledge, hands: &mut Hands, rng: &mut Rng) -> Option<Hand
     let Some(exchange) = known.exchange else { return Some(gifts) };
     for (giver, gift) in gifts.iter_mut().enumerate().take(seats) {
         let taker = (giver + exchange.distance) % seats;
-        *gift = match known.seat {
+        let seen = match known.seat {
             viewer if viewer == giver => exchange.given,
             viewer if viewer == taker => exchange.received,
-            _ => three_of(&hands[taker], rng)?,
+            _ => None,
         };
+        *gift = seen.or_else(|| three_of(&hands[taker], rng))?;
         hands[taker] = hands[taker].minus(gift);
     }
     for (hand, gift) in hands.iter_mut().zip(&gifts) {
@@ -96,13 +97,14 @@ fn replay(known: &Knowledge, table: &mut Table, mut gifts: Hands) -> Result<(), 
                 script.next();
                 Some(action)
             }
-            _ if player == known.seat => None,
+            _ if player == known.seat && matches!(known.past, Past::Seen { .. }) => None,
             (Phase::Give, _) if known.exchange.is_some() => {
                 let kind = gifts[player].kinds().next();
                 kind.inspect(|&kind| gifts[player][kind] -= 1).map(Action::Give)
             }
             (Phase::Claim, _) if next.is_some() || !is_present => Some(Action::Pass),
             (Phase::Turn, _) => None,
+            _ if player == known.seat => None,
             (_, None) if known.phase == Phase::Wait => None,
             _ => greedy_action(&table.view(player)),
         };
@@ -119,9 +121,14 @@ pub fn rebuild(
     rest: Counts,
     rng: &mut Rng,
 ) -> Result<Table, Mismatch> {
+    if let Past::Supposed { held } = known.past {
+        hands[known.seat] = held;
+    }
     let draws = rewind(known, &mut hands, rng).ok_or(Mismatch(None))?;
     let gifts = give_back(known, &mut hands, rng).ok_or(Mismatch(None))?;
-    hands[known.seat] = known.dealt;
+    if let Past::Seen { dealt, .. } = known.past {
+        hands[known.seat] = dealt;
+    }
     let seats = known.mode.seats();
     let mut rest: ArrayVec<Kind, TILES> = rest.copies().collect();
     rng.shuffle(&mut rest);
@@ -131,6 +138,13 @@ pub fn rebuild(
     let mut table = Table::new(Wall::of_kinds(known.mode, kinds, roll), known.dealer, known.rules);
     replay(known, &mut table, gifts)?;
     let view = table.view(known.seat);
-    let is_alike = view.phase == known.phase && *view.public == known.public;
-    if is_alike && view.payments == known.payments { Ok(table) } else { Err(Mismatch(None)) }
+    let (shown, public) = (view.public, &known.public);
+    let is_alike = match &known.past {
+        Past::Seen { payments, .. } => shown == public && view.payments == payments,
+        Past::Supposed { held } => {
+            (shown.tiles_left, shown.offer, view.own.counts)
+                == (public.tiles_left, public.offer, *held)
+        }
+    };
+    if is_alike && view.phase == known.phase { Ok(table) } else { Err(Mismatch(None)) }
 }

@@ -119,13 +119,14 @@ impl Plan {
         self.lists.get_or_init(|| self.shapes.iter().map(list).collect())
     }
 
-    /// Tries each hand of the shortest list, with what it leaves of the others.
+    /// Tries each hand of the shortest list, with what it leaves of the others, while `tries` last.
     fn search(
         &self,
         known: &Knowledge,
         lists: &Lists,
         mut chosen: Chosen,
         pool: Packed,
+        tries: &mut usize,
         rng: &mut Rng,
     ) -> Result<Table, Mismatch> {
         let Some((seat, list)) = lists.iter().min_by_key(|(_, list)| list.len()) else {
@@ -136,6 +137,7 @@ impl Plan {
         order.sort_unstable();
         for (_, tiles) in order {
             let Some(rest) = pool.without(tiles) else { continue };
+            *tries = tries.checked_sub(1).ok_or(Mismatch(None))?;
             chosen[*seat] = Some(tiles);
             if !can_fill(&self.case.goals, &self.hands(&chosen), &rest.counts()) {
                 continue;
@@ -148,7 +150,7 @@ impl Plan {
             };
             let others =
                 lists.iter().filter(|(other, _)| other != seat).map(still_possible).collect();
-            match self.search(known, &others, chosen, rest, rng) {
+            match self.search(known, &others, chosen, rest, tries, rng) {
                 // Only another hand for a seat that was chosen earlier can mend this.
                 Err(Mismatch(Some(other))) if other != *seat && chosen[other].is_some() => {
                     return Err(Mismatch(Some(other)));
@@ -159,6 +161,17 @@ impl Plan {
         }
         Err(Mismatch(None))
     }
+}
+
+/// A table for knowledge that may fit none, or None after a few guesses and so many `tries` of a
+/// search.
+pub(super) fn try_to_deal(mut known: Knowledge, mut tries: usize, rng: &mut Rng) -> Option<Table> {
+    let plan = Plan::new(known.cases.pop()?, &known.unseen)?;
+    let guessed = (0..4).find_map(|_| plan.guess(&known, rng));
+    if guessed.is_some() || tries == 0 {
+        return guessed;
+    }
+    plan.search(&known, plan.lists(&known), Chosen::default(), plan.pool, &mut tries, rng).ok()
 }
 
 impl Worlds {
@@ -177,7 +190,15 @@ impl Worlds {
         let plans = self.plans.iter().cycle().skip(first);
         let guessed = plans.clone().take(GUESSES * count).find_map(|plan| plan.guess(known, rng));
         let mut search = |plan: &Plan| {
-            plan.search(known, plan.lists(known), Chosen::default(), plan.pool, rng).ok()
+            plan.search(
+                known,
+                plan.lists(known),
+                Chosen::default(),
+                plan.pool,
+                &mut { usize::MAX },
+                rng,
+            )
+            .ok()
         };
         guessed.or_else(|| plans.take(SEARCHES * count).find_map(&mut search)).ok_or(NoWorld)
     }

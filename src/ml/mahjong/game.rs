@@ -8,6 +8,7 @@ use crate::checkpoint::Checkpoint;
 use crate::game::{Game, Status};
 use crate::tensors::{Element, Shape, Tensors};
 use base::rng::Rng;
+use mahjong::expert::expert_action;
 use mahjong::greedy::greedy_action;
 use mahjong::planes::{ROWS, write_planes};
 use mahjong::wall::portable_seed;
@@ -38,6 +39,11 @@ impl Deal {
     /// The index of the baseline player's action.
     pub fn greedy_action(&self) -> usize {
         greedy_action(&self.table.view(self.player())).expect("the player has a choice").index()
+    }
+
+    /// The index of the expert's action.
+    pub fn expert_action(&self) -> usize {
+        expert_action(&self.table.view(self.player())).expect("the player has a choice").index()
     }
 }
 

@@ -1,0 +1,44 @@
+//! Playing one action out to the end of a deal.
+
+use crate::table::View;
+use crate::{Action, Table};
+
+/// How a rollout ended for the seat that chose.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    /// The points that it gained.
+    pub gain: i64,
+    /// Whether it went on to win.
+    pub has_won: bool,
+    /// How many actions were played.
+    pub steps: usize,
+}
+
+/// Whether nothing can change a seat's score any more. One that has left can still get a refund.
+fn is_settled(table: &Table, seat: usize) -> bool {
+    let seats = &table.public().seats;
+    seats[seat].has_left && seats.iter().all(|other| other.has_left || other.kong_income[seat] == 0)
+}
+
+/// Takes a legal action, and lets `policy` play every seat for as long as that matters to the player.
+/// Each seat draws from its own share of the wall, so two actions differ less by luck.
+pub fn play_out(
+    world: &Table,
+    action: Action,
+    policy: impl Fn(&View) -> Option<Action>,
+) -> Outcome {
+    let seat = world.player().unwrap_or(0);
+    let mut table = world.clone();
+    table.share_out_wall();
+    let mut next = Some(action);
+    while let Some(action) = next {
+        table.step(action).expect("the player's legal actions are the same in every world");
+        let player = table.player().filter(|_| !is_settled(&table, seat));
+        next = player.and_then(|player| policy(&table.view(player)));
+    }
+    Outcome {
+        gain: table.public().seats[seat].score - world.public().seats[seat].score,
+        has_won: table.wins()[world.wins().len()..].iter().any(|win| win.seat == seat),
+        steps: table.history().len() - world.history().len(),
+    }
+}
