@@ -42,10 +42,11 @@ test-arm: .venv/group-wheel
 
 lint: .venv/wheel .venv/group-test
 	cargo fmt --check --all
-	for crate in fuzz benches/native; do cargo fmt --check --manifest-path $$crate/Cargo.toml || exit; done
+	for crate in fuzz benches/native tools/expert; do cargo fmt --check --manifest-path $$crate/Cargo.toml || exit; done
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 	cargo clippy --locked --manifest-path benches/native/Cargo.toml --target-dir target -- -D warnings
+	cargo clippy --locked --manifest-path tools/expert/Cargo.toml --target-dir target -- -D warnings
 	$(BIN)/ruff format --check
 	$(BIN)/ruff check
 	$(BIN)/mypy

@@ -183,10 +183,12 @@ def tiles(rng: random.Random) -> None:
     step = env.reset()
     for choose in [env.sample_actions, env.greedy_actions] * 800:
         env.step(choose(), out=step)
+    for _ in range(100):
+        env.step(env.expert_actions(), out=step)
     match = mahjong.Match(60, seed=0)
     match.play()
     for table in match.tables[:4]:
-        table.at(25).advise(threads=1)
+        table.at(25).advise(rollouts=50, threads=1)
     mahjong.write_deals("deals.jsonl", match.tables * 20)
     drain(mahjong.scan_deals("deals.jsonl", threads=1))
     drain(mahjong.scan_deals(match.tables, table="actions", threads=1))

@@ -1,0 +1,49 @@
+//! Tunes the mahjong expert, and measures what is too slow to measure from Python.
+//!
+//! Run it by `cargo run --release --manifest-path tools/expert/Cargo.toml --`, with a command.
+
+mod learner;
+mod measure;
+mod tune;
+
+use std::process::ExitCode;
+
+use mahjong::expert::expert_action;
+use mahjong::greedy::greedy_action;
+
+const USAGE: &str = "\
+tune DEALS                      print new weights, for src/mahjong/expert/weights.txt
+gaps DEALS                      what an action loses, by how far it is rated below the best
+advice DEALS ROLLOUTS [greedy]  what advice gains on the expert, among experts or greedy players";
+
+fn print_weights(deals: usize) {
+    let expert = tune::tune(deals);
+    for row in expert.factors.chunks(32).chain(expert.network.0.iter().map(|row| &row[..])) {
+        println!("{}", Vec::from_iter(row.iter().map(|weight| format!("{weight:.4}"))).join(" "));
+    }
+}
+
+fn run(words: &[&str]) -> Option<()> {
+    let count = |text: &str| text.parse().ok().filter(|&count: &usize| count > 0);
+    match *words {
+        ["tune", deals] => print_weights(count(deals)?),
+        ["gaps", deals] => measure::gaps(count(deals)?),
+        ["advice", deals, rollouts] => {
+            measure::advice(count(deals)?, count(rollouts)?, expert_action)
+        }
+        ["advice", deals, rollouts, "greedy"] => {
+            measure::advice(count(deals)?, count(rollouts)?, greedy_action);
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+fn main() -> ExitCode {
+    let words = Vec::from_iter(std::env::args().skip(1));
+    if run(&Vec::from_iter(words.iter().map(String::as_str))).is_some() {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("{USAGE}");
+    ExitCode::FAILURE
+}
