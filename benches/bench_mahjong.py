@@ -6,7 +6,17 @@ from typing import Any
 
 import numpy as np
 from harness import peer, race, rate, report
-from pieceworks.mahjong import Hand, MahjongEnv, Table, batches, greedy_action, scan_deals, shanten
+from pieceworks.mahjong import (
+    Hand,
+    MahjongEnv,
+    Table,
+    batches,
+    duplicate,
+    expert_action,
+    greedy_action,
+    scan_deals,
+    shanten,
+)
 
 HANDS = 100_000
 GAMES, STEPS = 1024, 100
@@ -80,6 +90,27 @@ def played(seed: int) -> Table:
     return table
 
 
+def bench_expert() -> None:
+    """The cost of a decision, in the core and from an observation, and what the expert gains."""
+    tables = [end.at(n) for end in map(played, range(100)) for n in range(len(end.history))]
+    views = [table.observe(table.player or 0) for table in tables]
+    env = MahjongEnv(len(tables), start=tables, threads=1)
+    env.reset()
+    best = race(
+        {
+            "expert in a batch": env.expert_actions,
+            "greedy in a batch": env.greedy_actions,
+            "expert from an observation": lambda: list(map(expert_action, views)),
+            "greedy from an observation": lambda: list(map(greedy_action, views)),
+        }
+    )
+    for way in ("in a batch", "from an observation"):
+        ours, theirs = (len(tables) / best[f"{name} {way}"] for name in ("expert", "greedy"))
+        report(f"expert_action {way}", "call", ours, "greedy_action", theirs)
+    points, (low, high), deals = duplicate(expert_action, greedy_action, 5000, seed=2025)
+    print(f"  expert on greedy, {deals} walls: {points:+.2f} a deal ({low:+.2f} to {high:+.2f})")
+
+
 def bench_advice() -> None:
     """Decisions from all stages of some deals. Dealing the worlds counts towards the rollouts."""
     tables = [end.at(n) for end in map(played, range(4)) for n in range(4, len(end.history), 12)]
@@ -89,7 +120,7 @@ def bench_advice() -> None:
 
     def play() -> None:
         for _ in range(STEPS):
-            env.step(env.greedy_actions(), out=result)
+            env.step(env.expert_actions(), out=result)
 
     best = race(
         {
@@ -97,10 +128,11 @@ def bench_advice() -> None:
             "one": lambda: [table.advise(threads=1) for table in tables],
             "two": lambda: [table.advise(threads=2) for table in tables],
             "resample": lambda: [table.resample(0) for table in tables],
-        }
+        },
+        rounds=3,
     )
     one, two = steps / best["one"], steps / best["two"]
-    report("rollout steps", "steps", one, "MahjongEnv, greedy", GAMES * STEPS / best["env"])
+    report("rollout steps", "steps", one, "MahjongEnv, expert", GAMES * STEPS / best["env"])
     report("rollout steps, two threads", "steps", two, "one thread", one)
     print(f"  advise, 200 rollouts, one thread: {1e3 * best['one'] / len(tables):.1f} ms")
     print(f"  resample: {rate(len(tables) / best['resample'], 'call')}")
@@ -123,5 +155,6 @@ def main() -> None:
     riichienv = peer("riichienv")
     bench_shanten(riichienv)
     bench_env(riichienv)
+    bench_expert()
     bench_advice()
     bench_logs()

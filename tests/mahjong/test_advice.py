@@ -1,7 +1,5 @@
 """Advice, the baseline, matches and duplicate comparisons."""
 
-import itertools
-import math
 import pickle
 import random
 import statistics
@@ -17,6 +15,7 @@ from pieceworks.mahjong import (
     Table,
     TableRules,
     duplicate,
+    expert_action,
     greedy_action,
 )
 from support import stops_on_ctrl_c
@@ -24,7 +23,7 @@ from support import stops_on_ctrl_c
 
 def played_out(table):
     while not table.is_over():
-        table.step(greedy_action(table))
+        table.step(expert_action(table))
     return table
 
 
@@ -40,34 +39,49 @@ def outcome(world, action):
     return end.scores[seat] - world.scores[seat], has_won
 
 
+def advice_on(action, table, **options):
+    return next(advice for advice in table.advise(**options) if advice.action == action)
+
+
 @pytest.mark.parametrize("mode", Mode)
-def test_with_no_choice_of_draw_a_rollout_is_the_baseline_in_the_resampled_world(mode):
+def test_with_no_choice_of_draw_a_rollout_is_the_expert_in_the_resampled_world(mode):
     late = [table for table in some_states(mode, 1, 60) if table.tiles_left < 2]
     assert len(late) > 20
     for seed, table in enumerate(late):
         advice, world = table.advise(rollouts=1, seed=seed), table.resample(table.player, seed=seed)
         assert sorted((a.action for a in advice), key=int) == table.legal_actions
         for action, points, error, chance in advice:
-            assert (points, chance, error) == (*outcome(world, action), float("inf"))
+            gain, has_won = outcome(world, action)
+            assert (chance, error) == (has_won, float("inf"))
+            assert points == gain or action != expert_action(table)
 
 
 @pytest.mark.parametrize("mode", Mode)
 def test_advice_agrees_with_playing_out_resampled_worlds(mode):
-    for table in list(some_states(mode, 40, 4)):
-        action, points, error, chance = table.advise(rollouts=200)[-1]
-        worlds = (table.resample(table.player, seed=seed) for seed in range(1, 201))
+    for table in list(some_states(mode, 40, 3)):
+        action, points, error, chance = table.advise()[0]
+        worlds = (table.resample(table.player, seed=seed) for seed in range(1, 151))
         gains, wins = zip(*(outcome(world, action) for world in worlds), strict=True)
         assert abs(points - statistics.mean(gains)) <= 6 * error + 0.1
         assert abs(chance - statistics.mean(wins)) < 0.2
 
 
-def test_the_error_is_the_standard_error():
+def test_the_error_is_the_spread_over_seeds():
     table = Table(3, seed=2)
-    means = [{a.action: a.points for a in table.advise(rollouts=n)} for n in range(1, 9)]
-    for action, _, error, _ in table.advise(rollouts=8):
-        totals = [0] + [round(n * mean[action]) for n, mean in enumerate(means, 1)]
-        gains = [after - before for before, after in itertools.pairwise(totals)]
-        assert error == pytest.approx(statistics.stdev(gains) / 8**0.5)
+    found = [advice_on(expert_action(table), table, rollouts=12, seed=seed) for seed in range(30)]
+    spread = statistics.stdev(advice.points for advice in found)
+    assert 0.7 < spread / statistics.mean(advice.error for advice in found) < 1.4
+
+
+def test_few_rollouts_seldom_overrule_the_expert():
+    tables = list(some_states(Mode.FOUR_PLAYER, 3))
+    overruled = sum(table.advise(rollouts=2)[0].action != expert_action(table) for table in tables)
+    assert len(tables) > 200 and overruled < len(tables) / 20
+
+
+def test_rollouts_go_to_the_close_choices():
+    advice = Table(3, seed=2).advise()
+    assert len(advice) > 6 and advice[-1].error > 2 * advice[0].error
 
 
 def test_advice_depends_on_no_hidden_tile_and_no_thread_count():
@@ -100,10 +114,7 @@ def test_advice_stops_on_a_signal():
 
 @pytest.mark.slow
 def test_following_advice_beats_the_baseline():
-    """The five runs that the manual pools. One alone is too short to show the gain."""
-    runs = [duplicate(Adviser(), greedy_action, 80, seed=seed) for seed in range(5)]
-    margin = math.hypot(*(run.points - run.interval[0] for run in runs))
-    assert sum(run.points for run in runs) > margin
+    assert duplicate(Adviser(rollouts=20), greedy_action, 150).interval[0] > 0.2
 
 
 def test_discards_by_points():

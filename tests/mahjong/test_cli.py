@@ -1,6 +1,7 @@
 """`pieceworks hand`."""
 
 import pytest
+from pieceworks.mahjong import Table
 from support import cli
 
 
@@ -51,3 +52,41 @@ def test_a_bad_hand(hand, cause):
 def test_ranking_by_points():
     ranked = lines("224556677s55677m", "--void", "p", "--by", "points")[3:6]
     assert [line.split()[0] for line in ranked] == ["4s", "6m", "7s"]
+
+
+TABLE = ["--voids", "mpps", "--discards", "2m3m9s", "1p8p4m", "8p7p2s", "9s8s6p", "--rollouts", "5"]
+
+
+def test_advice_at_a_table():
+    out = lines("123456s 2355p 7s", *TABLE, "--table-melds", "999p", "-", "(1111m)", "777m")
+    table = Table.from_view(
+        "123456s 2355p 7s",
+        melds=["999p", "", "(1111m)", "777m"],
+        discards=TABLE[3:7],
+        voids="mpps",
+    )
+    advised = out[out.index("advice, with 42 in the wall:") + 1 :]
+    assert [line[2:12] for line in advised] == [str(a.action) for a in table.advise(rollouts=5)]
+    assert "  7s  shanten 0   7 live  waits: 1p 4p" in out
+
+
+def test_advice_on_an_offer_and_before_play():
+    offer = ["--meld", "999p", "--offer", "4p", "--offer-from", "3", "--winners", "2=5s"]
+    out = lines("123456s 2355p", *TABLE, *offer)
+    assert sorted(line.split()[0] for line in out[-2:]) == ["pass", "win"]
+    assert lines("123456789s 113p 9m", "--advise", "--rollouts", "5")[-3].startswith("  void m")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--tiles-left", "9"], "43 tiles in the wall, not 9"),
+        (["--seen", "1s"], "as --discards"),
+        (["--void", "p"], "the first of --voids"),
+        (["--robbing"], "need --offer"),
+        (["--table-melds", "999p", "-", "-", "-"], "not both"),
+    ],
+)
+def test_a_bad_table(flags, cause):
+    done = cli("hand", "123456s 2355p 7s", "--meld", "999p", *TABLE, *flags)
+    assert (done.returncode, done.stdout) == (1, "") and cause in done.stderr

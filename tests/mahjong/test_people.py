@@ -8,7 +8,16 @@ import pytest
 from mahjong_support import dealt, mixed_rules, play, states
 from pieceworks import ActionError, PieceworksError, TileError
 from pieceworks._cli import play as command
-from pieceworks.mahjong import Action, Mode, Table, TableRules, Tile, read_deals
+from pieceworks.mahjong import (
+    Action,
+    Mode,
+    Table,
+    TableRules,
+    Tile,
+    expert_action,
+    greedy_action,
+    read_deals,
+)
 
 
 @pytest.mark.parametrize("mode", Mode)
@@ -156,3 +165,11 @@ def test_the_end_of_input_leaves_and_bad_options_stop_it_before_play(run, tmp_pa
             run("", *options)
     with pytest.raises(FileNotFoundError):
         run("", "--save", tmp_path / "missing" / "a.jsonl")
+
+
+def test_the_bots_and_auto_are_the_expert_unless_asked(run, tmp_path):
+    for name, flags, bot in (("a", [], expert_action), ("b", ["--bots", "greedy"], greedy_action)):
+        run("auto\n" * 99, "--seed", 1, "--save", tmp_path / f"{name}.jsonl", *flags)
+        (table,) = read_deals(tmp_path / f"{name}.jsonl")
+        for step, (seat, action) in enumerate(table.history):
+            assert action == (bot if seat else expert_action)(table.at(step))

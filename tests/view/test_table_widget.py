@@ -4,7 +4,7 @@ import re
 
 import pytest
 from pieceworks import PieceworksError, view
-from pieceworks.mahjong import Adviser, Mode, Table, TableRules, greedy_action
+from pieceworks.mahjong import Adviser, Mode, Table, TableRules, expert_action, greedy_action
 
 pytestmark = pytest.mark.usefixtures("send")
 
@@ -30,7 +30,7 @@ def offered(shown):
 )
 def test_a_deal_is_played_out_with_every_legal_action_on_offer(send, seat, table):
     expected = finished(table.copy())
-    widget = view.TableWidget(table, seat)
+    widget = view.TableWidget(table, seat, bots=greedy_action)
     shown = widget._view
     while not table.is_over():
         assert table.player == seat and shown["review"] is None
@@ -189,3 +189,10 @@ def test_bad_arguments():
             view.TableWidget(Table(seed=1), **options)
     with pytest.raises(PieceworksError, match="only once it is over"):
         view.TableWidget(Table(seed=1), 2).step = 0
+
+
+def test_the_bots_are_experts_by_default():
+    def histories(**options):
+        return [view.TableWidget(Table(3, seed=n), 2, **options).table.history for n in range(10)]
+
+    assert histories() == histories(bots=expert_action) != histories(bots=greedy_action)
