@@ -57,7 +57,7 @@ nav:
       - Tiles and hands: mahjong.md
       - The table: mahjong-table.md
       - House rules: mahjong-house-rules.md
-      - Advice and comparisons: mahjong-advice.md
+      - The expert and advice: mahjong-advice.md
       - Data: mahjong-data.md
   - Pictures:
       - pictures.md
