@@ -57,7 +57,8 @@ def test_the_expert_gains_on_the_baseline():
     ],
 )
 def test_it_gains_under_other_rules(options):
-    assert duplicate(expert_action, greedy_action, 250, **options).interval[0] > 0
+    walls = 1000 if "mode" in options else 250  # three players have shorter deals, and less to gain
+    assert duplicate(expert_action, greedy_action, walls, **options).interval[0] > 0
 
 
 def test_it_plays_for_a_flush():
