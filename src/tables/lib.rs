@@ -1,5 +1,6 @@
 //! The tables of chess and of mahjong: their columns, and their rows as input.
 
+mod ahead;
 mod analyses;
 pub mod analysis;
 mod columns;

@@ -26,24 +26,23 @@ fn deepest(evaluations: &RawValue) -> Option<[&RawValue; 2]> {
     Some([deepest, items(member(deepest, "pvs")?).into_iter().next()?])
 }
 
-/// Whether an object has such evaluations.
-pub fn has_evaluations(json: &str) -> bool {
-    let object = serde_json::from_str(json).ok();
-    object.and_then(|object| deepest(member(object, EVALUATIONS)?)).is_some()
-}
-
-/// Visits each key and value of an object, and if it `is_nested`, those of its deepest evaluation.
+/// Visits each key and value of an object. If it `may_nest`, and has none of their keys itself,
+/// those of its deepest evaluation follow. Says whether they did.
 pub fn flat_members<'a>(
     json: &'a str,
-    is_nested: bool,
+    may_nest: bool,
     mut visit: impl FnMut(&str, &'a RawValue),
-) -> serde_json::Result<()> {
+) -> serde_json::Result<bool> {
+    let mut evaluations = None;
+    let mut is_flat = !may_nest;
     members(json, |key, value| {
-        if is_nested && key == EVALUATIONS {
-            for part in deepest(value).into_iter().flatten() {
-                _ = members(part.get(), &mut visit);
-            }
-        }
+        is_flat = is_flat || EVALUATION_KEYS.contains(&key);
+        evaluations = evaluations.or((key == EVALUATIONS).then_some(value));
         visit(key, value);
-    })
+    })?;
+    let parts = evaluations.filter(|_| !is_flat).and_then(deepest);
+    for part in parts.into_iter().flatten() {
+        _ = members(part.get(), &mut visit);
+    }
+    Ok(parts.is_some())
 }

@@ -9,15 +9,15 @@ use arrow_array::{ArrayRef, new_empty_array};
 use arrow_schema::{DataType, Field};
 use serde_json::value::RawValue;
 
-use super::evaluations::{EVALUATION_KEYS, flat_members, has_evaluations};
+use super::evaluations::{EVALUATION_KEYS, flat_members};
 use super::reading::{PositionFault, PositionRows, Special};
-use crate::rows::json::first_keys;
+use crate::ahead::{Ahead, Held, limit};
 use base::text::{BYTE_ORDER_MARK, listed, quoted};
 use chess::{MAX_EPD_LENGTH, split_epd};
 use frame::builders::{Builder, Flags, Numbers, Of, Texts};
 use frame::cells::{LayoutError, find_column, is_named};
 use frame::nested::text_of;
-use frame::{BATCH_BYTES, JsonBatch, JsonRows};
+use frame::{BATCH_BYTES, JsonRows};
 use input::{ReadError, Text, decode};
 
 /// The usual name of the column of FENs.
@@ -60,12 +60,13 @@ impl PositionSource {
         }
     }
 
-    /// Which of the columns to keep are optional, and not among `names`.
-    fn lacking(&self, source: &str, names: &[String]) -> Result<Vec<usize>, ReadError> {
+    /// Which of the columns to keep are optional, and in none of the rows read `ahead`.
+    fn lacking(&self, source: &str, ahead: &Ahead<impl Held>) -> Result<Vec<usize>, ReadError> {
+        let names = &ahead.keys.names;
         let lacks =
             |at| self.find(names, at).map(|found| found.is_none().then_some(at)).transpose();
         let lacking: Result<_, _> = (0..self.keep.len()).filter_map(lacks).collect();
-        lacking.map_err(|fault| fault.of_source(source))
+        lacking.map_err(|fault| ahead.refusal(source, fault))
     }
 
     pub(super) fn agree(&self, name: &str, types: Vec<DataType>) -> Result<(), ReadError> {
@@ -89,6 +90,14 @@ struct Batch {
     lines: Vec<u64>,
     /// Those that the lines of an EPD file have.
     opcodes: BTreeSet<String>,
+}
+
+impl Held for Batch {
+    fn lengths(&self) -> impl Iterator<Item = usize> {
+        let length =
+            |cell: &Option<String>| size_of_val(cell) + cell.as_ref().map_or(0, String::len);
+        (0..self.lines.len()).map(move |row| self.columns.iter().map(|it| length(&it[row])).sum())
+    }
 }
 
 impl Batch {
@@ -134,7 +143,15 @@ impl Batch {
         };
         let mut kept: Vec<_> =
             self.columns[1..].iter().zip(fields).map(typed).collect::<Result<_, _>>()?;
-        lacking.iter().for_each(|&at| kept[at] = absent());
+        for &at in lacking {
+            if let Some(row) = self.columns[1 + at].iter().position(Option::is_some) {
+                let key = quoted(fields[at].name());
+                let line = self.lines[row];
+                let fault = format!("{key} was worked out so far, but line {line} has its own");
+                return Err(ReadError::malformed(name, format!("{fault}. {}", limit())));
+            }
+            kept[at] = absent();
+        }
         let mut fens = Texts::default();
         fens.extend(self.columns[0].iter().map(Option::as_deref));
         Ok(PositionRows {
@@ -174,23 +191,39 @@ pub fn is_epd(name: &str, head: &[u8]) -> bool {
         || name.contains(".epd") && !name.ends_with(".csv")
 }
 
-/// An operation can cost only itself. In a list of plain FENs an empty line is a null, as in a table
-/// of one column, and in a suite it is no row.
 pub fn read_epd(
     text: Text,
     source: &PositionSource,
 ) -> Result<impl Iterator<Item = Result<PositionRows, ReadError>> + use<>, ReadError> {
-    let Text { name, reader, head, meter, .. } = text;
+    let name = text.name.clone();
     source.agree(&name, vec![DataType::Utf8; source.keep.len()])?;
-    let source = source.clone();
+    let mut rest = epd_batches(text, source.clone());
+    // Only for a raw reader must an operation be there.
+    let wanted = if source.is_raw { source.keep.clone() } else { Vec::new() };
+    let ahead = Ahead::read(&name, &mut rest, wanted, |batch, keys| {
+        batch.opcodes.iter().for_each(|opcode| keys.add(opcode));
+        true
+    })?;
+    let is_checked = source.is_raw && ahead.has_rows();
+    let lacking = if is_checked { source.lacking(&name, &ahead)? } else { Vec::new() };
+    let fields = source.kept.get().cloned().unwrap_or_default();
+    let batches = ahead.batches.into_iter().chain(rest);
+    Ok(batches.map(move |batch| batch?.finish(&name, &fields, &lacking)))
+}
+
+/// An operation can cost only itself. In a list of plain FENs an empty line is a null, as in a table
+/// of one column, and in a suite it is no row.
+fn epd_batches(
+    text: Text,
+    source: PositionSource,
+) -> impl Iterator<Item = Result<Batch, ReadError>> {
+    let Text { name, reader, head, meter, .. } = text;
     let is_suite = head.contains(&b';') || name.to_lowercase().contains(".epd");
     let end = if head.contains(&b'\r') && !head.contains(&b'\n') { b'\r' } else { b'\n' };
     let mut reader = BufReader::new(reader);
     let mut number = 0;
     let mut empty_lines = 0;
     let mut bytes = Vec::new();
-    // For a raw reader, the operations of the first lines are the columns that there are.
-    let mut lacking = (!source.is_raw).then(Vec::new);
     let mut unseen = if source.is_raw { Vec::new() } else { source.keep.clone() };
     let mut has_rows = false;
     let mut next = move || -> Result<_, ReadError> {
@@ -226,16 +259,9 @@ pub fn read_epd(
             add_epd(line, &source.keep, &mut unseen, &mut batch);
             has_rows = true;
         }
-        let fields = source.kept.get().map_or(&[][..], Vec::as_slice);
-        if size == 0 && batch.lines.is_empty() {
-            return Ok(None);
-        }
-        if lacking.is_none() && !batch.lines.is_empty() {
-            lacking = Some(source.lacking(&name, &Vec::from_iter(batch.opcodes.iter().cloned()))?);
-        }
-        batch.finish(&name, fields, lacking.as_deref().unwrap_or_default()).map(Some)
+        Ok((size > 0 || !batch.lines.is_empty()).then_some(batch))
     };
-    Ok(std::iter::from_fn(move || next().transpose()))
+    std::iter::from_fn(move || next().transpose())
 }
 
 /// Takes the operations that it has out of `unseen`.
@@ -260,33 +286,20 @@ fn add_epd(line: &str, keep: &[String], unseen: &mut Vec<String>, batch: &mut Ba
     batch.set(0, Some(fen));
 }
 
-/// The narrowest type that holds a key's values in these rows.
-fn type_of(key: &str, rows: &JsonBatch, is_nested: bool) -> DataType {
-    let mut found: Option<DataType> = None;
-    let mut add = |value: &RawValue| {
-        let own = match value.get() {
-            "null" => return,
-            "true" | "false" => DataType::Boolean,
-            number if number.parse::<i64>().is_ok() => DataType::Int64,
-            number if number.parse::<f64>().is_ok() => DataType::Float64,
-            _ => DataType::Utf8,
-        };
-        found = Some(match found.take() {
-            Some(other) if other != own && other.is_numeric() && own.is_numeric() => {
-                DataType::Float64
-            }
-            Some(other) if other != own => DataType::Utf8,
-            _ => own,
-        });
+/// Makes `found` the narrowest type that also holds this value.
+fn widen(found: &mut Option<DataType>, value: &RawValue) {
+    let own = match value.get() {
+        "null" => return,
+        "true" | "false" => DataType::Boolean,
+        number if number.parse::<i64>().is_ok() => DataType::Int64,
+        number if number.parse::<f64>().is_ok() => DataType::Float64,
+        _ => DataType::Utf8,
     };
-    for (row, _) in rows.rows() {
-        _ = flat_members(&decode(row), is_nested, |name, value| {
-            if is_named(name, key) {
-                add(value)
-            }
-        });
-    }
-    found.unwrap_or(DataType::Utf8)
+    *found = Some(match found.take() {
+        Some(other) if other != own && other.is_numeric() && own.is_numeric() => DataType::Float64,
+        Some(other) if other != own => DataType::Utf8,
+        _ => own,
+    });
 }
 
 pub fn read_json(
@@ -294,36 +307,44 @@ pub fn read_json(
     source: &PositionSource,
 ) -> Result<impl Iterator<Item = Result<PositionRows, ReadError>> + use<>, ReadError> {
     let name = text.name.clone();
-    let mut batches = JsonRows::new(text).peekable();
+    let mut rest = JsonRows::new(text);
     let wanted = [vec![source.fen.clone()], source.keep.clone()].concat();
-    let mut types = vec![DataType::Utf8; source.keep.len()];
+    let may_nest = !source.keep.is_empty();
+    let mut types = vec![source.is_raw.then_some(DataType::Utf8); source.keep.len()];
+    let ahead = Ahead::read(&name, &mut rest, wanted.clone(), |batch, keys| {
+        for (row, line) in batch.rows() {
+            let read = flat_members(&decode(row), may_nest, |key, value| {
+                keys.add(key);
+                for (name, found) in source.keep.iter().zip(&mut types) {
+                    if !source.is_raw && is_named(key, name) {
+                        widen(found, value);
+                    }
+                }
+            });
+            match read {
+                Ok(true) => EVALUATION_KEYS.into_iter().for_each(|key| keys.add(key)),
+                Ok(false) => {}
+                Err(error) => keys.fail(line, &error),
+            }
+        }
+        types.iter().all(Option::is_some)
+    })?;
     let mut lacking = Vec::new();
-    let mut is_nested = false;
-    if let Some(Ok(first)) = batches.peek() {
-        let mut keys = first_keys(&name, first)?;
-        let inner = EVALUATION_KEYS.map(String::from);
-        is_nested = !source.keep.is_empty()
-            && inner.iter().all(|key| !keys.contains(key))
-            && first.rows().take(1000).any(|(row, _)| has_evaluations(&decode(row)));
-        if is_nested {
-            keys.extend(inner);
-        }
-        find_column(&keys, &source.fen).map_err(|fault| fault.of_source(&name))?;
-        lacking = source.lacking(&name, &keys)?;
-        if !source.is_raw {
-            types = source.keep.iter().map(|key| type_of(key, first, is_nested)).collect();
-        }
+    if ahead.has_rows() {
+        find_column(&ahead.keys.names, &source.fen).map_err(|fault| ahead.refusal(&name, fault))?;
+        lacking = source.lacking(&name, &ahead)?;
     }
+    let types = types.into_iter().map(|found| found.unwrap_or(DataType::Utf8)).collect();
     // The values of a later file need only fit.
     if source.kept.get().is_none() {
         source.agree(&name, types)?;
     }
     let fields = source.kept.get().cloned().unwrap_or_default();
-    Ok(batches.map(move |rows| {
+    Ok(ahead.batches.into_iter().chain(rest).map(move |rows| {
         let mut batch = Batch::new(fields.len());
         for (row, line) in rows?.rows() {
             batch.add_row(line);
-            let read = flat_members(&decode(row), is_nested, |key, value| {
+            let read = flat_members(&decode(row), may_nest, |key, value| {
                 for (at, _) in wanted.iter().enumerate().filter(|(_, name)| is_named(key, name)) {
                     batch.set(at, text_of(value).map(Into::into));
                 }

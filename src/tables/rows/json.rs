@@ -7,42 +7,31 @@ use std::sync::Arc;
 use super::dates::DateOrder;
 use super::draft::{Columns, Draft, Role};
 use super::keys::Keys;
+use crate::ahead::Ahead;
 use frame::cells::{find_column, is_named};
 use frame::nested::{members, text_of};
 use frame::{JsonBatch, JsonRows};
 use input::{Jobs, ReadError, Text, decode};
-use pgn::{Chunk, MAX_TAGS, RowChunk, Rows};
-
-/// The keys that the first rows of the source `name` have.
-pub fn first_keys(name: &str, batch: &JsonBatch) -> Result<Vec<String>, ReadError> {
-    let mut keys: Vec<String> = Vec::new();
-    let mut fault = None;
-    for (row, line) in batch.rows().take(1000) {
-        let read = members(&decode(row), |key, _| {
-            if keys.len() < MAX_TAGS && keys.iter().all(|known| known != key) {
-                keys.push(key.into());
-            }
-        });
-        fault =
-            fault.or(read.err().map(|error| format!("the JSON on line {line} is no row: {error}")));
-    }
-    if let Some(fault) = fault.filter(|_| keys.is_empty()) {
-        return Err(ReadError::malformed(name, fault));
-    }
-    Ok(keys)
-}
+use pgn::{Chunk, RowChunk, Rows};
 
 pub fn games(text: Text, columns: &Columns) -> Result<Jobs<Chunk>, ReadError> {
     let name = text.name.clone();
-    let mut batches = JsonRows::new(text).peekable();
-    if let Some(Ok(first)) = batches.peek() {
-        // Lichess leaves out `initialFen` in most rows, so it need not be among the first.
-        let fen = columns.fen.iter().filter(|name| !name.eq_ignore_ascii_case("initialFen"));
-        let keys = first_keys(&name, first)?;
-        for key in [&columns.moves].into_iter().chain(fen) {
-            find_column(&keys, key).map_err(|fault| fault.of_source(&name))?;
+    let mut rest = JsonRows::new(text);
+    // Lichess leaves out `initialFen` in most rows, so no row need have it.
+    let fen = columns.fen.iter().filter(|name| !name.eq_ignore_ascii_case("initialFen"));
+    let wanted = Vec::from_iter([&columns.moves].into_iter().chain(fen).cloned());
+    let ahead = Ahead::read(&name, &mut rest, wanted.clone(), |batch, keys| {
+        for (row, line) in batch.rows() {
+            if let Err(error) = members(&decode(row), |key, _| keys.add(key)) {
+                keys.fail(line, &error);
+            }
         }
+        true
+    })?;
+    for key in wanted.iter().filter(|_| ahead.has_rows()) {
+        find_column(&ahead.keys.names, key).map_err(|fault| ahead.refusal(&name, fault))?;
     }
+    let batches = ahead.batches.into_iter().chain(rest);
     let columns = Arc::new(columns.clone());
     let part = move |batch| Chunk::Rows(Box::new(Part { batch, columns: columns.clone() }));
     Ok(input::jobs(batches.map(move |batch| Ok(std::iter::once(part(batch?))))))
