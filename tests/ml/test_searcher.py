@@ -2,6 +2,7 @@
 
 import pickle
 
+import numpy as np
 import pytest
 from engine_support import installed
 from ml_support import opinionated, played, uniform
@@ -69,6 +70,18 @@ def test_noise_follows_the_seed():
         return records(match(player, player, 2, rules="gardner", max_plies=10))
 
     assert games(1) == games(1) != games(2)
+
+
+@pytest.mark.parametrize("tilt", [0, 0.02])
+def test_gumbel_search_plays_well_on_flat_priors(tilt):
+    logits = np.linspace(tilt, -tilt, 1858)
+
+    def material(planes, mask):
+        counts = planes[:, :12].sum(axis=(2, 3), dtype=int)
+        lead = (counts[:, :6] - counts[:, 6:]) @ [1, 3, 3, 5, 9, 0]
+        return np.tile(logits, (len(mask), 1)), np.tanh(lead / 10)
+
+    assert match(Searcher(material, 30, gumbel=8), Searcher(uniform, 30), 8).wins >= 7
 
 
 def test_it_is_a_function_and_a_value():

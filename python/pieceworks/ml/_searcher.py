@@ -13,13 +13,17 @@ from .._errors import PieceworksError
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+# Too little to overrule a network that prefers some moves. With none, one that does not would only
+# ever consider the same few.
+_NOISE = 0.1
+
 
 class Searcher:
     """A player for `pieceworks.engine.match`, which then plays its games side by side, in batches.
 
     Each move is the choice of a new `Search` of `simulations`. `evaluate` is as for `Search.run`,
-    and `options` are the keywords of `Search`, of which `gumbel_scale` is 0 unless it is given. It
-    is also a function from one board to its move.
+    and `options` are the keywords of `Search`, of which `gumbel_scale` is 0.1 unless it is given.
+    It is also a function from one board to its move.
     """
 
     def __init__(
@@ -55,7 +59,7 @@ class Searcher:
     def _search(self, boards: list[Board]) -> list[Move]:
         """The boards are of one game. Any noise depends on them, so that each move gets its own."""
         seed = operator.index(self._options.get("seed", 0)) + sum(board.key() for board in boards)
-        options: dict[str, Any] = {"gumbel_scale": 0.0, **self._options, "seed": seed % 2**64}
+        options: dict[str, Any] = {"gumbel_scale": _NOISE, **self._options, "seed": seed % 2**64}
         search = Search(boards, **options)
         actions = search.run(self._evaluate, self._simulations).actions
         return actions_to_moves(boards, actions, search._actions)
