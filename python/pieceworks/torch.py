@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
     from ._core.ml import Batcher, PositionBatcher, _Actions, _Planes, _Rules
     from ._io.segment import Segment
+    from .ml._positions import Extras
     from .pgn._filter import Filter
     from .pgn._sources import Source
 
@@ -376,7 +377,7 @@ class PositionDataset(_Stream):
         *,
         fen: str = "fen",
         move: str | None = None,
-        extras: str | Iterable[str] = (),
+        extras: Extras = (),
         planes: _Planes = "simple",
         actions: _Actions | None = "lc0",
         rules: _Rules = None,
@@ -417,12 +418,13 @@ class PositionDataset(_Stream):
 
     def _data(self) -> dict[str, Any]:
         source = self._arguments["source"]
-        columns = [source.fen, source.move, *source.extras]
+        extras = (f"{name}: {dtype}" if dtype else name for name, dtype in source.dtypes.items())
+        columns = [source.fen, source.move, *extras]
         return {"data": positions_fingerprint(source, self._arguments["rules"]), "columns": columns}
 
     def __getstate__(self) -> dict[str, Any]:
         state, source = super().__getstate__(), self._arguments["source"]
-        state["_arguments"]["source"] = source.data, source.fen, source.move, source.extras
+        state["_arguments"]["source"] = source.data, source.fen, source.move, source.dtypes
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:

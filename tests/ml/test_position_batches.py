@@ -176,6 +176,9 @@ def test_a_bad_row_is_left_out_and_counted(row, words):
         ({"extras": "score"}, "no column .score.*best"),
         ({"extras": "best"}, "extras must be numeric"),
         ({"extras": "wdl"}, "no column .wdl"),
+        ({"extras": "color"}, "must be numeric, and .color. holds text"),
+        ({"extras": "phase"}, "must be numeric, and .phase. holds text"),
+        ({"extras": {"cp": "int8"}}, "cp. can be float32, float64, int64 or uint64, not .int8"),
         ({"extras": ["cp", "cp"]}, "twice"),
         ({"extras": "mask"}, "twice"),
         ({"where": Filter(min_elo=1)}, "min_elo is a condition on a game"),
@@ -230,13 +233,6 @@ def test_workers_see_each_row_once():
     shares = [rows_of(FENS, worker=(i, 3), shuffle=20) for i in range(3)]
     assert sorted(itertools.chain(*shares)) == list(range(len(FENS)))
     assert max(map(len, shares)) - min(map(len, shares)) <= 1
-
-
-def test_a_split_goes_by_the_position_whatever_its_clocks():
-    twice = FENS + [fen.rsplit(" ", 2)[0] for fen in FENS]
-    low = [n for n, fen in enumerate(twice) if Board(fen).key() / 2**64 < 0.8]
-    assert rows_of(twice, split=(0, 0.8)) == low
-    assert rows_of(twice, split=(0.8, 1)) == sorted(set(range(len(twice))) - set(low)) != []
 
 
 def test_conditions_on_positions():

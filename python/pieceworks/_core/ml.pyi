@@ -53,7 +53,9 @@ class PositionBatcher:
         input: Input,
         batch_size: int,
         layouts: tuple[_Planes, _Actions | None, _Rules],
-        choice: tuple[str, str | None, Sequence[str], tuple[float, float] | None],
+        choice: tuple[
+            str, str | None, Sequence[tuple[str, str | None]], tuple[float, float] | None
+        ],
         order: tuple[int, int, float],
         share: tuple[int, int, bool],
         threads: int | None,

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .._core.ml import _Actions, _Planes, _Rules
     from ..pgn._filter import Filter
     from ..pgn._sources import Source
+    from ._positions import Extras as _Extras
 
 __all__ = [
     "ChessEnv",
@@ -110,7 +111,7 @@ def position_batches(
     *,
     fen: str = "fen",
     move: str | None = None,
-    extras: str | Iterable[str] = (),
+    extras: _Extras = (),
     planes: _Planes = "simple",
     actions: _Actions | None = "lc0",
     rules: _Rules = None,
@@ -131,12 +132,13 @@ def position_batches(
     or of lines that begin with them, and without it there is no `action`.
 
     `extras` names numeric columns of the table, or else of positions, as float32 with NaN for null.
-    `key` stays uint64, and `row` is each row's place in the input, as int64.
+    `key` stays uint64, and `row` is each row's place in the input, as int64. A whole number that
+    float32 would round is refused, and a dict chooses other types: `{"id": "int64", "cp": None}`.
 
-    `split=(0.0, 0.9)` keeps the positions whose `key` over `2**64` falls in that range, and `where`
-    those that meet its conditions on positions. `worker=(i, n)` takes every `n`th row. The other
-    arguments are as for `batches`. Rows with a bad FEN, move or number are left out, and counted in
-    one `PieceworksWarning` at the end.
+    `split=(0.0, 0.9)` keeps that range of a hash which a position shares with its images, and
+    `where` those that meet its conditions on positions. `worker=(i, n)` takes every `n`th row.
+    The other arguments are as for `batches`. Rows with a bad FEN, move or number are left out, and
+    counted in one `PieceworksWarning` at the end.
     """
     return resumed(
         position_batcher(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from .._core.chess import Board, type_name
@@ -17,19 +17,34 @@ from ..pgn._table_input import position_input
 from ._batches import chance, check_one_game
 
 if TYPE_CHECKING:
+    from numpy.typing import DTypeLike
+
     from .._core.ml import _Actions, _Planes, _Rules
+
+    Extras = str | Iterable[str] | Mapping[str, DTypeLike | None]
 
 _ITEMS_AT_ONCE = 1024
 _POSITION_CONDITIONS = ("position", "pieces", "material", "facts", "mirrored")
 
 
+def _dtype_name(column: str, dtype: Any) -> str | None:
+    import numpy as np
+
+    try:
+        return None if dtype is None else str(np.dtype(dtype).name)
+    except TypeError:
+        raise TypeError(f"extras: {column!r} needs a NumPy type, not {dtype!r}") from None
+
+
 class PositionData:
     """The `data` of `position_batches` with the names of its columns, ready to be read."""
 
-    def __init__(self, data: Any, fen: str, move: str | None, extras: str | Iterable[str]) -> None:
+    def __init__(self, data: Any, fen: str, move: str | None, extras: Extras) -> None:
         if not (isinstance(fen, str) and isinstance(move, str | None)):
             raise TypeError("fen and move must be the names of columns")
         self.data, self.fen, self.move, self.extras = data, fen, move, column_names(extras)
+        chosen = extras if isinstance(extras, Mapping) else {}
+        self.dtypes = {name: _dtype_name(name, chosen.get(name)) for name in self.extras}
         taken = ["planes", "mask", *["action"] * (move is not None)]
         for name in self.extras:
             if name in taken:
@@ -99,7 +114,7 @@ def position_batcher(
     check_one_game(rules)
     _check_filter(where)
     share = (*pair("worker", "index, count", worker), even)
-    choice = source.fen, source.move, source.extras, split_bounds(split)
+    choice = source.fen, source.move, list(source.dtypes.items()), split_bounds(split)
     order = buffer_size(shuffle), seed, chance(mirror)
     parts, first = source.begin()
     if planes == "pieces" and actions in ("squares", None):
@@ -115,6 +130,6 @@ def first_keys(source: PositionData, rules: _Rules, count: int) -> list[int]:
     parts, first = source.begin()
     layouts: tuple[_Planes, None, _Rules] = "pieces", None, _rules_of(first, rules)
     rows = make_input(parts, None, "skip", None, layouts[2])
-    choice = source.fen, None, ["key"], None
+    choice = source.fen, None, [("key", None)], None
     batch = PositionBatcher(rows, count, layouts, choice, (0, 0, 0.0), (0, 1, False), 1).batch()
     return [] if batch is None else list(map(int, batch["key"]))

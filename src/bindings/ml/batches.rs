@@ -77,6 +77,7 @@ pub fn set_extras<'a, R>(
     for (at, (name, extra)) in extras.enumerate() {
         let values = match extra {
             Extra::Float => column(py, rows, |row| f32::from_bits(words(row)[at] as u32)),
+            Extra::Double => column(py, rows, |row| f64::from_bits(words(row)[at])),
             Extra::Hash => column(py, rows, |row| words(row)[at]),
             Extra::Index => column(py, rows, |row| words(row)[at].cast_signed()),
         };

@@ -10,7 +10,7 @@ use crate::args::Int;
 use crate::arrays::{Order, samples};
 use crate::busy::{borrow, borrow_mut};
 use crate::detach::interruptible;
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, PieceworksError};
 use crate::frame::position_job;
 use crate::pgn::PyInput;
 use base::parallel::lock;
@@ -20,8 +20,8 @@ use ml::{Batches, Sampler, Split};
 use pgn::Stride;
 use tables::positions::PositionSource;
 
-/// The `fen`, `move`, `extras` and `split` arguments.
-type ChoiceArgs = (String, Option<String>, Vec<String>, Option<(f64, f64)>);
+/// The `fen`, `move`, `extras` and `split` arguments. Each of the extras has any chosen type.
+type ChoiceArgs = (String, Option<String>, Vec<(String, Option<String>)>, Option<(f64, f64)>);
 
 /// One pass over the positions of an `Input`, as training batches.
 #[pyclass(module = "pieceworks._core.ml")]
@@ -34,7 +34,7 @@ pub struct PositionBatcher {
     has_moves: bool,
 }
 
-/// Whether `position_batches` can work out this extra column, where a table lacks it.
+/// Whether `position_batches` knows this extra column even where a table lacks it.
 #[pyfunction]
 pub fn is_derived_column(name: &str) -> bool {
     is_derived(name)
@@ -60,11 +60,15 @@ impl PositionBatcher {
         let Order { batch_size: size, shuffle, rng, worker: (index, count) } =
             Order::new(batch_size, order.0, order.1, (index, count))?;
         let encoding = Encoding::new(layouts, order.2, order.1, threads)?;
-        let (fen, moves, names, split) = choice;
+        let (fen, moves, extras, split) = choice;
+        let extras = extras.into_iter().map(|(name, dtype)| Target::new(name, dtype.as_deref()));
+        let extras: Arc<[Target]> =
+            extras.collect::<Result<_, _>>().map_err(PieceworksError::new_err)?;
+        let names = extras.iter().map(|target| &target.name);
         let format = PositionSource {
             fen,
-            keep: names.iter().chain(&moves).cloned().collect(),
-            optional: names.iter().map(|name| is_derived(name)).collect(),
+            keep: names.clone().chain(&moves).cloned().collect(),
+            optional: names.map(|name| is_derived(name)).collect(),
             is_raw: true,
             ..PositionSource::default()
         };
@@ -72,7 +76,6 @@ impl PositionBatcher {
             let given = segment.records(position_job);
             given.unwrap_or_else(|| segment.rows(&input.encoding, format.clone()))
         });
-        let extras: Arc<[Target]> = names.into_iter().map(Target::named).collect();
         let has_moves = moves.is_some();
         let targets = Targets {
             encoder: encoding.encoder.clone(),

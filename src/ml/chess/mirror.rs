@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::actions::ActionLayout;
-use base::rng::Rng;
+use base::rng::{Rng, mix};
 use chess::{Color, Move, Position, Rules, Square, Wing};
 
 /// Sets these draws apart from those of the shuffle, which has the same seed.
@@ -39,6 +39,23 @@ fn has_image(rules: &Rules, position: &Position) -> bool {
     let may_castle =
         |color| Wing::ALL.into_iter().any(|wing| position.castling_right(color, wing).is_some());
     !Color::ALL.into_iter().any(may_castle) && position.can_flip(rules)
+}
+
+/// A hash of the pieces as the mover sees them, and the same for their image from left to right.
+/// It leaves out rights and pockets, as some planes do, so positions that can give one row of planes
+/// share it. Users' splits rest on it.
+pub(super) fn family_hash(rules: &Rules, position: &Position) -> u64 {
+    let size = rules.size();
+    let mover = position.turn();
+    let mut sums = [0u64; 2];
+    for (at, piece) in position.pieces() {
+        let kind = 2 * piece.letter().index() as u64 + u64::from(piece.color() == mover);
+        let on_rank = (kind + 1) << 16 | u64::from(size.rank(mover, at.rank())) << 8;
+        for (sum, file) in sums.iter_mut().zip([at.file(), size.files() - 1 - at.file()]) {
+            *sum = sum.wrapping_add(mix(on_rank | u64::from(file)));
+        }
+    }
+    mix(sums[0].min(sums[1]))
 }
 
 impl Mirror {

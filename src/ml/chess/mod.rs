@@ -18,6 +18,7 @@ mod replay;
 mod row_sampler;
 mod sample;
 mod sampler;
+mod target;
 mod targets;
 mod walk;
 
@@ -32,5 +33,6 @@ pub use planes::PlaneLayout;
 pub use row_sampler::RowSampler;
 pub use sample::{Example, Label, Sample};
 pub use sampler::MoveSampler;
-pub use targets::{Target, Targets, is_derived};
+pub use target::{Target, is_derived};
+pub use targets::Targets;
 pub use walk::Walker;

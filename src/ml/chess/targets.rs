@@ -3,12 +3,14 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use arrow_array::ArrayRef;
+use arrow_array::Int64Array;
 
 use super::encode::Encoder;
-use super::extras::{Extra, Words, word};
+use super::extras::{Unfit, Words};
+use super::mirror::family_hash;
 use super::planes::Past;
 use super::sample::Example;
+use super::target::Target;
 use crate::split::Split;
 use base::text::quoted;
 use chess::{Judge, Notation, Position, Rules};
@@ -25,7 +27,7 @@ pub struct Row {
     number: u64,
     /// It is 0 if the table has no moves.
     action: u16,
-    /// The bits of each extra column's value: see [`Extra`].
+    /// The bits of each extra column's value: see [`Extra`](super::Extra).
     pub extras: Box<[u64]>,
     position: Position,
     past: Option<Box<Past>>,
@@ -50,54 +52,6 @@ impl Example for Row {
     }
 }
 
-/// The table that has just this column of positions, if that is numeric.
-fn fact_table(name: &str) -> Option<PositionTable> {
-    let needs_tablebase = matches!(name, "wdl" | "dtz");
-    let table = PositionTable::new(Some(vec![name.into()]), Arc::default()).ok()?;
-    Extra::of(table.schema().field(0).data_type()).filter(|_| !needs_tablebase).map(|_| table)
-}
-
-/// Whether an extra column can be worked out, where the input lacks it.
-pub fn is_derived(name: &str) -> bool {
-    Extra::named(name) == Extra::Index || fact_table(name).is_some()
-}
-
-/// One of the extra columns.
-pub struct Target {
-    pub name: String,
-    pub extra: Extra,
-    fact: Option<PositionTable>,
-}
-
-impl Target {
-    pub fn named(name: String) -> Self {
-        Self { extra: Extra::named(&name), fact: fact_table(&name), name }
-    }
-
-    /// The first rows tell a column of text from one of numbers with some bad rows.
-    fn words<'a>(&self, column: &'a ArrayRef, is_first: bool) -> Result<Words<'a>, String> {
-        let refusal =
-            |found| format!("extras must be numeric, and {} holds {found}", quoted(&self.name));
-        let mut words =
-            self.extra.words(column).ok_or_else(|| refusal(column.data_type().to_string()))?;
-        if is_first {
-            let is_number =
-                |word: u64| self.extra != Extra::Float || !f32::from_bits(word as u32).is_nan();
-            let mut rows = 0..column.len();
-            if !rows.clone().any(|row| words(row).is_ok_and(is_number))
-                && let Some(text) = rows.find_map(|row| words(row).err())
-            {
-                return Err(refusal(format!(
-                    "{}, which is not {}",
-                    quoted(&text),
-                    self.extra.noun()
-                )));
-            }
-        }
-        Ok(words)
-    }
-}
-
 /// Positions as the subject of a pass. Its sources keep the `extras`, and then the column of moves.
 pub struct Targets {
     pub encoder: Encoder,
@@ -105,7 +59,7 @@ pub struct Targets {
     /// The name of the column of moves.
     pub moves: Option<String>,
     pub filter: Option<Filter>,
-    /// A position is split by its key.
+    /// A position is split by its [`family_hash`].
     pub split: Option<Split>,
     /// The rows that are read at all.
     pub stride: Stride,
@@ -135,6 +89,8 @@ struct Columns<'a> {
     extras: Vec<Option<Words<'a>>>,
     moves: Option<Cells<'a>>,
     text: Vec<u8>,
+    /// Of the first number that would be rounded.
+    refusal: Option<String>,
 }
 
 impl Targets {
@@ -149,12 +105,12 @@ impl Targets {
             let refusal = || format!("the column {} must hold moves, not {kind}", quoted(name));
             cells(column, Style::Pgn).filter(|_| is_text(kind, true)).ok_or_else(refusal)
         });
-        Ok(Columns { extras, moves: moves.transpose()?, text: Vec::new() })
+        Ok(Columns { extras, moves: moves.transpose()?, text: Vec::new(), refusal: None })
     }
 
     #[inline]
     fn keeps(&self, given: &Given) -> bool {
-        self.split.is_none_or(|split| split.holds(given.position().key()))
+        self.split.is_none_or(|split| split.holds(family_hash(given.rules(), given.position())))
             && self.filter.as_ref().is_none_or(|it| it.holds_in(given.rules(), given.position()))
     }
 
@@ -185,14 +141,18 @@ impl Targets {
             moves(at, &mut columns.text);
             action = self.action(position, &columns.text)?;
         }
-        let mut extras: Box<[u64]> = vec![number; self.extras.len()].into();
+        let mut extras: Box<[u64]> = vec![0; self.extras.len()].into();
         for ((slot, words), target) in extras.iter_mut().zip(&mut columns.extras).zip(&*self.extras)
         {
             let Some(words) = words else { continue };
-            *slot = words(at).map_err(|text| {
-                let [name, text] = [&target.name, &text].map(|text| quoted(text));
-                fault(format!("{name} holds {text}, which is not {}", target.extra.noun()))
-            })?;
+            match words(at) {
+                Ok(word) => *slot = word,
+                Err(unfit @ Unfit::Text(_)) => return Err(fault(target.describe(&unfit))),
+                Err(unfit) => {
+                    let refusal = || format!("row {number}: {}", target.describe(&unfit));
+                    columns.refusal.get_or_insert_with(refusal);
+                }
+            }
         }
         let past = match given {
             Given::Board(board) => self.encoder.planes.history_of(board),
@@ -205,9 +165,10 @@ impl Targets {
     fn rows(&self, job: &PositionJob, turn: &Turn, report: &mut Report<BadRow>) -> Rows {
         let mut columns = self.columns(job, turn.jobs_before == 0)?;
         let derived = self.extras.iter().enumerate().filter(|(at, _)| job.kept(*at).is_none());
-        let mut facts: Vec<_> = derived
-            .filter_map(|(at, target)| Some((at, target.fact.as_ref()?.collector())))
-            .collect();
+        let mut facts = Vec::new();
+        for (at, target) in derived {
+            facts.push((at, target.fact()?.map(PositionTable::collector)));
+        }
         let mut read = job.reader(&self.encoder.rules);
         let mut rows = Vec::with_capacity(job.places().len());
         for (number, at) in (turn.records_before..).zip(job.places()) {
@@ -218,16 +179,26 @@ impl Targets {
                 if self.keeps(&given) {
                     rows.push(self.row(&given, number, at, &mut columns)?);
                     let given = Ok(given);
-                    facts.iter_mut().for_each(|(_, fact)| fact.add(&given));
+                    facts.iter_mut().flat_map(|(_, fact)| fact).for_each(|fact| fact.add(&given));
                 }
                 Ok(())
             });
             report.note(added.err().map(|fault| job.bad_row(number, at, fault)).as_ref(), &[]);
         }
+        columns.refusal.map_or(Ok(()), Err)?;
         for (at, fact) in facts {
-            let table = fact.finish(&turn.origin).map_err(|error| error.to_string())?;
+            let table = fact.map(|fact| fact.finish(&turn.origin)).transpose();
+            let column = match table.map_err(|error| error.to_string())? {
+                Some(table) => table.column(0).clone(),
+                None => {
+                    Arc::new(Int64Array::from_iter_values(rows.iter().map(|row| row.number as i64)))
+                }
+            };
+            let target = &self.extras[at];
+            let mut words = target.words(&column, false)?;
             for (place, row) in rows.iter_mut().enumerate() {
-                row.extras[at] = word(table.column(0), place);
+                let refusal = |unfit| format!("row {}: {}", row.number, target.describe(&unfit));
+                row.extras[at] = words(place).map_err(refusal)?;
             }
         }
         Ok(rows)
