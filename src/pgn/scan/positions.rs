@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::material::Material;
 use crate::packed::{Packed, home_pawns};
 use crate::parse::Game;
-use chess::{Color, Grammar, Letter, Piece, Position, Rules, Square};
+use chess::{Color, Grammar, Letter, Piece, Play, Position, Rules, Square};
 
 /// Positions, compared as for repetition.
 #[derive(Clone, Debug)]
@@ -204,8 +204,12 @@ impl PositionFilter {
         }
         let mut position = Rules::standard().start();
         let mut is_found = self.matches(&position);
-        let goes_on = |_, position: &Position| {
-            is_found |= self.matches(position);
+        let is_material_alone = self.keys.is_none() && self.pieces.is_empty();
+        let mut count = position.occupied().len();
+        let goes_on = |play: Play, position: &Position| {
+            let before = std::mem::replace(&mut count, position.occupied().len());
+            let is_same = is_material_alone && before == count && play.promotion().is_none();
+            is_found |= !is_same && self.matches(position);
             !is_found && self.could_follow(position)
         };
         packed.replay(Rules::standard(), &mut position, goes_on).is_err() || is_found
