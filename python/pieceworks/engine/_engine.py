@@ -35,8 +35,6 @@ class Engine:
     Threads take turns. Ctrl-C stops the search, and the engine stays usable: the `partial` of the
     `KeyboardInterrupt` is the analysis or the move so far. The process ends with `close()`, the
     `with` block, the last reference or Python, whichever is first.
-
-    A program needs Linux, macOS or another POSIX system. The built-in engine runs anywhere.
     """
 
     def __init__(
