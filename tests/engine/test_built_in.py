@@ -206,3 +206,13 @@ def test_the_commands(tmp_path):
     )
     done = cli("match", "builtin", "builtin", *flags.split())
     assert done.stdout.splitlines()[-1].endswith(", H1"), done.stderr
+
+
+def test_two_knights_are_no_win():
+    engine = Engine("builtin")
+    knights, rook = (f"8/8/8/4k3/8/8/8/{pieces} w" for pieces in ("KNN5", "KR6"))
+    assert (
+        engine.analyse(knights, depth=4).eval.cp < 50 < 400 < engine.analyse(rook, depth=4).eval.cp
+    )
+    archbishops = Board("10/10/10/4k5/10/10/10/KAA7 w", rules="capablanca")
+    assert engine.analyse(archbishops, depth=2).eval.cp > 400

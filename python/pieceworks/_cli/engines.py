@@ -79,10 +79,8 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
         add_progress(parser)
 
 
-def _command(text: str) -> str | list[str] | None:
-    if text == "builtin":
-        return None
-    if os.path.exists(os.path.expanduser(text)):
+def _command(text: str) -> str | list[str]:
+    if text == "builtin" or os.path.exists(os.path.expanduser(text)):
         return text
     try:
         return shlex.split(text)

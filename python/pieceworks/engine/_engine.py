@@ -45,7 +45,8 @@ class Engine:
         timeout: float | None = TIMEOUT,
     ) -> None:
         timeout = None if timeout is None else duration("timeout", timeout)
-        self._prepare([] if command is None else arguments_of(command), os.getcwd(), timeout, {})
+        arguments = [] if command is None or command == "builtin" else arguments_of(command)
+        self._prepare(arguments, os.getcwd(), timeout, {})
         try:
             self.configure({} if options is None else options)
         except BaseException:

@@ -85,6 +85,8 @@ impl Evaluator {
         let needs_pawns = self.needs_mate && !self.rules.promotions_of(color).is_empty();
         if needs_pawns && us.force - them.force < MATING_LEAD {
             lead * [3, 11, 14, 16][pawns.min(3) as usize] / 16
+        } else if them.force == 0 && self.has_only_two_knights(position, color) {
+            lead / 32
         } else if them.force < us.force
             && position.side(!color).len() <= 2
             && let (Some(ours), Some(theirs)) = (position.king(color), position.king(!color))
@@ -94,6 +96,16 @@ impl Evaluator {
         } else {
             lead
         }
+    }
+
+    /// They can mate a bare king, but not by force.
+    fn has_only_two_knights(&self, position: &Position, color: Color) -> bool {
+        let [_, leapers, bishops, rooks, queens, kings] = position.standard_kinds();
+        let knights = leapers & !(bishops | rooks | queens);
+        self.needs_mate
+            && self.rules.laws().facing_kings
+            && (knights & position.side(color)).len() == 2
+            && (kings.len(), position.occupied().len()) == (2, 4)
     }
 
     /// A lone king is mated at the edge, with the other king near.
