@@ -4,6 +4,7 @@ use super::Mode;
 
 /// The limit on names and notes together, so that no log is written that is too long to read.
 pub const MAX_BYTES: usize = 1 << 16;
+const MADE_UP_STEPS: &str = "made_up_steps";
 
 /// Why names or notes are refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -72,6 +73,15 @@ impl Notes {
             ..=MAX_BYTES => Ok(Self { players, json }),
             bytes => Err(NotesError::TooLong(bytes)),
         }
+    }
+
+    pub(crate) fn of_made_up_steps(steps: usize) -> Self {
+        Self { players: None, json: Some(format!(r#"{{"{MADE_UP_STEPS}":{steps}}}"#)) }
+    }
+
+    /// How many steps at the start of the history nobody played.
+    pub(crate) fn made_up_steps(&self) -> usize {
+        self.get(MADE_UP_STEPS).and_then(|steps| steps.parse().ok()).unwrap_or(0)
     }
 
     /// The name of each seat, if any were given.

@@ -184,3 +184,26 @@ def test_wrong_types():
             Table.from_view(**VIEW | change)
     with pytest.raises(TileError, match="too many"):
         Table.from_view(iter(lambda: "1s", None))
+
+
+def test_a_forgotten_discard_makes_no_second_tile():
+    view = {"hand": "123456789s 1234p", "voids": "mmmm", "offer": ("4p", 3)}
+    with pytest.raises(PieceworksError, match="order"):
+        Table.from_view(**view, discards=["19m", "28m", "47m", "4p"])
+    table = Table.from_view(**view, discards=["19m", "28m", "47m", "44p"])
+    assert table.observe(0).offer.seat == 3
+
+
+def test_a_review_leaves_out_the_past_that_was_made_up():
+    discards = ["1m 5p 6p", "2m 3m 4m", "4m 5m 7p", "6m 7m 8m"]
+    table = Table.from_view("123456789s 12349p", voids="mmmm", discards=discards)
+    table.step("9p")
+    for kept in (table, Table.from_json(table.to_json())):
+        steps = kept.review(0, rollouts=1).to_arrow()["step"].to_pylist()
+        assert steps == [len(table.history)]
+
+
+def test_few_rollouts_claim_no_certainty():
+    view = {"melds": ["9999s", "", "", ""], "voids": "mmmm", "discards": ["1m", "2m", "4m", "6m"]}
+    advice = Table.from_view("123456s 12344p", **view).advise(rollouts=24)
+    assert all(one.error > 0 for one in advice if one.action.kind == "discard")

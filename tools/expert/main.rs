@@ -14,7 +14,8 @@ use mahjong::greedy::greedy_action;
 const USAGE: &str = "\
 tune DEALS                      print new weights, for src/mahjong/expert/weights.txt
 gaps DEALS                      what an action loses, by how far it is rated below the best
-advice DEALS ROLLOUTS [greedy]  what advice gains on the expert, among experts or greedy players";
+advice DEALS ROLLOUTS [greedy]  what advice gains on the expert, among experts or greedy players.
+                                DEALS may be a range, such as 800..1600, to share the work";
 
 fn print_weights(deals: usize) {
     let expert = tune::tune(deals);
@@ -25,14 +26,18 @@ fn print_weights(deals: usize) {
 
 fn run(words: &[&str]) -> Option<()> {
     let count = |text: &str| text.parse().ok().filter(|&count: &usize| count > 0);
+    let range = |text: &str| match text.split_once("..") {
+        Some((first, end)) => Some(first.parse().ok()?..count(end)?),
+        None => Some(0..count(text)?),
+    };
     match *words {
         ["tune", deals] => print_weights(count(deals)?),
         ["gaps", deals] => measure::gaps(count(deals)?),
         ["advice", deals, rollouts] => {
-            measure::advice(count(deals)?, count(rollouts)?, expert_action)
+            measure::advice(range(deals)?, count(rollouts)?, expert_action)
         }
         ["advice", deals, rollouts, "greedy"] => {
-            measure::advice(count(deals)?, count(rollouts)?, greedy_action);
+            measure::advice(range(deals)?, count(rollouts)?, greedy_action);
         }
         _ => return None,
     }

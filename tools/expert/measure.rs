@@ -1,5 +1,7 @@
 //! What one action gains on another, with the hidden hands as they really are.
 
+use std::ops::Range;
+
 use base::parallel::Stop;
 use base::rng::Rng;
 use mahjong::advice::advise;
@@ -48,10 +50,10 @@ fn interval(samples: &[f64]) -> (f64, f64) {
 
 /// One seat follows advice. What it gains on the expert in a deal is, on average, the sum of the
 /// leads of its choices, and that sum is far less noisy than the gap between two scores.
-pub fn advice(deals: usize, rollouts: usize, others: Policy) {
+pub fn advice(deals: Range<usize>, rollouts: usize, others: Policy) {
     let mut rng = Rng::new(2);
     let mut gains = Vec::new();
-    for deal in 0..deals {
+    for deal in deals.clone() {
         let (mut table, mut gain) = (new_table(1_000_000 + deal), 0.0);
         while let Some(seat) = table.player() {
             let mut action = others(&table.view(seat)).unwrap();
@@ -62,7 +64,7 @@ pub fn advice(deals: usize, rollouts: usize, others: Policy) {
             table.step(action).unwrap();
         }
         gains.push(gain);
-        if gains.len() % 20 == 0 || gains.len() == deals {
+        if gains.len() % 20 == 0 || gains.len() == deals.len() {
             let (mean, margin) = interval(&gains);
             println!("{} deals: {mean:+.3} ± {margin:.3} points a deal", gains.len());
         }

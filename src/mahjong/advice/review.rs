@@ -79,9 +79,10 @@ pub fn review(
     stop: &Stop,
 ) -> Result<Vec<Judgement>, AdviceError> {
     let mut judgements = Vec::new();
+    let made_up = table.notes().made_up_steps();
     let mut before = table.at(0);
     for (step, &(player, action)) in (1..).zip(table.history()) {
-        if usize::from(player) == seat && before.legal_actions().len() > 1 {
+        if step > made_up && usize::from(player) == seat && before.legal_actions().len() > 1 {
             judgements.push(judge(
                 Trial::new(&before, seed, threads, stop)?,
                 step,

@@ -17,6 +17,8 @@ use base::rng::Rng;
 pub const MAX_ROLLOUTS: usize = 1_000_000;
 /// How many actions, besides the expert's, stay in each round after the first.
 const ROUNDS: [usize; 6] = [4, 3, 2, 2, 1, 1];
+/// Every action is played in at least so many worlds, if there are as many rollouts.
+const FIRST_WORLDS: usize = 16;
 /// An action stays while it is within so many standard deviations of the leader.
 const DOUBT: f64 = 1.5;
 /// The variance of the gap between two actions in one world, until it has been seen, and how many
@@ -179,7 +181,10 @@ impl<'a> Trial<'a> {
 
     /// Plays every action a little, and then ever fewer. Each round has about `rollouts` rollouts.
     pub fn narrow(&mut self, rollouts: usize) -> Result<(), AdviceError> {
-        self.play((0..self.entries.len()).collect(), rollouts.div_ceil(12))?;
+        self.play(
+            (0..self.entries.len()).collect(),
+            rollouts.div_ceil(12).max(rollouts.min(FIRST_WORLDS)),
+        )?;
         for most in ROUNDS {
             let places = self.contenders(most);
             let is_settled = places.iter().all(|&place| place == self.leader())

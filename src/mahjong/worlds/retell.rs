@@ -5,6 +5,7 @@ use super::outline::{Outline, OutlineError};
 use super::rebuild::pick;
 use super::search::try_to_deal;
 use super::story::Story;
+use crate::notes::Notes;
 use crate::table::{MAX_SEATS, Offer, Phase};
 use crate::{Counts, Hand, Kind, Table};
 use base::parallel::Stop;
@@ -25,11 +26,17 @@ struct Draft<'a> {
 }
 
 /// A table at which seat 0 is to act, and sees `outline`. Its past, and all that is hidden, are
-/// made up at random.
+/// made up at random, as its notes say.
 ///
 /// # Errors
 /// If no deal can look like that.
 pub fn from_outline(outline: &Outline, rng: &mut Rng, stop: &Stop) -> Result<Table, OutlineError> {
+    let mut table = deal(outline, rng, stop)?;
+    table.set_notes(Notes::of_made_up_steps(table.history().len()));
+    Ok(table)
+}
+
+fn deal(outline: &Outline, rng: &mut Rng, stop: &Stop) -> Result<Table, OutlineError> {
     let hand = outline.checked_hand()?;
     let mut drafts = drafts(outline)?;
     let mut error =
@@ -93,8 +100,11 @@ fn offers(outline: &Outline) -> Vec<(Option<Offer>, bool)> {
     let Some(offered) = outline.offer else { return vec![(None, false)] };
     let (kind, robbing) = (offered.kind, offered.robbing);
     let seats = outline.offering_seats(offered);
-    let listed = seats.clone().filter(|&s| !robbing && outline.discards[s].last() == Some(&kind));
-    let readings = listed.map(|seat| (seat, true)).chain(seats.map(|seat| (seat, false)));
+    let is_last = |seat: &usize| !robbing && outline.discards[*seat].last() == Some(&kind);
+    let listed = seats.clone().filter(is_last).map(|seat| (seat, true));
+    // Only the length of the wall can show that it is a second such tile.
+    let unlisted = seats.filter(|seat| !is_last(seat) || outline.tiles_left.is_some());
+    let readings = listed.chain(unlisted.map(|seat| (seat, false)));
     let mut offers = Vec::new();
     for (seat, is_listed) in readings {
         let has_kong = outline.melds[seat].iter().any(|meld| meld.is_kong());
