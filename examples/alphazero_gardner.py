@@ -114,8 +114,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 
-    player = Searcher(train(options, gumbel=16), options.simulations, gumbel=16)
-    rivals = {"its untrained self": Searcher(Network(options.seed), options.simulations, gumbel=16)}
+    player = Searcher(train(options, gumbel=8), options.simulations, gumbel=8)
+    rivals = {"its untrained self": Searcher(Network(options.seed), options.simulations, gumbel=8)}
     rivals["the built-in engine at Skill 3"] = Engine(options={"Skill": 3}), {"depth": 2}
     rivals["the built-in engine at depth 2"] = Engine(), {"depth": 2}
     if options.puct:
