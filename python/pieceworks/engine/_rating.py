@@ -140,7 +140,7 @@ def _distinct_pairs(games: list[Game]) -> Pairs:
 def _termination(game: Game) -> str:
     told = game.headers.get("Termination", "normal")
     outcome = game.board().outcome(claim_draw=True) if told == "normal" else None
-    return told if outcome is None else outcome.termination
+    return told if outcome is None else outcome.termination.value
 
 
 def _record(game: Game) -> tuple[object, ...]:
