@@ -75,7 +75,7 @@ def _lacking(characters: str, *, with_system: bool) -> str:
     return "".join(one for one, cell in zip(characters, cells, strict=True) if cell == box)
 
 
-@lru_cache(maxsize=256)
+@lru_cache
 def _foreign(characters: str) -> str:
     """Those that need the system's fonts, which can be slow to load."""
     return _lacking(characters, with_system=False)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from .._core.ml import _Actions, _Planes, _Rules
 
-    Extras = str | Iterable[str] | Mapping[str, DTypeLike | None]
+Extras = str | Iterable[str] | Mapping[str, "DTypeLike | None"]
 
 _ITEMS_AT_ONCE = 1024
 _POSITION_CONDITIONS = ("position", "pieces", "material", "facts", "mirrored")
