@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use chess::{Color, Piece, Position, Rules, Square, Worth, Zone};
 
-use super::terms::{Knowledge, Terms, Total};
+use super::knowledge::Knowledge;
+use super::pair::Pair;
+use super::terms::{Terms, Total};
 use super::weights::Weights;
 
 /// No position is worth more without a proof.
@@ -69,22 +71,38 @@ impl Evaluator {
             true => 128,
             false => (128 * (us.force + them.force) / self.full_force).min(128),
         };
-        let score = (lead.0 * fullness + lead.1 * (128 - fullness)) / 128;
+        let score = lead.blend(fullness);
         let score = match score > 0 {
-            true => self.winnable(position, turn, score, [us, them]),
-            false => -self.winnable(position, !turn, -score, [them, us]),
+            true => self.winnable(position, turn, score, fullness, [us, them]),
+            false => -self.winnable(position, !turn, -score, fullness, [them, us]),
         };
         score.clamp(-MOST, MOST)
     }
 
     /// What the `lead` of one side is worth, given what it has left to win with.
     #[inline]
-    fn winnable(&self, position: &Position, color: Color, lead: i32, sides: [Total; 2]) -> i32 {
+    fn winnable(
+        &self,
+        position: &Position,
+        color: Color,
+        lead: i32,
+        fullness: i32,
+        sides: [Total; 2],
+    ) -> i32 {
         let [us, them] = sides;
-        let pawns = position.pawns(color).len() as i32;
+        let pawns = position.pawns(color).len() as usize;
         let needs_pawns = self.needs_mate && !self.rules.promotions_of(color).is_empty();
+        let weights = &self.known.weights;
+        let has_other_shade =
+            us.shades[0] != us.shades[1] && us.shades == them.shades.map(|has| !has);
         if needs_pawns && us.force - them.force < MATING_LEAD {
-            lead * [3, 11, 14, 16][pawns.min(3) as usize] / 16
+            let chances = weights.chances.get(pawns).copied().unwrap_or(Pair::both(100));
+            let is_alone = us.force.max(them.force) < MATING_LEAD;
+            let share = match has_other_shade {
+                true => chances.percent(weights.other_shade[usize::from(is_alone)]),
+                false => chances,
+            };
+            lead * share.blend(fullness).clamp(0, 100) / 100
         } else if them.force == 0 && self.has_only_two_knights(position, color) {
             lead / 32
         } else if them.force < us.force
@@ -127,7 +145,7 @@ mod tests {
     #[test]
     fn both_sides_are_weighed_alike() {
         let mut rng = Rng::new(1);
-        for rules in Rules::built_in().filter(|rules| rules.start().check_mirrors(rules).is_ok()) {
+        for rules in Rules::built_in().filter(|rules| rules.start().can_flip(rules)) {
             let evaluator = Evaluator::new(rules.clone(), Weights::USUAL);
             let mut position = rules.start();
             for _ in 0..150 {

@@ -1,8 +1,12 @@
 //! What a position is worth without a search, by what the rules say of its pieces and its aims.
 
+mod aims;
 mod evaluator;
 mod exchange;
+mod king;
+mod knowledge;
 mod pair;
+mod pawns;
 mod profile;
 mod role;
 mod terms;

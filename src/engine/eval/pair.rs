@@ -16,6 +16,12 @@ impl Pair {
         Self(scaled(self.0), scaled(self.1))
     }
 
+    /// The score for a board that is so many 128ths full.
+    #[inline(always)]
+    pub(super) fn blend(self, fullness: i32) -> i32 {
+        (self.0 * fullness + self.1 * (128 - fullness)) / 128
+    }
+
     #[inline(always)]
     pub(super) fn percent(self, share: Self) -> Self {
         Self(self.0 * share.0 / 100, self.1 * share.1 / 100)

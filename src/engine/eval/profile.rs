@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use chess::{MoveType, Piece, Rules, Sight, Square, SquareSet};
+use chess::{Color, MoveType, Piece, Rules, Sight, Square, SquareSet};
 
 use super::pair::Pair;
 use super::role::{Role, worth};
@@ -29,6 +29,8 @@ pub struct Profile {
     pub standing: BySquare<Pair>,
     /// By the number of its moves.
     pub mobility: [Pair; 32],
+    /// By the number of pawns on the board.
+    pub among_pawns: [Pair; 32],
     /// By its distance from the other king, and from its own.
     pub approach: [Pair; 16],
     pub escort: [Pair; 16],
@@ -52,8 +54,10 @@ pub struct March {
     pub span: SquareSet,
     /// Those on which the other side's pawns block or attack its way.
     pub stoppers: SquareSet,
-    /// The nearest square of its path, and the nearest on which it promotes.
-    pub next: Option<Square>,
+    /// The nearest square of its path, if any, and what it would attack from there.
+    pub step: SquareSet,
+    pub step_attacks: SquareSet,
+    /// The nearest square on which it promotes.
     pub end: Option<Square>,
     pub steps: u8,
     /// The square of the share of the board that it has crossed, in 64ths.
@@ -74,6 +78,8 @@ impl Profile {
         let usual_moves = (0.75 * rules.strategy(piece.letter()).mobility(size)).max(1.0);
         let longest = f64::from(size.files().max(size.ranks()) - 1);
         let nearness = |distance: usize| (1.0 - distance as f64 / longest).max(0.0).powi(2) - 0.2;
+        let start = rules.start();
+        let all_pawns = (start.pawns(Color::White) | start.pawns(Color::Black)).len();
         let mut profile = Self {
             role,
             tier: TIERS.iter().filter(|&&least| pawns >= least).count(),
@@ -82,6 +88,11 @@ impl Profile {
             standing: [material; 128],
             mobility: from_fn(|moves| {
                 weights.mobility[row].scaled((moves as f64 / usual_moves).sqrt() - 1.0)
+                    + weights.cramp[row].scaled(0.6_f64.powi(moves as i32))
+            }),
+            among_pawns: from_fn(|count| {
+                let share = count as f64 / f64::from(all_pawns.max(1));
+                weights.among_pawns[row].scaled((share - 0.6).min(0.4)) * (all_pawns > 0)
             }),
             approach: from_fn(|distance| weights.approach[row].scaled(nearness(distance))),
             escort: from_fn(|distance| weights.escort[row].scaled(nearness(distance))),
@@ -91,7 +102,9 @@ impl Profile {
             promise: 0,
         };
         for from in rules.home(piece) {
-            profile.standing[from.index()] += place(rules, weights, piece, role, from) * has_place;
+            let unmoved = weights.at_start[row] * (start.piece_at(from) == Some(piece));
+            let place = place(rules, weights, piece, role, from) + unmoved;
+            profile.standing[from.index()] += place * has_place;
             for to in Sight::new(rules, piece, from).range(MoveType::Attack) {
                 profile.sources[to.index()] |= from.set();
             }
@@ -124,7 +137,11 @@ fn place(rules: &Rules, weights: &Weights, piece: Piece, role: Role, at: Square)
         + weights.middle_rank[row].scaled(middle(advance) - 0.5)
         + weights.middle_file[row].scaled(middle_file - 0.5)
         + weights.edge[row] * (middle_file == 0.0)
-        + weights.central_pawn[0].scaled(centre) * (role == Role::Pawn)
+        + weights.beside_edge[row] * (at.file() == 1 || at.file() + 2 == size.files())
+        + weights.last_ranks[row] * (rank + 2 >= size.ranks())
+        + weights.centre[row].scaled(centre)
+        + weights.back_middle[row].scaled(middle_file - 0.5) * (rank <= 1)
+        + weights.far_middle[row].scaled((middle_file - 0.5) * (advance - 0.3))
 }
 
 fn open_targets(rules: &Rules, piece: Piece, from: Square) -> (SquareSet, SquareSet) {
@@ -167,12 +184,15 @@ fn marches(rules: &Rules, pawn: Piece) -> Vec<March> {
         let way = path | from.set();
         let guards = |&at: &Square| (open_targets(rules, rival, at).1 & way).any();
         let rank = i32::from(size.rank(color, from.rank()));
+        let next = moves.into_iter().min_by_key(|to| (from.distance_to(*to), steps[to.index()]));
+        let step: SquareSet = next.into_iter().collect();
         marches[from.index()] = March {
             attacks,
             path: path & !from.set(),
             span: way.union_of(|at| open_targets(rules, pawn, at).1),
             stoppers: path | size.squares().into_iter().filter(guards).collect(),
-            next: moves.into_iter().min_by_key(|to| (from.distance_to(*to), steps[to.index()])),
+            step,
+            step_attacks: step.union_of(|at| open_targets(rules, pawn, at).1),
             end: (path & zone).into_iter().min_by_key(|&to| from.distance_to(to)),
             steps: steps[from.index()].max(1),
             advance: 64 * rank.pow(2) / i32::from(size.ranks() - 1).pow(2),

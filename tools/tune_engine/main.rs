@@ -1,12 +1,15 @@
-//! Measures a change to the built-in engine by self-play at a fixed number of nodes, on one core.
+//! Fits the built-in engine's weights, and measures a change by self-play at a fixed number of nodes.
 //!
 //! `cargo run --release -p pieceworks-engine --example tune -- COMMAND`, where COMMAND is one of:
 //!
+//! - `fit OLD STEPS FILE...` prints OLD with weights that are fitted to files from tools/label_positions.py.
 //! - `sprt NEW OLD RULES PAIRS NODES ELO` tests whether NEW is better than OLD, by 0 against ELO
 //!   normalised Elo. `NEW:futility` is a player without that technique.
 //! - `suite FILE.epd NODES` counts the positions in which it finds a best move.
 //!
 //! NEW and OLD are each a version of src/engine/eval/weights.rs, and RULES are names with commas between.
+
+mod fit;
 
 use std::fs::read_to_string;
 
@@ -25,6 +28,28 @@ fn read_weights(path: &str) -> Weights {
         pairs.fill_with(|| Pair(values.next().unwrap(), values.next().unwrap()));
     }
     weights
+}
+
+/// The text of a file of weights, with other numbers.
+fn with_weights(mut text: String, mut weights: Weights) -> String {
+    for (name, pairs) in weights.terms() {
+        let line = |pairs: &[Pair]| {
+            Vec::from_iter(pairs.iter().map(|pair| format!("({}, {})", pair.0, pair.1))).join(", ")
+        };
+        let lines = Vec::from_iter(pairs.chunks(5).map(line)).join(",\n        ");
+        let lines = if pairs.len() > 5 { format!("\n        {lines}\n    ") } else { lines };
+        let start = text.find(&format!(" {name} = [")).expect("every term") + name.len() + 5;
+        let length = text[start..].find(']').expect("the end of a term");
+        text.replace_range(start..start + length, &lines);
+    }
+    text
+}
+
+fn print_fitted(old: &str, steps: u64, paths: &[&str]) {
+    let read = |path: &str| read_to_string(path).expect("a file");
+    let weights = read_weights(old);
+    let samples = Vec::from_iter(paths.iter().map(|path| fit::Sample::read(&read(path), &weights)));
+    print!("{}", with_weights(read(old), fit::fit(weights, &samples, steps)));
 }
 
 fn player(name: &str) -> Engine {
@@ -114,10 +139,11 @@ fn main() {
     let words: Vec<String> = std::env::args().skip(1).collect();
     let number = |word: &str| word.parse::<u64>().expect("a number");
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["fit", old, steps, ref paths @ ..] => print_fitted(old, number(steps), paths),
         ["sprt", new, old, names, pairs, nodes, elo] => {
             sprt(new, old, names, number(pairs), number(nodes), number(elo));
         }
         ["suite", path, nodes] => suite(path, number(nodes)),
-        _ => eprintln!("the commands are listed at the top of tools/tune_engine.rs"),
+        _ => eprintln!("the commands are listed at the top of tools/tune_engine/main.rs"),
     }
 }
