@@ -39,11 +39,11 @@ impl Strategy {
     /// use chess::{Size, Strategy};
     ///
     /// let worth = |betza| Strategy::from_betza(betza).unwrap().estimated_value(Size::FULL);
-    /// assert_eq!(["F", "N", "R", "Q"].map(worth), [1.5, 3.0, 5.0, 9.75]);
+    /// assert_eq!(["F", "N", "R", "Q"].map(worth), [1.5, 3.0, 5.25, 9.75]);
     /// ```
     pub fn estimated_value(&self, size: Size) -> f64 {
         let knight = Self::leaper(&Direction::KNIGHT).mobility(size);
         // A piece is worth more than the sum of its parts.
-        (12.0 * (self.mobility(size) / knight).powf(1.2)).round() / 4.0
+        (12.0 * (self.mobility(size) / knight).powf(1.1)).round() / 4.0
     }
 }
