@@ -13,15 +13,20 @@ use mahjong::greedy::greedy_action;
 
 const USAGE: &str = "\
 tune DEALS                      print new weights, for src/mahjong/expert/weights.txt
+critic DEALS                    print a new critic for those weights, for critic.txt beside them
 gaps DEALS                      what an action loses, by how far it is rated below the best
 advice DEALS ROLLOUTS [greedy]  what advice gains on the expert, among experts or greedy players.
                                 DEALS may be a range, such as 800..1600, to share the work";
 
-fn print_weights(deals: usize) {
-    let expert = tune::tune(deals);
-    for row in expert.factors.chunks(32).chain(expert.network.0.iter().map(|row| &row[..])) {
+fn print_rows<'a>(rows: impl Iterator<Item = &'a [f32]>) {
+    for row in rows {
         println!("{}", Vec::from_iter(row.iter().map(|weight| format!("{weight:.4}"))).join(" "));
     }
+}
+
+fn print_weights(deals: usize) {
+    let expert = tune::tune(deals);
+    print_rows(expert.factors.chunks(32).chain(expert.network.0.iter().map(|row| &row[..])));
 }
 
 fn run(words: &[&str]) -> Option<()> {
@@ -32,6 +37,7 @@ fn run(words: &[&str]) -> Option<()> {
     };
     match *words {
         ["tune", deals] => print_weights(count(deals)?),
+        ["critic", deals] => print_rows(tune::critic(count(deals)?).0.iter().map(|row| &row[..])),
         ["gaps", deals] => measure::gaps(count(deals)?),
         ["advice", deals, rollouts] => {
             measure::advice(range(deals)?, count(rollouts)?, expert_action)

@@ -3,6 +3,8 @@
 //! The factors for reading other seats are fitted on the side, to the hidden hands.
 
 use base::rng::Rng;
+use mahjong::expert::critic::{CRITIC, UNIT};
+use mahjong::expert::network::Network;
 use mahjong::expert::reading::{FACTORS, Factors, places, rivals, room};
 use mahjong::expert::{Expert, HIDDEN, INPUTS, Inputs, Options};
 use mahjong::greedy::greedy_action;
@@ -13,7 +15,6 @@ use mahjong::{Action, Counts, Hand, Mode, Suit, Table, TableRules, Wall};
 
 use crate::learner::{Learner, dense, uniform};
 
-const CRITIC: usize = 64;
 const BATCH: usize = 32;
 /// The first deals only copy the baseline.
 const COPIED: usize = 4000;
@@ -21,8 +22,6 @@ const COPIED: usize = 4000;
 const TRACE: f32 = 0.6;
 /// How far the actor heeds such surprises, beside the critic's own judgement.
 const TRUST: f32 = 0.5;
-/// The critic's unit, in points.
-const UNIT: f32 = 4.0;
 
 struct Candidate {
     action: Action,
@@ -98,6 +97,12 @@ fn add_luck(table: &Table, view: &View, hopes: f32, luck: &mut [f32; 4]) {
 }
 
 impl Tuner {
+    fn new() -> Self {
+        let mut rng = Rng::new(1);
+        let (actor, critic) = (Learner::new(&mut rng), Learner::new(&mut rng));
+        Self { actor, critic, factors: [0.7; FACTORS], sums: [[0.0; 2]; FACTORS], rng }
+    }
+
     fn note(&mut self, cells: &[usize], met: f32, expected: f32) {
         for &cell in cells {
             self.sums[cell][0] += met;
@@ -204,11 +209,11 @@ impl Tuner {
         }
     }
 
-    fn deal(&mut self, heat: Option<f32>) {
+    fn deal(&mut self, heat: Option<f32>, is_mixed: bool) {
         let mut table = any_table(&mut self.rng);
-        // Two thirds of the tables have some greedy seats.
-        let greedy =
-            if self.rng.below(3) > 0 { self.rng.below(16) | self.rng.below(16) } else { 0 };
+        // Two thirds of the mixed tables have some greedy seats.
+        let has_greedy = is_mixed && self.rng.below(3) > 0;
+        let greedy = if has_greedy { self.rng.below(16) | self.rng.below(16) } else { 0 };
         let mut decisions: [Vec<Decision>; 4] = Default::default();
         let mut luck = [0.0; 4];
         while let Some(seat) = table.player() {
@@ -250,13 +255,10 @@ impl Tuner {
 
 /// The player that so many deals make.
 pub fn tune(deals: usize) -> Expert {
-    let mut rng = Rng::new(1);
-    let (actor, critic) = (Learner::new(&mut rng), Learner::new(&mut rng));
-    let mut tuner =
-        Tuner { actor, critic, factors: [0.7; FACTORS], sums: [[0.0; 2]; FACTORS], rng };
+    let mut tuner = Tuner::new();
     for deal in 1..=deals {
         let left = 1.0 - deal as f32 / deals as f32;
-        tuner.deal((deal > COPIED).then_some(0.02 + 0.08 * left * left));
+        tuner.deal((deal > COPIED).then_some(0.02 + 0.08 * left * left), true);
         if deal % BATCH == 0 {
             tuner.actor.step(0.00002 + 0.001 * left);
             tuner.actor.centre();
@@ -267,4 +269,17 @@ pub fn tune(deals: usize) -> Expert {
         }
     }
     Expert { factors: tuner.factors, network: tuner.actor.network }
+}
+
+/// The critic that so many deals among the experts that ship make.
+pub fn critic(deals: usize) -> Network<CRITIC> {
+    let mut tuner = Tuner::new();
+    Expert { factors: tuner.factors, network: tuner.actor.network } = Expert::tuned().clone();
+    for deal in 1..=deals {
+        tuner.deal(Some(0.0), false);
+        if deal % BATCH == 0 {
+            tuner.critic.step(0.00001 + 0.0006 * (1.0 - deal as f32 / deals as f32));
+        }
+    }
+    tuner.critic.network
 }

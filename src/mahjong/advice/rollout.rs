@@ -1,13 +1,20 @@
 //! Playing one action out to the end of a deal.
 
+use crate::expert::critic::prospect;
 use crate::table::View;
 use crate::{Action, Table};
+
+/// The critic judges so many of the player's next draws. Later ones add more luck than knowledge.
+const JUDGED_DRAWS: usize = 4;
 
 /// How a rollout ended for the seat that chose.
 #[derive(Clone, Copy, Debug)]
 pub struct Outcome {
     /// The points that it gained.
     pub gain: i64,
+    /// The mean of what it could expect to gain in all, at its next few draws. That is far less a
+    /// matter of luck.
+    pub outlook: f64,
     /// Whether it went on to win.
     pub has_won: bool,
     /// How many actions were played.
@@ -30,14 +37,26 @@ pub fn play_out(
     let seat = world.player().unwrap_or(0);
     let mut table = world.clone();
     table.share_out_wall();
+    let gain = |table: &Table| table.public().seats[seat].score - world.public().seats[seat].score;
+    let mut judged = 0;
+    let mut outlooks = 0.0;
     let mut next = Some(action);
     while let Some(action) = next {
         table.step(action).expect("the player's legal actions are the same in every world");
-        let player = table.player().filter(|_| !is_settled(&table, seat));
-        next = player.and_then(|player| policy(&table.view(player)));
+        let Some(player) = table.player().filter(|_| !is_settled(&table, seat)) else { break };
+        let view = table.view(player);
+        next = policy(&view);
+        if (player == seat && view.drawn.is_some() && judged < JUDGED_DRAWS)
+            && let Some(points) = next.and_then(|action| prospect(&view, action))
+        {
+            judged += 1;
+            outlooks += gain(&table) as f64 + f64::from(points);
+        }
     }
+    let gain = gain(&table);
     Outcome {
-        gain: table.public().seats[seat].score - world.public().seats[seat].score,
+        gain,
+        outlook: (outlooks + (JUDGED_DRAWS - judged) as f64 * gain as f64) / JUDGED_DRAWS as f64,
         has_won: table.wins()[world.wins().len()..].iter().any(|win| win.seat == seat),
         steps: table.history().len() - world.history().len(),
     }

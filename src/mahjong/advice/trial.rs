@@ -1,7 +1,8 @@
 //! Weighing the actions of one decision.
 //!
 //! Rollouts are noisy, and the best mean of a few is mostly luck. So each action's lead over the
-//! expert's choice begins as a belief, taken from the expert's ratings, which rollouts then move.
+//! expert's choice begins as a belief, taken from the expert's ratings, which rollouts then move: first by
+//! their outlooks, and by their final scores only as those become sure.
 
 use std::sync::Mutex;
 
@@ -21,10 +22,13 @@ const ROUNDS: [usize; 6] = [4, 3, 2, 2, 1, 1];
 const FIRST_WORLDS: usize = 16;
 /// An action stays while it is within so many standard deviations of the leader.
 const DOUBT: f64 = 1.5;
-/// The variance of the gap between two actions in one world, until it has been seen, and how many
-/// worlds that guess counts for.
-const NOISE: (f64, f64) = (9.0, 8.0);
-
+/// The variance of the gap between two actions' outlooks in one world, until it has been seen, and how
+/// many worlds that guess counts for.
+const NOISE: (f64, f64) = (3.0, 8.0);
+/// In so many worlds, final scores count for as much as outlooks.
+const TRUSTED_WORLDS: f64 = 1000.0;
+/// Outlooks are tallied in such parts of a point.
+const GRAIN: f64 = 1024.0;
 /// A gap in the ratings counts up to this.
 const MOST_GAP: f32 = 60.0;
 
@@ -66,16 +70,20 @@ impl Belief {
     /// For an action that is rated `gap` below it. The numbers are fitted to the `gaps` of tools/expert.
     fn from_gap(gap: f32) -> Self {
         let gap = f64::from(gap);
-        let spread = 0.17 + 0.035 * gap;
+        let spread = 0.1 + 0.14 * gap.sqrt();
         Self { mean: -0.06 * gap, variance: spread * spread }
     }
 
-    /// The noise is measured about 0, so that one freak world cannot pass for a sure gap.
-    fn after(self, leads: &Tally) -> Self {
-        let count = leads.count as f64;
-        let noise = (leads.squares() + NOISE.0 * NOISE.1) / (count + NOISE.1);
+    /// After the leads in outlook and in gain, over the same worlds. The noise is measured about 0, so that
+    /// one freak world cannot pass for a sure gap.
+    fn after(self, outlooks: &Tally, gains: &Tally) -> Self {
+        let count = outlooks.count as f64;
+        let outlook = outlooks.mean() / GRAIN;
+        let noise = (outlooks.squares() / GRAIN.powi(2) + NOISE.0 * NOISE.1) / (count + NOISE.1);
         let trust = count * self.variance / (count * self.variance + noise);
-        let mean = self.mean + trust * (leads.mean() - self.mean);
+        let mean = self.mean
+            + trust * (outlook - self.mean)
+            + count / (count + TRUSTED_WORLDS) * (gains.mean() - outlook);
         Self { mean, variance: (1.0 - trust) * self.variance }
     }
 }
@@ -85,6 +93,8 @@ pub struct Entry {
     prior: Belief,
     gains: Tally,
     wins: usize,
+    /// How much better its outlook was than that of the expert's choice.
+    outlooks: Tally,
     /// How much more it gained than each other entry, in the worlds that both were played in.
     pub leads: Vec<Tally>,
 }
@@ -116,7 +126,8 @@ impl<'a> Trial<'a> {
             let prior =
                 if choice == Some(action) { Belief::default() } else { Belief::from_gap(gap) };
             let leads = vec![Tally::default(); view.legal.len()];
-            Entry { action, prior, gains: Tally::default(), wins: 0, leads }
+            let (gains, outlooks) = Default::default();
+            Entry { action, prior, gains, wins: 0, outlooks, leads }
         };
         let mut entries: Vec<_> = view.legal.iter().enumerate().map(entry).collect();
         entries.sort_by_key(|entry| Some(entry.action) != choice);
@@ -124,7 +135,8 @@ impl<'a> Trial<'a> {
     }
 
     fn belief(&self, place: usize) -> Belief {
-        self.entries[place].prior.after(&self.entries[place].leads[0])
+        let entry = &self.entries[place];
+        entry.prior.after(&entry.outlooks, &entry.leads[0])
     }
 
     fn dealt(&self) -> usize {
@@ -167,6 +179,7 @@ impl<'a> Trial<'a> {
             for (&place, outcome) in places.iter().zip(&outcomes) {
                 let entry = &mut entries[place];
                 entry.gains.add(outcome.gain.into());
+                entry.outlooks.add((GRAIN * (outcome.outlook - outcomes[0].outlook)) as i128);
                 entry.wins += usize::from(outcome.has_won);
                 for (&other, theirs) in places.iter().zip(&outcomes) {
                     entry.leads[other].add(i128::from(outcome.gain) - i128::from(theirs.gain));

@@ -2,9 +2,10 @@
 //!
 //! `shape` measures how far a hand is from each way of winning, and `reading` what the other seats
 //! hold and wait on. `options` describes what each action leaves in those terms, and a small `network` rates
-//! that. The numbers in `weights.txt` come from self-play, by `tools/expert`.
+//! that. A `critic` puts points to it. The numbers in `weights.txt` and `critic.txt` come from self-play, by `tools/expert`.
 
 mod choice;
+pub mod critic;
 mod inputs;
 pub mod network;
 mod options;

@@ -71,7 +71,16 @@ impl<'a> Options<'a> {
 
     /// Shows `visit` each legal action. A pung comes once for each discard that could follow it,
     /// and a win that is not worth weighing comes alone.
-    pub fn each(&self, mut visit: impl FnMut(Action, &Inputs)) {
+    pub fn each(&self, visit: impl FnMut(Action, &Inputs)) {
+        self.among(self.view.legal.iter(), visit);
+    }
+
+    /// The same for a legal win, and then for these legal actions.
+    pub(super) fn among(
+        &self,
+        actions: impl IntoIterator<Item = Action>,
+        mut visit: impl FnMut(Action, &Inputs),
+    ) {
         let View { legal, hand, public, .. } = self.view;
         let shape = |counts, melds| {
             Shape::new(&self.supply, counts, melds, hand.void.unwrap_or(Suit::Characters))
@@ -92,7 +101,7 @@ impl<'a> Options<'a> {
         // How soon the seat would draw if it let the offer go.
         let source = public.offer.map(|offer| offer.seat);
         let wait = self.threats.iter().rev().position(|threat| Some(threat.seat) == source);
-        for action in legal.iter() {
+        for action in actions {
             let mut inputs = common.clone();
             match action {
                 Action::Discard(kind) if hand.counts[kind] > 0 => {
