@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chess::{Position, Rules, Validation};
-use engine::{Evaluator, Weights};
+use engine::{Evaluator, Pair, Weights};
 
 /// A lead of so many centipawns makes the odds of winning e times better.
 const SCALE: f64 = 220.0;
@@ -26,14 +26,17 @@ fn chance(score: f64) -> f64 {
     1.0 / (1.0 + (-score / SCALE).exp())
 }
 
-fn numbers(weights: &mut Weights) -> Vec<&mut i32> {
+fn values_of(mut weights: Weights) -> Vec<f64> {
     let pairs = weights.terms().into_iter().flat_map(|term| term.1);
-    pairs.flat_map(|pair| [&mut pair.0, &mut pair.1]).collect()
+    pairs.flat_map(|pair| pair.scores().map(f64::from)).collect()
 }
 
 fn weights_of(values: &[f64]) -> Weights {
     let mut weights = Weights::USUAL;
-    numbers(&mut weights).into_iter().zip(values).for_each(|(to, from)| *to = from.round() as i32);
+    let pairs = weights.terms().into_iter().flat_map(|term| term.1);
+    for (pair, &[full, empty]) in pairs.zip(values.as_chunks().0) {
+        *pair = Pair::new(full as i32, empty as i32);
+    }
     weights
 }
 
@@ -130,8 +133,8 @@ fn solve(mut rows: Vec<Vec<f64>>, more: f64) -> Vec<f64> {
 }
 
 /// The weights after so many steps from `weights`.
-pub fn fit(mut weights: Weights, samples: &[Sample], steps: u64) -> Weights {
-    let first: Vec<f64> = numbers(&mut weights).into_iter().map(|one| f64::from(*one)).collect();
+pub fn fit(weights: Weights, samples: &[Sample], steps: u64) -> Weights {
+    let first = values_of(weights);
     let cost = |values: &[f64]| {
         let moved: f64 = values.iter().zip(&first).map(|(a, b)| (a - b).powi(2)).sum();
         RESTRAINT * moved + samples.iter().map(|sample| sample.error(values)).sum::<f64>()

@@ -25,7 +25,7 @@ fn read_weights(path: &str) -> Weights {
         let Some((_, rest)) = text.split_once(&format!(" {name} = [")) else { continue };
         let words = rest.split(|c: char| c != '-' && !c.is_ascii_digit());
         let mut values = words.filter_map(|word| word.parse().ok());
-        pairs.fill_with(|| Pair(values.next().unwrap(), values.next().unwrap()));
+        pairs.fill_with(|| Pair::new(values.next().unwrap(), values.next().unwrap()));
     }
     weights
 }
@@ -34,7 +34,8 @@ fn read_weights(path: &str) -> Weights {
 fn with_weights(mut text: String, mut weights: Weights) -> String {
     for (name, pairs) in weights.terms() {
         let line = |pairs: &[Pair]| {
-            Vec::from_iter(pairs.iter().map(|pair| format!("({}, {})", pair.0, pair.1))).join(", ")
+            let scores = pairs.iter().map(|pair| pair.scores());
+            Vec::from_iter(scores.map(|[full, empty]| format!("({full}, {empty})"))).join(", ")
         };
         let lines = Vec::from_iter(pairs.chunks(5).map(line)).join(",\n        ");
         let lines = if pairs.len() > 5 { format!("\n        {lines}\n    ") } else { lines };

@@ -65,7 +65,7 @@ impl Terms<'_> {
             + weights.exposure[5] * us.tiers[3].any()
             + weights.exposure[6] * (position.turn() == color)
             + weights.exposure[7]
-            + Pair::both(them.shelter.0).percent(weights.shelter_share[0]);
+            + Pair::both(them.shelter.scores()[0]).percent(weights.shelter_share[0]);
         let safe = !them.guards() | weak & us.twice;
         for (tier, checks) in us.checks.into_iter().enumerate() {
             danger += weights.safe_check[tier] * (checks & safe).any()
@@ -92,6 +92,6 @@ impl Terms<'_> {
             share = share.percent(weights.danger_share[2]);
         }
         let squared = |danger: i32| danger.clamp(0, MOST_DANGER).pow(2) / DANGER_SCALE;
-        Pair(squared(danger.0), squared(danger.1)).percent(share)
+        danger.map(squared).percent(share)
     }
 }

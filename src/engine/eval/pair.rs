@@ -2,29 +2,49 @@
 
 use std::ops::{Add, AddAssign, Div, Mul, Sub};
 
-/// A score while the board is full, and one for when it is empty.
+/// A score while the board is full, and one for when it is empty. They share a word, so that one
+/// instruction adds or multiplies both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Pair(pub i32, pub i32);
+pub struct Pair(i64);
 
 impl Pair {
+    /// Of the two scores.
+    #[inline(always)]
+    pub const fn new(full: i32, empty: i32) -> Self {
+        Self(full as i64 + ((empty as i64) << 32))
+    }
+
+    /// The two scores.
+    #[inline(always)]
+    pub const fn scores(self) -> [i32; 2] {
+        [self.0 as i32, ((self.0 + (1 << 31)) >> 32) as i32]
+    }
+
     pub(super) const fn both(score: i32) -> Self {
-        Self(score, score)
+        Self::new(score, score)
+    }
+
+    #[inline(always)]
+    pub(super) fn map(self, change: impl Fn(i32) -> i32) -> Self {
+        let [full, empty] = self.scores();
+        Self::new(change(full), change(empty))
     }
 
     pub(super) fn scaled(self, factor: f64) -> Self {
-        let scaled = |score: i32| (f64::from(score) * factor).round() as i32;
-        Self(scaled(self.0), scaled(self.1))
+        self.map(|score| (f64::from(score) * factor).round() as i32)
     }
 
     /// The score for a board that is so many 128ths full.
     #[inline(always)]
     pub(super) fn blend(self, fullness: i32) -> i32 {
-        (self.0 * fullness + self.1 * (128 - fullness)) / 128
+        let [full, empty] = self.scores();
+        (full * fullness + empty * (128 - fullness)) / 128
     }
 
     #[inline(always)]
     pub(super) fn percent(self, share: Self) -> Self {
-        Self(self.0 * share.0 / 100, self.1 * share.1 / 100)
+        let ([full, empty], shares) = (self.scores(), share.scores());
+        Self::new(full * shares[0] / 100, empty * shares[1] / 100)
     }
 }
 
@@ -33,7 +53,7 @@ impl Add for Pair {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0, self.1 + other.1)
+        Self(self.0 + other.0)
     }
 }
 
@@ -49,7 +69,7 @@ impl Sub for Pair {
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self(self.0 - other.0, self.1 - other.1)
+        Self(self.0 - other.0)
     }
 }
 
@@ -58,8 +78,7 @@ impl<T: Into<i64>> Mul<T> for Pair {
 
     #[inline(always)]
     fn mul(self, count: T) -> Self {
-        let count = count.into() as i32;
-        Self(self.0 * count, self.1 * count)
+        Self(self.0 * count.into())
     }
 }
 
@@ -68,6 +87,6 @@ impl Div<i32> for Pair {
 
     #[inline(always)]
     fn div(self, divisor: i32) -> Self {
-        Self(self.0 / divisor, self.1 / divisor)
+        self.map(|score| score / divisor)
     }
 }

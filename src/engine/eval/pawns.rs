@@ -21,6 +21,7 @@ impl<'a> Terms<'a> {
         let [blocked, blocked_far, unopposed_far] = known.weights.pawn_front;
         let occupied = us.pieces | them.pieces;
         let mut score = Pair::default();
+        let mut advanced = Pair::default();
         for at in us.pawns {
             let Some((profile, march)) = self.pawn(at) else { continue };
             let fellows = us.pawns & known.neighbour_files[at.index()].cast();
@@ -41,15 +42,15 @@ impl<'a> Terms<'a> {
                 + exposed * (is_weak && is_unopposed)
                 + abreast * is_abreast
                 + guarded * is_guarded
-                + blocked * is_blocked
-                + by_advance * march.advance / 64;
+                + blocked * is_blocked;
+            advanced += by_advance * march.advance;
             us.blocked |= at.bit().when(is_blocked);
             let is_free = !is_blocked && (them.pawn_attacks & march.step.cast()).is_empty();
             us.push_attacks |= march.step_attacks.cast().when(is_free);
             us.passed |=
                 at.bit().when(!is_doubled && (them.pawns & march.stoppers.cast()).is_empty());
         }
-        us.total.score += score;
+        us.total.score += score + advanced / 64;
     }
 
     #[inline(always)]

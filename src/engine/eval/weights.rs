@@ -12,7 +12,7 @@ macro_rules! weights {
 
         impl Weights {
             /// Those that the engine plays with.
-            pub const USUAL: Self = Self { $($name: [$(Pair($full, $empty)),*],)* };
+            pub const USUAL: Self = Self { $($name: [$(Pair::new($full, $empty)),*],)* };
 
             /// Each term's name and weights.
             pub fn terms(&mut self) -> Vec<(&'static str, &mut [Pair])> {

@@ -42,8 +42,7 @@ impl Searcher<'_> {
             return Ok(found.score);
         }
 
-        let raw = found.map_or_else(|| self.evaluator.evaluate(position), |found| found.eval);
-        let eval = (!position.is_check(self.rules)).then(|| self.adjusted(position, raw));
+        let (raw, eval) = self.evaluate(position, found);
         let before = ply.checked_sub(2).and_then(|earlier| self.path.frames[earlier].eval);
         let outlook = Outlook { found, eval, is_improving: eval > before };
         self.path.frames[ply].eval = eval;

@@ -145,9 +145,19 @@ impl Searcher<'_> {
         of_outcome(position.outcome_without_moves(self.rules), position.turn(), ply)
     }
 
+    /// The evaluation to store, and the one to go by. A position in check has none.
+    #[inline]
+    pub fn evaluate(&self, position: &Position, found: Option<Found>) -> (i32, Option<i32>) {
+        if position.is_check(self.rules) {
+            return (0, None);
+        }
+        let raw = found.map_or_else(|| self.evaluator.evaluate(position), |found| found.eval);
+        (raw, Some(self.adjusted(position, raw)))
+    }
+
     /// A lead shrinks as a draw by the count of moves comes nearer.
     #[inline]
-    pub fn adjusted(&self, position: &Position, eval: i32) -> i32 {
+    fn adjusted(&self, position: &Position, eval: i32) -> i32 {
         let allowed = match position.count_limit() {
             0 => self.rules.laws().move_rule.map(|moves| 2 * u32::from(moves)),
             limit => Some(limit.into()),

@@ -31,12 +31,10 @@ impl Searcher<'_> {
         if let Some(found) = found.filter(|found| !window.is_open() && found.settles(window.beta)) {
             return Ok(found.score);
         }
-        let raw = found.map_or_else(|| self.evaluator.evaluate(position), |found| found.eval);
-        let eval = self.adjusted(position, raw);
         if ply >= MAX_PLY || captures >= MOST_CAPTURES {
-            return Ok(eval);
+            return Ok(self.evaluator.evaluate(position));
         }
-        let eval = (!position.is_check(self.rules)).then_some(eval);
+        let (raw, eval) = self.evaluate(position, found);
         let (score, play) = match eval {
             Some(eval) if eval >= window.beta && !self.rules.laws().must_capture => {
                 (eval, Play::PASS)
