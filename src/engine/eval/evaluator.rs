@@ -6,6 +6,7 @@ use chess::{Color, Piece, Position, Rules, Square, Worth, Zone};
 
 use super::knowledge::Knowledge;
 use super::pair::Pair;
+use super::profile::Profile;
 use super::terms::{Terms, Total};
 use super::weights::Weights;
 
@@ -44,6 +45,11 @@ impl Evaluator {
     #[inline]
     pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
+    }
+
+    #[inline]
+    pub(super) fn profile(&self, piece: Piece) -> &Profile {
+        self.known.profile(piece)
     }
 
     /// In centipawns, and 0 for a royal piece.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use chess::{Play, Position};
 
+use super::history::Arrival;
 use super::node::{Halt, Node, Outlook, Searcher, Window};
 use super::order::{Candidate, Moves, is_quiet};
 use super::score::{INFINITE, LEAST_WIN, MAX_PLY, WIN, is_decisive};
@@ -13,6 +14,16 @@ use super::table::{Bound, Found};
 /// The product of two of these, for a depth and a move's number, is a reduction in 1024ths of a ply.
 static LOGARITHMS: LazyLock<[i32; 64]> =
     LazyLock::new(|| std::array::from_fn(|n| (21.0 * (n.max(1) as f64).ln()) as i32));
+
+/// The plies by which a move is searched less, for its place in the order and its record.
+pub fn lateness(depth: i32, count: i32, record: i32) -> i32 {
+    let product = LOGARITHMS[depth.min(63) as usize] * LOGARITHMS[count.min(63) as usize];
+    (product + 800 - record / 8) / 1024
+}
+
+fn bonus(depth: i32) -> i32 {
+    (170 * depth - 70).min(1500)
+}
 
 impl Searcher<'_> {
     pub fn search(&mut self, mut node: Node, mut window: Window) -> Result<i32, Halt> {
@@ -47,6 +58,9 @@ impl Searcher<'_> {
         let outlook = Outlook { found, eval, is_improving: eval > before };
         self.path.frames[ply].eval = eval;
         self.path.frames[ply + 1].killer = Play::PASS;
+        if let (Some(now), Some(then)) = (eval, self.path.frames[ply - 1].eval) {
+            self.reward_last(ply, (-8 * (now + then) + 400).clamp(-700, 700) / 2);
+        }
         if !is_principal
             && is_whole
             && let Some(score) = self.cut_early(node, window.beta, outlook)?
@@ -67,6 +81,9 @@ impl Searcher<'_> {
         let (score, play) = result?;
         if is_whole {
             let bound = window.bound(score);
+            if bound == Bound::Upper && node.expects_cut {
+                self.reward_last(ply, bonus(node.depth));
+            }
             self.table.put(key, ply, Found { play, score, eval: raw, depth: node.depth, bound });
             if let Some(eval) = eval
                 && !is_decisive(score)
@@ -89,8 +106,7 @@ impl Searcher<'_> {
     fn cut_early(&mut self, node: Node, beta: i32, outlook: Outlook) -> Result<Option<i32>, Halt> {
         let Node { position, ply, depth, .. } = node;
         let Some(eval) = outlook.eval.filter(|_| !is_decisive(beta)) else { return Ok(None) };
-        let known = outlook.found.filter(|found| found.settles(eval) && !is_decisive(found.score));
-        let eval = known.map_or(eval, |found| found.score);
+        let eval = Found::refine(outlook.found, eval);
         if self.techniques.futility {
             if depth <= 7 && eval - 80 * (depth - i32::from(outlook.is_improving)) - 10 >= beta {
                 return Ok(Some((eval + beta) / 2));
@@ -151,7 +167,7 @@ impl Searcher<'_> {
                 if !moves.has_unranked() {
                     break;
                 }
-                moves.rank_quiet(rules, self.history, position, context, only_forcing);
+                moves.rank_quiet(evaluator, self.history, position, context, only_forcing);
                 continue;
             };
             let play = one.play;
@@ -160,8 +176,7 @@ impl Searcher<'_> {
             }
             count += 1;
             let record = if one.is_quiet { self.history.quiet(position, play, context) } else { 0 };
-            let late = LOGARITHMS[depth.min(63) as usize] * LOGARITHMS[count.min(63) as usize];
-            let late = (late + 800 - record / 8) / 1024;
+            let late = lateness(depth, count, record);
             if best.0 > -LEAST_WIN && outlook.eval.is_some() {
                 let left = (depth - 1 - late).max(0);
                 let is_hopeless = outlook.eval.is_some_and(|e| e + 90 + 90 * left <= window.alpha);
@@ -172,6 +187,9 @@ impl Searcher<'_> {
                 {
                     only_forcing = true;
                     moves.drop_quiet();
+                    continue;
+                }
+                if techniques.late_moves && one.is_quiet && depth <= 4 && record < -2500 * depth {
                     continue;
                 }
                 let is_sharp = !one.is_quiet || one.is_forcing;
@@ -271,11 +289,19 @@ impl Searcher<'_> {
         Ok(Some((threshold, self.search(others, Window::at(threshold))?)))
     }
 
+    /// For the move that led to a node, if it was quiet.
+    fn reward_last(&mut self, ply: usize, bonus: i32) {
+        let last = &self.path.frames[ply - 1];
+        if last.is_quiet {
+            self.history.reward_quiet(last.play, last.arrival, self.path.context(ply - 1), bonus);
+        }
+    }
+
     /// Remembers the move that refuted a line, and those that were tried in vain.
     fn reward(&mut self, node: Node, best: Candidate, tried: &[Candidate]) {
         let Node { position, ply, depth, .. } = node;
         let context = self.path.context(ply);
-        let bonus = (170 * depth - 70).min(1500);
+        let bonus = bonus(depth);
         if best.is_quiet {
             self.path.frames[ply].killer = best.play;
         }
@@ -283,7 +309,7 @@ impl Searcher<'_> {
             if !one.is_quiet {
                 self.history.reward_capture(position, one.play, bonus);
             } else if best.is_quiet {
-                self.history.reward_quiet(position, one.play, context, bonus);
+                self.history.reward_quiet(one.play, Arrival::of(position, one.play), context, bonus);
             }
         }
     }

@@ -78,8 +78,8 @@ impl History {
         self.records[Self::capture_slot(position, play)].into()
     }
 
-    pub fn reward_quiet(&mut self, position: &Position, play: Play, context: Context, bonus: i32) {
-        for slot in Self::quiet_slots(play, Arrival::of(position, play), context) {
+    pub fn reward_quiet(&mut self, play: Play, arrival: Arrival, context: Context, bonus: i32) {
+        for slot in Self::quiet_slots(play, arrival, context) {
             nudge(&mut self.records[slot], bonus);
         }
     }

@@ -6,7 +6,7 @@ use base::parallel::Stop;
 use chess::{Play, Position, Rules};
 
 use super::history::{Arrival, History};
-use super::order::Moves;
+use super::order::{Moves, is_quiet};
 use super::path::Path;
 use super::score::of_outcome;
 use super::table::{Bound, Found, Table};
@@ -104,6 +104,7 @@ impl Searcher<'_> {
         let next = position.after(self.rules, play);
         let frame = &mut self.path.frames[ply];
         frame.play = play;
+        frame.is_quiet = play != Play::PASS && is_quiet(position, play);
         frame.arrival =
             if play == Play::PASS { Arrival::default() } else { Arrival::of(position, play) };
         self.path.frames[ply + 1].key = next.key_after(self.rules, position, play, frame.key);

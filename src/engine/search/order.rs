@@ -10,6 +10,8 @@ const CAPTURE: i32 = 3 << 24;
 const KILLER: i32 = 2 << 24;
 const LOSING_CAPTURE: i32 = -(1 << 24);
 const CHECK_BONUS: i32 = 6000;
+/// What a centipawn that a quiet move seems to gain adds to its record.
+const PROMISE: i32 = 20;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
@@ -86,13 +88,14 @@ impl Moves {
     /// of them are left out.
     pub fn rank_quiet(
         &mut self,
-        rules: &Rules,
+        evaluator: &Evaluator,
         history: &History,
         position: &Position,
         context: Context,
         only_forcing: bool,
     ) {
-        let forcing = forcing_squares(rules, position);
+        let forcing = forcing_squares(evaluator.rules(), position);
+        let feared = evaluator.pawn_attacks(position, !position.turn());
         for &play in &self.legal[..self.unranked] {
             let letter = match play.kind {
                 PlayKind::Drop(letter) => Some(letter),
@@ -100,8 +103,9 @@ impl Moves {
             };
             let is_forcing = letter.is_some_and(|letter| forcing[letter.index()].contains(play.to));
             if is_forcing || !only_forcing {
-                let priority =
-                    history.quiet(position, play, context) + CHECK_BONUS * i32::from(is_forcing);
+                let priority = history.quiet(position, play, context)
+                    + PROMISE * evaluator.promise(position, play, feared)
+                    + CHECK_BONUS * i32::from(is_forcing);
                 self.waiting.push(Candidate { play, is_quiet: true, is_forcing, priority });
             }
         }

@@ -19,6 +19,7 @@ pub struct Frame {
     /// The move that is being searched here.
     pub play: Play,
     pub arrival: Arrival,
+    pub is_quiet: bool,
     /// The quiet move that last refuted a line at this ply.
     pub killer: Play,
 }
@@ -37,6 +38,7 @@ impl Path {
             eval: None,
             play: Play::PASS,
             arrival: Arrival::default(),
+            is_quiet: false,
             killer: Play::PASS,
         };
         let earlier = root.earlier_keys().take(REMEMBERED_PLIES).collect();

@@ -35,6 +35,7 @@ impl Searcher<'_> {
             return Ok(self.evaluator.evaluate(position));
         }
         let (raw, eval) = self.evaluate(position, found);
+        let eval = eval.map(|eval| Found::refine(found, eval));
         let (score, play) = match eval {
             Some(eval) if eval >= window.beta && !self.rules.laws().must_capture => {
                 (eval, Play::PASS)
@@ -78,7 +79,7 @@ impl Searcher<'_> {
         let is_sharp = laws.checks_to_win.is_some() || rules.goal(position.turn()).any();
         if standing.is_none() || is_sharp && depth == 0 {
             let context = self.path.context(ply);
-            moves.rank_quiet(rules, self.history, position, context, standing.is_some());
+            moves.rank_quiet(evaluator, self.history, position, context, standing.is_some());
         }
         let mut best = (standing.unwrap_or(-INFINITE), Play::PASS);
         window.alpha = window.alpha.max(best.0);

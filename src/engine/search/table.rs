@@ -28,6 +28,13 @@ impl Found {
     pub fn settles(&self, threshold: i32) -> bool {
         self.bound != if self.score >= threshold { Bound::Upper } else { Bound::Lower }
     }
+
+    /// An evaluation, or the score of a search that has shown it to be too high or too low.
+    #[inline]
+    pub fn refine(found: Option<Self>, eval: i32) -> i32 {
+        let known = found.filter(|found| found.settles(eval) && !is_decisive(found.score));
+        known.map_or(eval, |found| found.score)
+    }
 }
 
 #[derive(Clone, Copy)]

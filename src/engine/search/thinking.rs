@@ -6,6 +6,7 @@ use std::time::Instant;
 use base::rng::Rng;
 use chess::{Board, Play, Position};
 
+use super::alpha_beta::lateness;
 use super::limits::Limits;
 use super::node::{Halt, Node, Searcher, Window};
 use super::order::is_quiet;
@@ -157,6 +158,7 @@ impl Thinking {
         self.depth += 1;
         searcher.root_depth = self.depth as i32;
         let position = *searcher.path.root.position();
+        searcher.path.frames[0].eval = searcher.evaluate(&position, None).1;
         let is_halted = (0..self.exact).any(|at| self.settle(searcher, &position, at).is_err());
         if !is_halted {
             self.choices[..self.exact].sort_by_key(|choice| Reverse(choice.score));
@@ -209,10 +211,10 @@ impl Thinking {
             let play = self.choices[at].plays[0];
             let next = searcher.make(root, play, 0);
             let is_late = searcher.techniques.reductions
-                && at > first + 2
+                && at > first + 1
                 && is_quiet(root, play)
                 && !next.is_check(searcher.rules);
-            let reduction = i32::from(is_late) * (1 + i32::from(at > first + 10 && depth > 5));
+            let reduction = i32::from(is_late) * lateness(depth, (at - first) as i32, 0);
             let child = Node::new(&next, 1, depth - 1, false);
             let score = searcher.search_child(child, window, (at > first).then_some(reduction))?;
             best = best.max(score);
