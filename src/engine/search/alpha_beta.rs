@@ -53,7 +53,7 @@ impl Searcher<'_> {
             return Ok(found.score);
         }
 
-        let (raw, eval) = self.evaluate(position, found);
+        let (raw, eval) = self.evaluate(position, ply, found);
         let before = ply.checked_sub(2).and_then(|earlier| self.path.frames[earlier].eval);
         let outlook = Outlook { found, eval, is_improving: eval > before };
         self.path.frames[ply].eval = eval;
@@ -215,7 +215,7 @@ impl Searcher<'_> {
                 }
             }
             let next = self.make(position, play, ply);
-            let gives_check = next.is_check(rules);
+            let gives_check = self.path.frames[ply + 1].is_check;
             if gives_check && depth <= 4 && evaluator.gains_at_least(position, play, 0) {
                 extension = 1;
             }

@@ -107,7 +107,10 @@ impl Searcher<'_> {
         frame.is_quiet = play != Play::PASS && is_quiet(position, play);
         frame.arrival =
             if play == Play::PASS { Arrival::default() } else { Arrival::of(position, play) };
-        self.path.frames[ply + 1].key = next.key_after(self.rules, position, play, frame.key);
+        let key = next.key_after(self.rules, position, play, frame.key);
+        let frame = &mut self.path.frames[ply + 1];
+        frame.key = key;
+        frame.is_check = next.is_check(self.rules);
         next
     }
 
@@ -148,8 +151,8 @@ impl Searcher<'_> {
 
     /// The evaluation to store, and the one to go by. A position in check has none.
     #[inline]
-    pub fn evaluate(&self, position: &Position, found: Option<Found>) -> (i32, Option<i32>) {
-        if position.is_check(self.rules) {
+    pub fn evaluate(&self, position: &Position, ply: usize, found: Option<Found>) -> (i32, Option<i32>) {
+        if self.path.frames[ply].is_check {
             return (0, None);
         }
         let raw = found.map_or_else(|| self.evaluator.evaluate(position), |found| found.eval);

@@ -14,6 +14,7 @@ const WINNING_CYCLE: i32 = 2000;
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub key: u64,
+    pub is_check: bool,
     /// None in check.
     pub eval: Option<i32>,
     /// The move that is being searched here.
@@ -35,6 +36,7 @@ impl Path {
     pub fn new(root: &Board) -> Self {
         let frame = Frame {
             key: root.key(),
+            is_check: root.position().is_check(root.rules()),
             eval: None,
             play: Play::PASS,
             arrival: Arrival::default(),

@@ -34,7 +34,7 @@ impl Searcher<'_> {
         if ply >= MAX_PLY || captures >= MOST_CAPTURES {
             return Ok(self.evaluator.evaluate(position));
         }
-        let (raw, eval) = self.evaluate(position, found);
+        let (raw, eval) = self.evaluate(position, ply, found);
         let eval = eval.map(|eval| Found::refine(found, eval));
         let (score, play) = match eval {
             Some(eval) if eval >= window.beta && !self.rules.laws().must_capture => {

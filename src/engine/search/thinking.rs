@@ -158,7 +158,7 @@ impl Thinking {
         self.depth += 1;
         searcher.root_depth = self.depth as i32;
         let position = *searcher.path.root.position();
-        searcher.path.frames[0].eval = searcher.evaluate(&position, None).1;
+        searcher.path.frames[0].eval = searcher.evaluate(&position, 0, None).1;
         let is_halted = (0..self.exact).any(|at| self.settle(searcher, &position, at).is_err());
         if !is_halted {
             self.choices[..self.exact].sort_by_key(|choice| Reverse(choice.score));
@@ -213,7 +213,7 @@ impl Thinking {
             let is_late = searcher.techniques.reductions
                 && at > first + 1
                 && is_quiet(root, play)
-                && !next.is_check(searcher.rules);
+                && !searcher.path.frames[1].is_check;
             let reduction = i32::from(is_late) * lateness(depth, (at - first) as i32, 0);
             let child = Node::new(&next, 1, depth - 1, false);
             let score = searcher.search_child(child, window, (at > first).then_some(reduction))?;
