@@ -1,6 +1,6 @@
 //! What a move wins, at once and after the captures that follow on its square.
 
-use chess::{Color, Letters, Piece, Play, PlayKind, Position, Square, SquareSet};
+use chess::{Letters, Piece, Play, PlayKind, Position, Square};
 
 use super::evaluator::Evaluator;
 
@@ -20,24 +20,6 @@ impl Evaluator {
             gain += self.blast(position, play);
         }
         gain
-    }
-
-    /// What the pawns of one side attack.
-    #[inline]
-    pub(crate) fn pawn_attacks(&self, position: &Position, color: Color) -> SquareSet {
-        let attacks = |at: Square| Some(self.profile(position.piece_at(at)?).march.get(at.index())?.attacks);
-        position.pawns(color).union_of(|at| attacks(at).unwrap_or_default())
-    }
-
-    /// The centipawns that a quiet play seems to gain: by a better place, or one less `feared`.
-    #[inline]
-    pub(crate) fn promise(&self, position: &Position, play: Play, feared: SquareSet) -> i32 {
-        let mover = position.piece_at(play.from).filter(|_| play.kind == PlayKind::Plain);
-        let Some(profile) = mover.map(|piece| self.profile(piece)) else { return 0 };
-        let worth = |at: Square| {
-            profile.standing[at.index()].scores()[0] - profile.value * i32::from(feared.contains(at))
-        };
-        worth(play.to) - worth(play.from)
     }
 
     /// Whether the play gains at least `least`, if both sides go on taking while it pays.

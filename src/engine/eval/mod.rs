@@ -3,6 +3,7 @@
 mod aims;
 mod evaluator;
 mod exchange;
+mod hazards;
 mod king;
 mod knowledge;
 mod pair;

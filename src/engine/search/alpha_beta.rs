@@ -196,7 +196,7 @@ impl Searcher<'_> {
                 let least = if is_sharp { -100 * depth } else { -25 * left * left };
                 if techniques.exchanges
                     && depth <= 8
-                    && (one.is_quiet || one.is_losing())
+                    && (one.is_quiet && !one.is_safe || one.is_losing())
                     && !evaluator.gains_at_least(position, play, least)
                 {
                     continue;
@@ -224,6 +224,7 @@ impl Searcher<'_> {
             let mut reduction = 0;
             if techniques.reductions && depth >= 2 && (one.is_quiet || one.is_losing()) {
                 reduction = late + i32::from(node.expects_cut) + i32::from(!outlook.is_improving)
+                    + i32::from(remembered != Play::PASS && !is_quiet(position, remembered))
                     - i32::from(is_principal)
                     - i32::from(gives_check)
                     - i32::from(play == killer || !one.is_quiet);

@@ -5,7 +5,7 @@ use chess::{Color, Piece, Play, PlayKind, Position};
 
 /// The most that one table says for or against a move.
 const MOST: i32 = 8192;
-const SLOTS: usize = 1 << 18;
+const SLOTS: usize = 1 << 19;
 const CORRECTIONS: usize = 1 << 13;
 /// Corrections are kept in such parts of a centipawn.
 const GRAIN: i32 = 64;
@@ -48,7 +48,7 @@ impl History {
     /// The records of one subject lie together, and so share the cache.
     #[inline]
     fn slot(kind: u32, subject: u16, arrival: Arrival) -> usize {
-        let start = (kind << 16 | u32::from(subject)).wrapping_mul(0x9E37_79B1) >> 14;
+        let start = (kind << 16 | u32::from(subject)).wrapping_mul(0x9E37_79B1) >> 13;
         (start as usize + usize::from(arrival.0)) % SLOTS
     }
 

@@ -20,6 +20,8 @@ pub struct Candidate {
     pub is_quiet: bool,
     /// Whether it is quiet, and seems to give check or to reach the goal.
     pub is_forcing: bool,
+    /// Whether it is quiet, and goes where nothing attacks now.
+    pub is_safe: bool,
     priority: i32,
 }
 
@@ -79,7 +81,7 @@ impl Moves {
                 CAPTURE + 16 * evaluator.gain(position, play) + history.capture(position, play) / 4
                     - position.piece_at(play.from).map_or(0, |piece| evaluator.value(piece) / 8)
             };
-            self.waiting.push(Candidate { play, is_quiet, is_forcing: false, priority });
+            self.waiting.push(Candidate { play, is_quiet, is_forcing: false, is_safe: false, priority });
         }
         self.unranked = unranked;
     }
@@ -95,7 +97,7 @@ impl Moves {
         only_forcing: bool,
     ) {
         let forcing = forcing_squares(evaluator.rules(), position);
-        let feared = evaluator.pawn_attacks(position, !position.turn());
+        let hazards = evaluator.hazards(position);
         for &play in &self.legal[..self.unranked] {
             let letter = match play.kind {
                 PlayKind::Drop(letter) => Some(letter),
@@ -104,9 +106,10 @@ impl Moves {
             let is_forcing = letter.is_some_and(|letter| forcing[letter.index()].contains(play.to));
             if is_forcing || !only_forcing {
                 let priority = history.quiet(position, play, context)
-                    + PROMISE * evaluator.promise(position, play, feared)
+                    + PROMISE * evaluator.promise(position, play, &hazards)
                     + CHECK_BONUS * i32::from(is_forcing);
-                self.waiting.push(Candidate { play, is_quiet: true, is_forcing, priority });
+                let is_safe = !hazards.covers(play.to);
+                self.waiting.push(Candidate { play, is_quiet: true, is_forcing, is_safe, priority });
             }
         }
         self.unranked = 0;
