@@ -50,6 +50,11 @@ impl Searcher<'_> {
             && found.settles(window.beta)
             && !self.is_draw_near(position)
         {
+            let play = found.play;
+            if found.score >= window.beta && play != Play::PASS && is_quiet(position, play) {
+                let (arrival, context) = (Arrival::of(position, play), self.path.context(ply));
+                self.history.reward_quiet(play, arrival, context, bonus(node.depth));
+            }
             return Ok(found.score);
         }
 
@@ -60,6 +65,13 @@ impl Searcher<'_> {
         self.path.frames[ply + 1].killer = Play::PASS;
         if let (Some(now), Some(then)) = (eval, self.path.frames[ply - 1].eval) {
             self.reward_last(ply, (-8 * (now + then) + 400).clamp(-700, 700) / 2);
+            // The move was reduced before it was known how it looks.
+            match node.reduction {
+                3.. if now + then < 0 => node.depth += 1,
+                1.. if now + then > 100 && node.depth >= 2 => node.depth -= 1,
+                _ => {}
+            }
+            node.reduction = 0;
         }
         if !is_principal
             && is_whole
@@ -90,7 +102,7 @@ impl Searcher<'_> {
                 && (play == Play::PASS || is_quiet(position, play))
                 && bound != if score > eval { Bound::Upper } else { Bound::Lower }
             {
-                self.history.correct(position, score - eval, node.depth);
+                self.history.correct(position, self.path.context(ply), score - eval, node.depth);
             }
         }
         Ok(score)
@@ -192,6 +204,16 @@ impl Searcher<'_> {
                 if techniques.late_moves && one.is_quiet && depth <= 4 && record < -2500 * depth {
                     continue;
                 }
+                let hope = |eval| eval + 120 + 100 * depth + evaluator.gain(position, play);
+                if techniques.futility
+                    && !one.is_quiet
+                    && !rules.laws().drops
+                    && depth <= 4
+                    && outlook.eval.is_some_and(|eval| hope(eval) <= window.alpha)
+                    && !position.after(rules, play).is_check(rules)
+                {
+                    continue;
+                }
                 let is_sharp = !one.is_quiet || one.is_forcing;
                 let least = if is_sharp { -100 * depth } else { -25 * left * left };
                 if techniques.exchanges
@@ -262,7 +284,7 @@ impl Searcher<'_> {
         if let Some(reduction) = reduction {
             let narrow = Window::at(window.alpha + 1).turned();
             let depth = (child.depth - reduction.max(0)).max(1).min(child.depth);
-            let mut score = -self.search(Node { depth, expects_cut: true, ..child }, narrow)?;
+            let mut score = -self.search(Node { depth, expects_cut: true, reduction: child.depth - depth, ..child }, narrow)?;
             if score > window.alpha && depth < child.depth {
                 score = -self.search(child, narrow)?;
             }

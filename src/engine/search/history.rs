@@ -1,14 +1,14 @@
 //! Which moves have done well so far, and how far the evaluation has been out.
 
 use base::rng::mix;
-use chess::{Color, Piece, Play, PlayKind, Position};
+use chess::{Color, Piece, Play, PlayKind, Position, SquareSet};
 
 /// The most that one table says for or against a move.
 const MOST: i32 = 8192;
 const SLOTS: usize = 1 << 19;
-const CORRECTIONS: usize = 1 << 13;
+const CORRECTIONS: usize = 1 << 15;
 /// Corrections are kept in such parts of a centipawn.
-const GRAIN: i32 = 64;
+const GRAIN: i32 = 128;
 
 /// A piece and the square that it goes to, as a number below 2^14. A pass is 0.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -88,25 +88,33 @@ impl History {
         nudge(&mut self.records[Self::capture_slot(position, play)], bonus);
     }
 
+    /// For its pawns, for each side's other pieces, and for the two moves that led to it.
     #[inline]
-    fn correction_slot(position: &Position) -> usize {
-        let folded = |color| {
-            let pawns = position.pawns(color).0;
-            pawns as u64 ^ ((pawns >> 64) as u64).rotate_left(29)
-        };
-        let key = mix(mix(folded(Color::White)) ^ folded(Color::Black));
-        (key as usize ^ position.turn() as usize) % CORRECTIONS
+    fn correction_slots(position: &Position, context: Context) -> [usize; 4] {
+        let folded = |set: SquareSet| set.0 as u64 ^ ((set.0 >> 64) as u64).rotate_left(29);
+        let pawns = Color::ALL.map(|color| position.pawns(color));
+        let pieces = |color: Color| folded(position.side(color) & !pawns[color as usize]);
+        let keys = [
+            folded(pawns[0]) ^ folded(pawns[1]).rotate_left(7),
+            pieces(Color::Black),
+            !pieces(Color::White),
+            u64::from(context[0].0) << 16 | u64::from(context[1].0),
+        ];
+        keys.map(|key| (mix(key) as usize ^ position.turn() as usize) % CORRECTIONS)
     }
 
-    /// By how much searches have found positions with these pawns better than their evaluation.
+    /// By how much searches have found such positions better than their evaluation.
     #[inline]
-    pub fn correction(&self, position: &Position) -> i32 {
-        i32::from(self.corrections[Self::correction_slot(position)]) / GRAIN
+    pub fn correction(&self, position: &Position, context: Context) -> i32 {
+        let slots = Self::correction_slots(position, context);
+        slots.into_iter().map(|slot| i32::from(self.corrections[slot])).sum::<i32>() / GRAIN
     }
 
-    pub fn correct(&mut self, position: &Position, error: i32, depth: i32) {
-        let bonus = (error * depth).clamp(-MOST / 4, MOST / 4);
-        nudge(&mut self.corrections[Self::correction_slot(position)], bonus);
+    pub fn correct(&mut self, position: &Position, context: Context, error: i32, depth: i32) {
+        let bonus = (2 * error * depth).clamp(-MOST / 4, MOST / 4);
+        for slot in Self::correction_slots(position, context) {
+            nudge(&mut self.corrections[slot], bonus);
+        }
     }
 }
 

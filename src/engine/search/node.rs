@@ -57,6 +57,8 @@ pub struct Node<'a> {
     pub position: &'a Position,
     pub ply: usize,
     pub depth: i32,
+    /// The plies that were taken off that, for a late move.
+    pub reduction: i32,
     /// Whether some move is expected to refute the line.
     pub expects_cut: bool,
     /// Set where a node is searched again to test a guess about it: the move to leave out, if any,
@@ -66,7 +68,7 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub fn new(position: &'a Position, ply: usize, depth: i32, expects_cut: bool) -> Self {
-        Self { position, ply, depth, expects_cut, without: None }
+        Self { position, ply, depth, reduction: 0, expects_cut, without: None }
     }
 }
 
@@ -156,19 +158,19 @@ impl Searcher<'_> {
             return (0, None);
         }
         let raw = found.map_or_else(|| self.evaluator.evaluate(position), |found| found.eval);
-        (raw, Some(self.adjusted(position, raw)))
+        (raw, Some(self.adjusted(position, ply, raw)))
     }
 
     /// A lead shrinks as a draw by the count of moves comes nearer.
     #[inline]
-    fn adjusted(&self, position: &Position, eval: i32) -> i32 {
+    fn adjusted(&self, position: &Position, ply: usize, eval: i32) -> i32 {
         let allowed = match position.count_limit() {
             0 => self.rules.laws().move_rule.map(|moves| 2 * u32::from(moves)),
             limit => Some(limit.into()),
         };
         let used = allowed.map_or(0, |plies| 64 * position.halfmove_clock().min(plies) / plies);
         let correction =
-            if self.techniques.correction { self.history.correction(position) } else { 0 };
+            if self.techniques.correction { self.history.correction(position, self.path.context(ply)) } else { 0 };
         (eval + correction) * (128 - used as i32) / 128
     }
 

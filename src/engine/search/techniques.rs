@@ -17,7 +17,7 @@ pub struct Techniques {
     pub reductions: bool,
     /// A move that is far better than the others is searched more deeply.
     pub singular: bool,
-    /// The evaluation is corrected by what searches have found with the same pawns.
+    /// The evaluation is corrected by what searches have found in like positions.
     pub correction: bool,
 }
 
