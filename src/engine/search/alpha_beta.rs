@@ -245,7 +245,9 @@ impl Searcher<'_> {
             let new_depth = depth - 1 + extension * i32::from(may_extend);
             let mut reduction = 0;
             if techniques.reductions && depth >= 2 && (one.is_quiet || one.is_losing()) {
-                reduction = late + i32::from(node.expects_cut) + i32::from(!outlook.is_improving)
+                reduction = late
+                    + i32::from(node.expects_cut)
+                    + i32::from(!outlook.is_improving)
                     + i32::from(remembered != Play::PASS && !is_quiet(position, remembered))
                     - i32::from(is_principal)
                     - i32::from(gives_check)
@@ -284,7 +286,10 @@ impl Searcher<'_> {
         if let Some(reduction) = reduction {
             let narrow = Window::at(window.alpha + 1).turned();
             let depth = (child.depth - reduction.max(0)).max(1).min(child.depth);
-            let mut score = -self.search(Node { depth, expects_cut: true, reduction: child.depth - depth, ..child }, narrow)?;
+            let mut score = -self.search(
+                Node { depth, expects_cut: true, reduction: child.depth - depth, ..child },
+                narrow,
+            )?;
             if score > window.alpha && depth < child.depth {
                 score = -self.search(child, narrow)?;
             }
@@ -332,7 +337,12 @@ impl Searcher<'_> {
             if !one.is_quiet {
                 self.history.reward_capture(position, one.play, bonus);
             } else if best.is_quiet {
-                self.history.reward_quiet(one.play, Arrival::of(position, one.play), context, bonus);
+                self.history.reward_quiet(
+                    one.play,
+                    Arrival::of(position, one.play),
+                    context,
+                    bonus,
+                );
             }
         }
     }

@@ -153,7 +153,12 @@ impl Searcher<'_> {
 
     /// The evaluation to store, and the one to go by. A position in check has none.
     #[inline]
-    pub fn evaluate(&self, position: &Position, ply: usize, found: Option<Found>) -> (i32, Option<i32>) {
+    pub fn evaluate(
+        &self,
+        position: &Position,
+        ply: usize,
+        found: Option<Found>,
+    ) -> (i32, Option<i32>) {
         if self.path.frames[ply].is_check {
             return (0, None);
         }
@@ -169,8 +174,11 @@ impl Searcher<'_> {
             limit => Some(limit.into()),
         };
         let used = allowed.map_or(0, |plies| 64 * position.halfmove_clock().min(plies) / plies);
-        let correction =
-            if self.techniques.correction { self.history.correction(position, self.path.context(ply)) } else { 0 };
+        let correction = if self.techniques.correction {
+            self.history.correction(position, self.path.context(ply))
+        } else {
+            0
+        };
         (eval + correction) * (128 - used as i32) / 128
     }
 

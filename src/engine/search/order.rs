@@ -81,7 +81,13 @@ impl Moves {
                 CAPTURE + 16 * evaluator.gain(position, play) + history.capture(position, play) / 4
                     - position.piece_at(play.from).map_or(0, |piece| evaluator.value(piece) / 8)
             };
-            self.waiting.push(Candidate { play, is_quiet, is_forcing: false, is_safe: false, priority });
+            self.waiting.push(Candidate {
+                play,
+                is_quiet,
+                is_forcing: false,
+                is_safe: false,
+                priority,
+            });
         }
         self.unranked = unranked;
     }
@@ -109,7 +115,13 @@ impl Moves {
                     + PROMISE * evaluator.promise(position, play, &hazards)
                     + CHECK_BONUS * i32::from(is_forcing);
                 let is_safe = !hazards.covers(play.to);
-                self.waiting.push(Candidate { play, is_quiet: true, is_forcing, is_safe, priority });
+                self.waiting.push(Candidate {
+                    play,
+                    is_quiet: true,
+                    is_forcing,
+                    is_safe,
+                    priority,
+                });
             }
         }
         self.unranked = 0;

@@ -189,7 +189,8 @@ impl Thinking {
             let score = self.search_root(searcher, root, first, window)?;
             margin *= 2;
             if score <= window.alpha {
-                window = Window { alpha: score - margin, beta: window.alpha.midpoint(window.beta) + 1 };
+                window =
+                    Window { alpha: score - margin, beta: window.alpha.midpoint(window.beta) + 1 };
             } else if score >= window.beta {
                 window.beta = score + margin;
             } else {
