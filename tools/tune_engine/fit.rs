@@ -41,26 +41,17 @@ fn weights_of(values: &[f64]) -> Weights {
 }
 
 impl Sample {
-    /// Reads the lines of tools/label_positions.py. The scores are scaled to agree best with `weights`.
-    pub fn read(text: &str, weights: &Weights) -> Self {
+    /// Reads the lines of tools/label_positions.py. Their scores times `factor` are on our scale.
+    pub fn read(text: &str, factor: f64) -> Self {
         let name = text.split(';').next().expect("a line");
         let rules = Rules::variant(name).expect("a built-in game").clone();
         let row = |line: &str| {
             let (fen, score) = line[name.len() + 1..].split_once(';').expect("three fields");
             let position = Position::from_fen(&rules, fen, None, Validation::None).expect("a FEN");
             let side = if position.turn().is_white() { 1.0 } else { -1.0 };
-            (position, side * score.parse::<f64>().expect("a score"))
+            (position, factor * side * score.parse::<f64>().expect("a score"))
         };
-        let mut rows: Vec<_> = text.lines().map(row).collect();
-        let evaluator = Evaluator::new(rules.clone(), weights.clone());
-        let size = |score: f64| score.abs().min(3.0 * SCALE);
-        let ours: f64 = rows.iter().map(|row| size(evaluator.evaluate(&row.0).into())).sum();
-        let mut factor = 1.0;
-        for _ in 0..10 {
-            factor *= ours / rows.iter().map(|row| size(factor * row.1)).sum::<f64>();
-        }
-        eprintln!("{name}: {} positions, scaled by {factor:.2}", rows.len());
-        rows.iter_mut().for_each(|row| row.1 *= factor);
+        let rows = text.lines().map(row).collect();
         Self { rules, rows }
     }
 

@@ -3,6 +3,7 @@
 //! `cargo run --release -p pieceworks-engine --example tune -- COMMAND`, where COMMAND is one of:
 //!
 //! - `fit OLD STEPS FILE...` prints OLD with weights that are fitted to files from tools/label_positions.py.
+//!   `FILE:0.6` scales that file's scores, for an engine whose pawn is worth more than 100.
 //! - `sprt NEW OLD RULES PAIRS NODES ELO` tests whether NEW is better than OLD, by 0 against ELO
 //!   normalised Elo. `NEW:futility` is a player without that technique.
 //! - `suite FILE.epd NODES` counts the positions in which it finds a best move.
@@ -48,9 +49,12 @@ fn with_weights(mut text: String, mut weights: Weights) -> String {
 
 fn print_fitted(old: &str, steps: u64, paths: &[&str]) {
     let read = |path: &str| read_to_string(path).expect("a file");
-    let weights = read_weights(old);
-    let samples = Vec::from_iter(paths.iter().map(|path| fit::Sample::read(&read(path), &weights)));
-    print!("{}", with_weights(read(old), fit::fit(weights, &samples, steps)));
+    let sample = |name: &&str| {
+        let (path, factor) = name.split_once(':').unwrap_or((name, "1"));
+        fit::Sample::read(&read(path), factor.parse().expect("a factor"))
+    };
+    let samples = Vec::from_iter(paths.iter().map(sample));
+    print!("{}", with_weights(read(old), fit::fit(read_weights(old), &samples, steps)));
 }
 
 fn player(name: &str) -> Engine {
