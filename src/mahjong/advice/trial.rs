@@ -80,7 +80,9 @@ impl Belief {
         let count = outlooks.count as f64;
         let outlook = outlooks.mean() / GRAIN;
         let noise = (outlooks.squares() / GRAIN.powi(2) + NOISE.0 * NOISE.1) / (count + NOISE.1);
-        let trust = count * self.variance / (count * self.variance + noise);
+        // A handful of worlds has not met the rare large gaps, and counts for less.
+        let weight = count * (count / FIRST_WORLDS as f64).min(1.0);
+        let trust = weight * self.variance / (weight * self.variance + noise);
         let mean = self.mean
             + trust * (outlook - self.mean)
             + count / (count + TRUSTED_WORLDS) * (gains.mean() - outlook);
