@@ -56,6 +56,9 @@ def bench_games(pyarrow: Any, path: Path) -> None:
     ours = {
         "a filter that rejects on tags": scan(path, where=Filter(min_elo=4000)),
         **{f"a search by {name}": scan(path, where=where) for name, where in SEARCHES.items()},
+        "to_parquet": partial(
+            scan_moves(path, threads=1, progress=False).to_parquet, path.with_name("out.parquet")
+        ),
         "copy_games": copy,
         "copy_games, unique": partial(copy, unique=True),
         "with the fen column": scan(path, columns=[*defaults, "fen"]),

@@ -13,6 +13,7 @@ from .._io.output import derived_output
 from .._io.progress import Progress, progress_for
 from .._io.segment import Segment
 from .consumers import cast_stream, to_pandas
+from .parquet import RowGroups
 from .preview import preview
 
 _ROW_GROUP_BYTES = 8 << 20
@@ -60,20 +61,14 @@ class LazyTable:
         source's files are unknown, as behind a query, that takes `overwrite`.
         """
         arrow, parquet = require("pyarrow", "arrow"), require("pyarrow.parquet", "arrow")
-        rows = 0
-
-        def write(batches: core.Batches) -> None:
-            nonlocal rows
-            if (group := arrow.table(batches)).num_rows:
-                writer.write_table(group, row_group_size=group.num_rows)
-                rows += group.num_rows
-
         with (
             derived_output(path, "Parquet", self._parts, overwrite) as file,
-            parquet.ParquetWriter(file, arrow.schema(self), compression="zstd") as writer,
+            RowGroups(parquet.ParquetWriter(file, arrow.schema(self), compression="zstd")) as out,
         ):
-            self._table.read(write, _ROW_GROUP_BYTES, self._progress())
-        return rows
+            self._table.read(
+                lambda batches: out.add(arrow.table(batches)), _ROW_GROUP_BYTES, self._progress()
+            )
+        return out.rows
 
     def to_csv(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> int:
         """Stream the table into a CSV file, compressed as its name says, and count its rows.

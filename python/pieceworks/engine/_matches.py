@@ -328,12 +328,13 @@ class _Referee:
         game = Game.from_board(
             board, tags | {"White": white, "Black": black, "Termination": ending}
         )
-        nodes = [game.root, *game.mainline()]
-        # A brace would end the comment.
-        nodes[-1].comment = " ".join(comment.replace("}", ")").split())
-        for node, left in zip(reversed(nodes), reversed(noted), strict=False):
-            if left is not None:
-                node.clock = left
+        if comment or any(left is not None for left in noted):
+            nodes = [game.root, *game.mainline()]
+            # A brace would end the comment.
+            nodes[-1].comment = " ".join(comment.replace("}", ")").split())
+            for node, left in zip(reversed(nodes), reversed(noted), strict=False):
+                if left is not None:
+                    node.clock = left
         return game
 
     def _move(

@@ -65,7 +65,8 @@ fn settings(options: Options) -> PyResult<Settings> {
     Ok(Settings { c_puct: c_puct as f32, noise: noise as f32, leaves, gumbel, tree_bytes, threads })
 }
 
-/// One of the results of `evaluate`, from any library, with one of the `shapes`.
+/// One of the results of `evaluate`, from any library, with one of the `shapes`. Its last axis is
+/// contiguous, so that a slice of a network's outputs needs no copy.
 fn floats<'py>(
     given: &Object<'py>,
     name: &str,
@@ -77,8 +78,11 @@ fn floats<'py>(
     if given.hasattr("detach")? {
         given = given.call_method0("detach")?.call_method0("cpu")?.call_method0("float")?;
     }
+    let has_rows = |array: &Bound<PyArrayDyn<f32>>| {
+        array.is_c_contiguous() || array.strides().last() == Some(&(size_of::<f32>() as isize))
+    };
     let array = match given.cast::<PyArrayDyn<f32>>() {
-        Ok(array) if array.is_c_contiguous() && array.is_aligned() => array.clone(),
+        Ok(array) if has_rows(array) && array.is_aligned() => array.clone(),
         _ => {
             let array = py.import("numpy")?.call_method1("asarray", (given,))?;
             array.call_method1("astype", ("float32", "C"))?.cast_into()?
@@ -116,9 +120,10 @@ impl PySearch {
         };
         let logits = floats(&logits, "logits", &[&[rows, shape.actions]])?;
         let values = floats(&values, "values", &[&[rows], &[rows, 1]])?;
-        let logits = logits.as_slice()?;
-        let values = values.as_slice()?;
-        let accepted = interruptible(py, |stop| self.forest.accept(logits, values, stop))?;
+        let (logits, values) = (logits.as_array(), values.as_array());
+        let slices = logits.rows().into_iter().map(|row| row.to_slice().expect("it is contiguous"));
+        let answers: Vec<_> = slices.zip(values.iter().copied()).collect();
+        let accepted = interruptible(py, |stop| self.forest.accept(&answers, stop))?;
         accepted.or_raise()?.map_err(|(row, bad)| {
             at_index(py, "evaluate's row", row, PieceworksError::new_err(bad.to_string()))
         })

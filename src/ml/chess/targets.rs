@@ -20,9 +20,11 @@ use input::{Collector, Extent, OnError, Origin, Report, Subject, Turn};
 use pgn::{Filter, Stride};
 use tables::positions::{BadRow, Given, PositionFault, PositionJob, PositionTable, Positions};
 
-/// One training example. Its position is held whole, since unpacking costs as much as reading a FEN.
-#[derive(Clone)]
-pub struct Row {
+/// One training example. It is boxed, since it is moved many times on its way to a batch.
+pub type Row = Box<RowData>;
+
+/// The position is held whole, since unpacking costs as much as reading a FEN.
+pub struct RowData {
     /// From 0, over all sources.
     number: u64,
     /// It is 0 if the table has no moves.
@@ -159,7 +161,7 @@ impl Targets {
             Given::Fen(..) => None,
         };
         let past = past.map(|history| Box::new(history.past()));
-        Ok(Row { number, action, extras, position: *position, past })
+        Ok(Box::new(RowData { number, action, extras, position: *position, past }))
     }
 
     fn rows(&self, job: &PositionJob, turn: &Turn, report: &mut Report<BadRow>) -> Rows {

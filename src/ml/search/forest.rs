@@ -131,13 +131,10 @@ impl<W: Walk> Forest<W> {
     /// says which is the first, and changes nothing.
     pub fn accept(
         &mut self,
-        logits: &[f32],
-        values: &[f32],
+        rows: &[(&[f32], f32)],
         stop: &Stop,
     ) -> Result<Result<(), (usize, BadEvaluation)>, Stopped> {
         let settings = &self.settings;
-        let width = logits.len() / values.len();
-        let row = |row: usize| (&logits[row * width..][..width], values[row]);
         let job_size = trees_per_job(settings);
         let firsts = self
             .searchers
@@ -147,7 +144,7 @@ impl<W: Walk> Forest<W> {
         let jobs = self.searchers.chunks(job_size).zip(&firsts);
         let checked = parallel::map(settings.threads, stop, jobs, |(job, &first)| {
             (first..).zip(job.iter().flat_map(Searcher::legal)).try_for_each(|(index, legal)| {
-                let (logits, value) = row(index);
+                let (logits, value) = rows[index];
                 check(logits, value, legal).map_err(|fault| (index, fault))
             })
         })?;
@@ -156,7 +153,7 @@ impl<W: Walk> Forest<W> {
         }
         let jobs = self.searchers.chunks_mut(job_size).zip(firsts);
         let done = parallel::map(settings.threads, stop, jobs, |(job, first)| {
-            let mut rows = (first..).map(row);
+            let mut rows = rows[first..].iter().copied();
             job.iter_mut().filter(|searcher| searcher.waiting() > 0).try_for_each(|searcher| {
                 searcher.accept(&mut rows, settings);
                 searcher.simulate(settings, stop)
