@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -292,24 +292,29 @@ def bench_search() -> None:
 
 
 def bench_searcher() -> None:
-    """A match of Gardner's chess between two networks with one hidden layer, at 16 simulations."""
+    """Matches of Gardner's chess between two dense networks, at 16 simulations."""
 
-    def network(seed: int) -> Searcher:
-        rng, shapes = np.random.default_rng(seed), [(19 * 25, 128), (128, 1126)]
-        first, second = (rng.standard_normal(shape, np.float32) / 10 for shape in shapes)
+    def network(seed: int, hidden: list[int]) -> Searcher:
+        rng, shapes = np.random.default_rng(seed), pairwise([19 * 25, *hidden, 1126])
+        *layers, last = (rng.standard_normal(shape, np.float32) / 20 for shape in shapes)
 
         def evaluate(planes: Any, mask: Any) -> tuple[Any, Any]:
-            outputs = np.maximum(planes.reshape(len(mask), -1) @ first, 0) @ second
+            values = planes.reshape(len(mask), -1)
+            for layer in layers:
+                values = np.maximum(values @ layer, 0)
+            outputs = values @ last
             return outputs[:, :-1], np.tanh(outputs[:, -1])
 
         return Searcher(evaluate, 16, threads=1)
 
-    players, terms = [network(0), network(1)], {"rules": "gardner", "progress": False}
-    rivals = {
-        "a match of two Searchers": partial(match, *players, GAMES, **terms),
-        "one board at a time": partial(match, *(one.__call__ for one in players), GAMES, **terms),
-    }
-    show(race(rivals, rounds=3), (GAMES, GAMES), "games", "one board at a time")
+    for hidden in [128], [512, 512]:
+        players = [network(seed, hidden) for seed in (0, 1)]
+        play = partial(match, games=GAMES, rules="gardner", progress=False)
+        rivals = {
+            f"a match of two Searchers, hidden layers {hidden}": partial(play, *players),
+            "one board at a time": partial(play, *(one.__call__ for one in players)),
+        }
+        show(race(rivals, rounds=3), (GAMES, GAMES), "games", "one board at a time")
 
 
 def bench_threads() -> None:

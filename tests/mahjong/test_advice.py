@@ -66,6 +66,15 @@ def test_advice_agrees_with_playing_out_resampled_worlds(mode):
         assert abs(chance - statistics.mean(wins)) < 0.2
 
 
+def test_the_chance_of_an_action_that_is_soon_dropped_is_right_on_average():
+    table = Table(3, seed=2)
+    action = table.advise()[-1].action
+    chances = [advice_on(action, table, seed=seed).win_chance for seed in range(12)]
+    worlds = (table.resample(table.player, seed=seed) for seed in range(300))
+    truth = statistics.mean(outcome(world, action)[1] for world in worlds)
+    assert abs(statistics.mean(chances) - truth) < 0.12
+
+
 def test_the_error_is_the_spread_over_seeds():
     table = Table(3, seed=2)
     found = [advice_on(expert_action(table), table, rollouts=12, seed=seed) for seed in range(30)]

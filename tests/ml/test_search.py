@@ -224,6 +224,19 @@ def test_logits_may_be_masked_and_of_any_type():
     assert same(*results)
 
 
+@pytest.mark.parametrize("rows", [slice(None), slice(None, None, -1)])
+@pytest.mark.parametrize("step", [1, 2])
+def test_logits_and_values_may_be_slices_of_one_output(rows, step):
+    def evaluate(planes, mask):
+        logits, values = opinionated(planes, mask)
+        outputs = np.full((len(mask), step * mask.shape[1] + 1), np.nan, np.float32)[rows]
+        outputs[:, :-1:step], outputs[:, -1] = logits, values
+        return outputs[:, :-1:step], outputs[:, -1:]
+
+    boards = [Board(), Board().after("e4"), Board().after("d4")]
+    assert same(*(Search(boards).run(how, 30) for how in (evaluate, opinionated)))
+
+
 def test_a_full_tree_is_still_searched():
     search = Search([Board(), KIWIPETE], max_bytes=2 * 32 * 500)
     for _ in range(2):

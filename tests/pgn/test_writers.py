@@ -10,6 +10,7 @@ import sys
 import duckdb
 import pandas as pd
 import polars as pl
+import pyarrow.parquet as pq
 import pytest
 from pieceworks import LimitError, PieceworksError
 from pieceworks.mahjong import Table, read_deals, write_deals
@@ -21,6 +22,7 @@ from pieceworks.pgn import (
     parse_games,
     read_games,
     scan_games,
+    scan_moves,
     scan_positions,
     write_games,
 )
@@ -91,6 +93,28 @@ copy_games("a.pgn", "a.pgn", append=True)
 """
     assert "File too large" in python("-c", script).stderr
     assert (path.read_text(), os.listdir()) == (TEXT * 1000, ["a.pgn"])
+
+
+@posix
+@pytest.mark.parametrize("copies", [2_000, 100_000])
+def test_a_full_disk_leaves_no_parquet(copies, tmp_path):
+    script = f"""
+import resource, signal
+from pieceworks.pgn import *
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+scan_moves({TEXT.encode()!r} * {copies}, columns=["game", "fen"]).to_parquet("a.parquet")
+"""
+    error = python("-c", script).stderr
+    assert "File too large" in error.splitlines()[-1] and "in thread" not in error
+    assert os.listdir() == []
+
+
+def test_row_groups_are_written_in_order():
+    table = scan_moves(TEXT.encode() * 100_000, columns=["game", "fen"])
+    assert table.to_parquet("a.parquet") == 400_000
+    file = pq.ParquetFile("a.parquet")
+    assert file.num_row_groups > 2 and file.read() == table.to_arrow()
 
 
 @pytest.mark.parametrize("last", ["1. c4", "1. c4 * ; end", '[Event "e"]', '[Event "e"]\r\n\r\n'])

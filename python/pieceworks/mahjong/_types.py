@@ -298,7 +298,7 @@ class Advice(NamedTuple):
     """What `action` is worth to the player who takes it.
 
     `points` is the gain to expect from now to the end of the deal, and `error` the standard error
-    of its rollouts' mean. `win_chance` is the share of those in which the player goes on to win.
+    of its rollouts' mean. `win_chance` is the chance that the player goes on to win.
     """
 
     action: Action

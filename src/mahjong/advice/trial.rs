@@ -41,7 +41,7 @@ pub struct Advice {
     pub points: f64,
     /// The standard error of its mean gain in its rollouts.
     pub error: f64,
-    /// The share of its rollouts in which the player goes on to win.
+    /// The chance that the player goes on to win.
     pub win_chance: f64,
 }
 
@@ -94,7 +94,8 @@ pub struct Entry {
     pub action: Action,
     prior: Belief,
     gains: Tally,
-    wins: usize,
+    /// The worlds in which it won, and those of its worlds in which the expert's choice did.
+    wins: [usize; 2],
     /// How much better its outlook was than that of the expert's choice.
     outlooks: Tally,
     /// How much more it gained than each other entry, in the worlds that both were played in.
@@ -129,7 +130,7 @@ impl<'a> Trial<'a> {
                 if choice == Some(action) { Belief::default() } else { Belief::from_gap(gap) };
             let leads = vec![Tally::default(); view.legal.len()];
             let (gains, outlooks) = Default::default();
-            Entry { action, prior, gains, wins: 0, outlooks, leads }
+            Entry { action, prior, gains, wins: [0; 2], outlooks, leads }
         };
         let mut entries: Vec<_> = view.legal.iter().enumerate().map(entry).collect();
         entries.sort_by_key(|entry| Some(entry.action) != choice);
@@ -182,7 +183,8 @@ impl<'a> Trial<'a> {
                 let entry = &mut entries[place];
                 entry.gains.add(outcome.gain.into());
                 entry.outlooks.add((GRAIN * (outcome.outlook - outcomes[0].outlook)) as i128);
-                entry.wins += usize::from(outcome.has_won);
+                entry.wins[0] += usize::from(outcome.has_won);
+                entry.wins[1] += usize::from(outcomes[0].has_won);
                 for (&other, theirs) in places.iter().zip(&outcomes) {
                     entry.leads[other].add(i128::from(outcome.gain) - i128::from(theirs.gain));
                 }
@@ -216,6 +218,14 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
+    /// The share of its worlds that an entry won, less the luck of those worlds. The expert's choice shows
+    /// that luck, since it was played in more.
+    fn win_chance(&self, entry: &Entry) -> f64 {
+        let shares = |entry: &Entry| entry.wins.map(|wins| wins as f64 / entry.gains.count as f64);
+        let ([own, expert], [usual, _]) = (shares(entry), shares(&self.entries[0]));
+        if entry.action == Action::Win { own } else { (own - (expert - usual)).clamp(0.0, 1.0) }
+    }
+
     /// Points are counted from the action whose own are surest, such as a win.
     fn advice(&self) -> Vec<Advice> {
         let is_sure = |entry: &Entry| entry.action == Action::Win && entry.gains.error() == 0.0;
@@ -225,7 +235,7 @@ impl<'a> Trial<'a> {
             points: self.entries[anchor].gains.mean()
                 + (self.belief(place).mean - self.belief(anchor).mean),
             error: entry.gains.error(),
-            win_chance: entry.wins as f64 / entry.gains.count as f64,
+            win_chance: self.win_chance(entry),
         };
         let mut advice: Vec<_> = self.entries.iter().enumerate().map(advice).collect();
         advice.sort_by(|a, b| b.points.total_cmp(&a.points));

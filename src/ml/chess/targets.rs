@@ -161,7 +161,9 @@ impl Targets {
             Given::Fen(..) => None,
         };
         let past = past.map(|history| Box::new(history.past()));
-        Ok(Box::new(RowData { number, action, extras, position: *position, past }))
+        // Made first, the box is filled in place.
+        let row = Box::new_uninit();
+        Ok(Box::write(row, RowData { number, action, extras, position: *position, past }))
     }
 
     fn rows(&self, job: &PositionJob, turn: &Turn, report: &mut Report<BadRow>) -> Rows {
@@ -177,14 +179,20 @@ impl Targets {
             if self.stride.count > 1 && number % self.stride.count != self.stride.index {
                 continue;
             }
-            let added = read(at).and_then(|given| {
-                if self.keeps(&given) {
-                    rows.push(self.row(&given, number, at, &mut columns)?);
-                    let given = Ok(given);
-                    facts.iter_mut().flat_map(|(_, fact)| fact).for_each(|fact| fact.add(&given));
+            // A position is large, so it is only borrowed from where it was read.
+            let given = read(at);
+            let added = match &given {
+                Ok(given) if self.keeps(given) => {
+                    self.row(given, number, at, &mut columns).map(|row| {
+                        rows.push(row);
+                        for fact in facts.iter_mut().flat_map(|(_, fact)| fact) {
+                            fact.add(&Ok(given.clone()));
+                        }
+                    })
                 }
-                Ok(())
-            });
+                Ok(_) => Ok(()),
+                Err(fault) => Err(fault.clone()),
+            };
             report.note(added.err().map(|fault| job.bad_row(number, at, fault)).as_ref(), &[]);
         }
         columns.refusal.map_or(Ok(()), Err)?;

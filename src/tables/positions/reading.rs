@@ -88,9 +88,13 @@ impl PositionJob {
                 Ok(Special::Board(board)) => Ok(Given::Board(board)),
                 Ok(Special::Fault(fault)) => Err(fault.clone()),
                 Err(_) if !fens(at, &mut text) => Err(PositionFault::Missing),
-                Err(_) => Position::from_fen(rules, &lossy(&text), None, Validation::Reachable)
-                    .map(|position| Given::Fen(rules, position))
-                    .map_err(Into::into),
+                Err(_) => {
+                    let fen = lossy(&text);
+                    Ok(Given::Fen(
+                        rules,
+                        Position::from_fen(rules, &fen, None, Validation::Reachable)?,
+                    ))
+                }
             }
         }
     }
@@ -120,6 +124,7 @@ pub fn position_jobs(
 
 /// A good row.
 #[allow(clippy::large_enum_variant, reason = "it lives on the stack, for one row")]
+#[derive(Clone)]
 pub enum Given<'a> {
     Board(&'a Board),
     Fen(&'a Arc<Rules>, Position),
