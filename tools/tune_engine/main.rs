@@ -67,7 +67,6 @@ fn player(name: &str) -> Engine {
         "late_moves" => techniques.late_moves = false,
         "exchanges" => techniques.exchanges = false,
         "reductions" => techniques.reductions = false,
-        "singular" => techniques.singular = false,
         "correction" => techniques.correction = false,
         _ => panic!("there is no technique {without}"),
     }

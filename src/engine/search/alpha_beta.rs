@@ -43,7 +43,7 @@ impl Searcher<'_> {
             return Ok(window.alpha);
         }
         let key = self.path.frames[ply].key;
-        let is_whole = node.without.is_none();
+        let is_whole = !node.is_retrial;
         let found = self.table.get(key, ply);
         if let Some(found) = found.filter(|_| !is_principal && is_whole)
             && found.depth >= node.depth
@@ -141,7 +141,7 @@ impl Searcher<'_> {
             // Where any move may do harm, a deep line is checked by a search with no pass at its top.
             let is_sure = score >= beta
                 && (depth < 5 || {
-                    let check = Node { depth, without: Some(Play::PASS), ..node };
+                    let check = Node { depth, is_retrial: true, ..node };
                     self.search(check, Window::at(beta))? >= beta
                 });
             if is_sure {
@@ -183,9 +183,6 @@ impl Searcher<'_> {
                 continue;
             };
             let play = one.play;
-            if Some(play) == node.without {
-                continue;
-            }
             count += 1;
             let record = if one.is_quiet { self.history.quiet(position, play, context) } else { 0 };
             let late = lateness(depth, count, record);
@@ -225,24 +222,12 @@ impl Searcher<'_> {
                 }
             }
 
-            let mut extension = i32::from(moves.legal.len() == 1);
-            if play == remembered
-                && extension == 0
-                && let Some((threshold, others)) = self.best_of_others(node, outlook)?
-            {
-                if others < threshold {
-                    extension = 1;
-                } else if threshold >= window.beta {
-                    return Ok((threshold, Play::PASS));
-                }
-            }
             let next = self.make(position, play, ply);
             let gives_check = self.path.frames[ply + 1].is_check;
-            if gives_check && depth <= 4 && evaluator.gains_at_least(position, play, 0) {
-                extension = 1;
-            }
-            let may_extend = (ply as i32) < 2 * self.root_depth;
-            let new_depth = depth - 1 + extension * i32::from(may_extend);
+            let extends = (ply as i32) < 2 * self.root_depth
+                && (moves.legal.len() == 1
+                    || gives_check && depth <= 4 && evaluator.gains_at_least(position, play, 0));
+            let new_depth = depth - 1 + i32::from(extends);
             let mut reduction = 0;
             if techniques.reductions && depth >= 2 && (one.is_quiet || one.is_losing()) {
                 reduction = late
@@ -272,7 +257,7 @@ impl Searcher<'_> {
             }
             moves.tried.push(one);
         }
-        Ok(if count == 0 { (window.alpha, Play::PASS) } else { best })
+        Ok(best)
     }
 
     /// The score of a move, from its maker's side. Any but the first has a `reduction`, and must
@@ -298,23 +283,6 @@ impl Searcher<'_> {
             }
         }
         Ok(-self.search(child, window.turned())?)
-    }
-
-    /// A score somewhat below that of the remembered move, and what the other moves come to against
-    /// it, if the node is deep enough to ask.
-    fn best_of_others(&mut self, node: Node, outlook: Outlook) -> Result<Option<(i32, i32)>, Halt> {
-        let is_trusted = |found: &Found| {
-            found.depth >= node.depth - 3
-                && found.bound != Bound::Upper
-                && !is_decisive(found.score)
-        };
-        let is_worth_it = self.techniques.singular && node.depth >= 6 && node.without.is_none();
-        let Some(found) = outlook.found.filter(|found| is_worth_it && is_trusted(found)) else {
-            return Ok(None);
-        };
-        let threshold = found.score - 2 * node.depth;
-        let others = Node { depth: (node.depth - 1) / 2, without: Some(found.play), ..node };
-        Ok(Some((threshold, self.search(others, Window::at(threshold))?)))
     }
 
     /// For the move that led to a node, if it was quiet.

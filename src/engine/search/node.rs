@@ -61,14 +61,13 @@ pub struct Node<'a> {
     pub reduction: i32,
     /// Whether some move is expected to refute the line.
     pub expects_cut: bool,
-    /// Set where a node is searched again to test a guess about it: the move to leave out, if any,
-    /// and else a pass.
-    pub without: Option<Play>,
+    /// Whether it is searched again, with no pass, to test what a pass has shown.
+    pub is_retrial: bool,
 }
 
 impl<'a> Node<'a> {
     pub fn new(position: &'a Position, ply: usize, depth: i32, expects_cut: bool) -> Self {
-        Self { position, ply, depth, reduction: 0, expects_cut, without: None }
+        Self { position, ply, depth, reduction: 0, expects_cut, is_retrial: false }
     }
 }
 

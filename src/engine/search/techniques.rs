@@ -15,8 +15,6 @@ pub struct Techniques {
     pub exchanges: bool,
     /// Late moves are searched less deeply at first.
     pub reductions: bool,
-    /// A move that is far better than the others is searched more deeply.
-    pub singular: bool,
     /// The evaluation is corrected by what searches have found in like positions.
     pub correction: bool,
 }
@@ -29,7 +27,6 @@ impl Techniques {
         late_moves: true,
         exchanges: true,
         reductions: true,
-        singular: true,
         correction: true,
     };
 
