@@ -9,7 +9,7 @@ import string
 import threading
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from .._errors import EngineError, FenError, RulesError
 from ._limits import count
 from ._openings import random_line
 from ._spread import MOST_ENGINES, cores, counted, spread
+
+_T = TypeVar("_T")
 
 _GAMES = 400
 _MOST_GAMES = 1_000_000
@@ -68,9 +70,9 @@ def piece_value(
     """Measure what a kind of piece is worth in pawns, by the built-in engine's games with itself.
 
     `kind` is any `PieceKind`, or the letter or name of one that the `rules` have. Each game begins
-    at their start, with one side having such a piece in exchange for others, at their values, and a
-    pawn or two more or less. The value is the price at which that side scores half. The kind's own
-    `value` plays no part.
+    at their start, less the pawns of a few files. One side has such a piece in exchange for others,
+    at their values, and a pawn or two more or less. The value is the price at which that side
+    scores half. The kind's own `value` plays no part.
 
     The result depends on `seed`, and not on `threads`, which by default is every core.
     """
@@ -141,9 +143,32 @@ def _play(thinker: Thinker, trial: _Trial, cancelled: threading.Event) -> tuple[
     return trial.price, 0.5 if winner is None else float(winner == trial.side)
 
 
+def _some(among: Sequence[_T], most: int, rng: random.Random) -> list[_T]:
+    """Only `random` gives the same in every Python."""
+    return sorted(among, key=lambda _: rng.random())[: int(rng.random() * (most + 1))]
+
+
+def _thinned(start: Board, rng: random.Random) -> Board:
+    """With no pawns on up to half of the files, since a full board hides long moves' worth."""
+    files = start.rules.size[0]
+    opened = _some(range(files), files // 2, rng)
+    pawns = start.rules.laws["pawns"] or ""
+    gone = {
+        square: piece.color
+        for square, piece in start.piece_map().items()
+        if piece.kind.letter in pawns and square.file in opened
+    }
+    # Where the sides have other pawns, that would be odds of its own.
+    if 2 * sum(gone.values()) == len(gone):
+        with contextlib.suppress(FenError):
+            return start.replace(pieces=dict.fromkeys(gone))
+    return start
+
+
 def _trial(start: Board, kind: PieceKind, side: Color, price: float, rng: random.Random) -> _Trial:
     """A start in which `side` has one more of the kind than the other, for about that price."""
     rules = start.rules
+    start = _thinned(start, rng)
     royal = rules.laws["royal"] or ""
     values = {one.letter: worth(one, rules.size) for one in rules.kinds}
     goods: dict[Color, dict[Square, float]] = {side: {}, Color(not side): {}}
@@ -155,16 +180,14 @@ def _trial(start: Board, kind: PieceKind, side: Color, price: float, rng: random
             goods[piece.color][square] = values[piece.kind.letter]
     ours, theirs = goods.values()
 
-    def some(squares: Sequence[Square], most: int) -> list[Square]:
-        return sorted(squares, key=lambda _: rng.random())[: int(rng.random() * (most + 1))]
-
     def cost(trade: tuple[list[Square], list[Square]]) -> float:
         return sum(map(ours.__getitem__, trade[0])) - sum(map(theirs.__getitem__, trade[1]))
 
     def pieces_and_pawns(among: dict[Square, float], pieces: int, pawns: int) -> list[Square]:
         least = min(among.values(), default=0)
         dear = [square for square in among if among[square] > least]
-        return some(dear, pieces) + some([square for square in among if square not in dear], pawns)
+        cheap = [square for square in among if square not in dear]
+        return _some(dear, pieces, rng) + _some(cheap, pawns, rng)
 
     trades = [
         (pieces_and_pawns(ours, 2 + int(price / 6), 2), pieces_and_pawns(theirs, 1, 2))
