@@ -13,10 +13,14 @@ pub type San = Ascii<16>;
 
 /// A supply of written moves, for [`Position::follow`].
 pub trait MoveFeed {
-    /// The next move, or `None` to stop.
-    fn next(&mut self) -> Option<Notation>;
+    /// The next move, if it has one of the [common](Pattern::parse_common) shapes. Apart from the others,
+    /// those stay in registers.
+    fn common(&mut self) -> Option<Pattern>;
 
-    /// The move from the last `next` was legal, and has been made.
+    /// Any other next move, after `common` has given none, or `None` to stop.
+    fn other(&mut self) -> Option<Notation>;
+
+    /// The last move was legal, and has been made.
     fn made(&mut self, play: Play);
 }
 
@@ -32,9 +36,10 @@ impl Position {
     #[inline]
     pub fn follow(&mut self, rules: &Rules, before: &mut Self, feed: &mut impl MoveFeed) {
         with_kernel!(rules, |kernel| {
-            while let Some(notation) = feed.next()
-                && let Some(play) = self.resolve_with(kernel, notation)
-            {
+            while let Some(play) = match feed.common() {
+                Some(pattern) => self.resolve_pattern(kernel, pattern),
+                None => feed.other().and_then(|notation| self.resolve(rules, notation)),
+            } {
                 before.copy_from(kernel, self);
                 self.apply_with(kernel, play);
                 feed.made(play);
@@ -45,16 +50,19 @@ impl Position {
     #[inline(always)]
     fn resolve_with<K: Kernel>(&self, kernel: K, notation: Notation) -> Option<Play> {
         let rules = kernel.rules();
-        let pattern = match notation {
-            Notation::Piece(pattern) => pattern,
-            Notation::Squares(mv) => return self.playable(rules, mv),
+        match notation {
+            Notation::Piece(pattern) => self.resolve_pattern(kernel, pattern),
+            Notation::Squares(mv) => self.playable(rules, mv),
             Notation::Castle(wing) => {
-                return self
-                    .judge_castle(rules, self.turn, self.castle(rules, self.turn, wing)?)
-                    .ok();
+                self.judge_castle(rules, self.turn, self.castle(rules, self.turn, wing)?).ok()
             }
-            Notation::Relative(relative) => return self.resolve_relative(rules, relative),
-        };
+            Notation::Relative(relative) => self.resolve_relative(rules, relative),
+        }
+    }
+
+    #[inline(always)]
+    fn resolve_pattern<K: Kernel>(&self, kernel: K, pattern: Pattern) -> Option<Play> {
+        let rules = kernel.rules();
         let mut candidates = self.candidates_with(kernel, pattern);
         if candidates.is_empty() {
             candidates = self.candidates_with(kernel, self.reconsider(rules, pattern));

@@ -2,7 +2,7 @@
 
 use super::lexer::Lexer;
 use super::progress::Progress;
-use chess::{Grammar, MoveFeed, Notation, Play};
+use chess::{Grammar, MoveFeed, Notation, Pattern, Play};
 
 /// Hands moves to the board for as long as nothing else comes, which in most files is up to the result.
 pub struct Skim<'a, 't> {
@@ -11,8 +11,8 @@ pub struct Skim<'a, 't> {
     grammar: Grammar,
     /// Whether it is yet to be found how the game counts its ranks.
     awaits_ranks: bool,
-    /// Of the move that is on offer.
-    length: usize,
+    /// The move that is on offer, or nothing.
+    word: &'t [u8],
 }
 
 impl<'a, 't> Skim<'a, 't> {
@@ -22,31 +22,36 @@ impl<'a, 't> Skim<'a, 't> {
         grammar: Grammar,
         awaits_ranks: bool,
     ) -> Self {
-        Self { lexer, line, grammar, awaits_ranks, length: 0 }
+        Self { lexer, line, grammar, awaits_ranks, word: &[] }
     }
 }
 
 impl MoveFeed for Skim<'_, '_> {
     #[inline(always)]
-    fn next(&mut self) -> Option<Notation> {
+    fn common(&mut self) -> Option<Pattern> {
         while let Some(comment) = self.lexer.short_comment() {
             self.line.comment(comment);
         }
         self.lexer.expected_number(self.line.numbered_ply());
         // A P may be another language's letter.
-        let word =
-            self.lexer.short_word().filter(|word| !matches!(word, [b'P', b'a'..=b'z', ..]))?;
-        self.length = word.len();
-        if self.grammar.is_usual() {
-            return self.grammar.parse_quickly(word);
+        let word = self.lexer.short_word().filter(|word| !matches!(word, [b'P', b'a'..=b'z', ..]));
+        self.word = word.unwrap_or_default();
+        if self.grammar.is_usual() { Pattern::parse_common(self.word) } else { None }
+    }
+
+    #[inline(always)]
+    fn other(&mut self) -> Option<Notation> {
+        if self.word.is_empty() {
+            return None;
         }
-        let notation = self.grammar.parse_quickly(word)?;
-        (!self.awaits_ranks || matches!(notation, Notation::Relative(_))).then_some(notation)
+        let notation = self.grammar.parse_quickly(self.word)?;
+        let is_clear = self.grammar.is_usual() || !self.awaits_ranks;
+        (is_clear || matches!(notation, Notation::Relative(_))).then_some(notation)
     }
 
     #[inline(always)]
     fn made(&mut self, play: Play) {
-        self.lexer.consume(self.length);
+        self.lexer.consume(self.word.len());
         self.line.made(play);
     }
 }
