@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape, unescape
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -75,10 +75,8 @@ def _lacking(characters: str, *, with_system: bool) -> str:
     return "".join(one for one, cell in zip(characters, cells, strict=True) if cell == box)
 
 
-@lru_cache
-def _foreign(characters: str) -> str:
-    """Those that need the system's fonts, which can be slow to load."""
-    return _lacking(characters, with_system=False)
+# Those that need the system's fonts, which can be slow to load.
+_foreign = lru_cache(maxsize=256)(partial(_lacking, with_system=False))
 
 
 def png(picture: str, zoom: float = 1, *, warns: bool = True) -> bytes:
