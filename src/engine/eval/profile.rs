@@ -102,7 +102,10 @@ impl Profile {
             promise: 0,
         };
         for from in rules.home(piece) {
-            let unmoved = weights.at_start[row] * (start.piece_at(from) == Some(piece));
+            // Both sides have the same table, even where their armies differ.
+            let image = (from.mirrored(size.ranks()), piece.letter().of(!piece.color()));
+            let starts = |(at, piece): (Square, Piece)| start.piece_at(at) == Some(piece);
+            let unmoved = weights.at_start[row] * (starts((from, piece)) || starts(image));
             let place = place(rules, weights, piece, role, from) + unmoved;
             profile.standing[from.index()] += place * has_place;
             for to in Sight::new(rules, piece, from).range(MoveType::Attack) {
