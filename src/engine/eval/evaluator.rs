@@ -151,7 +151,13 @@ mod tests {
     #[test]
     fn both_sides_are_weighed_alike() {
         let mut rng = Rng::new(1);
-        for rules in Rules::built_in().filter(|rules| rules.start().can_flip(rules)) {
+        // In racing kings both sides run to one rank, so a mirrored position is another race.
+        let is_even = |rules: &&Arc<Rules>| {
+            let [black, white] = [Color::Black, Color::White].map(|color| rules.goal(color));
+            rules.start().check_mirrors(rules).is_ok()
+                && black == white.union_of(|at| at.mirrored(rules.size().ranks()).set())
+        };
+        for rules in Rules::built_in().filter(is_even) {
             let evaluator = Evaluator::new(rules.clone(), Weights::USUAL);
             let mut position = rules.start();
             for _ in 0..150 {
