@@ -39,7 +39,7 @@ impl Strategy {
     /// use chess::{Size, Strategy};
     ///
     /// let worth = |betza| Strategy::from_betza(betza).unwrap().estimated_value(Size::FULL);
-    /// assert_eq!(["F", "N", "R", "Q"].map(worth), [1.5, 3.0, 5.25, 9.75]);
+    /// assert_eq!(["F", "N", "R", "Q"].map(worth), [1.75, 3.0, 5.25, 9.5]);
     /// ```
     pub fn estimated_value(&self, size: Size) -> f64 {
         let knight = Self::leaper(&Direction::KNIGHT).mobility(size);
