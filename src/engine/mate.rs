@@ -2,7 +2,9 @@
 
 use base::parallel::{Stop, Stopped};
 use base::rng::mix;
-use chess::{Board, Color, Play, PlayKind, Position, Rules, Sight, SquareSet, Worth, Zone};
+use chess::{Board, Color, Play, PlayKind, Position, Rules, Sight, SquareSet, Worth};
+
+use crate::eval::ends_only_by_mate;
 
 /// The longest win that can be asked for.
 pub const MAX_MATE_MOVES: u32 = 100;
@@ -101,11 +103,7 @@ impl<'a> Solver<'a> {
         let clock = position.halfmove_clock() as usize + plies;
         let can_reset = position.repeatable_plies(rules) == usize::MAX
             && laws.move_rule.is_some_and(|moves| clock >= 3 * usize::from(moves));
-        let needs_check = (laws.checkmate, laws.stalemate) == (Worth::Loss, Worth::Draw)
-            && laws.goal == Zone::Nowhere
-            && laws.extinction.is_empty()
-            && laws.checks_to_win.is_none()
-            && !(is_decisive || laws.explosions || laws.bare_king);
+        let needs_check = ends_only_by_mate(rules) && laws.checkmate == Worth::Loss && !is_decisive;
         let times = root.occurrences();
         let most_times = earlier.chunk_by(u64::eq).map(<[u64]>::len).fold(times, usize::max);
         let bits = (2 * plies as u32 + 4).min(MOST_TABLE_BITS);

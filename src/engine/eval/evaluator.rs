@@ -17,6 +17,15 @@ const LEAST_FULL_FORCE: i32 = 4000;
 /// The lead in pieces that it takes to mate without pawns.
 const MATING_LEAD: i32 = 400;
 
+/// Whether nothing but mate, or perhaps a repetition, gives a game a winner.
+pub(crate) fn ends_only_by_mate(rules: &Rules) -> bool {
+    let laws = rules.laws();
+    (laws.stalemate, laws.goal) == (Worth::Draw, Zone::Nowhere)
+        && laws.extinction.is_empty()
+        && laws.checks_to_win.is_none()
+        && !(laws.explosions || laws.bare_king)
+}
+
 /// Weighs the positions of one game.
 pub struct Evaluator {
     rules: Arc<Rules>,
@@ -32,11 +41,7 @@ impl Evaluator {
     pub fn new(rules: Arc<Rules>, weights: Weights) -> Self {
         let known = Knowledge::new(&rules, weights);
         let totals = rules.survey(Terms { known: &known, rules: &rules, position: &rules.start() });
-        let laws = rules.laws();
-        let needs_mate = (laws.stalemate, laws.goal) == (Worth::Draw, Zone::Nowhere)
-            && laws.extinction.is_empty()
-            && laws.checks_to_win.is_none()
-            && !(laws.drops || laws.explosions || laws.bare_king);
+        let needs_mate = ends_only_by_mate(&rules) && !rules.laws().drops;
         let full_force = (totals[0].force + totals[1].force).max(LEAST_FULL_FORCE);
         Self { rules, known, full_force, needs_mate }
     }

@@ -14,6 +14,7 @@ mod terms;
 mod weights;
 
 pub use evaluator::Evaluator;
+pub(crate) use evaluator::ends_only_by_mate;
 pub use pair::Pair;
 pub use role::worth;
 pub use weights::Weights;
