@@ -10,7 +10,7 @@ use crate::rules::{Movements, Rules, Sliders, Tables, Width};
 use crate::types::{Bitboard, Square};
 
 #[derive(Clone, Copy)]
-pub struct Specialised<'a, C, W: Width, const GENERAL: bool> {
+pub struct Specialised<'a, C, W: Width, const GENERAL: bool, const EXOTIC: bool = GENERAL> {
     rules: &'a Rules,
     movements: &'a Movements<W>,
     tables: &'static Tables<W>,
@@ -25,7 +25,7 @@ pub fn baseline<W: Width>(rules: &Rules) -> Baseline<'_, W> {
     Specialised::new(rules, Portable)
 }
 
-impl<'a, C: Cpu, W: Width, const GENERAL: bool> Specialised<'a, C, W, GENERAL> {
+impl<'a, C: Cpu, W: Width, const GENERAL: bool, const EXOTIC: bool> Specialised<'a, C, W, GENERAL, EXOTIC> {
     #[inline(always)]
     pub fn new(rules: &'a Rules, cpu: C) -> Self {
         let movements = W::movements(rules);
@@ -33,7 +33,7 @@ impl<'a, C: Cpu, W: Width, const GENERAL: bool> Specialised<'a, C, W, GENERAL> {
     }
 }
 
-impl<C: Cpu, W: Width, const GENERAL: bool> Sliders for Specialised<'_, C, W, GENERAL> {
+impl<C: Cpu, W: Width, const GENERAL: bool, const EXOTIC: bool> Sliders for Specialised<'_, C, W, GENERAL, EXOTIC> {
     type Word = W;
 
     #[inline(always)]
@@ -52,8 +52,9 @@ impl<C: Cpu, W: Width, const GENERAL: bool> Sliders for Specialised<'_, C, W, GE
     }
 }
 
-impl<C: Cpu, W: Width, const GENERAL: bool> Kernel for Specialised<'_, C, W, GENERAL> {
+impl<C: Cpu, W: Width, const GENERAL: bool, const EXOTIC: bool> Kernel for Specialised<'_, C, W, GENERAL, EXOTIC> {
     const GENERAL: bool = GENERAL;
+    const EXOTIC: bool = EXOTIC;
     const WIDE: bool = W::IS_WIDE;
 
     #[inline(always)]
@@ -70,8 +71,7 @@ impl<C: Cpu, W: Width, const GENERAL: bool> Kernel for Specialised<'_, C, W, GEN
 /// Evaluates `$body` with `$kernel` bound to the [`Kernel`] for `$rules`.
 ///
 /// The first form is for single moves, where only the standard kernel has the processor's best
-/// instructions. The second is for rules that are not wide, `on` a given processor or on the `best`,
-/// and the last for `wide` ones, on the best.
+/// instructions. The others have the `best` for any rules that are not wide, and for `wide` ones.
 macro_rules! with_kernel {
     ($rules:ident, |$kernel:ident| $body:expr) => {{
         use $crate::movegen::{Fast, Portable};
@@ -85,16 +85,11 @@ macro_rules! with_kernel {
         }
     }};
     ($rules:ident, best |$kernel:ident| $body:expr) => {
-        match $crate::movegen::Fast::detect() {
-            Some(cpu) => with_kernel!($rules, on cpu, |$kernel| $body),
-            None => with_kernel!($rules, on $crate::movegen::Portable, |$kernel| $body),
-        }
-    };
-    ($rules:ident, on $cpu:expr, |$kernel:ident| $body:expr) => {
-        if $rules.general {
-            with_kernel!(@enter $rules, $cpu, u64, true, $kernel, $body)
-        } else {
-            with_kernel!(@enter $rules, $cpu, u64, false, $kernel, $body)
+        match ($crate::movegen::Fast::detect(), $rules.general) {
+            (Some(cpu), true) => with_kernel!(@enter $rules, cpu, u64, true, $kernel, $body),
+            (Some(cpu), false) => with_kernel!(@enter $rules, cpu, u64, false, $kernel, $body),
+            (None, true) => with_kernel!(@enter $rules, Portable, u64, true, $kernel, $body),
+            (None, false) => with_kernel!(@enter $rules, Portable, u64, false, $kernel, $body),
         }
     };
     ($rules:ident, wide |$kernel:ident| $body:expr) => {
@@ -103,12 +98,12 @@ macro_rules! with_kernel {
             None => with_kernel!(@enter $rules, $crate::movegen::Portable, u128, true, $kernel, $body),
         }
     };
-    (@enter $rules:ident, $cpu:expr, $word:ty, $general:literal, $kernel:ident, $body:expr) => {
+    (@enter $rules:ident, $cpu:expr, $word:ty, $($flag:literal)+, $kernel:ident, $body:expr) => {
         $crate::movegen::Cpu::enter(
             $cpu,
             #[inline(always)]
             || {
-                let $kernel = $crate::movegen::Specialised::<_, $word, $general>::new($rules, $cpu);
+                let $kernel = $crate::movegen::Specialised::<_, $word, $($flag),+>::new($rules, $cpu);
                 $body
             },
         )

@@ -42,7 +42,6 @@ impl Position {
         with_kernel!(rules, |kernel| self.playable_with(kernel, mv, check_info))
     }
 
-    /// Each branch calls `ok` for itself, which keeps the `Result` in registers.
     #[inline(always)]
     pub(crate) fn playable_with<K: Kernel>(
         &self,
@@ -50,15 +49,25 @@ impl Position {
         mv: Move,
         check_info: Option<&CheckInfo>,
     ) -> Option<Play> {
-        if !self.is_step(kernel.rules(), mv) {
-            return self.judge_other(kernel.rules(), mv).ok();
+        // Where the king is the usual one, no step can be castling, so that is asked only afterwards.
+        let may_be_step =
+            if K::GENERAL { self.is_step(kernel.rules(), mv) } else { self.has_mover(mv.from) };
+        if may_be_step
+            && let Ok(play) = self.judge_step(kernel, mv.from, mv.to, mv.promotion, check_info)
+        {
+            return Some(play);
         }
-        self.judge_step(kernel, mv.from, mv.to, mv.promotion, check_info).ok()
+        self.judge_other(kernel.rules(), mv).ok()
+    }
+
+    #[inline(always)]
+    fn has_mover(&self, square: Square) -> bool {
+        self.piece_at(square).is_some_and(|piece| piece.color() == self.turn)
     }
 
     #[inline(always)]
     fn is_step(&self, rules: &Rules, mv: Move) -> bool {
-        self.piece_at(mv.from).is_some_and(|piece| piece.color() == self.turn)
+        self.has_mover(mv.from)
             && mv.from != mv.to
             && (!self.has_castling_king(rules, mv.from)
                 || self.castling_attempt(rules, mv).is_none())
@@ -145,7 +154,7 @@ impl Position {
             .then(|| ruling.map(|()| Play { from, to, kind: PlayKind::EnPassant }))
     }
 
-    /// The ruling on a pass, a drop, castling, or a move that has no piece to make it.
+    /// The ruling on a pass, a drop, castling, or a move that has no piece to make it. Any step is refused.
     #[inline(never)]
     fn judge_other(&self, rules: &Rules, mv: Move) -> Result<Play, Refusal> {
         if self.variant_ending(rules).is_some() {

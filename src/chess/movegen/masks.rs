@@ -37,28 +37,28 @@ impl MoveMasks {
 }
 
 impl<K: Kernel<Word = u64>> Perspective<'_, K> {
-    /// `None` if a rider, a hopper or a lame leaper is aimed at the king.
+    /// `None` if a hopper is aimed at the king, or a rider or a lame leaper pins a piece.
     #[inline(always)]
     pub(super) fn masks(&self, king: Square) -> Option<MoveMasks> {
         let tables = self.kernel.tables();
         let diagonals = tables.bishop[king];
         let mut leapers = self.leapers_at(king) & self.theirs();
         let mut sliders = self.sliders_aimed_at(king);
+        let mut masks = MoveMasks::NONE;
         for from in self.exotics_aimed_at(king) {
             let reach = self.movement(from).reach(from, MoveType::Attack);
             if reach.all().contains(king) {
                 if reach.walks.contains(king) {
-                    return None;
+                    masks.answers &= self.answers_to_walk(from, king)?;
                 }
                 leapers |= from.bit().when(reach.leaps.contains(king));
                 sliders |= from.bit().when(reach.slides.contains(king));
             }
         }
-        let mut masks = MoveMasks::NONE;
         if leapers.any() {
             cold_path();
             // A leap cannot be blocked, and one move takes only one piece.
-            masks.answers = leapers.when(!leapers.several());
+            masks.answers &= leapers.when(!leapers.several());
         }
         for from in sliders {
             let between = tables.between(king, from);
@@ -75,6 +75,21 @@ impl<K: Kernel<Word = u64>> Perspective<'_, K> {
             }
         }
         Some(masks)
+    }
+
+    /// The squares that answer any check by a walk from `from`. `None` for a pin or a hopper.
+    #[inline(always)]
+    fn answers_to_walk(&self, from: Square, king: Square) -> Option<Bitboard> {
+        let mut answers = Bitboard::FULL;
+        for path in self.movement(from).paths(from, king)? {
+            let blockers = path & self.boards.occupied();
+            if blockers.is_empty() {
+                answers &= path | from.bit();
+            } else if !blockers.several() && (blockers & self.ours()).any() {
+                return None;
+            }
+        }
+        Some(answers)
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ mod perft;
 mod safety;
 mod sight;
 mod sink;
+mod slider_table;
 mod survey;
 mod trial;
 

@@ -1,12 +1,12 @@
 //! Counting the leaves of the move tree: the standard test of a generator, and of its speed.
 
-use super::cpu::Pext;
+use super::cpu::{Cpu, Fast, Pext, Portable};
 use super::dispatch::{with_color, with_kernel};
 use super::sink::{Count, Sink};
+use super::slider_table::WithTable;
 use crate::position::{Kernel, Perspective};
 use crate::rules::Rules;
 use crate::types::{Bitboards, Play, Position, Square};
-use crate::variant;
 use base::parallel::{self, Stop, Stopped};
 
 /// Far beyond any count that ends, and shallow enough for any thread's stack.
@@ -29,8 +29,6 @@ impl Position {
         threads: usize,
         stop: &Stop,
     ) -> Result<u64, Stopped> {
-        // A small count is over before the table could be built.
-        let pext = if depth > 3 && !rules.is_wide() { Pext::detect() } else { None };
         // Split near the root, into enough subtrees that the threads finish together.
         let mut roots = vec![*self];
         while threads > 1 && depth > 3 && roots.len() < 32 * threads {
@@ -40,42 +38,40 @@ impl Position {
             roots = roots.into_iter().flat_map(children).collect();
             depth -= 1;
         }
-        let counts = parallel::map(threads, stop, roots.iter(), |root| {
-            let plays = Vec::with_capacity(1024);
-            let children = Vec::with_capacity(64);
-            LeafCounter { rules, pext, stop, plays, children }.leaves(root, depth)
-        })?;
+        let count = |root| match (Pext::detect(), Fast::detect()) {
+            (Some(cpu), _) => LeafCounter::new(rules, cpu, stop).leaves(root, depth),
+            (_, Some(cpu)) => LeafCounter::new(rules, cpu, stop).leaves(root, depth),
+            _ => LeafCounter::new(rules, Portable, stop).leaves(root, depth),
+        };
+        let counts = parallel::map(threads, stop, roots.iter(), count)?;
         counts.into_iter().sum()
     }
 }
 
-struct LeafCounter<'a> {
+struct LeafCounter<'a, C> {
     rules: &'a Rules,
-    pext: Option<Pext>,
+    cpu: C,
     stop: &'a Stop<'a>,
     /// The move lists of all open plies, one after another.
     plays: Vec<Play>,
     /// Those of the position that is two plies from the leaves.
-    children: Vec<Bitboards>,
+    children: Vec<(Bitboards, Play)>,
 }
 
-impl LeafCounter<'_> {
+impl<'a, C: Cpu> LeafCounter<'a, C> {
+    fn new(rules: &'a Rules, cpu: C, stop: &'a Stop) -> Self {
+        Self { rules, cpu, stop, plays: Vec::with_capacity(1024), children: Vec::with_capacity(64) }
+    }
+
     fn leaves(&mut self, position: &Position, depth: u32) -> Result<u64, Stopped> {
         let rules = self.rules;
         let start = self.plays.len();
-        match (depth, self.pext) {
-            (0, _) => return Ok(1),
-            (1, _) => return Ok(position.legal_move_count(rules)),
-            (2, _) if rules.is_wide() => {
-                return Ok(with_kernel!(rules, wide | k | self.wide_replies(k, position)));
-            }
-            (2, Some(cpu)) => {
-                return Ok(with_kernel!(rules, on cpu, |k| self.replies(k, position)));
-            }
-            (2, None) => {
-                return Ok(with_kernel!(rules, best | k | self.replies(k, position)));
-            }
-            (3, _) => {}
+        match depth {
+            0 => return Ok(1),
+            1 => return Ok(position.legal_move_count(rules)),
+            2 if rules.is_wide() => return Ok(wide_replies(rules, position, &mut self.plays)),
+            2 => return Ok(self.replies(position)),
+            3 => {}
             _ => self.stop.check()?,
         }
         position.list_plays(rules, &mut self.plays);
@@ -88,90 +84,90 @@ impl LeafCounter<'_> {
     }
 
     /// Makes each legal play and counts the replies to it.
-    #[inline(always)]
-    fn replies<K: Kernel<Word = u64>>(&mut self, kernel: K, position: &Position) -> u64 {
-        if K::GENERAL {
-            return self.replies_by_list(kernel, position);
+    fn replies(&mut self, position: &Position) -> u64 {
+        let (rules, cpu) = (self.rules, WithTable::new(self.cpu));
+        if !rules.general {
+            with_kernel!(@enter rules, cpu, u64, false, k, self.replies_by_masks(k, position))
+        } else if rules.has_usual_frame {
+            with_kernel!(@enter rules, cpu, u64, false true, k, self.replies_by_masks(k, position))
+        } else {
+            with_kernel!(@enter rules, cpu, u64, true, k, {
+                replies_by_list(k, position, &mut self.plays, #[inline(always)] |next, count| next.generate_with(k, count))
+            })
         }
+    }
+
+    /// Under the laws of chess the pieces alone decide, so the rest of a position is left out.
+    #[inline(always)]
+    fn replies_by_masks<K: Kernel<Word = u64>>(&mut self, kernel: K, position: &Position) -> u64 {
         with_color!(position.turn, if true, |us| {
             let view = position.seen_by(kernel, us);
             let mut count = Count(0);
-            // The standard kernel reads the mailbox only where a side has not just one king.
+            // Without exotic pieces, the mailbox is read only where a side has not just one king.
             if view.boards.kings(!us).single().is_none() || view.reversed().checkers().any() {
-                return self.replies_on_irregular_board(position);
+                return replies_on_irregular_board(self.rules, position);
             }
             // Made first and counted afterwards, each loop has the registers to itself.
             self.children.clear();
             let children = &mut self.children;
             view.generate(&mut Children { view, ep_pawn: position.ep_pawn, children });
-            for boards in &self.children {
-                Perspective { boards, us: !us, ..view }.generate(&mut count);
+            let mut pieces = position.mailbox;
+            for (boards, play) in &self.children {
+                if K::EXOTIC {
+                    pieces.0[0] = position.mailbox.0[0];
+                    pieces.make(us, *play, position.ep_pawn);
+                }
+                let mailbox = if K::EXOTIC { &pieces } else { view.mailbox };
+                Perspective { boards, mailbox, us: !us, ..view }.generate(&mut count);
             }
             count.0
         })
     }
+}
 
-    #[inline(always)]
-    fn wide_replies<K: Kernel<Word = u128>>(&mut self, kernel: K, position: &Position) -> u64 {
-        let start = self.plays.len();
-        let mut count = Count(0);
-        position.list_plays(self.rules, &mut self.plays);
-        for play in self.plays.drain(start..) {
-            let mut next = *position;
-            next.apply_with(kernel, play);
-            next.generate_wide(kernel, &mut count);
-        }
-        count.0
-    }
+fn wide_replies(rules: &Rules, position: &Position, plays: &mut Vec<Play>) -> u64 {
+    with_kernel!(rules, wide | kernel | {
+        replies_by_list(kernel, position, plays, #[inline(always)] |next, count| next.generate_wide(kernel, count))
+    })
+}
 
-    #[cold]
-    #[inline(never)]
-    fn replies_on_irregular_board(&self, position: &Position) -> u64 {
-        let rules = self.rules;
-        let plays = position.legal_plays(rules).into_iter();
-        plays.map(|play| position.after(rules, play).legal_move_count(rules)).sum()
+#[inline(always)]
+fn replies_by_list<K: Kernel>(
+    kernel: K,
+    position: &Position,
+    plays: &mut Vec<Play>,
+    generate: impl Fn(&Position, &mut Count),
+) -> u64 {
+    let start = plays.len();
+    let mut count = Count(0);
+    let mut next = *position;
+    position.list_plays(kernel.rules(), plays);
+    for play in plays.drain(start..) {
+        next.copy_from(kernel, position);
+        next.apply_with(kernel, play);
+        generate(&next, &mut count);
     }
+    count.0
+}
 
-    #[inline(always)]
-    fn replies_by_list<K: Kernel<Word = u64>>(&mut self, kernel: K, position: &Position) -> u64 {
-        let start = self.plays.len();
-        let mut count = Count(0);
-        position.list_plays(self.rules, &mut self.plays);
-        if variant::has_own_code(kernel) {
-            let mut next = *position;
-            for play in self.plays.drain(start..) {
-                next.copy_from(kernel, position);
-                next.apply_with(kernel, play);
-                next.generate_with(kernel, &mut count);
-            }
-            return count.0;
-        }
-        // In chess the pieces alone decide, so the clocks are left out.
-        let mut mailbox = position.mailbox;
-        with_color!(position.turn, if true, |us| {
-            for play in self.plays.drain(start..) {
-                let boards = &position.boards.after(kernel, us, play, position.ep_pawn);
-                mailbox.0[0] = position.mailbox.0[0];
-                mailbox.make(us, play, position.ep_pawn);
-                let view = position.seen_by(kernel, !us);
-                Perspective { boards, mailbox: &mailbox, ..view }.generate(&mut count);
-            }
-        });
-        count.0
-    }
+#[cold]
+#[inline(never)]
+fn replies_on_irregular_board(rules: &Rules, position: &Position) -> u64 {
+    let plays = position.legal_plays(rules).into_iter();
+    plays.map(|play| position.after(rules, play).legal_move_count(rules)).sum()
 }
 
 /// Keeps the bitboards that each play leads to.
 struct Children<'a, K> {
     view: Perspective<'a, K>,
     ep_pawn: Square,
-    children: &'a mut Vec<Bitboards>,
+    children: &'a mut Vec<(Bitboards, Play)>,
 }
 
 impl<K: Kernel> Sink for Children<'_, K> {
     #[inline(always)]
     fn play(&mut self, play: Play) {
         let Perspective { kernel, boards, us, .. } = self.view;
-        self.children.push(boards.after(kernel, us, play, self.ep_pawn));
+        self.children.push((boards.after(kernel, us, play, self.ep_pawn), play));
     }
 }

@@ -22,7 +22,7 @@ impl<K: Kernel> Perspective<'_, K> {
         let kings = self.kings(self.us);
         let mut checkers = Bitboard::EMPTY;
         for king in kings & !(from | to) | to.when((kings & from).any()) {
-            checkers |= match K::GENERAL {
+            checkers |= match K::EXOTIC {
                 true => variant::threats(self, king, occupied),
                 false => self.attackers_of_king(king, occupied),
             };

@@ -1,5 +1,5 @@
-//! The generator's way with what masks cannot express: a rider, hopper or lame leaper aimed at the
-//! king, several kings, explosions, a ban on checks, and every wide game. Each move that might be
+//! The generator's way with what masks cannot express: a hopper aimed at the king, a pin by a rider or a
+//! lame leaper, several kings, explosions, a ban on checks, and every wide game. Each move that might be
 //! unsafe is judged.
 
 use super::dispatch::baseline;

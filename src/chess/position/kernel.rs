@@ -10,8 +10,10 @@ pub type Set<K> = Bitboard<<K as Sliders>::Word>;
 /// that only other games need folds away at compile time. The general one has 64 squares too, and the
 /// wide one plays any game.
 pub trait Kernel: Sliders<Word: Width> {
-    /// False promises the laws, the board and the pawn of standard chess, and no exotic piece.
+    /// False promises the laws, the board and the pawn of standard chess.
     const GENERAL: bool;
+    /// False promises that, and no exotic piece. Only perft has a kernel in which the two differ.
+    const EXOTIC: bool;
     /// False promises laws that [suit masks](Laws::suit_masks), and no square beyond h8.
     const WIDE: bool;
 

@@ -123,7 +123,7 @@ impl<K: Kernel> Perspective<'_, K> {
 
     #[inline(always)]
     pub fn exotic(&self) -> Set<K> {
-        if K::GENERAL { self.with(Power::Exotic) } else { Bitboard::EMPTY }
+        if K::EXOTIC { self.with(Power::Exotic) } else { Bitboard::EMPTY }
     }
 
     /// The pawns or kings that move as in standard chess.

@@ -95,6 +95,8 @@ pub struct Rules {
     pub(crate) pawn_starts: [SquareSet; 2],
     /// Whether these rules need more than the standard kernel.
     pub(crate) general: bool,
+    /// Whether the laws, the board and the pawn are those of standard chess.
+    pub(crate) has_usual_frame: bool,
     /// Whether a law can end the game while there are moves left.
     pub(crate) has_ending: bool,
     /// Whether more than the pieces' moves and the king's safety decides what is legal, or who wins.
@@ -187,11 +189,13 @@ impl Rules {
             comparing(&kinds[letter.index()].strategy, size)(&[index])
         };
         let has_ending = laws.have_ending();
+        let has_usual_frame = !is_wide
+            && (laws, size) == (Laws::CHESS, Size::FULL)
+            && !powers[Letter::PAWN.index()].has(Power::Exotic)
+            && pawn_starts[1].narrow() == Bitboard::rank(pawn::START_RANK - 1);
         Ok(Self {
-            general: is_wide
-                || powers.iter().any(|powers| powers.has(Power::Exotic))
-                || (laws, size) != (Laws::CHESS, Size::FULL)
-                || pawn_starts[1].narrow() != Bitboard::rank(pawn::START_RANK - 1),
+            general: !has_usual_frame || powers.iter().any(|powers| powers.has(Power::Exotic)),
+            has_usual_frame,
             has_own_code: is_wide
                 || has_ending
                 || laws.drops

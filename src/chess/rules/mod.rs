@@ -27,6 +27,4 @@ pub use preset::Preset;
 pub use ray::{LONGEST, Ray, RayMode, Regions};
 pub use setting::{Counting, Files, Limits, Setting, Value, Worth, Zone};
 pub use strategy::{Component, MoveType, Restriction, Shape, Strategy};
-#[cfg(target_arch = "x86_64")]
-pub use tables::TABLES;
-pub use tables::{Sliders, Tables};
+pub use tables::{Sliders, TABLES, Tables};

@@ -2,13 +2,14 @@
 
 use std::hint::select_unpredictable;
 
-use super::ray::{RayMode, Route};
+use super::ray::{Ray, RayMode, Route};
 use super::strategy::{MoveType, Strategy};
-use super::tables::Sliders;
-use crate::types::{Bitboard, BySquare, Color, Size, Square, Word};
+use super::tables::{Line, Sliders};
+use crate::types::{Bitboard, BySquare, Color, Size, Square, SquareSet, Word};
 
 /// Where a piece could go from one square, split by what can stop it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(32))]
 pub struct Reach<W> {
     /// First steps, which nothing blocks.
     pub leaps: Bitboard<W>,
@@ -32,6 +33,8 @@ impl<W: Word> Reach<W> {
 struct Routes<W: Word> {
     ranges: BySquare<W, (u32, u32)>,
     all: Vec<Route<W>>,
+    /// The same in a quicker form, if they are all a rider's: as many for each of the 64 squares.
+    lines: Vec<Line<W>>,
 }
 
 impl<W: Word> Routes<W> {
@@ -51,6 +54,23 @@ impl<W: Word> Routes<W> {
         *end = self.all.len() as u32;
     }
 
+    /// Sets `lines`, if `rays` allow it. Only on 64 squares do the indices along every ray go one way.
+    fn add_lines(&mut self, rays: &[Ray], board: SquareSet) {
+        if W::IS_WIDE || rays.iter().any(|ray| ray.mode != RayMode::Free) {
+            return;
+        }
+        let riders = rays.iter().filter(|ray| ray.step.length() > 1 && ray.span > 1);
+        let (rising, falling): (Vec<&Ray>, Vec<_>) = riders.partition(|ray| ray.step.offset() > 0);
+        for from in Bitboard::<u64>::FULL {
+            let range = |ray: Option<&&Ray>| {
+                let range = ray.map_or(Bitboard::EMPTY, |ray| ray.range(from) & board);
+                range.cast::<W>().0
+            };
+            let line = |at| Line { below: range(falling.get(at)), above: range(rising.get(at)) };
+            self.lines.extend((0..rising.len().max(falling.len())).map(line));
+        }
+    }
+
     #[inline(always)]
     fn from(&self, square: Square) -> &[Route<W>] {
         let (start, end) = self.ranges[square];
@@ -60,6 +80,12 @@ impl<W: Word> Routes<W> {
     #[inline(always)]
     fn reach(&self, from: Square, occupied: Bitboard<W>) -> Bitboard<W> {
         let mut reached = Bitboard::EMPTY;
+        if let count @ 1.. = self.lines.len() / 64 {
+            for line in &self.lines[count * from.index()..][..count] {
+                reached |= Bitboard(line.targets(occupied.0));
+            }
+            return reached;
+        }
         for route in self.from(from) {
             reached |= route.targets.when(route.is_open(occupied));
         }
@@ -81,6 +107,8 @@ pub struct Movement<W: Word> {
     is_orthogonal: bool,
     is_diagonal: bool,
     hops: bool,
+    /// Whether it hops along any line at all.
+    has_screens: bool,
 }
 
 impl<W: Word> Movement<W> {
@@ -110,6 +138,9 @@ impl<W: Word> Movement<W> {
                 }
             }
         }
+        for (routes, rays) in compiled.routes.iter_mut().zip(&rays) {
+            routes.add_lines(rays, board);
+        }
         compiled
     }
 
@@ -124,6 +155,7 @@ impl<W: Word> Movement<W> {
         route: Route<W>,
     ) {
         let reach = &mut self.reach[from][kind];
+        self.has_screens |= mode == RayMode::Hop;
         match (mode, line) {
             _ if route.way().is_empty() => return reach.leaps |= route.targets,
             (RayMode::Free, Some(_)) => reach.slides |= route.targets,
@@ -239,6 +271,14 @@ impl<W: Word> Movement<W> {
             sight |= sliders.diagonal(from, occupied);
         }
         sight
+    }
+
+    /// The squares that each walk from `from` to `to` needs empty for an attack. `None` for a hopper.
+    #[inline(always)]
+    pub fn paths(&self, from: Square, to: Square) -> Option<impl Iterator<Item = Bitboard<W>>> {
+        let routes = self.routes[MoveType::Attack as usize].from(from).iter();
+        let leading_there = routes.filter(move |route| route.targets.contains(to));
+        (!self.has_screens).then(|| leading_there.map(|route| route.clear))
     }
 
     /// The squares that decide whether a walk from `from` attacks `to`.

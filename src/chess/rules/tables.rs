@@ -20,18 +20,18 @@ pub trait Sliders: Copy {
     fn diagonal(self, from: Square, occupied: Bitboard<Self::Word>) -> Bitboard<Self::Word>;
 }
 
-/// A slider's line through one square, as the parts below and above that square.
+/// Two rays from one square: one whose indices fall, and one whose indices rise.
 #[derive(Clone, Copy, Debug, Default)]
-struct Line<W> {
-    below: W,
-    above: W,
+pub struct Line<W> {
+    pub below: W,
+    pub above: W,
 }
 
 impl<W: Word> Line<W> {
     /// Subtracting the nearest blocker below from the blockers above borrows through exactly the
     /// squares between.
     #[inline(always)]
-    fn targets(self, occupied: W) -> W {
+    pub fn targets(self, occupied: W) -> W {
         let nearest_below = W::bit((occupied & self.below | W::ONE).ilog2() as usize);
         let higher = occupied & self.above;
         (self.below | self.above) & (higher ^ higher.wrapping_sub(nearest_below))
