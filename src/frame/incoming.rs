@@ -40,6 +40,11 @@ pub struct Stream {
 /// A reader of tables, which come as text or as Arrow data.
 pub trait TableFormat<J>: Format<J> + 'static {
     fn rows(&self, table: Stream) -> Result<Jobs<J>, ReadError>;
+
+    /// The names, in lower case, of the only columns that it needs, unless it needs all.
+    fn only(&self) -> Option<&'static [&'static str]> {
+        None
+    }
 }
 
 /// A null struct makes its fields null, whatever they hold.

@@ -69,6 +69,14 @@ impl GameTable {
         })
     }
 
+    /// Whether any column depends on a game's tags, but for those that give its rules and start.
+    pub fn reads_tags(&self) -> bool {
+        self.layout.schema.fields().iter().map(|field| field.name().as_str()).any(|name| {
+            moves::WITH_TAGS.contains(&name)
+                || games::column(name).is_some() && !games::WITHOUT_TAGS.contains(&name)
+        })
+    }
+
     pub fn batch(&self) -> GameBatch<'_> {
         let columns = self.layout.columns();
         let study = Study::new(columns.iter().fold(0, |all, column| all | column.needs));

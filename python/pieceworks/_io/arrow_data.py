@@ -17,11 +17,13 @@ _spent_readers: weakref.WeakSet[Any] = weakref.WeakSet()
 
 
 class Opener:
-    def __init__(self, name: str, begin: Callable[[], object]) -> None:
+    """`begin` may leave out the columns that are not among any that it is given, in lower case."""
+
+    def __init__(self, name: str, begin: Callable[[list[str] | None], object]) -> None:
         self._name, self._begin, self._had_rows = name, begin, False
 
-    def __call__(self) -> object:
-        return self._begin()
+    def __call__(self, only: list[str] | None = None) -> object:
+        return self._begin(only)
 
     def note(self, has_rows: bool) -> None:
         """The core tells of each reading. Some streams can be read only once, and do not say so."""
@@ -47,7 +49,7 @@ def arrow_segment(data: Any) -> tuple[Segment, object] | None:
     elif _is(data, "polars", "DataFrame"):
         data = _of_polars(data)
 
-    def begin() -> object:
+    def begin(_only: list[str] | None) -> object:
         if _is(data, "polars", "LazyFrame"):
             return _of_polars(data.collect())
         if _is(data, "pyarrow.dataset", "Dataset"):
@@ -138,17 +140,16 @@ def parquet_segment(segment: Segment, table: Table, groups: range | None = None)
     """A Parquet file, or some of its row groups."""
     path = str(segment.origin)
 
-    def begin() -> object:
+    def begin(only: list[str] | None) -> object:
         if segment.verify is not None:
             segment.verify()
         file = parquet_file(path)
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
-        if table.moves == "":
-            # Positions need only their own columns, if those are there.
-            needed = {name.lower() for name in (table.fen or "fen", *table.keep)}
-            if needed <= {name.strip().lower() for name in names}:
-                wanted = needed.union(table.optional)
-                names = [name for name in names if name.strip().lower() in wanted]
+        needed = {name.lower() for name in (table.moves or table.fen or "fen", *table.keep)}
+        wanted = only if table.moves else needed.union(table.optional)
+        # Where one is missing, the error lists all the others.
+        if wanted and needed <= {name.strip().lower() for name in names}:
+            names = [name for name in names if name.strip().lower() in wanted]
         columns = None if names == file.schema_arrow.names else names
         batches = file.iter_batches(_BATCH_ROWS, groups, columns, use_threads=False)
         arrow = require("pyarrow", "arrow")

@@ -79,7 +79,7 @@ def from_table(data: Any, *, moves: str, fen: str | None = None) -> TableSource:
             segment._replace(table=table._replace(arrow=segment.table and segment.table.arrow))
         ]
         if empty is not None:
-            check_table(segment._replace(table=table._replace(arrow=Opener("", lambda: empty))))
+            check_table(segment._replace(table=table._replace(arrow=Opener("", lambda _: empty))))
     elif isinstance(data, _FILES) or hasattr(data, "read"):
         # A pickle holds the data, which it could not take from a used iterator.
         data = list(data) if isinstance(data, Iterator) and not is_single(data) else data
@@ -118,7 +118,7 @@ def _sample(data: object, first: Segment) -> Segment:
     found = arrow_segment(data)
     if found is None or found[1] is None:
         return first
-    return first._replace(table=Table(arrow=Opener(first.name, lambda: found[1])))
+    return first._replace(table=Table(arrow=Opener(first.name, lambda _: found[1])))
 
 
 def scan_positions(

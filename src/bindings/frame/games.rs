@@ -17,5 +17,7 @@ pub fn games_table(
     threads: Option<Int>,
 ) -> PyResult<PyTable> {
     let table = GameTable::new(if moves { RowPer::Move } else { RowPer::Game }, columns);
-    PyTable::of_pass(table.or_raise()?, threads, move || input.get().scan())
+    let table = table.or_raise()?;
+    let reads_tags = table.reads_tags();
+    PyTable::of_pass(table, threads, move || input.get().scan_for(reads_tags))
 }

@@ -46,7 +46,7 @@ pub struct Segment {
 pub struct Table {
     pub moves: String,
     pub fen: Option<String>,
-    /// Returns data with Arrow's interface.
+    /// Returns data with Arrow's interface. It is told of any columns that are enough.
     #[pyo3(from_py_with = function)]
     pub(super) arrow: Option<Function>,
     pub(super) bytes_per_row: f64,

@@ -15,11 +15,12 @@ use input::{Content, Encoding, Meter, ReadError, Source};
 fn open(
     name: String,
     arrow: Function,
+    only: Option<&[&str]>,
     bytes_per_row: f64,
     meter: Arc<Meter>,
 ) -> Result<Stream, ReadError> {
     let stream = attached(|py| {
-        let stream = arrow_stream(&arrow.bind(py).call0()?, &name)?;
+        let stream = arrow_stream(&arrow.bind(py).call1((only,))?, &name)?;
         stream.ok_or_else(|| PieceworksError::new_err(format!("{name} is not Arrow data")))
     });
     let stream = stream.map_err(|error| ReadError::of(&name, error))?;
@@ -47,7 +48,8 @@ impl Segment {
             return self.text(encoding, Arc::new(format));
         };
         let name = self.name.clone();
-        let open = move |meter| format.rows(open(name, arrow, bytes_per_row, meter)?);
+        let open =
+            move |meter| format.rows(open(name, arrow, format.only(), bytes_per_row, meter)?);
         self.with_content(Content::Records(Box::new(open)))
     }
 }

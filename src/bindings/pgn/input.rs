@@ -11,12 +11,14 @@ use crate::detach::interruptible;
 use crate::errors::OrRaise;
 use crate::input::{Segment, on_error};
 use input::{Encoding, Source};
-use pgn::{Chunk, Games, Pgn, Rulebook, Scan, Stride};
+use pgn::{Chunk, Filter, Games, Pgn, Rulebook, Scan, Stride};
 use tables::rows::Columns;
 
-fn source(segment: &Segment, encoding: &Encoding, pgn: &Pgn) -> Source<Chunk> {
+fn source(segment: &Segment, encoding: &Encoding, pgn: &Pgn, has_tags: bool) -> Source<Chunk> {
     match segment.table.clone() {
-        Some(table) => segment.rows(encoding, Columns { moves: table.moves, fen: table.fen }),
+        Some(table) => {
+            segment.rows(encoding, Columns { moves: table.moves, fen: table.fen, has_tags })
+        }
         None => segment
             .records(super::given::chunk)
             .unwrap_or_else(|| segment.text(encoding, Arc::new(pgn.clone()))),
@@ -53,8 +55,15 @@ impl PyInput {
 
 impl PyInput {
     pub fn scan(&self) -> Scan {
+        self.scan_for(true)
+    }
+
+    /// For a collector that `reads_tags`, or does not.
+    pub fn scan_for(&self, reads_tags: bool) -> Scan {
+        let has_tags = reads_tags || self.games.filter.as_ref().is_some_and(Filter::reads_tags);
         let pgn = Pgn::default();
-        let sources = self.segments.iter().map(|segment| source(segment, &self.encoding, &pgn));
+        let sources =
+            self.segments.iter().map(|segment| source(segment, &self.encoding, &pgn, has_tags));
         Scan::new(sources.collect(), self.games.clone())
     }
 }
@@ -62,7 +71,7 @@ impl PyInput {
 /// The bytes, games and lines before each part of a file but the first.
 #[pyfunction]
 pub fn find_cuts(py: Python<'_>, segment: Segment, size: u64) -> PyResult<Vec<(u64, u64, u64)>> {
-    let source = source(&segment, &crate::input::encoding(None), &Pgn::default());
+    let source = source(&segment, &crate::input::encoding(None), &Pgn::default(), true);
     let threads = threads(None)?;
     let cuts = interruptible(py, |stop| pgn::find_cuts(source, size, threads, stop))?.or_raise()?;
     Ok(cuts.into_iter().map(|part| (part.bytes, part.records, part.lines)).collect())
@@ -71,6 +80,6 @@ pub fn find_cuts(py: Python<'_>, segment: Segment, size: u64) -> PyResult<Vec<(u
 /// Raises unless a table has the columns that its games are to come from.
 #[pyfunction]
 pub fn check_table(py: Python<'_>, segment: Segment) -> PyResult<()> {
-    let source = source(&segment, &crate::input::encoding(None), &Pgn::default());
+    let source = source(&segment, &crate::input::encoding(None), &Pgn::default(), true);
     interruptible(py, |_| input::check(source))?.or_raise()
 }

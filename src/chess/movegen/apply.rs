@@ -51,13 +51,14 @@ impl Position {
             self.make(kernel, us, play);
             variant::after_play(kernel, self, play, captured);
             self.close_unusable_en_passant(kernel, !us);
+            // A king can be taken on an unvalidated board, and blown up in atomic.
+            if K::WIDE {
+                self.forget_fallen_castlers();
+            } else if self.boards.kings(!us).is_empty() {
+                std::hint::cold_path();
+                self.boards.castling &= !self.boards.side(!us);
+            }
         });
-        // A king can be taken on an unvalidated board, and blown up in atomic.
-        if K::WIDE {
-            return self.forget_fallen_castlers();
-        }
-        let boards = &mut self.boards;
-        boards.castling &= !boards.side(self.turn).when(boards.kings(self.turn).is_empty());
     }
 
     /// `us` is the side to move.

@@ -25,7 +25,9 @@ pub fn baseline<W: Width>(rules: &Rules) -> Baseline<'_, W> {
     Specialised::new(rules, Portable)
 }
 
-impl<'a, C: Cpu, W: Width, const GENERAL: bool, const EXOTIC: bool> Specialised<'a, C, W, GENERAL, EXOTIC> {
+impl<'a, C: Cpu, W: Width, const GENERAL: bool, const EXOTIC: bool>
+    Specialised<'a, C, W, GENERAL, EXOTIC>
+{
     #[inline(always)]
     pub fn new(rules: &'a Rules, cpu: C) -> Self {
         let movements = W::movements(rules);
@@ -33,7 +35,9 @@ impl<'a, C: Cpu, W: Width, const GENERAL: bool, const EXOTIC: bool> Specialised<
     }
 }
 
-impl<C: Cpu, W: Width, const GENERAL: bool, const EXOTIC: bool> Sliders for Specialised<'_, C, W, GENERAL, EXOTIC> {
+impl<C: Cpu, W: Width, const GENERAL: bool, const EXOTIC: bool> Sliders
+    for Specialised<'_, C, W, GENERAL, EXOTIC>
+{
     type Word = W;
 
     #[inline(always)]
@@ -52,7 +56,9 @@ impl<C: Cpu, W: Width, const GENERAL: bool, const EXOTIC: bool> Sliders for Spec
     }
 }
 
-impl<C: Cpu, W: Width, const GENERAL: bool, const EXOTIC: bool> Kernel for Specialised<'_, C, W, GENERAL, EXOTIC> {
+impl<C: Cpu, W: Width, const GENERAL: bool, const EXOTIC: bool> Kernel
+    for Specialised<'_, C, W, GENERAL, EXOTIC>
+{
     const GENERAL: bool = GENERAL;
     const EXOTIC: bool = EXOTIC;
     const WIDE: bool = W::IS_WIDE;

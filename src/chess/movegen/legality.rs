@@ -106,7 +106,11 @@ impl Position {
         }
         let move_type =
             select_unpredictable(occupied.contains(to), MoveType::Attack, MoveType::Move);
-        if !view.movement(from).reaches(kernel, from, to, move_type, occupied) {
+        let reaches = match K::EXOTIC {
+            true => view.movement(from).reaches(kernel, from, to, move_type, occupied),
+            false => view.movement(from).reaches_plainly(kernel, from, to, move_type, occupied),
+        };
+        if !reaches {
             return Err(Refusal::OutOfReach);
         }
         let (kind, piece) = match promotion {

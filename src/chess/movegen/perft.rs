@@ -126,9 +126,18 @@ impl<'a, C: Cpu> LeafCounter<'a, C> {
 }
 
 fn wide_replies(rules: &Rules, position: &Position, plays: &mut Vec<Play>) -> u64 {
-    with_kernel!(rules, wide | kernel | {
-        replies_by_list(kernel, position, plays, #[inline(always)] |next, count| next.generate_wide(kernel, count))
-    })
+    with_kernel!(
+        rules,
+        wide | kernel | {
+            replies_by_list(
+                kernel,
+                position,
+                plays,
+                #[inline(always)]
+                |next, count| next.generate_wide(kernel, count),
+            )
+        }
+    )
 }
 
 #[inline(always)]

@@ -153,10 +153,12 @@ mod tests {
         let cpu = WithTable::new(cpu);
         for from in Bitboard::<u64>::FULL {
             for lines in [TABLES.rook[from].0, TABLES.bishop[from].0] {
-                let next = |&all: &u64| Some(all.wrapping_sub(lines) & lines).filter(|&all| all > 0);
+                let next =
+                    |&all: &u64| Some(all.wrapping_sub(lines) & lines).filter(|&all| all > 0);
                 for all in std::iter::successors(Some(0), next).map(Bitboard) {
                     let tables = &*TABLES;
-                    let found = [cpu.orthogonal(tables, from, all), cpu.diagonal(tables, from, all)];
+                    let found =
+                        [cpu.orthogonal(tables, from, all), cpu.diagonal(tables, from, all)];
                     let expected =
                         [tables.orthogonal[from].targets(all), tables.diagonal[from].targets(all)];
                     assert_eq!(found, expected);

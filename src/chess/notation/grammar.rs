@@ -68,7 +68,7 @@ impl Grammar {
         self.is_xiangqi && self.size.ranks() == 10
     }
 
-    /// Whether [`Pattern::parse_common`](crate::Pattern::parse_common) reads its moves rightly.
+    /// Whether [`Pattern::parse_word`](crate::Pattern::parse_word) reads its moves rightly.
     #[inline]
     pub fn is_usual(self) -> bool {
         self.ranks == Ranks::FromOne && !self.is_xiangqi

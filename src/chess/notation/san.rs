@@ -13,11 +13,11 @@ pub type San = Ascii<16>;
 
 /// A supply of written moves, for [`Position::follow`].
 pub trait MoveFeed {
-    /// The next move, if it has one of the [common](Pattern::parse_common) shapes. Apart from the others,
+    /// The next move, if it has one of the [common](Pattern::parse_word) shapes. Apart from the others,
     /// those stay in registers.
     fn common(&mut self) -> Option<Pattern>;
 
-    /// Any other next move, after `common` has given none, or `None` to stop.
+    /// The same move in any shape, if `common` has not settled it, or `None` to stop.
     fn other(&mut self) -> Option<Notation>;
 
     /// The last move was legal, and has been made.
@@ -30,17 +30,23 @@ impl Position {
         with_kernel!(rules, |kernel| self.resolve_with(kernel, notation))
     }
 
-    /// Makes moves for as long as `feed` has them and they are legal. `before`, a position of the
-    /// same game, is left as the one before the last move made. One call for many moves spares each
+    /// Makes moves for as long as `feed` has them and they are legal. One call for many moves spares each
     /// the choice of kernel.
     #[inline]
-    pub fn follow(&mut self, rules: &Rules, before: &mut Self, feed: &mut impl MoveFeed) {
+    pub fn follow(&mut self, rules: &Rules, feed: &mut impl MoveFeed) {
         with_kernel!(rules, |kernel| {
-            while let Some(play) = match feed.common() {
-                Some(pattern) => self.resolve_pattern(kernel, pattern),
-                None => feed.other().and_then(|notation| self.resolve(rules, notation)),
-            } {
-                before.copy_from(kernel, self);
+            loop {
+                let play = if let Some(pattern) = feed.common()
+                    && let Some(from) = self.candidates_with(kernel, pattern).single()
+                    && let Ok(play) = self.judge_step(kernel, from, pattern.to, None, None)
+                {
+                    play
+                } else {
+                    std::hint::cold_path();
+                    let play = feed.other().and_then(|notation| self.resolve(rules, notation));
+                    let Some(play) = play else { break };
+                    play
+                };
                 self.apply_with(kernel, play);
                 feed.made(play);
             }

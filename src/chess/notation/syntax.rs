@@ -1,8 +1,6 @@
 //! The syntax of a written move: SAN, long algebraic or UCI, as people write them. No board is
 //! consulted here, and text that could mean something else is refused rather than trimmed.
 
-use std::hint::select_unpredictable;
-
 use super::grammar::{Grammar, Ranks};
 use super::xiangqi::Relative;
 use crate::types::{Letter, Move, Square, SquareSet, Wing};
@@ -67,38 +65,77 @@ static HINTS: [SquareSet; 256] = {
     hints
 };
 
+/// What the first byte of a common move says.
+#[derive(Clone, Copy)]
+#[repr(align(8))]
+struct Initial {
+    /// A bit for each [`shape`] that can begin so.
+    shapes: u16,
+    letter: Letter,
+    /// The bits before the byte that says where the piece comes from.
+    hint_shift: u8,
+    /// Without an `x`, and with one.
+    ambiguity: [Ambiguity; 2],
+}
+
+/// `head` is the number of bytes before the `x` or the target.
+const fn shape(head: u32, captures: bool, begins_as_target: bool) -> u32 {
+    head * 4 + captures as u32 * 2 + begins_as_target as u32
+}
+
+static INITIALS: [Initial; 256] = {
+    let none =
+        Initial { shapes: 0, letter: Letter::PAWN, hint_shift: 0, ambiguity: [Ambiguity::None; 2] };
+    let mut initials = [none; 256];
+    let mut byte = b'A';
+    while byte <= b'h' {
+        let initial = &mut initials[byte as usize];
+        if byte.is_ascii_uppercase() {
+            initial.shapes = 1 << shape(1, false, false)
+                | 1 << shape(1, true, false)
+                | 1 << shape(2, false, false)
+                | 1 << shape(2, true, false);
+            initial.letter = Letter::from_ascii(byte).unwrap();
+            initial.hint_shift = 8;
+        } else if byte.is_ascii_lowercase() {
+            initial.shapes = 1 << shape(0, false, true) | 1 << shape(1, true, false);
+            initial.ambiguity[0] = Ambiguity::PawnFile;
+        }
+        byte += 1;
+    }
+    initials[b'b' as usize].ambiguity[1] = Ambiguity::PawnOrBishop;
+    initials
+};
+
 impl Pattern {
-    /// The shapes that make up nearly all SAN: `e4`, `exd5`, `Nf3`, `Nxf3`, `Nbd2` and `N1xd2`,
-    /// up to h8, with or without a check. They follow each other unpredictably, so this does not branch
-    /// on them.
+    /// Reads the low `length` bytes of `word`, none of them zero, if they have one of the shapes that make up
+    /// nearly all SAN: `e4`, `exd5`, `Nf3`, `Nxf3`, `Nbd2` and `N1xd2`, up to h8, with or without a check.
+    /// Those follow each other unpredictably, so this does not branch on them.
     #[inline(always)]
-    pub fn parse_common(text: &[u8]) -> Option<Self> {
-        let &first = text.first()?;
-        let &last = text.last()?;
-        let target = text.len().checked_sub(2 + usize::from((last == b'+') | (last == b'#')))?;
-        let to = Square::from_ascii(text[target], text[target + 1])?;
-        let piece = first.is_ascii_uppercase();
-        let capture = text[target.saturating_sub(1)] == b'x';
-        let hints = target.wrapping_sub(usize::from(piece) + usize::from(capture));
-        let hint = select_unpredictable(piece & (hints == 0), 0, text[usize::from(piece)]);
-        let pawn_fits = (hints == usize::from(capture))
-            & (first >= b'a')
-            & (capture != (first == text[target]));
-        let sources = HINTS[usize::from(hint)];
-        if !(select_unpredictable(piece, (hints <= 1) & (text[1] != 0), pawn_fits)
-            & sources.narrow().any())
-        {
+    pub fn parse_word(word: u64, length: u32) -> Option<Self> {
+        if !(2..=6).contains(&length) {
             return None;
         }
-        let pawn_ambiguity =
-            select_unpredictable(first == b'b', Ambiguity::PawnOrBishop, Ambiguity::None);
-        let ambiguity = select_unpredictable(
-            piece,
-            Ambiguity::None,
-            select_unpredictable(capture, pawn_ambiguity, Ambiguity::PawnFile),
-        );
-        let letter = Letter::from_ascii(select_unpredictable(piece, first, b'p'))?;
-        Some(Self { letter, sources, to, promotion: None, ambiguity })
+        let checks = u32::from((word >> (8 * length - 8)) as u8 | 8 == b'+' | b'#');
+        let [.., before, file, rank] = (word << (64 - 8 * (length - checks))).to_le_bytes();
+        let to = Square::from_ascii(file, rank)?;
+        let captures = before == b'x';
+        let head = length - checks - 2 - u32::from(captures);
+        let initial = &INITIALS[usize::from(word as u8)];
+        let hint = (word & ((1 << (8 * head)) - 1) | word & 0xFF) >> initial.hint_shift;
+        let sources = HINTS[usize::from(hint as u8)];
+        let fits = u32::from(initial.shapes) >> shape(head, captures, word as u8 == file) & 1 == 1;
+        let ambiguity = initial.ambiguity[usize::from(captures)];
+        let pattern = Self { letter: initial.letter, sources, to, promotion: None, ambiguity };
+        (fits && sources.narrow().any()).then_some(pattern)
+    }
+
+    /// The same for any text.
+    #[inline(always)]
+    fn parse_common(text: &[u8]) -> Option<Self> {
+        let last = text.len().checked_sub(2).filter(|&last| last <= 4 && text[1] != 0)?;
+        let pair = |at: usize| u64::from(u16::from_le_bytes([text[at], text[at + 1]])) << (8 * at);
+        Self::parse_word(pair(0) | pair(last / 2) | pair(last), text.len() as u32)
     }
 }
 

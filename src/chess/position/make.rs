@@ -40,12 +40,12 @@ impl Bitboards {
             }
             PlayKind::EnPassant => {
                 next.clear(ep_pawn.bit());
-                next.put_from(to, us, self, from);
+                next.put_from(to, self, from);
             }
             PlayKind::Castle(landing) => {
                 let castle = Castle { king: play.from, rook: play.to, landing };
-                next.put_from(castle.king_to().bit(), us, self, from);
-                next.put_from(castle.rook_to().bit(), us, self, to);
+                next.put_from(castle.king_to().bit(), self, from);
+                next.put_from(castle.rook_to().bit(), self, to);
             }
             PlayKind::Plain | PlayKind::Pass => {
                 next = *self;
@@ -78,9 +78,7 @@ impl Bitboards {
             let squares = Bitboard(mask(&lower, |bytes| bytes.equal(letter.lower())));
             boards.put(squares, Color::White, rules.powers(letter));
         }
-        let white = Bitboard(mask(symbols, |bytes| bytes.between(b'A', b'Z')));
-        let occupied = boards.occupied();
-        boards.colors = [occupied & !white, occupied & white];
+        boards.set_white(Bitboard(mask(symbols, |bytes| bytes.between(b'A', b'Z'))));
         boards
     }
 }

@@ -12,6 +12,7 @@ mod movements;
 mod preset;
 mod promotions;
 mod ray;
+mod routes;
 mod setting;
 mod strategy;
 mod tables;

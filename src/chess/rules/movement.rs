@@ -2,14 +2,14 @@
 
 use std::hint::select_unpredictable;
 
-use super::ray::{Ray, RayMode, Route};
+use super::ray::{RayMode, Route};
+use super::routes::Routes;
 use super::strategy::{MoveType, Strategy};
-use super::tables::{Line, Sliders};
-use crate::types::{Bitboard, BySquare, Color, Size, Square, SquareSet, Word};
+use super::tables::Sliders;
+use crate::types::{Bitboard, BySquare, Color, Size, Square, Word};
 
 /// Where a piece could go from one square, split by what can stop it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(32))]
 pub struct Reach<W> {
     /// First steps, which nothing blocks.
     pub leaps: Bitboard<W>,
@@ -28,77 +28,13 @@ impl<W: Word> Reach<W> {
     }
 }
 
-/// The routes of the walks that are no `hops`, by the square that they begin on.
-#[derive(Debug, Default)]
-struct Routes<W: Word> {
-    ranges: BySquare<W, (u32, u32)>,
-    all: Vec<Route<W>>,
-    /// The same in a quicker form, if they are all a rider's: as many for each of the 64 squares.
-    lines: Vec<Line<W>>,
-}
-
-impl<W: Word> Routes<W> {
-    /// Adds a route from the square of the last one, or from a later square.
-    fn add(&mut self, from: Square, route: Route<W>) {
-        let (start, end) = &mut self.ranges[from];
-        if start == end {
-            *start = self.all.len() as u32;
-        }
-        let is_alike =
-            |other: &&mut Route<W>| (other.clear, other.screens) == (route.clear, route.screens);
-        // The leaps that share a leg come one after another, or nearly.
-        match self.all[*start as usize..].iter_mut().rev().take(8).find(is_alike) {
-            Some(alike) => alike.targets |= route.targets,
-            None => self.all.push(route),
-        }
-        *end = self.all.len() as u32;
-    }
-
-    /// Sets `lines`, if `rays` allow it. Only on 64 squares do the indices along every ray go one way.
-    fn add_lines(&mut self, rays: &[Ray], board: SquareSet) {
-        if W::IS_WIDE || rays.iter().any(|ray| ray.mode != RayMode::Free) {
-            return;
-        }
-        let riders = rays.iter().filter(|ray| ray.step.length() > 1 && ray.span > 1);
-        let (rising, falling): (Vec<&Ray>, Vec<_>) = riders.partition(|ray| ray.step.offset() > 0);
-        for from in Bitboard::<u64>::FULL {
-            let range = |ray: Option<&&Ray>| {
-                let range = ray.map_or(Bitboard::EMPTY, |ray| ray.range(from) & board);
-                range.cast::<W>().0
-            };
-            let line = |at| Line { below: range(falling.get(at)), above: range(rising.get(at)) };
-            self.lines.extend((0..rising.len().max(falling.len())).map(line));
-        }
-    }
-
-    #[inline(always)]
-    fn from(&self, square: Square) -> &[Route<W>] {
-        let (start, end) = self.ranges[square];
-        &self.all[start as usize..end as usize]
-    }
-
-    #[inline(always)]
-    fn reach(&self, from: Square, occupied: Bitboard<W>) -> Bitboard<W> {
-        let mut reached = Bitboard::EMPTY;
-        if let count @ 1.. = self.lines.len() / 64 {
-            for line in &self.lines[count * from.index()..][..count] {
-                reached |= Bitboard(line.targets(occupied.0));
-            }
-            return reached;
-        }
-        for route in self.from(from) {
-            reached |= route.targets.when(route.is_open(occupied));
-        }
-        reached
-    }
-}
-
 /// The tables of one strategy for one colour. Pairs are indexed by [`MoveType`].
 #[derive(Debug, Default)]
 pub struct Movement<W: Word> {
     reach: BySquare<W, [Reach<W>; 2]>,
     /// The squares from which each square could be reached.
-    sources: BySquare<W, Bitboard<W>>,
+    sources: BySquare<W, [Bitboard<W>; 2]>,
+    /// Those of the walks that are no `hops`.
     routes: [Routes<W>; 2],
     /// Whether those are the same for moving and for attacking.
     routes_alike: bool,
@@ -130,16 +66,16 @@ impl<W: Word> Movement<W> {
                     compiled.add(from, kind, ray.mode, line, route);
                 }
             }
-            for reach in &mut compiled.reach[from] {
+            for (kind, reach) in compiled.reach[from].iter_mut().enumerate() {
                 reach.slides &= !reach.leaps;
                 reach.walks &= !reach.leaps;
                 for to in reach.all() {
-                    compiled.sources[to] |= from.bit();
+                    compiled.sources[to][kind] |= from.bit();
                 }
             }
         }
-        for (routes, rays) in compiled.routes.iter_mut().zip(&rays) {
-            routes.add_lines(rays, board);
+        if compiled.has_routes && !compiled.has_screens {
+            compiled.routes.iter_mut().for_each(Routes::find_gates);
         }
         compiled
     }
@@ -195,7 +131,21 @@ impl<W: Word> Movement<W> {
 
     #[inline]
     pub fn sources(&self, to: Square) -> Bitboard<W> {
-        self.sources[to]
+        self.sources[to][0] | self.sources[to][1]
+    }
+
+    /// [`Self::reaches`], from a smaller table, for a piece that moves as standard ones do.
+    #[inline(always)]
+    pub fn reaches_plainly(
+        &self,
+        sliders: impl Sliders<Word = W>,
+        from: Square,
+        to: Square,
+        move_type: MoveType,
+        occupied: Bitboard<W>,
+    ) -> bool {
+        self.sources[to][move_type as usize].contains(from)
+            && (sliders.tables().between(to, from) & occupied).is_empty()
     }
 
     /// Whether the piece gets to one square among `occupied`.

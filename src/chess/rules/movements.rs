@@ -78,8 +78,8 @@ pub struct ExoticThreats<W> {
 
 #[derive(Debug)]
 pub struct Movements<W: Word> {
-    /// By [`Letter::index`]. Unused letters hold a piece that cannot move.
-    kinds: [Pair<W>; 32],
+    /// By [`Piece::index`]. Unused letters hold a piece that cannot move.
+    pieces: [Arc<Movement<W>>; 64],
     pub tables: &'static Tables<W>,
     /// By the king's colour.
     pub exotic_threats: [BySquare<W, ExoticThreats<W>>; 2],
@@ -92,13 +92,15 @@ impl<W: Word> Movements<W> {
         kinds: impl IntoIterator<Item = (Letter, Powers, Pair<W>)>,
     ) -> Self {
         let unused = Arc::<Movement<W>>::default();
-        let mut all: [Pair<W>; 32] = std::array::from_fn(|_| [unused.clone(), unused.clone()]);
+        let mut pieces = std::array::from_fn(|_| unused.clone());
         let mut exotic = Vec::new();
         for (letter, powers, pair) in kinds {
             if powers.has(Power::Exotic) {
                 exotic.push(pair.clone());
             }
-            all[letter.index()] = pair;
+            for color in Color::ALL {
+                pieces[letter.of(color).index()] = pair[color as usize].clone();
+            }
         }
         let exotic_threats = [Color::Black, Color::White].map(|color| {
             let sources = |to| {
@@ -111,11 +113,11 @@ impl<W: Word> Movements<W> {
                     .map(|castling| king_zone(&tables.king, king, castling).union_of(sources)),
             })
         });
-        Self { kinds: all, tables, exotic_threats }
+        Self { pieces, tables, exotic_threats }
     }
 
     #[inline(always)]
     pub fn of(&self, piece: Piece) -> &Movement<W> {
-        &self.kinds[piece.letter().index()][piece.color() as usize]
+        &self.pieces[piece.index()]
     }
 }

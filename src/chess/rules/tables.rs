@@ -20,18 +20,18 @@ pub trait Sliders: Copy {
     fn diagonal(self, from: Square, occupied: Bitboard<Self::Word>) -> Bitboard<Self::Word>;
 }
 
-/// Two rays from one square: one whose indices fall, and one whose indices rise.
+/// A slider's line through one square, as the parts below and above that square.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Line<W> {
-    pub below: W,
-    pub above: W,
+struct Line<W> {
+    below: W,
+    above: W,
 }
 
 impl<W: Word> Line<W> {
     /// Subtracting the nearest blocker below from the blockers above borrows through exactly the
     /// squares between.
     #[inline(always)]
-    pub fn targets(self, occupied: W) -> W {
+    fn targets(self, occupied: W) -> W {
         let nearest_below = W::bit((occupied & self.below | W::ONE).ilog2() as usize);
         let higher = occupied & self.above;
         (self.below | self.above) & (higher ^ higher.wrapping_sub(nearest_below))

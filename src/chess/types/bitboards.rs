@@ -71,13 +71,12 @@ impl FromIterator<Power> for Powers {
     }
 }
 
-/// The bitboards of 64 squares of a position. Those of the pieces lie together, and so make two
-/// vectors.
+/// The bitboards of 64 squares of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct Bitboards {
-    pub colors: [Bitboard; 2],
-    powers: [Bitboard; POWER_COUNT],
+    /// Each colour's, and then each power's. Together they make two vectors.
+    pieces: [Bitboard; 2 + POWER_COUNT],
     /// The rooks that may still castle.
     pub castling: Bitboard,
     /// The square that a pawn has just passed over, if any. Where the double step has several
@@ -87,25 +86,24 @@ pub struct Bitboards {
 
 impl Bitboards {
     pub const EMPTY: Self = Self {
-        colors: [Bitboard::EMPTY; 2],
-        powers: [Bitboard::EMPTY; POWER_COUNT],
+        pieces: [Bitboard::EMPTY; _],
         castling: Bitboard::EMPTY,
         en_passant: Bitboard::EMPTY,
     };
 
     #[inline]
     pub fn side(&self, color: Color) -> Bitboard {
-        self.colors[color as usize]
+        self.pieces[color as usize]
     }
 
     #[inline]
     pub fn occupied(&self) -> Bitboard {
-        self.colors[0] | self.colors[1]
+        self.pieces[0] | self.pieces[1]
     }
 
     #[inline]
     pub fn with(&self, power: Power) -> Bitboard {
-        self.powers[power as usize]
+        self.pieces[2 + power as usize]
     }
 
     /// The royal pieces of one side.
@@ -117,8 +115,8 @@ impl Bitboards {
     /// Adds a piece on squares that are empty.
     #[inline(always)]
     pub fn put(&mut self, squares: Bitboard, color: Color, powers: Powers) {
-        self.colors[color as usize] |= squares;
-        for (set, &mask) in self.powers.iter_mut().zip(powers.masks()) {
+        self.pieces[color as usize] |= squares;
+        for (set, &mask) in self.pieces[2..].iter_mut().zip(powers.masks()) {
             *set |= squares & mask;
         }
     }
@@ -130,30 +128,31 @@ impl Bitboards {
         let carried = |set: Bitboard| {
             set & others | Bitboard((set.0 >> (from.index() % 64) & 1) << (to.index() % 64))
         };
-        for index in 0..2 {
-            self.colors[index] = carried(self.colors[index]);
-        }
-        for index in 0..POWER_COUNT {
-            self.powers[index] = carried(self.powers[index]);
+        for set in &mut self.pieces {
+            *set = carried(*set);
         }
     }
 
-    /// Adds on `to`, which is empty, the piece of `color` that `other` has on `from`.
+    /// Makes the pieces on some squares White's, and the others Black's.
     #[inline(always)]
-    pub fn put_from(&mut self, to: Bitboard, color: Color, other: &Self, from: Bitboard) {
-        self.colors[color as usize] |= to;
-        for index in 0..POWER_COUNT {
-            self.powers[index] |= to.when((other.powers[index] & from).any());
+    pub fn set_white(&mut self, squares: Bitboard) {
+        let occupied = self.occupied();
+        self.pieces[Color::White as usize] = occupied & squares;
+        self.pieces[Color::Black as usize] = occupied & !squares;
+    }
+
+    /// Adds on `to`, which is empty, the piece that `other` has on `from`.
+    #[inline(always)]
+    pub fn put_from(&mut self, to: Bitboard, other: &Self, from: Bitboard) {
+        for (set, &source) in self.pieces.iter_mut().zip(&other.pieces) {
+            *set |= to.when((source & from).any());
         }
     }
 
     #[inline(always)]
     pub fn clear(&mut self, squares: Bitboard) {
-        for index in 0..2 {
-            self.colors[index] &= !squares;
-        }
-        for index in 0..POWER_COUNT {
-            self.powers[index] &= !squares;
+        for set in &mut self.pieces {
+            *set &= !squares;
         }
     }
 }

@@ -69,6 +69,14 @@ impl Move {
     /// The text that [`Self::from_uci`] reads, built without allocating.
     #[inline]
     pub fn uci(self) -> Ascii<8> {
+        let is_narrow = self.from.is_narrow() & self.to.is_narrow();
+        if is_narrow && self == Self::new(self.from, self.to, None) {
+            return Ascii::new(
+                (self.from.spelling().0 | self.to.spelling().0 << 16).to_le_bytes(),
+                4,
+            );
+        }
+        std::hint::cold_path();
         if self.null {
             return Ascii::new(*b"0000\0\0\0\0", 4);
         }

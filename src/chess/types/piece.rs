@@ -101,6 +101,12 @@ impl Piece {
         self.0.get()
     }
 
+    /// An index into tables of 64.
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        (self.0.get() & 63) as usize
+    }
+
     /// The letter of its kind.
     #[inline]
     pub fn letter(self) -> Letter {

@@ -1,7 +1,6 @@
 //! One game as the parser hands it over.
 
 use std::any::Any;
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::comment::{Comment, join_comments};
@@ -149,31 +148,34 @@ impl<'t> Game<'t> {
         })
     }
 
-    /// The comments of each play of the main line that has any, with that play's index.
+    /// The comments of each play of the main line that has any, as one text, with that play's index.
+    pub fn comments(&self) -> impl Iterator<Item = (usize, String)> {
+        let groups = self.comments.chunk_by(|a, b| a.0 == b.0);
+        groups.filter_map(|group| Some((group[0].0.checked_sub(1)?, joined(group))))
+    }
+
+    /// Visits the same, as far as it takes to read a clock or an evaluation: a lone comment is left as it
+    /// was written.
     #[inline]
-    pub fn comments(&self) -> impl Iterator<Item = (usize, PlayComments<'_>)> {
-        let opening = self.comments.iter().take_while(|(plays, _)| *plays == 0).count();
-        let groups = self.comments[opening..].chunk_by(|a, b| a.0 == b.0);
-        groups.map(|group| (group[0].0 - 1, PlayComments(group)))
+    pub fn each_comment(&self, mut visit: impl FnMut(usize, &[u8])) {
+        let mut several;
+        let mut rest = &self.comments[self.comments.partition_point(|(plies, _)| *plies == 0)..];
+        while let [(plies, first), later @ ..] = rest {
+            let mut text = first.text();
+            if later.first().is_some_and(|next| next.0 == *plies) {
+                std::hint::cold_path();
+                let group;
+                (group, rest) = rest.split_at(rest.partition_point(|next| next.0 == *plies));
+                several = joined(group);
+                text = several.as_bytes();
+            } else {
+                rest = later;
+            }
+            visit(plies - 1, text);
+        }
     }
 }
 
-/// All the comments on one play.
-#[derive(Clone, Copy)]
-pub struct PlayComments<'a>(&'a [(usize, Comment<'a>)]);
-
-impl<'a> PlayComments<'a> {
-    /// As one text, as in a tree.
-    pub fn joined(self) -> String {
-        join_comments(self.0.iter().map(|(_, comment)| *comment))
-    }
-
-    /// Enough to read a clock or an evaluation from: a lone comment is left as it was written.
-    #[inline]
-    pub fn raw(self) -> Cow<'a, [u8]> {
-        match self.0 {
-            [(_, only)] => only.text().into(),
-            _ => self.joined().into_bytes().into(),
-        }
-    }
+fn joined(comments: &[(usize, Comment)]) -> String {
+    join_comments(comments.iter().map(|(_, comment)| *comment))
 }

@@ -60,7 +60,7 @@ const fn ends_word(byte: u8) -> bool {
 
 /// The braces, and the `|` between them, which comes free.
 #[inline(always)]
-fn braces(bytes: Bytes) -> u32 {
+pub fn braces(bytes: Bytes) -> u32 {
     bytes.between(b'{', b'}')
 }
 
@@ -77,65 +77,6 @@ impl<'t> Lexer<'t> {
     #[inline(always)]
     fn byte(&self, at: usize) -> u8 {
         self.text.get(at).copied().unwrap_or(0)
-    }
-
-    // The next four take the commonest tokens when white space follows them, without a loop whose
-    // length the processor would mispredict. What they decline is left for `next`.
-
-    /// The word that begins at the next byte, not yet consumed.
-    #[inline(always)]
-    pub fn short_word(&self) -> Option<&'t [u8]> {
-        let bytes = self.text.get(self.at..)?.first_chunk::<16>()?;
-        let length = Bytes::new(bytes).between(0, b' ').trailing_zeros() as usize;
-        bytes.get(..length).filter(|_| bytes[0] >= b'A')
-    }
-
-    /// Consumes `length` bytes and one space or LF.
-    #[inline(always)]
-    pub fn consume(&mut self, length: usize) {
-        self.at += length;
-        if matches!(self.byte(self.at), b' ' | b'\n') {
-            self.at += 1;
-        }
-    }
-
-    #[inline(always)]
-    pub fn short_comment(&mut self) -> Option<Comment<'t>> {
-        let rest = self.text.get(self.at..).filter(|rest| rest.first() == Some(&b'{'))?;
-        // A branch on the length of Lichess's clocks lets the processor run on before it has searched.
-        if let Some([b'{', inside @ .., b'}']) = rest.first_chunk::<18>()
-            && braces(Bytes::new(inside)) | Bytes::new(inside).between(0, b'\r') == 0
-        {
-            self.consume(18);
-            return Some(Comment(&rest[..17]));
-        }
-        let length =
-            find_soon(&rest[1..], braces).map(|at| at + 1).filter(|&at| rest[at] == b'}')?;
-        self.consume(length + 1);
-        Some(Comment(&rest[..length]))
-    }
-
-    /// Consumes a move number if it is that of `ply`, counted from 0, but never `1.`, which may
-    /// begin another game.
-    #[inline(always)]
-    pub fn expected_number(&mut self, ply: i64) {
-        let digit = |byte: &u8| i64::from(byte - b'0');
-        let (number, rest, length) = match self.text.get(self.at..).unwrap_or_default() {
-            [tens @ b'1'..=b'9', units @ b'0'..=b'9', b'.', rest @ ..] => {
-                (10 * digit(tens) + digit(units), rest, 3)
-            }
-            [units @ b'1'..=b'9', b'.', rest @ ..] => (digit(units), rest, 2),
-            _ => return,
-        };
-        let (black, length) = match rest {
-            [b' ', b'A'..=b'z' | 0xE4.., ..] => (0, length + 1),
-            [b'.', b'.', b' ', ..] => (1, length + 3),
-            [b'A'..=b'z', ..] => (0, length),
-            _ => return,
-        };
-        if 2 * (number - 1) + black == ply && ply != 0 {
-            self.at += length;
-        }
     }
 
     /// For the last token, if it has digits: the move number, and whether it is marked as Black's.

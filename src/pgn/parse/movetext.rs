@@ -98,7 +98,6 @@ impl<'t> Parser<'t> {
                 }
             }
             if self.live && !awaits_one {
-                self.lexer.consume(0);
                 read.has_words |= self.replay.skim(&mut self.lexer);
             } else if !self.wanted && read.has_words && !untagged {
                 self.lexer.at = leap(text, self.lexer.at);

@@ -239,9 +239,7 @@ impl<'t> Parser<'t> {
             self.game.notices.clear();
             self.fail((self.first_byte(), Cause::TooLong));
             self.replay.line.reset();
-        } else if self.replay.line.main_line.len() + self.replay.line.plies_in_variations
-            > MAX_PLIES
-        {
+        } else if self.replay.line.plays.len() + self.replay.line.plies_in_variations > MAX_PLIES {
             self.game.start = None;
             self.game.error = None;
             self.fail((self.first_byte(), Cause::TooManyPlies));
@@ -265,7 +263,7 @@ impl<'t> Parser<'t> {
         } else if let Some((at, _)) = written.filter(|(_, result)| *result != self.game.result) {
             self.notice(at, Cause::OtherResult);
         }
-        swap(&mut self.game.plays, &mut self.replay.line.main_line);
+        swap(&mut self.game.plays, &mut self.replay.line.plays);
         swap(&mut self.game.comments, &mut self.replay.line.main_comments);
         swap(&mut self.game.nags, &mut self.replay.line.main_nags);
         if let Some((at, seconds)) = self.game.doubt_time_control() {

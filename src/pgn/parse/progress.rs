@@ -36,6 +36,8 @@ pub struct Suspended {
     /// The position before its last play.
     pub before: Position,
     pub last: Play,
+    /// That of [`Progress::plays`].
+    pub length: usize,
     pub plies: usize,
     pub numbering: Numbering,
     /// Where the variation's `(` is.
@@ -51,7 +53,9 @@ pub struct Progress<'t> {
     /// Where a NAG stands that is still waiting for the first move of its line.
     pub early_nag: Option<usize>,
     pub suspended: Vec<Suspended>,
-    pub main_line: Vec<Play>,
+    /// Those of the main line, and then of each variation that is open.
+    pub plays: Vec<Play>,
+    /// In those that have been closed.
     pub plies_in_variations: usize,
     pub main_comments: Vec<(usize, Comment<'t>)>,
     /// Each with the index of its play.
@@ -64,7 +68,7 @@ impl<'t> Progress<'t> {
     pub fn reset(&mut self) {
         (self.last, self.plies, self.early_nag) = (None, 0, None);
         self.suspended.clear();
-        self.main_line.clear();
+        self.plays.clear();
         self.plies_in_variations = 0;
         self.main_comments.clear();
         self.main_nags.clear();
@@ -73,7 +77,7 @@ impl<'t> Progress<'t> {
     #[inline(always)]
     pub fn record(&mut self, event: Event<'t>) {
         if let Some(events) = &mut self.events
-            && self.main_line.len() + self.plies_in_variations <= MAX_PLIES
+            && self.plays.len() + self.plies_in_variations <= MAX_PLIES
         {
             events.push(event);
         }
@@ -81,11 +85,7 @@ impl<'t> Progress<'t> {
 
     #[inline(always)]
     pub fn made(&mut self, play: Play) {
-        if self.suspended.is_empty() {
-            self.main_line.push(play);
-        } else {
-            self.plies_in_variations += 1;
-        }
+        self.plays.push(play);
         (self.last, self.plies, self.early_nag) = (Some(play), self.plies + 1, None);
         self.record(Event::Play(play));
     }

@@ -17,8 +17,10 @@ use chess::{Grammar, Judge, Letter, Notation, Play, PlayKind, Position, Ranks, R
 pub struct Replay<'t> {
     pub rules: Arc<Rules>,
     pub position: Position,
-    /// The position before the last play of the current line.
-    before: Position,
+    /// An earlier position of the current line, which catches up only when a variation opens.
+    earlier: Position,
+    /// The index in [`Progress::plays`] of the play that is made there.
+    earlier_index: usize,
     pub line: Progress<'t>,
     grammar: Grammar,
     /// Set until a move of xiangqi has shown how the game counts its ranks.
@@ -34,7 +36,8 @@ impl<'t> Replay<'t> {
     pub fn new(rules: Arc<Rules>) -> Self {
         Self {
             position: rules.start(),
-            before: rules.start(),
+            earlier: rules.start(),
+            earlier_index: 0,
             rules,
             line: Progress::default(),
             grammar: Grammar::CHESS,
@@ -47,7 +50,8 @@ impl<'t> Replay<'t> {
 
     pub fn begin(&mut self, start: Position, tags: &Tags) {
         self.position = start;
-        self.before = start;
+        self.earlier = start;
+        self.earlier_index = 0;
         self.grammar = self.rules.grammar().with(Ranks::FromOne);
         self.awaits_ranks = self.grammar.may_count_from_zero();
         self.format = self.awaits_ranks.then(|| ranks::by_format(&tags.get("Format")?)).flatten();
@@ -58,7 +62,6 @@ impl<'t> Replay<'t> {
     /// False, with nothing changed, unless the move is legal.
     fn play(&mut self, notation: Notation) -> bool {
         let Some(play) = self.position.resolve(&self.rules, notation) else { return false };
-        self.before = self.position;
         self.position.apply(&self.rules, play);
         self.line.made(play);
         true
@@ -67,9 +70,10 @@ impl<'t> Replay<'t> {
     /// Takes the quick path for as long as it goes. True if a move was made.
     pub fn skim(&mut self, lexer: &mut Lexer<'t>) -> bool {
         let plies = self.line.plies;
-        let mut skim = Skim::new(lexer.clone(), &mut self.line, self.grammar, self.awaits_ranks);
-        self.position.follow(&self.rules, &mut self.before, &mut skim);
-        lexer.at = skim.lexer.at;
+        let mut skim =
+            Skim::new(&lexer.text[lexer.at..], &mut self.line, self.grammar, self.awaits_ranks);
+        self.position.follow(&self.rules, &mut skim);
+        lexer.at = lexer.text.len() - skim.rest.len();
         self.line.plies != plies
     }
 
@@ -189,8 +193,20 @@ impl<'t> Replay<'t> {
             return Err((at, Cause::TooDeep));
         }
         let Progress { plies, numbering, .. } = self.line;
-        let before = self.before;
-        self.line.suspended.push(Suspended { before, last, plies, numbering, opened_at: at });
+        let length = self.line.plays.len();
+        for &play in &self.line.plays[self.earlier_index..length - 1] {
+            self.earlier.apply(&self.rules, play);
+        }
+        let before = self.earlier;
+        self.line.suspended.push(Suspended {
+            before,
+            last,
+            length,
+            plies,
+            numbering,
+            opened_at: at,
+        });
+        self.earlier_index = length;
         (self.position, self.line.last, self.line.plies) = (before, None, plies - 1);
         self.line.record(Event::Open);
         Ok(())
@@ -210,7 +226,11 @@ impl<'t> Replay<'t> {
     }
 
     fn resume(&mut self, line: Suspended) {
-        (self.before, self.line.last, self.line.plies) = (line.before, Some(line.last), line.plies);
+        self.line.plies_in_variations += self.line.plays.drain(line.length..).len();
+        self.earlier = line.before;
+        self.earlier_index = line.length - 1;
+        self.line.last = Some(line.last);
+        self.line.plies = line.plies;
         self.line.numbering = line.numbering;
         self.position = line.before.after(&self.rules, line.last);
     }

@@ -73,6 +73,13 @@ fn name_length(text: &[u8]) -> usize {
     length
 }
 
+/// How many ASCII letters follow the first byte.
+#[inline(always)]
+fn plain_name_length(bytes: &[u8; 16]) -> usize {
+    let letters = Bytes::new(bytes).between(b'a', b'z') | Bytes::new(bytes).between(b'A', b'Z');
+    (letters >> 1).trailing_ones() as usize
+}
+
 /// `FEN:` and `FEN=` are the name `FEN`.
 fn without_separator(name: &[u8]) -> &[u8] {
     match name {
@@ -103,9 +110,7 @@ impl<'t> Tag<'t> {
     #[inline]
     pub fn opening(text: &'t [u8], at: usize) -> Option<(&'t [u8], usize)> {
         if let Some(bytes @ [b'[', ..]) = text[at..].first_chunk::<16>() {
-            let letters =
-                Bytes::new(bytes).between(b'a', b'z') | Bytes::new(bytes).between(b'A', b'Z');
-            let end = (letters | 1).trailing_ones() as usize;
+            let end = 1 + plain_name_length(bytes);
             if end > 1 && text[at + end..].starts_with(b" \"") {
                 return Some((&bytes[1..end], at + end + 2));
             }
@@ -123,20 +128,21 @@ impl<'t> Tag<'t> {
         Some((name, opener + length))
     }
 
+    /// As [`Self::parse`], for a tag that is exactly as programs write one, with a short name and value.
+    #[inline(always)]
+    pub fn parse_plain(text: &'t [u8], at: usize) -> Option<(Self, usize)> {
+        let bytes @ [b'[', ..] = text.get(at..)?.first_chunk::<96>()? else { return None };
+        let length = plain_name_length(bytes.first_chunk()?) % 16;
+        let (name, rest) = bytes[1..].split_at(length);
+        let value = rest.strip_prefix(b" \"").filter(|_| length > 0)?;
+        let end = find_soon(value, |bytes| bytes.equal(b'"') | bytes.equal(b'\\'))?;
+        let tag = Self { name, raw: &value[..end], at };
+        value[end..].starts_with(b"\"]").then_some((tag, at + length + end + 5))
+    }
+
     /// The tag at `at`, and where it ends.
-    #[inline]
     pub fn parse(text: &'t [u8], at: usize) -> Option<(Self, usize)> {
         let (name, start) = Self::opening(text, at)?;
-        if let Some(length) = find_soon(&text[start..], |bytes| bytes.equal(b'"'))
-            && let [before, b'"', b']', ..] = text[start + length - 1..]
-            && before != b'\\'
-            && text[start - 1] == b'"'
-        {
-            return Some((
-                Self { name, raw: &text[start..start + length], at },
-                start + length + 2,
-            ));
-        }
         let (value_end, end) = if text[start - 1] == b'"' {
             Self::straight_end(text, start)?
         } else {
@@ -148,7 +154,6 @@ impl<'t> Tag<'t> {
     /// Where the value and the tag end. Exporters leave quotes and backslashes unescaped. So a value
     /// ends at the first unescaped quote before a `]`, and where the line has no such thing, at an
     /// escaped one. It never runs on into another tag.
-    #[inline(never)]
     fn straight_end(text: &[u8], start: usize) -> Option<(usize, usize)> {
         let (mut next, mut escaped_end) = (start, None);
         while let Some(length) = memchr::memchr3(b'"', b'\n', b'\r', &text[next..]) {

@@ -55,14 +55,16 @@ impl<'t> Parser<'t> {
         let text = self.lexer.text;
         loop {
             // A plain tag on the next line needs no token.
-            let next = self.lexer.at + usize::from(text.get(self.lexer.at) == Some(&b'\n'));
-            let (token, at) = match text.get(next) {
-                Some(b'[') if let Some((tag, end)) = Tag::parse(text, next) => {
-                    self.add_sound(section, tag, end)?;
-                    continue;
-                }
-                _ => (self.lexer.next(), self.lexer.start),
+            let next = match text[self.lexer.at..] {
+                [b'\n', ..] => self.lexer.at + 1,
+                [b'\r', b'\n', ..] => self.lexer.at + 2,
+                _ => self.lexer.at,
             };
+            if let Some((tag, end)) = Tag::parse_plain(text, next) {
+                self.add(section, tag, end)?;
+                continue;
+            }
+            let (token, at) = (self.lexer.next(), self.lexer.start);
             match token {
                 Token::Tag if let Some((tag, end)) = Tag::parse(text, at) => {
                     self.add_sound(section, tag, end)?
@@ -82,7 +84,6 @@ impl<'t> Parser<'t> {
         }
     }
 
-    #[inline]
     fn add_sound(&mut self, section: &mut Section, tag: Tag<'t>, end: usize) -> Option<()> {
         self.add(section, tag, end)?;
         if tag.is_curled(self.lexer.text) {

@@ -61,7 +61,7 @@ impl<'t> Parser<'t> {
         }
         self.game.start = Some(start);
         replay.position = start;
-        let line = &mut replay.line.main_line;
+        let line = &mut replay.line.plays;
         let keep = |play, _: &_| {
             line.push(play);
             line.len() <= MAX_PLIES

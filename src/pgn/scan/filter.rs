@@ -71,6 +71,20 @@ impl Filter {
         self.images.get(usize::from(Square::RANKS - rules.size().ranks()))
     }
 
+    /// Whether any condition is about a game's tags.
+    pub fn reads_tags(&self) -> bool {
+        let names = [&self.players, &self.white, &self.black];
+        self.min_elo.or(self.max_elo).is_some()
+            || names.iter().any(|names| names.is_some())
+            || self.name_parts.is_some()
+            || self.results.is_some()
+            || self.eco.is_some()
+            || self.speeds.is_some()
+            || self.since.or(self.until).is_some()
+            || self.variants.is_some()
+            || !self.tags.is_empty()
+    }
+
     /// False only for a sound packed game that has none of the positions that are looked for.
     pub(super) fn could_match(&self, bytes: &[u8]) -> bool {
         let Some(wanted) = self.pattern.as_ref().and_then(|pattern| pattern.position.as_ref())

@@ -61,11 +61,14 @@ impl FromStr for Material {
         } else if counts.iter().all(|(piece, _)| piece.letter() != Letter::KING) {
             counts.extend(Color::ALL.map(|color| (Letter::KING.of(color), 0..=1)));
         }
+        // Those that rule out the most positions come first.
+        counts.sort_by_key(|(piece, range)| piece.letter() == Letter::KING || *range.end() == ANY);
         Ok(Self(counts))
     }
 }
 
 impl Material {
+    #[inline(always)]
     pub fn matches(&self, position: &Position) -> bool {
         let named = self.0.iter().try_fold(0, |sum, (piece, range)| {
             let count = position.squares_of(*piece).len();

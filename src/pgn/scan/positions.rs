@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::material::Material;
 use crate::packed::{Packed, home_pawns};
 use crate::parse::Game;
-use chess::{Color, Grammar, Letter, Piece, Play, Position, Rules, Square};
+use chess::{Color, Grammar, Letter, Piece, Position, Rules, Square};
 
 /// Positions, compared as for repetition.
 #[derive(Clone, Debug)]
@@ -156,7 +156,7 @@ impl PositionFilter {
         self.in_xiangqi.as_deref().filter(|_| rules.is_xiangqi()).unwrap_or(self)
     }
 
-    #[inline]
+    #[inline(always)]
     fn matches(&self, position: &Position) -> bool {
         self.keys.as_ref().is_none_or(|keys| keys.contains(position))
             && self.pieces.iter().all(|&(square, piece)| position.piece_at(square) == piece)
@@ -204,15 +204,16 @@ impl PositionFilter {
         }
         let mut position = Rules::standard().start();
         let mut is_found = self.matches(&position);
-        let is_material_alone = self.keys.is_none() && self.pieces.is_empty();
-        let mut count = position.occupied().len();
-        let goes_on = |play: Play, position: &Position| {
-            let before = std::mem::replace(&mut count, position.occupied().len());
-            let is_same = is_material_alone && before == count && play.promotion().is_none();
-            is_found |= !is_same && self.matches(position);
-            !is_found && self.could_follow(position)
-        };
-        packed.replay(Rules::standard(), &mut position, goes_on).is_err() || is_found
+        let replayed = packed.replay(
+            Rules::standard(),
+            &mut position,
+            #[inline(always)]
+            |_, position| {
+                is_found |= self.matches(position);
+                !is_found && self.could_follow(position)
+            },
+        );
+        replayed.is_err() || is_found
     }
 
     /// Whether one that stands so still could.

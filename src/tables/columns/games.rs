@@ -32,6 +32,12 @@ pub const EXTRAS: &[&str] = &[
     "white_acpl", "black_acpl", "match_ply", "notices", "text", "ending", "white_castled",
     "black_castled", "puzzle_themes", "packed",
 ];
+/// Those that follow from the rules, the start and the moves.
+#[rustfmt::skip]
+pub const WITHOUT_TAGS: &[&str] = &[
+    "game", "plies", "final_fen", "moves", "opening_eco", "opening_name", "sans", "moves_hash",
+    "match_ply", "ending", "white_castled", "black_castled", "puzzle_themes", "packed",
+];
 
 /// More than the message of any fault takes.
 const MESSAGE_BYTES: usize = 1000;

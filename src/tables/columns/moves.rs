@@ -23,6 +23,8 @@ pub const EXTRAS: &[&str] = &[
     "is_checkmate", "nags", "phase", "win_percent", "accuracy", "judgement", "depth", "see",
     "motifs",
 ];
+/// Those that a game's tags have a say in.
+pub const WITH_TAGS: &[&str] = &["mover_elo", "opponent_elo", "clock_before", "time_spent"];
 
 type Ints = Numbers<Int32Type>;
 type Floats = Numbers<Float64Type>;
@@ -139,11 +141,11 @@ pub fn column(name: &str) -> Option<Column> {
         "opponent_elo" => elo(false),
         "comment" => Column::built(|out: &mut Texts, rows| {
             let mut next = 0;
-            for (index, comments) in
+            for (index, comment) in
                 rows.game.comments().take_while(|(index, _)| *index < rows.count)
             {
                 out.add_nulls(index - next);
-                out.push(Some(comments.joined()).filter(|text| !text.is_empty()));
+                out.push(Some(comment).filter(|text| !text.is_empty()));
                 next = index + 1;
             }
             out.add_nulls(rows.count - next);

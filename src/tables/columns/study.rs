@@ -69,9 +69,7 @@ fn note<T: Copy>(values: &mut Vec<Option<T>>, game: &Game, index: usize, value: 
 /// A value from the comments on each play, or none at all if no play has one.
 pub fn notes<T: Copy>(game: &Game, read: impl Fn(&[u8]) -> Option<T>) -> Vec<Option<T>> {
     let mut values = Vec::new();
-    for (index, comments) in game.comments() {
-        note(&mut values, game, index, read(&comments.raw()));
-    }
+    game.each_comment(|index, text| note(&mut values, game, index, read(text)));
     values
 }
 
@@ -123,15 +121,14 @@ impl Study {
         if !(wants_clocks || wants_evals) {
             return;
         }
-        for (index, comments) in game.comments() {
-            let text = comments.raw();
+        game.each_comment(|index, text| {
             if wants_clocks {
-                note(&mut self.clocks, game, index, clock(&text));
+                note(&mut self.clocks, game, index, clock(text));
             }
             if wants_evals {
-                note(&mut self.written, game, index, eval(&text));
+                note(&mut self.written, game, index, eval(text));
             }
-        }
+        });
     }
 
     /// Returns whether there are any, and it is known whose side they all take.

@@ -10,8 +10,10 @@ use arrow_schema::DataType;
 
 use super::dates::{DateOrder, with_order};
 use super::draft::{Columns, Draft, Role};
-use frame::cells::{Cells, LayoutError, Style, cells, find_column, is_text, owned, slices};
-use frame::{BATCH_BYTES, Incoming, Stream};
+use frame::cells::{
+    Cells, LayoutError, Style, cells, find_column, is_named, is_text, owned, slices,
+};
+use frame::{BATCH_BYTES, Incoming, Stream, TableFormat};
 use input::{Jobs, ReadError};
 use pgn::{Chunk, MAX_TAGS, RowChunk, Rows};
 
@@ -79,7 +81,10 @@ impl Layout {
             roles.push((index, role));
         }
         roles.sort_by_key(|(_, role)| !matches!(role, Role::Tags));
-        let columns = Columns { moves: names[moves].clone(), fen: asked.fen.clone() };
+        if let Some(only) = asked.only() {
+            roles.retain(|(index, _)| only.iter().any(|name| is_named(&names[*index], name)));
+        }
+        let columns = Columns { moves: names[moves].clone(), ..asked.clone() };
         Ok(Self { columns, roles, is_strict: *is_strict })
     }
 }

@@ -24,6 +24,8 @@ const NO_RATING: &str = "is a rounded or fractional number, so the rating counts
 pub struct Columns {
     pub moves: String,
     pub fen: Option<String>,
+    /// Whether anything will ask for the games' tags.
+    pub has_tags: bool,
 }
 
 /// What a column is to its games.
@@ -57,7 +59,7 @@ impl Role {
     }
 }
 
-fn is_named_packed(column: &str) -> bool {
+pub fn is_named_packed(column: &str) -> bool {
     column.trim().eq_ignore_ascii_case("packed")
 }
 

@@ -45,4 +45,10 @@ impl TableFormat<Chunk> for Columns {
     fn rows(&self, table: Stream) -> Result<Jobs<Chunk>, ReadError> {
         arrow::games(table, self)
     }
+
+    /// A packed game has its rules and its start, and `error` says why a row has none.
+    fn only(&self) -> Option<&'static [&'static str]> {
+        let is_enough = !self.has_tags && self.fen.is_none() && draft::is_named_packed(&self.moves);
+        is_enough.then_some(&["packed", "error"])
+    }
 }
