@@ -41,6 +41,44 @@ RulesName odd
 RulesPieceX {} 2.5 odd
 RulesPromotions xq"""
 SMALL = "\nRulesSize 5x5\nRulesStart rxbqk/ppppp/5/PPPPP/RXBQK w - - 0 1"
+COMMENTS = [
+    " [%eval -0.17,23] [%clk 1:05:00.5] [%emt 0:00:07] a note ",
+    " [%clk 0:05:00] ",
+    "+0.31/18 2.1s",
+    "-M5/30 0:01:02, tl=20.5s, n=7",
+    "+0,10/7 1,5",
+    "d=12, sd=30, mt=33793, tl=1771207, wv=0.08,",
+    "book, mb=+0+0, tl=5",
+]
+OTHER_GAMES = [
+    "1. 炮二平五 馬８進７ 2. 傌二進三 (2. 兵七進一) 車９平８ 紅勝",
+    '[Game "Chinese Chess"]\n[Format "ICCS"]\n\n1. H2-E2 H9-G7 2. H0-G2 I9-H9 *',
+    "1. C2=5 H8+7 2. H2+3 R9=8 3. R1=2 P7+1 1-0",
+    '[Variant "capablanca"]\n\n1. j4 Nj6 2. Cg3 (2. Ab3 i5 (2... e5 3. f3)) e5 *',
+    '[Variant "crazyhouse"]\n\n1. e4 d5 2. exd5 Qxd5 3. P@e4 @e6 *',
+    "1. e4 {+0.31/18 2.1s} e5 {-0.20/17 0.9s} 2. Nf3 {d=12, mt=337, tl=1771207, wv=0.08,} *",
+]
+FEN = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"
+ROWS = [
+    {"moves": "e4 e5", "fen": FEN, "id": 1, "cp": 1.5, "date": "03.02.2025", "white_elo": "1.5E+03"},
+    {
+        "moves": ["d4", "d5"],
+        "players": {"white": {"rating": 1500, "user": {"name": "a"}}},
+        "clock": {"initial": 60, "increment": 1},
+        "clocks": [6003, 5900],
+        "analysis": [{"eval": 33}, {"mate": -2}],
+        "createdAt": 1700000000000,
+        "winner": "white",
+        "tags": {"Variant": "atomic"},
+    },
+    {"fen": FEN, "id": True, "evals": [{"depth": 3, "pvs": [{"cp": 5, "line": "e2e4"}]}]},
+]
+TABLES = [
+    "\n".join(map(json.dumps, ROWS)),
+    json.dumps({"games": ROWS}, indent=1),
+    f'title\nfen;moves;id;cp;date;tags\n{FEN};"e4,e5";7;1,5;13/02/2025;"{{\'a\': 1}}"\n;;;;45000;\n',
+    f'{FEN[:-4]} id "a"; cp 5; bm e4;\n{FEN}\n',
+]
 BASES = ["standard", "horde", "atomic", "crazyhouse"]
 
 
@@ -66,7 +104,12 @@ def seeds(target: str) -> list[bytes]:
             return [re.sub(r"^\[[^:\]]*", "[a", section).encode() for section in own]
         case "pgn":
             sample = (ROOT / "python" / "pieceworks" / "sample.pgn").read_bytes()
-            return [*inputs, sample, sample * 3, gzip.compress(inputs[0])]
+            others = [game.encode() for game in OTHER_GAMES] + [OTHER_GAMES[0].encode("big5")]
+            return [*inputs, *others, sample, sample * 3, gzip.compress(inputs[0])]
+        case "comment":
+            return [text.encode() for text in COMMENTS]
+        case "table":
+            return [text.encode() for text in TABLES]
         case "packed":
             games = json.loads((ROOT / "tests" / "golden" / "packed_v1.json").read_text())
             return [bytes.fromhex(game["packed"])[5:] for game in games]

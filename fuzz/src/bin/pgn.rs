@@ -19,6 +19,10 @@ static TABLES: LazyLock<[GameTable; 2]> = LazyLock::new(|| {
     ]
 });
 
+/// Xiangqi is named, so that its games need no tags.
+static RULEBOOK: LazyLock<Rulebook> =
+    LazyLock::new(|| Rulebook::new(vec![Rules::variant("xiangqi").unwrap().clone()], true));
+
 /// Everything up to the end, or to the error that ends the scan.
 fn read<C: Collector<Games>>(
     data: &[u8],
@@ -26,7 +30,8 @@ fn read<C: Collector<Games>>(
     collector: impl Fn() -> C + Sync,
 ) -> Vec<C::Output> {
     let source = Source::from_bytes(data.into(), Pgn::with_chunk_bytes(chunk_bytes));
-    let mut scan = Scan::new(vec![source], Games::default());
+    let mut scan =
+        Scan::new(vec![source], Games { rulebook: RULEBOOK.clone(), ..Games::default() });
     let next = || scan.round(1, &Stop::never(), &collector).ok().filter(|round| !round.is_empty());
     std::iter::from_fn(next).take(100).flatten().collect()
 }
@@ -48,12 +53,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             assert_eq!(again, [summary(record)], "{}", written.text);
         }
     }
-    if let Some(start) = records
-        .first()
-        .filter(|record| record.tags().get("FEN").is_some())
-        .and_then(|record| record.start())
+    if let Some(record) = records.first().filter(|record| record.tags().get("FEN").is_some())
+        && let Some(start) = record.start()
     {
-        pieceworks_fuzz::play(Rules::standard(), start);
+        pieceworks_fuzz::play(&record.rules, start);
     }
     // Small chunks must not change what is read.
     for (cut, whole) in read(data, 16, Records::default).iter().flatten().zip(&records) {
