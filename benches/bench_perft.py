@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from collections.abc import Callable
 from functools import partial
 
 import native_peers
@@ -35,20 +34,12 @@ CUSTOM = {
 }
 
 
-def portable(fen: str, depth: int) -> Elapsed:
-    """On the path of processors without AVX2 and BMI2, which is chosen at import."""
-    script = f"import pieceworks, timeit; b = pieceworks.Board({fen!r})\n"
+def forcing(variable: str, fen: str, depth: int) -> Elapsed:
+    """On the path of older processors, which a variable of the environment asks for."""
+    script = f"import pieceworks, timeit; b = pieceworks.Board({fen!r}); b.perft(2)\n"
     script += f"print(timeit.timeit(lambda: b.perft({depth}), number=1))"
-    environment = os.environ | {"PIECEWORKS_PORTABLE": "1"}
+    environment = os.environ | {variable: "1"}
     return Elapsed(subprocess.check_output([sys.executable, "-c", script], env=environment))
-
-
-def in_small_counts(board: Board, depth: int) -> Callable[[], int]:
-    """The same tree in counts of depth 3, which slide by arithmetic as `legal_moves` does."""
-    boards = [board]
-    for _ in range(depth - 3):
-        boards = [parent.after(move) for parent in boards for move in parent.legal_moves]
-    return lambda: sum(board.perft(3) for board in boards)
 
 
 def main() -> None:
@@ -56,19 +47,23 @@ def main() -> None:
         board = Board(fen)
         assert board.perft(depth) == leaves
         rivals = {"one": partial(board.perft, depth), "two": partial(board.perft, depth, threads=2)}
-        if native_peers.available():
-            rivals["cozy"] = partial(native_peers.run, leaves, "perft", fen, depth)
-        others = dict.fromkeys(["portable", "no PEXT table"], leaves)  # how many leaves each has
-        rivals["portable"] = partial(portable, fen, depth)
-        rivals["no PEXT table"] = in_small_counts(board, depth)
+        builds = [build for build in native_peers.BUILDS if native_peers.available(build)]
+        for build in builds:
+            rivals[build] = partial(native_peers.run, leaves, "perft", fen, depth, build=build)
+        others = dict.fromkeys(["portable", "no PEXT"], leaves)  # how many leaves each has
+        rivals["portable"] = partial(forcing, "PIECEWORKS_PORTABLE", fen, depth)
+        rivals["no PEXT"] = partial(forcing, "PIECEWORKS_NO_PEXT", fen, depth)
         for label, rules in CUSTOM.items():
             rider = label == "nightrider"
             rivals[label] = partial(Board(fen, rules=rules, validate=False).perft, depth - rider)
             others[label] = rivals[label]()
         times = race(rivals, rounds=9)
         ours = leaves / times["one"]
-        if "cozy" in times:
-            report(f"{name}, depth {depth}", "nodes", ours, "cozy-chess", leaves / times["cozy"])
+        if builds:
+            best = min(builds, key=times.__getitem__)
+            cozy = f"cozy-chess with {best}", leaves / times[best]
+            report(f"{name}, depth {depth}", "nodes", ours, *cozy)
+            report(f"{name}, no PEXT", "nodes", leaves / times["no PEXT"], *cozy)
         report(f"{name}, two threads", "nodes", leaves / times["two"], "one", ours)
         for label, count in others.items():
             report(f"{name}, {label}", "nodes", count / times[label], "standard", ours)

@@ -60,7 +60,14 @@ OTHER_GAMES = [
 ]
 FEN = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"
 ROWS = [
-    {"moves": "e4 e5", "fen": FEN, "id": 1, "cp": 1.5, "date": "03.02.2025", "white_elo": "1.5E+03"},
+    {
+        "moves": "e4 e5",
+        "fen": FEN,
+        "id": 1,
+        "cp": 1.5,
+        "date": "03.02.2025",
+        "white_elo": "1.5E+03",
+    },
     {
         "moves": ["d4", "d5"],
         "players": {"white": {"rating": 1500, "user": {"name": "a"}}},
@@ -76,7 +83,7 @@ ROWS = [
 TABLES = [
     "\n".join(map(json.dumps, ROWS)),
     json.dumps({"games": ROWS}, indent=1),
-    f'title\nfen;moves;id;cp;date;tags\n{FEN};"e4,e5";7;1,5;13/02/2025;"{{\'a\': 1}}"\n;;;;45000;\n',
+    f'title\nfen;moves;id;cp;date;tags\n{FEN};"e4,e5";7;1,5;13/2/2025;"{{\'a\': 1}}"\n;;;;45000;\n',
     f'{FEN[:-4]} id "a"; cp 5; bm e4;\n{FEN}\n',
 ]
 BASES = ["standard", "horde", "atomic", "crazyhouse"]

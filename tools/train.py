@@ -220,8 +220,7 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["--once"]:
         main()
     else:
-        for portable in "01":
+        for forced in ({}, {"PIECEWORKS_NO_PEXT": "1"}, {"PIECEWORKS_PORTABLE": "1"}):
             with tempfile.TemporaryDirectory() as folder:
                 command = [sys.executable, Path(__file__).resolve(), "--once"]
-                settings = os.environ | {"PIECEWORKS_PORTABLE": portable}
-                subprocess.run(command, cwd=folder, env=settings, check=True)
+                subprocess.run(command, cwd=folder, env=os.environ | forced, check=True)

@@ -1,4 +1,4 @@
-"""The limits of EPD, Betza and the FENs of variants, and iterators that never end."""
+"""The limits of EPD, Betza, variants.ini and the notations of variants, and endless iterators."""
 
 import pytest
 from instructions_support import superlinear
@@ -20,6 +20,12 @@ SHUFFLE = ["Nf3", "Nf6", "Ng1", "Ng8"]
         ("Strategy.from_betza('fN' * 10**7)", "RulesError"),
         ("Board('k7/8/8/8/8/8/8/K7[' + 'P' * 10**7 + ']', rules='crazyhouse')", "FenError"),
         ("Board(rules='crazyhouse').push('N@' * 10**7)", "MoveError"),
+        ("Board('12/' * 10**7, rules='grand')", "FenError"),
+        ("Board(rules='grand').push('Ra' + '1' * 10**7)", "MoveError"),
+        ("Board(rules='xiangqi').push('前' * 10**7)", "MoveError"),
+        ("Rules.from_ini('[a:chess]\\n' + '# x\\n' * 10**7, 'a')", "RulesError"),
+        ("Rules(goal=itertools.repeat('e4'))", "RulesError"),
+        (f"Board().themes(itertools.cycle({SHUFFLE}))", "LimitError"),
     ],
 )
 def test_huge_input(call, printed):
@@ -63,7 +69,9 @@ def test_the_longest_betza():
 
 
 GROWING = f"""
-from pieceworks import Board, Strategy
+import warnings
+from pieceworks import Board, Rules, Strategy, pgn
+warnings.simplefilter("ignore")
 START, SHUFFLE = {START!r}, {SHUFFLE!r}
 def work_operations(size): Board.from_epd(START + "".join(f" a{{n}} 1;" for n in range(size)))
 def work_read_line(size): Board.from_epd(START + " pv" + " Nf3 Nf6 Ng1 Ng8" * size)
@@ -72,6 +80,10 @@ def work_written_line(size): Board().epd(pv=SHUFFLE * size)
 def work_variation(size): Board().variation_san(SHUFFLE * size)
 def work_terms(size): Strategy.from_betza("fNmR2" * size)
 def work_modifiers(size): Strategy.from_betza("ffmc" * size + "N")
+def work_sections(size): Rules.from_ini("".join(f"[a{{n}}:chess]\\n" for n in range(size)), "a0")
+def xiangqi(text): return list(pgn.parse_games(text, rules="xiangqi"))
+def work_chinese(size): xiangqi("傌二進三 馬８進７ 傌三退二 馬７退８ " * (size // 10))
+def work_games_without_results(size): xiangqi("1. zz yy\\n" * (size // 10))
 """
 
 

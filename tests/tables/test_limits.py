@@ -35,6 +35,9 @@ def test_huge_input_under_a_cap():
         "count(games(zipped(40), errors='raise'))": True,
         "Game().root.add_line('{' + 'x' * (17 << 20) + '}')": True,
         "setattr(Game().root.add('e4'), 'nags', iter(int, 1))": True,
+        "rows(b'{\"m\": \"' + b' ' * (33 << 20) + b'\"}')": True,
+        "rows(b'{\"m\": \"\"%s}' % b''.join(b', \"%d\": 1' % n for n in range(10**6)))": 1,
+        "Filter(line='Nf3 * ' * 10**6, mirrored=True)": True,
         "count(scan_positions(['8/' * 10**7], threads=1))": 1,
         "count(games(b'1. e4 *', where=Filter(material='K' * 10**6 + 'vK')))": 0,
         "count(games(b'1. e4 *', where=Filter(position=[STARTING_FEN] * 10**4)))": 1,
@@ -51,6 +54,18 @@ import pyarrow as pa
 shared = pa.DictionaryArray.from_arrays([0] * 7000, ["{" + "x" * 10**5 + "} e4"])
 """
     assert capped("rows(pa.table({'m': shared}))", SETUP + setup) == "7000"
+
+
+@linux_only
+def test_a_huge_cell_is_a_bad_game_whose_text_is_cut():
+    setup = """
+import pyarrow as pa
+def texts(name, value):
+    source = pgn.from_table(pa.table({name: [value * 10**8]}), moves=name)
+    [row] = pgn.scan_games(source, columns=["text", "error"], threads=1).to_arrow().to_pylist()
+    return len(row["text"]) >> 20, "limit of 16 MiB" in row["error"]
+"""
+    assert capped("texts('packed', b'1'), texts('m', b'x')", setup, 900) == "(32, True) (16, True)"
 
 
 def count(source, **options):
@@ -83,7 +98,7 @@ import io, os, sys, warnings, zipfile
 sys.modules.update(numpy=None, pandas=None)  # pyarrow would import them, which is slow in Valgrind
 import pyarrow as pa
 from pieceworks import STARTING_FEN, LimitError
-from pieceworks.pgn import Filter, Game, copy_games, from_table, scan_games, scan_positions
+from pieceworks.pgn import *
 warnings.simplefilter("ignore")
 
 def count(source, **options):
@@ -98,6 +113,24 @@ def work_csv_rows(size):
 def work_tags_in_one_row(size):
     tags = pa.array([[(f"T{n}", "x") for n in range(size)]], pa.map_(pa.string(), pa.string()))
     assert count(from_table(pa.table({"m": ["e4"], "tags": tags}), moves="m")) == 1
+
+def work_json_rows(size):
+    assert count(from_table(b'{"m": "e4", "clock": {"initial": 1}}\\n' * size, moves="m")) == size
+
+def work_nested_json(size):
+    row = b'{"m": "e4", "players": %s1%s}' % (b'{"white": ' * size, b"}" * size)
+    assert count(from_table(row, moves="m")) == 1
+
+def work_packed(size):
+    table = scan_games(b"Nf3 Nf6 Ng1 Ng8 " * size, columns="packed", threads=1).to_arrow()
+    assert count(from_table(table, moves="packed"), where=Filter(pieces={"e4": "Q"})) == 0
+
+def work_an_engines_comments(size):
+    text = b"e4 {d=1, %s} e5 {+0,10/7 %s} *" % (b"tl=5, " * size, b"1,5" * size)
+    scan_moves(text, columns=["clock", "depth", "eval_cp"], threads=1).to_csv(os.devnull)
+
+def work_stars_in_a_line(size):
+    assert count(b"Nf3 Nf6 Ng1 Ng8 " * size, where=Filter(line="Nf3 * " * size)) == 1
 
 def work_positions(size):
     assert scan_positions([STARTING_FEN] * size, threads=1).to_csv(os.devnull) == size

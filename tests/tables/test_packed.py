@@ -1,5 +1,6 @@
 """The column `packed`: what it holds, that it reads back, and that damage is seen."""
 
+import itertools
 import json
 import random
 import struct
@@ -9,7 +10,7 @@ import duckdb
 import pyarrow as pa
 import pytest
 from pgn_support import columns, read, warned_by
-from pieceworks import Board, PgnError, PieceKind, Rules, Strategy, ml
+from pieceworks import Board, PgnError, PieceKind, PieceworksError, Rules, Strategy, ml
 from pieceworks.pgn import (
     Filter,
     Game,
@@ -169,3 +170,56 @@ def test_version_1_means_the_same():
     assert [" ".join(moves) for moves in found["moves"]] == [game["moves"] for game in golden]
     assert found["final_fen"] == [game["final_fen"] for game in golden]
     assert [value.hex() for value in found["packed"]] == [game["packed"] for game in golden]
+
+
+@pytest.mark.parametrize("is_file", [False, True])
+def test_each_column_is_the_same_alone_as_beside_the_tags(is_file, tmp_path):
+    """A column that needs no tags is made without reading them."""
+    games = [*itertools.islice(read_games(shared(MONTH)), 30), played(1, rules="atomic")]
+    table = scan_games(games, columns=["tags", "packed"], rules="all")
+    table.to_parquet(path := tmp_path / "games.parquet")
+    source = from_table(path if is_file else table.to_arrow(), moves="packed")
+    with pytest.raises(PieceworksError, match="It has: ") as unknown:
+        scan_moves(source, columns="?")
+    names = str(unknown.value).split("It has: ")[1].split(", ")[:-1]
+    assert len(names) > 80
+    together = scan_moves(source, columns=names, rules="all").to_arrow()
+    for name in names:
+        assert scan_moves(source, columns=name, rules="all").to_arrow()[0] == together[name], name
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        {"min_elo": 1500},
+        {"max_elo": 1500},
+        {"player": "player00002"},
+        {"white": "player00002"},
+        {"black": "player00003"},
+        {"player_contains": "0001"},
+        {"result": "1-0"},
+        {"eco": "C"},
+        {"speed": "blitz"},
+        {"since": "2020"},
+        {"until": "2030"},
+        {"tags": {"Termination": "Normal"}},
+    ],
+)
+def test_a_filter_has_the_tags_that_no_column_needs(condition, tmp_path):
+    scan_games(shared(MONTH), columns=["tags", "packed"]).to_parquet(path := tmp_path / "a.parquet")
+    found = columns(from_table(path, moves="packed"), "game", where=Filter(**condition))
+    assert found["game"] and found == columns(shared(MONTH), "game", where=Filter(**condition))
+
+
+def test_a_game_that_has_no_packed_form_keeps_its_error(tmp_path):
+    table = scan_games(b"1. e4 e5 2. Ke3 *", columns=["white", "error", "packed"])
+    warned_by(lambda: table.to_parquet(tmp_path / "games.parquet"))
+    with pytest.raises(PgnError, match=r"was a bad game.*Ke3"):
+        columns(from_table(tmp_path / "games.parquet", moves="packed"), "plies", errors="raise")
+
+
+def test_more_tags_than_a_game_may_have_are_damage():
+    [value] = pack("1. e4 *")
+    tags = b"A\0b\0" * 1001
+    with pytest.raises(PgnError, match="damaged"):
+        lines(stored(sealed(value[:20] + struct.pack("<I", len(tags)) + tags + value[24:])))

@@ -14,6 +14,7 @@
 mod summary;
 mod words;
 
+use crate::limits::{MAX_GAME_BYTES, MAX_TAGS};
 use chess::{Play, Position, Rules};
 pub use summary::{Summary, home_pawns};
 
@@ -29,6 +30,8 @@ pub enum Damage {
     Version,
     #[error("has a move that is illegal at ply {0}")]
     Move(usize),
+    #[error("is longer than a game may be")]
+    TooLong,
 }
 
 /// A packed game whose checksum has been checked. Its moves have not.
@@ -60,6 +63,9 @@ pub fn pack(
 
 impl<'a> Packed<'a> {
     pub fn read(bytes: &'a [u8]) -> Result<Self, Damage> {
+        if bytes.len() > MAX_GAME_BYTES {
+            return Err(Damage::TooLong);
+        }
         let (head, rest) = bytes.split_first_chunk::<HEAD_BYTES>().ok_or(Damage::Bytes)?;
         let &[version, a, b, c, d, ref summary @ .., e, f, g, h] = head;
         if crc32fast::hash(&bytes[5..]) != u32::from_le_bytes([a, b, c, d]) || version != VERSION {
@@ -71,6 +77,9 @@ impl<'a> Packed<'a> {
         }
         let length = u32::from_le_bytes([e, f, g, h]) as usize;
         match rest.split_at_checked(length).map(|(tags, words)| (tags, words.as_chunks())) {
+            Some((tags, _)) if memchr::memchr_iter(0, tags).count() > 2 * MAX_TAGS => {
+                Err(Damage::Bytes)
+            }
             Some((tags, (words, []))) => Ok(Self { summary, tags, words }),
             _ => Err(Damage::Bytes),
         }

@@ -1,9 +1,10 @@
 //! Whether a game is xiangqi, and counts its ranks from 0, as ICCS and XBoard do, or from 1, as UCI does.
 
+use super::boundary::is_first_move;
 use super::lexer::{Lexer, Token};
 use super::words::{Word, unpunctuated};
 use crate::error::Cause;
-use crate::text::decode;
+use crate::text::{begins_line, decode};
 use chess::{Notation, Position, Ranks, Rules};
 
 /// What a Format tag says of moves that are two bare squares.
@@ -16,10 +17,24 @@ pub fn by_format(tag: &str) -> Option<Ranks> {
 fn line_words<'t>(lexer: &Lexer<'t>) -> impl Iterator<Item = &'t [u8]> {
     let mut ahead = Lexer { at: lexer.start, ..lexer.clone() };
     let mut depth = 0usize;
+    let mut has_words = false;
     std::iter::from_fn(move || {
         loop {
             match ahead.next() {
-                Token::Word if depth == 0 => return Some(ahead.token()),
+                Token::Word if depth == 0 => {
+                    has_words = true;
+                    return Some(ahead.token());
+                }
+                // A game without a result ends so.
+                Token::Wrapper if has_words => return None,
+                Token::Number
+                    if has_words
+                        && depth == 0
+                        && is_first_move(ahead.text, ahead.start)
+                        && begins_line(ahead.text, ahead.start) =>
+                {
+                    return None;
+                }
                 Token::Open => depth += 1,
                 Token::Close => depth = depth.checked_sub(1)?,
                 Token::Result(_) if depth == 0 => return None,

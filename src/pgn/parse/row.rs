@@ -11,6 +11,7 @@ use super::strip::ends_with_result;
 use super::tag::Tag;
 use super::tags::Tags;
 use crate::error::{Cause, PgnError};
+use crate::limits::MAX_GAME_BYTES;
 use crate::text::{skip_space, trimmed};
 use crate::values::GameResult;
 use chess::{Play, Position, Rules};
@@ -54,7 +55,7 @@ impl<'t> Parser<'t> {
             self.fail((tag.at, Cause::Encoding));
         }
         let game = &mut self.game;
-        game.text = movetext;
+        game.text = &movetext[..movetext.len().min(MAX_GAME_BYTES)];
         for (token, cause) in faults.iter().cloned() {
             let fault = PgnError { game: game.number, ..PgnError::unplaced(token, cause) };
             if matches!(fault.cause, Cause::Cell(_)) {

@@ -49,7 +49,10 @@ impl<'t> Parser<'t> {
         packed: Result<Packed, Damage>,
         tags: &Tags,
     ) -> Result<(), (String, Cause)> {
-        let damaged = |damage: Damage| ("packed".to_owned(), Cause::Row(damage.to_string()));
+        let damaged = |damage| match damage {
+            Damage::TooLong => ("packed".to_owned(), Cause::TooLong),
+            _ => ("packed".to_owned(), Cause::Row(damage.to_string())),
+        };
         let packed = packed.map_err(damaged)?;
         let replay = &mut self.replay;
         let start = self.rulebook.start(tags, &mut replay.rules).map_err(|(at, cause)| {

@@ -8,6 +8,8 @@ use chess::{Color, Grammar, Letter, Notation, Play, Position, Rules};
 
 /// The search has a bit for each step between two stars.
 const MAX_RUN: usize = u128::BITS as usize;
+/// The most moves, numbers and stars in all.
+const MAX_PARTS: usize = 10_000;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum BadLine {
@@ -20,7 +22,9 @@ pub enum BadLine {
     Empty,
     #[error("line has a move number with no move after it")]
     LoneNumber,
-    #[error("line is limited to {MAX_RUN} plies in a row, without a * between them")]
+    #[error(
+        "line is limited to {MAX_RUN} plies in a row, without a * between them, and to {MAX_PARTS} words"
+    )]
     TooLong,
 }
 
@@ -119,8 +123,9 @@ impl Runs {
         let mut runs = Vec::new();
         let mut run = Vec::new();
         let mut next = Step::default();
-        for (part, written) in parts(grammar, text) {
+        for (index, (part, written)) in parts(grammar, text).enumerate() {
             match part {
+                _ if index == MAX_PARTS => return Err(BadLine::TooLong),
                 Part::Number(number, black) => {
                     next.number = Some(number);
                     next.color = Some(Color::from_white(!black));

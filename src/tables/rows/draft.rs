@@ -108,9 +108,13 @@ impl<'a> Draft<'a> {
             .push((self.columns.moves.clone(), Cause::Row(format!("is in a row that {fault}"))));
     }
 
+    pub fn has_too_many_tags(&self) -> bool {
+        self.faults.last().is_some_and(|fault| fault.1 == Cause::TooManyTags)
+    }
+
     fn has_room(&mut self) -> bool {
         let has_room = self.out.open_tags().len() < MAX_TAGS;
-        if !has_room && self.faults.last().is_none_or(|fault| fault.1 != Cause::TooManyTags) {
+        if !has_room && !self.has_too_many_tags() {
             self.faults.push(("tags".into(), Cause::TooManyTags));
         }
         has_room

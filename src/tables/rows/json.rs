@@ -77,7 +77,9 @@ impl RowChunk for Part {
         for (row, line) in &rows {
             keys.begin_row();
             let parsed = members(row, |key, value| {
-                let Some(text) = text_of(value) else { return };
+                let Some(text) = text_of(value).filter(|_| !draft.has_too_many_tags()) else {
+                    return;
+                };
                 let (role, may_repeat) = keys.role(key, || self.role(key));
                 match (role, text) {
                     (Role::Moves, _) if value.get().starts_with('{') => draft.fail(
