@@ -27,42 +27,43 @@ not_in_nav: /examples/
 
 nav:
   - Overview: index.md
-  - Chess:
+  - Play chess:
       - Boards and moves: chess.md
       - tactics.md
+      - python-chess.md
+  - Change the rules:
       - pieces.md
       - variants.md
       - laws.md
       - xiangqi.md
-      - python-chess.md
-  - Games and tables:
+  - Read and write games:
       - pgn.md
       - games.md
+      - search.md
+  - Make tables:
       - tables.md
       - columns.md
-      - search.md
       - recipes.md
-  - Engines and look-ups:
+  - Analyse:
       - engines.md
       - built-in-engine.md
       - lookup.md
-  - Training:
+  - Train models:
       - training.md
       - layouts.md
       - batches.md
-      - position-batches.md
       - environments.md
       - tree-search.md
-  - Mahjong:
+  - Play mahjong:
       - Tiles and hands: mahjong.md
       - The table: mahjong-table.md
-      - House rules: mahjong-house-rules.md
+      - Rules: mahjong-rules.md
       - The expert and advice: mahjong-advice.md
       - Data: mahjong-data.md
-  - Pictures:
+  - Draw and interact:
       - pictures.md
       - notebooks.md
-  - Testing:
+  - Test your code:
       - testing.md
   # The hooks add a page for each module.
   - Reference:
