@@ -22,7 +22,7 @@ impl<'a> Scene<'a> {
 
     #[inline]
     pub fn value(self, letter: Letter) -> f64 {
-        self.rules.kind(letter).value
+        self.rules.worth(letter)
     }
 
     /// The value of a piece, with a king above all others.

@@ -38,7 +38,7 @@ def revalued(rng):
     """Standard chess with other values, some of them not positive."""
     kinds = Board().rules.kinds[:5]
     return Rules(
-        *(PieceKind(k.name, k.letter, k.strategy, value=rng.randint(-1, 6)) for k in kinds)
+        *(PieceKind(k.name, k.letter, k.strategy, value=rng.randint(-1, 6) or 7) for k in kinds)
     )
 
 

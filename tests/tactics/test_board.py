@@ -110,3 +110,11 @@ def test_results_are_values():
     (pin,), structure = board.pins("black"), board.pawn_structure("white")
     assert type(pin) is Pin and pin.behind.name == "e8" and "pinner=" in repr(pin)
     assert pickle.loads(pickle.dumps([pin, structure])) == [pin, structure]
+
+
+def test_a_kind_that_was_given_no_value_is_worth_what_its_moves_suggest():
+    amazon = PieceKind("amazon", "a", Strategy.from_betza("QN"))
+    board = Board("4k3/8/8/3a4/8/8/8/3R3K w", rules=Rules(amazon))
+    assert 11 <= board.see("Rxd5") <= 14
+    assert [square.name for square in board.hanging("black")] == ["d5"]
+    assert board.material("black") == 0

@@ -1,7 +1,7 @@
 //! A whole game, compiled for the generator.
 
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::castling::Homes;
 use super::double_step::DoubleSteps;
@@ -68,6 +68,8 @@ pub struct Rules {
     kinds: [Arc<PieceKind>; 32],
     powers: [Powers; 32],
     letters: Vec<Letter>,
+    /// See [`Self::worth`].
+    pub(super) worths: OnceLock<[f64; 32]>,
     /// How each kind of pawn moves under these laws, on this board.
     pawns: Vec<(Letter, Strategy)>,
     promotions: Promotions,
@@ -218,6 +220,7 @@ impl Rules {
             kinds,
             powers,
             letters,
+            worths: OnceLock::new(),
             promotions,
             promotion_zones,
             size,

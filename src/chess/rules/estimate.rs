@@ -1,7 +1,8 @@
 //! What a piece is likely to be worth, from its moves alone.
 
+use super::compiled::Rules;
 use super::strategy::{MoveType, Strategy};
-use crate::types::{Color, Direction, Size};
+use crate::types::{Color, Direction, Letter, Size};
 
 /// The share of the squares that is taken to be occupied.
 const CROWDING: f64 = 0.25;
@@ -45,5 +46,24 @@ impl Strategy {
         let knight = Self::leaper(&Direction::KNIGHT).mobility(size);
         // A piece is worth more than the sum of its parts.
         (12.0 * (self.mobility(size) / knight).powf(1.1)).round() / 4.0
+    }
+}
+
+impl Rules {
+    /// A kind's value, or an estimate if it was given none and is no king.
+    #[inline]
+    pub fn worth(&self, letter: Letter) -> f64 {
+        let of_all = || {
+            let mut worths = [0.0; 32];
+            for kind in self.kinds() {
+                let is_king = kind.letter == Letter::KING || self.laws.royal.has(kind.letter);
+                worths[kind.letter.index()] = match kind.value {
+                    0.0 if !is_king => kind.strategy.estimated_value(self.size()),
+                    value => value,
+                };
+            }
+            worths
+        };
+        self.worths.get_or_init(of_all)[letter.index()]
     }
 }
