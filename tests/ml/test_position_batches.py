@@ -140,6 +140,19 @@ def test_the_operations_of_epd(tmp_path):
         position_batches(path, 8, extras="cp")
 
 
+@pytest.mark.parametrize("name", ["capablanca", "grand", "xiangqi", "minixiangqi"])
+def test_moves_are_read_as_their_game_writes_them(name):
+    boards = variant_boards(Rules.variant(name), games=1, plies=10)
+    pairs = [(board, move) for board in boards for move in board.legal_moves]
+    fens = [board.fen() for board, _ in pairs]
+    expected = moves_to_actions(*zip(*pairs, strict=True), "squares").tolist()
+    layouts = {"planes": "pieces", "actions": "squares", "rules": name}
+    for written in ([move.uci() for _, move in pairs], [board.san(move) for board, move in pairs]):
+        table = pa.table({"fen": fens, "move": written})
+        rows = joined(position_batches(table, 64, move="move", **layouts))
+        assert rows["action"].tolist() == expected
+
+
 def test_lines_as_people_write_them():
     lines = ["e4", " e2e4 e7e5", "1. e4 e5", "1.e4", "['e2e4', 'e7e5']", '["e4"]', "e4,e5"]
     for column in (lines, [["e2e4", "e7e5"]] * 7):

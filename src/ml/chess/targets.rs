@@ -13,7 +13,7 @@ use super::sample::Example;
 use super::target::Target;
 use crate::split::Split;
 use base::text::quoted;
-use chess::{Judge, Notation, Position, Rules};
+use chess::{Judge, Position, Rules};
 use frame::cells::{Cells, is_text};
 use frame::{Style, TableOf, cells, lossy};
 use input::{Collector, Extent, OnError, Origin, Report, Subject, Turn};
@@ -120,7 +120,7 @@ impl Targets {
     fn action(&self, position: &Position, text: &[u8]) -> Result<u16, PositionFault> {
         let Encoder { rules, actions, .. } = &self.encoder;
         let text = first_move(text).ok_or_else(|| fault("the move is missing (null)"))?;
-        let play = Notation::parse(text).and_then(|written| position.resolve(rules, written));
+        let play = rules.grammar().parse(text).and_then(|written| position.resolve(rules, written));
         let play = play.ok_or_else(|| fault(Judge { rules, position }.text(&lossy(text))))?;
         actions.admit_play(play).map_err(fault)?;
         Ok(actions.index(position.turn(), play))
