@@ -14,6 +14,11 @@ pub const fn mix(mut z: u64) -> u64 {
     z ^ (z >> 31)
 }
 
+/// A random word or a hash as a number that is at least 0 and below 1.
+pub const fn fraction(word: u64) -> f64 {
+    (word >> 11) as f64 / (1u64 << 53) as f64
+}
+
 impl Rng {
     pub const fn new(seed: u64) -> Self {
         Self(seed)

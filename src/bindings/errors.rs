@@ -45,7 +45,7 @@ impl<T, E: Raise> OrRaise<T> for Result<T, E> {
 }
 
 /// An exception of a class that has no public name.
-pub fn private_error(class: &str, message: String) -> PyErr {
+fn private_error(class: &str, message: String) -> PyErr {
     Python::attach(|py| {
         callback(py, class, (message,)).map_or_else(|error| error, PyErr::from_value)
     })

@@ -1,4 +1,4 @@
-//! The forms in which pyo3 would have us repeat ourselves.
+//! Macros for pyo3's boilerplate.
 
 /// Lets a core value be returned as a Python object of some class.
 macro_rules! returned_as {

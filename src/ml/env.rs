@@ -115,14 +115,14 @@ impl<G: Game> Env<G> {
         assert_eq!((numbers.len(), active.len()), (count, count), "each game needs one action");
         let mut actions = vec![None; count];
         let jobs = actions.chunks_mut(size).enumerate();
-        let checked = parallel::map(self.threads, &Stop::never(), jobs, |(job, actions)| {
+        let checked = parallel::map_all(self.threads, jobs, |(job, actions)| {
             for (index, action) in (job * size..).zip(actions).filter(|row| active[row.0]) {
                 let legal = self.game.action(&self.states[index], numbers[index]);
                 *action = Some(legal.map_err(|refusal| (index, refusal))?);
             }
             Ok(())
         });
-        checked.expect("nothing stops this work").into_iter().collect::<Result<(), _>>()?;
+        checked.into_iter().collect::<Result<(), _>>()?;
         self.run(out, |game, index, state, rewards, scratch| {
             let Some(action) = actions[index] else {
                 rewards.fill(0.0);
@@ -149,7 +149,7 @@ impl<G: Game> Env<G> {
         let size = self.game.states_per_job();
         let jobs = self.states.chunks_mut(size).map(|job| (out.take(job.len(), players), job));
         let jobs = jobs.enumerate();
-        parallel::map(self.threads, &Stop::never(), jobs, |(job, (mut out, states))| {
+        parallel::map_all(self.threads, jobs, |(job, (mut out, states))| {
             let mut scratch = G::Scratch::default();
             for (row, state) in states.iter_mut().enumerate() {
                 let rewards = take(&mut out.rewards, players);
@@ -159,8 +159,7 @@ impl<G: Game> Env<G> {
                 out.player[row] = game.player(state) as i8;
                 game.show(state, &mut out.tensors);
             }
-        })
-        .expect("nothing stops this work");
+        });
     }
 
     /// Writes a legal action for each game, chosen evenly. Later games do not depend on this.
@@ -172,12 +171,11 @@ impl<G: Game> Env<G> {
             states.iter().for_each(|_| _ = sampler.next_u64());
             (states, out, own)
         });
-        parallel::map(*threads, &Stop::never(), jobs, |(states, out, mut rng)| {
+        parallel::map_all(*threads, jobs, |(states, out, mut rng)| {
             for (state, out) in states.iter().zip(out) {
                 *out = game.sample(state, &mut rng) as i64;
             }
-        })
-        .expect("nothing stops this work");
+        });
     }
 
     /// Writes the action that `policy` chooses in each game.

@@ -1,5 +1,7 @@
-//! Parting games into training and held-out sets by a hash. Users' splits rest on this, so it may
+//! Splitting games into training and held-out sets by a hash. Users' splits rest on this, so it may
 //! not change.
+
+use base::rng::fraction;
 
 #[derive(Debug, thiserror::Error)]
 #[error("split must be (low, high), with 0 <= low <= high <= 1, not ({0:?}, {1:?})")]
@@ -19,6 +21,6 @@ impl Split {
     }
 
     pub fn holds(self, hash: u64) -> bool {
-        (self.low..self.high).contains(&((hash >> 11) as f64 / (1u64 << 53) as f64))
+        (self.low..self.high).contains(&fraction(hash))
     }
 }

@@ -72,6 +72,15 @@ pub fn map<T: Send, R: Send>(
     Ok(results.into_iter().map(|(_, result)| result).collect())
 }
 
+/// As [`map`], for work that cannot be stopped halfway.
+pub fn map_all<T: Send, R: Send>(
+    threads: usize,
+    jobs: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    map(threads, &Stop::never(), jobs, work).expect("nothing stops this work")
+}
+
 #[cfg(test)]
 mod tests {
     use std::cell::Cell;

@@ -11,7 +11,7 @@ use pyo3::types::PyTuple;
 use crate::args::{Object, type_name};
 use crate::detach::survive_exit;
 use crate::errors::PieceworksError;
-use ml::{self, Planes, Shape, Tensors};
+use ml::{Planes, Shape, Tensors};
 
 type Array<'py, T> = PyReadwriteArrayDyn<'py, T>;
 
@@ -73,7 +73,7 @@ impl<'py> Outputs<'py> {
     }
 
     /// Makes the next field None.
-    pub fn leave_out(&mut self) -> PyResult<()> {
+    fn leave_out(&mut self) -> PyResult<()> {
         let index = self.arrays.len();
         if let Some(out) = &self.out
             && !out.get_item(index)?.is_none()

@@ -120,7 +120,8 @@ impl PySearch {
         };
         let logits = floats(&logits, "logits", &[&[rows, shape.actions]])?;
         let values = floats(&values, "values", &[&[rows], &[rows, 1]])?;
-        let (logits, values) = (logits.as_array(), values.as_array());
+        let logits = logits.as_array();
+        let values = values.as_array();
         let slices = logits.rows().into_iter().map(|row| row.to_slice().expect("it is contiguous"));
         let answers: Vec<_> = slices.zip(values.iter().copied()).collect();
         let accepted = interruptible(py, |stop| self.forest.accept(&answers, stop))?;

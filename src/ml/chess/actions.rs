@@ -227,8 +227,8 @@ impl ActionLayout {
 
     /// Checks that every move that can ever follow `position` has an index.
     pub fn admit_game(&self, position: &Position) -> Result<(), Inexpressible> {
-        let rights = Color::ALL.into_iter().flat_map(|color| usual_castles(position, color));
-        rights.into_iter().try_for_each(|castle| self.check_castle(castle))
+        let mut rights = Color::ALL.into_iter().flat_map(|color| usual_castles(position, color));
+        rights.try_for_each(|castle| self.check_castle(castle))
     }
 
     /// Checks that every legal move of `position` has an index.

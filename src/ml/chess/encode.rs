@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::actions::{ActionLayout, Inexpressible, Numbering};
 use super::legal::Lister;
 use super::mirror::Mirror;
-use super::planes::{History, Past, PlaneLayout};
+use super::planes::{Past, PlaneLayout};
 use super::sample::Example;
 use crate::tensors::{Planes, Shape, Tensors};
 use base::parallel::{self, Stop, Stopped};
@@ -97,7 +97,7 @@ impl Encoder {
     /// Takes what is needed of a board, so that the board is free to change afterwards.
     pub fn copy_of(&self, board: &Board) -> Result<Input<'static>, Inexpressible> {
         self.admit_rules(board.rules())?;
-        let past = self.planes.history_of(board).map(|history| Box::new(history.past()));
+        let past = self.planes.past_of(board);
         Ok(Input::Board(Box::new(Snapshot { position: *board.position(), past })))
     }
 
@@ -108,8 +108,8 @@ impl Encoder {
 
     /// Overwrites one row with a board as either side sees it.
     pub fn write_board(&self, row: Planes, board: &Board, viewer: Color) {
-        let past = self.planes.history_of(board).as_ref().map(History::past);
-        self.planes.write(row, &self.rules, board.position(), viewer, past.as_ref());
+        let past = self.planes.past_of(board);
+        self.planes.write(row, &self.rules, board.position(), viewer, past.as_deref());
     }
 
     /// Overwrites the next row of `out` with a position and its legal actions. With no `past`, it is

@@ -52,7 +52,7 @@ pub fn pettingzoo() -> Slots {
 }
 
 /// The moves of a queen and of a knight on an empty board, each by rising target.
-fn lines_and_jumps(from: Square) -> (Vec<Move>, Vec<Move>) {
+fn lines_and_jumps(from: Square) -> [Vec<Move>; 2] {
     let gaps = |to: Square| (from.file().abs_diff(to.file()), from.rank().abs_diff(to.rank()));
     let moves = |fits: fn(u8, u8) -> bool| {
         let targets = Size::FULL
@@ -61,10 +61,10 @@ fn lines_and_jumps(from: Square) -> (Vec<Move>, Vec<Move>) {
             .filter(|&to| to != from && fits(gaps(to).0, gaps(to).1));
         targets.map(|to| Move::new(from, to, None)).collect()
     };
-    (
+    [
         moves(|files, ranks| files == ranks || files * ranks == 0),
         moves(|files, ranks| files * ranks == 2),
-    )
+    ]
 }
 
 /// Promotions from one rank: by file, then by sideways step, then by letter.
@@ -76,25 +76,20 @@ fn promotions(rank: u8, forward: i8, sideways: [i8; 3], letters: &[Letter]) -> V
     moves.collect()
 }
 
-fn plain_moves() -> Vec<Move> {
-    Size::FULL
-        .squares()
-        .into_iter()
-        .map(lines_and_jumps)
-        .flat_map(|(lines, jumps)| [lines, jumps])
-        .flatten()
-        .collect()
+/// For each square in turn: its moves of a queen, and then those of a knight.
+fn plain_groups() -> impl Iterator<Item = Vec<Move>> {
+    Size::FULL.squares().into_iter().flat_map(lines_and_jumps)
 }
 
 pub fn lc0() -> Slots {
-    let mut moves = plain_moves();
+    let mut moves = Vec::from_iter(plain_groups().flatten());
     moves.sort_by_key(|mv| (mv.from.index(), mv.to.index()));
     moves.extend(promotions(6, 1, [-1, 0, 1], &[QUEEN, ROOK, BISHOP]));
     moves.into_iter().map(Some).collect()
 }
 
 pub fn searchless() -> Slots {
-    let mut moves = plain_moves();
+    let mut moves = Vec::from_iter(plain_groups().flatten());
     for (rank, forward) in [(1, -1), (6, 1)] {
         moves.extend(promotions(rank, forward, [0, -1, 1], &[QUEEN, ROOK, BISHOP, KNIGHT]));
     }
@@ -102,12 +97,7 @@ pub fn searchless() -> Slots {
 }
 
 pub fn maia2() -> Slots {
-    let groups = Size::FULL
-        .squares()
-        .into_iter()
-        .map(lines_and_jumps)
-        .flat_map(|(lines, jumps)| [lines, jumps]);
-    let plain = groups.flat_map(|moves| moves.into_iter().rev());
+    let plain = plain_groups().flat_map(|moves| moves.into_iter().rev());
     plain.chain(promotions(6, 1, [0, -1, 1], &[QUEEN, ROOK, BISHOP, KNIGHT])).map(Some).collect()
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::actions::ActionLayout;
-use base::rng::{Rng, mix};
+use base::rng::{Rng, fraction, mix};
 use chess::{Color, Move, Position, Rules, Square, Wing};
 
 /// Sets these draws apart from those of the shuffle, which has the same seed.
@@ -75,10 +75,8 @@ impl Mirror {
     /// It goes by the row's `id`, and so not by threads, workers, the shuffle or what was skipped.
     #[inline]
     pub(super) fn flips(&self, id: u64, rules: &Rules, position: &Position) -> bool {
-        let draw = || (Rng::stream(self.seed ^ SALT, id).next_u64() >> 11) as f64;
-        self.chance > 0.0
-            && draw() < self.chance * (1u64 << 53) as f64
-            && has_image(rules, position)
+        let draw = || fraction(Rng::stream(self.seed ^ SALT, id).next_u64());
+        self.chance > 0.0 && draw() < self.chance && has_image(rules, position)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Chess as tensors: planes, action layouts, training batches, self-play and search.
 //!
-//! An [`Encoder`] is some rules with a choice of layouts, and the gate to all the rest.
+//! An [`Encoder`] is some rules with a choice of layouts, which everything else here takes.
 
 mod actions;
 mod dealer;

@@ -13,7 +13,7 @@ use pgn::{Games, Scan, ScanError};
 
 pub struct MoveSampler {
     pub choice: Choice,
-    pub encoder: Encoder,
+    encoder: Encoder,
     /// With one, only its share of the positions is taken.
     dealer: Option<Dealer<Sample>>,
     waiting: VecDeque<Played>,

@@ -73,12 +73,12 @@ pub type Rows = Result<Vec<Row>, String>;
 /// The first move of a line, of a list as a program prints it, or of numbered movetext.
 fn first_move(text: &[u8]) -> Option<&[u8]> {
     let words = text.split(|byte| byte.is_ascii_whitespace() || b"[]\"',;".contains(byte));
-    let unnumbered = words.map(|word| {
+    let mut unnumbered = words.map(|word| {
         let digits = word.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let dots = word[digits..].iter().take_while(|&&byte| byte == b'.').count();
         if dots > 0 { &word[digits + dots..] } else { word }
     });
-    unnumbered.into_iter().find(|word| !word.is_empty())
+    unnumbered.find(|word| !word.is_empty())
 }
 
 fn fault(cause: impl ToString) -> PositionFault {
@@ -157,10 +157,9 @@ impl Targets {
             }
         }
         let past = match given {
-            Given::Board(board) => self.encoder.planes.history_of(board),
+            Given::Board(board) => self.encoder.planes.past_of(board),
             Given::Fen(..) => None,
         };
-        let past = past.map(|history| Box::new(history.past()));
         // Made first, the box is filled in place.
         let row = Box::new_uninit();
         Ok(Box::write(row, RowData { number, action, extras, position: *position, past }))
@@ -217,7 +216,7 @@ impl Targets {
 
 impl Subject for Targets {
     type Job = PositionJob;
-    /// All the rows of a job at once, for the taking.
+    /// All the rows of a job at once. The collector moves them out of the cell.
     type Record<'a> = Cell<Option<Rows>>;
     type Fault = BadRow;
 

@@ -104,7 +104,7 @@ impl Walk for Walker {
         }
         leaf.legal.clear();
         let mover = position.turn();
-        let plain = actions.plain(position.turn());
+        let plain = actions.plain(mover);
         leaf.legal.extend(self.plays.iter().map(|&play| match play.kind {
             PlayKind::Plain => plain[play.from.index()][play.to.index()],
             _ => actions.index(mover, play),

@@ -1,5 +1,5 @@
-//! Many trees, each of which gives its leaves to a batch. No tree knows of another, which is why
-//! neither threads nor company change its result.
+//! Many trees, each of which gives its leaves to a batch. The trees are independent, so a
+//! tree's result depends neither on the threads nor on the other trees.
 
 use super::node::Proof;
 use super::policy::policy;
@@ -202,12 +202,11 @@ impl<W: Walk> Forest<W> {
     /// Plays each tree's action, if it has one, and keeps what lies below. They must be legal.
     pub fn advance(&mut self, actions: &[Option<u16>]) {
         let jobs = self.searchers.chunks_mut(TREES_PER_JOB).zip(actions.chunks(TREES_PER_JOB));
-        parallel::map(self.settings.threads, &Stop::never(), jobs, |(job, actions)| {
+        parallel::map_all(self.settings.threads, jobs, |(job, actions)| {
             for (searcher, action) in job.iter_mut().zip(actions) {
                 action.iter().for_each(|&action| searcher.advance(action));
             }
-        })
-        .expect("nothing stops this work");
+        });
     }
 
     /// The trees, as JSON.

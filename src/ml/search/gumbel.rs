@@ -24,13 +24,9 @@ fn logit(child: &Node) -> f64 {
     if child.prior > 0.0 { f64::from(child.prior).ln() } else { LEAST_LOGIT }
 }
 
-fn is_untried(child: &Node) -> bool {
-    child.visits == 0 && child.proof == Proof::Open
-}
-
 /// The evaluator's own value of a node, which its untried children still hold.
 fn estimate(children: &[Node]) -> Option<f32> {
-    children.iter().find(|child| is_untried(child)).map(|child| -child.value)
+    children.iter().find(|child| !child.is_tried()).map(|child| -child.value)
 }
 
 /// The Q of an action that has been tried. Replies that are proved to lose do not count in it.
@@ -52,7 +48,7 @@ pub fn completed_q(tree: &Tree, parent: usize) -> impl Iterator<Item = f32> {
     let mut prior = f64::MIN_POSITIVE;
     let mut weighed = 0.0;
     for (index, child) in children.clone().zip(tree.children(parent)) {
-        if !is_untried(child) && !child.is_refuted() {
+        if child.is_tried() && !child.is_refuted() {
             let weight = f64::from(child.prior.max(f32::MIN_POSITIVE));
             visits += f64::from(child.visits);
             prior += weight;
@@ -61,7 +57,7 @@ pub fn completed_q(tree: &Tree, parent: usize) -> impl Iterator<Item = f32> {
     }
     let own = f64::from(estimate(tree.children(parent)).unwrap_or(0.0));
     let mixed = ((own + visits * weighed / prior) / (1.0 + visits)) as f32;
-    children.map(move |at| if is_untried(&tree.nodes[at]) { mixed } else { tried_q(tree, at) })
+    children.map(move |at| if tree.nodes[at].is_tried() { tried_q(tree, at) } else { mixed })
 }
 
 /// Overwrites `logits` with those of a node's improved policy: −∞ where a proof rules an action out.

@@ -94,6 +94,11 @@ impl Node {
         if self.form == Children::Edges { 0..0 } else { self.span() }
     }
 
+    /// Whether its action has been visited or proved.
+    pub fn is_tried(&self) -> bool {
+        self.visits > 0 || self.proof != Proof::Open
+    }
+
     /// Whether its action is proved to lose.
     pub fn is_refuted(&self) -> bool {
         matches!(self.proof, Proof::Win(_))

@@ -26,10 +26,6 @@ pub struct Variation {
     pub wins_next: bool,
 }
 
-fn is_tried(child: &Node) -> bool {
-    child.visits > 0 || child.proof != Proof::Open
-}
-
 impl<W: Walk> Searcher<W> {
     /// The action to play, given the root's `policy`.
     pub fn choice(&self, policy: &[(u16, u64)]) -> Option<u16> {
@@ -57,7 +53,7 @@ impl<W: Walk> Searcher<W> {
             (Statistic::Q, Some(_)) => write(&mut completed_q(&self.tree, 0)),
             (Statistic::Q, None) => {
                 let assumed = self.tree.statistics(0).value;
-                let q = |child: &Node| if is_tried(child) { -child.value } else { assumed };
+                let q = |child: &Node| if child.is_tried() { -child.value } else { assumed };
                 write(&mut children.iter().map(q));
             }
             (Statistic::Policy, Some(_)) => {
@@ -82,7 +78,7 @@ impl<W: Walk> Searcher<W> {
         while let Some(at) = next {
             variation.actions.push(nodes[at].action);
             variation.wins_next = nodes[at].proof == Proof::Win(1);
-            let tried = nodes[at].children().filter(|&child| is_tried(&nodes[child]));
+            let tried = nodes[at].children().filter(|&child| nodes[child].is_tried());
             let best = nodes[at].children().map(|child| rank(&nodes[child])).max();
             next = tried
                 .filter(|&child| Some(rank(&nodes[child])) == best)

@@ -74,6 +74,11 @@ impl PlaneLayout {
         Some(History::of(self.style()?, board))
     }
 
+    /// What the layout shows of a board's earlier positions, if anything.
+    pub fn past_of(self, board: &Board) -> Option<Box<Past>> {
+        self.history_of(board).map(|history| Box::new(history.past()))
+    }
+
     /// Overwrites one row. With no `past`, the position is the start of a game.
     #[inline]
     pub fn write(

@@ -1,7 +1,7 @@
 //! The inputs of Maia-2 and Maia-3.
 
 use super::history::{FRAMES, Past};
-use super::pieces::rights;
+use super::pieces::write_rights;
 use super::placement::Placement;
 use chess::{Color, Position};
 
@@ -14,13 +14,7 @@ pub fn maia2(position: &Position, viewer: Color, planes: &mut [[u8; 64]; MAIA2_P
     Placement::of(position).write(viewer, planes);
     // This says that White is to move, and the viewer is shown as White.
     planes[12] = [(position.turn() == viewer).into(); 64];
-    for (plane, right) in planes[13..].iter_mut().zip(rights(position, viewer)) {
-        *plane = [right; 64];
-    }
-    planes[17] = [0; 64];
-    if let Some(square) = position.en_passant() {
-        planes[17][usize::from(viewer.rank(square.rank()) * 8 + square.file())] = 1;
-    }
+    write_rights(position, viewer, &mut planes[13..]);
 }
 
 /// With no `past`, the position is the start of a game.

@@ -3,7 +3,7 @@
 use super::placement::Placement;
 use chess::{Color, Position, Rules, Size, Square, Wing};
 
-pub const SIMPLE_PLANES: usize = 19;
+const SIMPLE_PLANES: usize = 19;
 /// Four castling rights, en passant, the turn and the halfmove clock.
 const STATE_PLANES: usize = 7;
 
@@ -30,16 +30,22 @@ fn cell(size: Size, viewer: Color, square: Square) -> usize {
     usize::from(size.rank(viewer, square.rank()) * size.files() + square.file())
 }
 
+/// Overwrites five planes of standard chess: the [`rights`], and then en passant.
+#[inline]
+pub fn write_rights(position: &Position, viewer: Color, planes: &mut [[u8; 64]]) {
+    for (plane, right) in planes.iter_mut().zip(rights(position, viewer)) {
+        *plane = [right; 64];
+    }
+    planes[4] = [0; 64];
+    if let Some(square) = position.en_passant() {
+        planes[4][cell(Size::FULL, viewer, square)] = 1;
+    }
+}
+
 /// As [`write`] for standard chess, but quicker.
 pub fn simple(position: &Position, viewer: Color, planes: &mut [[u8; 64]; SIMPLE_PLANES]) {
     Placement::of(position).write(viewer, planes);
-    for (plane, right) in planes[12..].iter_mut().zip(rights(position, viewer)) {
-        *plane = [right; 64];
-    }
-    planes[16] = [0; 64];
-    if let Some(square) = position.en_passant() {
-        planes[16][cell(Size::FULL, viewer, square)] = 1;
-    }
+    write_rights(position, viewer, &mut planes[12..17]);
     planes[17] = [(position.turn() == Color::Black).into(); 64];
     planes[18] = [position.halfmove_clock().min(255) as u8; 64];
 }
