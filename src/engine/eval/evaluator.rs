@@ -78,14 +78,14 @@ impl Evaluator {
         } else {
             us.score - them.score + weights.tempo[0]
         };
-        let fullness = match laws.drops && laws.pocket_captures {
+        let phase = match laws.drops && laws.pocket_captures {
             true => 128,
             false => (128 * (us.force + them.force) / self.full_force).min(128),
         };
-        let score = lead.blend(fullness);
+        let score = lead.blend(phase);
         let score = match score > 0 {
-            true => self.winnable(position, turn, score, fullness, [us, them]),
-            false => -self.winnable(position, !turn, -score, fullness, [them, us]),
+            true => self.winnable(position, turn, score, phase, [us, them]),
+            false => -self.winnable(position, !turn, -score, phase, [them, us]),
         };
         score.clamp(-MOST, MOST)
     }
@@ -97,7 +97,7 @@ impl Evaluator {
         position: &Position,
         color: Color,
         lead: i32,
-        fullness: i32,
+        phase: i32,
         sides: [Total; 2],
     ) -> i32 {
         let [us, them] = sides;
@@ -113,7 +113,7 @@ impl Evaluator {
                 true => chances.percent(weights.other_shade[usize::from(is_alone)]),
                 false => chances,
             };
-            lead * share.blend(fullness).clamp(0, 100) / 100
+            lead * share.blend(phase).clamp(0, 100) / 100
         } else if them.force == 0 && self.has_only_two_knights(position, color) {
             lead / 32
         } else if them.force < us.force

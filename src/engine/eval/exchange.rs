@@ -22,7 +22,8 @@ impl Evaluator {
         gain
     }
 
-    /// Whether the play gains at least `least`, if both sides go on taking while it pays.
+    /// Static exchange evaluation: whether the play gains at least `least`, if both sides go on
+    /// taking while it pays.
     pub(crate) fn gains_at_least(&self, position: &Position, play: Play, least: i32) -> bool {
         let rules = self.rules();
         let us = position.turn();

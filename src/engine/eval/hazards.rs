@@ -45,13 +45,13 @@ impl Evaluator {
 
     /// The centipawns that a quiet play seems to gain, by a better or a safer place.
     #[inline]
-    pub(crate) fn promise(&self, position: &Position, play: Play, hazards: &Hazards) -> i32 {
+    pub(crate) fn quiet_gain(&self, position: &Position, play: Play, hazards: &Hazards) -> i32 {
         let mover = position.piece_at(play.from).filter(|_| play.kind == PlayKind::Plain);
         let Some(profile) = mover.map(|piece| self.profile(piece)) else { return 0 };
         let worth = |at: Square| {
             let is_lost = hazards.0[profile.tier % 4].contains(at);
             let risk = 8 * i32::from(is_lost) + i32::from(hazards.covers(at));
-            profile.standing[at.index()].scores()[0] - profile.value * risk / 8
+            profile.piece_square[at.index()].scores()[0] - profile.value * risk / 8
         };
         worth(play.to) - worth(play.from)
     }

@@ -21,17 +21,17 @@ impl Terms<'_> {
         them: &Side<W>,
     ) -> Pair {
         let weights = &self.known.weights;
-        let court = &self.known.courts[color as usize][king.index()];
+        let area = &self.known.king_areas[color as usize][king.index()];
         let may_castle = |wing| self.position.castling_right(color, wing).is_some();
         let mut score = weights.castling[0] * Wing::ALL.into_iter().any(may_castle);
         if (us.pawns | them.pawns).is_empty() {
             return score;
         }
-        for (ranks, squares) in court.ahead.into_iter().enumerate() {
+        for (ranks, squares) in area.ahead.into_iter().enumerate() {
             score += weights.shelter[ranks] * (us.pawns & squares.cast()).len()
                 + weights.storm[ranks] * (them.pawns & squares.cast()).len();
         }
-        for file in court.files {
+        for file in area.files {
             let is_bare = (us.pawns & file.cast()).is_empty();
             score += weights.bare_file[0] * is_bare
                 + weights.bare_file[1] * (is_bare && (them.pawns & file.cast()).is_empty());
@@ -52,11 +52,11 @@ impl Terms<'_> {
         let weights = &known.weights;
         let laws = rules.laws();
         let Some(king) = them.king.filter(|_| laws.checks) else { return Pair::default() };
-        let ring = known.courts[!color as usize][king.index()].ring.cast();
+        let ring = known.king_areas[!color as usize][king.index()].ring.cast();
         let occupied = us.pieces | them.pieces;
         let weak = us.attacks & !them.cheap_guards();
         let flights = them.king_attacks & !them.pieces & !us.guards();
-        let mut danger = us.menace
+        let mut danger = us.king_danger
             + weights.exposure[0] * (us.pawn_attacks & them.zone).len()
             + weights.exposure[1] * (weak & them.zone).len()
             + weights.exposure[2] * flights.len()

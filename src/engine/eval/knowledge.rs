@@ -8,7 +8,7 @@ use super::weights::Weights;
 
 /// The surroundings of a king on one square.
 #[derive(Clone, Copy, Default)]
-pub struct Court {
+pub struct KingArea {
     /// Its square and those around it.
     pub ring: SquareSet,
     /// The ring of the nearest square that is not on an edge.
@@ -27,7 +27,7 @@ pub struct Knowledge {
     pub files: BySquare<SquareSet>,
     pub neighbour_files: BySquare<SquareSet>,
     /// These go by colour.
-    pub courts: Box<[BySquare<Court>; 2]>,
+    pub king_areas: Box<[BySquare<KingArea>; 2]>,
     pub far_halves: [SquareSet; 2],
     /// The middle half of the files.
     pub middle: SquareSet,
@@ -46,7 +46,7 @@ impl Knowledge {
             distances: vec![[0; 128]; 128],
             files: [SquareSet::EMPTY; 128],
             neighbour_files: [SquareSet::EMPTY; 128],
-            courts: Box::new([[Court::default(); 128]; 2]),
+            king_areas: Box::new([[KingArea::default(); 128]; 2]),
             far_halves: [far_half(Color::Black), far_half(Color::White)],
             middle: such(&|at| 2 * (2 * at.file()).abs_diff(size.files() - 1) < size.files()),
         };
@@ -65,13 +65,14 @@ impl Knowledge {
                 known.distances[index][other.index()] = at.distance_to(other);
             }
             let inner = |line: u8, lines: u8| line.min(lines.saturating_sub(2)).max(1);
-            let (file, rank) = (inner(at.file(), size.files()), inner(at.rank(), size.ranks()));
+            let file = inner(at.file(), size.files());
+            let rank = inner(at.rank(), size.ranks());
             let files = [file - 1, file, file + 1].map(|file| such(&|other| other.file() == file));
             let flank = files[0] | files[1] | files[2];
             for color in Color::ALL {
                 let from = size.rank(color, at.rank());
                 let ahead = |ranks| such(&|other| size.rank(color, other.rank()) == from + ranks);
-                known.courts[color as usize][index] = Court {
+                known.king_areas[color as usize][index] = KingArea {
                     ring: rules.around(at) | at.set(),
                     zone: flank & such(&|other| other.rank().abs_diff(rank) <= 1),
                     files,

@@ -2,13 +2,13 @@
 
 use std::ops::{Add, AddAssign, Div, Mul, Sub};
 
-/// A score while the board is full, and one for when it is empty. They share a word, so that one
+/// A tapered score: one for a full board and one for an empty one. They share a word, so that one
 /// instruction adds or multiplies both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pair(i64);
 
 impl Pair {
-    /// Of the two scores.
+    /// Packs the two scores.
     #[inline(always)]
     pub const fn new(full: i32, empty: i32) -> Self {
         Self(full as i64 + ((empty as i64) << 32))
@@ -34,16 +34,17 @@ impl Pair {
         self.map(|score| (f64::from(score) * factor).round() as i32)
     }
 
-    /// The score for a board that is so many 128ths full.
+    /// The score in a `phase` from 0, an empty board, to 128, a full one.
     #[inline(always)]
-    pub(super) fn blend(self, fullness: i32) -> i32 {
+    pub(super) fn blend(self, phase: i32) -> i32 {
         let [full, empty] = self.scores();
-        (full * fullness + empty * (128 - fullness)) / 128
+        (full * phase + empty * (128 - phase)) / 128
     }
 
     #[inline(always)]
     pub(super) fn percent(self, share: Self) -> Self {
-        let ([full, empty], shares) = (self.scores(), share.scores());
+        let [full, empty] = self.scores();
+        let shares = share.scores();
         Self::new(full * shares[0] / 100, empty * shares[1] / 100)
     }
 }

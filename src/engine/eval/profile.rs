@@ -25,8 +25,8 @@ pub struct Profile {
     /// In centipawns, for exchanges.
     pub value: i32,
     pub in_pocket: Pair,
-    /// Its value and its place.
-    pub standing: BySquare<Pair>,
+    /// Its value, plus the bonus for each square.
+    pub piece_square: BySquare<Pair>,
     /// By the number of its moves.
     pub mobility: [Pair; 32],
     /// By the number of pawns on the board.
@@ -39,14 +39,14 @@ pub struct Profile {
     /// Its steps to the goal, if it counts there.
     pub to_goal: Option<BySquare<u8>>,
     /// Empty unless it is a pawn.
-    pub march: Vec<March>,
+    pub fronts: Vec<PawnFront>,
     /// The percentage of a passed pawn's bonus that its promotion is worth.
-    pub promise: i32,
+    pub promotion_share: i32,
 }
 
 /// What lies ahead of a pawn on one square.
 #[derive(Clone, Copy, Default)]
-pub struct March {
+pub struct PawnFront {
     pub attacks: SquareSet,
     /// The squares that it can come to without a capture.
     pub path: SquareSet,
@@ -85,7 +85,7 @@ impl Profile {
             tier: TIERS.iter().filter(|&&least| pawns >= least).count(),
             value: (100.0 * value) as i32,
             in_pocket: material + material.percent(weights.pocket[0]) + weights.pocket[1],
-            standing: [material; 128],
+            piece_square: [material; 128],
             mobility: from_fn(|moves| {
                 weights.mobility[row].scaled((moves as f64 / usual_moves).sqrt() - 1.0)
                     + weights.cramp[row].scaled(0.6_f64.powi(moves as i32))
@@ -98,8 +98,8 @@ impl Profile {
             escort: from_fn(|distance| weights.escort[row].scaled(nearness(distance))),
             sources: [SquareSet::EMPTY; 128],
             to_goal: None,
-            march: Vec::new(),
-            promise: 0,
+            fronts: Vec::new(),
+            promotion_share: 0,
         };
         for from in rules.home(piece) {
             // Both sides have the same table, even where their armies differ.
@@ -107,7 +107,7 @@ impl Profile {
             let starts = |(at, piece): (Square, Piece)| start.piece_at(at) == Some(piece);
             let unmoved = weights.at_start[row] * (starts((from, piece)) || starts(image));
             let place = place(rules, weights, piece, role, from) + unmoved;
-            profile.standing[from.index()] += place * has_place;
+            profile.piece_square[from.index()] += place * has_place;
             for to in Sight::new(rules, piece, from).range(MoveType::Attack) {
                 profile.sources[to.index()] |= from.set();
             }
@@ -117,10 +117,10 @@ impl Profile {
             profile.to_goal = Some(steps_to(rules, piece, goal));
         }
         if role == Role::Pawn {
-            profile.march = marches(rules, piece);
+            profile.fronts = pawn_fronts(rules, piece);
             let choices = rules.promotions_of(piece.color()).iter();
             let best = choices.map(|&letter| worth(rules.kind(letter), size)).fold(pawns, f64::max);
-            profile.promise = (100.0 * ((best - pawns) / USUAL_PROMOTION).min(1.5)) as i32;
+            profile.promotion_share = (100.0 * ((best - pawns) / USUAL_PROMOTION).min(1.5)) as i32;
         }
         profile
     }
@@ -169,13 +169,13 @@ fn steps_to(rules: &Rules, piece: Piece, goal: SquareSet) -> BySquare<u8> {
     steps
 }
 
-fn marches(rules: &Rules, pawn: Piece) -> Vec<March> {
+fn pawn_fronts(rules: &Rules, pawn: Piece) -> Vec<PawnFront> {
     let size = rules.size();
     let color = pawn.color();
     let zone = rules.promotion_zone(color);
     let steps = steps_to(rules, pawn, zone);
     let rival = pawn.letter().of(!color);
-    let mut marches = vec![March::default(); 128];
+    let mut fronts = vec![PawnFront::default(); 128];
     for from in size.squares() {
         let (moves, attacks) = open_targets(rules, pawn, from);
         let mut path = SquareSet::EMPTY;
@@ -189,7 +189,7 @@ fn marches(rules: &Rules, pawn: Piece) -> Vec<March> {
         let rank = i32::from(size.rank(color, from.rank()));
         let next = moves.into_iter().min_by_key(|to| (from.distance_to(*to), steps[to.index()]));
         let step: SquareSet = next.into_iter().collect();
-        marches[from.index()] = March {
+        fronts[from.index()] = PawnFront {
             attacks,
             path: path & !from.set(),
             span: way.union_of(|at| open_targets(rules, pawn, at).1),
@@ -201,5 +201,5 @@ fn marches(rules: &Rules, pawn: Piece) -> Vec<March> {
             advance: 64 * rank.pow(2) / i32::from(size.ranks() - 1).pow(2),
         };
     }
-    marches
+    fronts
 }

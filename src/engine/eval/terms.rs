@@ -42,7 +42,7 @@ pub struct Side<W> {
     pub tier_attacks: [Bitboard<W>; 4],
     pub checks: [Bitboard<W>; 4],
     /// The danger that it brings to the other king.
-    pub menace: Pair,
+    pub king_danger: Pair,
 }
 
 impl<W: Word> Side<W> {
@@ -107,9 +107,9 @@ impl Terms<'_> {
             ..Side::default()
         };
         for at in side.pawns {
-            if let Some((_, march)) = self.pawn(at) {
-                side.add_attacks(march.attacks.cast());
-                side.pawn_span |= march.span.cast();
+            if let Some((_, front)) = self.pawn(at) {
+                side.add_attacks(front.attacks.cast());
+                side.pawn_span |= front.span.cast();
             }
         }
         side.pawn_attacks = side.attacks;
@@ -118,9 +118,10 @@ impl Terms<'_> {
             && let Some(king) = position.piece_at(at)
         {
             let profile = known.profile(king);
-            side.zone = known.courts[color as usize][at.index()].zone.cast();
+            side.zone = known.king_areas[color as usize][at.index()].zone.cast();
             side.king_attacks = lookup.targets(king, at, position.occupied().cast()).1;
-            side.total.score = profile.standing[at.index()] + self.file(profile.role, color, at);
+            side.total.score =
+                profile.piece_square[at.index()] + self.file(profile.role, color, at);
         }
         side
     }
@@ -144,7 +145,7 @@ impl Terms<'_> {
         us: &Side<W>,
         them: &Side<W>,
     ) -> Pair {
-        let mut score = profile.standing[at.index()];
+        let mut score = profile.piece_square[at.index()];
         if let Some(king) = them.king {
             score += profile.approach[usize::from(self.known.distance(king, at))];
         }
@@ -175,7 +176,8 @@ impl Terms<'_> {
         for at in us.pieces & !us.pawns & !position.kings(color).cast() {
             let Some(piece) = position.piece_at(at) else { continue };
             let profile = known.profile(piece);
-            let (row, tier) = (profile.role as usize, profile.tier % 4);
+            let row = profile.role as usize;
+            let tier = profile.tier % 4;
             let (moves, attacks) = lookup.targets(piece, at, occupied);
             let reach = moves & !occupied | attacks & them.pieces;
             let safe = (reach | attacks & moves & !us.pawns) & !them.pawn_attacks;
@@ -199,7 +201,7 @@ impl Terms<'_> {
             }
             let Some(king) = them.king else { continue };
             let hits = (attacks & them.zone).len();
-            us.menace += weights.attacker[row] * (hits > 0) + weights.exposure[0] * hits;
+            us.king_danger += weights.attacker[row] * (hits > 0) + weights.exposure[0] * hits;
             let sources = profile.sources[king.index()].cast();
             if (reach & sources).any() {
                 // The other side's piece goes the same ways backwards.
@@ -211,7 +213,7 @@ impl Terms<'_> {
                 match (profile.role == Role::Hopper, between) {
                     (false, 1) => {
                         score += weights.aimed[0];
-                        us.menace += weights.exposure[8];
+                        us.king_danger += weights.exposure[8];
                     }
                     (true, 0) => score += weights.aimed[1],
                     (true, 2) => score += weights.aimed[2],

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use chess::{Play, Position};
 
-use super::history::Arrival;
+use super::history::PieceTo;
 use super::node::{Halt, Node, Outlook, Searcher, Window};
 use super::order::{Candidate, Moves, is_quiet};
 use super::score::{INFINITE, LEAST_WIN, MAX_PLY, WIN, is_decisive};
@@ -15,10 +15,10 @@ use super::table::{Bound, Found};
 static LOGARITHMS: LazyLock<[i32; 64]> =
     LazyLock::new(|| std::array::from_fn(|n| (21.0 * (n.max(1) as f64).ln()) as i32));
 
-/// The plies by which a move is searched less, for its place in the order and its record.
-pub fn lateness(depth: i32, count: i32, record: i32) -> i32 {
+/// The plies by which a move is searched less, for its place in the order and its history.
+pub fn late_reduction(depth: i32, count: i32, history: i32) -> i32 {
     let product = LOGARITHMS[depth.min(63) as usize] * LOGARITHMS[count.min(63) as usize];
-    (product + 800 - record / 8) / 1024
+    (product + 800 - history / 8) / 1024
 }
 
 fn bonus(depth: i32) -> i32 {
@@ -36,24 +36,24 @@ impl Searcher<'_> {
             return Ok(score);
         }
         let is_principal = window.is_open();
-        // No win from here is quicker than one that is known.
+        // Mate distance pruning.
         window.alpha = window.alpha.max(ply as i32 - WIN);
         window.beta = window.beta.min(WIN - ply as i32);
         if window.alpha >= window.beta {
             return Ok(window.alpha);
         }
         let key = self.path.frames[ply].key;
-        let is_whole = !node.is_retrial;
         let found = self.table.get(key, ply);
-        if let Some(found) = found.filter(|_| !is_principal && is_whole)
+        if let Some(found) = found.filter(|_| !is_principal && !node.is_verification)
             && found.depth >= node.depth
             && found.settles(window.beta)
             && !self.is_draw_near(position)
         {
             let play = found.play;
             if found.score >= window.beta && play != Play::PASS && is_quiet(position, play) {
-                let (arrival, context) = (Arrival::of(position, play), self.path.context(ply));
-                self.history.reward_quiet(play, arrival, context, bonus(node.depth));
+                let piece_to = PieceTo::of(position, play);
+                let context = self.path.context(ply);
+                self.history.reward_quiet(play, piece_to, context, bonus(node.depth));
             }
             return Ok(found.score);
         }
@@ -74,12 +74,12 @@ impl Searcher<'_> {
             node.reduction = 0;
         }
         if !is_principal
-            && is_whole
+            && !node.is_verification
             && let Some(score) = self.cut_early(node, window.beta, outlook)?
         {
             return Ok(score);
         }
-        // With no move to try first, a shallower search finds one.
+        // Internal iterative reduction: with no hash move, a shallower search finds one.
         if self.techniques.reductions
             && node.depth >= 4
             && found.is_none_or(|found| found.play == Play::PASS)
@@ -91,7 +91,7 @@ impl Searcher<'_> {
         let result = self.search_moves(node, window, outlook, &mut moves);
         self.moves[ply] = moves;
         let (score, play) = result?;
-        if is_whole {
+        if !node.is_verification {
             let bound = window.bound(score);
             if bound == Bound::Upper && node.expects_cut {
                 self.reward_last(ply, bonus(node.depth));
@@ -124,7 +124,7 @@ impl Searcher<'_> {
                 return Ok(Some((eval + beta) / 2));
             }
             if depth <= 2 && eval + 200 + 200 * depth < beta {
-                let score = self.quiesce(position, ply, 0, Window::at(beta))?;
+                let score = self.quiesce(position, ply, 0, Window::null(beta))?;
                 if score < beta {
                     return Ok(Some(score));
                 }
@@ -137,12 +137,12 @@ impl Searcher<'_> {
             let depth = depth - 4 - depth / 4 - ((eval - beta) / 200).min(3);
             let next = self.make(position, Play::PASS, ply);
             let reply = Node::new(&next, ply + 1, depth, !node.expects_cut);
-            let score = -self.search(reply, Window::at(beta).turned())?;
-            // Where any move may do harm, a deep line is checked by a search with no pass at its top.
+            let score = -self.search(reply, Window::null(beta).negated())?;
+            // In case of zugzwang, a deep cut is verified by a search that does not begin with a pass.
             let is_sure = score >= beta
                 && (depth < 5 || {
-                    let check = Node { depth, is_retrial: true, ..node };
-                    self.search(check, Window::at(beta))? >= beta
+                    let check = Node { depth, is_verification: true, ..node };
+                    self.search(check, Window::null(beta))? >= beta
                 });
             if is_sure {
                 return Ok(Some(if is_decisive(score) { beta } else { score }));
@@ -167,9 +167,9 @@ impl Searcher<'_> {
         }
         let is_principal = window.is_open();
         let context = self.path.context(ply);
-        let remembered = outlook.found.map_or(Play::PASS, |found| found.play);
+        let hash_move = outlook.found.map_or(Play::PASS, |found| found.play);
         let killer = self.path.frames[ply].killer;
-        moves.rank_first(evaluator, self.history, position, [remembered, killer]);
+        moves.rank_first(evaluator, self.history, position, [hash_move, killer]);
         let most_moves = (3 + depth * depth) / (2 - i32::from(outlook.is_improving));
         let mut best = (-INFINITE, Play::PASS);
         let mut only_forcing = false;
@@ -184,8 +184,9 @@ impl Searcher<'_> {
             };
             let play = one.play;
             count += 1;
-            let record = if one.is_quiet { self.history.quiet(position, play, context) } else { 0 };
-            let late = lateness(depth, count, record);
+            let history =
+                if one.is_quiet { self.history.quiet(position, play, context) } else { 0 };
+            let late = late_reduction(depth, count, history);
             if best.0 > -LEAST_WIN && outlook.eval.is_some() {
                 let left = (depth - 1 - late).max(0);
                 let is_hopeless = outlook.eval.is_some_and(|e| e + 90 + 90 * left <= window.alpha);
@@ -198,7 +199,7 @@ impl Searcher<'_> {
                     moves.drop_quiet();
                     continue;
                 }
-                if techniques.late_moves && one.is_quiet && depth <= 4 && record < -2500 * depth {
+                if techniques.late_moves && one.is_quiet && depth <= 4 && history < -2500 * depth {
                     continue;
                 }
                 let hope = |eval| eval + 120 + 100 * depth + evaluator.gain(position, play);
@@ -233,7 +234,7 @@ impl Searcher<'_> {
                 reduction = late
                     + i32::from(node.expects_cut)
                     + i32::from(!outlook.is_improving)
-                    + i32::from(remembered != Play::PASS && !is_quiet(position, remembered))
+                    + i32::from(hash_move != Play::PASS && !is_quiet(position, hash_move))
                     - i32::from(is_principal)
                     - i32::from(gives_check)
                     - i32::from(play == killer || !one.is_quiet);
@@ -241,9 +242,7 @@ impl Searcher<'_> {
             let child = Node::new(&next, ply + 1, new_depth, !is_principal && !node.expects_cut);
             let score = self.search_child(child, window, (count > 1).then_some(reduction))?;
 
-            if score > best.0 {
-                best.0 = score;
-            }
+            best.0 = best.0.max(score);
             if score > window.alpha {
                 best.1 = play;
                 window.alpha = score;
@@ -269,7 +268,7 @@ impl Searcher<'_> {
         reduction: Option<i32>,
     ) -> Result<i32, Halt> {
         if let Some(reduction) = reduction {
-            let narrow = Window::at(window.alpha + 1).turned();
+            let narrow = Window::null(window.alpha + 1).negated();
             let depth = (child.depth - reduction.max(0)).max(1).min(child.depth);
             let mut score = -self.search(
                 Node { depth, expects_cut: true, reduction: child.depth - depth, ..child },
@@ -282,14 +281,14 @@ impl Searcher<'_> {
                 return Ok(score);
             }
         }
-        Ok(-self.search(child, window.turned())?)
+        Ok(-self.search(child, window.negated())?)
     }
 
     /// For the move that led to a node, if it was quiet.
     fn reward_last(&mut self, ply: usize, bonus: i32) {
         let last = &self.path.frames[ply - 1];
         if last.is_quiet {
-            self.history.reward_quiet(last.play, last.arrival, self.path.context(ply - 1), bonus);
+            self.history.reward_quiet(last.play, last.piece_to, self.path.context(ply - 1), bonus);
         }
     }
 
@@ -305,12 +304,8 @@ impl Searcher<'_> {
             if !one.is_quiet {
                 self.history.reward_capture(position, one.play, bonus);
             } else if best.is_quiet {
-                self.history.reward_quiet(
-                    one.play,
-                    Arrival::of(position, one.play),
-                    context,
-                    bonus,
-                );
+                let piece_to = PieceTo::of(position, one.play);
+                self.history.reward_quiet(one.play, piece_to, context, bonus);
             }
         }
     }

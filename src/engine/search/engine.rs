@@ -40,7 +40,7 @@ impl Engine {
         Self::with(megabytes, Weights::USUAL, Techniques::ALL)
     }
 
-    /// One that plays otherwise, to be measured against.
+    /// An engine with other weights or techniques, for tests of strength.
     ///
     /// # Errors
     /// As [`Self::new`].
@@ -54,12 +54,12 @@ impl Engine {
         Ok(Self { weights, techniques, table, history, game: None, must_forget: false })
     }
 
-    /// Has the earlier searches make no difference to the next.
+    /// Makes the next search independent of the earlier ones.
     pub fn forget(&mut self) {
         self.must_forget = true;
     }
 
-    /// Begins a search. One with a limit on depth or nodes owes nothing to those before it.
+    /// Begins a search. One with a limit on depth or nodes is independent of earlier ones.
     pub fn begin(&mut self, request: &Request) -> Thinking {
         let began = Instant::now();
         let rules = request.board.rules();

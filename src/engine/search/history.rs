@@ -12,9 +12,9 @@ const GRAIN: i32 = 128;
 
 /// A piece and the square that it goes to, as a number below 2^14. A pass is 0.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Arrival(u16);
+pub struct PieceTo(u16);
 
-impl Arrival {
+impl PieceTo {
     #[inline]
     pub fn of(position: &Position, play: Play) -> Self {
         let (piece, is_drop) = match play.kind {
@@ -27,7 +27,7 @@ impl Arrival {
 }
 
 /// The moves one and two plies before.
-pub type Context = [Arrival; 2];
+pub type Context = [PieceTo; 2];
 
 /// One table serves every game: each kind of record has a place in it by a hash.
 pub struct History {
@@ -47,29 +47,29 @@ impl History {
 
     /// The records of one subject lie together, and so share the cache.
     #[inline]
-    fn slot(kind: u32, subject: u16, arrival: Arrival) -> usize {
+    fn slot(kind: u32, subject: u16, piece_to: PieceTo) -> usize {
         let start = (kind << 16 | u32::from(subject)).wrapping_mul(0x9E37_79B1) >> 13;
-        (start as usize + usize::from(arrival.0)) % SLOTS
+        (start as usize + usize::from(piece_to.0)) % SLOTS
     }
 
     #[inline]
-    fn quiet_slots(play: Play, arrival: Arrival, context: Context) -> [usize; 3] {
+    fn quiet_slots(play: Play, piece_to: PieceTo, context: Context) -> [usize; 3] {
         [
-            Self::slot(1, play.from.index() as u16, arrival),
-            Self::slot(2, context[0].0, arrival),
-            Self::slot(3, context[1].0, arrival),
+            Self::slot(1, play.from.index() as u16, piece_to),
+            Self::slot(2, context[0].0, piece_to),
+            Self::slot(3, context[1].0, piece_to),
         ]
     }
 
     #[inline]
     fn capture_slot(position: &Position, play: Play) -> usize {
         let victim = position.captured(play).map_or(0, Piece::symbol);
-        Self::slot(4, victim.into(), Arrival::of(position, play))
+        Self::slot(4, victim.into(), PieceTo::of(position, play))
     }
 
     #[inline]
     pub fn quiet(&self, position: &Position, play: Play, context: Context) -> i32 {
-        let slots = Self::quiet_slots(play, Arrival::of(position, play), context);
+        let slots = Self::quiet_slots(play, PieceTo::of(position, play), context);
         slots.into_iter().map(|slot| i32::from(self.records[slot])).sum()
     }
 
@@ -78,8 +78,8 @@ impl History {
         self.records[Self::capture_slot(position, play)].into()
     }
 
-    pub fn reward_quiet(&mut self, play: Play, arrival: Arrival, context: Context, bonus: i32) {
-        for slot in Self::quiet_slots(play, arrival, context) {
+    pub fn reward_quiet(&mut self, play: Play, piece_to: PieceTo, context: Context, bonus: i32) {
+        for slot in Self::quiet_slots(play, piece_to, context) {
             nudge(&mut self.records[slot], bonus);
         }
     }

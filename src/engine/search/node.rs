@@ -5,7 +5,7 @@ use std::time::Instant;
 use base::parallel::Stop;
 use chess::{Play, Position, Rules};
 
-use super::history::{Arrival, History};
+use super::history::{History, PieceTo};
 use super::order::{Moves, is_quiet};
 use super::path::Path;
 use super::score::of_outcome;
@@ -27,13 +27,13 @@ pub struct Window {
 }
 
 impl Window {
-    /// The narrowest, which only asks whether the score is at least `beta`.
-    pub fn at(beta: i32) -> Self {
+    /// The null window, which only asks whether the score is at least `beta`.
+    pub fn null(beta: i32) -> Self {
         Self { alpha: beta - 1, beta }
     }
 
     /// As the other side sees it.
-    pub fn turned(self) -> Self {
+    pub fn negated(self) -> Self {
         Self { alpha: -self.beta, beta: -self.alpha }
     }
 
@@ -61,13 +61,13 @@ pub struct Node<'a> {
     pub reduction: i32,
     /// Whether some move is expected to refute the line.
     pub expects_cut: bool,
-    /// Whether it is searched again, with no pass, to test what a pass has shown.
-    pub is_retrial: bool,
+    /// Whether this is the search, with no pass, that verifies a null move cut.
+    pub is_verification: bool,
 }
 
 impl<'a> Node<'a> {
     pub fn new(position: &'a Position, ply: usize, depth: i32, expects_cut: bool) -> Self {
-        Self { position, ply, depth, reduction: 0, expects_cut, is_retrial: false }
+        Self { position, ply, depth, reduction: 0, expects_cut, is_verification: false }
     }
 }
 
@@ -106,8 +106,8 @@ impl Searcher<'_> {
         let frame = &mut self.path.frames[ply];
         frame.play = play;
         frame.is_quiet = play != Play::PASS && is_quiet(position, play);
-        frame.arrival =
-            if play == Play::PASS { Arrival::default() } else { Arrival::of(position, play) };
+        frame.piece_to =
+            if play == Play::PASS { PieceTo::default() } else { PieceTo::of(position, play) };
         let key = next.key_after(self.rules, position, play, frame.key);
         let frame = &mut self.path.frames[ply + 1];
         frame.key = key;

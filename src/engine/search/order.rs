@@ -5,13 +5,13 @@ use chess::{Play, PlayKind, Position, Rules, Sight, SquareSet};
 use super::history::{Context, History};
 use crate::eval::Evaluator;
 
-const REMEMBERED: i32 = 4 << 24;
+const HASH_MOVE: i32 = 4 << 24;
 const CAPTURE: i32 = 3 << 24;
 const KILLER: i32 = 2 << 24;
 const LOSING_CAPTURE: i32 = -(1 << 24);
 const CHECK_BONUS: i32 = 6000;
-/// What a centipawn that a quiet move seems to gain adds to its record.
-const PROMISE: i32 = 20;
+/// What a centipawn that a quiet move seems to gain adds to its history score.
+const QUIET_GAIN_WEIGHT: i32 = 20;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
@@ -55,11 +55,11 @@ impl Moves {
         evaluator: &Evaluator,
         history: &History,
         position: &Position,
-        [remembered, killer]: [Play; 2],
+        [hash_move, killer]: [Play; 2],
     ) {
         // Most moves are told by their target alone to be none of these.
         let mut is_special = [false; 128];
-        let targets = position.passed().into_iter().chain([remembered.to, killer.to]);
+        let targets = position.passed().into_iter().chain([hash_move.to, killer.to]);
         targets.for_each(|to| is_special[to.index()] = true);
         let mut unranked = 0;
         let legal = &mut self.legal[..];
@@ -69,12 +69,12 @@ impl Moves {
                 && position.piece_at(play.to).is_none()
                 && play.promotion().is_none();
             let is_quiet = is_ordinary || is_quiet(position, play);
-            let priority = if is_ordinary || is_quiet && play != remembered && play != killer {
+            let priority = if is_ordinary || is_quiet && play != hash_move && play != killer {
                 legal[unranked] = play;
                 unranked += 1;
                 continue;
-            } else if play == remembered {
-                REMEMBERED
+            } else if play == hash_move {
+                HASH_MOVE
             } else if is_quiet {
                 KILLER
             } else {
@@ -112,7 +112,7 @@ impl Moves {
             let is_forcing = letter.is_some_and(|letter| forcing[letter.index()].contains(play.to));
             if is_forcing || !only_forcing {
                 let priority = history.quiet(position, play, context)
-                    + PROMISE * evaluator.promise(position, play, &hazards)
+                    + QUIET_GAIN_WEIGHT * evaluator.quiet_gain(position, play, &hazards)
                     + CHECK_BONUS * i32::from(is_forcing);
                 let is_safe = !hazards.covers(play.to);
                 self.waiting.push(Candidate {
@@ -151,7 +151,7 @@ impl Moves {
             if one.is_losing() && self.has_unranked() {
                 return None;
             }
-            let is_unweighed = !one.is_quiet && one.priority != REMEMBERED && !one.is_losing();
+            let is_unweighed = !one.is_quiet && one.priority != HASH_MOVE && !one.is_losing();
             if weighs_exchanges
                 && is_unweighed
                 && !evaluator.gains_at_least(position, one.play, -30)

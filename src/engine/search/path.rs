@@ -2,7 +2,7 @@
 
 use chess::{Board, Play, Position};
 
-use super::history::{Arrival, Context};
+use super::history::{Context, PieceTo};
 use super::score::{MAX_PLY, WIN, of_winner};
 
 /// The earlier positions that a repetition is looked for in.
@@ -19,7 +19,7 @@ pub struct Frame {
     pub eval: Option<i32>,
     /// The move that is being searched here.
     pub play: Play,
-    pub arrival: Arrival,
+    pub piece_to: PieceTo,
     pub is_quiet: bool,
     /// The quiet move that last refuted a line at this ply.
     pub killer: Play,
@@ -39,7 +39,7 @@ impl Path {
             is_check: root.position().is_check(root.rules()),
             eval: None,
             play: Play::PASS,
-            arrival: Arrival::default(),
+            piece_to: PieceTo::default(),
             is_quiet: false,
             killer: Play::PASS,
         };
@@ -50,7 +50,7 @@ impl Path {
     #[inline]
     pub fn context(&self, ply: usize) -> Context {
         [1, 2].map(|back| {
-            ply.checked_sub(back).map_or(Arrival::default(), |at| self.frames[at].arrival)
+            ply.checked_sub(back).map_or(PieceTo::default(), |at| self.frames[at].piece_to)
         })
     }
 

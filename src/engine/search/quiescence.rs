@@ -69,19 +69,19 @@ impl Searcher<'_> {
             return Ok((self.without_moves(position, ply), Play::PASS));
         };
         // A side that is in check, or must capture, cannot rest on its evaluation.
-        let standing =
+        let stand_pat =
             outlook.eval.filter(|_| !laws.must_capture || position.captured(any).is_none());
-        let remembered = outlook.found.map(|found| found.play);
-        let remembered = remembered.filter(|&play| standing.is_none() || !is_quiet(position, play));
-        let first = [remembered.unwrap_or(Play::PASS), Play::PASS];
+        let hash_move = outlook.found.map(|found| found.play);
+        let hash_move = hash_move.filter(|&play| stand_pat.is_none() || !is_quiet(position, play));
+        let first = [hash_move.unwrap_or(Play::PASS), Play::PASS];
         moves.rank_first(evaluator, self.history, position, first);
         // Where a check or a step can win by itself, the first ply tries those too.
         let is_sharp = laws.checks_to_win.is_some() || rules.goal(position.turn()).any();
-        if standing.is_none() || is_sharp && depth == 0 {
+        if stand_pat.is_none() || is_sharp && depth == 0 {
             let context = self.path.context(ply);
-            moves.rank_quiet(evaluator, self.history, position, context, standing.is_some());
+            moves.rank_quiet(evaluator, self.history, position, context, stand_pat.is_some());
         }
-        let mut best = (standing.unwrap_or(-INFINITE), Play::PASS);
+        let mut best = (stand_pat.unwrap_or(-INFINITE), Play::PASS);
         window.alpha = window.alpha.max(best.0);
         let last_target = self.path.frames[ply - 1].play.to;
         // A piece that goes into a pocket is lost by one side and won by the other.
@@ -93,12 +93,13 @@ impl Searcher<'_> {
             let play = one.play;
             if best.0 > -LEAST_WIN {
                 let is_late = -depth >= FREE_CAPTURES || count >= 3;
-                if one.is_losing() || standing.is_none() && one.is_quiet {
+                if one.is_losing() || stand_pat.is_none() && one.is_quiet {
                     break;
                 } else if is_late && play.to != last_target && (!is_sharp || -depth >= 2) {
                     continue;
                 }
-                let hope = standing.map(|eval| eval + 150 + evaluator.gain(position, play) * sides);
+                let hope =
+                    stand_pat.map(|eval| eval + 150 + evaluator.gain(position, play) * sides);
                 if let Some(hope) = hope.filter(|&hope| hope <= window.alpha)
                     && techniques.futility
                     && !is_sharp
@@ -109,7 +110,7 @@ impl Searcher<'_> {
             }
             count += 1;
             let next = self.make(position, play, ply);
-            let score = -self.quiesce(&next, ply + 1, 1 - depth, window.turned())?;
+            let score = -self.quiesce(&next, ply + 1, 1 - depth, window.negated())?;
             best.0 = best.0.max(score);
             if score > window.alpha {
                 best.1 = play;

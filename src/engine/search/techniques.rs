@@ -5,17 +5,17 @@ use chess::{Rules, Worth};
 /// Each can be switched off, to measure what it gains.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Techniques {
-    /// A side that stays ahead even if it passes is not searched in full.
+    /// Null move pruning: a side that stays ahead even if it passes is not searched in full.
     pub null_move: bool,
-    /// Near the leaves, a score that is far from the window ends the search of a node or a move.
+    /// Futility pruning: near the leaves, a score far from the window cuts off a node or a move.
     pub futility: bool,
-    /// Near the leaves, the last quiet moves are left out.
+    /// Late move pruning: near the leaves, the last quiet moves are left out.
     pub late_moves: bool,
-    /// Near the leaves, so are moves that lose material.
+    /// Static exchange pruning: near the leaves, moves that lose material are left out.
     pub exchanges: bool,
-    /// Late moves are searched less deeply at first.
+    /// Late move reductions: late moves are searched less deeply at first.
     pub reductions: bool,
-    /// The evaluation is corrected by what searches have found in like positions.
+    /// Correction history: the evaluation is corrected by what searches found in like positions.
     pub correction: bool,
 }
 

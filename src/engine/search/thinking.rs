@@ -6,7 +6,7 @@ use std::time::Instant;
 use base::rng::Rng;
 use chess::{Board, Play, Position};
 
-use super::alpha_beta::lateness;
+use super::alpha_beta::late_reduction;
 use super::limits::Limits;
 use super::node::{Halt, Node, Searcher, Window};
 use super::order::is_quiet;
@@ -15,7 +15,7 @@ use super::score::{INFINITE, Score, WIN, is_decisive};
 /// Full strength.
 pub const MAX_SKILL: u8 = 20;
 /// The centipawns by which moves are misjudged, over the square of the skill that is lacking.
-const CARELESSNESS: f64 = 0.5;
+const TEMPERATURE_SCALE: f64 = 0.5;
 /// No search goes deeper.
 const MAX_DEPTH: u32 = 100;
 
@@ -53,7 +53,7 @@ pub struct Line {
 }
 
 #[derive(Clone)]
-struct Choice {
+struct RootMove {
     plays: Vec<Play>,
     score: i32,
     depth: u32,
@@ -61,7 +61,7 @@ struct Choice {
     error: i32,
 }
 
-impl Choice {
+impl RootMove {
     fn as_judged(&self) -> i32 {
         if is_decisive(self.score) { self.score } else { self.score + self.error }
     }
@@ -73,7 +73,7 @@ pub struct Thinking {
     pub(super) began: Instant,
     pub(super) nodes: u64,
     /// The best first, as far as they have been told apart.
-    choices: Vec<Choice>,
+    choices: Vec<RootMove>,
     wanted: usize,
     /// The lines that need an exact score.
     exact: usize,
@@ -89,7 +89,7 @@ impl Thinking {
         let Request { board, limits, only, .. } = *request;
         let position = board.position();
         let skill = request.skill.min(MAX_SKILL);
-        let temperature = CARELESSNESS * f64::from(MAX_SKILL - skill).powi(2);
+        let temperature = TEMPERATURE_SCALE * f64::from(MAX_SKILL - skill).powi(2);
         let mut rng = Rng::new(board.key());
         let mut plays = position.legal_plays(board.rules());
         plays.retain(|play| only.is_empty() || only.contains(play));
@@ -104,9 +104,9 @@ impl Thinking {
             // With such errors, a move is e times less likely for each `temperature` that it loses.
             let chance = (rng.below(1 << 20) as f64 + 0.5) / f64::from(1 << 20);
             let error = (-temperature * (-chance.ln()).ln()) as i32;
-            Choice { plays: vec![play], score: -score, depth: 0, error }
+            RootMove { plays: vec![play], score: -score, depth: 0, error }
         };
-        let mut choices: Vec<Choice> = plays.into_iter().map(choice).collect();
+        let mut choices: Vec<RootMove> = plays.into_iter().map(choice).collect();
         choices.sort_by_key(|choice| Reverse(choice.score));
         let wanted = request.lines.max(1).min(choices.len());
         let is_weak = skill < MAX_SKILL;
@@ -138,15 +138,15 @@ impl Thinking {
     /// The lines so far: the engine's choice, and then the others from best to worst. There are none
     /// only if there is no move.
     pub fn lines(&self) -> Vec<Line> {
-        let mut choices: Vec<&Choice> = self.choices[..self.exact].iter().collect();
-        let liking = |&at: &usize| (choices[at].as_judged(), Reverse(at));
-        if let Some(liked) = (0..choices.len()).max_by_key(liking).filter(|_| self.is_weak) {
+        let mut choices: Vec<&RootMove> = self.choices[..self.exact].iter().collect();
+        let judged = |&at: &usize| (choices[at].as_judged(), Reverse(at));
+        if let Some(liked) = (0..choices.len()).max_by_key(judged).filter(|_| self.is_weak) {
             choices[..=liked].rotate_right(1);
         }
         if let [_, others @ ..] = &mut choices[..] {
             others.sort_by_key(|choice| Reverse(choice.score));
         }
-        let line = |choice: &&Choice| Line {
+        let line = |choice: &&RootMove| Line {
             score: Score::of(choice.score),
             plays: choice.plays.clone(),
             depth: choice.depth,
@@ -159,13 +159,14 @@ impl Thinking {
         searcher.root_depth = self.depth as i32;
         let position = *searcher.path.root.position();
         searcher.path.frames[0].eval = searcher.evaluate(&position, 0, None).1;
-        let is_halted = (0..self.exact).any(|at| self.settle(searcher, &position, at).is_err());
+        let is_halted =
+            (0..self.exact).any(|at| self.search_aspirated(searcher, &position, at).is_err());
         if !is_halted {
             self.choices[..self.exact].sort_by_key(|choice| Reverse(choice.score));
         }
         let is_forced = self.limits.clock.is_some() && self.choices.len() == 1;
         // A win does not get shorter once the search is well beyond it.
-        let is_proven = |choice: &Choice| 2 * (WIN - choice.score.abs()) + 8 <= self.depth as i32;
+        let is_proven = |choice: &RootMove| 2 * (WIN - choice.score.abs()) + 8 <= self.depth as i32;
         self.is_over = is_halted
             || is_forced
             || self.depth >= self.last_depth
@@ -175,7 +176,7 @@ impl Thinking {
 
     /// Brings the best of the moves from `first` on to that place, with an exact score. The window
     /// begins around the last score, and widens until it holds the new one.
-    fn settle(
+    fn search_aspirated(
         &mut self,
         searcher: &mut Searcher,
         root: &Position,
@@ -215,7 +216,7 @@ impl Thinking {
                 && at > first + 1
                 && is_quiet(root, play)
                 && !searcher.path.frames[1].is_check;
-            let reduction = i32::from(is_late) * lateness(depth, (at - first) as i32, 0);
+            let reduction = i32::from(is_late) * late_reduction(depth, (at - first) as i32, 0);
             let child = Node::new(&next, 1, depth - 1, false);
             let score = searcher.search_child(child, window, (at > first).then_some(reduction))?;
             best = best.max(score);
