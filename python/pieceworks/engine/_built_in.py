@@ -6,8 +6,7 @@ from collections.abc import Mapping
 
 from .._core.engine import MAX_MEGABYTES, MAX_SKILL, Thinker
 from .._core.lookup import Search
-from ._dialogue import Check
-from ._limits import Limits
+from ._limits import Check, Limits
 from ._options import Option
 
 NAME = "pieceworks"
@@ -24,7 +23,6 @@ class BuiltIn:
     """It searches on the thread that follows it, so nothing goes on between calls."""
 
     def __init__(self) -> None:
-        self.name = NAME
         self.is_alive = True
         self.options = {option.name: option for option in _OPTIONS}
         self.search: Search | None = None

@@ -12,7 +12,7 @@ from .._core.chess import Rules
 from .._core.lookup import Listener, Search
 from .._errors import EngineError
 from ._handover import Refusal, variant_for
-from ._limits import Limits
+from ._limits import Check, Limits
 from ._options import Option, setoption
 from ._process import Process
 from ._threaded_process import ThreadedProcess
@@ -21,16 +21,14 @@ from ._threaded_process import ThreadedProcess
 # to answer once its `seconds` are up.
 _SLICE_SECONDS = 0.05
 _STOP_SECONDS = 1.0
-# The gaps between an engine's reports grow with the search. So does the silence that is borne.
+# The gaps between an engine's reports grow with the search. So does the silence allowed.
 _PATIENCE = 3
-# What it declares before `uciok` is kept.
+# What it declares before `uciok` is kept in memory, so it has a limit.
 _MOST_GREETING_BYTES = 4 << 20
-
-Check = Callable[[], None]
 
 
 class Dialogue:
-    """A fault kills the process, and leaves `is_alive` false. A `check` may raise to end a wait."""
+    """A fault kills the process, and leaves `is_alive` false."""
 
     def __init__(self, arguments: list[str], folder: str | None, timeout: float | None) -> None:
         start = Process if hasattr(select, "poll") else ThreadedProcess
@@ -46,7 +44,7 @@ class Dialogue:
         self._values: dict[str, str | None] = {}
         self._is_settled, self._unheard = True, b""
         # The UCI_Variant that has been found to play each game of the user's own.
-        self._taught: dict[Rules, str] = {}
+        self._handed_over: dict[Rules, str] = {}
 
     def greet(self, check: Check) -> None:
         self._greeting_bytes = 0
@@ -77,16 +75,20 @@ class Dialogue:
             self.greet(check)
         self._is_settled = True
 
-    def teach(self, search: Search, check: Check, *, has_own_variants: bool) -> None:
+    def variants(self) -> dict[str, str]:
+        """The choices of `UCI_Variant`, by their names in lower case."""
+        option = self._by_lower.get("uci_variant")
+        return {choice.lower(): choice for choice in option.choices} if option else {}
+
+    def hand_over(self, search: Search, check: Check, *, has_own_variants: bool) -> None:
         """Hand a game that it lacks to an engine that reads definitions, and check its moves."""
         rules, names = search.board().rules, search.needs()[0]
-        if "variantpath" not in self._by_lower or rules in self._taught:
+        if "variantpath" not in self._by_lower or rules in self._handed_over:
             return
-        pupil = _Pupil(self, check)
-        if rules._is_played_as_built_in() and any(name in pupil.variants() for name in names):
+        if rules._is_played_as_built_in() and any(name in self.variants() for name in names):
             return
         try:
-            self._taught[rules] = variant_for(pupil, rules, names, has_own_variants)
+            self._handed_over[rules] = variant_for(self, rules, names, has_own_variants, check)
             return
         except Refusal as refusal:
             cause = str(refusal)
@@ -94,11 +96,10 @@ class Dialogue:
             if self.is_alive or fault.exit_code is None:
                 raise
             cause = "it died on their definition, as old releases do on pieces that they lack"
-        error = EngineError(f"{self.name} does not play {rules.name} as it is defined: {cause}")
-        error.fen = search.board().fen()
-        raise error
+        raise error_in(search, f"{self.name} does not play {rules.name} as it is defined: {cause}")
 
     def perft(self, fen: str, check: Check) -> str:
+        """What it writes for `go perft 1`."""
         self._is_settled = False
         self._process.send(f"position fen {fen}", "go perft 1")
         heard = bytearray()
@@ -110,12 +111,12 @@ class Dialogue:
     def needed(self, search: Search, defaults: Mapping[str, bool]) -> dict[str, str | None]:
         """The options that must change for a search. `defaults` count if the engine has them."""
         variants, is_chess960, multipv = search.needs()
-        if self._taught and (taught := self._taught.get(search.board().rules)):
-            variants = [taught]
+        if self._handed_over and (handed := self._handed_over.get(search.board().rules)):
+            variants = [handed]
         wanted = {name: str(on).lower() for name, on in defaults.items()}
         wanted |= {"multipv": str(multipv), "uci_chess960": str(is_chess960).lower()}
-        variant, lines = self._by_lower.get("uci_variant"), self._by_lower.get("multipv")
-        choices = {choice.lower(): choice for choice in variant.choices} if variant else {}
+        lines = self._by_lower.get("multipv")
+        choices = self.variants()
         lacking = None
         if found := [choices[name] for name in map(str.lower, variants) if name in choices]:
             wanted["uci_variant"] = found[0]
@@ -130,9 +131,7 @@ class Dialogue:
         if multipv > (most := 1 if lines is None else lines.max or multipv):
             lacking = f"can give only {most} line{'s' * (most > 1)}, not multipv={multipv}"
         if lacking:
-            error = EngineError(f"{self.name} {lacking}")
-            error.fen = search.board().fen()
-            raise error
+            raise error_in(search, f"{self.name} {lacking}")
         options = ((self._by_lower.get(name), text) for name, text in wanted.items())
         return {
             option.name: text
@@ -255,22 +254,11 @@ class Dialogue:
         return error
 
 
-class _Pupil:
-    """A dialogue, as the hand-over of a game sees it."""
-
-    def __init__(self, dialogue: Dialogue, check: Check) -> None:
-        self._dialogue = dialogue
-        self._check = check
-
-    def variants(self) -> dict[str, str]:
-        option = self._dialogue._by_lower.get("uci_variant")
-        return {choice.lower(): choice for choice in option.choices} if option else {}
-
-    def set(self, name: str, value: str) -> None:
-        self._dialogue.set({name: value}, self._check, new_game=True)
-
-    def perft(self, fen: str) -> str:
-        return self._dialogue.perft(fen, self._check)
+def error_in(search: Search, message: str) -> EngineError:
+    """An error that has the position of the search as its `fen`."""
+    error = EngineError(message)
+    error.fen = search.board().fen()
+    return error
 
 
 def _ending(code: int | None) -> str:

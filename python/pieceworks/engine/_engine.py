@@ -14,8 +14,8 @@ from .._core.lookup import Search
 from .._errors import EngineError, PieceworksError
 from ._analysis import Analysis, analysis_of
 from ._built_in import NAME, BuiltIn
-from ._dialogue import Check, Dialogue
-from ._limits import TIMEOUT, Limits, count, duration, limits_of
+from ._dialogue import Dialogue, error_in
+from ._limits import TIMEOUT, Check, Limits, count, duration, limits_of
 from ._options import Option, settings
 from ._partial import keeping
 from ._process import Command, arguments_of
@@ -147,9 +147,7 @@ class Engine:
             move = self._run(search, limits.required(), is_playing=True).best
         if move is None:
             fen = search.board().fen()
-            error = EngineError(f"there is no move to play: the game is over in {fen}")
-            error.fen = fen
-            raise error
+            raise error_in(search, f"there is no move to play: the game is over in {fen}")
         return move
 
     def stream(
@@ -266,7 +264,7 @@ class Engine:
         for name in self._chosen:
             defaults.pop(name.lower(), None)
         has_own_variants = "variantpath" in map(str.lower, self._chosen)
-        dialogue.teach(search, self._check, has_own_variants=has_own_variants)
+        dialogue.hand_over(search, self._check, has_own_variants=has_own_variants)
         return dialogue.needed(search, defaults)
 
     def _set_up(
@@ -286,7 +284,7 @@ class Engine:
         cancelled: threading.Event | None = None,
     ) -> Search:
         """With no limits, it only gets the engine ready for the search."""
-        check = self._check if cancelled is None else self._checking(cancelled)
+        check = self._checking(cancelled)
 
         def work(dialogue: _Running) -> None:
             if not search.is_over or search.board().legal_moves:
@@ -304,9 +302,9 @@ class Engine:
         """The lock is let go at each yield, so a stream that is never finished holds nobody up."""
         check = self._checking(cancelled)
         last: Analysis | None = None
-        # Not the search's own word for it: another call may have stopped that.
         spent = 0.0
         floor = -1
+        # Kept apart from `search.is_over`, which another call can set by stopping the search.
         is_finished = search.is_over
 
         def deepen(dialogue: _Running) -> Analysis:
@@ -331,7 +329,8 @@ class Engine:
                 with keeping(lambda: last or analysis_of(search)):
                     found = self._turn(deepen, check, search)
                 # A second search that ends short of the first has nothing to add.
-                if last is None or ((found.depth or 0) >= floor and _gist(found) != _gist(last)):
+                is_deep_enough = (found.depth or 0) >= floor
+                if last is None or (is_deep_enough and _summary(found) != _summary(last)):
                     yield (last := found)
         finally:
             # Whoever has the lock has stopped this search already, and may be this very thread, if
@@ -342,7 +341,7 @@ class Engine:
                         self._dialogue.settle()
 
 
-def _gist(analysis: Analysis) -> object:
+def _summary(analysis: Analysis) -> object:
     return analysis.depth, [(line.eval, line.pv) for line in analysis.lines]
 
 
@@ -350,6 +349,6 @@ def _search(board: Board | str, multipv: int, moves: Iterable[Move | str] | None
     only: list[Move | str] = []
     if moves is not None:
         only += [moves] if isinstance(moves, str | Move) else moves
-    if moves is not None and not only:
-        raise PieceworksError("moves is empty: give None to look at every move")
+        if not only:
+            raise PieceworksError("moves is empty: give None to look at every move")
     return Search(board, count("multipv", multipv), only)

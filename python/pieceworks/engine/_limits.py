@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 import operator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from .._core.chess import type_name
@@ -16,6 +17,9 @@ TIMEOUT = 30.0
 _MOST = 2**31 - 1
 # Engines look at their count of nodes only now and then, so even one that obeys goes a little over.
 _NODES_ALLOWED = 1.01
+
+# It is called during a wait or a search, and ends that by raising.
+Check = Callable[[], None]
 
 
 class Limits(NamedTuple):

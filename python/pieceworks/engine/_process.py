@@ -11,7 +11,7 @@ import subprocess
 import sys
 import weakref
 from collections.abc import Iterable, Sequence
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 from .._core.chess import type_name
 from .._errors import EngineError, _NoProgramError
@@ -71,28 +71,30 @@ def wait_for(child: subprocess.Popen[bytes]) -> None:
         child.wait(QUIT_SECONDS)
 
 
+def start(arguments: list[str], folder: str | None, **options: Any) -> subprocess.Popen[bytes]:
+    """The program, with unbuffered pipes. `options` are those of `Popen`."""
+    pipes: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    try:
+        return subprocess.Popen(
+            arguments, bufsize=0, cwd=folder, start_new_session=True, **pipes, **options
+        )
+    except OSError as error:
+        raise EngineError(f"cannot start the engine {arguments[0]!r}: {error}") from None
+
+
 class Process:
     """A program in a session of its own, so that Ctrl-C reaches only Python, which decides."""
 
     def __init__(self, arguments: list[str], folder: str | None) -> None:
-        pipe, (theirs, ours) = subprocess.PIPE, os.pipe()
+        theirs, ours = os.pipe()
         self._files: list[IO[bytes]] = [open(ours, "wb", 0)]  # noqa: SIM115
         _ALL.add(self)
         try:
-            child = self._child = subprocess.Popen(
-                arguments,
-                0,
-                stdin=pipe,
-                stdout=pipe,
-                stderr=pipe,
-                cwd=folder,
-                start_new_session=True,
-                pass_fds=[theirs],
-            )
+            child = self._child = start(arguments, folder, pass_fds=[theirs])
             _kill_when_closed(theirs, child.pid)
-        except OSError as error:
+        except EngineError:
             self._files[0].close()
-            raise EngineError(f"cannot start the engine {arguments[0]!r}: {error}") from None
+            raise
         finally:
             os.close(theirs)
         assert child.stdin and child.stdout and child.stderr

@@ -10,7 +10,6 @@ import threading
 import weakref
 from typing import IO
 
-from .._errors import EngineError
 from . import _process
 
 # What an engine that floods us is ahead by at most, in reads of up to 64 KiB.
@@ -78,22 +77,10 @@ class ThreadedProcess:
     """As `Process`. What the engine has started is left to notice the end of its input."""
 
     def __init__(self, arguments: list[str], folder: str | None) -> None:
-        pipe, flags = subprocess.PIPE, 0
+        flags = 0
         if sys.platform == "win32":
             flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-        try:
-            child = subprocess.Popen(
-                arguments,
-                0,
-                stdin=pipe,
-                stdout=pipe,
-                stderr=pipe,
-                cwd=folder,
-                creationflags=flags,
-                start_new_session=True,
-            )
-        except OSError as error:
-            raise EngineError(f"cannot start the engine {arguments[0]!r}: {error}") from None
+        child = _process.start(arguments, folder, creationflags=flags)
         self._pipes, self._has_ended = _Pipes(child), False
         self._end = weakref.finalize(self, self._pipes.end)
         for thread in self._pipes.threads:
