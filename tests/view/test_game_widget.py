@@ -236,3 +236,9 @@ def test_a_game_with_no_moves(send):
     widget = view.GameWidget(Game.from_board(Board()))
     for action in ("forward", "back", "switch", "leave"):
         assert send(widget, action, by=1)["status"] == "Ply 0 of 0"
+
+
+def test_a_clock_that_has_run_out_keeps_its_sign():
+    (late,) = parse_games("1. e4 {[%clk -0:01:05]} e5 {[%clk -0:00:00.5]} *")
+    players = view.GameWidget(late, ply=2)._view["players"]
+    assert [player["clock"] for player in players] == ["−0:00:00.5", "−0:01:05"]

@@ -49,6 +49,8 @@ def reading(score: Eval | None, mover: Color, is_mate: bool) -> Reading | None:
 
 
 def clock_text(seconds: float) -> str:
+    if seconds < 0:
+        return f"−{clock_text(-seconds)}"
     minutes, whole = divmod(int(seconds), 60)
     tenths = int(seconds * 10 + 1e-6) % 10
     text = f"{minutes // 60}:{minutes % 60:02}:{whole:02}"
