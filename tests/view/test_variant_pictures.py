@@ -3,7 +3,7 @@
 from xml.etree import ElementTree
 
 import pytest
-from pieceworks import Board, Move, PieceworksError, Rules
+from pieceworks import Board, Move, Piece, PieceworksError, Rules
 from pieceworks.pgn import Game
 from pieceworks.view import BoardWidget, GameWidget, Selection, heatmap
 
@@ -89,3 +89,8 @@ def test_the_status_knows_the_variant(name, fen, status):
 )
 def test_the_pieces_of_a_built_in_game_are_drawn_and_not_lettered(name):
     assert "<text" not in Board(rules=name).svg(coordinates=False)
+
+
+def test_only_the_ferz_and_the_alfil_of_the_built_in_kinds_are_lettered():
+    kinds = {kind for rules in Rules._built_in() for kind in rules.kinds}
+    assert {kind.name for kind in kinds if "<text" in Piece(kind, "w").svg()} == {"alfil", "ferz"}

@@ -15,8 +15,6 @@ GREEN, RED, BLUE, YELLOW = "#1b7a3d", "#d1232a", "#1f5fbf", "#f2c200"
 _MARGIN = 40
 _CAPTION_SIZE, _CAPTION_LEADING, _CAPTION_LINES = 30, 40, 6
 _STANDARD = frozenset(getattr(PieceKind, name.upper()) for name in piece_art.STANDARD)
-# Between them, these have each kind that has a drawing and is not standard.
-_VARIANTS = ("gardner", "losalamos", "shatranj", "capablanca", "grand", "makruk", "xiangqi")
 
 
 def side_name(color: Color, rules: Rules) -> str:
@@ -28,22 +26,16 @@ def piece_name(piece: Piece, rules: Rules | None = None) -> str:
     return f"{side} {piece.kind.name}"
 
 
-def _built_in_kinds() -> frozenset[PieceKind]:
-    return frozenset(kind for name in _VARIANTS for kind in Rules.variant(name).kinds)
-
-
-def _piece_drawing(piece: Piece, halo: bool = False, is_xiangqi: bool = False) -> str:
+@lru_cache(maxsize=256)
+def piece_drawing(piece: Piece, halo: bool = False, is_xiangqi: bool = False) -> str:
     """A kind of the user's own is a lettered disc, whatever it is called, except in xiangqi."""
     kind, is_white = piece.kind, bool(piece.color)
-    is_ours = kind in _STANDARD or kind in _built_in_kinds()
+    is_ours = kind in _STANDARD or any(kind in rules.kinds for rules in Rules._built_in())
     if kind.name in xiangqi.NAMES and (is_ours or is_xiangqi):
         return xiangqi.disc(kind.name, is_white)
     if kind.name in piece_art.SHAPES and is_ours:
         return piece_art.figure(kind.name, is_white, halo)
     return piece_art.token(kind.letter, is_white, halo)
-
-
-piece_drawing = lru_cache(maxsize=256)(_piece_drawing)
 
 
 def black_below(orientation: object, flipped: object, rules: Rules) -> bool:
