@@ -94,3 +94,35 @@ def test_the_pieces_of_a_built_in_game_are_drawn_and_not_lettered(name):
 def test_only_the_ferz_and_the_alfil_of_the_built_in_kinds_are_lettered():
     kinds = {kind for rules in Rules._built_in() for kind in rules.kinds}
     assert {kind.name for kind in kinds if "<text" in Piece(kind, "w").svg()} == {"alfil", "ferz"}
+
+
+@pytest.mark.parametrize(
+    ("laws", "clock", "moves", "cause"),
+    [
+        ({}, 150, "", "75 moves without a capture or a pawn move"),
+        ({}, 100, "", "fifty moves"),
+        ({"base": "shatranj"}, 210, "", "105 moves without a capture or a pawn move"),
+        ({"base": "shatranj"}, 140, "", "70 moves without a capture or a pawn move"),
+        ({"repetitions": 2}, 0, "Kd1 Kd8 Ke1 Ke8", "repetition"),
+    ],
+)
+def test_a_draw_is_worded_with_the_numbers_of_its_rules(laws, clock, moves, cause):
+    board = Board(f"4k3/1r6/8/8/8/8/R7/4K3 w - - {clock} 200", rules=Rules(**laws))
+    for move in moves.split():
+        board.push(move)
+    widget = BoardWidget(board)
+    widget._act({"action": "claim"})
+    assert widget._view["status"] == f"Draw: {cause}."
+
+
+@pytest.mark.parametrize(
+    ("rules", "fen", "pawn"),
+    [
+        ("grand", "10/K1P6r/10/10/10/10/10/10/10/1Q6k1 w", "c9"),
+        (Rules(promotions="q/r"), "K7/8/8/8/8/8/k1p4R/8 b", "c2"),
+    ],
+)
+def test_a_pinned_pawn_is_pinned_even_if_it_cannot_become_a_queen(rules, fen, pawn):
+    widget = BoardWidget(Board(fen, rules=rules))
+    widget._act({"action": "click", "place": pawn})
+    assert "it is pinned by the rook" in widget._view["status"]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .. import Board, Color, Move, Outcome, Reason, Square, Verdict
+from .. import Board, Color, Move, Outcome, Reason, Rules, Square, Verdict
 from .._svg.diagram import side_name
 from .._svg.geometry import squares_of
 from ._study import ending, mover, must_pass
@@ -16,7 +16,6 @@ _RESTRAINTS = {
     Reason.GIVES_CHECK: "each of its moves would give check",
     Reason.EXPLODES_KING: "it would blow up its own king",
 }
-_ENDINGS = {"seventyfive_moves": "75 moves without a capture or a pawn move"}
 
 
 class Refusal(NamedTuple):
@@ -36,13 +35,23 @@ def piece_on(board: Board, square: Square) -> str:
     return f"the {piece.kind.name if piece else 'piece'} on {square}"
 
 
+def _cause(rules: Rules, termination: str) -> str:
+    """A termination's name has the numbers of standard chess, which other rules may change."""
+    laws = rules.laws
+    if termination.startswith("variant"):
+        return f"by the rules of {rules.name}"
+    if termination == "seventyfive_moves":
+        return f"{1.5 * laws['move_rule']:g} moves without a capture or a pawn move"
+    if termination == "fifty_moves" and laws["move_rule"] != 50:
+        return f"{laws['move_rule']} moves without a capture or a pawn move"
+    if termination.endswith("repetition") and laws["repetitions"] != 3:
+        return "repetition"
+    return termination.replace("_", " ")
+
+
 def result(board: Board, outcome: Outcome) -> str:
-    cause = _ENDINGS.get(outcome.termination, outcome.termination.replace("_", " "))
-    if cause.startswith("variant"):
-        cause = f"by the rules of {board.rules.name}"
-    return (
-        f"{'Draw' if outcome.winner is None else f'{side(board, outcome.winner)} wins'}: {cause}."
-    )
+    who = "Draw" if outcome.winner is None else f"{side(board, outcome.winner)} wins"
+    return f"{who}: {_cause(board.rules, outcome.termination)}."
 
 
 def status(board: Board) -> str:
@@ -69,10 +78,13 @@ def of(verdict: Verdict) -> Refusal:
 
 
 def _judge(board: Board, source: Square, target: Square) -> Verdict:
+    """A click names no piece to promote to, so any that is allowed stands in."""
     verdict = board.explain(Move(source, target))
-    if verdict.reason == Reason.PROMOTION_MISSING:  # a click names no piece: that is not the fault
-        return board.explain(Move(source, target, board.rules.promotions[0]))
-    return verdict
+    if verdict.reason != Reason.PROMOTION_MISSING:
+        return verdict
+    letters = board.rules.promotions.replace("/", "")
+    tries = [board.explain(Move(source, target, letter)) for letter in letters]
+    return min(tries, key=lambda tried: tried.reason == Reason.PROMOTION_INVALID)
 
 
 def refusal(board: Board, source: Square, target: Square) -> Refusal:
