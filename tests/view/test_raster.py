@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from pieceworks import Board, LimitError, Piece, PieceworksError, PieceworksWarning
+from pieceworks._svg import raster
 from pieceworks.mahjong import Hand, Table, Tile
 from pieceworks.pgn import Game, parse_games
 from pieceworks.view import heatmap
@@ -148,3 +149,16 @@ def test_without_the_extra_only_svg_is_saved(tmp_path, monkeypatch):
     for use in (picture.to_image, picture.plot, lambda: GAME.gif(tmp_path / "a.gif")):
         with pytest.raises(ModuleNotFoundError, match=r"pieceworks\[images\]"):
             use()
+
+
+def test_a_character_is_looked_for_in_the_system_s_fonts_once(monkeypatch):
+    tried = []
+
+    def lacking(characters, *, with_system):
+        tried.append(characters)
+        return characters.replace("丙", "")
+
+    monkeypatch.setattr(raster, "_lacking", lacking)
+    monkeypatch.setattr(raster, "_IN_SYSTEM_FONTS", set())
+    assert [raster._missing("丙丁") for _ in range(2)] == ["丁", "丁"]
+    assert tried == ["丙丁", "丁"]

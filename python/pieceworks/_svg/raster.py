@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from functools import lru_cache, partial
+from functools import lru_cache
 from html import escape, unescape
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -27,6 +27,7 @@ _FONT_SCALE = 0.88  # it is that much wider than the fonts that pictures are lai
 _TEXT = re.compile(r"<text [^>]*>([^<]*)")
 _NO_CHARACTER = "\U0010ffff"
 _CELL, _COLUMNS = 48, 32  # of the sheet on which characters are tried
+_IN_SYSTEM_FONTS: set[str] = set()  # the characters that were found there
 
 
 def _fonts() -> list[str]:
@@ -75,8 +76,18 @@ def _lacking(characters: str, *, with_system: bool) -> str:
     return "".join(one for one, cell in zip(characters, cells, strict=True) if cell == box)
 
 
-# Those that need the system's fonts, which can be slow to load.
-_foreign = lru_cache(maxsize=256)(partial(_lacking, with_system=False))
+@lru_cache(maxsize=256)
+def _foreign(characters: str) -> str:
+    """Those that need the system's fonts, which can be slow to load."""
+    return _lacking(characters, with_system=False)
+
+
+def _missing(foreign: str) -> str:
+    """Those that no font has. They are tried again each time, since a font may be installed."""
+    untried = "".join(one for one in foreign if one not in _IN_SYSTEM_FONTS)
+    missing = _lacking(untried, with_system=True)
+    _IN_SYSTEM_FONTS.update(set(untried) - set(missing))
+    return missing
 
 
 def png(picture: str, zoom: float = 1, *, warns: bool = True) -> bytes:
@@ -89,7 +100,7 @@ def png(picture: str, zoom: float = 1, *, warns: bool = True) -> bytes:
         )
     written = dict.fromkeys(unescape("".join(_TEXT.findall(picture))))
     foreign = _foreign("".join(one for one in written if one > "~"))
-    if warns and (missing := _lacking(foreign, with_system=True)):
+    if warns and (missing := _missing(foreign)):
         warn(
             f"no font on this system has {missing!r}, so the image has empty boxes there: install "
             "one that does, such as Noto Sans CJK for Chinese, or give another caption="
