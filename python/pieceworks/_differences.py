@@ -93,13 +93,13 @@ def _diagrams(left: Board, right: Board) -> str:
 
 def _labelled(board: Board) -> list[str]:
     files, ranks = board.rules.size
-    rows = str(board).splitlines()
     written = [f"{cell:2}" for cell in cells(board).values()]
-    rows[:ranks] = ("".join(written[r * files : (r + 1) * files]).rstrip() for r in range(ranks))
+    rows = ("".join(written[r * files : (r + 1) * files]).rstrip() for r in range(ranks))
+    pockets = str(board).splitlines()[ranks:]
     width = len(str(ranks))
-    lines = [f"{ranks - place:{width}} {row}" for place, row in enumerate(rows[:ranks])]
+    lines = [f"{ranks - place:{width}} {row}" for place, row in enumerate(rows)]
     letters = " ".join(chr(ord("a") + file) for file in range(files))
-    return lines + [f"{'':{width}} {line}" for line in [letters, *rows[ranks:]]]
+    return lines + [f"{'':{width}} {line}" for line in [letters, *pockets]]
 
 
 def _hand_differences(left: Hand, right: Hand) -> Iterator[str]:

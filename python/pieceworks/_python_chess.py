@@ -10,17 +10,14 @@ from ._errors import MoveError, PieceworksError, RulesError
 
 # Our name for each game that both play alike, and its `uci_variant` there.
 _GAMES = {
-    name: "3check" if name == "threecheck" else name
-    for name in (
-        "chess",
-        "crazyhouse",
-        "atomic",
-        "antichess",
-        "horde",
-        "kingofthehill",
-        "threecheck",
-        "racingkings",
-    )
+    "chess": "chess",
+    "crazyhouse": "crazyhouse",
+    "atomic": "atomic",
+    "antichess": "antichess",
+    "horde": "horde",
+    "kingofthehill": "kingofthehill",
+    "threecheck": "3check",
+    "racingkings": "racingkings",
 }
 
 

@@ -1,6 +1,8 @@
 """`pieceworks hand`."""
 
 import pytest
+from pieceworks import PieceworksError
+from pieceworks._cli.mahjong import _MAX_ROLLOUTS
 from pieceworks.mahjong import Table
 from support import cli
 
@@ -90,3 +92,8 @@ def test_advice_on_an_offer_and_before_play():
 def test_a_bad_table(flags, cause):
     done = cli("hand", "123456s 2355p 7s", "--meld", "999p", *TABLE, *flags)
     assert (done.returncode, done.stdout) == (1, "") and cause in done.stderr
+
+
+def test_the_flag_has_the_core_s_limit_on_rollouts():
+    with pytest.raises(PieceworksError, match=f"from 1 to {_MAX_ROLLOUTS},"):
+        Table(seed=1).advise(rollouts=0)

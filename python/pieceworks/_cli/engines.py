@@ -123,12 +123,12 @@ def _pass_over_finished(games: Iterator[Game], path: str) -> None:
     """Take as many games as an earlier run has written, which must be the same."""
     from ..pgn import read_games
 
-    def essence(game: Game) -> object:
+    def identity(game: Game) -> object:
         return [game.headers.get(tag, "?") for tag in ("White", "Black", "Date")], game.moves
 
     number, has_moves, has_evals = 0, False, False
     for number, done in enumerate(read_games(path, rules="all"), 1):
-        if (game := next(games, None)) is None or essence(game) != essence(done):
+        if (game := next(games, None)) is None or identity(game) != identity(done):
             raise PieceworksError(
                 f"cannot resume: game {number} of {path} is not game {number} of the input. "
                 "If it was cut short, delete it from the file. Or give --force to begin again"

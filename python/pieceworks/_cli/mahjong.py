@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ..mahjong import Advice, TableRules
 
+# The core checks this too, but only at the first advice, which may be in the middle of a deal.
+_MAX_ROLLOUTS = 1_000_000
+
 
 def add_rollouts_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -37,8 +40,10 @@ def _fan(text: str) -> tuple[str, int]:
 
 
 def _rollouts(text: str) -> int:
-    if not (text.isdecimal() and 1 <= int(text) <= 1_000_000):
-        raise argparse.ArgumentTypeError(f"expected a number from 1 to 1000000, not {text!r}")
+    if not (text.isdecimal() and 1 <= int(text) <= _MAX_ROLLOUTS):
+        raise argparse.ArgumentTypeError(
+            f"expected a number from 1 to {_MAX_ROLLOUTS}, not {text!r}"
+        )
     return int(text)
 
 

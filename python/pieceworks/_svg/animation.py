@@ -49,7 +49,7 @@ def _palette(sample: "Image") -> "Image":
     return palette
 
 
-@options.behind("Game.gif", board_diagram)
+@options.checked_as("Game.gif", board_diagram)
 def game_gif(
     game: Game,
     path: str | os.PathLike[str],

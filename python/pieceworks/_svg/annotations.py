@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from .. import Board, Color, Move, Rules
+from .._cells import squares_of
 from .diagram import side_name
-from .geometry import squares_of
 
 _COMMAND = re.compile(r"\[%(\w+)(\s[^\[\]]*)?\]")
 _OPENER = re.compile(r"\[(?=%\w)")

@@ -99,12 +99,12 @@ def board_diagram(
     return diagram
 
 
-@options.behind("Board.svg", board_diagram)
+@options.checked_as("Board.svg", board_diagram)
 def board_svg(board: Board, *, size: object = SIZE, **marks: object) -> Svg:
     return board_diagram(board, **marks).finish(size, board.fen())
 
 
-@options.behind("Piece.svg")
+@options.checked_as("Piece.svg")
 def piece_svg(piece: Piece, *, size: object = 64) -> Svg:
     drawing = piece_drawing(piece, halo=True)
     return markup.document(drawing, width=SQUARE, height=SQUARE, size=size, name=piece_name(piece))
@@ -119,7 +119,7 @@ def blame(diagram: Diagram, verdict: Verdict) -> None:
         diagram.arrow(move.from_square, move.to_square, GREEN if verdict.legal else RED)
 
 
-@options.behind("Verdict.svg", board_diagram)
+@options.checked_as("Verdict.svg", board_diagram)
 def verdict_svg(verdict: Verdict, *, size: object = SIZE, **marks: object) -> Svg:
     if verdict.board is None:
         return markup.note(str(verdict), size)
@@ -141,7 +141,7 @@ def game_diagram(game: Game, ply: int, marks: dict[str, object]) -> Diagram:
     return diagram
 
 
-@options.behind("Game.svg", board_diagram)
+@options.checked_as("Game.svg", board_diagram)
 def game_svg(game: Game, *, ply: object = None, size: object = SIZE, **marks: object) -> Svg:
     plies = len(game.moves)
     ply = plies if ply is None else options.whole("ply", ply, plies)

@@ -4,8 +4,9 @@ from functools import lru_cache
 from math import atan2, degrees, hypot
 
 from .. import Board, Color, Piece, PieceKind, PieceworksError, Rules, Square
+from .._cells import squares_of
 from . import markup, options, piece_art, xiangqi
-from .geometry import Geometry, squares_of
+from .geometry import Geometry
 from .markup import INK, PAPER, Box, Svg, label, number, placed, tag
 
 SQUARE = 100
@@ -83,8 +84,8 @@ class Diagram:
         self.squares = squares_of(size)
         self._margin = _MARGIN if options.flag("coordinates", coordinates) else 0
         self._layers: list[str] = []
-        self._depth = 0.0  # of what hangs below the board
-        self._crown = 0.0  # the height of what stands above it
+        self._height_below = 0.0  # of what is drawn below the board
+        self._height_above = 0.0
         self.pockets: dict[Piece, Box] = {}  # where each piece in a pocket is drawn
 
     def at(self, square: Square) -> tuple[float, float]:
@@ -100,8 +101,9 @@ class Diagram:
     def sheet(self) -> Box:
         """The whole picture, as it is so far."""
         margin = self._margin
-        height = self._crown + self.height + 2 * margin + self._depth
-        return Box(-margin, -self.height - margin - self._crown, self.width + 2 * margin, height)
+        top = -self.height - margin - self._height_above
+        height = self._height_above + self.height + 2 * margin + self._height_below
+        return Box(-margin, top, self.width + 2 * margin, height)
 
     @property
     def drawing(self) -> str:
@@ -114,13 +116,13 @@ class Diagram:
     def fill(
         self, square: Square, color: str, role: str, opacity: float = 1, tip: str = ""
     ) -> None:
-        x, y = self.at(square)
+        box = self.box(square)
         self.add(
             tag(
                 "rect",
                 *([markup.title(tip)] if tip else []),
-                x=x - SQUARE / 2,
-                y=y - SQUARE / 2,
+                x=box.left,
+                y=box.top,
                 width=SQUARE,
                 height=SQUARE,
                 shape_rendering="crispEdges",
@@ -170,13 +172,13 @@ class Diagram:
 
     def pieces(self, board: Board, halo: bool = False) -> None:
         for square, piece in sorted(board.piece_map().items()):
-            x, y = self.at(square)
+            box = self.box(square)
             self.add(
                 placed(
                     markup.title(f"{piece_name(piece, self.rules)} on {square.name}"),
                     piece_drawing(piece, halo, self.is_xiangqi),
-                    x=x - SQUARE / 2,
-                    y=y - SQUARE / 2,
+                    x=box.left,
+                    y=box.top,
                     class_="pw-piece",
                     data_square=square.name,
                     data_piece=piece.symbol(),
@@ -222,17 +224,17 @@ class Diagram:
 
     def below(self, *drawings: str, height: float) -> None:
         """Hang `drawings`, whose top is at y = 0, under all that is there."""
-        self.add(placed(*drawings, y=self._margin + self._depth))
-        self._depth += height
+        self.add(placed(*drawings, y=self._margin + self._height_below))
+        self._height_below += height
 
     def beside(self, color: Color, *drawings: str, height: float) -> float:
         """Put `drawings`, whose top is at y = 0, on the side of `color`. Returns their new top."""
         if bool(color) != self.geometry.flipped:
-            top = self._margin + self._depth
-            self._depth += height
+            top = self._margin + self._height_below
+            self._height_below += height
         else:
-            self._crown += height
-            top = -self.height - self._margin / 2 - self._crown
+            self._height_above += height
+            top = -self.height - self._margin / 2 - self._height_above
         self.add(placed(*drawings, y=top))
         return top
 

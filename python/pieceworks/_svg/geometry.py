@@ -7,25 +7,19 @@ from math import isfinite
 from typing import Any
 
 from .. import PieceworksError, Square
+from .._cells import LARGEST_SIZE
 from . import options
 from .options import SquareLike
 
 _STANDARD = (8, 8)
-_LARGEST = (12, 10)
-
-
-def squares_of(size: tuple[int, int]) -> list[Square]:
-    """The squares of a board of so many files and ranks, rank by rank from a1."""
-    return [Square.at(file, rank) for rank in range(size[1]) for file in range(size[0])]
 
 
 def _size(given: object) -> tuple[int, int]:
     sides = options.several("size", given)
     if len(sides) != 2 or 0 in sides:
         raise PieceworksError(f"size must be the numbers of files and of ranks, not {given!r}")
-    return options.whole("files", sides[0], _LARGEST[0]), options.whole(
-        "ranks", sides[1], _LARGEST[1]
-    )
+    files, ranks = LARGEST_SIZE
+    return options.whole("files", sides[0], files), options.whole("ranks", sides[1], ranks)
 
 
 @dataclass(frozen=True, init=False)

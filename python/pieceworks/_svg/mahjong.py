@@ -60,13 +60,13 @@ def _finish(drawing: str, width: float, height: float, size: object, name: str) 
     return markup.document(drawing, width=width, height=height, size=size, name=name)
 
 
-@options.behind("Tile.svg")
+@options.checked_as("Tile.svg")
 def tile_svg(tile: Tile, *, size: object = None, numerals: object = False) -> Svg:
     drawing = _tile(tile, options.flag("numerals", numerals))
     return _finish(drawing, WIDTH, HEIGHT, size, tile_name(tile))
 
 
-@options.behind("Hand.svg")
+@options.checked_as("Hand.svg")
 def hand_svg(
     hand: Hand, *, size: object = None, caption: object = None, numerals: object = False
 ) -> Svg:
@@ -270,7 +270,7 @@ def table_sheet(
     return TableSheet(cloth + "".join(parts), Box(0, 0, _TABLE_WIDTH, y + 6), tiles, given)
 
 
-@options.behind("Table.svg")
+@options.checked_as("Table.svg")
 def table_svg(
     table: Table, *, seat: object = None, size: object = None, numerals: object = False
 ) -> Svg:

@@ -41,7 +41,9 @@ _CSS_NOTATION = re.compile(
 )
 
 
-def behind(method: str, *more: Callable[..., object]) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def checked_as(
+    method: str, *more: Callable[..., object]
+) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Refuse unknown options in the name of the public `method`. `more` are passed the rest."""
 
     def decorate(draw: Callable[P, T]) -> Callable[P, T]:

@@ -168,13 +168,11 @@ def _slab(top: str, side: str) -> str:
     )
 
 
-def _face(suit: int, number: int, arabic: bool) -> str:
+@cache
+def face(suit: int, number: int, arabic: bool) -> str:
     """A tile lying face up. With `arabic`, one of characters has its number in the corner too."""
     art = _characters(number, arabic) if suit == 2 else (_bamboo, _dots)[suit](number)
     return _slab(_IVORY, _JADE) + art
-
-
-face = cache(_face)
 
 
 def back() -> str:

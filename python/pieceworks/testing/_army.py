@@ -5,9 +5,10 @@ The core accepts more, as composed problems have, but other libraries and engine
 
 from collections import Counter
 
+from .._cells import squares_of
 from .._core.chess import Board, Piece, Rules, Square
 from .._enums import Color
-from ._probes import remembered, squares_of
+from ._probes import cached
 
 
 class Army:
@@ -66,7 +67,7 @@ class Army:
         return min(spare.values(), default=0) >= 0
 
 
-@remembered
+@cached
 def army(rules: Rules) -> Army:
     return Army(rules)
 

@@ -14,7 +14,7 @@ from .._core.chess import Board, Move, Rules, Square
 from .._enums import Color
 from ._goals import GOALS
 from ._hypothesis import st, uniform_bytes, within
-from ._probes import remembered
+from ._probes import cached, loses_rights
 from ._rules import _AnyRules, under
 from ._steering import Play
 
@@ -55,7 +55,7 @@ def _board(draw: st.DrawFn, rules: Rules, max_plies: int) -> Board:
     return board
 
 
-@remembered
+@cached
 def _plan(rules: Rules, goal: int, seed: bytes, max_plies: int) -> Sequence[_Step]:
     play = Play(Board(rules=rules), Random(seed), max_plies)
     GOALS[goal](play)
@@ -114,7 +114,7 @@ def _waiting_move(board: Board, needed: set[Square]) -> Move:
         return (
             move.from_square in needed or move.to_square in needed,
             board.is_capture(move) or board.gives_check(move),
-            board.after(move).castling_rights != board.castling_rights,
+            loses_rights(board, move),
         )
 
     return min(sorted(board.legal_moves, key=str), key=harm)

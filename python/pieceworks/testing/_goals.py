@@ -11,7 +11,6 @@ from .._core.chess import Board, Move, Square
 from .._enums import Color, MoveType, Reason
 from ._ambush import Ambush
 from ._probes import (
-    ATTACKED,
     WINGS,
     advance,
     can_promote,
@@ -20,6 +19,7 @@ from ._probes import (
     double_steps,
     is_double_check,
     is_one_way,
+    loses_rights,
 )
 from ._steering import Play, Policy, Score, aimless
 
@@ -33,10 +33,6 @@ def _finish(play: Play) -> None:
         play.push_rare()
 
 
-def _loses_rights(board: Board, move: Move) -> bool:
-    return board.after(move).castling_rights != board.castling_rights
-
-
 def _gain(move: Move, target: Square) -> int:
     return move.from_square.distance_to(target) - move.to_square.distance_to(target)
 
@@ -46,7 +42,7 @@ def _reach(board: Board, move: Move) -> int:
 
 
 def _peaceful(board: Board) -> Score:
-    return lambda move: -3 * board.is_capture(move) - 3 * _loses_rights(board, move)
+    return lambda move: -3 * board.is_capture(move) - 3 * loses_rights(board, move)
 
 
 def _greedy(board: Board) -> Score:
@@ -85,7 +81,7 @@ def _clearing(wing: str, focus: Square, spared: Square | None = None) -> Policy:
             + 2 * (move.from_square in guards)
             + (move.from_square.distance_to(focus) == 1 and move.from_square.rank != focus.rank)
             - 5 * (move.to_square.rank == focus.rank)
-            - 9 * (move.from_square == spared or _loses_rights(board, move))
+            - 9 * (move.from_square == spared or loses_rights(board, move))
             - 2 * board.is_capture(move)
         )
 
@@ -102,7 +98,7 @@ def _raiding(target: Square) -> Policy:
         return lambda move: (
             0.3 * _gain(move, target)
             + 0.08 * _reach(board, move)
-            - 9 * _loses_rights(board, move)
+            - 9 * loses_rights(board, move)
             - board.gives_check(move)
         )
 
@@ -275,6 +271,11 @@ def _stalemate(play: Play) -> None:
         _finish(play)
 
 
+_ATTACKED = (
+    Reason.CASTLING_OUT_OF_CHECK,
+    Reason.CASTLING_THROUGH_CHECK,
+    Reason.CASTLING_INTO_CHECK,
+)
 _through_check = partial(_castling, (Reason.CASTLING_THROUGH_CHECK,))
 _pinned_en_passant = partial(_en_passant, False)
 
@@ -283,7 +284,7 @@ GOALS: list[Callable[[Play], None]] = [
     *[_anything] * 4,
     _repetition,
     partial(_castling, (None,)),
-    partial(_castling, ATTACKED),
+    partial(_castling, _ATTACKED),
     *[_through_check] * 2,
     *[_castling_blocked] * 2,
     *[_partner_taken] * 2,

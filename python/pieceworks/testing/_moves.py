@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from .._cells import LARGEST_SIZE, squares_of
 from .._core.chess import Board, Move, Square, type_name
 from .._enums import Reason
 from ._hypothesis import st
-from ._probes import en_passants, kinds_in_play, largest_size, squares_of
+from ._probes import en_passants, kinds_in_play
 
 _T = TypeVar("_T")
 
@@ -80,7 +81,7 @@ def _evenly(classes: list[list[_T]]) -> st.SearchStrategy[_T]:
 def _tries(board: Board) -> Iterator[Move]:
     """Every move of the mover's pieces and every drop, and some from each other square."""
     squares = squares_of(board.rules.size)
-    beyond = [square for square in squares_of(largest_size()) if square not in squares]
+    beyond = [square for square in squares_of(LARGEST_SIZE) if square not in squares]
     targets = [*squares, *beyond[:1], *beyond[-1:]]
     letters = [kind.letter for kind in kinds_in_play(board.rules)]
     for place, source in enumerate(squares):

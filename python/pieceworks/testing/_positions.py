@@ -6,11 +6,12 @@ a piece or a right, so Hypothesis shrinks a position by lowering them to 0, with
 
 from random import Random
 
+from .._cells import squares_of
 from .._core.chess import Board, Rules
 from .._enums import Color
 from .._errors import PieceworksError
 from ._hypothesis import st, uniform_bytes, within
-from ._probes import edited, remembered, squares_of
+from ._probes import cached, edited
 from ._reserve import with_reserve
 from ._rules import _AnyRules, under
 from ._scenes import SCENES
@@ -57,7 +58,7 @@ def _position(draw: st.DrawFn, rules: Rules, max_pieces: int) -> Board:
     return with_reserve(board, Random(bytes(seed)), min(reserve, planned_reserve))
 
 
-@remembered
+@cached
 def _plan(rules: Rules, scene: int, seed: bytes, turn: Color, max_pieces: int) -> tuple[Board, int]:
     """A position, and how many things its reserve has."""
     rng = Random(seed)

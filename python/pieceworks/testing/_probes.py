@@ -2,48 +2,20 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
-from itertools import count
 from typing import Any, TypeVar, cast
 
 from .._core.chess import Board, Move, Piece, PieceKind, Rules, Square
-from .._enums import Color, Reason
-from .._errors import FenError, PieceworksError
+from .._enums import Color
+from .._errors import FenError
 
 _F = TypeVar("_F", bound=Callable[..., object])
 
 WINGS = ("king", "queen")
-ATTACKED = (
-    Reason.CASTLING_OUT_OF_CHECK,
-    Reason.CASTLING_THROUGH_CHECK,
-    Reason.CASTLING_INTO_CHECK,
-)
 
 
-def remembered(function: _F) -> _F:
+def cached(function: _F) -> _F:
     """`lru_cache`, but type checkers still see the parameters."""
     return cast(_F, lru_cache(maxsize=256)(function))
-
-
-@remembered
-def largest_size() -> tuple[int, int]:
-    """The files and ranks that have squares."""
-
-    def exists(file: int, rank: int) -> bool:
-        try:
-            Square.at(file, rank)
-        except PieceworksError:
-            return False
-        return True
-
-    files = next(file for file in count() if not exists(file, 0))
-    ranks = next(rank for rank in count() if not exists(0, rank))
-    return files, ranks
-
-
-@remembered
-def squares_of(size: tuple[int, int]) -> tuple[Square, ...]:
-    files, ranks = size
-    return tuple(Square.at(file, rank) for rank in range(ranks) for file in range(files))
 
 
 def edited(
@@ -117,15 +89,23 @@ def is_en_passant_pinned(board: Board, arrival: Square) -> bool:
     return not all(map(board.is_legal, en_passants(board, arrival))) and not board.is_check()
 
 
+def loses_rights(board: Board, move: Move) -> bool:
+    return board.after(move).castling_rights != board.castling_rights
+
+
+def holds_castling_right(board: Board, square: Square) -> bool:
+    emptied = board.replace(pieces={square: None}, validate=False)
+    return emptied.castling_rights != board.castling_rights
+
+
 def castling_partners(board: Board, color: Color) -> list[Square]:
     """The pieces that this side has the right to castle with."""
     king = board.king(color)
-    rights = board.castling_rights
     return [
         square
         for square, piece in board.piece_map().items()
         if king is not None and square.rank == king.rank and square != king and piece.color == color
-        if board.replace(pieces={square: None}, validate=False).castling_rights != rights
+        if holds_castling_right(board, square)
     ]
 
 

@@ -9,7 +9,7 @@ from .._core.chess import Board
 from .._enums import Color
 from .._errors import FenError
 from ._army import army, letters_on
-from ._probes import full_fen
+from ._probes import full_fen, holds_castling_right
 
 
 def with_reserve(board: Board, rng: Random, extras: int) -> Board:
@@ -47,8 +47,7 @@ def _with_pockets(board: Board, rng: Random, extras: int) -> str:
         square
         for square, piece in placed.items()
         if piece.kind.letter in pieces.promotions and piece.kind.letter not in pieces.royal
-        if board.replace(pieces={square: None}, validate=False).castling_rights
-        == board.castling_rights
+        if not holds_castling_right(board, square)
     ]
     rng.shuffle(promotable)
     written = cells(board)

@@ -8,10 +8,11 @@ and explosions are not taken back: a check that only those explain is left to `b
 import re
 from collections.abc import Iterator
 
+from .._cells import squares_of
 from .._core.chess import Board, Move, Piece, Rules, Square
 from .._enums import MoveType
 from ._army import army
-from ._probes import edited, full_fen, kinds_in_play, remembered, squares_of
+from ._probes import cached, edited, full_fen, kinds_in_play
 
 
 def is_explained(board: Board) -> bool:
@@ -21,7 +22,7 @@ def is_explained(board: Board) -> bool:
     return any(_leads_to(board, before, move) for before, move in _retractions(board))
 
 
-@remembered
+@cached
 def _is_race(rules: Rules) -> bool:
     return rules.laws["goal"] is not None
 
@@ -61,7 +62,7 @@ def _is_midway(source: Square, square: Square, target: Square) -> bool:
     return doubled == (source.file + target.file, source.rank + target.rank)
 
 
-@remembered
+@cached
 def _sources(rules: Rules, piece: Piece, target: Square) -> list[Square]:
     return [
         source
@@ -71,7 +72,7 @@ def _sources(rules: Rules, piece: Piece, target: Square) -> list[Square]:
     ]
 
 
-@remembered
+@cached
 def _victims(rules: Rules, captor: Piece) -> list[Piece | None]:
     """Nothing, and a few pieces that may have been taken. None that would now be in a pocket."""
     if army(rules).recycles:

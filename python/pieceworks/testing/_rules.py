@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any, TypeAlias, TypeVar
 
+from .._cells import LARGEST_SIZE, squares_of
 from .._core.chess import (
     Board,
     Direction,
@@ -23,7 +24,7 @@ from .._core.chess import (
 from .._enums import Color
 from .._errors import FenError, RulesError
 from ._hypothesis import st
-from ._probes import kinds_in_play, largest_size, squares_of
+from ._probes import kinds_in_play
 
 _AnyRules: TypeAlias = Rules | str | st.SearchStrategy[Rules | str] | None
 _T = TypeVar("_T")
@@ -186,7 +187,7 @@ def _add_kind(draw: st.DrawFn, rules: Rules) -> Rules:
 def _resize(draw: st.DrawFn, rules: Rules) -> Rules:
     """Files come and go at the edges of the start, and ranks in its middle."""
     old_files, old_ranks = rules.size
-    most_files, most_ranks = largest_size()
+    most_files, most_ranks = LARGEST_SIZE
     files = draw(st.integers(_SMALLEST, most_files))
     ranks = draw(st.integers(_SMALLEST, most_ranks))
     start = Board(rules=rules)

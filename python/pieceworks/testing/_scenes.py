@@ -201,8 +201,7 @@ def _promotion(stage: Stage) -> None:
 def _double_check(stage: Stage) -> None:
     """Few pairs of checks can be given by one move, so many are tried."""
     stage.scatter()
-    quiet = stage.board
-    king = quiet.king(stage.side)
+    king = stage.board.king(stage.side)
     enemies = [Piece(kind, stage.side.opposite) for kind in stage.kinds]
     checks = [
         {square: piece}

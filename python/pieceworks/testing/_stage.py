@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any
 
+from .._cells import squares_of
 from .._core.chess import Board, Piece, Rules, Square
 from .._enums import Color
 from ._army import army
-from ._probes import edited, kinds_in_play, remembered, squares_of
+from ._probes import cached, edited, kinds_in_play
 from ._retraction import is_explained
 from ._steering import Test
 
@@ -41,7 +42,7 @@ def has_moves(board: Board) -> bool:
     return bool(board.legal_moves)
 
 
-@remembered
+@cached
 def fewest_pieces(rules: Rules, max_pieces: int) -> Board:
     """What cannot be taken from the start, or with room for it, not without ending the game."""
     board = Board(rules=rules)
@@ -107,10 +108,10 @@ class Stage:
                 return True
         return False
 
-    def scatter(self, holds: Test = always) -> None:
+    def scatter(self) -> None:
         """Move each piece that can move to anywhere else."""
         for square in self.board.piece_map():
-            self.relocate(square, holds, 30 if holds is always else 4)
+            self.relocate(square)
 
     def fill(self, holds: Test = always) -> None:
         """Add bystanders: more often few than many."""

@@ -69,30 +69,30 @@ class History:
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
         self._edits = self._document.edits
-        self._left: object = None
+        self._state: object = None
 
     @property
     def can_undo(self) -> bool:
-        self._notice_others()
+        self._clear_if_edited_elsewhere()
         return bool(self._done)
 
     @property
     def can_redo(self) -> bool:
-        self._notice_others()
+        self._clear_if_edited_elsewhere()
         return bool(self._undone)
 
     def record(self, at: Node, edit: Callable[[], Node | None]) -> Node:
         """Make an edit with the board on `at`. Both return where the board is then to stand."""
-        self._notice_others()
-        self._note()
-        before, tree = self._left, self._document.tree.snapshot()
+        self._clear_if_edited_elsewhere()
+        self._note_state()
+        before, tree = self._state, self._document.tree.snapshot()
         try:
             after = edit() or at
         except BaseException:
             self._restore(tree)  # it may have been half made
             raise
-        self._note()
-        if self._left != before:
+        self._note_state()
+        if self._state != before:
             self._undone.clear()
             self._done.append(_Step(tree, at, after))
             affordable = _MOST_NODES // (len(tree.walk(MAIN)) + 1)
@@ -101,12 +101,12 @@ class History:
 
     def undo(self) -> Node:
         """Take back the last step, and return where it was made."""
-        return self._cross(self._done, self._undone)
+        return self._move_step(self._done, self._undone)
 
     def redo(self) -> Node:
-        return self._cross(self._undone, self._done)
+        return self._move_step(self._undone, self._done)
 
-    def _cross(self, source: list[_Step], target: list[_Step]) -> Node:
+    def _move_step(self, source: list[_Step], target: list[_Step]) -> Node:
         step = source.pop()
         target.append(_Step(self._document.tree.snapshot(), step.here, step.there))
         self._restore(step.tree)
@@ -115,17 +115,17 @@ class History:
     def _restore(self, tree: Tree) -> None:
         self._document.tree.restore(tree)
         self._document.edits += 1
-        self._note()
+        self._note_state()
 
-    def _note(self) -> None:
+    def _note_state(self) -> None:
         tree = self._document.tree
         self._edits = self._document.edits
-        self._left = tree.flat(MAIN), tree.walk(MAIN), tree.start(MAIN)
+        self._state = tree.flat(MAIN), tree.walk(MAIN), tree.start(MAIN)
 
-    def _notice_others(self) -> None:
+    def _clear_if_edited_elsewhere(self) -> None:
         if (self._done or self._undone) and self._edits != self._document.edits:
-            left = self._left
-            self._note()
-            if self._left != left:
+            state = self._state
+            self._note_state()
+            if self._state != state:
                 self._done.clear()
                 self._undone.clear()

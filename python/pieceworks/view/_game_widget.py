@@ -8,11 +8,11 @@ from typing import Any
 import traitlets
 
 from .. import Board, Color, Move, PieceworksError
+from .._cells import squares_of
 from .._svg import options
 from .._svg.annotations import as_prose, drawn_marks, headline, player, prose, with_mark, with_prose
 from .._svg.chess import SIZE, board_diagram
 from .._svg.diagram import Diagram, black_below
-from .._svg.geometry import squares_of
 from .._svg.markup import printable
 from ..engine import Engine
 from ..pgn import Game, Node
@@ -79,12 +79,12 @@ class GameWidget(ChessWidget):
         self._game = options.instance("game", game, Game)
         self._editable = options.flag("editable", editable)
         self._sending = threading.RLock()  # the analyst sends from a thread of its own
-        self._hire(_checked(engine))
+        self._set_engine(_checked(engine))
         self._threats: set[str] = set()
         self._read()
         self._history = History(game)
         self._last_played = self._sheet.stops[self._sheet.main[-1]].node
-        self._stand(self._sheet.main[options.whole("ply", ply, len(self._sheet.main) - 1)])
+        self._set_stop(self._sheet.main[options.whole("ply", ply, len(self._sheet.main) - 1)])
         super().__init__(size, black_below(orientation, flipped, self._gestures.board.rules))
         self._send_score()
         self._go(self._at)
@@ -110,7 +110,7 @@ class GameWidget(ChessWidget):
 
     @engine.setter
     def engine(self, engine: Engine | None) -> None:
-        self._hire(_checked(engine))
+        self._set_engine(_checked(engine))
         self._analysis = {}
         self._redraw()
 
@@ -147,7 +147,7 @@ class GameWidget(ChessWidget):
         self._read()
         while at and old[at].node not in self._indices:  # it was removed
             at = old[at].parent
-        self._stand(self._indices.get(node or old[at].node, 0))
+        self._set_stop(self._indices.get(node or old[at].node, 0))
         with self._sending, self.hold_sync():
             self._send_score()
             self._go(self._at)
@@ -176,13 +176,15 @@ class GameWidget(ChessWidget):
 
     # The engine
 
-    def _hire(self, engine: Engine | None) -> None:
+    def _set_engine(self, engine: Engine | None) -> None:
         if self._analyst is not None:
             self._analyst.stop()
-        self._analyst = None if engine is None else Analyst(engine, self._hear, self._sending)
+        self._analyst = (
+            None if engine is None else Analyst(engine, self._show_analysis, self._sending)
+        )
         self._is_analysing = engine is not None
 
-    def _hear(self, analysis: dict[str, Any]) -> None:
+    def _show_analysis(self, analysis: dict[str, Any]) -> None:
         self._analysis = analysis
 
     def _engines(self) -> list[Engine]:
@@ -229,14 +231,14 @@ class GameWidget(ChessWidget):
     def _here(self) -> Node:
         return self._sheet.stops[self._at].node
 
-    def _stand(self, index: int) -> None:
+    def _set_stop(self, index: int) -> None:
         self._at = index
         self._news = ""  # of the last edit, which is said in place of how the game stands
         self._gestures = Gestures(self._here.board())
 
     def _go(self, index: int) -> None:
         """Both traits have their new values before any observer hears of either."""
-        self._stand(index)
+        self._set_stop(index)
         stop = self._sheet.stops[index]
         self._show()
         changes = [("node", self.node, stop.node), ("ply", self.ply, stop.main_ply)]
@@ -380,7 +382,7 @@ class GameWidget(ChessWidget):
         # On a study board there may be passes as well.
         moves = self._gestures.board.move_stack[len(node.board().move_stack) :]
         if any(moves):
-            self._stand(self._at)  # the game may yet refuse them, as it does past its limits
+            self._set_stop(self._at)  # the game may yet refuse them, as it does past its limits
             self._add(moves)
         else:
             self._redraw()

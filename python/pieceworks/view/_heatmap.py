@@ -5,10 +5,10 @@ from math import floor, isfinite, isnan, log10, nan
 from typing import Any
 
 from .. import Board, Color, PieceworksError, Rules, Square
+from .._cells import squares_of
 from .._svg import options, xiangqi
 from .._svg.chess import SIZE
 from .._svg.diagram import SQUARE, Diagram
-from .._svg.geometry import squares_of
 from .._svg.markup import INK, Svg, label, tag
 
 # Both keep their order in greyscale, from the neutral colour outward, and to the colour-blind.
@@ -199,7 +199,7 @@ def heatmap(
         diagram.fill(square, color, "square", tip=f"{square.name}: {value:.10g}")
         if labelled:
             words = _short(value) if decimals is None else f"{value:z.{decimals}f}"
-            (x, y) = diagram.at(square)
+            x, y = diagram.at(square)
             font = min(28, 160 / len(words))
             if board is not None and board.piece_at(square) is not None:
                 y += 32  # on a plate across the piece's foot

@@ -81,9 +81,8 @@ class Selection:
         if not (may_stay or isinstance(letter, str | PieceKind)):
             raise options.wrong_type("letter", "a str or a PieceKind", letter)
         if pending is None:
-            error = MoveError("no promotion is waiting for its piece")
-            error.verdict = self._board.explain("")  # there is no move to read
-            raise error
+            unreadable = self._board.explain("")
+            raise MoveError("no promotion is waiting for its piece", unreadable)
         return self._play(Move(pending.from_square, pending.to_square, letter))
 
     def _moves(self) -> list[Move]:

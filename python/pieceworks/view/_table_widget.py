@@ -28,7 +28,7 @@ def _words(action: Action) -> str:
     return verb if action.tile is None else f"{verb} {tile_name(action.tile)}"
 
 
-def _seated(bots: Any, seats: int, seat: int) -> dict[int, Policy]:
+def _bots_by_seat(bots: Any, seats: int, seat: int) -> dict[int, Policy]:
     others = [other for other in range(seats) if other != seat]
     if bots is None or callable(bots):
         return dict.fromkeys(others, expert_action if bots is None else bots)
@@ -72,7 +72,7 @@ class TableWidget(Widget):
     ) -> None:
         self._table = options.instance("table", table, Table)
         self._seat = options.whole("seat", seat, len(table.seats) - 1)
-        self._bots = _seated(bots, len(table.seats), self._seat)
+        self._bots = _bots_by_seat(bots, len(table.seats), self._seat)
         self._numerals = options.flag("numerals", numerals)
         self._is_open = True  # whether a finished deal shows every hand
         self._advice: tuple[Table, list[Advice]] | None = None

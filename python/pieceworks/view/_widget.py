@@ -21,8 +21,8 @@ from . import _still
 from ._still import Still
 
 # JupyterLab has the kernel take a widget's messages in a second thread, while cells run.
-_TURN = threading.RLock()
-_PATIENCE = 1.0  # seconds for which the end of a cell waits for that thread
+_LOCK = threading.RLock()
+_LOCK_TIMEOUT = 1.0  # seconds for which the end of a cell waits for that thread
 _OPEN: "WeakValueDictionary[int, ChessWidget]" = WeakValueDictionary()  # oldest first
 
 
@@ -43,7 +43,7 @@ def script(*names: str) -> str:
 
 @contextmanager
 def blaming(role: str, player: object) -> Iterator[None]:
-    """Note on an exception which of the user's players it is owed to."""
+    """Note on an exception which of the user's players raised it."""
     try:
         yield
     except Exception as error:
@@ -106,19 +106,19 @@ class Widget(anywidget.AnyWidget, metaclass=traitlets.MetaHasTraits):
             }
 
     def _after_cell(self, _result: object) -> None:
-        if _TURN.acquire(timeout=_PATIENCE):
+        if _LOCK.acquire(timeout=_LOCK_TIMEOUT):
             try:
                 with self._reporting():
                     self._follow()
             finally:
-                _TURN.release()
+                _LOCK.release()
 
     def _receive(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
         if message.get("action") == "still":  # the page has been loaded, perhaps with an older one
             if self._saved is not None:
                 _still.update(self._key, self._saved)
             return
-        with _TURN:
+        with _LOCK:
             self._fault = {}
             with self._reporting():
                 self._act(message)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from .. import Board, Color, Move, Outcome, Reason, Rules, Square, Verdict
+from .._cells import squares_of
 from .._svg.diagram import side_name
-from .._svg.geometry import squares_of
 from ._study import ending, mover, must_pass
 
 # What can stop a piece from making any of the moves that it otherwise has, the most telling first.

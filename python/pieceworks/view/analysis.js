@@ -3,10 +3,10 @@
 const PENS = ["green", "red", "blue", "yellow"];
 
 // Returns the function that draws a view, with the analysis of its position if there is one yet.
-function engineLines(parent, { send }) {
+function engineLines(parent, { send, sends }) {
   const box = describe(add(parent, "div", "pw-engine"), { role: "group", "aria-label": "Engine" });
   const head = add(box, "div", "pw-heading");
-  const toggle = addButton(head, "Engine", "Engine", () => send({ action: "engine" }));
+  const toggle = addButton(head, "Engine", "Engine", sends("engine"));
   const about = add(head, "span", "pw-occasion");
   const lines = add(box, "div", "pw-engine-lines");
   // The lines are rewritten many times a second, so what a click began on may be gone by its end.
@@ -104,8 +104,7 @@ function addSelect(parent, label, options) {
 }
 
 // The buttons that edit. `pen` gives the colour that an event on the board draws in, if it draws.
-function editTools(parent, { root, send }, glyphs) {
-  const sends = (action, more) => () => send({ action, ...more });
+function editTools(parent, { root, send, sends }, glyphs) {
   const lines = add(parent, "div", "pw-group");
   const promote = addButton(lines, "Promote", "Promote this variation", sends("promote_line"));
   const remove = addButton(lines, "Delete", "Delete from this move on", sends("delete"));

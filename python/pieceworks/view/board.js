@@ -1,15 +1,13 @@
 function render({ model, el }) {
   const parts = frame(model, el, "board", "Chess board");
-  const { stage, controls, status, show, follow, send } = parts;
-  const undo = addButton(controls, "Undo", "Undo", () => send({ action: "undo" }));
-  addButton(controls, "Flip", "Flip", () => send({ action: "flip" }));
+  const { stage, controls, status, show, follow, sends } = parts;
+  const undo = addButton(controls, "Undo", "Undo", sends("undo"));
+  addButton(controls, "Flip", "Flip", sends("flip"));
   const board = playable(parts);
   const ending = add(stage, "div", "pw-ending");
   const [result, cause] = [add(ending, "strong", ""), add(ending, "span", "")];
-  const claim = addButton(controls, "Claim draw", "Claim draw", () => send({ action: "claim" }));
-  const resume = addButton(controls, "Reply", "Let the opponent reply", () =>
-    send({ action: "resume" }),
-  );
+  const claim = addButton(controls, "Claim draw", "Claim draw", sends("claim"));
+  const resume = addButton(controls, "Reply", "Let the opponent reply", sends("resume"));
   onKeys(board.entry, { Escape: board.focus });
 
   follow("_view", (view) => {

@@ -176,6 +176,7 @@ function frame(model, el, kind, name) {
     wait();
     model.send({ ...message, serial });
   };
+  const sends = (action, more) => () => send({ action, ...more });
   const stopWaiting = () => {
     clearTimeout(timer);
     [timer, waiting.hidden] = [null, true];
@@ -214,5 +215,6 @@ function frame(model, el, kind, name) {
     }),
   );
   const stop = () => stops.forEach((each) => each());
-  return { root, column, stage, picture, controls, status, show, follow, send, stops, stop };
+  const elements = { root, column, stage, picture, controls, status };
+  return { ...elements, show, follow, send, sends, stops, stop };
 }

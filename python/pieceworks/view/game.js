@@ -88,7 +88,7 @@ function evaluationGraph(parent, go) {
 
 function render({ model, el }) {
   const parts = frame(model, el, "game", "Chess game. Arrow keys step through it");
-  const { root, column, stage, picture, controls, show, follow, send } = parts;
+  const { root, column, stage, picture, controls, show, follow, send, sends } = parts;
   const seats = [0, 1].map(() => {
     const row = add(column, "div", "pw-player");
     return { row, name: add(row, "span", "pw-name"), clock: add(row, "span", "pw-clock") };
@@ -111,7 +111,6 @@ function render({ model, el }) {
   const graph = evaluationGraph(panel, (ply) => send({ action: "go", ply }));
   let [moves, current] = [new Map(), null];
 
-  const sends = (action, more) => () => send({ action, ...more });
   const start = sends("go", { ply: 0 });
   const end = () => send({ action: "go", ply: model.get("_score").plies });
   const back = [

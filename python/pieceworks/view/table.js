@@ -1,8 +1,7 @@
 function render({ model, el }) {
   const parts = frame(model, el, "table", "Mahjong table");
-  const { root, column, stage, controls, status, show, follow, send } = parts;
+  const { root, column, stage, controls, status, show, follow, send, sends } = parts;
   const view = () => model.get("_view");
-  const sends = (action, more) => () => send({ action, ...more });
   const take = (index) => send({ action: "take", index, turn: view().turn });
   const pick = (place) => send({ action: "pick", place, turn: view().turn });
   // The bots answer at once, so the second half of a double click would take another turn, or press
