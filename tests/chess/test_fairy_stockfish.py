@@ -208,3 +208,9 @@ def test_a_file_reads_however_it_was_saved(tmp_path, encoding):
 def test_what_it_would_play_otherwise_is_not_written(moves, cause):
     with pytest.raises(RulesError, match=cause):
         Rules(PieceKind("odd", "n", moves)).to_ini()
+
+
+@pytest.mark.parametrize("file", "ghl")
+def test_castling_files_that_could_not_be_stored_are_refused(file):
+    with pytest.raises(RulesError, match="castlingQueensideFile is not left of"):
+        Rules.from_ini(f"[a:chess]\ncastlingQueensideFile = {file}\n", "a")

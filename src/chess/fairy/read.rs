@@ -280,6 +280,9 @@ fn set_start(army: &Army, laws: &mut Laws) -> Result<String, String> {
             queen: config.line("castlingQueensideFile")?,
             king: config.line("castlingKingsideFile")?,
         };
+        if files.queen >= files.king {
+            return unsupported("castlingQueensideFile", "is not left of castlingKingsideFile");
+        }
         let is_default =
             files == Files { queen: 2, king: size.files() - 2 } && (is_usual || size.files() > 8);
         laws.castling_king = king;
