@@ -2,8 +2,9 @@
 
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyString};
+use pyo3::types::PyBool;
 
+use super::compare;
 use super::squares::PySquare;
 use crate::args::{Int, Object, Wrap, wrong_type};
 use crate::detach::survive_exit;
@@ -29,7 +30,7 @@ returned_as!(Color => PyAny, |color, py| {
 
 /// The lower-case text of a `str` argument.
 fn word(value: &Object<'_>) -> Option<String> {
-    value.cast::<PyString>().ok().map(|text| text.to_string_lossy().trim().to_lowercase())
+    compare::text(value).map(|text| text.trim().to_lowercase())
 }
 
 fn not_one_of<T>(what: &str, choices: &str, value: &Object<'_>) -> PyResult<T> {

@@ -230,27 +230,27 @@ pub fn move_list<'py>(
     position: &Position,
     plays: &[Play],
 ) -> PyResult<Bound<'py, PyList>> {
-    spelled(py, plays, position.castles_by_capture(rules))
+    move_list_with(py, plays, position.castles_by_capture(rules))
 }
 
 /// As [`move_list`], given how castling is written.
-pub fn spelled<'py>(
+pub fn move_list_with<'py>(
     py: Python<'py>,
     plays: &[Play],
     castles_by_capture: bool,
 ) -> PyResult<Bound<'py, PyList>> {
     let objects = interned();
-    PyList::new(py, plays.iter().map(|&play| Spelled { play, castles_by_capture, objects }))
+    PyList::new(py, plays.iter().map(|&play| PendingMove { play, castles_by_capture, objects }))
 }
 
 /// A play on its way to being a `Move`.
-pub struct Spelled {
+pub struct PendingMove {
     play: Play,
     castles_by_capture: bool,
     objects: &'static [Py<PyMove>; 64 * ROWS],
 }
 
-impl Spelled {
+impl PendingMove {
     #[inline]
     pub fn on(board: &Board, play: Play) -> Self {
         let castles_by_capture = board.position().castles_by_capture(board.rules());
@@ -258,7 +258,7 @@ impl Spelled {
     }
 }
 
-impl<'py> IntoPyObject<'py> for Spelled {
+impl<'py> IntoPyObject<'py> for PendingMove {
     type Target = PyMove;
     type Output = Bound<'py, PyMove>;
     type Error = PyErr;

@@ -4,10 +4,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use pyo3::prelude::*;
 
+use crate::args::unknown_name;
 use crate::callbacks::callback;
 use crate::detach::{attached, interruptible};
-use crate::errors::{OrRaise, PieceworksError, Raise};
-use base::text::quoted;
+use crate::errors::{OrRaise, Raise};
 use input::{Collector, OnError, Pass, Subject};
 
 /// An `errors` argument.
@@ -16,10 +16,7 @@ pub fn on_error(errors: &str) -> PyResult<OnError> {
         "keep" => Ok(OnError::Keep),
         "skip" => Ok(OnError::Skip),
         "raise" => Ok(OnError::Raise),
-        other => Err(PieceworksError::new_err(format!(
-            "errors must be 'keep', 'skip' or 'raise', not {}",
-            quoted(other)
-        ))),
+        other => Err(unknown_name("errors", other, &["keep", "skip", "raise"])),
     }
 }
 
@@ -59,12 +56,11 @@ impl<S: Subject> Reading<S> {
         });
         let bytes = pass.meter().bytes.load(Relaxed);
         self.pass = outputs.is_ok().then_some(pass);
-        match (&outputs, &self.progress) {
-            (Ok(outputs), Some(progress)) if !outputs.is_empty() => {
-                _ = progress.call1(py, (bytes,))?
-            }
-            (Ok(outputs), None) if !outputs.is_empty() => {}
-            _ => self.close(py)?,
+        let goes_on = outputs.as_ref().is_ok_and(|outputs| !outputs.is_empty());
+        if !goes_on {
+            self.close(py)?;
+        } else if let Some(progress) = &self.progress {
+            progress.call1(py, (bytes,))?;
         }
         outputs
     }

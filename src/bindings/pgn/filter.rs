@@ -7,8 +7,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 
 use crate::chess::RulesArg;
-use crate::errors::OrRaise;
-use crate::errors::{FenError, PieceworksError};
+use crate::errors::{FenError, OrRaise, PieceworksError};
 use crate::positions::default_rules;
 use base::text::quoted;
 use chess::{Letter, Piece, Position, Rules, Square, Validation};

@@ -45,7 +45,7 @@ impl PyTree {
         let checked = ids.iter().try_for_each(|&id| tree.check(id));
         let result = checked.map_err(E::from).and_then(|()| work(&mut tree));
         drop(tree);
-        result.map_err(Raise::raised)
+        result.or_raise()
     }
 
     /// As [`Self::attempt`], for work that cannot fail.

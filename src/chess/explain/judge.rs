@@ -166,8 +166,7 @@ impl<'a> Judge<'a> {
 
     /// A move that is not meant as castling, even if a king takes two steps.
     fn step(self, mv: Move) -> Verdict {
-        let rules = self.rules;
-        let position = self.position;
+        let Self { rules, position } = self;
         let ruling = match position.castling_attempt(rules, mv) {
             Some(_) => position.judge_plain(rules, mv),
             None => position.judge(rules, mv),
@@ -207,11 +206,8 @@ impl<'a> Judge<'a> {
         furthest(verdicts).unwrap_or_else(|| {
             let pieces = relative.sources(rules, position);
             let fault = if pieces.any() {
-                (
-                    Reason::OffBoard,
-                    pieces,
-                    format!("{} has no such move", self.wording().describe(pieces)),
-                )
+                let why = format!("{} has no such move", self.wording().describe(pieces));
+                (Reason::OffBoard, pieces, why)
             } else {
                 let name = &rules.kind(relative.letter).name;
                 (Reason::NoPiece, pieces, format!("no {name} stands as it says"))

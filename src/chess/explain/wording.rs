@@ -45,7 +45,7 @@ impl Wording<'_> {
         format!("{} {verb} in the way", self.describe(blockers))
     }
 
-    /// The fault of `mv`, which `refusal` forbids. `mv` is anything but a move without a piece.
+    /// The fault of `mv`, which `refusal` forbids. `mv` must have a piece to move.
     pub fn fault(self, mv: Move, refusal: Refusal) -> Fault {
         let us = self.position.turn;
         let king = self.king();
@@ -204,11 +204,8 @@ impl Wording<'_> {
             (Reason::IntoCheck, checkers, why)
         } else if screens(fresh, kings).contains(mv.to) {
             let by = self.describe(fresh);
-            (
-                Reason::IntoCheck,
-                fresh,
-                format!("it would be the screen for {by} to attack the {king}"),
-            )
+            let why = format!("it would be the screen for {by} to attack the {king}");
+            (Reason::IntoCheck, fresh, why)
         } else if fresh.any() && self.is_shielding(mv, fresh) {
             let by = self.describe(fresh);
             let over = over(screens(fresh, kings));
@@ -219,18 +216,14 @@ impl Wording<'_> {
         } else {
             let by = self.describe(checkers);
             let over = over(screens(checkers, kings));
-            (
-                Reason::StillInCheck,
-                checkers,
-                format!("the {king} would still be in check from {by}{over}"),
-            )
+            let why = format!("the {king} would still be in check from {by}{over}");
+            (Reason::StillInCheck, checkers, why)
         }
     }
 
     /// Whether the move uncovers `checkers` by what it lifts, and not by what it blows up.
     fn is_shielding(self, mv: Move, checkers: SquareSet) -> bool {
-        let position = self.position;
-        let rules = self.rules;
+        let Self { rules, position } = self;
         let play = position.classify(rules, mv);
         let lifted = mv.from.bit() | position.ep_pawn.bit().when(play.kind == PlayKind::EnPassant);
         (position.checkers_without(rules, position.turn, lifted) & checkers).any()
@@ -318,7 +311,7 @@ impl Wording<'_> {
             return (Reason::Blocked, blockers, why);
         }
         let hop = rays[0];
-        let mut pieces = landings(rays[0]);
+        let mut pieces = landings(hop);
         let mut next = || pieces.next().filter(|&square| hop.way(from, to).contains(square));
         match (next(), next()) {
             (None, _) => {
@@ -327,11 +320,8 @@ impl Wording<'_> {
             (Some(screen), Some(second)) => {
                 let over = self.describe(screen.bit());
                 let then = self.in_the_way(second.bit());
-                (
-                    Reason::Blocked,
-                    screen.bit() | second.bit(),
-                    format!("its screen is {over}, and {then}"),
-                )
+                let why = format!("its screen is {over}, and {then}");
+                (Reason::Blocked, screen.bit() | second.bit(), why)
             }
             (Some(screen), None) => {
                 let far = match hop.limit {

@@ -71,7 +71,7 @@ const RENAMED: [(&str, &str); 5] = [
     ("castlingRookPiece", "castlingRookPieces"),
 ];
 
-pub struct Defined {
+pub struct PieceType {
     /// The option that gave it its letter.
     pub name: String,
     pub letter: Letter,
@@ -79,7 +79,7 @@ pub struct Defined {
 }
 
 pub struct Config {
-    pub pieces: Vec<Defined>,
+    pub pieces: Vec<PieceType>,
     /// Letters are resolved as they are read, so a set of pieces is kept as the names of their types.
     values: BTreeMap<String, String>,
     /// The built-in game whose notations and words it has.
@@ -126,7 +126,7 @@ impl Config {
         Ok(config)
     }
 
-    /// The order of a section's lines has no say, but for the last of those that repeat an option.
+    /// The order of a section's lines does not matter, except that a repeated option has its last value.
     fn apply(&mut self, section: &Section) -> Result<(), String> {
         let mut left: BTreeMap<&str, &str> = section.options.iter().copied().collect();
         if section.is_built_in {
@@ -136,14 +136,20 @@ impl Config {
             self.base = left.remove("base").map_or(self.base.clone(), String::from);
         }
         for name in type_names() {
-            left.remove(name.as_str()).map(|value| self.define(name, value)).transpose()?;
+            if let Some(value) = left.remove(name.as_str()) {
+                self.define(name, value)?;
+            }
         }
         for option in ["maxRank", "maxFile"] {
-            left.remove(option).map(|value| self.set(option, value)).transpose()?;
+            if let Some(value) = left.remove(option) {
+                self.set(option, value)?;
+            }
         }
         self.apply_ranks(&mut left)?;
         for (old, new) in RENAMED {
-            left.remove(old).map(|value| left.entry(new).or_insert(value));
+            if let Some(value) = left.remove(old) {
+                left.entry(new).or_insert(value);
+            }
         }
         if let Some(pawns) = left.remove("pawnTypes") {
             for option in ["promotionPawnTypes", "enPassantTypes", "nMoveRuleTypes"] {
@@ -154,9 +160,9 @@ impl Config {
         for (option, value) in left {
             let has_both = !matches!(option, "promotionRegion" | "doubleStepRegion" | "dropRegion");
             if has_both && SIDED.iter().any(|known| known.0 == option) {
-                Color::ALL
-                    .into_iter()
-                    .try_for_each(|color| self.set(&sided(option, color), value))?;
+                for color in Color::ALL {
+                    self.set(&sided(option, color), value)?;
+                }
             } else if UNSUPPORTED.split(' ').any(|known| known == option) {
                 self.values.insert(option.into(), value.into());
             } else if !IGNORED.split(' ').any(|known| known == option) {
@@ -212,7 +218,7 @@ impl Config {
             }
         }
         self.pieces.retain(|old| old.name != name);
-        self.pieces.push(Defined { name, letter, betza: betza.into() });
+        self.pieces.push(PieceType { name, letter, betza: betza.into() });
         Ok(())
     }
 
@@ -318,6 +324,10 @@ impl Config {
     /// The letter of a type, if the variant has it.
     pub fn letter(&self, name: &str) -> Option<Letter> {
         self.pieces.iter().find(|piece| piece.name == name).map(|piece| piece.letter)
+    }
+
+    pub fn all_letters(&self) -> Letters {
+        self.pieces.iter().map(|piece| piece.letter).collect()
     }
 
     /// The kinds that an option names.

@@ -1,12 +1,12 @@
 //! The pieces of a variant: who can have which, how they move, and which of them are pawns.
 
-use super::config::{Config, Defined, sided, unsupported};
-use super::types::{misplayed, mobility_option, strategy_of};
+use super::config::{Config, PieceType, sided, unsupported};
+use super::types::{misplayed, mobility_option, soldier, strategy_of};
 use crate::rules::{Laws, MoveType, RayMode, Strategy, Zone};
 use crate::types::{Color, Direction, Letter, Letters, Piece, Size, SquareSet};
 
 /// A variant's options, with what follows from its start.
-pub struct Army<'a> {
+pub struct Variant<'a> {
     pub config: &'a Config,
     pub size: Size,
     /// The pieces of the start, those in pockets included.
@@ -36,17 +36,14 @@ fn split_initial(betza: &str) -> [String; 2] {
             symbols.find(|&(at, next)| at > 1 || !next.is_ascii_digit() && Some(next) != first);
         let (own, others) = atoms.split_at(ends.map_or(atoms.len(), |(at, _)| at));
         let term = modifiers.replace(['i', 'e'], "") + own;
-        match modifiers.contains('i') {
-            true => parts[1] += &term,
-            false => parts[0] += &term,
-        }
+        parts[usize::from(modifiers.contains('i'))] += &term;
         parts[0] += others;
         rest = &rest[next..];
     }
     parts
 }
 
-impl<'a> Army<'a> {
+impl<'a> Variant<'a> {
     pub fn new(config: &'a Config) -> Result<Self, String> {
         let placement = config.text("startFen").split(' ').next().unwrap_or_default();
         let start: Vec<Piece> = placement.bytes().filter_map(Piece::from_symbol).collect();
@@ -88,7 +85,7 @@ impl<'a> Army<'a> {
     /// The kinds that an option names, for whichever side has them.
     pub fn letters(&self, option: &str) -> Result<Letters, String> {
         let mut letters = Vec::new();
-        for Defined { letter, .. } in &self.config.pieces {
+        for PieceType { letter, .. } in &self.config.pieces {
             let names = |color| Ok(self.config.letters(&sided(option, color)).has(*letter));
             if self.agreed(option, *letter, names)? {
                 letters.push(*letter);
@@ -123,8 +120,8 @@ impl<'a> Army<'a> {
     }
 
     /// How a type moves, and whether it has a double step that could be taken en passant.
-    pub fn strategy(&self, piece: &Defined) -> Result<(Strategy, bool), String> {
-        let Defined { name, letter, betza } = piece;
+    pub fn strategy(&self, piece: &PieceType) -> Result<(Strategy, bool), String> {
+        let PieceType { name, letter, betza } = piece;
         let named = |why: String| format!("{name} is not supported: {why}");
         let [always, initial] = split_initial(if name == "pawn" { "mfWcfFifmnD" } else { betza });
         let mut strategy = strategy_of(&always).map_err(named)?;
@@ -136,9 +133,7 @@ impl<'a> Army<'a> {
         let crossing = self.config.line("soldierPromotionRank")?;
         if name == "soldier" && crossing > 0 {
             let beyond = Zone::LastRanks(self.size.ranks().saturating_sub(crossing));
-            let sideways = Strategy::leaper(&[Direction::EAST, Direction::WEST]);
-            strategy = Strategy::leaper(&[Direction::NORTH])
-                .union(&sideways.starting_in(beyond.squares(Color::White, self.size)));
+            strategy = soldier(beyond.squares(Color::White, self.size));
         }
         let first_moves = initial.rays(Color::White, MoveType::Move, self.size);
         let starts = if first_moves.is_empty() {
@@ -195,7 +190,8 @@ impl<'a> Army<'a> {
             Ok::<Letters, String>(letters.chain(usual).collect())
         };
         let promoters = with_usual("promotionPawnTypes")?;
-        laws.pawns = with_usual("nMoveRuleTypes")?.iter().chain(promoters.iter()).collect();
+        let clock_resetters = with_usual("nMoveRuleTypes")?;
+        laws.pawns = clock_resetters.iter().chain(promoters.iter()).collect();
         laws.promotion_optional = !config.flag("mandatoryPawnPromotion")?;
         laws.promotion_zone = config.zone("promotionRegion")?;
         if promoters.is_empty() {
@@ -203,7 +199,7 @@ impl<'a> Army<'a> {
                 if laws.pawns.is_empty() { Zone::LastRanks(1) } else { Zone::Nowhere };
         } else if promoters != laws.pawns {
             return unsupported("promotionPawnTypes", "lacks one of the nMoveRuleTypes");
-        } else if with_usual("nMoveRuleTypes")? != laws.pawns {
+        } else if clock_resetters != laws.pawns {
             return unsupported("nMoveRuleTypes", "lacks one of the promotionPawnTypes");
         }
         if laws.pawns.iter().any(|letter| Some(letter) != usual) {

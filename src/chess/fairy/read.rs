@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::config::{Config, sided, unsupported};
-use super::pieces::Army;
+use super::pieces::Variant;
 use super::sections::with_lineage;
 use crate::rules::{Counting, Files, Laws, PieceKind, Rules, RulesError, Strategy, Worth, Zone};
 use crate::types::{Color, Letter, Letters, Piece, Square, Wing};
@@ -27,19 +27,19 @@ impl Rules {
 }
 
 fn build(config: &Config) -> Result<Rules, String> {
-    let army = Army::new(config)?;
+    let variant = Variant::new(config)?;
     let base = Rules::variant(&config.base).map_err(|error| error.to_string())?;
     let mut strategies = Vec::new();
     for piece in &config.pieces {
-        let (strategy, steps_twice) = army.strategy(piece)?;
+        let (strategy, steps_twice) = variant.strategy(piece)?;
         strategies.push((piece.letter, strategy, steps_twice));
     }
     let mut laws = plain_laws(config)?;
-    army.set_pawns(&mut laws, &strategies)?;
-    set_royalty(&army, &mut laws)?;
-    set_goal(&army, &mut laws)?;
+    variant.set_pawns(&mut laws, &strategies)?;
+    set_royalty(&variant, &mut laws)?;
+    set_goal(&variant, &mut laws)?;
     check_letters(config, &laws)?;
-    let start = set_start(&army, &mut laws)?;
+    let start = set_start(&variant, &mut laws)?;
 
     let mut kinds = Vec::new();
     let pawn = &PieceKind::standard()[0];
@@ -51,10 +51,10 @@ fn build(config: &Config) -> Result<Rules, String> {
             laws.double_step = false;
             strategy = pawn.strategy.clone();
         }
-        kinds.push(kind(base, &laws, &army, (&piece.name, letter, strategy)));
+        kinds.push(kind(base, &laws, &variant, (&piece.name, letter, strategy)));
     }
     let promotions = promotions(config, &laws, base, &kinds)?;
-    let rules = Rules::assemble(base.preset, laws, &kinds, &promotions, army.size, &start);
+    let rules = Rules::assemble(base.preset, laws, &kinds, &promotions, variant.size, &start);
     let rules = rules.map_err(|error| match error {
         RulesError::Start { .. } => format!("in startFen, {error}"),
         RulesError::DoubleStep(..) => format!("in doubleStepRegionWhite, {error}"),
@@ -112,9 +112,9 @@ fn plain_laws(config: &Config) -> Result<Laws, String> {
 }
 
 /// Sets which kinds are royal, and which must not die out.
-fn set_royalty(army: &Army, laws: &mut Laws) -> Result<(), String> {
-    let config = army.config;
-    let king = config.letter("king").filter(|&king| army.is_in_play(king));
+fn set_royalty(variant: &Variant, laws: &mut Laws) -> Result<(), String> {
+    let config = variant.config;
+    let king = config.letter("king").filter(|&king| variant.is_in_play(king));
     laws.royal = king.into_iter().collect();
     if king.is_some() && laws.explosions {
         return unsupported("blastOnCapture", "is combined with a king");
@@ -127,7 +127,7 @@ fn set_royalty(army: &Army, laws: &mut Laws) -> Result<(), String> {
     let claim = (config.flag("extinctionClaim")?, config.number("extinctionOpponentPieceCount")?);
     if config.flag("extinctionPseudoRoyal")? {
         let is_alone = |color| {
-            let own = army.start.iter().filter(|piece| piece.color() == color);
+            let own = variant.start.iter().filter(|piece| piece.color() == color);
             own.filter(|piece| kinds.has(piece.letter())).count() == 1
                 && kinds.without(config.letters(&sided("promotionPieceTypes", color))) == kinds
         };
@@ -155,22 +155,18 @@ fn set_royalty(army: &Army, laws: &mut Laws) -> Result<(), String> {
     Ok(())
 }
 
-fn set_goal(army: &Army, laws: &mut Laws) -> Result<(), String> {
-    let config = army.config;
+fn set_goal(variant: &Variant, laws: &mut Laws) -> Result<(), String> {
+    let config = variant.config;
     laws.goal = config.zone("flagRegion")?;
-    let racers = Color::ALL.into_iter().filter(|&color| laws.goal.squares(color, army.size).any());
+    let racers =
+        Color::ALL.into_iter().filter(|&color| laws.goal.squares(color, variant.size).any());
     let mut kinds: Vec<_> =
         racers.map(|color| config.letters(&sided("flagPiece", color))).collect();
     kinds.dedup();
     laws.goal_pieces = match kinds[..] {
-        [] => config
-            .pieces
-            .iter()
-            .map(|piece| piece.letter)
-            .filter(|&one| one == Letter::KING)
-            .collect(),
+        [] => config.all_letters().iter().filter(|&one| one == Letter::KING).collect(),
         [kinds] => kinds,
-        _ => army.letters("flagPiece")?,
+        _ => variant.letters("flagPiece")?,
     };
     if laws.goal != Zone::Nowhere {
         laws.goal_count = config.number("flagPieceCount")?;
@@ -191,8 +187,7 @@ fn check_letters(config: &Config, laws: &Laws) -> Result<(), String> {
             usual.iter().all(|&(name, own)| (piece.name == name) == (letter == own))
         })
     };
-    let khon =
-        if config.pieces.iter().any(|piece| piece.letter.lower() == b's') { "s" } else { "b" };
+    let khon = if config.all_letters().iter().any(|one| one.lower() == b's') { "s" } else { "b" };
     let xiangqi = [
         ("king", "k"),
         ("fers", "a"),
@@ -226,8 +221,8 @@ fn rank_of(fen: &str, from_top: u8) -> Vec<Option<Piece>> {
 
 /// Sets the laws of castling and of counted checks, and returns the start without any rights that
 /// cannot be used.
-fn set_start(army: &Army, laws: &mut Laws) -> Result<String, String> {
-    let Army { config, size, .. } = *army;
+fn set_start(variant: &Variant, laws: &mut Laws) -> Result<String, String> {
+    let Variant { config, size, .. } = *variant;
     let fen = config.text("startFen");
     let mut fields: Vec<String> = fen.split_whitespace().map(String::from).collect();
     if config.flag("checkCounting")? {
@@ -242,8 +237,8 @@ fn set_start(army: &Army, laws: &mut Laws) -> Result<String, String> {
         placement.truncate(placement.trim_end_matches("[]").trim_end_matches("[-]").len());
     }
 
-    let kings = army.letters("castlingKingPiece")?;
-    let rooks = army.letters("castlingRookPieces")?;
+    let kings = variant.letters("castlingKingPiece")?;
+    let rooks = variant.letters("castlingRookPieces")?;
     let rank = config.line("castlingRank")?.min(size.ranks() - 1);
     let mut is_usual = size.files() == 8 && rank == 0;
     let mut rights = String::new();
@@ -290,7 +285,7 @@ fn set_start(army: &Army, laws: &mut Laws) -> Result<String, String> {
         laws.castling_rank = rank + 1;
         laws.castling_files = (!is_default).then_some(files);
     } else {
-        let known = config.pieces.iter().map(|piece| piece.letter).collect();
+        let known = config.all_letters();
         laws.castling_rooks = laws.castling_rooks.without(laws.castling_rooks.without(known));
     }
     if given.is_some() {
@@ -323,7 +318,12 @@ fn check_castlers(config: &Config, rules: &Rules) -> Result<(), String> {
 }
 
 /// The base's kind of that letter if it moves alike, and else a new one with an estimated value.
-fn kind(base: &Rules, laws: &Laws, army: &Army, parts: (&str, Letter, Strategy)) -> Arc<PieceKind> {
+fn kind(
+    base: &Rules,
+    laws: &Laws,
+    variant: &Variant,
+    parts: (&str, Letter, Strategy),
+) -> Arc<PieceKind> {
     let (name, letter, strategy) = parts;
     let is_royal = laws.royal.has(letter);
     let known = base.kinds().chain(PieceKind::standard());
@@ -334,10 +334,11 @@ fn kind(base: &Rules, laws: &Laws, army: &Army, parts: (&str, Letter, Strategy))
     let (name, value) = match name {
         _ if is_royal => ("king".into(), 0.0),
         _ if laws.pawns.has(letter) => ("pawn".into(), 1.0),
-        _ if name.starts_with("custom") => {
-            (format!("piece {}", char::from(letter.upper())), strategy.estimated_value(army.size))
-        }
-        _ => (name.to_lowercase(), strategy.estimated_value(army.size)),
+        _ if name.starts_with("custom") => (
+            format!("piece {}", char::from(letter.upper())),
+            strategy.estimated_value(variant.size),
+        ),
+        _ => (name.to_lowercase(), strategy.estimated_value(variant.size)),
     };
     Arc::new(PieceKind { name, letter, strategy, value })
 }
@@ -349,7 +350,7 @@ fn promotions(
     base: &Rules,
     kinds: &[Arc<PieceKind>],
 ) -> Result<String, String> {
-    let is_needed = !laws.pawns.is_empty() && laws.promotion_zone != Zone::Nowhere;
+    let is_needed = laws.have_promotion();
     let sides = Color::ALL.map(|color| {
         let named = config.letters(&sided("promotionPieceTypes", color));
         let mut choices: Vec<_> =

@@ -1,7 +1,7 @@
 //! Fairy-Stockfish's types of piece, and the movements that it plays as they are written.
 
 use crate::rules::{LONGEST, MoveType, Ray, RayMode, Strategy};
-use crate::types::{Color, Size};
+use crate::types::{Color, Direction, Size, SquareSet};
 
 /// Each named type with its movement. Where two get one letter in a section, the later keeps it.
 #[rustfmt::skip]
@@ -18,12 +18,15 @@ const NAMED: [(&str, &str); 36] = [
 ];
 
 /// How many types can be defined in Betza notation.
-pub const CUSTOM_TYPES: usize = 25;
+const CUSTOM_TYPES: usize = 25;
+
+pub fn custom_names() -> impl Iterator<Item = String> {
+    (1..=CUSTOM_TYPES).map(|number| format!("customPiece{number}"))
+}
 
 /// The option that gives each type a letter, in the order in which they are read.
 pub fn type_names() -> impl Iterator<Item = String> {
-    let custom = (1..=CUSTOM_TYPES).map(|number| format!("customPiece{number}"));
-    NAMED.iter().map(|named| named.0.into()).chain(custom).chain(["king".into()])
+    NAMED.iter().map(|named| named.0.into()).chain(custom_names()).chain(["king".into()])
 }
 
 /// The Betza notation of a named type.
@@ -38,6 +41,12 @@ pub fn strategy_of(betza: &str) -> Result<Strategy, String> {
         "?" => Err("it can neither hop over nor take its own kind".into()),
         _ => Strategy::from_betza(betza).map_err(|error| error.to_string()),
     }
+}
+
+/// A soldier, which also steps sideways once it stands in `crossed`.
+pub fn soldier(crossed: SquareSet) -> Strategy {
+    let sideways = Strategy::leaper(&[Direction::EAST, Direction::WEST]);
+    Strategy::leaper(&[Direction::NORTH]).union(&sideways.starting_in(crossed))
 }
 
 /// The named type that moves so, other than those with rules of their own.

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use super::config::sided;
 use super::sections::is_built_in;
-use super::types::{CUSTOM_TYPES, mobility_option, strategy_of, type_moving};
+use super::types::{custom_names, mobility_option, soldier, strategy_of, type_moving};
 use crate::notation::Dialect;
 use crate::rules::{MoveType, PieceKind, Regions, Rules, RulesError, Strategy, Value, Worth, Zone};
 use crate::types::{Color, Direction, Letter, Letters, SquareSet, Wing};
@@ -20,6 +20,10 @@ struct Writer<'a> {
 
 fn cannot<T>(what: impl Into<String>) -> Result<T, RulesError> {
     Err(RulesError::NoIni(what.into()))
+}
+
+fn cannot_by_region<T>(kind: &PieceKind) -> Result<T, RulesError> {
+    cannot(format!("the {}, which moves differently in a region", kind.name))
 }
 
 impl Rules {
@@ -50,10 +54,7 @@ impl Rules {
         // The reader knows which options go together.
         match Self::from_ini(&writer.text, &name) {
             Err(RulesError::Ini { why, .. }) => cannot(format!("these rules: {why}")),
-            Ok(read)
-                if read.laws.pawn_moves_reset != self.laws.pawn_moves_reset
-                    && self.laws.pawn_moves_reset =>
-            {
+            Ok(read) if self.laws.pawn_moves_reset && !read.laws.pawn_moves_reset => {
                 cannot("a pawn that can go back, unless pawn_moves_reset is False")
             }
             other => other.map(|_| writer.text),
@@ -106,8 +107,7 @@ impl Writer<'_> {
     fn piece(&mut self, kind: &PieceKind) -> Result<(), RulesError> {
         let (rules, letter) = (self.rules, kind.letter);
         let size = rules.size();
-        let whole = rules.kind(letter).strategy.components();
-        let home = whole[0].regions.to;
+        let home = kind.strategy.components()[0].regions.to;
         let mut strategy = self.without_regions(kind)?;
         let double_steps = self.take_double_steps(letter, &mut strategy)?;
         let is = |betza| strategy_of(betza).is_ok_and(|own| own == strategy);
@@ -123,19 +123,12 @@ impl Writer<'_> {
         let name = match name {
             Some("king") if is_taken("king") => return cannot("several royal kinds"),
             Some(name) if !is_taken(name) => name.to_owned(),
-            _ => {
-                let mut custom = (1..=CUSTOM_TYPES).map(|number| format!("customPiece{number}"));
-                custom.find(|name| !is_taken(name)).map_or_else(|| cannot("so many kinds"), Ok)?
-            }
+            _ if let Some(name) = custom_names().find(|name| !is_taken(name)) => name,
+            _ => return cannot("so many kinds"),
         };
-        if rules
-            .strategy(letter)
-            .components()
-            .iter()
-            .any(|part| part.regions.from != SquareSet::FULL)
-            && name != "soldier"
-        {
-            return cannot(format!("the {}, which moves differently in a region", kind.name));
+        let parts = rules.strategy(letter).components();
+        if parts.iter().any(|part| part.regions.from != SquareSet::FULL) && name != "soldier" {
+            return cannot_by_region(kind);
         } else if name.starts_with("custom") || name == "king" && !is("K") {
             let betza = match is("") {
                 true => String::new(),
@@ -165,21 +158,14 @@ impl Writer<'_> {
         let crossed = starts.find(|&from| from != SquareSet::FULL);
         parts.iter_mut().for_each(|part| part.regions.to = SquareSet::FULL);
         if let Some(crossed) = crossed {
-            let soldier = Strategy::leaper(&[Direction::NORTH])
-                .union(&Strategy::leaper(&[Direction::EAST, Direction::WEST]).starting_in(crossed));
             let is_beyond = |ranks: &u8| {
                 Zone::LastRanks(*ranks).squares(Color::White, size) == crossed & size.squares()
             };
             match (1..size.ranks()).find(is_beyond) {
-                Some(ranks) if Strategy::from_components(&parts) == soldier => {
+                Some(ranks) if Strategy::from_components(&parts) == soldier(crossed) => {
                     self.set("soldierPromotionRank", size.ranks() - ranks + 1);
                 }
-                _ => {
-                    return cannot(format!(
-                        "the {}, which moves differently in a region",
-                        kind.name
-                    ));
-                }
+                _ => return cannot_by_region(kind),
             }
         }
         parts.iter_mut().for_each(|part| part.regions = Regions::ANYWHERE);
@@ -231,8 +217,7 @@ impl Writer<'_> {
         if takers.is_empty() {
             self.set("enPassantRegion", "-");
         } else if takers != laws.pawns {
-            let is_usual = |pawn| rules.is_usual(pawn);
-            if laws.pawns.without(takers).iter().any(is_usual) {
+            if laws.pawns.without(takers).iter().any(|pawn| rules.is_usual(pawn)) {
                 return cannot("a standard pawn without en passant, beside others that have it");
             }
             self.set("enPassantTypes", takers);

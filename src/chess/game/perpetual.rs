@@ -90,9 +90,9 @@ impl Ply<'_> {
     fn chaseable(&self) -> SquareSet {
         let size = self.rules.size();
         let is_home = |at: &Square| size.rank(self.victim(), at.rank()) < size.ranks() / 2;
-        let recruits: SquareSet =
+        let uncrossed: SquareSet =
             self.victims(&[Letter::PAWN]).into_iter().filter(is_home).collect();
-        self.after.side(self.victim()) & !(recruits | self.after.kings(self.victim()))
+        self.after.side(self.victim()) & !(uncrossed | self.after.kings(self.victim()))
     }
 
     /// The victim's pieces that the move newly threatens to win.

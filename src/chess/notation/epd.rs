@@ -230,10 +230,10 @@ fn ends_word(symbol: char) -> bool {
     symbol.is_whitespace() || symbol == ';'
 }
 
-fn take_word<'a>(rest: &mut &'a str) -> &'a str {
-    let word;
-    (word, *rest) = rest.split_at(rest.find(ends_word).unwrap_or(rest.len()));
-    word
+fn take_until<'a>(rest: &mut &'a str, ends: impl Fn(char) -> bool) -> &'a str {
+    let taken;
+    (taken, *rest) = rest.split_at(rest.find(ends).unwrap_or(rest.len()));
+    taken
 }
 
 /// The four fields of the position, with any counters and checks after them, and then the rest.
@@ -242,13 +242,13 @@ fn split_fields(text: &str) -> (&str, &str) {
     let mut fields = 0;
     // Counters, and checks as `3+3` or `+0+0`. A result or a score is a remark.
     let is_count = |mut rest: &str, fields| {
-        let word = take_word(&mut rest);
+        let word = take_until(&mut rest, ends_word);
         let checks = word.trim_start_matches('+').contains('+');
         (fields < 7 && !word.starts_with('+') || checks)
             && word.bytes().all(|byte| byte == b'+' || byte.is_ascii_digit())
     };
     while rest.starts_with(|next: char| next != ';') && (fields < 4 || is_count(rest, fields)) {
-        take_word(&mut rest);
+        take_until(&mut rest, ends_word);
         rest = rest.trim_start();
         fields += 1;
     }
@@ -264,7 +264,7 @@ fn checked_opcode(word: &str) -> Result<&str, EpdError> {
 /// The next opcode, which `=` may follow. A remark, such as `# easy` or `1-0`, is passed over.
 fn take_opcode<'a>(rest: &mut &'a str) -> Result<Option<&'a str>, EpdError> {
     let whole = *rest;
-    let word = take_word(rest);
+    let word = take_until(rest, ends_word);
     let name = word.split(['=', ':']).next().unwrap_or_default();
     match checked_opcode(name) {
         Ok(name) if name.len() < word.len() => *rest = &whole[name.len() + 1..],
@@ -291,8 +291,7 @@ pub fn split_epd(line: &str) -> (&str, impl Iterator<Item = (&str, String)>) {
         let Ok(Some(opcode)) = take_opcode(&mut rest) else { continue };
         rest = rest.trim_start();
         let text = rest.starts_with('"').then(|| take_quoted(&mut rest)).flatten();
-        let plain;
-        (plain, rest) = rest.split_at(rest.find(';').unwrap_or(rest.len()));
+        let plain = take_until(&mut rest, |next| next == ';');
         return Some((opcode, text.unwrap_or_default() + plain.trim_end()));
     };
     (position.trim(), std::iter::from_fn(next))
@@ -312,7 +311,7 @@ fn read_operands(mut moves: MoveReader, rest: &mut &str) -> Result<Option<Vec<Op
         let (is_quoted, text) = if rest.starts_with('"') {
             (true, take_quoted(rest).ok_or_else(|| EpdError::Unclosed(opcode.into()))?)
         } else {
-            (false, take_word(rest).to_owned())
+            (false, take_until(rest, ends_word).to_owned())
         };
         if Operation::takes_moves(opcode) {
             // Some lines are numbered, and some lists have commas.
@@ -332,8 +331,7 @@ fn read_operands(mut moves: MoveReader, rest: &mut &str) -> Result<Option<Vec<Op
         } else if let Some(number) = read_number(&text) {
             operands.push(number);
         } else if Operation::takes_text(opcode) {
-            let more;
-            (more, *rest) = rest.split_at(rest.find(';').unwrap_or(rest.len()));
+            let more = take_until(rest, |next| next == ';');
             operands.push(Operand::Text(text + more.trim_end()));
         } else {
             operands.push(moves.read(&text).map_or(Operand::Text(text), Operand::Move));

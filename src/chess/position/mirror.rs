@@ -5,7 +5,7 @@ use crate::types::{Color, Letter, Mailbox, Piece, Position, Square, Wing};
 
 impl Rules {
     /// The first rule that is not the same for both sides, once the ranks are swapped.
-    fn lopsided(&self) -> Option<&'static str> {
+    fn asymmetric_rule(&self) -> Option<&'static str> {
         let size = self.size();
         // In a race to one rank, the sides are alike as they are.
         let differs = |zone: Zone| {
@@ -41,7 +41,7 @@ impl Position {
     pub fn check_mirrors(&self, rules: &Rules) -> Result<(), RulesError> {
         if rules.is_standard() {
             return Ok(());
-        } else if let Some(rule) = rules.lopsided() {
+        } else if let Some(rule) = rules.asymmetric_rule() {
             return Err(RulesError::Lopsided(rule));
         }
         let is_present = |letter: Letter| {

@@ -152,6 +152,11 @@ impl Laws {
             || self.checks_to_win.is_some()
     }
 
+    /// Whether there are pawns, and squares on which they promote.
+    pub(crate) fn have_promotion(&self) -> bool {
+        !self.pawns.is_empty() && self.promotion_zone != Zone::Nowhere
+    }
+
     /// Whether what comes of a repetition depends on the moves that led to it.
     #[inline]
     pub fn judge_perpetuals(&self) -> bool {

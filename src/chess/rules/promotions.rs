@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::error::RulesError;
 use super::laws::Laws;
-use super::setting::Zone;
 use crate::types::{Color, Letter, Letters};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -22,8 +21,7 @@ impl Promotions {
         let sides = [read_side(black, known, laws)?, read_side(white, known, laws)?];
         let mut all = sides[1].clone();
         all.extend(sides[0].iter().filter(|letter| !sides[1].contains(letter)));
-        let is_needed = !laws.pawns.is_empty() && laws.promotion_zone != Zone::Nowhere;
-        if is_needed && sides.iter().any(Vec::is_empty) {
+        if laws.have_promotion() && sides.iter().any(Vec::is_empty) {
             return Err(RulesError::NoPromotion);
         }
         Ok(Self { sides, all })

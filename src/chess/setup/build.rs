@@ -65,17 +65,14 @@ impl Setup {
 
     /// The pieces, pockets, checks, turn and clocks of a position, without its rights.
     pub(crate) fn of(position: &Position) -> Self {
-        let Position { mailbox, pockets, checks, turn, halfmove_clock, fullmove_number, .. } =
-            *position;
-        let count_limit = position.count_limit;
         Self {
-            mailbox,
-            pockets,
-            checks,
-            count_limit,
-            turn,
-            halfmove_clock,
-            fullmove_number,
+            mailbox: position.mailbox,
+            pockets: position.pockets,
+            checks: position.checks,
+            count_limit: position.count_limit,
+            turn: position.turn,
+            halfmove_clock: position.halfmove_clock,
+            fullmove_number: position.fullmove_number,
             ..Self::empty()
         }
     }
@@ -96,12 +93,8 @@ impl Setup {
         position.place(rules, self.mailbox);
         position.halfmove_clock = self.halfmove_clock;
         position.fullmove_number = self.fullmove_number;
-        position.admit(
-            rules,
-            ClaimedRights { rights, en_passant, ep_pawn },
-            chess960,
-            validation,
-        )?;
+        let claims = ClaimedRights { rights, en_passant, ep_pawn };
+        position.admit(rules, claims, chess960, validation)?;
         Ok(position)
     }
 }

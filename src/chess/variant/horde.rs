@@ -1,6 +1,6 @@
 //! Whether a horde, which has no king, has the pieces to mate.
 
-use super::material::non_royals;
+use super::material::{non_royals, shade_of};
 use crate::rules::Rules;
 use crate::types::{Color, Position, SquareSet};
 
@@ -21,8 +21,7 @@ pub fn cannot_win(rules: &Rules, position: &Position, color: Color) -> bool {
         return horde.is_empty();
     }
     let [pawns, knights, bishops, rooks, queens, _] = position.standard_kinds();
-    let shade =
-        SquareSet::dark() ^ SquareSet::FULL.when((horde & bishops & SquareSet::dark()).is_empty());
+    let shade = shade_of(horde & bishops);
     let [horde, defence] = [horde, non_royals(position) & !horde].map(|side| {
         let count = |squares: SquareSet| (side & squares).len();
         Force {

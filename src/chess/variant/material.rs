@@ -21,6 +21,11 @@ fn is_one_shade(squares: SquareSet) -> bool {
     (squares & SquareSet::dark()).is_empty() || (squares & !SquareSet::dark()).is_empty()
 }
 
+/// The dark squares if any of `squares` is dark, and else the light ones.
+pub fn shade_of(squares: SquareSet) -> SquareSet {
+    if (squares & SquareSet::dark()).any() { SquareSet::dark() } else { !SquareSet::dark() }
+}
+
 /// Whether `color` has only a king, which can never give check.
 #[inline]
 pub fn cannot_check(rules: &Rules, position: &Position, color: Color) -> bool {
@@ -48,9 +53,9 @@ pub fn cannot_mate(rules: &Rules, position: &Position, color: Color) -> bool {
 
 /// With one knight or bishop between them, neither side can win.
 pub fn cannot_mate_with_drops(rules: &Rules, position: &Position) -> bool {
-    let pocketed = || Color::ALL.into_iter().flat_map(|color| position.pocket(color));
+    let pocketed = Color::ALL.into_iter().flat_map(|color| position.pocket(color));
     let standing = non_royals(position).into_iter().filter_map(|square| position.piece_at(square));
-    let mut letters = standing.map(Piece::letter).chain(pocketed().map(|(letter, _)| letter));
+    let mut letters = standing.map(Piece::letter).chain(pocketed.map(|(letter, _)| letter));
     let minor = [Power::Jumps, Power::Diagonal].map(Powers::of);
     match non_royals(position).len() as usize + position.pockets.total() {
         0 => true,
@@ -74,8 +79,7 @@ pub fn cannot_explode(rules: &Rules, position: &Position, color: Color) -> bool 
         false
     } else if other.any() {
         // Any capture could blow up a king, so this is a draw only if none can ever be made.
-        let shade = SquareSet::dark() ^ SquareSet::FULL.when((own & SquareSet::dark()).is_empty());
-        non_royals(position) == bishops && is_one_shade(own) && (other & shade).is_empty()
+        non_royals(position) == bishops && is_one_shade(own) && (other & shade_of(own)).is_empty()
     } else {
         let few = !own.several() || own == knights && own.len() == 2;
         few && (pawns | queens).is_empty() && rules.size() == Size::FULL

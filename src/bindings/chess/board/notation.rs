@@ -5,7 +5,6 @@ use pyo3::types::{PyDict, PyString};
 
 use super::{epd, setup, text};
 use crate::args::{Object, Wrap, unknown_name, wrong_type};
-use crate::callbacks::picture;
 use crate::chess::moves::MoveArg;
 use crate::chess::rules::RulesArg;
 use crate::chess::shared_board::PyBoard;
@@ -54,6 +53,11 @@ fn xiangqi_text(board: &Board, mv: &MoveArg, name: &str) -> PyResult<String> {
     })
 }
 
+svg_methods! {
+    /// A picture of the board, as SVG. The manual's page on notebooks lists the options.
+    PyBoard => chess_pictures.board_svg
+}
+
 #[pymethods]
 impl PyBoard {
     /// The position as X-FEN, with an en passant square only when the capture is legal.
@@ -92,12 +96,8 @@ impl PyBoard {
     ) -> PyResult<(Self, Bound<'py, PyDict>)> {
         let py = text.py();
         let rules = RulesArg::or_standard(rules);
-        let read = Position::from_epd(
-            &rules,
-            &text.to_string_lossy(),
-            chess960,
-            setup::validation(validate),
-        );
+        let validation = setup::validation(validate);
+        let read = Position::from_epd(&rules, &text.to_string_lossy(), chess960, validation);
         let (position, operations) = read.map_err(|error| epd::epd_error(py, &rules, error))?;
         Ok((Board::new(rules, position).into(), epd::to_dict(py, operations)?))
     }
@@ -145,19 +145,6 @@ impl PyBoard {
     fn variation_san(&self, moves: &Object<'_>) -> PyResult<String> {
         let start = self.snapshot().without_history();
         Ok(start.position().line_san(start.rules(), &plays_of(&start, moves)?))
-    }
-
-    /// A picture of the board, as SVG. The manual's page on notebooks lists the options.
-    #[pyo3(signature = (**options))]
-    fn svg<'py>(
-        slf: &Bound<'py, Self>,
-        options: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        picture("chess_pictures", "board_svg", slf, options)
-    }
-
-    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        Self::svg(slf, None)?.call_method0("_repr_svg_")
     }
 
     fn __str__(&self) -> String {

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
 use crate::args::{self, Int, Object, Wrap};
-use crate::chess::moves::{MoveArg, PyMove, Spelled, spelled};
+use crate::chess::moves::{MoveArg, PendingMove, PyMove, move_list_with};
 use crate::chess::shared_board::PyBoard;
 use crate::chess::verdict::PyVerdict;
 use crate::detach::interruptible;
@@ -14,18 +14,18 @@ use chess::{Board, Color, MAX_PERFT_DEPTH, Play, PlayKind, Square, Wing};
 
 impl PyBoard {
     #[inline(never)]
-    fn push_any(&self, given: &Object<'_>) -> PyResult<Spelled> {
+    fn push_any(&self, given: &Object<'_>) -> PyResult<PendingMove> {
         let given: MoveArg = given.extract()?;
         self.make(|board| given.play(board))
     }
 
     /// Makes the play that `choose` finds.
     #[inline]
-    fn make(&self, choose: impl FnOnce(&Board) -> PyResult<Play> + Send) -> PyResult<Spelled> {
+    fn make(&self, choose: impl FnOnce(&Board) -> PyResult<Play> + Send) -> PyResult<PendingMove> {
         self.with(|board| {
             let play = choose(board)?;
             board.push(play);
-            Ok(Spelled::on(board, play))
+            Ok(PendingMove::on(board, play))
         })
     }
 
@@ -37,7 +37,7 @@ impl PyBoard {
     ) -> PyResult<Bound<'py, PyList>> {
         let (plays, by_capture) =
             self.with(|board| (plays(board), board.position().castles_by_capture(board.rules())));
-        spelled(py, &plays, by_capture)
+        move_list_with(py, &plays, by_capture)
     }
 }
 
@@ -112,10 +112,10 @@ impl PyBoard {
     }
 
     /// Plays a `Move`, SAN or UCI and returns the `Move`, or raises `MoveError`.
-    fn push(&self, r#move: &Object<'_>) -> PyResult<Spelled> {
+    fn push(&self, r#move: &Object<'_>) -> PyResult<PendingMove> {
         if let Ok(&PyMove(mv)) = r#move.cast_exact::<PyMove>().map(Bound::get)
             && let Some(made) =
-                self.with(|board| board.try_push(mv).map(|play| Spelled::on(board, play)))
+                self.with(|board| board.try_push(mv).map(|play| PendingMove::on(board, play)))
         {
             return Ok(made);
         }
@@ -123,20 +123,20 @@ impl PyBoard {
     }
 
     /// Plays a move in SAN and returns it, or raises `MoveError`. It reads what `parse_san` does.
-    fn push_san(&self, text: &Bound<'_, PyString>) -> PyResult<Spelled> {
+    fn push_san(&self, text: &Bound<'_, PyString>) -> PyResult<PendingMove> {
         let text = text.to_string_lossy();
         self.make(|board| MoveArg::play_san(&text, board))
     }
 
     /// Plays a move in UCI and returns it, or raises `MoveError`.
-    fn push_uci(&self, text: &Bound<'_, PyString>) -> PyResult<Spelled> {
+    fn push_uci(&self, text: &Bound<'_, PyString>) -> PyResult<PendingMove> {
         let text = text.to_string_lossy();
         self.make(|board| MoveArg::play_uci(&text, board))
     }
 
     /// Takes back the last move and returns it.
-    fn pop(&self) -> PyResult<Spelled> {
-        self.with(|board| board.pop().map(|play| Spelled::on(board, play)))
+    fn pop(&self) -> PyResult<PendingMove> {
+        self.with(|board| board.pop().map(|play| PendingMove::on(board, play)))
             .ok_or_else(|| PyIndexError::new_err("there is no move to take back"))
     }
 
