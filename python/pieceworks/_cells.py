@@ -18,7 +18,7 @@ def squares_of(size: tuple[int, int]) -> tuple[Square, ...]:
 
 
 def cells(board: Board) -> dict[Square, str]:
-    """What stands on each square, or a dot, in the order of FEN. Only FEN marks a promoted piece."""
+    """What stands on each square, or a dot, in FEN order. Only FEN marks a promoted piece."""
     rows = re.sub(r"\d+", lambda gap: "." * int(gap[0]), board.board_fen()).split("/")
     return {
         Square.at(file, len(rows) - 1 - place): cell

@@ -118,7 +118,7 @@ def test_a_draw_is_worded_with_the_numbers_of_its_rules(laws, clock, moves, caus
 @pytest.mark.parametrize(
     ("rules", "fen", "pawn"),
     [
-        ("grand", "10/K1P6r/10/10/10/10/10/10/10/1Q6k1 w", "c9"),
+        ("grand", "10/K1P6r/10/10/10/10/10/10/8k1/1Q8 w", "c9"),
         (Rules(promotions="q/r"), "K7/8/8/8/8/8/k1p4R/8 b", "c2"),
     ],
 )
