@@ -4,8 +4,9 @@ from functools import lru_cache
 from math import atan2, degrees, hypot
 
 from .. import Board, Color, Piece, PieceKind, PieceworksError, Rules, Square
+from .._cells import squares_of
 from . import markup, options, piece_art, xiangqi
-from .geometry import Geometry, squares_of
+from .geometry import Geometry
 from .markup import INK, PAPER, Box, Svg, label, number, placed, tag
 
 SQUARE = 100
@@ -15,8 +16,6 @@ GREEN, RED, BLUE, YELLOW = "#1b7a3d", "#d1232a", "#1f5fbf", "#f2c200"
 _MARGIN = 40
 _CAPTION_SIZE, _CAPTION_LEADING, _CAPTION_LINES = 30, 40, 6
 _STANDARD = frozenset(getattr(PieceKind, name.upper()) for name in piece_art.STANDARD)
-# Between them, these have each kind that has a drawing and is not standard.
-_VARIANTS = ("gardner", "losalamos", "shatranj", "capablanca", "grand", "makruk", "xiangqi")
 
 
 def side_name(color: Color, rules: Rules) -> str:
@@ -28,22 +27,16 @@ def piece_name(piece: Piece, rules: Rules | None = None) -> str:
     return f"{side} {piece.kind.name}"
 
 
-def _built_in_kinds() -> frozenset[PieceKind]:
-    return frozenset(kind for name in _VARIANTS for kind in Rules.variant(name).kinds)
-
-
-def _piece_drawing(piece: Piece, halo: bool = False, is_xiangqi: bool = False) -> str:
+@lru_cache(maxsize=256)
+def piece_drawing(piece: Piece, halo: bool = False, is_xiangqi: bool = False) -> str:
     """A kind of the user's own is a lettered disc, whatever it is called, except in xiangqi."""
     kind, is_white = piece.kind, bool(piece.color)
-    is_ours = kind in _STANDARD or kind in _built_in_kinds()
+    is_ours = kind in _STANDARD or any(kind in rules.kinds for rules in Rules._built_in())
     if kind.name in xiangqi.NAMES and (is_ours or is_xiangqi):
         return xiangqi.disc(kind.name, is_white)
     if kind.name in piece_art.SHAPES and is_ours:
         return piece_art.figure(kind.name, is_white, halo)
     return piece_art.token(kind.letter, is_white, halo)
-
-
-piece_drawing = lru_cache(maxsize=256)(_piece_drawing)
 
 
 def black_below(orientation: object, flipped: object, rules: Rules) -> bool:
@@ -91,8 +84,8 @@ class Diagram:
         self.squares = squares_of(size)
         self._margin = _MARGIN if options.flag("coordinates", coordinates) else 0
         self._layers: list[str] = []
-        self._depth = 0.0  # of what hangs below the board
-        self._crown = 0.0  # the height of what stands above it
+        self._height_below = 0.0  # of what is drawn below the board
+        self._height_above = 0.0
         self.pockets: dict[Piece, Box] = {}  # where each piece in a pocket is drawn
 
     def at(self, square: Square) -> tuple[float, float]:
@@ -108,8 +101,9 @@ class Diagram:
     def sheet(self) -> Box:
         """The whole picture, as it is so far."""
         margin = self._margin
-        height = self._crown + self.height + 2 * margin + self._depth
-        return Box(-margin, -self.height - margin - self._crown, self.width + 2 * margin, height)
+        top = -self.height - margin - self._height_above
+        height = self._height_above + self.height + 2 * margin + self._height_below
+        return Box(-margin, top, self.width + 2 * margin, height)
 
     @property
     def drawing(self) -> str:
@@ -122,13 +116,13 @@ class Diagram:
     def fill(
         self, square: Square, color: str, role: str, opacity: float = 1, tip: str = ""
     ) -> None:
-        x, y = self.at(square)
+        box = self.box(square)
         self.add(
             tag(
                 "rect",
                 *([markup.title(tip)] if tip else []),
-                x=x - SQUARE / 2,
-                y=y - SQUARE / 2,
+                x=box.left,
+                y=box.top,
                 width=SQUARE,
                 height=SQUARE,
                 shape_rendering="crispEdges",
@@ -178,13 +172,13 @@ class Diagram:
 
     def pieces(self, board: Board, halo: bool = False) -> None:
         for square, piece in sorted(board.piece_map().items()):
-            x, y = self.at(square)
+            box = self.box(square)
             self.add(
                 placed(
                     markup.title(f"{piece_name(piece, self.rules)} on {square.name}"),
                     piece_drawing(piece, halo, self.is_xiangqi),
-                    x=x - SQUARE / 2,
-                    y=y - SQUARE / 2,
+                    x=box.left,
+                    y=box.top,
                     class_="pw-piece",
                     data_square=square.name,
                     data_piece=piece.symbol(),
@@ -230,17 +224,17 @@ class Diagram:
 
     def below(self, *drawings: str, height: float) -> None:
         """Hang `drawings`, whose top is at y = 0, under all that is there."""
-        self.add(placed(*drawings, y=self._margin + self._depth))
-        self._depth += height
+        self.add(placed(*drawings, y=self._margin + self._height_below))
+        self._height_below += height
 
     def beside(self, color: Color, *drawings: str, height: float) -> float:
         """Put `drawings`, whose top is at y = 0, on the side of `color`. Returns their new top."""
         if bool(color) != self.geometry.flipped:
-            top = self._margin + self._depth
-            self._depth += height
+            top = self._margin + self._height_below
+            self._height_below += height
         else:
-            self._crown += height
-            top = -self.height - self._margin / 2 - self._crown
+            self._height_above += height
+            top = -self.height - self._margin / 2 - self._height_above
         self.add(placed(*drawings, y=top))
         return top
 
