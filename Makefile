@@ -7,6 +7,11 @@ BENCH_PYTHON ?= $(shell for python in python3.13 $$HOME/.pyenv/versions/3.13*/bi
 # Packages are installed uncompiled, and the tests start many interpreters.
 unexport PYTHONDONTWRITEBYTECODE
 
+# For everyday work: an incremental build, lightly optimised, which the Rust tests share.
+# `BUILD=release` takes the wheel that `pip install .` builds.
+BUILD ?= dev
+INSTALLED := .venv/installed-$(BUILD)
+
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 CONDA := micromamba create --quiet --yes --channel conda-forge
@@ -14,33 +19,30 @@ SOURCES := Cargo.toml Cargo.lock pyproject.toml \
 	$(shell find src python -type f -not -name '*.pyc' -not -name '*.so')
 
 .PHONY: demo check test test-slow test-arm lint lint-workflows docs wheel profile bench fuzz clean
+.PRECIOUS: .venv/built-%
 
-demo: .venv/wheel
+demo: $(INSTALLED)
 	@$(BIN)/python examples/demo.py
 
-# For everyday edits: an incremental build, lightly optimised, and the Python tests on that.
-# `make check TESTS="tests/chess -k epd"` runs some of them.
+# `make check TESTS="tests/chess -k epd"` runs some of the Python tests.
 TESTS ?= --ignore tests/view/test_browser.py
-check: .venv/group-test
-	$(BIN)/maturin build --quiet --locked --interpreter $(BIN)/python \
-		--compression-method stored --out target/check
-	$(BIN)/pip install --quiet --no-deps --no-compile --upgrade --target target/check/site target/check/*.whl
-	PYTHONPATH=$(CURDIR)/target/check/site $(PYTEST) --quiet $(TESTS)
+check: $(INSTALLED) .venv/group-test
+	$(PYTEST) --quiet $(TESTS)
 
 # The second pass takes the path of processors without AVX2 and BMI2.
-test: .venv/wheel .venv/group-test
+test: $(INSTALLED) .venv/group-test
 	cargo test --locked
 	$(PYTEST)
 	PIECEWORKS_PORTABLE=1 cargo test --locked --quiet
 	PIECEWORKS_PORTABLE=1 $(PYTEST) --quiet tests/chess tests/pgn/test_reading.py tests/ml/test_encode.py
 
-test-slow: .venv/wheel .venv/group-test .venv/group-slow
+test-slow: .venv/installed-release .venv/group-test .venv/group-slow
 	$(BIN)/pytest -m slow
 
 test-arm: .venv/group-wheel
 	tools/test_arm.sh
 
-lint: .venv/wheel .venv/group-test
+lint: $(INSTALLED) .venv/group-test
 	cargo fmt --check --all
 	for crate in fuzz benches/native tools/expert; do cargo fmt --check --manifest-path $$crate/Cargo.toml || exit; done
 	cargo clippy --locked --workspace --all-targets -- -D warnings
@@ -55,7 +57,7 @@ lint: .venv/wheel .venv/group-test
 lint-workflows: $(if $(shell command -v actionlint),,.venv/actionlint/bin/actionlint)
 	PATH="$(CURDIR)/.venv/actionlint/bin:$$PATH" actionlint .github/workflows/*.yml
 
-docs: .venv/wheel .venv/group-docs
+docs: $(INSTALLED) .venv/group-docs
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 	@echo "The manual is at site/index.html"
 
@@ -86,12 +88,12 @@ profile: .venv/group-wheel .venv/profdata
 		llvm-profdata merge --output "$(PROFILE)/merged.profdata" "$(PROFILE)/raw"
 
 # `make bench AREAS="perft pgn"` runs some of them, and `WHEEL=wheelhouse/*.whl` measures that one.
-bench: $(if $(WHEEL),,.venv/wheel) .venv-bench/peers
-	.venv-bench/bin/pip install --quiet --force-reinstall --no-deps $(or $(WHEEL),dist/*.whl)
+bench: $(if $(WHEEL),,.venv/built-release) .venv-bench/peers
+	.venv-bench/bin/pip install --quiet --force-reinstall --no-deps $(or $(WHEEL),dist/release/*.whl)
 	.venv-bench/bin/python benches/run.py $(AREAS)
 
 SECONDS_EACH ?= 600
-fuzz: .venv/wheel
+fuzz: $(INSTALLED)
 	for target in $$(ls fuzz/src/bin | sed s/.rs$$//); do fuzz/run.sh $$target $(SECONDS_EACH) || exit; done
 	$(BIN)/python fuzz/pickles.py $(SECONDS_EACH)
 
@@ -102,15 +104,16 @@ $(BIN)/maturin:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet 'pip>=25.1' 'maturin>=1.9.4,<2'
 
-# Tests and benchmarks use the very wheel that users would get.
-.venv/built: $(BIN)/maturin $(SOURCES)
-	rm -rf dist
-	$(BIN)/maturin build --release --locked --interpreter $(BIN)/python --out dist
+.venv/built-%: $(BIN)/maturin $(SOURCES)
+	rm -rf dist/$*
+	$(BIN)/maturin build --profile $* --locked --interpreter $(BIN)/python \
+		--compression-method stored --out dist/$*
 	touch $@
 
-.venv/wheel: .venv/built
-	$(BIN)/pip install --quiet --force-reinstall --no-deps dist/*.whl
-	$(BIN)/pip install --quiet dist/*.whl
+.venv/installed-%: .venv/built-%
+	rm -f .venv/installed-*
+	$(BIN)/pip install --quiet --no-compile --force-reinstall --no-deps dist/$*/*.whl
+	$(BIN)/pip install --quiet --no-compile dist/$*/*.whl
 	touch $@
 
 .venv/group-%: $(BIN)/maturin pyproject.toml
