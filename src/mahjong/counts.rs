@@ -68,10 +68,16 @@ impl Counts {
         total(&self.0)
     }
 
+    /// The nine counts of one suit.
+    #[inline(always)]
+    pub(crate) fn of_suit(&self, suit: Suit) -> &[u8; 9] {
+        &self.0.as_chunks().0[suit as usize]
+    }
+
     /// The number of tiles of one suit.
     #[inline]
     pub fn in_suit(&self, suit: Suit) -> u8 {
-        let [low @ .., top] = self.0.as_chunks::<9>().0[suit as usize];
+        let [low @ .., top] = *self.of_suit(suit);
         sum_bytes(u64::from_le_bytes(low)) + top
     }
 

@@ -4,6 +4,11 @@ use thiserror::Error;
 
 use super::tile::{Kind, Tile};
 
+#[inline]
+pub(crate) fn require<E>(condition: bool, otherwise: E) -> Result<(), E> {
+    if condition { Ok(()) } else { Err(otherwise) }
+}
+
 /// A tile, hand or wall that cannot exist. Numbers that may be of any size are kept as text.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub enum TileError {

@@ -143,7 +143,7 @@ impl Hand {
         if self.must_discard() { Err(TileError::MustDiscard(self.counts.total())) } else { Ok(()) }
     }
 
-    fn without(&self, kind: Kind) -> Self {
+    pub(super) fn without(&self, kind: Kind) -> Self {
         Self { counts: self.counts.without(kind, 1), ..*self }
     }
 
@@ -153,6 +153,11 @@ impl Hand {
         let suits = self.suits();
         Kind::all()
             .filter(move |&kind| counts[kind] < 4 && shanten(&counts.with(kind), suits) < bound)
+    }
+
+    /// Whether `kind` completes a waiting hand.
+    pub(super) fn waits_on(&self, kind: Kind) -> bool {
+        self.counts[kind] < 4 && shanten(&self.counts.with(kind), self.suits()) < 0
     }
 
     /// The kinds that complete the hand. It is an error if the hand has to discard first.

@@ -98,6 +98,12 @@ impl Melds {
         self
     }
 
+    /// The number of kongs.
+    #[inline]
+    pub(crate) fn kongs(&self) -> usize {
+        self.iter().filter(|meld| meld.is_kong()).count()
+    }
+
     pub(crate) fn has_pung(&self, kind: Kind) -> bool {
         self.contains(&Meld { kind, form: Form::Pung })
     }

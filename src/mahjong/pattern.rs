@@ -85,17 +85,7 @@ pub struct Fans([u8; PATTERNS.len()]);
 
 impl Default for Fans {
     fn default() -> Self {
-        Self(
-            const {
-                let mut fans = [0; PATTERNS.len()];
-                let mut index = 0;
-                while index < fans.len() {
-                    fans[index] = PATTERNS[index].2;
-                    index += 1;
-                }
-                fans
-            },
-        )
+        Self(std::array::from_fn(|index| PATTERNS[index].2))
     }
 }
 

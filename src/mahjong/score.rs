@@ -32,15 +32,11 @@ pub struct Score {
     fan: u16,
 }
 
-fn is_terminal(kind: Kind) -> bool {
-    matches!(kind.number(), 1 | 9)
-}
-
 /// Whether a complete hand can be read with `kind` as the 5 of a 456.
 fn has_middle_five(standing: &Counts, kind: Kind) -> bool {
-    let mut run = kind.suit().kinds().skip(3).take(3);
+    let run = kind.suit().kinds().skip(3).take(3);
     kind.number() == 5 && run.clone().all(|kind| standing[kind] > 0) && {
-        let rest = run.by_ref().fold(*standing, |rest, kind| rest.without(kind, 1));
+        let rest = run.fold(*standing, |rest, kind| rest.without(kind, 1));
         shanten(&rest, Suits::All) < 0
     }
 }
@@ -69,7 +65,7 @@ impl Score {
         use Pattern::*;
         let all = melds.added_to(*standing);
         let kinds_held = |copies| standing.0.iter().filter(|&&count| count == copies).count();
-        let kongs = melds.iter().filter(|meld| meld.is_kong()).count() as u8;
+        let kongs = melds.kongs() as u8;
         let roots = all.0.iter().filter(|&&count| count >= 4).count() as u8 - kongs;
         let suits = Suit::ALL.iter().filter(|&&suit| all.in_suit(suit) > 0).count();
         let only = |pattern, fits: fn(Kind) -> bool| fans[pattern] > 0 && all.kinds().all(fits);
@@ -92,7 +88,7 @@ impl Score {
                 (RobbedKong, arrival.robbed_kong),
                 (LastTile, arrival.last_tile),
                 (ConcealedHand, melds.iter().all(|meld| meld.form == Form::ConcealedKong)),
-                (AllSimples, only(AllSimples, |kind| !is_terminal(kind))),
+                (AllSimples, only(AllSimples, |kind| !kind.is_terminal())),
                 (HeavenlyWin, arrival.heavenly),
                 (EarthlyWin, arrival.earthly),
             ],
@@ -101,9 +97,9 @@ impl Score {
         let pairs = kinds_held(2) + 2 * kinds_held(4) == 7;
         let pungs = kinds_held(3) + melds.len() == 4 && kinds_held(2) == 1;
         let generals = (pairs || pungs) && only(TwoFiveEight, |kind| kind.number() % 3 == 2);
-        let terminal_pungs = pungs && only(TerminalsInEachSet, is_terminal);
+        let terminal_pungs = pungs && only(TerminalsInEachSet, Kind::is_terminal);
         let terminals = fans[TerminalsInEachSet] > 0
-            && melds.iter().all(|meld| is_terminal(meld.kind))
+            && melds.iter().all(|meld| meld.kind.is_terminal())
             && has_terminals_in_each_set(standing);
         let readings: [&[_]; 3] = [
             &[

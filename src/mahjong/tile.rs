@@ -32,6 +32,12 @@ impl Suit {
         ["bamboo", "dots", "characters"][self as usize]
     }
 
+    /// The other two, beginning with the next.
+    #[inline]
+    pub(crate) const fn others(self) -> [Self; 2] {
+        [Self::ALL[(self as usize + 1) % 3], Self::ALL[(self as usize + 2) % 3]]
+    }
+
     /// The nine kinds, from 1 to 9.
     pub fn kinds(self) -> impl Iterator<Item = Kind> + Clone {
         (0..9).map(move |offset| Kind(self as u8 * 9 + offset))
@@ -99,6 +105,11 @@ impl Kind {
     /// From 1 to 9.
     pub const fn number(self) -> u8 {
         self.0 % 9 + 1
+    }
+
+    /// Whether it is a 1 or a 9.
+    pub(crate) const fn is_terminal(self) -> bool {
+        matches!(self.number(), 1 | 9)
     }
 
     /// The number, plus 10 for dots or 20 for characters, so that no run crosses suits.

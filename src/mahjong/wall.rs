@@ -49,7 +49,7 @@ impl Wall {
             let earlier = counts[tile.kind()];
             counts.add(tile.kind(), 1)?;
             if only_kinds {
-                *tile = Tile::try_from(i64::from(tile.id() + earlier))?;
+                *tile = tile.kind().copy(earlier.into());
             }
             if std::mem::replace(&mut present[usize::from(tile.id())], true) {
                 return Err(TileError::RepeatedId(*tile));

@@ -23,7 +23,7 @@ returned_as!(Action => PyAction, |action, py| {
 });
 
 #[inline]
-pub fn from_index(index: Int) -> Result<Action, ActionError> {
+fn from_index(index: Int) -> Result<Action, ActionError> {
     let action = usize::try_from(index.0).ok().and_then(Action::from_index);
     action.ok_or_else(|| ActionError::Index(index.to_string()))
 }
@@ -33,10 +33,10 @@ pub fn read(value: &Object<'_>) -> PyResult<Action> {
     if let Ok(action) = value.cast_exact::<PyAction>() {
         return Ok(action.get().0);
     }
-    Ok(match args::text(value) {
-        Some(text) => text.parse().or_raise()?,
-        None => from_index(args::integer(value, "an Action, its text or its index")?).or_raise()?,
-    })
+    match args::text(value) {
+        Some(text) => text.parse().or_raise(),
+        None => from_index(args::integer(value, "an Action, its text or its index")?).or_raise(),
+    }
 }
 
 /// What to write in place of a comparison with `text`, if `Table.step` can read that.

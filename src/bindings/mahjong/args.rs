@@ -53,6 +53,10 @@ pub fn tile(value: &Object<'_>) -> PyResult<Tile> {
         .or_raise()
 }
 
+pub fn kind(value: &Object<'_>) -> PyResult<Kind> {
+    tile(value).map(Tile::kind)
+}
+
 /// An iterator over a collection.
 pub fn iterate<'py>(value: &Object<'py>, expected: &str) -> PyResult<Bound<'py, PyIterator>> {
     // Bytes would be taken for ids, and a dict of counts would lose its counts.
@@ -162,8 +166,8 @@ pub fn suit_number(number: Int) -> Result<Suit, TileError> {
 
 pub fn suit(value: &Object<'_>) -> PyResult<Suit> {
     match text(value) {
-        Some(text) => Ok(parse_suit(&text).or_raise()?),
-        None => Ok(suit_number(integer(value, "a Suit, or text such as 'm'")?).or_raise()?),
+        Some(text) => parse_suit(&text).or_raise(),
+        None => suit_number(integer(value, "a Suit, or text such as 'm'")?).or_raise(),
     }
 }
 

@@ -133,13 +133,11 @@ impl PyHand {
     ) -> PyResult<Vec<Object<'py>>> {
         let seen = seen_counts(seen)?;
         let discards = match by {
-            "tiles" => self.0.discards(&seen).or_raise()?,
-            "points" => {
-                self.0.discards_by_points(&seen, &rules.unwrap_or_default().get()).or_raise()?
-            }
+            "tiles" => self.0.discards(&seen),
+            "points" => self.0.discards_by_points(&seen, &rules.unwrap_or_default().get()),
             _ => return Err(unknown_name("by", by, &["tiles", "points"])),
         };
-        discards.iter().map(|discard| records::discard(py, discard)).collect()
+        discards.or_raise()?.iter().map(|discard| records::discard(py, discard)).collect()
     }
 
     /// The score when `winning_tile` completes this hand of 13.
@@ -166,8 +164,7 @@ impl PyHand {
         let self_draw = self_draw || heavenly || earthly;
         let rules = rules.unwrap_or_default().get();
         let arrival = Arrival { self_draw, after_kong, robbed_kong, last_tile, heavenly, earthly };
-        let score =
-            self.0.score(args::tile(winning_tile)?.kind(), arrival, &rules.fan).or_raise()?;
+        let score = self.0.score(args::kind(winning_tile)?, arrival, &rules.fan).or_raise()?;
         records::score(winning_tile.py(), score, self_draw, &rules)
     }
 

@@ -100,7 +100,7 @@ fn wins(value: Option<&Object<'_>>, mode: Mode) -> PyResult<[Vec<Option<Kind>>; 
             _ => (item, None),
         };
         let kinds = match tiles.filter(|tiles| !tiles.is_none()) {
-            Some(tile) if tile.extract::<Int>().is_ok() => vec![args::tile(&tile)?.kind()],
+            Some(tile) if tile.extract::<Int>().is_ok() => vec![args::kind(&tile)?],
             Some(tiles) => args::kinds(&tiles)?,
             None => Vec::new(),
         };
@@ -117,7 +117,7 @@ fn wins(value: Option<&Object<'_>>, mode: Mode) -> PyResult<[Vec<Option<Kind>>; 
 /// A tile, or a tuple with as many of the fields of an `Offer` as are known.
 fn offered(value: &Object<'_>, mode: Mode) -> PyResult<Offered> {
     let Ok(fields) = value.cast::<PyTuple>() else {
-        return Ok(Offered { kind: args::tile(value)?.kind(), ..Offered::default() });
+        return Ok(Offered { kind: args::kind(value)?, ..Offered::default() });
     };
     if !(2..=4).contains(&fields.len()) || args::text(&fields.get_item(1)?).is_some() {
         return Err(args::wrong_type("offer as a tile, (tile, seat) or an Offer", value));
@@ -125,7 +125,7 @@ fn offered(value: &Object<'_>, mode: Mode) -> PyResult<Offered> {
     let field = |place| fields.get_item(place).ok().filter(|field| !field.is_none());
     let flag = |place| field(place).map_or(Ok(false), |flag| flag.extract());
     Ok(Offered {
-        kind: args::tile(&fields.get_item(0)?)?.kind(),
+        kind: args::kind(&fields.get_item(0)?)?,
         seat: field(1).map(|field| seat(&field, "the offer's seat", mode)).transpose()?,
         robbing: flag(2)?,
         after_kong: flag(3)?,
@@ -191,7 +191,7 @@ impl PyTable {
             rules: rules.unwrap_or_default().get(),
             hand: whole
                 .map_or_else(|| args::kinds(hand), |hand| Ok(hand.counts().copies().collect()))?,
-            drawn: drawn.map(|tile| args::tile(tile).map(|tile| tile.kind())).transpose()?,
+            drawn: drawn.map(args::kind).transpose()?,
             after: after.map(self::after).transpose()?,
             given: given.map_or(Ok(Counts::default()), args::counts)?,
             melds: by_seat("melds", melds, mode, self::melds)?,

@@ -9,7 +9,7 @@ use super::{action, args};
 use crate::args::{Int, Object, Wrap};
 use crate::errors::{OrRaise, PieceworksError, Raise};
 use mahjong::table::{BadSight, Offer, Payment, Phase, Reason, SeatInSight, Sight, View};
-use mahjong::{Action, ActionError, ActionSet, Hand, Kind, TableRules, expert, greedy};
+use mahjong::{Action, ActionError, ActionSet, Hand, TableRules, expert, greedy};
 
 /// More than any deal of blood river has.
 const MOST_PAYMENTS: usize = 1000;
@@ -83,23 +83,19 @@ fn optional<T>(value: Object<'_>, read: fn(&Object<'_>) -> PyResult<T>) -> PyRes
     (!value.is_none()).then(|| read(&value)).transpose()
 }
 
-fn kind(value: &Object<'_>) -> PyResult<Kind> {
-    Ok(args::tile(value)?.kind())
-}
-
 fn seat_in_sight(seat: &Object<'_>) -> PyResult<SeatInSight> {
     let py = seat.py();
     Ok(SeatInSight {
         melds: args::melds(&seat.getattr(intern!(py, "melds"))?)?,
         discards: args::kinds(&seat.getattr(intern!(py, "discards"))?)?,
         void: optional(seat.getattr(intern!(py, "void"))?, args::suit)?,
-        won_on: optional(seat.getattr(intern!(py, "winning_tile"))?, kind)?,
+        won_on: optional(seat.getattr(intern!(py, "winning_tile"))?, args::kind)?,
     })
 }
 
 fn offer(offer: &Object<'_>) -> PyResult<Offer> {
     let (tile, seat, robbing, after_kong): (Object<'_>, Int, _, _) = offer.extract()?;
-    Ok(Offer { seat: seat.within("seat", 0..=3)?, kind: kind(&tile)?, robbing, after_kong })
+    Ok(Offer { seat: seat.within("seat", 0..=3)?, kind: args::kind(&tile)?, robbing, after_kong })
 }
 
 fn payment(payment: &Object<'_>) -> PyResult<Payment> {
@@ -121,7 +117,7 @@ fn sight(view: &Object<'_>, Asked { seat, phase, legal, hand }: Asked) -> PyResu
         phase,
         legal,
         hand,
-        drawn: optional(view.getattr(intern!(py, "drawn"))?, kind)?,
+        drawn: optional(view.getattr(intern!(py, "drawn"))?, args::kind)?,
         offer: optional(view.getattr(intern!(py, "offer"))?, offer)?,
         seats: seats.iter().map(seat_in_sight).collect::<PyResult<_>>()?,
         seen: args::counts(&view.getattr(intern!(py, "seen"))?)?,

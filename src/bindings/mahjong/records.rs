@@ -94,7 +94,7 @@ fn shared_rules<'py>(py: Python<'py>, wanted: &TableRules) -> PyResult<Object<'p
 }
 
 pub fn advice(py: Python<'_>, advice: Advice) -> PyResult<Object<'_>> {
-    let Advice { action, points, error, win_chance, .. } = advice;
+    let Advice { action, points, error, win_chance } = advice;
     class!(py, mahjong.Advice)?.call1((Wrap(action), points, error, win_chance))
 }
 

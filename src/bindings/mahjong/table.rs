@@ -63,7 +63,7 @@ raised_as!(PieceworksError: NoWorld);
 pub fn read_table(value: &Object<'_>) -> PyResult<Table> {
     match (value.cast::<PyTable>(), args::json(value)) {
         (Ok(table), _) => Ok(Table::clone(&table.get().now())),
-        (_, Some(json)) => Ok(Table::from_json(&json).or_raise()?),
+        (_, Some(json)) => Table::from_json(&json).or_raise(),
         _ => Err(args::wrong_type("a Table or its log", value)),
     }
 }

@@ -90,7 +90,7 @@ impl Prober<'_> {
     fn rate(self, board: &Board, play: Play) -> Result<(i32, i32), Miss> {
         let next = board.after(play);
         let position = next.position();
-        let clock = next.position().halfmove_clock();
+        let clock = position.halfmove_clock();
         let distance = if position.is_checkmate(board.rules()) {
             return Ok((WIN.into(), 0));
         } else if clock == 0 {

@@ -54,19 +54,12 @@ fn judge(
         }
     }
     let lead = trial.entries[best].leads[taken];
-    let (loss, error) = (lead.mean(), lead.error());
-    if loss <= 0.0 {
-        return Ok(Judgement {
-            step,
-            action,
-            best: action,
-            loss: 0.0,
-            error: 0.0,
-            is_mistake: false,
-        });
-    }
+    let (best, loss, error) = match lead.mean() {
+        ..=0.0 => (action, 0.0, 0.0),
+        loss => (trial.entries[best].action, loss, lead.error()),
+    };
     let is_mistake = loss >= LEAST_LOSS && loss > ERRORS * error;
-    Ok(Judgement { step, action, best: trial.entries[best].action, loss, error, is_mistake })
+    Ok(Judgement { step, action, best, loss, error, is_mistake })
 }
 
 /// Judges each decision so far at which `seat` had more than one legal action, by what it knew then.
@@ -83,12 +76,8 @@ pub fn review(
     let mut before = table.at(0);
     for (step, &(player, action)) in (1..).zip(table.history()) {
         if step > made_up && usize::from(player) == seat && before.legal_actions().len() > 1 {
-            judgements.push(judge(
-                Trial::new(&before, seed, threads, stop)?,
-                step,
-                action,
-                rollouts,
-            )?);
+            let trial = Trial::new(&before, seed, threads, stop)?;
+            judgements.push(judge(trial, step, action, rollouts)?);
         }
         before.step(action)?;
     }

@@ -198,10 +198,8 @@ impl<'a> Trial<'a> {
 
     /// Plays every action a little, and then ever fewer. Each round has about `rollouts` rollouts.
     pub fn narrow(&mut self, rollouts: usize) -> Result<(), AdviceError> {
-        self.play(
-            (0..self.entries.len()).collect(),
-            rollouts.div_ceil(12).max(rollouts.min(FIRST_WORLDS)),
-        )?;
+        let first_worlds = rollouts.div_ceil(12).max(rollouts.min(FIRST_WORLDS));
+        self.play((0..self.entries.len()).collect(), first_worlds)?;
         for most in ROUNDS {
             let places = self.contenders(most);
             let is_settled = places.iter().all(|&place| place == self.leader())

@@ -30,7 +30,7 @@ impl<'a> Options<'a> {
         let mut due = [[0; 9]; 3];
         for suit in Suit::ALL.into_iter().filter(|&suit| Some(suit) != view.hand.void) {
             let places = places(view, &threats, suit, factors);
-            let live = live.0.as_chunks::<9>().0[suit as usize];
+            let live = live.of_suit(suit);
             let copies = |at: usize| f32::from(live[at]) * unseen / places[at];
             due[suit as usize] = std::array::from_fn(|at| (copies(at) as u16).min(32 * DUE));
         }
@@ -195,13 +195,9 @@ impl<'a> Options<'a> {
     /// Describes a win, and says whether it pays too much to be passed up.
     fn win(&self, kind: Kind, waiting: &Counts) -> (Inputs, bool) {
         let View { hand, public, rules, .. } = self.view;
-        let arrival = Arrival {
-            self_draw: public.offer.is_none(),
-            after_kong: public.offer.is_some_and(|offer| offer.after_kong),
-            robbed_kong: public.offer.is_some_and(|offer| offer.robbing),
-            last_tile: public.tiles_left == 0,
-            ..Arrival::default()
-        };
+        let drawn =
+            Arrival { self_draw: true, last_tile: public.tiles_left == 0, ..Arrival::default() };
+        let arrival = public.offer.map_or(drawn, |offer| offer.arrival(public.tiles_left));
         let fan = Score::new(&waiting.with(kind), &hand.melds, kind, arrival, &rules.fan).fan();
         let payers = if arrival.self_draw { self.supply.opponents } else { 1 };
         let points = rules.points(fan.min(5), arrival.self_draw) as f32 * f32::from(payers);

@@ -71,8 +71,7 @@ pub fn rivals(view: &View) -> ArrayVec<Rival, 3> {
         let shown = &view.public.seats[seat];
         let mut melds = [0_usize; 3];
         shown.melds.iter().for_each(|meld| melds[meld.kind.suit() as usize] += 1);
-        let kongs = shown.melds.iter().filter(|meld| meld.is_kong()).count() as u16;
-        let fan = kongs * u16::from(view.rules.fan[Pattern::Kong]);
+        let fan = shown.melds.kongs() as u16 * u16::from(view.rules.fan[Pattern::Kong]);
         let mut free = by_suit[seat].map(usize::from);
         let voided = shown.void.map_or(0, |void| std::mem::take(&mut free[void as usize]));
         let choices: usize = free.iter().sum();
@@ -116,7 +115,7 @@ pub fn rivals(view: &View) -> ArrayVec<Rival, 3> {
 /// The factor for how many pairs and runs the `live` tiles leave that could wait on a kind.
 pub fn room(kind: Kind, live: &Counts) -> usize {
     let mut near = [0; 13];
-    near[2..11].copy_from_slice(&live.0.as_chunks::<9>().0[kind.suit() as usize]);
+    near[2..11].copy_from_slice(live.of_suit(kind.suit()));
     let [a, b, _, c, d] = *near[usize::from(kind.number()) - 1..].first_chunk().unwrap_or(&[0; 5]);
     let runs = usize::from(a * b + b * c / 2 + c * d);
     ROOM + 5 * usize::from(live[kind]).min(3) + runs.div_ceil(5).min(4)

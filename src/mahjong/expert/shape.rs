@@ -44,8 +44,8 @@ struct Part {
 
 impl Part {
     fn new(supply: &Supply, counts: &Counts, suit: Suit) -> Self {
-        let counts = &counts.0.as_chunks::<9>().0[suit as usize];
-        let live = supply.live.0.as_chunks::<9>().0[suit as usize];
+        let counts = counts.of_suit(suit);
+        let live = *supply.live.of_suit(suit);
         let key = SuitTables::key(counts);
         let grow = |at: usize| key + PLACES[at] * usize::from(counts[at] < 4);
         let (mut held, mut paired, mut threes, mut numbers, mut live_for) = (0, 0, 0, 0_u64, 0_u64);
@@ -104,8 +104,9 @@ pub struct Shape<'a> {
 
 impl<'a> Shape<'a> {
     pub fn new(supply: &'a Supply<'a>, counts: Counts, melds: Melds, void: Suit) -> Self {
-        let part = |step| Part::new(supply, &counts, Suit::ALL[(void as usize + step) % 3]);
-        Self { supply, counts, melds, void, parts: [part(1), part(2)] }
+        let [first, second] = void.others();
+        let parts = [Part::new(supply, &counts, first), Part::new(supply, &counts, second)];
+        Self { supply, counts, melds, void, parts }
     }
 
     pub fn counts(&self) -> &Counts {
@@ -170,8 +171,8 @@ impl<'a> Shape<'a> {
 
     fn describe_tiles(&self, inputs: &mut Inputs, simples: f32) {
         let Supply { live, unwanted, .. } = self.supply;
-        if simples > 0.0 && self.melds.iter().all(|meld| meld.kind.number() % 8 != 1) {
-            let terminals = self.counts.copies().filter(|kind| kind.number() % 8 == 1).count();
+        if simples > 0.0 && self.melds.iter().all(|meld| !meld.kind.is_terminal()) {
+            let terminals = self.counts.copies().filter(|kind| kind.is_terminal()).count();
             inputs.set(TERMINALS, simples / (1 + terminals) as f32);
         }
         let sum = |of: fn(&Part) -> u8| f32::from(self.sum(of));

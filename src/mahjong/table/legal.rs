@@ -5,13 +5,10 @@
 
 use super::{Offer, Stage, Table, Turn};
 use crate::action::Refusal;
+use crate::error::require;
 use crate::score::{Arrival, Score};
 use crate::shanten::{Suits, shanten};
 use crate::{Action, ActionError, ActionSet, Counts, Hand, Kind, Suit};
-
-fn require(condition: bool, otherwise: Refusal) -> Result<(), Refusal> {
-    if condition { Ok(()) } else { Err(otherwise) }
-}
 
 fn needs(held: u8, needed: u8) -> Result<(), Refusal> {
     require(held >= needed, Refusal::TooFew { held, needed })
@@ -149,9 +146,7 @@ impl Table {
         require(self.public.tiles_left > 0, Refusal::WallEmpty)?;
         let Some(drawn) = self.forced_tile(turn) else { return Ok(()) };
         require(kind == drawn, Refusal::FixedHand)?;
-        let hand = self.hand(self.player);
-        let waiting = Hand { counts: hand.counts.without(kind, 1), ..hand };
-        if added { Ok(()) } else { Self::keeps_waits(waiting, kind) }
+        if added { Ok(()) } else { Self::keeps_waits(self.hand(self.player).without(kind), kind) }
     }
 
     fn may_self_draw(&self, turn: Turn) -> Result<Score, Refusal> {
@@ -184,22 +179,13 @@ impl Table {
         self.not_void(seat, offer.kind)?;
         let counts = self.secrets[seat].counts.with(offer.kind);
         self.completes(seat, &counts)?;
-        let score = self.score(seat, &counts, offer.kind, self.offer_arrival(offer));
+        let score = self.score(seat, &counts, offer.kind, offer.arrival(self.public.tiles_left));
         let fan = score.fan();
         let least = self.rules.min_fan_on_discard;
         require(fan >= least.into(), Refusal::TooFewFan { fan, least })?;
         match self.secrets[seat].passed_fan {
             Some(passed) if fan <= passed => Err(Refusal::PassedWin { passed }),
             _ => Ok(score),
-        }
-    }
-
-    pub(super) fn offer_arrival(&self, offer: &Offer) -> Arrival {
-        Arrival {
-            after_kong: offer.after_kong,
-            robbed_kong: offer.robbing,
-            last_tile: self.public.tiles_left == 0,
-            ..Arrival::default()
         }
     }
 

@@ -171,7 +171,7 @@ impl Table {
 
     fn claimed_wins(&mut self, claims: Claims) {
         let Offer { seat: source, kind, after_kong, .. } = claims.offer;
-        let arrival = self.offer_arrival(&claims.offer);
+        let arrival = claims.offer.arrival(self.public.tiles_left);
         let won = |seat: usize| {
             let score = claims.wins[seat].then(|| self.may_win_on(seat, &claims.offer))?.ok()?;
             Some(Win { seat, kind, source: Some(source), arrival, score })

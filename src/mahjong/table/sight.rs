@@ -52,9 +52,7 @@ impl Sight {
             (Phase::Turn, Action::Win) => self.hand.shanten() < 0,
             (Phase::Claim, Action::Pung(kind)) => offered == Some(kind) && counts[kind] >= 2,
             (Phase::Claim, Action::Kong(kind)) => offered == Some(kind) && counts[kind] == 3,
-            (Phase::Claim, Action::Win) => {
-                self.hand.kinds_below(0).any(|wait| offered == Some(wait))
-            }
+            (Phase::Claim, Action::Win) => offered.is_some_and(|kind| self.hand.waits_on(kind)),
             (Phase::Claim, Action::Pass) => true,
             _ => false,
         }

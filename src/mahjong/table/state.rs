@@ -47,6 +47,18 @@ pub struct Offer {
     pub after_kong: bool,
 }
 
+impl Offer {
+    /// How the tile comes to a seat that wins on it.
+    pub(crate) fn arrival(&self, tiles_left: usize) -> Arrival {
+        Arrival {
+            after_kong: self.after_kong,
+            robbed_kong: self.robbing,
+            last_tile: tiles_left == 0,
+            ..Arrival::default()
+        }
+    }
+}
+
 /// What everyone can see, apart from the lists of discards and payments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Public {

@@ -66,10 +66,8 @@ impl Dealer<'_> {
         let void = goal.void?;
         loop {
             let hand = self.hands[seat];
-            let others = Suit::ALL.into_iter().filter(|&suit| suit != void);
-            if hand.in_suit(void) + goal.void_discards
-                < others.map(|suit| hand.in_suit(suit)).min()?
-            {
+            let [first, second] = void.others().map(|suit| hand.in_suit(suit));
+            if hand.in_suit(void) + goal.void_discards < first.min(second) {
                 return Some(());
             }
             let returned = pick(&hand.minus(&goal.held), |kind| kind.suit() == void, rng)?;
@@ -106,7 +104,7 @@ pub fn fill(
     rng.shuffle(&mut seats);
     for seat in seats {
         let goal = &goals[seat];
-        let is_short = dealer.hands[seat].total() < goals[seat].size.into();
+        let is_short = dealer.hands[seat].total() < goal.size.into();
         dealer.deal(seat, rng)?;
         if is_short && goal.readiness == Readiness::Unknown {
             // Each goes as far as the tiles allow.

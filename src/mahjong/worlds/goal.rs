@@ -45,6 +45,11 @@ pub struct Goal {
 }
 
 impl Goal {
+    /// For a seat that was dealt `size` tiles, of which nothing is known yet.
+    pub fn new(size: u8, mode: Mode, melds: Melds, void: Option<Suit>) -> Self {
+        Self { size, mode, melds, void, most_void: size, ..Self::default() }
+    }
+
     /// Some tiles of which one completes the hand, or none if it need not be ready.
     pub fn completing_kinds(&self) -> Vec<Kind> {
         match (self.wins.first(), self.readiness) {

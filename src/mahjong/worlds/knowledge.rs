@@ -209,14 +209,7 @@ impl Knowledge {
             let shown = &view.public.seats[other];
             let size = 13 + u8::from(other == view.dealer);
             let size = if other == seat || other >= mode.seats() { 0 } else { size };
-            Goal {
-                size,
-                mode,
-                melds: shown.melds,
-                void: shown.void,
-                most_void: size,
-                ..Goal::default()
-            }
+            Goal::new(size, mode, shown.melds, shown.void)
         });
         let mut tracker = Tracker { goals, changes: Vec::new() };
         tracker.follow(table, &events, seat);

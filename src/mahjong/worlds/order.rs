@@ -242,10 +242,8 @@ impl Reading<'_> {
         let stays = |&seat: &usize| self.outline.rules.blood_river || self.wins[seat].is_empty();
         let is_short =
             |seat| most > self.discards_left(state, seat) + 1 + jumps - claims(seat).count();
-        let cannot_hold = state.seats[0].most_void != ANY && {
-            let kongs = self.outline.melds[0].iter().filter(|meld| meld.is_kong()).count();
-            self.void_tiles() > 1 + kongs
-        };
+        let cannot_hold = state.seats[0].most_void != ANY
+            && self.void_tiles() > 1 + self.outline.melds[0].kongs();
         let shares = usize::from(state.shares);
         cannot_hold
             || shares > 0 && shares >= seats.clone().map(|seat| self.wins_left(state, seat)).sum()

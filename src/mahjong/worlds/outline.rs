@@ -1,5 +1,6 @@
 //! What a player at seat 0 sees, with no order of events, and the plain ways for that to be wrong.
 
+use crate::error::require;
 use crate::table::{MAX_SEATS, Phase};
 use crate::{Counts, Hand, KINDS, Kind, Melds, Mode, Suit, TableRules, TileError};
 use base::parallel::Stopped;
@@ -113,10 +114,6 @@ pub enum OutlineError {
     Stopped(#[from] Stopped),
 }
 
-fn require(condition: bool, otherwise: OutlineError) -> Result<(), OutlineError> {
-    if condition { Ok(()) } else { Err(otherwise) }
-}
-
 impl Outline {
     pub(super) fn seats(&self) -> std::ops::Range<usize> {
         0..self.mode.seats()
@@ -183,9 +180,8 @@ impl Outline {
         }
         // Only a kong's replacement can bring a second void tile to a hand that had none.
         let held = self.voids[0].map_or(0, |void| counts.in_suit(void));
-        let kongs = self.melds[0].iter().filter(|meld| meld.is_kong()).count();
         if let Some(&kind) = self.discards[0].iter().find(|&&kind| !self.is_void(0, kind)) {
-            let most = kongs + usize::from(self.offer.is_none());
+            let most = self.melds[0].kongs() + usize::from(self.offer.is_none());
             require(usize::from(held) <= most, OutlineError::HoldsVoid(held, kind))?;
         }
         self.offer.map_or(Ok(()), |offer| self.check_offer(offer, &hand))?;
@@ -195,7 +191,7 @@ impl Outline {
     fn check_seat(&self, seat: usize) -> Result<(), OutlineError> {
         let fault = |error| OutlineError::Seat(seat, error);
         let (void, melds, wins) = (self.voids[seat], &self.melds[seat], &self.wins[seat]);
-        let melded = melds.iter().map(|meld| meld.kind);
+        let mut melded = melds.iter().map(|meld| meld.kind);
         if let Some(missing) = self.mode.missing_suit() {
             require(void.is_none(), fault(TileError::VoidWithThree))?;
             let shown = self.discards[seat].iter().chain(wins.iter().flatten()).copied();
@@ -205,7 +201,7 @@ impl Outline {
         } else if matches!(self.phase(), Phase::Turn | Phase::Claim) {
             require(void.is_some(), OutlineError::NoVoid(seat))?;
         }
-        if let Some(kind) = melded.into_iter().find(|&kind| self.is_void(seat, kind)) {
+        if let Some(kind) = melded.find(|&kind| self.is_void(seat, kind)) {
             return Err(fault(TileError::VoidMeld(kind)));
         }
         if let Some(&kind) = wins.iter().flatten().find(|&&kind| self.is_void(seat, kind)) {
@@ -245,7 +241,7 @@ impl Outline {
         )?;
         let needed = if self.wins[0].is_empty() { 2 } else { 3 };
         let can_meld = !offer.robbing && hand.counts[kind] >= needed;
-        let can_claim = can_meld || hand.kinds_below(0).any(|wait| wait == kind);
+        let can_claim = can_meld || hand.waits_on(kind);
         require(can_claim && !self.is_void(0, kind), OutlineError::NoClaim(kind))
     }
 
@@ -255,7 +251,7 @@ impl Outline {
             offer.seat.is_none_or(|named| named == seat)
                 && (self.rules.blood_river || self.wins[seat].is_empty())
                 && (!offer.robbing || self.melds[seat].has_pung(offer.kind))
-                && (!offer.after_kong || self.melds[seat].iter().any(|meld| meld.is_kong()))
+                && (!offer.after_kong || self.melds[seat].kongs() > 0)
         })
     }
 

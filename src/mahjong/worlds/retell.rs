@@ -7,7 +7,7 @@ use super::search::try_to_deal;
 use super::story::Story;
 use crate::notes::Notes;
 use crate::table::{MAX_SEATS, Offer, Phase};
-use crate::{Counts, Hand, Kind, Table};
+use crate::{Counts, Hand, Kind, Melds, Table};
 use base::parallel::Stop;
 use base::rng::Rng;
 
@@ -83,15 +83,13 @@ fn deal(outline: &Outline, rng: &mut Rng, stop: &Stop) -> Result<Table, OutlineE
 /// What seat 0 may have held before its draw, if that waits on each tile that it is known to have
 /// won on.
 fn fixed_hands(outline: &Outline, hand: &Hand) -> Vec<Hand> {
-    let without = |kind: &Kind| Hand { counts: hand.counts.without(*kind, 1), ..*hand };
     let mut hands: Vec<_> = match (outline.offer, outline.drawn) {
         (Some(_), _) => vec![*hand],
-        (_, Some(kind)) => vec![without(&kind)],
-        _ => outline.hand.iter().map(without).collect(),
+        (_, Some(kind)) => vec![hand.without(kind)],
+        _ => outline.hand.iter().map(|&kind| hand.without(kind)).collect(),
     };
-    let waits_on = |hand: &Hand, kind: &Kind| hand.kinds_below(0).any(|wait| wait == *kind);
     let won_on = || outline.wins[0].iter().flatten();
-    hands.retain(|hand| hand.shanten() == 0 && won_on().all(|kind| waits_on(hand, kind)));
+    hands.retain(|hand| hand.shanten() == 0 && won_on().all(|&kind| hand.waits_on(kind)));
     hands
 }
 
@@ -107,7 +105,7 @@ fn offers(outline: &Outline) -> Vec<(Option<Offer>, bool)> {
     let readings = listed.chain(unlisted.map(|seat| (seat, false)));
     let mut offers = Vec::new();
     for (seat, is_listed) in readings {
-        let has_kong = outline.melds[seat].iter().any(|meld| meld.is_kong());
+        let has_kong = outline.melds[seat].kongs() > 0;
         for after_kong in [false, true] {
             if after_kong == offered.after_kong || after_kong && has_kong {
                 offers.push((Some(Offer { seat, kind, robbing, after_kong }), is_listed));
@@ -168,8 +166,8 @@ fn drafts_with(
     }
     let wins = outline.wins.iter().map(Vec::len);
     let all_wins: usize = wins.clone().sum();
-    let kongs = outline.melds.iter().flat_map(|melds| melds.iter()).filter(|meld| meld.is_kong());
-    let taken = discards.iter().map(|tiles| tiles.len()).sum::<usize>() + kongs.count() + all_wins;
+    let kongs = outline.melds.iter().map(Melds::kongs).sum::<usize>();
+    let taken = discards.iter().map(|tiles| tiles.len()).sum::<usize>() + kongs + all_wins;
     let wall = outline.mode.draws();
     let most_shared = all_wins - wins.max().unwrap_or(0);
     let (mut drafts, mut counted) = (Vec::new(), None);
@@ -216,7 +214,7 @@ impl<'a> Draft<'a> {
                 let all = won.iter().fold(Counts::default(), |all, won| all.plus(won));
                 // One hand waits on all of a seat's tiles, which is likeliest if they are 3 apart.
                 let fits = |kind: Kind| match (own, won[seat].kinds().next()) {
-                    (Some(own), _) if seat == 0 => own.kinds_below(0).any(|wait| wait == kind),
+                    (Some(own), _) if seat == 0 => own.waits_on(kind),
                     (_, Some(one)) => {
                         one.suit() == kind.suit() && one.index() % 3 == kind.index() % 3
                     }

@@ -119,6 +119,11 @@ impl Plan {
         self.lists.get_or_init(|| self.shapes.iter().map(list).collect())
     }
 
+    /// Searches all the lists, while `tries` last.
+    fn search_all(&self, known: &Knowledge, mut tries: usize, rng: &mut Rng) -> Option<Table> {
+        self.search(known, self.lists(known), Chosen::default(), self.pool, &mut tries, rng).ok()
+    }
+
     /// Tries each hand of the shortest list, with what it leaves of the others, while `tries` last.
     fn search(
         &self,
@@ -165,13 +170,13 @@ impl Plan {
 
 /// A table for knowledge that may fit none, or None after a few guesses and so many `tries` of a
 /// search.
-pub(super) fn try_to_deal(mut known: Knowledge, mut tries: usize, rng: &mut Rng) -> Option<Table> {
+pub(super) fn try_to_deal(mut known: Knowledge, tries: usize, rng: &mut Rng) -> Option<Table> {
     let plan = Plan::new(known.cases.pop()?, &known.unseen)?;
     let guessed = (0..4).find_map(|_| plan.guess(&known, rng));
     if guessed.is_some() || tries == 0 {
         return guessed;
     }
-    plan.search(&known, plan.lists(&known), Chosen::default(), plan.pool, &mut tries, rng).ok()
+    plan.search_all(&known, tries, rng)
 }
 
 impl Worlds {
@@ -189,17 +194,7 @@ impl Worlds {
         let first = rng.below(count);
         let plans = self.plans.iter().cycle().skip(first);
         let guessed = plans.clone().take(GUESSES * count).find_map(|plan| plan.guess(known, rng));
-        let mut search = |plan: &Plan| {
-            plan.search(
-                known,
-                plan.lists(known),
-                Chosen::default(),
-                plan.pool,
-                &mut { usize::MAX },
-                rng,
-            )
-            .ok()
-        };
-        guessed.or_else(|| plans.take(SEARCHES * count).find_map(&mut search)).ok_or(NoWorld)
+        let search = |plan: &Plan| plan.search_all(known, usize::MAX, rng);
+        guessed.or_else(|| plans.take(SEARCHES * count).find_map(search)).ok_or(NoWorld)
     }
 }

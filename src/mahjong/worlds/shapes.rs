@@ -105,7 +105,7 @@ impl Shapes {
     pub fn new(goal: &Goal, pool: Packed) -> Option<Self> {
         let kinds = Some(goal.completing_kinds()).filter(|kinds| !kinds.is_empty())?;
         let void = goal.void.unwrap_or(Suit::Characters);
-        let suits = [1, 2].map(|step| Suit::ALL[(void as usize + step) % 3]);
+        let suits = void.others();
         let size = usize::from(goal.size) + 1;
         let parts = |form: usize, size: usize, suit: Suit, last: Kind| {
             let pool = pool.suit(suit);

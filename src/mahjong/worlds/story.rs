@@ -28,8 +28,7 @@ impl<'a> Story<'a> {
         let (mode, seats) = (outline.mode, outline.mode.seats());
         let goals = std::array::from_fn(|seat| {
             let size = if seat < seats { 13 + u8::from(seat == order.dealer) } else { 0 };
-            let (melds, void) = (outline.melds[seat], outline.voids[seat]);
-            Goal { size, mode, melds, void, most_void: size, ..Goal::default() }
+            Goal::new(size, mode, outline.melds[seat], outline.voids[seat])
         });
         let mut story = Self {
             reading,
@@ -114,11 +113,8 @@ impl<'a> Story<'a> {
             Deed::Claimed(kind, taker, action) => {
                 self.discard(seat, start, kind);
                 self.act(taker, Phase::Claim, action);
-                self.declare(
-                    taker,
-                    kind,
-                    if action == Action::Pung(kind) { Form::Pung } else { Form::Kong },
-                );
+                let form = if action == Action::Pung(kind) { Form::Pung } else { Form::Kong };
+                self.declare(taker, kind, form);
             }
             Deed::Won(kind, winners) => {
                 self.discard(seat, start, kind);
