@@ -28,16 +28,25 @@ fn reshuffled(table: &Table, rng: &mut Rng) -> Table {
     other
 }
 
+/// What the player gains by `action` over `choice` in one world.
+fn gain_over(
+    world: &Table,
+    action: Action,
+    choice: Action,
+    policy: impl Fn(&View) -> Option<Action>,
+) -> f64 {
+    let gain = |action| play_out(world, action, &policy, |_, _| None).gain;
+    (gain(action) - gain(choice)) as f64
+}
+
 /// What the player gains by `action` over the expert's choice, if it then plays as the expert does.
 fn lead(table: &Table, action: Action, others: Policy, walls: u32, rng: &mut Rng) -> f64 {
     let seat = table.player().unwrap();
     let policy = |view: &View| if view.seat == seat { expert_action(view) } else { others(view) };
     let choice = expert_action(&table.view(seat)).unwrap();
-    let gap = |world: Table| {
-        play_out(&world, action, policy).gain - play_out(&world, choice, policy).gain
-    };
     let walls = if action == choice { 0 } else { walls };
-    (0..walls).map(|_| gap(reshuffled(table, rng)) as f64 / f64::from(walls)).sum()
+    let gain = |_| gain_over(&reshuffled(table, rng), action, choice, policy);
+    (0..walls).map(gain).map(|gain| gain / f64::from(walls)).sum()
 }
 
 /// The mean, and the margin of its 95% interval.
@@ -86,18 +95,12 @@ pub fn gaps(deals: usize) {
                 // Most actions are far from the best, and say little.
                 if action != choice && gap.is_finite() && rng.below(4 + 2 * gap as usize) == 0 {
                     let worlds = Worlds::new(&table, seat);
-                    let mut supposed = || {
-                        let world = worlds.deal(&mut rng).unwrap();
-                        let gain = |action| play_out(&world, action, expert_action).gain as f64;
-                        gain(action) - gain(choice)
-                    };
-                    let supposed = (0..48).map(|_| supposed() / 48.0).sum();
+                    let gain = |world: Table| gain_over(&world, action, choice, expert_action);
+                    let dealt = (0..48).map(|_| worlds.deal(&mut rng).unwrap());
+                    let supposed = dealt.map(|world| gain(world) / 48.0).sum();
                     let real = lead(&table, action, expert_action, 32, &mut rng);
-                    bins[((1 + gap as u32).ilog2() as usize).min(6)].push([
-                        gap.into(),
-                        real,
-                        supposed,
-                    ]);
+                    let bin = ((1 + gap as u32).ilog2() as usize).min(6);
+                    bins[bin].push([gap.into(), real, supposed]);
                 }
             }
             table.step(choice).unwrap();

@@ -40,6 +40,8 @@ struct Decision {
 }
 
 struct Tuner {
+    /// Otherwise only the critic learns, and every seat is the actor's.
+    trains_actor: bool,
     actor: Learner<HIDDEN>,
     critic: Learner<CRITIC>,
     factors: Factors,
@@ -97,10 +99,17 @@ fn add_luck(table: &Table, view: &View, hopes: f32, luck: &mut [f32; 4]) {
 }
 
 impl Tuner {
-    fn new() -> Self {
+    fn new(trains_actor: bool) -> Self {
         let mut rng = Rng::new(1);
         let (actor, critic) = (Learner::new(&mut rng), Learner::new(&mut rng));
-        Self { actor, critic, factors: [0.7; FACTORS], sums: [[0.0; 2]; FACTORS], rng }
+        Self {
+            trains_actor,
+            actor,
+            critic,
+            factors: [0.7; FACTORS],
+            sums: [[0.0; 2]; FACTORS],
+            rng,
+        }
     }
 
     fn note(&mut self, cells: &[usize], met: f32, expected: f32) {
@@ -167,17 +176,16 @@ impl Tuner {
             chosen = if point >= 0.0 { index } else { chosen };
             point -= one.chance;
         }
-        Decision {
-            table,
-            candidates,
-            chosen,
-            score: view.public.seats[view.seat].score as f32 - luck,
-        }
+        let score = view.public.seats[view.seat].score as f32 - luck;
+        Decision { table, candidates, chosen, score }
     }
 
     fn sample(&mut self, table: &Inputs, candidates: &[Candidate], taken: &Candidate) {
         let inputs = dense(table, &taken.inputs);
         self.critic.sample([(inputs, 1.0)]);
+        if !self.trains_actor {
+            return;
+        }
         let apart = |one: &Candidate| -> ([f32; INPUTS], f32) {
             let other = dense(table, &one.inputs);
             (std::array::from_fn(|at| other[at] - inputs[at]), one.chance)
@@ -199,20 +207,22 @@ impl Tuner {
                 candidates.iter().map(|one| one.chance * of(one)).sum()
             };
             let (value, rating) = (mean(|one| one.value), mean(|one| one.rating));
-            for (index, one) in candidates.iter().enumerate().filter(|_| candidates.len() > 1) {
-                let Some(heat) = heat else { break };
-                let judged = one.chance * (one.value - value - heat * (one.rating - rating));
-                let sampled = (f32::from(index == *chosen) - one.chance) * surprise;
-                self.actor.push(table, &one.inputs, weight * (judged + TRUST * sampled));
+            if let Some(heat) = heat.filter(|_| self.trains_actor && candidates.len() > 1) {
+                for (index, one) in candidates.iter().enumerate() {
+                    let judged = one.chance * (one.value - value - heat * (one.rating - rating));
+                    let sampled = (f32::from(index == *chosen) - one.chance) * surprise;
+                    self.actor.push(table, &one.inputs, weight * (judged + TRUST * sampled));
+                }
             }
-            (later, score) = (value + TRACE * surprise, *before);
+            later = value + TRACE * surprise;
+            score = *before;
         }
     }
 
-    fn deal(&mut self, heat: Option<f32>, is_mixed: bool) {
+    fn deal(&mut self, heat: Option<f32>) {
         let mut table = any_table(&mut self.rng);
-        // Two thirds of the mixed tables have some greedy seats.
-        let has_greedy = is_mixed && self.rng.below(3) > 0;
+        // While the actor learns, two thirds of the tables have some greedy seats.
+        let has_greedy = self.trains_actor && self.rng.below(3) > 0;
         let greedy = if has_greedy { self.rng.below(16) | self.rng.below(16) } else { 0 };
         let mut decisions: [Vec<Decision>; 4] = Default::default();
         let mut luck = [0.0; 4];
@@ -221,7 +231,7 @@ impl Tuner {
             let hopes =
                 decisions[seat].last().map_or(1.0, |last| last.candidates[last.chosen].value);
             add_luck(&table, &view, hopes, &mut luck);
-            if view.phase == Phase::Turn && self.rng.below(32) == 0 {
+            if view.phase == Phase::Turn && self.rng.below(32) == 0 && self.trains_actor {
                 self.watch(&table, &view);
             }
             let is_rated = greedy >> seat & 1 == 0 && !Expert::is_plain(&view);
@@ -243,22 +253,18 @@ impl Tuner {
         let weight =
             if rules.blood_river { 0.3 } else { 1.0 } * if rules.fan_cap > 3 { 0.6 } else { 1.0 };
         for (seat, decisions) in decisions.iter().enumerate() {
-            self.learn(
-                decisions,
-                table.public().seats[seat].score as f32 - luck[seat],
-                weight,
-                heat,
-            );
+            let score = table.public().seats[seat].score as f32 - luck[seat];
+            self.learn(decisions, score, weight, heat);
         }
     }
 }
 
 /// The player that so many deals make.
 pub fn tune(deals: usize) -> Expert {
-    let mut tuner = Tuner::new();
+    let mut tuner = Tuner::new(true);
     for deal in 1..=deals {
         let left = 1.0 - deal as f32 / deals as f32;
-        tuner.deal((deal > COPIED).then_some(0.02 + 0.08 * left * left), true);
+        tuner.deal((deal > COPIED).then_some(0.02 + 0.08 * left * left));
         if deal % BATCH == 0 {
             tuner.actor.step(0.00002 + 0.001 * left);
             tuner.actor.centre();
@@ -273,10 +279,10 @@ pub fn tune(deals: usize) -> Expert {
 
 /// The critic that so many deals among the experts that ship make.
 pub fn critic(deals: usize) -> Network<CRITIC> {
-    let mut tuner = Tuner::new();
+    let mut tuner = Tuner::new(false);
     Expert { factors: tuner.factors, network: tuner.actor.network } = Expert::tuned().clone();
     for deal in 1..=deals {
-        tuner.deal(Some(0.0), false);
+        tuner.deal(Some(0.0));
         if deal % BATCH == 0 {
             tuner.critic.step(0.00001 + 0.0006 * (1.0 - deal as f32 / deals as f32));
         }

@@ -1,6 +1,5 @@
 //! Playing one action out to the end of a deal.
 
-use crate::expert::critic::prospect;
 use crate::table::View;
 use crate::{Action, Table};
 
@@ -29,10 +28,12 @@ fn is_settled(table: &Table, seat: usize) -> bool {
 
 /// Takes a legal action, and lets `policy` play every seat for as long as that matters to the player.
 /// Each seat draws from its own share of the wall, so two actions differ less by luck.
+/// `critic` gives the points that an action of the player is worth, if it can tell.
 pub fn play_out(
     world: &Table,
     action: Action,
     policy: impl Fn(&View) -> Option<Action>,
+    critic: impl Fn(&View, Action) -> Option<f32>,
 ) -> Outcome {
     let seat = world.player().unwrap_or(0);
     let mut table = world.clone();
@@ -47,7 +48,7 @@ pub fn play_out(
         let view = table.view(player);
         next = policy(&view);
         if (player == seat && view.drawn.is_some() && judged < JUDGED_DRAWS)
-            && let Some(points) = next.and_then(|action| prospect(&view, action))
+            && let Some(points) = next.and_then(|action| critic(&view, action))
         {
             judged += 1;
             outlooks += gain(&table) as f64 + f64::from(points);

@@ -8,6 +8,7 @@ use std::sync::Mutex;
 
 use super::rollout::play_out;
 use super::tally::Tally;
+use crate::expert::critic::action_value;
 use crate::expert::{Expert, expert_action};
 use crate::worlds::{NoWorld, Worlds};
 use crate::{Action, ActionError, Table};
@@ -176,8 +177,8 @@ impl<'a> Trial<'a> {
         let shared = Mutex::new((&mut self.entries, &mut self.steps));
         let try_all = |number: usize| {
             let world = self.worlds.deal(&mut Rng::stream(self.seed, number as u64))?;
-            let outcomes: Vec<_> =
-                actions.iter().map(|&action| play_out(&world, action, expert_action)).collect();
+            let play = |&action| play_out(&world, action, expert_action, action_value);
+            let outcomes: Vec<_> = actions.iter().map(play).collect();
             let (entries, steps) = &mut *lock(&shared);
             for (&place, outcome) in places.iter().zip(&outcomes) {
                 let entry = &mut entries[place];
