@@ -134,9 +134,10 @@ impl Rules {
     }
 
     fn has_house_rules(&self) -> bool {
-        let plain = (true, 0, PassDirection::Next, false);
-        (self.fan.is_empty(), self.min_fan_on_discard, self.pass_direction, self.blood_river)
-            != plain
+        !self.fan.is_empty()
+            || self.min_fan_on_discard > 0
+            || self.pass_direction != PassDirection::Next
+            || self.blood_river
     }
 
     fn read(self) -> Result<TableRules, LogError> {

@@ -16,8 +16,9 @@ pub fn see(rules: &Rules, position: &Position, play: Play) -> Result<f64, Meanin
 pub fn hanging(rules: &Rules, position: &Position, color: Color) -> Result<SquareSet, Meaningless> {
     require_exchanges(rules)?;
     let scene = Scene { rules, position };
-    let prey = position.attacked_by(rules, !color) & position.side(color) & !position.kings(color);
-    let won: SquareSet = prey.into_iter().filter(|&square| scene.hangs(square)).collect();
+    let attacked =
+        position.attacked_by(rules, !color) & position.side(color) & !position.kings(color);
+    let won: SquareSet = attacked.into_iter().filter(|&square| scene.hangs(square)).collect();
     Ok(if position.turn() == color { won } else { won | scene.won_en_passant() })
 }
 

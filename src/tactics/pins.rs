@@ -59,11 +59,11 @@ impl Scene<'_> {
         let pinners = self.position.side(them).into_iter();
         let mut pins = pinners.flat_map(|pinner| self.shielded(pinner, kings));
         pins.any(|Pin { pinner, pinned, .. }| {
-            let mut prey =
+            let mut targets =
                 (self.attacks(pinned) & self.position.side(them) & !pinner.bit()).into_iter();
             let mut attackers = self.attackers(them, pinned).into_iter();
             let is_officer = self.officers(!them).contains(pinned);
-            prey.any(|to| self.is_threat(pinned, to, SquareSet::EMPTY))
+            targets.any(|to| self.is_threat(pinned, to, SquareSet::EMPTY))
                 || is_officer
                     && attackers.any(|from| self.is_threat(from, pinned, SquareSet::EMPTY))
         })

@@ -69,7 +69,7 @@ pub struct Search {
     position: Position,
     /// The first moves that were asked for, unless that is all.
     only: Vec<Move>,
-    /// The latest word on each line that is wanted: nothing, while that is a bound.
+    /// The latest report of each line that is wanted, or None while its score is a bound.
     latest: Vec<Option<Line>>,
     /// The latest line that began with each move, with no score unless that was exact.
     by_move: Vec<Line>,
@@ -77,7 +77,7 @@ pub struct Search {
     lines: Vec<Line>,
     best: Option<Move>,
     pub reached: Reached,
-    /// Rises whenever the engine shows that it is getting on.
+    /// Rises whenever the engine reports progress.
     pub steps: u64,
     /// Rises whenever [`Self::lines`] are replaced.
     pub updates: u64,

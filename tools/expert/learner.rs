@@ -35,7 +35,7 @@ pub struct Learner<const WIDTH: usize> {
     /// The sums of products of the inputs, how many samples they hold, and their Cholesky factor.
     products: Square,
     samples: f32,
-    root: Square,
+    cholesky: Square,
     /// The sum of the hidden layers since the last centring, and how many there were.
     hidden: ([f32; WIDTH], f32),
 }
@@ -51,7 +51,7 @@ impl<const WIDTH: usize> Learner<WIDTH> {
             steps: 0,
             products: vec![[0.0; INPUTS]; INPUTS],
             samples: 0.0,
-            root: vec![[0.0; INPUTS]; INPUTS],
+            cholesky: vec![[0.0; INPUTS]; INPUTS],
             hidden: ([0.0; WIDTH], 0.0),
         }
     }
@@ -71,11 +71,11 @@ impl<const WIDTH: usize> Learner<WIDTH> {
         for row in 0..INPUTS {
             for column in 0..=row {
                 let known: f32 =
-                    (0..column).map(|at| self.root[row][at] * self.root[column][at]).sum();
+                    (0..column).map(|at| self.cholesky[row][at] * self.cholesky[column][at]).sum();
                 let rest = self.products[row][column] / self.samples.max(1.0) - known;
-                self.root[row][column] = match column == row {
+                self.cholesky[row][column] = match column == row {
                     true => (rest + DAMPING).max(DAMPING).sqrt(),
-                    false => rest / self.root[column][column],
+                    false => rest / self.cholesky[column][column],
                 };
             }
         }
@@ -83,15 +83,15 @@ impl<const WIDTH: usize> Learner<WIDTH> {
         self.samples *= 0.8;
     }
 
-    /// Asks for the output for these inputs to rise by `push`.
-    pub fn push(&mut self, table: &Inputs, action: &Inputs, push: f32) {
+    /// Adds `scale` times the gradient of the output for these inputs.
+    pub fn backpropagate(&mut self, table: &Inputs, action: &Inputs, scale: f32) {
         let hidden = self.network.add(self.network.add([0.0; WIDTH], table), action);
         add_scaled(&mut self.hidden.0, &hidden, 1.0);
         self.hidden.1 += 1.0;
-        add_scaled(&mut self.gradient.0[INPUTS], &hidden.map(|sum| sum.max(0.0)), push);
+        add_scaled(&mut self.gradient.0[INPUTS], &hidden.map(|sum| sum.max(0.0)), scale);
         let output = &self.network.0[INPUTS];
         let back =
-            std::array::from_fn(|unit| if hidden[unit] > 0.0 { push * output[unit] } else { 0.0 });
+            std::array::from_fn(|unit| if hidden[unit] > 0.0 { scale * output[unit] } else { 0.0 });
         for (index, value) in table.iter().chain(action.iter()) {
             add_scaled(&mut self.gradient.0[index], &back, value);
         }
@@ -112,22 +112,23 @@ impl<const WIDTH: usize> Learner<WIDTH> {
         let rows = &mut self.gradient.0;
         for row in 0..INPUTS {
             let mut sums = rows[row];
-            (0..row).for_each(|at| add_scaled(&mut sums, &rows[at], -self.root[row][at]));
-            rows[row] = sums.map(|sum| sum / self.root[row][row]);
+            (0..row).for_each(|at| add_scaled(&mut sums, &rows[at], -self.cholesky[row][at]));
+            rows[row] = sums.map(|sum| sum / self.cholesky[row][row]);
         }
-        let settled = 1.0 - 0.995_f32.powi(self.steps);
+        let bias_correction = 1.0 - 0.995_f32.powi(self.steps);
         let moments =
             self.mean.0.as_flattened_mut().iter_mut().zip(self.square.0.as_flattened_mut());
         for (gradient, (mean, square)) in rows.as_flattened_mut().iter_mut().zip(moments) {
             // The small terms keep the moments from going subnormal, which is slow.
             *mean += 0.1 * (*gradient + 1e-9 - *mean);
             *square += 0.005 * (*gradient * *gradient + 1e-9 - *square);
-            *gradient = *mean / ((*square / settled).sqrt() + 1e-2);
+            *gradient = *mean / ((*square / bias_correction).sqrt() + 1e-2);
         }
         for row in (0..INPUTS).rev() {
             let mut sums = rows[row];
-            (row + 1..INPUTS).for_each(|at| add_scaled(&mut sums, &rows[at], -self.root[at][row]));
-            rows[row] = sums.map(|sum| sum / self.root[row][row]);
+            (row + 1..INPUTS)
+                .for_each(|at| add_scaled(&mut sums, &rows[at], -self.cholesky[at][row]));
+            rows[row] = sums.map(|sum| sum / self.cholesky[row][row]);
         }
         for (weight, change) in
             self.network.0.as_flattened_mut().iter_mut().zip(rows.as_flattened_mut())

@@ -63,7 +63,8 @@ pub fn advice(deals: Range<usize>, rollouts: usize, others: Policy) {
     let mut rng = Rng::new(2);
     let mut gains = Vec::new();
     for deal in deals.clone() {
-        let (mut table, mut gain) = (new_table(1_000_000 + deal), 0.0);
+        let mut table = new_table(1_000_000 + deal);
+        let mut gain = 0.0;
         while let Some(seat) = table.player() {
             let mut action = others(&table.view(seat)).unwrap();
             if seat == deal % 4 && table.legal_actions().len() > 1 {

@@ -16,12 +16,12 @@ use mahjong::{Action, Counts, Hand, Mode, Suit, Table, TableRules, Wall};
 use crate::learner::{Learner, dense, uniform};
 
 const BATCH: usize = 32;
-/// The first deals only copy the baseline.
-const COPIED: usize = 4000;
-/// How much of a later surprise is put down to a choice, for each choice in between.
-const TRACE: f32 = 0.6;
-/// How far the actor heeds such surprises, beside the critic's own judgement.
-const TRUST: f32 = 0.5;
+/// The first deals only imitate the baseline.
+const IMITATED: usize = 4000;
+/// The λ of TD(λ): how much of a later error is put down to a choice, for each choice in between.
+const LAMBDA: f32 = 0.6;
+/// The weight of those errors in the actor's gradient, beside the critic's own values.
+const TD_WEIGHT: f32 = 0.5;
 
 struct Candidate {
     action: Action,
@@ -74,7 +74,7 @@ fn any_table(rng: &mut Rng) -> Table {
 
 /// Adds roughly what the tile just drawn gives each seat, over an average tile of the wall. That is 0
 /// on average whatever was chosen, so to take it off the scores only makes them less noisy.
-fn add_luck(table: &Table, view: &View, hopes: f32, luck: &mut [f32; 4]) {
+fn add_luck(table: &Table, view: &View, last_value: f32, luck: &mut [f32; 4]) {
     let Some(drawn) = view.drawn else { return };
     let mut counts = view.hand.counts();
     counts[drawn] -= 1;
@@ -93,7 +93,8 @@ fn add_luck(table: &Table, view: &View, hopes: f32, luck: &mut [f32; 4]) {
                 luck[payer] -= points;
                 luck[view.seat] += points;
             }
-            luck[view.seat] -= if view.rules.blood_river { 0.0 } else { 0.85 * surprise * hopes };
+            luck[view.seat] -=
+                if view.rules.blood_river { 0.0 } else { 0.85 * surprise * last_value };
         }
     }
 }
@@ -101,7 +102,8 @@ fn add_luck(table: &Table, view: &View, hopes: f32, luck: &mut [f32; 4]) {
 impl Tuner {
     fn new(trains_actor: bool) -> Self {
         let mut rng = Rng::new(1);
-        let (actor, critic) = (Learner::new(&mut rng), Learner::new(&mut rng));
+        let actor = Learner::new(&mut rng);
+        let critic = Learner::new(&mut rng);
         Self {
             trains_actor,
             actor,
@@ -119,8 +121,9 @@ impl Tuner {
         }
     }
 
-    fn watch(&mut self, table: &Table, view: &View) {
-        let (live, rivals) = (view.unseen(), rivals(view));
+    fn count_factors(&mut self, table: &Table, view: &View) {
+        let live = view.unseen();
+        let rivals = rivals(view);
         for rival in &rivals {
             let hand = table.hand(rival.seat);
             for kind in view.hand.counts().kinds() {
@@ -154,7 +157,8 @@ impl Tuner {
     fn decide(&mut self, view: &View, luck: f32) -> Decision {
         let options = Options::new(view, &self.factors);
         let table = options.table();
-        let (actor, critic) = (&self.actor.network, &self.critic.network);
+        let actor = &self.actor.network;
+        let critic = &self.critic.network;
         let shared = actor.add([0.0; HIDDEN], &table);
         let mut candidates: Vec<Candidate> = Vec::with_capacity(14);
         options.each(|action, inputs| {
@@ -169,7 +173,8 @@ impl Tuner {
         candidates.retain(|one| one.rating > best - 6.0);
         let total: f32 = candidates.iter().map(|one| (one.rating - best).exp()).sum();
         let shared = critic.add([0.0; CRITIC], &table);
-        let (mut point, mut chosen) = (uniform(&mut self.rng), 0);
+        let mut point = uniform(&mut self.rng);
+        let mut chosen = 0;
         for (index, one) in candidates.iter_mut().enumerate() {
             one.chance = (one.rating - best).exp() / total;
             one.value = UNIT * critic.output(&critic.add(shared, &one.inputs));
@@ -193,33 +198,36 @@ impl Tuner {
         self.actor.sample(candidates.iter().map(apart).chain([(inputs, 0.2)]));
     }
 
-    /// Goes back through one seat's decisions. `heat` is the price of certainty, in points.
-    fn learn(&mut self, decisions: &[Decision], mut score: f32, weight: f32, heat: Option<f32>) {
+    /// Goes back through one seat's decisions. `entropy` is the weight of the entropy bonus, in
+    /// points. It is None while the actor imitates the baseline.
+    fn learn(&mut self, decisions: &[Decision], mut score: f32, weight: f32, entropy: Option<f32>) {
         let mut later = 0.0;
         for Decision { table, candidates, chosen, score: before } in decisions.iter().rev() {
             let taken = &candidates[*chosen];
-            let surprise = score - before + later - taken.value;
-            self.critic.push(table, &taken.inputs, weight * surprise / UNIT);
-            if self.rng.below(if heat.is_some() { 64 } else { 4 }) == 0 {
+            let td_error = score - before + later - taken.value;
+            self.critic.backpropagate(table, &taken.inputs, weight * td_error / UNIT);
+            if self.rng.below(if entropy.is_some() { 64 } else { 4 }) == 0 {
                 self.sample(table, candidates, taken);
             }
             let mean = |of: fn(&Candidate) -> f32| -> f32 {
                 candidates.iter().map(|one| one.chance * of(one)).sum()
             };
-            let (value, rating) = (mean(|one| one.value), mean(|one| one.rating));
-            if let Some(heat) = heat.filter(|_| self.trains_actor && candidates.len() > 1) {
+            let value = mean(|one| one.value);
+            let rating = mean(|one| one.rating);
+            if let Some(entropy) = entropy.filter(|_| self.trains_actor && candidates.len() > 1) {
                 for (index, one) in candidates.iter().enumerate() {
-                    let judged = one.chance * (one.value - value - heat * (one.rating - rating));
-                    let sampled = (f32::from(index == *chosen) - one.chance) * surprise;
-                    self.actor.push(table, &one.inputs, weight * (judged + TRUST * sampled));
+                    let judged = one.chance * (one.value - value - entropy * (one.rating - rating));
+                    let sampled = (f32::from(index == *chosen) - one.chance) * td_error;
+                    let scale = weight * (judged + TD_WEIGHT * sampled);
+                    self.actor.backpropagate(table, &one.inputs, scale);
                 }
             }
-            later = value + TRACE * surprise;
+            later = value + LAMBDA * td_error;
             score = *before;
         }
     }
 
-    fn deal(&mut self, heat: Option<f32>) {
+    fn deal(&mut self, entropy: Option<f32>) {
         let mut table = any_table(&mut self.rng);
         // While the actor learns, two thirds of the tables have some greedy seats.
         let has_greedy = self.trains_actor && self.rng.below(3) > 0;
@@ -228,20 +236,21 @@ impl Tuner {
         let mut luck = [0.0; 4];
         while let Some(seat) = table.player() {
             let view = table.view(seat);
-            let hopes =
+            let last_value =
                 decisions[seat].last().map_or(1.0, |last| last.candidates[last.chosen].value);
-            add_luck(&table, &view, hopes, &mut luck);
+            add_luck(&table, &view, last_value, &mut luck);
             if view.phase == Phase::Turn && self.rng.below(32) == 0 && self.trains_actor {
-                self.watch(&table, &view);
+                self.count_factors(&table, &view);
             }
-            let is_rated = greedy >> seat & 1 == 0 && !Expert::is_plain(&view);
-            let mut action = if is_rated && heat.is_some() { None } else { greedy_action(&view) };
+            let is_rated = greedy >> seat & 1 == 0 && !Expert::is_unrated(&view);
+            let mut action =
+                if is_rated && entropy.is_some() { None } else { greedy_action(&view) };
             if is_rated {
                 let decision = self.decide(&view, luck[seat]);
-                for one in decision.candidates.iter().filter(|_| heat.is_none()) {
+                for one in decision.candidates.iter().filter(|_| entropy.is_none()) {
                     let wanted = 0.8 * f32::from(Some(one.action) == action)
                         + 0.2 / decision.candidates.len() as f32;
-                    self.actor.push(&decision.table, &one.inputs, wanted - one.chance);
+                    self.actor.backpropagate(&decision.table, &one.inputs, wanted - one.chance);
                 }
                 action = Some(decision.candidates[decision.chosen].action);
                 decisions[seat].push(decision);
@@ -254,7 +263,7 @@ impl Tuner {
             if rules.blood_river { 0.3 } else { 1.0 } * if rules.fan_cap > 3 { 0.6 } else { 1.0 };
         for (seat, decisions) in decisions.iter().enumerate() {
             let score = table.public().seats[seat].score as f32 - luck[seat];
-            self.learn(decisions, score, weight, heat);
+            self.learn(decisions, score, weight, entropy);
         }
     }
 }
@@ -264,7 +273,7 @@ pub fn tune(deals: usize) -> Expert {
     let mut tuner = Tuner::new(true);
     for deal in 1..=deals {
         let left = 1.0 - deal as f32 / deals as f32;
-        tuner.deal((deal > COPIED).then_some(0.02 + 0.08 * left * left));
+        tuner.deal((deal > IMITATED).then_some(0.02 + 0.08 * left * left));
         if deal % BATCH == 0 {
             tuner.actor.step(0.00002 + 0.001 * left);
             tuner.actor.centre();

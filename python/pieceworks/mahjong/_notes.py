@@ -33,7 +33,7 @@ class _Items(list[Any]):
 
 
 def _plain(notes: Mapping[str, Any]) -> Any:
-    """As dicts and lists. A few of those can hold each other so often that they must be weighed."""
+    """As dicts and lists. Shared ones can expand exponentially, so the size is checked too."""
     least_bytes = 0
 
     def plain(value: Any) -> Any:

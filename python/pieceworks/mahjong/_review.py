@@ -19,7 +19,7 @@ class Review(LazyTable):
 
     def head(self, n: int) -> LazyTable:
         """A table of the first `n` rows."""
-        super().head(n)
+        super().head(n)  # checks n
         return Review(self._rows[:n])
 
     def __len__(self) -> int:

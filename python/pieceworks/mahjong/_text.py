@@ -50,15 +50,19 @@ def _seat(table: Table, number: int, view: Observation, *, is_open: bool) -> lis
     seat, own = view.seats[number], table.observe(number) if is_open else None
     void = seat.void if own is None else own.hand.void
     facts = [f"{name_of(table, number)}: {signed(seat.score)}"]
-    facts += ["dealer"] * (number == table.dealer)
-    facts += [] if void is None else [f"void {'spm'[void]}"]
+    if number == table.dealer:
+        facts.append("dealer")
+    if void is not None:
+        facts.append(f"void {'spm'[void]}")
     if won := [win.tile for win in table.wins if win.seat == number]:
         facts.append(f"won on {_listed(won)}")
     standing = f"{seat.tile_count} hidden" if own is None else _standing(own)
     lines = [", ".join(facts), "  hand      " + " ".join([standing, *map(_meld, seat.melds)])]
     if own is not None and own.given and table.phase == "give":
         lines.append(f"  gives     {_listed(own.given)}")
-    return lines + [f"  discards  {_listed(seat.discards)}"] * bool(seat.discards)
+    if seat.discards:
+        lines.append(f"  discards  {_listed(seat.discards)}")
+    return lines
 
 
 def table_text(table: Table, viewer: int | None = None) -> str:

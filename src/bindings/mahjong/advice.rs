@@ -89,7 +89,8 @@ impl PyTable {
         seed: Int,
         threads: Option<Int>,
     ) -> PyResult<Object<'py>> {
-        let (table, seat) = (self.now(), self.seat(seat)?);
+        let table = self.now();
+        let seat = self.seat(seat)?;
         let (rollouts, seed, threads) = effort(rollouts, seed, threads)?;
         let judged =
             interruptible(py, |stop| advice::review(&table, seat, rollouts, seed, threads, stop))?;

@@ -105,7 +105,9 @@ fn wins(value: Option<&Object<'_>>, mode: Mode) -> PyResult<[Vec<Option<Kind>>; 
             None => Vec::new(),
         };
         let own = &mut wins[seat(&winner, "a winner's seat", mode)?];
-        own.extend(kinds.is_empty().then_some(None));
+        if kinds.is_empty() {
+            own.push(None);
+        }
         own.extend(kinds.into_iter().map(Some));
         if own.len() > MOST_WINS / 4 {
             return Err(PieceworksError::new_err("a seat has more wins than the wall has tiles"));
@@ -215,7 +217,8 @@ impl PyTable {
 
 /// A `Hand` brings melds and a void suit, which may also have been given for its seat.
 fn add_own(outline: &mut Outline, melds: Melds, void: Option<Suit>) -> PyResult<()> {
-    let (listed, named) = (&mut outline.melds[0], &mut outline.voids[0]);
+    let listed = &mut outline.melds[0];
+    let named = &mut outline.voids[0];
     if listed.is_empty() {
         *listed = melds;
     }

@@ -172,10 +172,11 @@ impl Book {
 pub fn choose(entries: &[Entry], position: &Position, seed: u64) -> Option<Move> {
     let total = entries.iter().map(|entry| usize::from(entry.weight)).sum();
     let mut left = Rng::stream(seed, position.key()).below(total);
-    let chosen = entries.iter().find(|entry| {
-        let is_here = left < entry.weight.into();
-        left = left.saturating_sub(entry.weight.into());
-        is_here
-    });
-    chosen.map(|entry| entry.mv)
+    for entry in entries {
+        if left < entry.weight.into() {
+            return Some(entry.mv);
+        }
+        left -= usize::from(entry.weight);
+    }
+    None
 }

@@ -33,7 +33,9 @@ pub fn polyglot_key(position: &Position) -> Option<u64> {
     let mut key = 0;
     let turn = position.turn();
     for (square, piece) in position.pieces() {
-        square.is_narrow().then_some(())?;
+        if !square.is_narrow() {
+            return None;
+        }
         let kind = usize::from(KINDS[piece.letter().index()]);
         key ^=
             NUMBERS[..CASTLING].get(128 * kind + 64 * piece.color() as usize + square.index())?;

@@ -29,9 +29,11 @@ pub enum Metric {
 
 impl Metric {
     pub fn of_extension(extension: &str) -> Option<Self> {
-        [("rtbw", Self::Wdl), ("rtbz", Self::Dtz)]
-            .into_iter()
-            .find_map(|(known, metric)| (known == extension).then_some(metric))
+        match extension {
+            "rtbw" => Some(Self::Wdl),
+            "rtbz" => Some(Self::Dtz),
+            _ => None,
+        }
     }
 
     fn signature(self) -> [u8; 4] {

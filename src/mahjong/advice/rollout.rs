@@ -11,9 +11,9 @@ const JUDGED_DRAWS: usize = 4;
 pub struct Outcome {
     /// The points that it gained.
     pub gain: i64,
-    /// The mean of what it could expect to gain in all, at its next few draws. That is far less a
-    /// matter of luck.
-    pub outlook: f64,
+    /// The mean of the critic's estimates of that gain, at the seat's next few draws. It varies far
+    /// less than the gain.
+    pub estimate: f64,
     /// Whether it went on to win.
     pub has_won: bool,
     /// How many actions were played.
@@ -40,7 +40,7 @@ pub fn play_out(
     table.share_out_wall();
     let gain = |table: &Table| table.public().seats[seat].score - world.public().seats[seat].score;
     let mut judged = 0;
-    let mut outlooks = 0.0;
+    let mut estimates = 0.0;
     let mut next = Some(action);
     while let Some(action) = next {
         table.step(action).expect("the player's legal actions are the same in every world");
@@ -51,13 +51,13 @@ pub fn play_out(
             && let Some(points) = next.and_then(|action| critic(&view, action))
         {
             judged += 1;
-            outlooks += gain(&table) as f64 + f64::from(points);
+            estimates += gain(&table) as f64 + f64::from(points);
         }
     }
     let gain = gain(&table);
     Outcome {
         gain,
-        outlook: (outlooks + (JUDGED_DRAWS - judged) as f64 * gain as f64) / JUDGED_DRAWS as f64,
+        estimate: (estimates + (JUDGED_DRAWS - judged) as f64 * gain as f64) / JUDGED_DRAWS as f64,
         has_won: table.wins()[world.wins().len()..].iter().any(|win| win.seat == seat),
         steps: table.history().len() - world.history().len(),
     }

@@ -24,7 +24,8 @@ impl Tally {
 
     /// The standard error of the mean.
     pub fn error(&self) -> f64 {
-        let (count, mean) = (self.count as f64, self.mean());
+        let count = self.count as f64;
+        let mean = self.mean();
         let spread = (self.squares() / count - mean * mean).max(0.0);
         if self.count > 1 { (spread / (count - 1.0)).sqrt() } else { f64::INFINITY }
     }

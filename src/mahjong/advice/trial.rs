@@ -2,7 +2,7 @@
 //!
 //! Rollouts are noisy, and the best mean of a few is mostly luck. So each action's lead over the
 //! expert's choice begins as a belief, taken from the expert's ratings, which rollouts then move: first by
-//! their outlooks, and by their final scores only as those become sure.
+//! the critic's estimates, and by their final scores only as those become sure.
 
 use std::sync::Mutex;
 
@@ -23,10 +23,10 @@ const ROUNDS: [usize; 6] = [4, 3, 2, 2, 1, 1];
 const FIRST_WORLDS: usize = 16;
 /// An action stays while it is within so many standard deviations of the leader.
 const DOUBT: f64 = 1.5;
-/// The variance of the gap between two actions' outlooks in one world, until it has been seen, and how
+/// The variance of the gap between two actions' estimates in one world, until it has been seen, and how
 /// many worlds that guess counts for.
 const NOISE: (f64, f64) = (3.0, 8.0);
-/// In so many worlds, final scores count for as much as outlooks.
+/// In so many worlds, final scores count for as much as estimates.
 const TRUSTED_WORLDS: f64 = 1000.0;
 /// Outlooks are tallied in such parts of a point.
 const GRAIN: f64 = 1024.0;
@@ -75,18 +75,18 @@ impl Belief {
         Self { mean: -0.06 * gap, variance: spread * spread }
     }
 
-    /// After the leads in outlook and in gain, over the same worlds. The noise is measured about 0, so that
+    /// After the leads in estimate and in gain, over the same worlds. The noise is measured about 0, so that
     /// one freak world cannot pass for a sure gap.
-    fn after(self, outlooks: &Tally, gains: &Tally) -> Self {
-        let count = outlooks.count as f64;
-        let outlook = outlooks.mean() / GRAIN;
-        let noise = (outlooks.squares() / GRAIN.powi(2) + NOISE.0 * NOISE.1) / (count + NOISE.1);
+    fn after(self, estimates: &Tally, gains: &Tally) -> Self {
+        let count = estimates.count as f64;
+        let estimate = estimates.mean() / GRAIN;
+        let noise = (estimates.squares() / GRAIN.powi(2) + NOISE.0 * NOISE.1) / (count + NOISE.1);
         // A handful of worlds has not met the rare large gaps, and counts for less.
         let weight = count * (count / FIRST_WORLDS as f64).min(1.0);
         let trust = weight * self.variance / (weight * self.variance + noise);
         let mean = self.mean
-            + trust * (outlook - self.mean)
-            + count / (count + TRUSTED_WORLDS) * (gains.mean() - outlook);
+            + trust * (estimate - self.mean)
+            + count / (count + TRUSTED_WORLDS) * (gains.mean() - estimate);
         Self { mean, variance: (1.0 - trust) * self.variance }
     }
 }
@@ -97,8 +97,8 @@ pub struct Entry {
     gains: Tally,
     /// The worlds in which it won, and those of its worlds in which the expert's choice did.
     wins: [usize; 2],
-    /// How much better its outlook was than that of the expert's choice.
-    outlooks: Tally,
+    /// How much better its estimate was than that of the expert's choice.
+    estimates: Tally,
     /// How much more it gained than each other entry, in the worlds that both were played in.
     pub leads: Vec<Tally>,
 }
@@ -122,7 +122,8 @@ impl<'a> Trial<'a> {
     ) -> Result<Self, ActionError> {
         let seat = table.player().ok_or(ActionError::Over)?;
         let view = table.view(seat);
-        let (choice, gaps) = (expert_action(&view), Expert::tuned().gaps(&view));
+        let choice = expert_action(&view);
+        let gaps = Expert::tuned().gaps(&view);
         let entry = |(place, action): (usize, Action)| {
             // What the expert does not rate is a tile to give, or a win that it would not let go.
             let unrated = if choice == Some(Action::Win) { MOST_GAP } else { 5.0 };
@@ -130,8 +131,8 @@ impl<'a> Trial<'a> {
             let prior =
                 if choice == Some(action) { Belief::default() } else { Belief::from_gap(gap) };
             let leads = vec![Tally::default(); view.legal.len()];
-            let (gains, outlooks) = Default::default();
-            Entry { action, prior, gains, wins: [0; 2], outlooks, leads }
+            let (gains, estimates) = Default::default();
+            Entry { action, prior, gains, wins: [0; 2], estimates, leads }
         };
         let mut entries: Vec<_> = view.legal.iter().enumerate().map(entry).collect();
         entries.sort_by_key(|entry| Some(entry.action) != choice);
@@ -140,7 +141,7 @@ impl<'a> Trial<'a> {
 
     fn belief(&self, place: usize) -> Belief {
         let entry = &self.entries[place];
-        entry.prior.after(&entry.outlooks, &entry.leads[0])
+        entry.prior.after(&entry.estimates, &entry.leads[0])
     }
 
     fn dealt(&self) -> usize {
@@ -183,7 +184,7 @@ impl<'a> Trial<'a> {
             for (&place, outcome) in places.iter().zip(&outcomes) {
                 let entry = &mut entries[place];
                 entry.gains.add(outcome.gain.into());
-                entry.outlooks.add((GRAIN * (outcome.outlook - outcomes[0].outlook)) as i128);
+                entry.estimates.add((GRAIN * (outcome.estimate - outcomes[0].estimate)) as i128);
                 entry.wins[0] += usize::from(outcome.has_won);
                 entry.wins[1] += usize::from(outcomes[0].has_won);
                 for (&other, theirs) in places.iter().zip(&outcomes) {
@@ -221,7 +222,8 @@ impl<'a> Trial<'a> {
     /// that luck, since it was played in more.
     fn win_chance(&self, entry: &Entry) -> f64 {
         let shares = |entry: &Entry| entry.wins.map(|wins| wins as f64 / entry.gains.count as f64);
-        let ([own, expert], [usual, _]) = (shares(entry), shares(&self.entries[0]));
+        let [own, expert] = shares(entry);
+        let [usual, _] = shares(&self.entries[0]);
         if entry.action == Action::Win { own } else { (own - (expert - usual)).clamp(0.0, 1.0) }
     }
 

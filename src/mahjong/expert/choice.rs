@@ -62,8 +62,9 @@ impl Expert {
     /// Whether a choice is left to the baseline: a tile to give, or any choice of a fixed hand.
     /// So is a win in the last round, when there is no time for a better one, and one
     /// by the first draw, which house rules may reward.
-    pub fn is_plain(view: &View) -> bool {
-        let (seats, left) = (view.mode.seats(), view.public.tiles_left);
+    pub fn is_unrated(view: &View) -> bool {
+        let seats = view.mode.seats();
+        let left = view.public.tiles_left;
         let is_first = view.phase == Phase::Turn && left + seats > view.mode.draws();
         view.legal.len() < 2
             || view.phase == Phase::Give
@@ -78,14 +79,14 @@ impl Expert {
         let table = network.add([0.0; HIDDEN], &options.table());
         let is_late = view.phase == Phase::Turn && view.public.tiles_left < CAUTION.0;
         options.each(|action, inputs| {
-            let fear = if is_late { CAUTION.1 * inputs.get(DANGER) } else { 0.0 };
-            visit(action, network.output(&network.add(table, inputs)) - fear);
+            let penalty = if is_late { CAUTION.1 * inputs.get(DANGER) } else { 0.0 };
+            visit(action, network.output(&network.add(table, inputs)) - penalty);
         });
     }
 
     /// The action with the highest rating, and of equals the first.
     pub fn choose(&self, view: &View) -> Option<Action> {
-        if Self::is_plain(view) {
+        if Self::is_unrated(view) {
             return greedy_action(view);
         }
         let mut best = (None, f32::NEG_INFINITY);
@@ -99,7 +100,7 @@ impl Expert {
 
     /// How far each legal action is rated below the best, or None for a choice that is not rated.
     pub fn gaps(&self, view: &View) -> Option<ArrayVec<f32, 20>> {
-        if Self::is_plain(view) {
+        if Self::is_unrated(view) {
             return None;
         }
         let mut ratings = [f32::NEG_INFINITY; Action::COUNT];

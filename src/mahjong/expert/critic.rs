@@ -21,7 +21,7 @@ static TUNED: LazyLock<Network<CRITIC>> = LazyLock::new(|| {
 /// The points that a discard or a kong is worth to the end of the deal. None for any other action,
 /// and for a choice that the expert does not rate.
 pub fn action_value(view: &View, action: Action) -> Option<f32> {
-    if Expert::is_plain(view) || !matches!(action, Action::Discard(_) | Action::Kong(_)) {
+    if Expert::is_unrated(view) || !matches!(action, Action::Discard(_) | Action::Kong(_)) {
         return None;
     }
     let options = Options::new(view, &Expert::tuned().factors);

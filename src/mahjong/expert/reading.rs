@@ -62,7 +62,8 @@ pub fn rivals(view: &View) -> ArrayVec<Rival, 3> {
     let mut discarded = [0_u32; MAX_SEATS];
     let mut latest = [[0_u32; 2]; MAX_SEATS];
     for tile in view.river.iter().filter(|tile| !tile.taken) {
-        let (seat, bit) = (usize::from(tile.seat), 1 << tile.kind.index());
+        let seat = usize::from(tile.seat);
+        let bit = 1 << tile.kind.index();
         by_suit[seat][tile.kind.suit() as usize] += 1;
         discarded[seat] |= bit;
         latest[seat] = [bit, latest[seat][0]];

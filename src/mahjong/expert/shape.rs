@@ -59,7 +59,8 @@ impl Part {
         let due = supply.due[suit as usize];
         let due_in = |bits: u32| (0..9).map(|at| due[at] * (bits >> at & 1) as u16).sum();
         let bytes = |word: u64| std::array::from_fn(|at| (word >> (8 * at)) as u8);
-        let (below, above) = (held << 1, held >> 1);
+        let below = held << 1;
+        let above = held >> 1;
         Self {
             suit,
             holding: supply.tables.holding_of(key),
@@ -282,7 +283,8 @@ impl<'a> Shape<'a> {
             let complete = self.counts.with(kind);
             let fan =
                 Score::new(&complete, &self.melds, kind, Arrival::default(), &rules.fan).fan();
-            let (value, copies) = (worth(rules, fan), f32::from(live[kind]));
+            let value = worth(rules, fan);
+            let copies = f32::from(live[kind]);
             best = best.max(value);
             let due = tiles(due.as_flattened()[kind.index()]);
             coming += due;

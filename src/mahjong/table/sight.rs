@@ -62,7 +62,8 @@ impl Sight {
         let require = |condition: bool, why: &str| {
             condition.then_some(()).ok_or_else(|| BadSight(why.into()))
         };
-        let (mode, size) = (self.hand.mode, self.hand.counts.total() + 3 * self.hand.melds.len());
+        let mode = self.hand.mode;
+        let size = self.hand.counts.total() + 3 * self.hand.melds.len();
         require(self.seats.len() == mode.seats(), "its seats are not those of its hand's mode")?;
         require(self.seat < mode.seats(), "its own seat is not among its seats")?;
         require(self.tiles_left <= mode.draws(), "it has more tiles left than a wall has")?;

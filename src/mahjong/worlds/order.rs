@@ -28,7 +28,7 @@ pub enum Start {
 
 /// How a turn ends.
 #[derive(Clone, Copy, Debug)]
-pub enum Deed {
+pub enum End {
     Discard(Kind),
     /// A discard that a seat pungs or kongs.
     Claimed(Kind, usize, Action),
@@ -42,7 +42,7 @@ pub enum Deed {
 /// The past, and how the present turn began.
 pub struct Order {
     pub dealer: usize,
-    pub turns: Vec<(usize, Start, Deed)>,
+    pub turns: Vec<(usize, Start, End)>,
     pub last: Start,
 }
 
@@ -80,8 +80,8 @@ struct State {
     seats: [Progress; MAX_SEATS],
 }
 
-/// A deed, what follows, and how much it is favoured.
-type Step = (Deed, State, u64);
+/// How a turn ends, what follows, and how much it is favoured.
+type Step = (End, State, u64);
 
 impl State {
     fn begin(mut self, seat: usize, start: Start) -> Self {
@@ -166,7 +166,7 @@ impl Reading<'_> {
             next.seats[seat].discards += 1;
             // So melds and wins are spread over the deal.
             let left: usize = self.outline.seats().map(|s| self.discards_left(&state, s)).sum();
-            steps.push((Deed::Discard(kind), self.play_on(next, seat), 4 * left as u64));
+            steps.push((End::Discard(kind), self.play_on(next, seat), 4 * left as u64));
         }
         self.claims(state, &mut steps);
         self.claimed_wins(state, &mut steps);
@@ -174,16 +174,16 @@ impl Reading<'_> {
             return steps;
         }
         if let Some(kind) = self.next_win(&state, seat) {
-            steps.push((Deed::SelfDraw(kind), self.play_on(state.win(seat), seat), 8));
+            steps.push((End::SelfDraw(kind), self.play_on(state.win(seat), seat), 8));
         }
         let kong = |place| state.meld(seat, place, true).begin(seat, Start::Replaced);
         let concealed =
             self.next_melds(&state, seat).filter(|(_, m)| m.form == Form::ConcealedKong);
-        steps.extend(concealed.map(|(place, m)| (Deed::ConcealedKong(m.kind), kong(place), 16)));
+        steps.extend(concealed.map(|(place, m)| (End::ConcealedKong(m.kind), kong(place), 16)));
         let Progress { begun, whole, .. } = state.seats[seat];
         for (place, meld) in self.outline.melds[seat].iter().enumerate() {
             if (begun & !whole) >> place & 1 == 1 {
-                steps.push((Deed::AddedKong(meld.kind), kong(place), 16));
+                steps.push((End::AddedKong(meld.kind), kong(place), 16));
             }
         }
         steps
@@ -195,13 +195,13 @@ impl Reading<'_> {
                 let Some(next) = self.give_up(state, kind) else { continue };
                 if form == Form::Kong {
                     let next = next.meld(taker, place, true).begin(taker, Start::Replaced);
-                    steps.push((Deed::Claimed(kind, taker, Action::Kong(kind)), next, 4));
+                    steps.push((End::Claimed(kind, taker, Action::Kong(kind)), next, 4));
                 }
                 if form != Form::ConcealedKong && state.seats[taker].wins == 0 {
                     let is_whole = form == Form::Pung;
                     let next = next.meld(taker, place, is_whole).begin(taker, Start::Punged);
                     let favour = if is_whole { 6 } else { 2 };
-                    steps.push((Deed::Claimed(kind, taker, Action::Pung(kind)), next, favour));
+                    steps.push((End::Claimed(kind, taker, Action::Pung(kind)), next, favour));
                 }
             }
         }
@@ -222,7 +222,7 @@ impl Reading<'_> {
                 let next = members.iter().fold(next, |next, member| next.win(member.0));
                 let winners = members.iter().map(|member| 1 << member.0).sum();
                 let favour = 4 * (members.len() as u64).pow(4);
-                steps.push((Deed::Won(kind, winners), self.play_on(next, last), favour));
+                steps.push((End::Won(kind, winners), self.play_on(next, last), favour));
             }
         }
     }
@@ -302,9 +302,9 @@ impl Reading<'_> {
         let mut steps = self.steps(state);
         steps.iter_mut().for_each(|step| step.2 = rng.next_u64() / step.2);
         steps.sort_unstable_by_key(|step| step.2);
-        for (deed, next, _) in steps {
+        for (end, next, _) in steps {
             if let Some(mut order) = self.search(next, dead, rng) {
-                order.turns.push((state.seat.into(), state.start, deed));
+                order.turns.push((state.seat.into(), state.start, end));
                 return Some(order);
             }
         }

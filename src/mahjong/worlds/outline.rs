@@ -190,7 +190,9 @@ impl Outline {
 
     fn check_seat(&self, seat: usize) -> Result<(), OutlineError> {
         let fault = |error| OutlineError::Seat(seat, error);
-        let (void, melds, wins) = (self.voids[seat], &self.melds[seat], &self.wins[seat]);
+        let void = self.voids[seat];
+        let melds = &self.melds[seat];
+        let wins = &self.wins[seat];
         let mut melded = melds.iter().map(|meld| meld.kind);
         if let Some(missing) = self.mode.missing_suit() {
             require(void.is_none(), fault(TileError::VoidWithThree))?;
@@ -212,7 +214,8 @@ impl Outline {
 
     fn check_given(&self, hand: &Counts) -> Result<(), OutlineError> {
         let Some(first) = self.given.kinds().next() else { return Ok(()) };
-        let (suit, total) = (first.suit(), self.given.total());
+        let suit = first.suit();
+        let total = self.given.total();
         let needs = |condition, why| require(condition, OutlineError::Given(why));
         needs(self.rules.pass_three, "these rules have no pass of three")?;
         needs(total <= 3 && self.given.in_suit(suit) == total as u8, "they are three of one suit")?;

@@ -138,7 +138,8 @@ pub fn rebuild(
     let mut table = Table::new(Wall::of_kinds(known.mode, kinds, roll), known.dealer, known.rules);
     replay(known, &mut table, gifts)?;
     let view = table.view(known.seat);
-    let (shown, public) = (view.public, &known.public);
+    let shown = view.public;
+    let public = &known.public;
     let is_alike = match &known.past {
         Past::Seen { payments, .. } => shown == public && view.payments == payments,
         Past::Supposed { held } => {

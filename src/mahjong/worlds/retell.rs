@@ -1,7 +1,7 @@
 //! From an outline to a table: each way to read it is given a past, until one can be dealt.
 
 use super::order::{Order, Reading, Start};
-use super::outline::{Outline, OutlineError};
+use super::outline::{Offered, Outline, OutlineError};
 use super::rebuild::pick;
 use super::search::try_to_deal;
 use super::story::Story;
@@ -46,11 +46,12 @@ fn deal(outline: &Outline, rng: &mut Rng, stop: &Stop) -> Result<Table, OutlineE
         return Err(OutlineError::NotFixed);
     }
     for (pasts, tries) in ROUNDS {
-        let mut hopeful = Vec::new();
+        let mut remaining = Vec::new();
         for draft in drafts {
             let is_guessed =
                 draft.unlisted > 0 || outline.wins.iter().flatten().any(Option::is_none);
-            let (mut found, mut misses) = (None, 0);
+            let mut found = None;
+            let mut misses = 0;
             for _ in 0..pasts {
                 stop.check()?;
                 let Some(reading) = draft.with_wins(&fixed, rng) else {
@@ -73,9 +74,11 @@ fn deal(outline: &Outline, rng: &mut Rng, stop: &Stop) -> Result<Table, OutlineE
             if let Some(table) = found {
                 return Ok(table);
             }
-            hopeful.extend((is_guessed || misses == 0).then_some(draft));
+            if is_guessed || misses == 0 {
+                remaining.push(draft);
+            }
         }
-        drafts = hopeful;
+        drafts = remaining;
     }
     Err(error)
 }
@@ -96,7 +99,7 @@ fn fixed_hands(outline: &Outline, hand: &Hand) -> Vec<Hand> {
 /// Whose the offer may be, and whether it is listed as that seat's last discard, likeliest first.
 fn offers(outline: &Outline) -> Vec<(Option<Offer>, bool)> {
     let Some(offered) = outline.offer else { return vec![(None, false)] };
-    let (kind, robbing) = (offered.kind, offered.robbing);
+    let Offered { kind, robbing, .. } = offered;
     let seats = outline.offering_seats(offered);
     let is_last = |seat: &usize| !robbing && outline.discards[*seat].last() == Some(&kind);
     let listed = seats.clone().filter(is_last).map(|seat| (seat, true));
@@ -117,7 +120,8 @@ fn offers(outline: &Outline) -> Vec<(Option<Offer>, bool)> {
 
 /// The readings whose tiles add up, likeliest first.
 fn drafts(outline: &Outline) -> Result<Vec<Draft<'_>>, OutlineError> {
-    let (mut drafts, mut fault) = (Vec::new(), None);
+    let mut drafts = Vec::new();
+    let mut fault = None;
     for (offer, is_listed) in offers(outline) {
         match drafts_with(outline, offer, is_listed) {
             Ok(more) => drafts.extend(more),
@@ -153,11 +157,13 @@ fn drafts_with(
         None => {}
     }
     // Several seats can win on one tile.
-    let (mut unseen, mut least_shared) = (Counts::default(), 0);
+    let mut unseen = Counts::default();
+    let mut least_shared = 0;
     for kind in Kind::all().filter(|kind| Some(kind.suit()) != outline.mode.missing_suit()) {
         let won =
             outline.wins.iter().map(|wins| wins.iter().filter(|&&won| won == Some(kind)).count());
-        let (copies, fewest) = (in_sight[kind.index()], won.clone().max().unwrap_or(0));
+        let copies = in_sight[kind.index()];
+        let fewest = won.clone().max().unwrap_or(0);
         if copies + fewest > 4 {
             return Err(OutlineError::Copies(kind, copies + fewest));
         }
@@ -170,15 +176,17 @@ fn drafts_with(
     let taken = discards.iter().map(|tiles| tiles.len()).sum::<usize>() + kongs + all_wins;
     let wall = outline.mode.draws();
     let most_shared = all_wins - wins.max().unwrap_or(0);
-    let (mut drafts, mut counted) = (Vec::new(), None);
+    let mut drafts = Vec::new();
+    let mut counted = None;
     for shares in least_shared..=most_shared {
         let Some(left) = (wall + shares).checked_sub(taken) else { continue };
         counted = counted.or(Some(left));
         let tiles_left = outline.tiles_left.unwrap_or(left);
         let can_be_unlisted = outline.rules.blood_river && all_wins > 0;
         if tiles_left == left || tiles_left < left && can_be_unlisted {
+            let shares = shares as u8;
             for (is_ordered, is_plain) in guesses(outline) {
-                let (wins, shares) = (Default::default(), shares as u8);
+                let wins = Default::default();
                 let reading =
                     Reading { outline, discards, offer, wins, shares, is_ordered, is_plain };
                 drafts.push(Draft { reading, unlisted: left - tiles_left, unseen });

@@ -2,7 +2,7 @@
 
 use super::goal::{Goal, SeenWin};
 use super::knowledge::{Case, Exchange, Knowledge, Moment, Past, Tracker};
-use super::order::{Deed, Order, Reading, Start};
+use super::order::{End, Order, Reading, Start};
 use crate::meld::Form;
 use crate::score::Arrival;
 use crate::table::{MAX_SEATS, Offer, Phase, Public};
@@ -25,7 +25,8 @@ pub struct Story<'a> {
 impl<'a> Story<'a> {
     pub fn new(reading: &'a Reading<'a>, order: &'a Order, rng: &mut Rng) -> Self {
         let outline = reading.outline;
-        let (mode, seats) = (outline.mode, outline.mode.seats());
+        let mode = outline.mode;
+        let seats = outline.mode.seats();
         let goals = std::array::from_fn(|seat| {
             let size = if seat < seats { 13 + u8::from(seat == order.dealer) } else { 0 };
             Goal::new(size, mode, outline.melds[seat], outline.voids[seat])
@@ -55,8 +56,8 @@ impl<'a> Story<'a> {
                 story.act(seat, Phase::Void, Action::Void(void));
             }
         }
-        for &(seat, start, deed) in &order.turns {
-            story.turn(seat, start, deed);
+        for &(seat, start, end) in &order.turns {
+            story.turn(seat, start, end);
         }
         story
     }
@@ -94,7 +95,8 @@ impl<'a> Story<'a> {
             heavenly: self_draw && start == Start::Dealt,
             ..Arrival::default()
         };
-        let (melds, declared) = (self.melds[seat], Counts::default());
+        let melds = self.melds[seat];
+        let declared = Counts::default();
         self.tracker.win(seat, SeenWin { kind, arrival, value: None, melds, declared });
     }
 
@@ -107,32 +109,32 @@ impl<'a> Story<'a> {
         }
     }
 
-    fn turn(&mut self, seat: usize, start: Start, deed: Deed) {
-        match deed {
-            Deed::Discard(kind) => self.discard(seat, start, kind),
-            Deed::Claimed(kind, taker, action) => {
+    fn turn(&mut self, seat: usize, start: Start, end: End) {
+        match end {
+            End::Discard(kind) => self.discard(seat, start, kind),
+            End::Claimed(kind, taker, action) => {
                 self.discard(seat, start, kind);
                 self.act(taker, Phase::Claim, action);
                 let form = if action == Action::Pung(kind) { Form::Pung } else { Form::Kong };
                 self.declare(taker, kind, form);
             }
-            Deed::Won(kind, winners) => {
+            End::Won(kind, winners) => {
                 self.discard(seat, start, kind);
                 self.won_on[kind] += 1;
                 for winner in (seat..MAX_SEATS).chain(0..seat).filter(|s| winners >> s & 1 == 1) {
                     self.win(winner, start, kind, false);
                 }
             }
-            Deed::SelfDraw(kind) => {
+            End::SelfDraw(kind) => {
                 self.begin(seat, start, kind, true);
                 self.won_on[kind] += 1;
                 self.win(seat, start, kind, true);
             }
-            Deed::ConcealedKong(kind) => {
+            End::ConcealedKong(kind) => {
                 self.kong(seat, start, kind);
                 self.declare(seat, kind, Form::ConcealedKong);
             }
-            Deed::AddedKong(kind) => {
+            End::AddedKong(kind) => {
                 self.kong(seat, start, kind);
                 self.tracker.lose(seat, kind, 1);
                 self.melds[seat].extend_pung(kind);
@@ -140,7 +142,7 @@ impl<'a> Story<'a> {
         }
     }
 
-    /// Tells the present turn. None if the past does not fit seat 0's hand or the tiles in sight.
+    /// Adds the present turn. None if the past does not fit seat 0's hand or the tiles in sight.
     pub fn finish(mut self, hand: &Hand, unseen: Counts) -> Option<Knowledge> {
         let Reading { outline, offer, .. } = *self.reading;
         let last = self.order.last;
@@ -168,7 +170,8 @@ impl<'a> Story<'a> {
             return None;
         }
         let mut public = Public::default();
-        (public.tiles_left, public.offer) = (self.tiles_left, offer);
+        public.tiles_left = self.tiles_left;
+        public.offer = offer;
         for (seat, &void) in public.seats.iter_mut().zip(&outline.voids) {
             seat.void = void;
         }
