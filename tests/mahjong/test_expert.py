@@ -161,6 +161,8 @@ def test_batches_play_the_same_games(mode):
     for other in (greedy_action, expert_action):
         expected = duplicate(one_at_a_time, other, 5, **options)
         assert duplicate(network, other, 5, batched=True, **options) == expected
+        expected = duplicate(other, one_at_a_time, 5, **options)
+        assert duplicate(other, network, 5, batched=True, **options) == expected
     adviser = Adviser(rollouts=1)
     expected = duplicate(adviser, one_at_a_time, 1, **options)
     assert duplicate(adviser, network, 1, batched=True, **options) == expected

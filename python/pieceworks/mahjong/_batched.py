@@ -59,9 +59,10 @@ def _choices(name: str, policy: Any, env: MahjongEnv, step: Step, games: NDArray
 
     if policy is greedy_action:
         return env.greedy_actions()[games]
-    if policy is expert_action:
+    # The environment answers for every game. For a few of them, asking one by one is quicker.
+    if policy is expert_action and 3 * len(games) > env.num_envs:
         return env.expert_actions()[games]
-    if isinstance(policy, Adviser):
+    if policy is expert_action or isinstance(policy, Adviser):
         return [policy(env.table(game)).index for game in games]
     actions = np.asarray(policy(step.planes[games], step.mask[games]))
     if actions.shape != games.shape:
