@@ -1,6 +1,5 @@
 //! Playing one action out to the end of a deal.
 
-use crate::expert::critic::prospect;
 use crate::table::View;
 use crate::{Action, Table};
 
@@ -12,9 +11,9 @@ const JUDGED_DRAWS: usize = 4;
 pub struct Outcome {
     /// The points that it gained.
     pub gain: i64,
-    /// The mean of what it could expect to gain in all, at its next few draws. That is far less a
-    /// matter of luck.
-    pub outlook: f64,
+    /// The mean of the critic's estimates of that gain, at the seat's next few draws. It varies far
+    /// less than the gain.
+    pub estimate: f64,
     /// Whether it went on to win.
     pub has_won: bool,
     /// How many actions were played.
@@ -29,17 +28,19 @@ fn is_settled(table: &Table, seat: usize) -> bool {
 
 /// Takes a legal action, and lets `policy` play every seat for as long as that matters to the player.
 /// Each seat draws from its own share of the wall, so two actions differ less by luck.
+/// `critic` gives the points that an action of the player is worth, if it can tell.
 pub fn play_out(
     world: &Table,
     action: Action,
     policy: impl Fn(&View) -> Option<Action>,
+    critic: impl Fn(&View, Action) -> Option<f32>,
 ) -> Outcome {
     let seat = world.player().unwrap_or(0);
     let mut table = world.clone();
     table.share_out_wall();
     let gain = |table: &Table| table.public().seats[seat].score - world.public().seats[seat].score;
     let mut judged = 0;
-    let mut outlooks = 0.0;
+    let mut estimates = 0.0;
     let mut next = Some(action);
     while let Some(action) = next {
         table.step(action).expect("the player's legal actions are the same in every world");
@@ -47,16 +48,16 @@ pub fn play_out(
         let view = table.view(player);
         next = policy(&view);
         if (player == seat && view.drawn.is_some() && judged < JUDGED_DRAWS)
-            && let Some(points) = next.and_then(|action| prospect(&view, action))
+            && let Some(points) = next.and_then(|action| critic(&view, action))
         {
             judged += 1;
-            outlooks += gain(&table) as f64 + f64::from(points);
+            estimates += gain(&table) as f64 + f64::from(points);
         }
     }
     let gain = gain(&table);
     Outcome {
         gain,
-        outlook: (outlooks + (JUDGED_DRAWS - judged) as f64 * gain as f64) / JUDGED_DRAWS as f64,
+        estimate: (estimates + (JUDGED_DRAWS - judged) as f64 * gain as f64) / JUDGED_DRAWS as f64,
         has_won: table.wins()[world.wins().len()..].iter().any(|win| win.seat == seat),
         steps: table.history().len() - world.history().len(),
     }

@@ -44,8 +44,8 @@ struct Part {
 
 impl Part {
     fn new(supply: &Supply, counts: &Counts, suit: Suit) -> Self {
-        let counts = &counts.0.as_chunks::<9>().0[suit as usize];
-        let live = supply.live.0.as_chunks::<9>().0[suit as usize];
+        let counts = counts.of_suit(suit);
+        let live = *supply.live.of_suit(suit);
         let key = SuitTables::key(counts);
         let grow = |at: usize| key + PLACES[at] * usize::from(counts[at] < 4);
         let (mut held, mut paired, mut threes, mut numbers, mut live_for) = (0, 0, 0, 0_u64, 0_u64);
@@ -59,7 +59,8 @@ impl Part {
         let due = supply.due[suit as usize];
         let due_in = |bits: u32| (0..9).map(|at| due[at] * (bits >> at & 1) as u16).sum();
         let bytes = |word: u64| std::array::from_fn(|at| (word >> (8 * at)) as u8);
-        let (below, above) = (held << 1, held >> 1);
+        let below = held << 1;
+        let above = held >> 1;
         Self {
             suit,
             holding: supply.tables.holding_of(key),
@@ -104,8 +105,9 @@ pub struct Shape<'a> {
 
 impl<'a> Shape<'a> {
     pub fn new(supply: &'a Supply<'a>, counts: Counts, melds: Melds, void: Suit) -> Self {
-        let part = |step| Part::new(supply, &counts, Suit::ALL[(void as usize + step) % 3]);
-        Self { supply, counts, melds, void, parts: [part(1), part(2)] }
+        let [first, second] = void.others();
+        let parts = [Part::new(supply, &counts, first), Part::new(supply, &counts, second)];
+        Self { supply, counts, melds, void, parts }
     }
 
     pub fn counts(&self) -> &Counts {
@@ -170,8 +172,8 @@ impl<'a> Shape<'a> {
 
     fn describe_tiles(&self, inputs: &mut Inputs, simples: f32) {
         let Supply { live, unwanted, .. } = self.supply;
-        if simples > 0.0 && self.melds.iter().all(|meld| meld.kind.number() % 8 != 1) {
-            let terminals = self.counts.copies().filter(|kind| kind.number() % 8 == 1).count();
+        if simples > 0.0 && self.melds.iter().all(|meld| !meld.kind.is_terminal()) {
+            let terminals = self.counts.copies().filter(|kind| kind.is_terminal()).count();
             inputs.set(TERMINALS, simples / (1 + terminals) as f32);
         }
         let sum = |of: fn(&Part) -> u8| f32::from(self.sum(of));
@@ -281,7 +283,8 @@ impl<'a> Shape<'a> {
             let complete = self.counts.with(kind);
             let fan =
                 Score::new(&complete, &self.melds, kind, Arrival::default(), &rules.fan).fan();
-            let (value, copies) = (worth(rules, fan), f32::from(live[kind]));
+            let value = worth(rules, fan);
+            let copies = f32::from(live[kind]);
             best = best.max(value);
             let due = tiles(due.as_flattened()[kind.index()]);
             coming += due;

@@ -1,13 +1,13 @@
 //! From an outline to a table: each way to read it is given a past, until one can be dealt.
 
 use super::order::{Order, Reading, Start};
-use super::outline::{Outline, OutlineError};
+use super::outline::{Offered, Outline, OutlineError};
 use super::rebuild::pick;
 use super::search::try_to_deal;
 use super::story::Story;
 use crate::notes::Notes;
 use crate::table::{MAX_SEATS, Offer, Phase};
-use crate::{Counts, Hand, Kind, Table};
+use crate::{Counts, Hand, Kind, Melds, Table};
 use base::parallel::Stop;
 use base::rng::Rng;
 
@@ -46,11 +46,12 @@ fn deal(outline: &Outline, rng: &mut Rng, stop: &Stop) -> Result<Table, OutlineE
         return Err(OutlineError::NotFixed);
     }
     for (pasts, tries) in ROUNDS {
-        let mut hopeful = Vec::new();
+        let mut remaining = Vec::new();
         for draft in drafts {
             let is_guessed =
                 draft.unlisted > 0 || outline.wins.iter().flatten().any(Option::is_none);
-            let (mut found, mut misses) = (None, 0);
+            let mut found = None;
+            let mut misses = 0;
             for _ in 0..pasts {
                 stop.check()?;
                 let Some(reading) = draft.with_wins(&fixed, rng) else {
@@ -73,9 +74,11 @@ fn deal(outline: &Outline, rng: &mut Rng, stop: &Stop) -> Result<Table, OutlineE
             if let Some(table) = found {
                 return Ok(table);
             }
-            hopeful.extend((is_guessed || misses == 0).then_some(draft));
+            if is_guessed || misses == 0 {
+                remaining.push(draft);
+            }
         }
-        drafts = hopeful;
+        drafts = remaining;
     }
     Err(error)
 }
@@ -83,22 +86,20 @@ fn deal(outline: &Outline, rng: &mut Rng, stop: &Stop) -> Result<Table, OutlineE
 /// What seat 0 may have held before its draw, if that waits on each tile that it is known to have
 /// won on.
 fn fixed_hands(outline: &Outline, hand: &Hand) -> Vec<Hand> {
-    let without = |kind: &Kind| Hand { counts: hand.counts.without(*kind, 1), ..*hand };
     let mut hands: Vec<_> = match (outline.offer, outline.drawn) {
         (Some(_), _) => vec![*hand],
-        (_, Some(kind)) => vec![without(&kind)],
-        _ => outline.hand.iter().map(without).collect(),
+        (_, Some(kind)) => vec![hand.without(kind)],
+        _ => outline.hand.iter().map(|&kind| hand.without(kind)).collect(),
     };
-    let waits_on = |hand: &Hand, kind: &Kind| hand.kinds_below(0).any(|wait| wait == *kind);
     let won_on = || outline.wins[0].iter().flatten();
-    hands.retain(|hand| hand.shanten() == 0 && won_on().all(|kind| waits_on(hand, kind)));
+    hands.retain(|hand| hand.shanten() == 0 && won_on().all(|&kind| hand.waits_on(kind)));
     hands
 }
 
 /// Whose the offer may be, and whether it is listed as that seat's last discard, likeliest first.
 fn offers(outline: &Outline) -> Vec<(Option<Offer>, bool)> {
     let Some(offered) = outline.offer else { return vec![(None, false)] };
-    let (kind, robbing) = (offered.kind, offered.robbing);
+    let Offered { kind, robbing, .. } = offered;
     let seats = outline.offering_seats(offered);
     let is_last = |seat: &usize| !robbing && outline.discards[*seat].last() == Some(&kind);
     let listed = seats.clone().filter(is_last).map(|seat| (seat, true));
@@ -107,7 +108,7 @@ fn offers(outline: &Outline) -> Vec<(Option<Offer>, bool)> {
     let readings = listed.chain(unlisted.map(|seat| (seat, false)));
     let mut offers = Vec::new();
     for (seat, is_listed) in readings {
-        let has_kong = outline.melds[seat].iter().any(|meld| meld.is_kong());
+        let has_kong = outline.melds[seat].kongs() > 0;
         for after_kong in [false, true] {
             if after_kong == offered.after_kong || after_kong && has_kong {
                 offers.push((Some(Offer { seat, kind, robbing, after_kong }), is_listed));
@@ -119,7 +120,8 @@ fn offers(outline: &Outline) -> Vec<(Option<Offer>, bool)> {
 
 /// The readings whose tiles add up, likeliest first.
 fn drafts(outline: &Outline) -> Result<Vec<Draft<'_>>, OutlineError> {
-    let (mut drafts, mut fault) = (Vec::new(), None);
+    let mut drafts = Vec::new();
+    let mut fault = None;
     for (offer, is_listed) in offers(outline) {
         match drafts_with(outline, offer, is_listed) {
             Ok(more) => drafts.extend(more),
@@ -155,11 +157,13 @@ fn drafts_with(
         None => {}
     }
     // Several seats can win on one tile.
-    let (mut unseen, mut least_shared) = (Counts::default(), 0);
+    let mut unseen = Counts::default();
+    let mut least_shared = 0;
     for kind in Kind::all().filter(|kind| Some(kind.suit()) != outline.mode.missing_suit()) {
         let won =
             outline.wins.iter().map(|wins| wins.iter().filter(|&&won| won == Some(kind)).count());
-        let (copies, fewest) = (in_sight[kind.index()], won.clone().max().unwrap_or(0));
+        let copies = in_sight[kind.index()];
+        let fewest = won.clone().max().unwrap_or(0);
         if copies + fewest > 4 {
             return Err(OutlineError::Copies(kind, copies + fewest));
         }
@@ -168,19 +172,21 @@ fn drafts_with(
     }
     let wins = outline.wins.iter().map(Vec::len);
     let all_wins: usize = wins.clone().sum();
-    let kongs = outline.melds.iter().flat_map(|melds| melds.iter()).filter(|meld| meld.is_kong());
-    let taken = discards.iter().map(|tiles| tiles.len()).sum::<usize>() + kongs.count() + all_wins;
+    let kongs = outline.melds.iter().map(Melds::kongs).sum::<usize>();
+    let taken = discards.iter().map(|tiles| tiles.len()).sum::<usize>() + kongs + all_wins;
     let wall = outline.mode.draws();
     let most_shared = all_wins - wins.max().unwrap_or(0);
-    let (mut drafts, mut counted) = (Vec::new(), None);
+    let mut drafts = Vec::new();
+    let mut counted = None;
     for shares in least_shared..=most_shared {
         let Some(left) = (wall + shares).checked_sub(taken) else { continue };
         counted = counted.or(Some(left));
         let tiles_left = outline.tiles_left.unwrap_or(left);
         let can_be_unlisted = outline.rules.blood_river && all_wins > 0;
         if tiles_left == left || tiles_left < left && can_be_unlisted {
+            let shares = shares as u8;
             for (is_ordered, is_plain) in guesses(outline) {
-                let (wins, shares) = (Default::default(), shares as u8);
+                let wins = Default::default();
                 let reading =
                     Reading { outline, discards, offer, wins, shares, is_ordered, is_plain };
                 drafts.push(Draft { reading, unlisted: left - tiles_left, unseen });
@@ -216,7 +222,7 @@ impl<'a> Draft<'a> {
                 let all = won.iter().fold(Counts::default(), |all, won| all.plus(won));
                 // One hand waits on all of a seat's tiles, which is likeliest if they are 3 apart.
                 let fits = |kind: Kind| match (own, won[seat].kinds().next()) {
-                    (Some(own), _) if seat == 0 => own.kinds_below(0).any(|wait| wait == kind),
+                    (Some(own), _) if seat == 0 => own.waits_on(kind),
                     (_, Some(one)) => {
                         one.suit() == kind.suit() && one.index() % 3 == kind.index() % 3
                     }
