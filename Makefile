@@ -14,6 +14,8 @@ INSTALLED := .venv/installed-$(BUILD)
 
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
+# With the bindings, dependencies have the features that they had in the quick build.
+CARGO_TEST := cargo test --locked --workspace
 CONDA := micromamba create --quiet --yes --channel conda-forge
 SOURCES := Cargo.toml Cargo.lock pyproject.toml \
 	$(shell find src python -type f -not -name '*.pyc' -not -name '*.so')
@@ -31,9 +33,9 @@ check: $(INSTALLED) .venv/group-test
 
 # The second pass takes the path of processors without AVX2 and BMI2.
 test: $(INSTALLED) .venv/group-test
-	cargo test --locked
+	$(CARGO_TEST)
 	$(PYTEST)
-	PIECEWORKS_PORTABLE=1 cargo test --locked --quiet
+	PIECEWORKS_PORTABLE=1 $(CARGO_TEST) --quiet
 	PIECEWORKS_PORTABLE=1 $(PYTEST) --quiet tests/chess tests/pgn/test_reading.py tests/ml/test_encode.py
 
 test-slow: .venv/installed-release .venv/group-test .venv/group-slow

@@ -79,6 +79,13 @@ impl Notes {
         Self { players: None, json: Some(format!(r#"{{"{MADE_UP_STEPS}":{steps}}}"#)) }
     }
 
+    /// Those of a table that was dealt again: the names, and how much of the past nobody played.
+    pub fn resampled(&self) -> Self {
+        let steps = self.made_up_steps();
+        let json = Self::of_made_up_steps(steps).json.filter(|_| steps > 0);
+        Self { players: self.players.clone(), json }
+    }
+
     /// How many steps at the start of the history nobody played.
     pub(crate) fn made_up_steps(&self) -> usize {
         self.get(MADE_UP_STEPS).and_then(|steps| steps.parse().ok()).unwrap_or(0)

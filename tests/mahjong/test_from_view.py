@@ -198,7 +198,7 @@ def test_a_review_leaves_out_the_past_that_was_made_up():
     discards = ["1m 5p 6p", "2m 3m 4m", "4m 5m 7p", "6m 7m 8m"]
     table = Table.from_view("123456789s 12349p", voids="mmmm", discards=discards)
     table.step("9p")
-    for kept in (table, Table.from_json(table.to_json())):
+    for kept in (table, Table.from_json(table.to_json()), table.resample(0)):
         steps = kept.review(0, rollouts=1).to_arrow()["step"].to_pylist()
         assert steps == [len(table.history)]
 

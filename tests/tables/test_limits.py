@@ -122,7 +122,7 @@ def work_nested_json(size):
     assert count(from_table(row, moves="m")) == 1
 
 def work_packed(size):
-    table = scan_games(b"Nf3 Nf6 Ng1 Ng8 " * size, columns="packed", threads=1).to_arrow()
+    table = scan_games(b"Nf3 Nf6 Ng1 Ng8 " * size, columns="packed", threads=1)
     assert count(from_table(table, moves="packed"), where=Filter(pieces={"e4": "Q"})) == 0
 
 def work_an_engines_comments(size):

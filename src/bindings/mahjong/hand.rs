@@ -93,6 +93,8 @@ impl PyHand {
     }
 
     /// Whether one more tile can complete the hand, after its best discard if it owes one.
+    ///
+    /// A hand that is complete already is a win, and not ready.
     fn is_ready(&self) -> bool {
         self.0.shanten() == 0
     }

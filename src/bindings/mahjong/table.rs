@@ -258,7 +258,7 @@ impl PyTable {
         let mut rng = Rng::stream(seed.seed()?, 0);
         let mut world =
             interruptible(py, |_| Worlds::new(&table, seat).deal(&mut rng))?.or_raise()?;
-        notes::set(&mut world, table.notes().players().map(<[_]>::to_vec), None)?;
+        world.set_notes(table.notes().resampled());
         Ok(world.into())
     }
 

@@ -94,7 +94,7 @@ impl Tree {
 
     /// Gives a tree that has no moves another start.
     pub fn restart(&mut self, start: Board) {
-        debug_assert!(self.nodes[Self::MAIN].next.is_none());
+        assert!(self.nodes[Self::MAIN].next.is_none());
         self.start = Some(start);
     }
 
