@@ -20,7 +20,7 @@ CONDA := micromamba create --quiet --yes --channel conda-forge
 SOURCES := Cargo.toml Cargo.lock pyproject.toml \
 	$(shell find src python -type f -not -name '*.pyc' -not -name '*.so')
 
-.PHONY: demo check test test-slow test-arm lint lint-workflows docs wheel profile bench fuzz clean
+.PHONY: demo check test test-slow test-arm lint lint-workflows lint-systems docs wheel profile bench fuzz clean
 .PRECIOUS: .venv/built-%
 
 demo: $(INSTALLED)
@@ -58,6 +58,14 @@ lint: $(INSTALLED) .venv/group-test
 
 lint-workflows: $(if $(shell command -v actionlint),,.venv/actionlint/bin/actionlint)
 	PATH="$(CURDIR)/.venv/actionlint/bin:$$PATH" actionlint .github/workflows/*.yml
+
+# Type-checks every crate for Windows and macOS, with a toolchain of its own that has both targets.
+# zstd's C is left unbuilt, which takes their compilers.
+SYSTEMS := x86_64-pc-windows-msvc aarch64-apple-darwin
+lint-systems: .venv/cross/bin/cargo
+	PATH="$(CURDIR)/.venv/cross/bin:$$PATH" PYO3_NO_PYTHON=1 RUSTFLAGS="-D warnings" \
+		cargo check --locked --workspace --target-dir target/cross \
+		$(foreach system,$(SYSTEMS),--target $(system) --config 'target.$(system).zstd.rustc-link-lib=["zstd"]')
 
 docs: $(INSTALLED) .venv/group-docs
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
@@ -132,6 +140,10 @@ $(BIN)/maturin:
 
 .venv/actionlint/bin/actionlint: | $(BIN)/maturin
 	$(CONDA) --prefix "$(CURDIR)/.venv/actionlint" actionlint shellcheck
+
+.venv/cross/bin/cargo: | $(BIN)/maturin
+	$(CONDA) --no-deps --prefix "$(CURDIR)/.venv/cross" \
+		$(patsubst %,%=1.96.0,rust $(addprefix rust-std-,$(shell rustc --print host-tuple) $(SYSTEMS)))
 
 .venv-bench/peers: benches/peers.txt
 	$(BENCH_PYTHON) -m venv .venv-bench

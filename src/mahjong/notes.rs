@@ -75,14 +75,9 @@ impl Notes {
         }
     }
 
-    pub(crate) fn of_made_up_steps(steps: usize) -> Self {
-        Self { players: None, json: Some(format!(r#"{{"{MADE_UP_STEPS}":{steps}}}"#)) }
-    }
-
-    /// Those of a table that was dealt again: the names, and how much of the past nobody played.
-    pub fn resampled(&self) -> Self {
-        let steps = self.made_up_steps();
-        let json = Self::of_made_up_steps(steps).json.filter(|_| steps > 0);
+    /// The names alone, and that so many steps were made up, if any.
+    pub(crate) fn with_made_up_steps(&self, steps: usize) -> Self {
+        let json = (steps > 0).then(|| format!(r#"{{"{MADE_UP_STEPS}":{steps}}}"#));
         Self { players: self.players.clone(), json }
     }
 

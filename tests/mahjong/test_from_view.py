@@ -200,7 +200,7 @@ def test_a_review_leaves_out_the_past_that_was_made_up():
     table.step("9p")
     for kept in (table, Table.from_json(table.to_json()), table.resample(0)):
         steps = kept.review(0, rollouts=1).to_arrow()["step"].to_pylist()
-        assert steps == [len(table.history)]
+        assert steps == [len(kept.history)]
 
 
 def test_few_rollouts_claim_no_certainty():

@@ -379,3 +379,19 @@ def test_random_edits_agree_with_python_chess(seed):
         assert game.board().fen() == twin.end().board().fen()
         if step % 10 == 0:
             assert as_tree(chess.pgn.read_game(io.StringIO(game.pgn())), theirs) == expected
+
+
+@pytest.mark.parametrize("command", ["clk", "eval"])
+def test_a_command_that_is_never_closed_is_prose(command):
+    node = Game().root.add("e4")
+    node.comment = f"[%{command} 1 is lost [%emt 0:00:03]"
+    node.clock, node.eval = 61, Eval(25, None)
+    assert (node.clock, node.eval) == (61, Eval(25, None))
+    assert node.comment.startswith(f"[%{command} 1 is lost [%emt 0:00:03]")
+
+
+def test_taking_a_command_away_uncovers_no_engines_remark():
+    node = Game().root.add("e4")
+    node.comment = "[%eval 0.5] +0.31/18 2.1s"
+    node.eval = None
+    assert (node.eval, node.comment) == (None, "2.1s")

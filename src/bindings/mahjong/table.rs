@@ -258,7 +258,7 @@ impl PyTable {
         let mut rng = Rng::stream(seed.seed()?, 0);
         let mut world =
             interruptible(py, |_| Worlds::new(&table, seat).deal(&mut rng))?.or_raise()?;
-        world.set_notes(table.notes().resampled());
+        mahjong::worlds::copy_notes(&table, seat, &mut world);
         Ok(world.into())
     }
 

@@ -32,7 +32,7 @@ struct Draft<'a> {
 /// If no deal can look like that.
 pub fn from_outline(outline: &Outline, rng: &mut Rng, stop: &Stop) -> Result<Table, OutlineError> {
     let mut table = deal(outline, rng, stop)?;
-    table.set_notes(Notes::of_made_up_steps(table.history().len()));
+    table.set_notes(Notes::none().with_made_up_steps(table.history().len()));
     Ok(table)
 }
 

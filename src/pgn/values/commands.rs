@@ -12,7 +12,8 @@ fn operand<'c, const N: usize>(comment: &'c [u8], name: &[u8; N]) -> Option<&'c 
         let rest =
             comment[at + 1..].strip_prefix(name).filter(|_| comment[..at].ends_with(b"["))?;
         rest.first().filter(|byte| byte.is_ascii_whitespace())?;
-        Some(rest[..rest.iter().take(40).position(|&byte| byte == b']')?].trim_ascii())
+        let end = rest.iter().take(40).position(|&byte| byte == b']' || byte == b'[')?;
+        (rest[end] == b']').then(|| rest[..end].trim_ascii())
     })
 }
 
@@ -112,12 +113,11 @@ fn with_command(comment: &str, name: &str, operand: Option<String>) -> String {
     let mut command = operand.map(|operand| format!("{opening} {operand}]"));
     let (mut changed, mut from) = (String::new(), 0);
     for (at, _) in comment.match_indices(&opening).filter(is_command) {
-        if at < from {
-            continue;
-        }
-        let Some(length) = comment[at..].find(']') else { break };
+        // One that is never closed is prose.
+        let end = comment[at + 1..].find(['[', ']']).map(|length| at + 1 + length);
+        let Some(end) = end.filter(|&end| comment[end..].starts_with(']')) else { continue };
         changed += &comment[from..at];
-        from = at + length + 1;
+        from = end + 1;
         match command.take() {
             Some(command) => changed += &command,
             None if changed.is_empty() || changed.ends_with(' ') => {
@@ -147,11 +147,8 @@ pub fn with_clock(comment: &str, seconds: Option<f64>) -> String {
         let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
         format!("{sign}{}:{:02}:{:02}{fraction}", whole / 3600, whole / 60 % 60, whole % 60)
     });
-    with_command(
-        &if seconds.is_none() { without_field(comment, "tl=") } else { comment.into() },
-        "clk",
-        written,
-    )
+    let changed = with_command(comment, "clk", written);
+    if seconds.is_none() { without_field(&changed, "tl=") } else { changed }
 }
 
 /// The comment with its evaluation set or removed.
@@ -160,11 +157,8 @@ pub fn with_eval(comment: &str, eval: Option<Eval>) -> String {
         Eval::Centipawns(score) => format!("{:.2}", f64::from(score) / 100.0),
         Eval::Mate(moves) => format!("#{moves}"),
     });
-    with_command(
-        &if eval.is_none() { without_field(comment, "wv=") } else { comment.into() },
-        "eval",
-        written,
-    )
+    let changed = with_command(comment, "eval", written);
+    if eval.is_none() { without_field(&changed, "wv=") } else { changed }
 }
 
 #[cfg(test)]
