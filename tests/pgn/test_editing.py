@@ -382,12 +382,12 @@ def test_random_edits_agree_with_python_chess(seed):
 
 
 @pytest.mark.parametrize("command", ["clk", "eval"])
-def test_a_command_that_is_never_closed_is_prose(command):
+def test_a_command_that_is_never_closed_is_left_alone(command):
     node = Game().root.add("e4")
     node.comment = f"[%{command} 1 is lost [%emt 0:00:03]"
     node.clock, node.eval = 61, Eval(25, None)
     assert (node.clock, node.eval) == (61, Eval(25, None))
-    assert node.comment.startswith(f"[%{command} 1 is lost [%emt 0:00:03]")
+    assert f"[%{command} 1 is lost [%emt 0:00:03]" in node.comment
 
 
 def test_taking_a_command_away_uncovers_no_engines_remark():

@@ -155,7 +155,7 @@ def work_commands_that_never_close(size):
     node = Game().root.add("e4")
     node.comment = "[%clk " * 10 * size
     node.clock = 1
-    assert node.comment.endswith("[%clk 0:00:01]")
+    assert node.clock == 1 and node.comment.count("[%clk") == 10 * size + 1
 
 def work_merging(size):
     one, other = Game(), Game()

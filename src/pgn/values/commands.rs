@@ -5,7 +5,8 @@ use super::engine::{Remark, without_field};
 use super::evals::{Eval, Side, WrittenEval};
 use super::numbers::{duration, millionths, signed, whole};
 
-/// The operand of the first `[%name operand]`. A line may break after the name.
+/// The operand of the first `[%name operand]`. A line may break after the name. It is empty if
+/// another bracket opens first.
 #[inline]
 fn operand<'c, const N: usize>(comment: &'c [u8], name: &[u8; N]) -> Option<&'c [u8]> {
     memchr::memchr_iter(b'%', comment).find_map(|at| {
@@ -13,7 +14,7 @@ fn operand<'c, const N: usize>(comment: &'c [u8], name: &[u8; N]) -> Option<&'c 
             comment[at + 1..].strip_prefix(name).filter(|_| comment[..at].ends_with(b"["))?;
         rest.first().filter(|byte| byte.is_ascii_whitespace())?;
         let end = rest.iter().take(40).position(|&byte| byte == b']' || byte == b'[')?;
-        (rest[end] == b']').then(|| rest[..end].trim_ascii())
+        Some(if rest[end] == b']' { rest[..end].trim_ascii() } else { &[] })
     })
 }
 
@@ -113,10 +114,14 @@ fn with_command(comment: &str, name: &str, operand: Option<String>) -> String {
     let mut command = operand.map(|operand| format!("{opening} {operand}]"));
     let (mut changed, mut from) = (String::new(), 0);
     for (at, _) in comment.match_indices(&opening).filter(is_command) {
-        // One that is never closed is prose.
-        let end = comment[at + 1..].find(['[', ']']).map(|length| at + 1 + length);
-        let Some(end) = end.filter(|&end| comment[end..].starts_with(']')) else { continue };
         changed += &comment[from..at];
+        let end = comment[at + 1..].find(['[', ']']).map(|length| at + 1 + length);
+        let Some(end) = end.filter(|&end| comment[end..].starts_with(']')) else {
+            // One that is never closed stays, behind the new one.
+            changed.extend(command.take().map(|command| command + " "));
+            from = at;
+            continue;
+        };
         from = end + 1;
         match command.take() {
             Some(command) => changed += &command,
