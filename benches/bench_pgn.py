@@ -1,14 +1,13 @@
 """From a file of Lichess games to checked moves, clocks and evals."""
 
 import os
-import subprocess
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
 import native_peers
-from harness import DATA, peer, race, report
+from harness import DATA, peak_megabytes, peer, race, report
 from pieceworks.pgn import read_games, scan_games, scan_moves, write_games
 
 EXCERPT = DATA / "pgn" / "lichess_db_2025-05_clk_eval.pgn"
@@ -61,26 +60,6 @@ def speed(plain: Path) -> None:
             report(work, "games", rates[ours], name, rates[theirs])
 
 
-def peak_megabytes(source: Path, table: str) -> float:
-    """The peak resident memory of one conversion in a process of its own, as Linux counts it."""
-    script = """import sys, pieceworks._cli as cli
-cli.main(sys.argv[1:])
-print(*[line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line])"""
-    command = [
-        "convert",
-        str(source),
-        str(source.with_suffix(".parquet")),
-        "--table",
-        table,
-        "--no-progress",
-    ]
-    return (
-        int(subprocess.check_output([sys.executable, "-c", script, *command]).split()[-1])
-        * 1024
-        / 1e6
-    )
-
-
 def main() -> None:
     if not EXCERPT.exists() or not peer("pyarrow"):
         print(f"  skipped: needs pyarrow and {EXCERPT}")
@@ -91,7 +70,8 @@ def main() -> None:
         if sys.platform == "linux":
             large = repeat(Path(folder) / "large.pgn", 1000)
             for table in ("games", "moves"):
-                low, high = peak_megabytes(small, table), peak_megabytes(large, table)
+                output = [Path(folder) / "table.parquet", "--force", "--table", table]
+                low, high = (peak_megabytes("convert", games, *output) for games in (small, large))
                 print(
                     f"  convert to {table}: peak {high:.0f} MB for 1 GB, "
                     f"{high / low:.2f}x that for 100 MB"

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from bench_pgn import EXCERPT, repeat
-from harness import peer, race, report
+from harness import peak_megabytes, peer, race, report
 from pieceworks.pgn import Filter, copy_games, from_table, scan_games, scan_moves, scan_positions
 
 COPIES, PEER_COPIES, PEER_FENS = 100, 10, 1000
@@ -115,15 +115,6 @@ def bench_positions() -> None:
     report("scan_positions", "positions", ours, "a python-chess loop", theirs)
 
 
-def peak_megabytes(*command: object) -> float:
-    """The peak resident memory of one command in a process of its own, as Linux counts it."""
-    script = """import sys, pieceworks._cli as cli
-assert cli.main(sys.argv[1:]) == 0
-print(*[line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line])"""
-    printed = subprocess.check_output([sys.executable, "-c", script, *map(str, command)])
-    return int(printed.split()[-1]) * 1024 / 1e6
-
-
 def bench_memory(pyarrow: Any, folder: Path) -> None:
     from pyarrow import parquet
 
@@ -142,7 +133,7 @@ def bench_memory(pyarrow: Any, folder: Path) -> None:
             "convert from Parquet": ["convert", table, os.devnull, "--moves", "movetext"],
             "convert from JSON Lines": ["convert", lines, os.devnull, "--moves", "movetext"],
         }.items():
-            peaks.setdefault(work, []).append(peak_megabytes(*command, "--no-progress"))
+            peaks.setdefault(work, []).append(peak_megabytes(*command))
     for work, (low, high) in peaks.items():
         print(f"  {work}: peak {high:.0f} MB for 1 GB, {high / low:.2f}x that for 100 MB")
 

@@ -2,6 +2,8 @@
 
 import gc
 import importlib
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -51,3 +53,13 @@ def rate(per_second: float, unit: str) -> str:
 def report(work: str, unit: str, ours: float, name: str, theirs: float) -> None:
     """Print one comparison. `ours` and `theirs` are units a second."""
     print(f"  {work}: {rate(ours, unit)} vs {name} {rate(theirs, unit)} = {ours / theirs:,.2f}x")
+
+
+def peak_megabytes(*command: object) -> float:
+    """The peak resident memory of one command in a process of its own, as Linux counts it."""
+    script = """import sys, pieceworks._cli as cli
+assert cli.main(sys.argv[1:]) == 0
+print(*[line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line])"""
+    arguments = [*map(str, command), "--no-progress"]
+    printed = subprocess.check_output([sys.executable, "-c", script, *arguments])
+    return int(printed.split()[-1]) * 1024 / 1e6
