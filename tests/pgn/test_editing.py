@@ -382,12 +382,13 @@ def test_random_edits_agree_with_python_chess(seed):
 
 
 @pytest.mark.parametrize("command", ["clk", "eval"])
-def test_a_command_that_is_never_closed_is_left_alone(command):
+@pytest.mark.parametrize("rest", [" 1 is lost [%emt 0:00:03]", ""])
+def test_a_command_that_is_never_closed_is_left_alone(command, rest):
     node = Game().root.add("e4")
-    node.comment = f"[%{command} 1 is lost [%emt 0:00:03]"
+    node.comment = f"[%{command}{rest}"
     node.clock, node.eval = 61, Eval(25, None)
     assert (node.clock, node.eval) == (61, Eval(25, None))
-    assert f"[%{command} 1 is lost [%emt 0:00:03]" in node.comment
+    assert node.comment.count(f"[%{command}") == 2 and rest in node.comment
 
 
 def test_taking_a_command_away_uncovers_no_engines_remark():

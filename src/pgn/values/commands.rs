@@ -109,7 +109,7 @@ fn score(text: &[u8]) -> Option<Eval> {
 fn with_command(comment: &str, name: &str, operand: Option<String>) -> String {
     let opening = format!("[%{name}");
     let is_command = |&(at, _): &(usize, &str)| {
-        comment[at + opening.len()..].starts_with(|symbol: char| symbol.is_ascii_whitespace())
+        comment.as_bytes().get(at + opening.len()).is_none_or(u8::is_ascii_whitespace)
     };
     let mut command = operand.map(|operand| format!("{opening} {operand}]"));
     let (mut changed, mut from) = (String::new(), 0);
