@@ -20,6 +20,7 @@ from pieceworks.pgn import (
     scan_games,
     scan_moves,
     shards,
+    write_games,
 )
 from support import GOLDEN, random_game, shared
 
@@ -116,6 +117,48 @@ def test_its_start_outranks_the_row():
     [value] = pack("1. e4 *")
     [(_, fen, _)] = lines(stored(value, FEN=["7k/8/8/8/8/8/4P3/K7 w - - 0 1"]))
     assert fen == Board().fen()
+
+
+def test_its_rules_outrank_the_row():
+    source = stored(*pack("1. e4 d5 2. exd5 Qxd5 *"), Variant=["Atomic"])
+    assert columns(source, "variant", "plies", rules="all") == {"variant": [None], "plies": [4]}
+
+
+SHUFFLED = '[FEN "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf - 0 1"]'
+
+
+@pytest.mark.parametrize("kept", ["tags", "variant"])
+@pytest.mark.parametrize(
+    "tags",
+    [
+        f'[Variant "fischerandom"] {SHUFFLED}',
+        '[Variant "From Position"] [FEN "4k3/8/8/8/8/8/4P3/4K3 w - -"]',
+        '[Variant "three-check"]',
+        '[Variant "Standard"]',
+    ],
+)
+def test_tags_that_agree_with_it_stay_as_written(tags, kept):
+    text = f"{tags} 1. e4 *".encode()
+    table = scan_games(text, columns=[kept, "packed"], rules="all").to_arrow()
+    found = columns(from_table(table, moves="packed"), kept, "final_fen", rules="all")
+    assert found == columns(text, kept, "final_fen", rules="all")
+
+
+def test_a_variant_is_copied_without_its_rules(tmp_path):
+    games = [played(1, rules=rules, plies=40) for rules in ("crazyhouse", "xiangqi", CAMEL)]
+    source = stored(*pack(games, rules="all"))
+    warned_by(lambda: copy_games(source, tmp_path / "copy.pgn"))
+    warned_by(lambda: write_games(tmp_path / "written.pgn", read_games(source)))
+    for name in ("copy.pgn", "written.pgn"):
+        assert lines(tmp_path / name, rules="all") == lines(games, rules="all")
+
+
+def test_a_year_and_a_speed_serve_filters_without_their_tags():
+    text = b'[Date "1967.??.??"] [TimeControl "180+0"] 1. e4 *'
+    table = scan_games(text, columns=["date", "year", "speed", "packed"]).to_arrow()
+    where = Filter(until="1970", speed="blitz")
+    found = columns(from_table(table, moves="packed"), "year", "speed", where=where)
+    assert found == {"year": [1967], "speed": ["blitz"]}
 
 
 def test_any_damage_is_a_bad_game():

@@ -66,7 +66,17 @@ def test_explorer(run, games, tmp_path):
 
 
 def test_a_collection_grows_without_duplicates(run, games, tmp_path):
-    columns = ["event", "date", "white", "black", "white_elo", "black_elo", "result", "packed"]
+    columns = [
+        "event",
+        "date",
+        "year",
+        "white",
+        "black",
+        "white_elo",
+        "black_elo",
+        "result",
+        "packed",
+    ]
     (tmp_path / "collection").mkdir()
     first = scan_games("month.pgn.zst", columns=columns).head(200)
     first.to_parquet("collection/first.parquet")

@@ -10,11 +10,11 @@ use super::rulebook::Rulebook;
 use super::strip::ends_with_result;
 use super::tag::Tag;
 use super::tags::Tags;
+use super::unpack::packed_text;
 use crate::error::{Cause, PgnError};
 use crate::limits::MAX_GAME_BYTES;
 use crate::text::{skip_space, trimmed};
 use crate::values::GameResult;
-use chess::{Play, Position, Rules};
 
 pub struct Row<'t, T> {
     pub tags: T,
@@ -88,26 +88,10 @@ impl<'t> Game<'t> {
     pub fn source_text(&self) -> Cow<'t, [u8]> {
         match self.form {
             Form::Row => row_text(&self.tags, self.text).into(),
-            Form::Packed => {
-                let start = self.start.filter(|_| self.error.is_none());
-                packed_text(&self.tags, &self.rules, start, &self.plays, self.text).into()
-            }
+            Form::Packed => packed_text(&self.tags, self.text).into(),
             _ => trimmed(self.text).into(),
         }
     }
-}
-
-/// A packed game as a file would hold it. One that has no `start`, being at fault, is left as its bytes.
-pub fn packed_text(
-    tags: &Tags,
-    rules: &Rules,
-    start: Option<Position>,
-    plays: &[Play],
-    bytes: &[u8],
-) -> Vec<u8> {
-    let movetext = start
-        .map_or_else(|| format!("0x{}", hex::encode(bytes)), |start| start.line_san(rules, plays));
-    row_text(tags, movetext.as_bytes())
 }
 
 /// Whether a text begins with a tag, as a whole game does.

@@ -1,7 +1,7 @@
 //! From a game's tags to its rules and its first position.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use super::tag::Tag;
 use super::tags::Tags;
@@ -47,7 +47,7 @@ pub fn variant_name(tag: &str) -> String {
 
 /// Whether a Variant tag can name a built-in game in this way.
 pub fn is_known_variant(tag: &str) -> bool {
-    Rulebook::new(Vec::new(), true).named(tag).is_ok()
+    EVERY_GAME.named(tag).is_ok()
 }
 
 /// The tags of a definition, and its rules.
@@ -65,6 +65,8 @@ pub struct Rulebook {
     accepts_all: bool,
     compiled: Arc<Mutex<VecDeque<Compiled>>>,
 }
+
+static EVERY_GAME: LazyLock<Rulebook> = LazyLock::new(|| Rulebook::new(Vec::new(), true));
 
 impl Default for Rulebook {
     /// Standard chess and Chess960.
@@ -135,6 +137,13 @@ impl Rulebook {
 
     pub fn usual(&self) -> &Arc<Rules> {
         &self.usual
+    }
+
+    /// The rules and the position that the tags ask for, for a reader that accepts every game.
+    pub(crate) fn any_start(tags: &Tags) -> Result<(Arc<Rules>, Position), Cause> {
+        let mut rules = EVERY_GAME.usual.clone();
+        let start = EVERY_GAME.start(tags, &mut rules).map_err(|fault| fault.1)?;
+        Ok((rules, start))
     }
 
     /// The position that the tags ask for. `rules` becomes its rules.

@@ -115,7 +115,7 @@ impl<'t> Tags<'t> {
 
     /// The days on which the game may have been played. Old Lichess dumps have only `UTCDate`.
     pub fn dates(&self) -> Option<RangeInclusive<Date>> {
-        ["Date", "UTCDate"].into_iter().find_map(|name| Date::range(&self.get(name)?))
+        ["Date", "UTCDate", "Year"].into_iter().find_map(|name| Date::range(&self.get(name)?))
     }
 
     pub fn time_control(&self) -> Option<TimeControl> {
@@ -126,9 +126,13 @@ impl<'t> Tags<'t> {
         TimeControl::periods(&self.get("TimeControl")?)
     }
 
-    /// A game with no clock counts as correspondence, as on Lichess.
+    /// A game with no clock counts as correspondence, as on Lichess. A table may have only the name.
     pub fn speed(&self) -> Option<Speed> {
         let untimed = || (self.get("TimeControl")? == "-").then_some(Speed::Correspondence);
-        self.time_control().map(TimeControl::speed).or_else(untimed)
+        let named = || {
+            let name = self.get("Speed")?;
+            Speed::ALL.into_iter().find(|speed| name.eq_ignore_ascii_case(speed.name()))
+        };
+        self.time_control().map(TimeControl::speed).or_else(untimed).or_else(named)
     }
 }

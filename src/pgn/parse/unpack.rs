@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::parser::{Movetext, Parser};
+use super::row::row_text;
 use super::rulebook::Rulebook;
 use super::tag::Tag;
 use super::tags::Tags;
@@ -10,6 +11,61 @@ use crate::error::Cause;
 use crate::limits::MAX_PLIES;
 use crate::packed::{Damage, Packed};
 use crate::text::decode;
+
+/// The tags that give a packed game its rules and its start.
+fn own_tags(packed: Packed<'_>) -> Tags<'_> {
+    let mut tags = Tags::default();
+    tags.add_given(packed.tags().map(|[name, value]| Tag::given(name, value)));
+    tags
+}
+
+fn is_about_start(tag: &Tag) -> bool {
+    match tag.name {
+        b"SetUp" => true,
+        [b'F' | b'f' | b'V' | b'v' | b'R', ..] => Rulebook::heeds(&decode(tag.name)),
+        _ => false,
+    }
+}
+
+/// Leaves a row's tags as they are written if they lead to the start that `own` gives. Else `own` takes the
+/// place of those that do not.
+fn reconcile<'t>(row: &mut Tags<'t>, own: &Tags<'t>) {
+    if own.list.is_empty() && !row.list.iter().any(is_about_start) {
+        return;
+    }
+    let Ok((rules, start)) = Rulebook::any_start(own) else { return };
+    for keeps_variant in [true, false] {
+        if Rulebook::any_start(row).is_ok_and(|(named, given)| {
+            named == rules && given.equals(&start) && given.is_chess960() == start.is_chess960()
+        }) {
+            return;
+        }
+        let is_kept = |tag: &&Tag| !is_about_start(tag) || keeps_variant && tag.name == b"Variant";
+        let mut tags =
+            Vec::from_iter(row.list.iter().filter(is_kept).map(|tag| [tag.name, tag.raw()]));
+        let is_named = tags.iter().any(|tag| tag[0] == b"Variant");
+        let missing = own.list.iter().filter(|tag| !(is_named && tag.name == b"Variant"));
+        tags.extend(missing.map(|tag| [tag.name, tag.raw()]));
+        row.list.clear();
+        row.add_given(tags.into_iter().map(|[name, value]| Tag::given(name, value)));
+    }
+}
+
+/// A packed game as a file would hold it, whatever its rules. One that is damaged is left as its bytes.
+pub fn packed_text(tags: &Tags, bytes: &[u8]) -> Vec<u8> {
+    let in_san = |packed| {
+        let (rules, start) = Rulebook::any_start(&own_tags(packed)).ok()?;
+        let mut plays = Vec::new();
+        let keep = |play, _: &_| {
+            plays.push(play);
+            true
+        };
+        packed.replay(&rules, &mut start.clone(), keep).ok()?;
+        Some(start.line_san(&rules, &plays))
+    };
+    let movetext = Packed::read(bytes).ok().and_then(in_san);
+    row_text(tags, movetext.unwrap_or_else(|| format!("0x{}", hex::encode(bytes))).as_bytes())
+}
 
 impl<'t> Parser<'t> {
     /// Reads the game that has been begun. Its own tags alone say how it starts, and outrank the row's.
@@ -20,19 +76,12 @@ impl<'t> Parser<'t> {
         choose: impl FnOnce(u64, &Tags) -> bool,
     ) {
         let packed = Packed::read(bytes);
-        let own = || {
-            packed.into_iter().flat_map(Packed::tags).map(|[name, value]| Tag::given(name, value))
-        };
-        let mut start_tags = Tags::default();
-        start_tags.add_given(own());
-        let is_outranked = |tag: &Tag| match tag.name {
-            b"Variant" => start_tags.find("Variant").is_some(),
-            b"SetUp" => true,
-            [b'F' | b'f' | b'R', ..] => Rulebook::heeds(&decode(tag.name)),
-            _ => false,
-        };
-        self.game.tags.add_given(tags.filter(|tag| !is_outranked(tag)).chain(own()));
+        let start_tags = packed.map(own_tags).unwrap_or_default();
+        self.game.tags.add_given(tags);
         self.game.tags.moves_are_xiangqi = false;
+        if packed.is_ok() {
+            reconcile(&mut self.game.tags, &start_tags);
+        }
         self.wanted = choose(self.game.number, &self.game.tags);
         if self.wanted
             && let Err((token, cause)) = self.unpack(packed, &start_tags)

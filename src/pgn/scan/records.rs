@@ -63,10 +63,7 @@ impl Record {
     pub fn text(&self) -> Cow<'_, [u8]> {
         match self.form {
             OwnForm::Row(_) => row_text(&self.tags(), &self.text).into(),
-            OwnForm::Packed(_) => {
-                let start = self.start().filter(|_| self.error.is_none());
-                packed_text(&self.tags(), &self.rules, start, &self.plays, &self.text).into()
-            }
+            OwnForm::Packed(_) => packed_text(&self.tags(), &self.text).into(),
             _ => trimmed(&self.text).into(),
         }
     }
@@ -101,6 +98,7 @@ impl Record {
         let mut tree = Tree::from_events(self.board(0), events);
         // Some faults show only in the text around the game.
         tree.truncate(self.plays.len());
+        tree.settle_view();
         tree
     }
 }

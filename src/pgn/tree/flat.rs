@@ -11,6 +11,9 @@ pub type FlatLine = (Option<(usize, usize)>, String, Vec<String>, Vec<Vec<u32>>)
 impl Tree {
     /// A line and its variations, parents first.
     pub fn flat(&self, top: NodeId) -> Vec<FlatLine> {
+        if self.misleads(top) {
+            return self.copy(top).flat(Self::MAIN);
+        }
         let mut heads = vec![(None, top)];
         let mut flat = Vec::new();
         while let Some(&(parent, head)) = heads.get(flat.len()) {
@@ -55,6 +58,7 @@ impl Tree {
             }
             made.push(tree.line(head));
         }
+        tree.settle_view();
         Ok(tree)
     }
 }

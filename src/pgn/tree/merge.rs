@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use super::comments::{Merged, append};
 use super::error::EditError;
 use super::nodes::{NodeId, Tree};
+use crate::values::View;
 use chess::Board;
 
 /// Refuses two boards unless the same moves can be played on both.
@@ -44,6 +45,9 @@ impl Tree {
                 pending.extend(node.variations.iter().map(|&head| (head, new)));
             }
         }
+        if copy.misleads(Self::MAIN) {
+            copy.make_evals_plain();
+        }
         Ok(copy)
     }
 
@@ -60,6 +64,14 @@ impl Tree {
         check_same_position(self.board(id)?, other.board(Self::MAIN)?)?;
         for node in other.walk(Self::MAIN) {
             other.board(node)?;
+        }
+        if other.view() != View::Unknown && other.view() != self.view() {
+            if self.open_evals(Self::MAIN).next().is_some() {
+                let mut plain = other.snapshot();
+                plain.make_evals_plain();
+                return self.merge(id, &plain);
+            }
+            self.view = other.view().into();
         }
         self.join_comment(id, &other.nodes[Self::MAIN].comment);
         let mut main_end = id;

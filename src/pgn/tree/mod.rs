@@ -8,6 +8,7 @@ mod build;
 mod comments;
 mod edit;
 mod error;
+mod evals;
 mod flat;
 mod merge;
 mod nodes;

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::comments::Merged;
 use super::error::EditError;
-use crate::values::{Eval, View, eval};
+use crate::values::View;
 use chess::{Board, Move, Play};
 
 /// An index among a tree's nodes. That of a removed node is never used again.
@@ -79,7 +79,7 @@ pub struct Tree {
     pub(super) nodes: Vec<Node>,
     /// As much as is still valid of the last answer of [`Self::indexed_line`].
     index: Vec<NodeId>,
-    /// Settled when it is first needed, so that no later edit turns the other evaluations round.
+    /// Settled once, so that no later edit turns the other evaluations round.
     pub(super) view: OnceLock<View>,
 }
 
@@ -129,23 +129,6 @@ impl Tree {
 
     pub fn node(&self, id: NodeId) -> &Node {
         &self.nodes[id]
-    }
-
-    pub(super) fn view(&self) -> View {
-        let evals =
-            || self.line(Self::MAIN).into_iter().map(|id| eval(self.nodes[id].comment.as_bytes()));
-        *self.view.get_or_init(|| View::of(evals()))
-    }
-
-    /// The evaluation in a node's comment, from White's side.
-    pub fn eval(&self, id: NodeId) -> Option<Eval> {
-        let node = &self.nodes[id];
-        let written = eval(node.comment.as_bytes())?;
-        if written.is_whites() {
-            return Some(written.eval);
-        }
-        let first = self.start.as_ref()?.position().turn();
-        Some(self.view().turned(written, if node.ply % 2 == 1 { first } else { !first }))
     }
 
     pub fn set_comment(&mut self, id: NodeId, comment: String) {

@@ -2,7 +2,7 @@
 //! an engine's remark.
 
 use super::engine::{Remark, without_field};
-use super::evals::{Eval, Side, WrittenEval};
+use super::evals::{Eval, Side, View, WrittenEval};
 use super::numbers::{duration, millionths, signed, whole};
 
 /// The operand of the first `[%name operand]`. A line may break after the name. It is empty if
@@ -78,8 +78,15 @@ pub fn eval(comment: &[u8]) -> Option<WrittenEval> {
 #[inline(never)]
 fn any_eval(comment: &[u8]) -> Option<WrittenEval> {
     let Some(text) = operand(comment, b"eval") else { return Remark::parse(comment)?.eval };
-    let is_open = text.contains(&b',') && !text.iter().any(|byte| b".#Mm".contains(byte));
-    Some(WrittenEval { eval: score(text)?, side: if is_open { Side::Either } else { Side::White } })
+    if !text.contains(&b',') || text.iter().any(|byte| b".#Mm".contains(byte)) {
+        return Some(WrittenEval::new(score(text)?, Side::White));
+    }
+    let by_comma = match signed(text) {
+        (sign, pawns @ [.., b',', _, _]) => millionths(pawns).map(|size| sign * size / 10_000),
+        _ => None,
+    };
+    let by_comma = by_comma.filter(|score| score.abs() < 30_000).map(|score| score as i16);
+    Some(WrittenEval { eval: score(text)?, side: Side::Either, by_comma })
 }
 
 fn score(text: &[u8]) -> Option<Eval> {
@@ -156,14 +163,24 @@ pub fn with_clock(comment: &str, seconds: Option<f64>) -> String {
     if seconds.is_none() { without_field(&changed, "tl=") } else { changed }
 }
 
-/// The comment with its evaluation set or removed.
-pub fn with_eval(comment: &str, eval: Option<Eval>) -> String {
-    let written = eval.map(|eval| match eval {
+fn eval_operand(eval: Eval) -> String {
+    match eval {
         Eval::Centipawns(score) => format!("{:.2}", f64::from(score) / 100.0),
         Eval::Mate(moves) => format!("#{moves}"),
-    });
-    let changed = with_command(comment, "eval", written);
+    }
+}
+
+/// The comment with its evaluation set or removed.
+pub fn with_eval(comment: &str, eval: Option<Eval>) -> String {
+    let changed = with_command(comment, "eval", eval.map(eval_operand));
     if eval.is_none() { without_field(&changed, "wv=") } else { changed }
+}
+
+/// The comment with the evaluation that `view` gave it, in a form that has no other reading.
+pub(crate) fn with_plain_eval(comment: &str, eval: Eval, view: View) -> String {
+    let depth = depth(comment.as_bytes()).filter(|_| view != View::Commas);
+    let depth = depth.map(|depth| format!(",{depth}")).unwrap_or_default();
+    with_command(comment, "eval", Some(eval_operand(eval) + &depth))
 }
 
 #[cfg(test)]

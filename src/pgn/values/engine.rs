@@ -78,7 +78,7 @@ impl Remark {
             return None;
         }
         let side = if has_unit && elapsed.is_some() { Side::Mover } else { Side::UsuallyMover };
-        let eval = Some(WrittenEval { eval: score(pawns)?, side });
+        let eval = Some(WrittenEval::new(score(pawns)?, side));
         Some(Self { eval, depth: Some(whole(&depth[1..])? as i32), elapsed, clock: None })
     }
 
@@ -90,7 +90,7 @@ impl Remark {
                 [b'm', b't', b'=', value @ ..] => self.elapsed = seconds(value, 1000.0),
                 [b't', b'l', b'=', value @ ..] => self.clock = seconds(value, 1000.0),
                 [b'w', b'v', b'=', value @ ..] => {
-                    self.eval = score(value).map(|eval| WrittenEval { eval, side: Side::White });
+                    self.eval = score(value).map(|eval| WrittenEval::new(eval, Side::White));
                 }
                 _ => {}
             }

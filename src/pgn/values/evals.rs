@@ -25,9 +25,25 @@ pub(super) enum Side {
 pub struct WrittenEval {
     pub(crate) eval: Eval,
     pub(super) side: Side,
+    /// The centipawns of one such as `1,20`, if its comma is a decimal one.
+    pub(super) by_comma: Option<i16>,
 }
 
 impl WrittenEval {
+    pub(super) fn new(eval: Eval, side: Side) -> Self {
+        Self { eval, side, by_comma: None }
+    }
+
+    /// Whether what it means depends on the [`View`] of its game.
+    pub(crate) fn is_open(self) -> bool {
+        matches!(self.side, Side::UsuallyMover | Side::Either)
+    }
+
+    /// `2,05` and `-0,35` are not centipawns and a depth.
+    fn shows_decimal_comma(self) -> bool {
+        self.by_comma.is_some_and(|score| score.abs() % 100 < 10 || (-99..0).contains(&score))
+    }
+
     /// Whether it is from White's side in any game.
     pub fn is_whites(self) -> bool {
         self.side == Side::White
@@ -45,6 +61,8 @@ const LEAST_EVIDENCE: i64 = 40;
 pub enum View {
     White,
     Mover,
+    /// White's, in pawns with a decimal comma.
+    Commas,
     Unknown,
 }
 
@@ -56,7 +74,10 @@ impl View {
         let mut alike = 0;
         let mut opposite = 0;
         for written in evals {
-            let open = written.filter(|one| matches!(one.side, Side::UsuallyMover | Side::Either));
+            let open = written.filter(|one| one.is_open());
+            if open.is_some_and(WrittenEval::shows_decimal_comma) {
+                return Self::Commas;
+            }
             let score = open.map(|one| match one.eval {
                 Eval::Centipawns(score) => score,
                 Eval::Mate(moves) => 1000 * moves.signum(),
@@ -86,6 +107,9 @@ impl View {
     /// The evaluation from White's side, or as it was written if that is not known.
     #[inline]
     pub fn turned(self, written: WrittenEval, mover: Color) -> Eval {
+        if let (Self::Commas, Some(score)) = (self, written.by_comma) {
+            return Eval::Centipawns(score.into());
+        }
         let is_movers = match written.side {
             Side::White => false,
             Side::Mover => true,

@@ -9,6 +9,7 @@ mod rating;
 mod result;
 mod time_control;
 
+pub(crate) use commands::with_plain_eval;
 pub use commands::{clock, depth, elapsed, eval, with_clock, with_eval};
 pub use date::Date;
 pub use engine::is_remark;

@@ -3,7 +3,8 @@
 /// The sign, and the rest.
 pub(super) fn signed(text: &[u8]) -> (i64, &[u8]) {
     match text {
-        [b'-', rest @ ..] => (-1, rest),
+        // The second is the minus sign, U+2212.
+        [b'-', rest @ ..] | [0xE2, 0x88, 0x92, rest @ ..] => (-1, rest),
         [b'+', rest @ ..] | rest => (1, rest),
     }
 }
@@ -16,7 +17,7 @@ pub(super) fn whole(digits: &[u8]) -> Option<i64> {
 
 /// A decimal number in millionths, so that 58.4 stays exact. Further digits are cut off.
 pub(super) fn millionths(text: &[u8]) -> Option<i64> {
-    let Some(point) = text.iter().position(|&byte| byte == b'.') else {
+    let Some(point) = text.iter().position(|&byte| byte == b'.' || byte == b',') else {
         return Some(whole(text)? * 1_000_000);
     };
     let (units, fraction) =

@@ -17,6 +17,9 @@ pub fn write_game(
         Err(EditError::NoStart) if tree.node(top).next().is_none() => None,
         start => Some(start?),
     };
+    if let Some(start) = start.filter(|_| tree.misleads(top)) {
+        return write_game(&tree.branch(top, start)?, Tree::MAIN, tags, result);
+    }
     let mut written = Written::default();
     written.text.reserve(4096);
     written.tags(tags, start, result)?;

@@ -1,7 +1,5 @@
 //! The tags of a game: names that every reader takes, and values that agree with the game.
 
-use std::sync::LazyLock;
-
 use super::output::{WriteError, Written};
 use crate::error::Cause;
 use crate::limits::MAX_TAGS;
@@ -59,10 +57,7 @@ fn start_by(tags: &TagList) -> Result<Board, Cause> {
     for (name, value) in tags.iter().filter(|tag| Rulebook::heeds(&tag.0)) {
         push_tag(&mut text, name, &value.replace(['\r', '\n'], " "));
     }
-    static EVERY_GAME: LazyLock<Rulebook> = LazyLock::new(|| Rulebook::new(Vec::new(), true));
-    let mut rules = EVERY_GAME.usual().clone();
-    let start =
-        EVERY_GAME.start(&Parser::tags(text.as_bytes()), &mut rules).map_err(|fault| fault.1)?;
+    let (rules, start) = Rulebook::any_start(&Parser::tags(text.as_bytes()))?;
     Ok(Board::new(rules, start))
 }
 
