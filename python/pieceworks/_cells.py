@@ -1,8 +1,8 @@
 """The squares of a board, and what its FEN has on each."""
 
 import re
-from functools import cache
 
+from ._cached import cached
 from ._core.chess import Board, Square
 
 LARGEST_SIZE = (12, 10)
@@ -10,7 +10,7 @@ LARGEST_SIZE = (12, 10)
 _CELL = re.compile(r"[.A-Za-z]~?")
 
 
-@cache
+@cached
 def squares_of(size: tuple[int, int]) -> tuple[Square, ...]:
     """The squares of a board of so many files and ranks, rank by rank from a1."""
     files, ranks = size

@@ -1,9 +1,9 @@
 """The sheet that every picture of a board is drawn on."""
 
-from functools import lru_cache
 from math import atan2, degrees, hypot
 
 from .. import Board, Color, Piece, PieceKind, PieceworksError, Rules, Square
+from .._cached import cached
 from .._cells import squares_of
 from . import markup, options, piece_art, xiangqi
 from .geometry import Geometry
@@ -27,7 +27,7 @@ def piece_name(piece: Piece, rules: Rules | None = None) -> str:
     return f"{side} {piece.kind.name}"
 
 
-@lru_cache(maxsize=256)
+@cached
 def piece_drawing(piece: Piece, halo: bool = False, is_xiangqi: bool = False) -> str:
     """A kind of the user's own is a lettered disc, whatever it is called, except in xiangqi."""
     kind, is_white = piece.kind, bool(piece.color)

@@ -3,11 +3,11 @@
 import io
 import os
 import re
-from functools import lru_cache
 from html import escape, unescape
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from .._cached import cached
 from .._errors import LimitError, PieceworksError
 from .._extras import require
 from .._warn import warn
@@ -76,7 +76,7 @@ def _lacking(characters: str, *, with_system: bool) -> str:
     return "".join(one for one, cell in zip(characters, cells, strict=True) if cell == box)
 
 
-@lru_cache(maxsize=256)
+@cached
 def _foreign(characters: str) -> str:
     """Those that need the system's fonts, which can be slow to load."""
     return _lacking(characters, with_system=False)

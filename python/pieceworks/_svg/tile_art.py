@@ -1,7 +1,6 @@
 """The mahjong tiles."""
 
-from functools import cache
-
+from .._cached import cached
 from .brush import NUMERALS, TEN_THOUSAND, written
 from .markup import placed, tag
 
@@ -168,7 +167,7 @@ def _slab(top: str, side: str) -> str:
     )
 
 
-@cache
+@cached
 def face(suit: int, number: int, arabic: bool) -> str:
     """A tile lying face up. With `arabic`, one of characters has its number in the corner too."""
     art = _characters(number, arabic) if suit == 2 else (_bamboo, _dots)[suit](number)

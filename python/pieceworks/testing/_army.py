@@ -5,10 +5,10 @@ The core accepts more, as composed problems have, but other libraries and engine
 
 from collections import Counter
 
+from .._cached import cached
 from .._cells import squares_of
 from .._core.chess import Board, Piece, Rules, Square
 from .._enums import Color
-from ._probes import cached
 
 
 class Army:

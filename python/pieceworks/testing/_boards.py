@@ -10,11 +10,12 @@ from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
+from .._cached import cached
 from .._core.chess import Board, Move, Rules, Square
 from .._enums import Color
 from ._goals import GOALS
 from ._hypothesis import st, uniform_bytes, within
-from ._probes import cached, loses_rights
+from ._probes import loses_rights
 from ._rules import _AnyRules, under
 from ._steering import Play
 

@@ -6,12 +6,13 @@ a piece or a right, so Hypothesis shrinks a position by lowering them to 0, with
 
 from random import Random
 
+from .._cached import cached
 from .._cells import squares_of
 from .._core.chess import Board, Rules
 from .._enums import Color
 from .._errors import PieceworksError
 from ._hypothesis import st, uniform_bytes, within
-from ._probes import cached, edited
+from ._probes import edited
 from ._reserve import with_reserve
 from ._rules import _AnyRules, under
 from ._scenes import SCENES

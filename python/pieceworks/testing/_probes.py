@@ -1,21 +1,13 @@
 """What the strategies ask of rules and boards. The core answers, so they hold in any rules."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
-from typing import Any, TypeVar, cast
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from .._core.chess import Board, Move, Piece, PieceKind, Rules, Square
 from .._enums import Color
 from .._errors import FenError
 
-_F = TypeVar("_F", bound=Callable[..., object])
-
 WINGS = ("king", "queen")
-
-
-def cached(function: _F) -> _F:
-    """`lru_cache`, but type checkers still see the parameters."""
-    return cast(_F, lru_cache(maxsize=256)(function))
 
 
 def edited(

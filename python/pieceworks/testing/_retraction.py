@@ -8,11 +8,12 @@ and explosions are not taken back: a check that only those explain is left to `b
 import re
 from collections.abc import Iterator
 
+from .._cached import cached
 from .._cells import squares_of
 from .._core.chess import Board, Move, Piece, Rules, Square
 from .._enums import MoveType
 from ._army import army
-from ._probes import cached, edited, full_fen, kinds_in_play
+from ._probes import edited, full_fen, kinds_in_play
 
 
 def is_explained(board: Board) -> bool:

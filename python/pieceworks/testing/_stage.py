@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any
 
+from .._cached import cached
 from .._cells import squares_of
 from .._core.chess import Board, Piece, Rules, Square
 from .._enums import Color
 from ._army import army
-from ._probes import cached, edited, kinds_in_play
+from ._probes import edited, kinds_in_play
 from ._retraction import is_explained
 from ._steering import Test
 
