@@ -266,3 +266,11 @@ def test_write_games_to_a_wrapped_file(mode):
         assert write_games(file, game := Game()) == 1
         file.seek(0)
         assert list(read_games(file)) == [game]
+
+
+def test_a_game_that_ends_in_mid_line_keeps_the_moves_after_a_comment_that_holds_a_game():
+    text = '[Event "a"] 1. d4 {as in\n1. e4 {sic} d5 {even} 2. c4 *[Event "b"] 1. Nf3'
+    with pytest.warns(match="may be missing"):
+        game, _ = parse_games(text)
+    assert [node.san for node in game.mainline()] == ["d4", "d5", "c4"]
+    assert game.comments[1] == "even"

@@ -63,6 +63,13 @@ def test_any_rules_read_back(rules):
     assert lines(stored(*pack(games, rules="all")), rules="all") == lines(games, rules="all")
 
 
+def test_rules_whose_start_has_a_king_under_attack_read_back():
+    rules = Rules(PieceKind("camelrider", "p", Strategy.from_betza("CC")))
+    game = Game.from_board(Board(rules=rules, validate=False).after("Nf3"))
+    for source in (stored(*pack(game, rules="all")), game.pgn().encode()):
+        assert columns(source, "sans", rules="all", errors="raise") == {"sans": [["Nf3"]]}
+
+
 def test_chess960_and_passes_read_back():
     text = """[Variant "Chess960"] [FEN "rk4r1/3p2p1/8/8/8/8/8/RK4R1 w GAga -"] 1. O-O-O O-O *
     [Event "?"] 1. e4 -- 2. d4 *

@@ -189,7 +189,10 @@ impl Rulebook {
             Some(given) => given,
         };
         // Studies and games "from position" have material that no game reaches, but can be played.
+        // New pieces can leave a king under attack at the start of their rules.
+        let is_start = || chess960.is_none() && rules.start().fen(rules).as_str() == fen;
         Position::from_fen(rules, &fen, chess960, Validation::Study)
+            .or_else(|error| if is_start() { Ok(rules.start()) } else { Err(error) })
             .map_err(|error| (at, Cause::Fen(error.fault.unadvised())))
     }
 

@@ -49,6 +49,14 @@ pub struct Record {
     pub(super) is_missed: bool,
 }
 
+/// A line that ends with a result can cut an open comment short. In its file a game's last line did not,
+/// perhaps because another game followed on it, as one then seems to here.
+fn continued(text: &[u8]) -> Vec<u8> {
+    let last_line = text.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let ends = GameResult::ends(last_line) && !last_line.contains(&b';');
+    [text, if ends { b"[" } else { b"" }].concat()
+}
+
 impl Record {
     /// None if its tags give no position.
     pub fn start(&self) -> Option<Position> {
@@ -89,8 +97,9 @@ impl Record {
     /// All its moves and notes.
     pub fn tree(&self) -> Tree {
         let rulebook = Rulebook::fixed(self.rules.clone(), self.start());
+        let text = continued(&self.text);
         let events = match &self.form {
-            OwnForm::Text => Parser::events(&self.text, &rulebook),
+            OwnForm::Text => Parser::events(&text, &rulebook),
             OwnForm::Row(tags) => Parser::row_events(Tag::all_given(tags), &self.text, &rulebook),
             OwnForm::Packed(_) => self.plays.iter().copied().map(Event::Play).collect(),
             OwnForm::Given(game) => return game.tree.copy(Tree::MAIN),
