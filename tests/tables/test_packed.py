@@ -65,9 +65,9 @@ def test_any_rules_read_back(rules):
 
 def test_rules_whose_start_has_a_king_under_attack_read_back():
     rules = Rules(PieceKind("camelrider", "p", Strategy.from_betza("CC")))
-    game = Game.from_board(Board(rules=rules, validate=False).after("Nf3"))
+    game = Game.from_board(Board(rules=rules, validate=False))
     for source in (stored(*pack(game, rules="all")), game.pgn().encode()):
-        assert columns(source, "sans", rules="all", errors="raise") == {"sans": [["Nf3"]]}
+        assert lines(source, rules="all") == [(rules, Board().fen(), [])]
 
 
 def test_chess960_and_passes_read_back():

@@ -10,7 +10,7 @@ use super::rulebook::Rulebook;
 use super::strip::ends_with_result;
 use super::tag::Tag;
 use super::tags::Tags;
-use super::unpack::packed_text;
+use super::unpack::packed_movetext;
 use crate::error::{Cause, PgnError};
 use crate::limits::MAX_GAME_BYTES;
 use crate::text::{skip_space, trimmed};
@@ -92,6 +92,11 @@ impl<'t> Game<'t> {
             _ => trimmed(self.text).into(),
         }
     }
+}
+
+/// A packed game as a file would hold it.
+pub fn packed_text(tags: &Tags, bytes: &[u8]) -> Vec<u8> {
+    row_text(tags, packed_movetext(bytes).as_bytes())
 }
 
 /// Whether a text begins with a tag, as a whole game does.

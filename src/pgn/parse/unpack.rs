@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::parser::{Movetext, Parser};
-use super::row::row_text;
 use super::rulebook::Rulebook;
 use super::tag::Tag;
 use super::tags::Tags;
@@ -51,8 +50,8 @@ fn reconcile<'t>(row: &mut Tags<'t>, own: &Tags<'t>) {
     }
 }
 
-/// A packed game as a file would hold it, whatever its rules. One that is damaged is left as its bytes.
-pub fn packed_text(tags: &Tags, bytes: &[u8]) -> Vec<u8> {
+/// A packed game's moves, whatever its rules. One that is damaged is left as its bytes.
+pub(super) fn packed_movetext(bytes: &[u8]) -> String {
     let in_san = |packed| {
         let (rules, start) = Rulebook::any_start(&own_tags(packed)).ok()?;
         let mut plays = Vec::new();
@@ -64,7 +63,7 @@ pub fn packed_text(tags: &Tags, bytes: &[u8]) -> Vec<u8> {
         Some(start.line_san(&rules, &plays))
     };
     let movetext = Packed::read(bytes).ok().and_then(in_san);
-    row_text(tags, movetext.unwrap_or_else(|| format!("0x{}", hex::encode(bytes))).as_bytes())
+    movetext.unwrap_or_else(|| format!("0x{}", hex::encode(bytes)))
 }
 
 impl<'t> Parser<'t> {

@@ -188,6 +188,11 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_time_is_not_taken_away_for_a_score_after_it() {
+        assert_eq!(with_eval("0s; -M6/23", None), "0s; -M6/23");
+    }
+
+    #[test]
     fn the_quick_clock_agrees_with_the_general_one_or_declines() {
         for (at, byte) in (0..16).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
             let mut comment = *b" [%clk 9:58:79] ";

@@ -134,8 +134,10 @@ pub(super) fn without_field(comment: &str, key: &str) -> String {
     }
     let comment = with_points(comment.as_bytes());
     let comment = String::from_utf8_lossy(&comment);
-    let is_score =
-        |field: &str| key == "wv=" && field.starts_with(['+', '-', '0']) && field.contains('/');
+    let is_score = |field: &str| {
+        let (word, _) = first_word(field.as_bytes());
+        key == "wv=" && field.starts_with(['+', '-', '0']) && word.contains(&b'/')
+    };
     let fields = comment.split(',').map(str::trim).filter(|field| !field.starts_with(key));
     let fields = fields.map(|field| match field.split_once(' ') {
         _ if !is_score(field) => field,
