@@ -58,9 +58,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     {
         pieceworks_fuzz::play(&record.rules, start);
     }
-    // Small chunks must not change what is read.
-    for (cut, whole) in read(data, 16, Records::default).iter().flatten().zip(&records) {
-        assert_eq!(summary(cut), summary(whole));
+    // Small chunks must not change what is read. They can change the guess at an encoding.
+    let small = read(data, 16, Records::default);
+    if str::from_utf8(data).is_ok() {
+        for (cut, whole) in small.iter().flatten().zip(&records) {
+            assert_eq!(summary(cut), summary(whole));
+        }
     }
     read(data, 1 << 14, || TABLES[data.len() % 2].batch());
 });
