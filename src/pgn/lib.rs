@@ -24,7 +24,7 @@ pub use parse::{
 pub use scan::{
     BadLine, BadMaterial, Chunk, Copier, CopyError, Filter, GameStream, GameTest, Games, GivenGame,
     Line, Material, Pattern, Pgn, PositionFilter, PositionTest, Promotion, Record, Records,
-    RowChunk, Rows, Scan, Stride, Tally, Unique, find_cuts,
+    RowChunk, Rows, Scan, Stride, TagFilter, Tally, Unique, find_cuts,
 };
 pub use tree::{EditError, FlatLine, NodeId, Tree};
 pub use values::{

@@ -13,7 +13,7 @@ use base::text::quoted;
 use chess::{Letter, Piece, Position, Rules, Square, Validation};
 use pgn::{
     Date, Filter, Game, GameResult, Line, Material, Pattern, PositionFilter, PositionTest,
-    Promotion, Rulebook, Speed, variant_name,
+    Promotion, Rulebook, Speed, TagFilter, variant_name,
 };
 use tables::{FactFilter, Wanted};
 use tactics::{Theme, Themes};
@@ -193,12 +193,8 @@ impl Conditions {
             |names: Vec<String>| names.iter().map(|name| name.trim().to_lowercase()).collect();
         let ending = |name: &String| Game::ENDINGS.into_iter().find(|one| one.name() == name);
         let (pattern, images) = self.pattern()?;
-        Ok(Filter {
-            pattern,
-            images,
-            promotion: self.promotion(),
-            motifs: self.motifs.as_deref().map(motifs),
-            endings: self.endings.map(|names| names.iter().filter_map(ending).collect()),
+        let promotion = self.promotion();
+        let tags = TagFilter {
             name_parts: (self.name_parts)
                 .map(|parts| parts.iter().map(|part| part.to_lowercase()).collect()),
             min_elo: self.min_elo,
@@ -212,7 +208,7 @@ impl Conditions {
             speeds: self.speeds.map(|names| names.iter().filter_map(speed).collect()),
             since: self.since.map(Date),
             until: self.until.map(Date),
-            tags: self
+            values: self
                 .tags
                 .into_iter()
                 .map(|(name, all)| (name, all.into_iter().collect()))
@@ -220,6 +216,14 @@ impl Conditions {
             variants: self
                 .variants
                 .map(|names| names.iter().map(|name| variant_name(name)).collect()),
+        };
+        Ok(Filter {
+            pattern,
+            images,
+            promotion,
+            motifs: self.motifs.as_deref().map(motifs),
+            endings: self.endings.map(|names| names.iter().filter_map(ending).collect()),
+            tags,
             games: self.games,
             min_plies: self.min_plies,
         })

@@ -11,7 +11,7 @@ use crate::detach::interruptible;
 use crate::errors::OrRaise;
 use crate::input::{Segment, on_error};
 use input::{Encoding, Source};
-use pgn::{Chunk, Filter, Games, Pgn, Rulebook, Scan, Stride};
+use pgn::{Chunk, Games, Pgn, Rulebook, Scan, Stride};
 use tables::rows::Columns;
 
 fn source(segment: &Segment, encoding: &Encoding, pgn: &Pgn, has_tags: bool) -> Source<Chunk> {
@@ -60,7 +60,8 @@ impl PyInput {
 
     /// For a collector that `reads_tags`, or does not.
     pub fn scan_for(&self, reads_tags: bool) -> Scan {
-        let has_tags = reads_tags || self.games.filter.as_ref().is_some_and(Filter::reads_tags);
+        let has_tags =
+            reads_tags || self.games.filter.as_ref().is_some_and(|filter| !filter.tags.is_empty());
         let pgn = Pgn::default();
         let sources =
             self.segments.iter().map(|segment| source(segment, &self.encoding, &pgn, has_tags));

@@ -256,4 +256,9 @@ impl Position {
         let clocks = |at: &Self| (at.halfmove_clock, at.fullmove_number, at.count_limit);
         self.repeats(other) && clocks(self) == clocks(other)
     }
+
+    /// Whether the two begin the same games: they are equal, and both or neither is Chess960.
+    pub fn is_same_start(&self, other: &Self) -> bool {
+        self.equals(other) && self.is_chess960() == other.is_chess960()
+    }
 }

@@ -83,9 +83,7 @@ impl<'t> Game<'t> {
 
     /// Whether it begins where its rules do.
     pub(crate) fn has_usual_start(&self) -> bool {
-        let usual = self.rules.start();
-        self.start
-            .is_some_and(|start| start.equals(&usual) && start.is_chess960() == usual.is_chess960())
+        self.start.is_some_and(|start| start.is_same_start(&self.rules.start()))
     }
 
     pub(super) fn is_row(&self) -> bool {

@@ -34,9 +34,8 @@ fn reconcile<'t>(row: &mut Tags<'t>, own: &Tags<'t>) {
     }
     let Ok((rules, start)) = Rulebook::any_start(own) else { return };
     for keeps_variant in [true, false] {
-        if Rulebook::any_start(row).is_ok_and(|(named, given)| {
-            named == rules && given.equals(&start) && given.is_chess960() == start.is_chess960()
-        }) {
+        let named = Rulebook::any_start(row);
+        if named.is_ok_and(|(named, given)| named == rules && given.is_same_start(&start)) {
             return;
         }
         let is_kept = |tag: &&Tag| !is_about_start(tag) || keeps_variant && tag.name == b"Variant";

@@ -73,7 +73,7 @@ impl Games {
     fn offer(&self, parser: &mut Parser, report: &mut Report<PgnError>, collect: Collect) -> bool {
         let game = &mut parser.game;
         let found = match &self.filter {
-            Some(filter) if !parser.wanted || !filter.accepts_game(game) => return true,
+            Some(filter) if !parser.wanted || !filter.tags.accepts_game(game) => return true,
             Some(filter) => filter.search(game),
             None => Some(None),
         };
@@ -125,7 +125,7 @@ impl Subject for Games {
             self.stride.holds(turn.jobs_before, number)
                 && self.filter.as_ref().is_some_and(|filter| {
                     filter.accepts_id(turn.origin.id(number))
-                        && filter.accepts(tags, &self.rulebook)
+                        && filter.tags.accepts(tags, &self.rulebook)
                 })
         };
         match chunk {

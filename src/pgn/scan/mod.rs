@@ -14,6 +14,7 @@ mod records;
 mod rows;
 mod shards;
 mod stream;
+mod tag_filter;
 mod tally;
 
 #[cfg(test)]
@@ -32,4 +33,5 @@ pub use records::{Record, Records};
 pub use rows::{RowChunk, Rows};
 pub use shards::find_cuts;
 pub use stream::GameStream;
+pub use tag_filter::TagFilter;
 pub use tally::Tally;

@@ -97,9 +97,12 @@ impl Record {
     /// All its moves and notes.
     pub fn tree(&self) -> Tree {
         let rulebook = Rulebook::fixed(self.rules.clone(), self.start());
-        let text = continued(&self.text);
+        let text;
         let events = match &self.form {
-            OwnForm::Text => Parser::events(&text, &rulebook),
+            OwnForm::Text => {
+                text = continued(&self.text);
+                Parser::events(&text, &rulebook)
+            }
             OwnForm::Row(tags) => Parser::row_events(Tag::all_given(tags), &self.text, &rulebook),
             OwnForm::Packed(_) => self.plays.iter().copied().map(Event::Play).collect(),
             OwnForm::Given(game) => return game.tree.copy(Tree::MAIN),

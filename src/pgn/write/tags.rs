@@ -62,13 +62,7 @@ fn start_by(tags: &TagList) -> Result<Board, Cause> {
 }
 
 fn is_same_start(one: &Board, other: &Board) -> bool {
-    let facts = |board: &Board| {
-        let position = board.position();
-        (position.is_chess960(), position.halfmove_clock(), position.fullmove_number())
-    };
-    one.position().repeats(other.position())
-        && facts(one) == facts(other)
-        && one.rules() == other.rules()
+    one.rules() == other.rules() && one.position().is_same_start(other.position())
 }
 
 /// Makes `tags` lead to `start`, by adding those that are missing. Returns a warning if no reader

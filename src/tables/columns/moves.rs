@@ -11,7 +11,7 @@ use crate::analysis::Score;
 use crate::facts::{FactColumn, Line, fact_column};
 use chess::{Piece, Play, PlayKind, Position, Rules};
 use frame::builders::{Builder, Lists, Numbers, Of, Texts};
-use pgn::{Eval, View, depth, elapsed, eval};
+use pgn::{Eval, depth, elapsed};
 use tactics::{Themes, motifs, see};
 
 pub const DEFAULTS: &[&str] = &["game", "ply", "uci", "clock", "eval_cp", "mate"];
@@ -157,11 +157,11 @@ pub fn column(name: &str) -> Option<Column> {
         "clock_before" => clock_before(),
         "time_spent" => time_spent(),
         "depth" => Column::built(|out: &mut Ints, rows| {
-            let has_depths = View::of(notes(rows.game, eval).into_iter()) != View::Commas;
-            let depths = if has_depths { notes(rows.game, depth) } else { Vec::new() };
+            let depths = if rows.study.has_commas { Vec::new() } else { notes(rows.game, depth) };
             out.add_nulls(rows.count - depths.len());
             out.extend(depths.into_iter());
-        }),
+        })
+        .needing(needs::EVALS),
         "eval_cp" => centipawns(0),
         "eval_cp_before" => centipawns(1),
         "mate" => mate(0),

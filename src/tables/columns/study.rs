@@ -50,6 +50,8 @@ pub struct Study {
     pub clocks: Vec<Option<f64>>,
     pub evals: Vec<Option<Eval>>,
     pub swings: Vec<Option<Swing>>,
+    /// Whether a comma in an evaluation is a decimal one, so that no depth follows it.
+    pub has_commas: bool,
     pub opening: Option<Opening>,
     /// The same as `evals`, before they are turned to White's side.
     written: Vec<Option<WrittenEval>>,
@@ -133,8 +135,9 @@ impl Study {
 
     /// Returns whether there are any, and it is known whose side they all take.
     fn turn_evals(&mut self, game: &Game) -> bool {
-        let Some(start) = game.start.filter(|_| !self.written.is_empty()) else { return false };
         let view = View::of(self.written.iter().copied());
+        self.has_commas = view == View::Commas;
+        let Some(start) = game.start.filter(|_| !self.written.is_empty()) else { return false };
         let mut mover = !start.turn();
         let mut is_settled = true;
         self.evals.extend(self.written.iter().map(|&written| {
