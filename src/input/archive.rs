@@ -12,7 +12,6 @@ use zip::result::ZipError;
 use crate::encoding::Encoding;
 use crate::error::ReadError;
 use crate::readers::{Named, Reader};
-use crate::source::Format;
 use crate::text::Bytes;
 
 /// An archive is read from its end, so one that is not on disk is copied aside: past this, to disk.
@@ -90,13 +89,14 @@ pub struct Member {
     pub bytes: Bytes,
 }
 
-/// The members that are of `format`, in order.
-pub fn members<J>(
+/// The members that are `wanted`, in order, as `matches` tells from a name and the first bytes.
+pub fn members(
     name: &str,
     path: Option<&Path>,
     reader: Reader,
     encoding: &Encoding,
-    format: &dyn Format<J>,
+    wanted: &'static str,
+    matches: &dyn Fn(&str, &[u8]) -> bool,
 ) -> Result<Vec<Member>, ReadError> {
     let failed = |error| ReadError::of(name, error);
     let damaged = |error| failure(name, error);
@@ -118,7 +118,7 @@ pub fn members<J>(
         reader.take(HEAD_BYTES).read_to_end(&mut head).map_err(failed)?;
         // The zeros of UTF-16.
         head.retain(|&byte| byte != 0);
-        if format.matches(plain.unwrap_or(&lower), &head) {
+        if matches(plain.unwrap_or(&lower), &head) {
             let (archive, own_name) = (archive.clone(), name.clone());
             let open = Box::new(move || open(archive, index, own_name));
             let bytes = Bytes { open, path: None, encoding: encoding.clone(), is_text: false };
@@ -128,7 +128,7 @@ pub fn members<J>(
         }
     }
     if members.is_empty() {
-        return Err(without_members(name, format.name(), &others));
+        return Err(without_members(name, wanted, &others));
     }
     Ok(members)
 }

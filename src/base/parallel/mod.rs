@@ -17,26 +17,21 @@ pub fn default_threads() -> usize {
     thread::available_parallelism().map_or(1, |count| count.get().min(MAX_THREADS))
 }
 
-/// Jobs that threads take in turn. Making one can block, as on a silent pipe, so those who wait for
-/// their turn go on polling the `Stop`.
-struct Queue<I> {
-    jobs: Mutex<I>,
-    is_taken: Monitor<bool>,
+/// The right to make the next job. That can block, as on a silent pipe, so those who wait for their
+/// turn go on polling the `Stop`.
+struct Turn<'a>(&'a Monitor<bool>);
+
+impl<'a> Turn<'a> {
+    fn take(is_taken: &'a Monitor<bool>, stop: &Stop) -> Option<Self> {
+        *is_taken.wait_polling(stop, |is_taken| !is_taken) = true;
+        let turn = Self(is_taken);
+        stop.check().ok().map(|()| turn)
+    }
 }
 
-impl<I: Iterator> Queue<I> {
-    fn next(&self, stop: &Stop) -> Option<I::Item> {
-        struct Turn<'a>(&'a Monitor<bool>);
-        impl Drop for Turn<'_> {
-            fn drop(&mut self) {
-                self.0.change(|is_taken| *is_taken = false);
-            }
-        }
-        *self.is_taken.wait_polling(stop, |is_taken| !is_taken) = true;
-        let _turn = Turn(&self.is_taken);
-        stop.check().ok()?;
-        // The lock is poisoned if making a job has panicked, which ends the work.
-        self.jobs.lock().ok()?.next()
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        self.0.change(|is_taken| *is_taken = false);
     }
 }
 
@@ -58,18 +53,24 @@ pub fn map<T: Send, R: Send>(
     if threads <= 1 {
         return jobs.map(|job| stop.check().map(|()| work(job))).collect();
     }
-    let queue = Queue { jobs: Mutex::new(jobs.fuse().enumerate()), is_taken: Monitor::default() };
+    let jobs = Mutex::new(jobs.fuse().enumerate());
+    let is_taken = Monitor::default();
+    // The lock is poisoned if making a job has panicked, which ends the work.
+    let next = || Turn::take(&is_taken, stop).and_then(|_turn| jobs.lock().ok()?.next());
     let results = Mutex::new(Vec::new());
     pool::together(threads - 1, stop, &|| {
-        while let Some((index, job)) = queue.next(stop) {
+        while let Some((index, job)) = next() {
             let result = work(job);
-            lock(&results).push((index, result));
+            let mut results = lock(&results);
+            if results.len() <= index {
+                results.resize_with(index + 1, || None);
+            }
+            results[index] = Some(result);
         }
     });
     stop.check()?;
-    let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
-    results.sort_unstable_by_key(|&(index, _)| index);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
+    let results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+    Ok(results.into_iter().flatten().collect())
 }
 
 /// As [`map`], for work that cannot be stopped halfway.

@@ -105,7 +105,8 @@ impl<J> Feed<J> {
             Opened::Text(text) => return format.jobs(text).map(Some),
             Opened::Zip(reader) => reader,
         };
-        let members = members(&name, path.as_deref(), reader, &encoding, &*format)?;
+        let matches = |name: &str, head: &[u8]| format.matches(name, head);
+        let members = members(&name, path.as_deref(), reader, &encoding, format.name(), &matches)?;
         self.meter.bytes.store(read_before, Relaxed);
         self.meter.is_converted.store(true, Relaxed);
         let is_one_of_many = is_one_of_many || members.len() > 1;
