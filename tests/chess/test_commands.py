@@ -2,7 +2,7 @@
 
 import pytest
 from pieceworks import STARTING_FEN
-from support import cli
+from support import cli, python
 
 
 def test_moves():
@@ -62,3 +62,10 @@ def test_variants():
     assert over == "no legal moves: 1-0 by the rules of atomic\n"
     unknown = cli("explain", "start", "e4", "--rules", "shogi")
     assert unknown.returncode == 1 and "no variant 'shogi'" in unknown.stderr
+
+
+def test_a_command_imports_only_the_packages_that_it_uses():
+    done = python("-X", "importtime", "-m", "pieceworks", "perft", 1)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0 and "pieceworks._cli" in imported
+    assert not imported & {"numpy", "pieceworks.engine", "pieceworks.mahjong", "pieceworks.pgn"}

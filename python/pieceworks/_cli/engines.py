@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, TextIO
 
 from .. import LimitError, PgnError, PieceworksError
-from ..engine._limits import TIMEOUT
+from .._defaults import TIMEOUT
 from .flags import add_encoding, add_output_flags, add_progress
 from .games import FILE_HELP, OUT_HELP, source_of
 

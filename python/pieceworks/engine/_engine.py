@@ -11,11 +11,12 @@ from typing import Any, NoReturn, Self, TypeAlias, TypeVar
 
 from .._core.chess import Board, Move
 from .._core.lookup import Search
+from .._defaults import TIMEOUT
 from .._errors import EngineError, PieceworksError
 from ._analysis import Analysis, analysis_of
 from ._built_in import NAME, BuiltIn
 from ._dialogue import Dialogue, error_in
-from ._limits import TIMEOUT, Check, Limits, count, duration, limits_of
+from ._limits import Check, Limits, count, duration, limits_of
 from ._options import Option, settings
 from ._partial import keeping
 from ._process import Command, arguments_of

@@ -11,8 +11,6 @@ from typing import Any, NamedTuple
 from .._core.chess import type_name
 from .._errors import PieceworksError
 
-# The seconds for which an engine may be late, unless another timeout is given.
-TIMEOUT = 30.0
 # Engines keep these in 32 bits, times as milliseconds. Nodes have 64.
 _MOST = 2**31 - 1
 # Engines look at their count of nodes only now and then, so even one that obeys goes a little over.

@@ -11,8 +11,6 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-import numpy as np
-
 from .._core.chess import Board, Piece, PieceKind, Rules, Square, type_name
 from .._core.engine import Thinker, worth
 from .._enums import Color
@@ -32,10 +30,6 @@ _ROUNDS = (0.1, 0.25, 0.5, 1)
 _ODDS = (-2, 2, -1, 1)
 # The trades that are drawn for one game, of which the nearest that makes a valid start is played.
 _TRADES = 100
-_VALUES = np.arange(0, 40, 0.05)
-# What a pawn's odds may add to the log of the odds of winning, and how likely each is beforehand.
-_SLOPES = np.geomspace(0.02, 3, 30)
-_SLOPE_PRIOR = -(np.log(_SLOPES / 0.4) ** 2)
 
 
 @dataclass(frozen=True)
@@ -216,15 +210,21 @@ def _fitted(results: Sequence[tuple[float, float]]) -> PieceValue:
 
     The log of the odds of winning is taken to rise in line with the value less the price.
     """
+    import numpy as np  # here, since the rest of the package starts sooner without it
+
+    values = np.arange(0, 40, 0.05)
+    # What a pawn's odds may add to the log of the odds of winning, and how likely each is at first.
+    slopes = np.geomspace(0.02, 3, 30)
+    prior = -(np.log(slopes / 0.4) ** 2)
     prices, which = np.unique([price for price, _ in results], return_inverse=True)
     won = np.bincount(which, [points for _, points in results])
-    fit = np.tile(_SLOPE_PRIOR, (len(_VALUES), 1))
+    fit = np.tile(prior, (len(values), 1))
     for price, points, games in zip(prices, won, np.bincount(which), strict=True):
-        odds = np.outer(_VALUES - price, _SLOPES)
+        odds = np.outer(values - price, slopes)
         fit += points * odds - games * np.logaddexp(0, odds)
     weights = np.exp(fit - fit.max()).sum(axis=1)
     below = (weights.cumsum() - weights / 2) / weights.sum()
     low, value, high = (
-        round(float(np.interp(share, below, _VALUES)), 2) for share in (0.025, 0.5, 0.975)
+        round(float(np.interp(share, below, values)), 2) for share in (0.025, 0.5, 0.975)
     )
     return PieceValue(value, (low, high), len(results))

@@ -15,6 +15,7 @@ from .._core import frame
 from .._core.chess import Board, Move, Rules
 from .._core.lookup import Search
 from .._core.pgn import check_version
+from .._defaults import TIMEOUT
 from .._errors import EngineError
 from .._io.segment import Segment
 from .._io.sources import Source
@@ -26,7 +27,7 @@ from ..pgn._sources import games_or_source
 from ..pgn._table_input import position_input
 from ._analysis import Analysis, analysis_of
 from ._engine import Engine
-from ._limits import TIMEOUT, Limits, count, limits_of
+from ._limits import Limits, count, limits_of
 from ._partial import keeping
 from ._process import Command
 from ._review import boards_of, review
