@@ -7,20 +7,21 @@ BENCH_PYTHON ?= $(shell for python in python3.13 $$HOME/.pyenv/versions/3.13*/bi
 # Packages are installed uncompiled, and the tests start many interpreters.
 unexport PYTHONDONTWRITEBYTECODE
 
-# For everyday work: an incremental build, lightly optimised, which the Rust tests share.
+# For everyday work: a quick build, which the Rust tests share.
 # `BUILD=release` takes the wheel that `pip install .` builds.
 BUILD ?= dev
 INSTALLED := .venv/installed-$(BUILD)
 
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
-# With the bindings, dependencies have the features that they had in the quick build.
-CARGO_TEST := cargo test --locked --workspace
+# With the bindings, dependencies have the features that they had in the quick build. cargo would
+# look in MAKEFLAGS for a job server that is closed to it.
+CARGO_TEST := MAKEFLAGS= cargo test --locked --workspace --quiet
 CONDA := micromamba create --quiet --yes --channel conda-forge
 SOURCES := Cargo.toml Cargo.lock pyproject.toml \
 	$(shell find src python -type f -not -name '*.pyc' -not -name '*.so')
 
-.PHONY: demo check test test-slow test-arm lint lint-workflows lint-systems docs wheel profile bench fuzz clean
+.PHONY: demo check test test-rust test-python test-slow test-arm lint lint-workflows lint-systems docs wheel profile bench fuzz clean
 .PRECIOUS: .venv/built-%
 
 demo: $(INSTALLED)
@@ -31,11 +32,17 @@ TESTS ?= --ignore tests/view/test_browser.py
 check: $(INSTALLED) .venv/group-test
 	$(PYTEST) --quiet $(TESTS)
 
-# The second pass takes the path of processors without AVX2 and BMI2.
-test: $(INSTALLED) .venv/group-test
+# Side by side, each fills the cores that the other leaves idle.
+test: $(INSTALLED)
+	$(MAKE) --no-print-directory --jobs 2 test-rust test-python
+
+# Each second pass takes the path of processors without AVX2 and BMI2.
+test-rust:
 	$(CARGO_TEST)
-	$(PYTEST)
-	PIECEWORKS_PORTABLE=1 $(CARGO_TEST) --quiet
+	PIECEWORKS_PORTABLE=1 $(CARGO_TEST)
+
+test-python: $(INSTALLED) .venv/group-test
+	$(PYTEST) --quiet
 	PIECEWORKS_PORTABLE=1 $(PYTEST) --quiet tests/chess tests/pgn/test_reading.py tests/ml/test_encode.py
 
 test-slow: .venv/installed-release .venv/group-test .venv/group-slow
@@ -112,7 +119,7 @@ clean:
 
 $(BIN)/maturin:
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet 'pip>=25.1' 'maturin>=1.9.4,<2'
+	$(BIN)/pip install --quiet --no-compile 'maturin>=1.9.4,<2'
 
 .venv/built-%: $(BIN)/maturin $(SOURCES)
 	rm -rf dist/$*
@@ -127,6 +134,7 @@ $(BIN)/maturin:
 	touch $@
 
 .venv/group-%: $(BIN)/maturin pyproject.toml
+	$(BIN)/pip install --quiet 'pip>=25.1'
 	$(BIN)/pip install --quiet --no-compile --group $*
 	touch $@
 

@@ -44,7 +44,7 @@ impl Position {
         self.after(rules, play).is_check(rules)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub(crate) fn apply_with<K: Kernel>(&mut self, kernel: K, play: Play) {
         let captured = self.captured(play);
         with_color!(self.turn, if !K::GENERAL, |us| {

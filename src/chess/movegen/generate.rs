@@ -73,7 +73,7 @@ impl Position {
         self.generate_drops(kernel, answers.unwrap_or_default(), answers.is_none(), sink);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub(super) fn generate_wide<K: Kernel<Word = u128>>(&self, kernel: K, sink: &mut impl Sink) {
         if variant::ending(kernel, self).is_some() {
             return;
@@ -94,7 +94,7 @@ impl Position {
     }
 
     /// The drops on squares that are known to be `safe`, and with `tries` those that turn out to be.
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     fn generate_drops<K: Kernel>(
         &self,
         kernel: K,
@@ -133,7 +133,7 @@ impl<K: Kernel> Perspective<'_, K> {
 impl<K: Kernel<Word = u64>> Perspective<'_, K> {
     /// The legal moves of the pieces on the board. Returns the squares that answer every check, if
     /// masks could tell.
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub(super) fn generate(&self, sink: &mut impl Sink) -> Option<Bitboard> {
         let kings = self.boards.kings(self.us);
         let uncertain_moves = variant::uncertain_moves(self);

@@ -79,7 +79,7 @@ impl Position {
     }
 
     /// The ruling on going from `from`, which has a piece of the mover's, other than by castling.
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub(crate) fn judge_step<K: Kernel>(
         &self,
         kernel: K,

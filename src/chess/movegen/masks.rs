@@ -38,7 +38,7 @@ impl MoveMasks {
 
 impl<K: Kernel<Word = u64>> Perspective<'_, K> {
     /// `None` if a hopper is aimed at the king, or a rider or a lame leaper pins a piece.
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub(super) fn masks(&self, king: Square) -> Option<MoveMasks> {
         let tables = self.kernel.tables();
         let diagonals = tables.bishop[king];
@@ -92,7 +92,7 @@ impl<K: Kernel<Word = u64>> Perspective<'_, K> {
         Some(answers)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub(super) fn king_moves(&self, king: Square, masks: MoveMasks, sink: &mut impl Sink) {
         let kernel = self.kernel;
         let occupied = self.boards.occupied();
@@ -158,7 +158,7 @@ impl<K: Kernel<Word = u64>> Perspective<'_, K> {
     }
 
     /// Every move but the king's and en passant. `takers` are the pawns that can take en passant.
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub(super) fn other_moves(&self, masks: MoveMasks, takers: Bitboard, sink: &mut impl Sink) {
         let kernel = self.kernel;
         let boards = self.boards;

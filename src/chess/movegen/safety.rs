@@ -73,7 +73,7 @@ impl<K: Kernel> Perspective<'_, K> {
     }
 
     /// Our pawns that can legally take en passant.
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub fn en_passant_takers(&self) -> Set<K> {
         let passed = self.passed();
         let pawns = self.with(Power::Pawn) & self.ours();

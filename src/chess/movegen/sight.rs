@@ -130,7 +130,7 @@ impl Position {
 
 impl<K: Kernel> Perspective<'_, K> {
     /// Visits the attacks of our pieces, but for the usual pawns. A piece can come in several calls.
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     fn each_attack(&self, mut visit: impl FnMut(Square, Set<K>)) {
         let kernel = self.kernel;
         let occupied = self.occupied();

@@ -12,7 +12,7 @@ use crate::variant::UncertainMoves;
 impl<K: Kernel> Perspective<'_, K> {
     /// The legal moves that end `within` some squares, but for castling, drops, and en passant, which
     /// `takers` can play.
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub(super) fn generate_by_trial(
         &self,
         check_info: CheckInfo<K::Word>,

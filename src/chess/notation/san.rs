@@ -176,7 +176,7 @@ impl Position {
         words.join(" ")
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     fn write_step<K: Kernel>(&self, kernel: K, play: Play, san: &mut San) {
         let from = play.from;
         let to = play.to;

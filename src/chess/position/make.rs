@@ -13,7 +13,7 @@ use base::bytes::mask;
 impl Bitboards {
     /// The bitboards after `us` makes a legal play on 64 squares. `ep_pawn` is the pawn that could be taken en
     /// passant. `en_passant` is set after every double step.
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub(crate) fn after<K: Kernel>(
         &self,
         kernel: K,

@@ -193,7 +193,7 @@ impl<K: Kernel> Perspective<'_, K> {
     }
 
     /// Their pieces that would attack `square` if the occupied squares were `occupied`.
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub fn attackers(&self, square: Square, occupied: Set<K>) -> Set<K> {
         let kernel = self.kernel;
         let mut attackers = match K::WIDE {
@@ -259,7 +259,7 @@ impl<K: Kernel> Perspective<'_, K> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub fn check_info(&self) -> CheckInfo<K::Word> {
         let occupied = self.occupied();
         let mut found = CheckInfo::default();

@@ -17,7 +17,7 @@ impl Position {
 
     /// The counterpart of [`Bitboards::after`](crate::types::Bitboards), with the mailbox too.
     /// Returns the square that a pawn has passed.
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub(super) fn move_pieces(&mut self, rules: &Rules, us: Color, play: Play) -> Option<Square> {
         let Play { from, to, kind } = play;
         let passed = match self.piece_at(from) {

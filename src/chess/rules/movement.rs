@@ -174,7 +174,7 @@ impl<W: Word> Movement<W> {
     }
 
     /// Where the piece gets to among `occupied`, first blockers included, by moving and by attacking.
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     pub fn targets(
         &self,
         sliders: impl Sliders<Word = W>,

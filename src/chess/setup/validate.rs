@@ -16,7 +16,7 @@ impl Position {
         with_kernel!(rules, |kernel| self.validate_with(kernel, validation))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(quick_build), inline(always))]
     fn validate_with<K: Kernel>(
         &self,
         kernel: K,

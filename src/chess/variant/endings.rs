@@ -5,7 +5,7 @@ use crate::position::{Kernel, Perspective, Set};
 use crate::types::{Bitboard, Color, Letters, Outcome, Position};
 
 /// The first that applies. After it no move is legal.
-#[inline(always)]
+#[cfg_attr(not(quick_build), inline(always))]
 pub fn ending<K: Kernel>(kernel: K, position: &Position) -> Option<Outcome> {
     let laws = kernel.laws();
     let turn = position.turn;

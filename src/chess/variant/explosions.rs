@@ -19,7 +19,7 @@ pub fn threats<K: Kernel>(view: &Perspective<K>, square: Square, occupied: Set<K
 }
 
 /// The ruling on a capture. Any other move is judged as in chess.
-#[inline(always)]
+#[cfg_attr(not(quick_build), inline(always))]
 pub fn judge_capture<K: Kernel>(view: &Perspective<K>, step: Step<K::Word>) -> Result<(), Refusal> {
     let kings = view.kings(view.us);
     let gone = blast(view, step.to);

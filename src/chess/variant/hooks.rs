@@ -102,7 +102,7 @@ pub fn has_side_effects<K: Kernel>(kernel: K) -> bool {
 }
 
 /// What a play does, once the pieces have moved and the turn has passed.
-#[inline(always)]
+#[cfg_attr(not(quick_build), inline(always))]
 pub fn after_play<K: Kernel>(
     kernel: K,
     position: &mut Position,
