@@ -95,8 +95,14 @@ pub struct Detected {
     failure: Option<io::Error>,
 }
 
+/// Where the first byte is that is not UTF-8.
+#[inline]
+pub fn first_invalid(bytes: &[u8]) -> Option<usize> {
+    Some(encoding_rs::Encoding::utf8_valid_up_to(bytes)).filter(|&at| at < bytes.len())
+}
+
 fn is_utf8(bytes: &[u8]) -> bool {
-    encoding_rs::Encoding::utf8_valid_up_to(bytes) == bytes.len()
+    first_invalid(bytes).is_none()
 }
 
 impl Detected {

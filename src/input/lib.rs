@@ -15,7 +15,7 @@ mod sink;
 mod source;
 mod text;
 
-pub use encoding::{Decoder, Encoding, decode};
+pub use encoding::{Decoder, Encoding, decode, first_invalid};
 pub use error::ReadError;
 pub use origin::{Extent, Origin};
 pub use pass::{Collector, Fault, Faults, OnError, Pass, PassError, Report, Subject, Turn, check};

@@ -213,6 +213,18 @@ def test_a_search_passes_over_no_game_that_matches(seed):
             assert found["game"] and found == columns(games, "game", "match_ply", **options)
 
 
+@pytest.mark.parametrize("matches", [0, 1, 31, 32, 33, 64, 99, 100])
+def test_rows_that_are_passed_over_are_counted_and_keep_their_tags(matches):
+    king, queen = pack(b"1. e4 *\n\n1. d4 *")
+    chosen = sorted(random.Random(matches).sample(range(100), matches))
+    values = [king if row in chosen else queen for row in range(100)]
+    part = pa.table({"packed": values, "white": [f"player {row}" for row in range(100)]})
+    source = from_table(pa.concat_tables([part, part]), moves="packed")
+    found = columns(source, "game", "white", where=Filter(position=Board().after("e4")))
+    assert found["game"] == [first + row for first in (1, 101) for row in chosen]
+    assert found["white"] == [f"player {row}" for row in chosen] * 2
+
+
 def test_version_1_means_the_same():
     golden = json.loads((GOLDEN / "packed_v1.json").read_text())
     source = stored(*(bytes.fromhex(game["packed"]) for game in golden))

@@ -17,6 +17,7 @@ use crate::limits::{MAX_GAME_BYTES, MAX_PLIES};
 use crate::text::{BYTE_ORDER_MARK, count_lines, is_line_end, skip_space};
 use crate::values::GameResult;
 use chess::Worth;
+use input::first_invalid;
 
 /// What is known of a text before it is parsed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -227,9 +228,9 @@ impl<'t> Parser<'t> {
             self.fail((self.first_byte(), Cause::NotAGame));
         }
         if self.dialect.strict
-            && let Err(error) = std::str::from_utf8(self.game.text)
+            && let Some(at) = first_invalid(self.game.text)
         {
-            self.fail((error.valid_up_to(), Cause::Encoding));
+            self.fail((at, Cause::Encoding));
         }
         let rest = &self.text[self.game.offset..];
         if self.game.text.len() == MAX_GAME_BYTES && rest.len() > MAX_GAME_BYTES {

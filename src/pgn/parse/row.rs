@@ -48,7 +48,7 @@ impl<'t> Parser<'t> {
                 self.fail((skip_space(movetext, self.game.text.len()), Cause::SecondGame));
             }
         }
-        let is_invalid = |tag: &&Tag| str::from_utf8(tag.raw()).is_err();
+        let is_invalid = |tag: &&Tag| !tag.raw().is_ascii() && str::from_utf8(tag.raw()).is_err();
         if self.dialect.strict
             && let Some(tag) = self.game.tags.list.iter().find(is_invalid)
         {

@@ -114,14 +114,16 @@ impl<'a> Rows<'a> {
         self.ended.push(Span { tags, movetext, is_packed, faults, skipped });
     }
 
-    /// Counts a row that is not to be read, in place of the open one, which has no tags.
-    pub fn skip(&mut self) {
-        self.skipped += 1;
+    /// Counts rows that are not to be read, before the open one.
+    #[inline]
+    pub fn skip(&mut self, count: usize) {
+        self.skipped += count as u64;
     }
 
-    /// Whether to read them now, while they are still in the processor's cache.
+    /// Whether to read them now: while they are still in the processor's cache, but enough of them
+    /// to pay for a new parser.
     pub fn is_full(&self) -> bool {
-        self.text.len() + self.movetext_bytes + 32 * self.tags.len() > 1 << 16
+        self.text.len() + self.movetext_bytes + 32 * self.tags.len() > 1 << 18
     }
 
     pub fn clear(&mut self) {

@@ -1,6 +1,7 @@
 //! The rows of Arrow data or CSV as games.
 
 use std::collections::HashSet;
+use std::hint::black_box;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,13 +12,14 @@ use arrow_schema::DataType;
 use super::dates::{DateOrder, with_order};
 use super::draft::{Columns, Draft, Role};
 use frame::cells::{
-    Cells, LayoutError, Style, cells, find_column, is_named, is_text, owned, slices,
+    Cells, LayoutError, Slices, Style, cells, find_column, is_named, is_text, owned, slices,
 };
 use frame::{BATCH_BYTES, Incoming, Stream, TableFormat};
 use input::{Jobs, ReadError};
 use pgn::{Chunk, MAX_TAGS, RowChunk, Rows};
 
 const MOST_ROWS: usize = 1 << 13;
+const BLOCK_ROWS: usize = 32;
 
 struct Layout {
     columns: Columns,
@@ -163,6 +165,15 @@ fn add_map(column: &ArrayRef, row: usize, draft: &mut Draft) -> Option<()> {
     Some(())
 }
 
+/// Finds a column's values for some rows, and brings them into the processor's cache. Here the
+/// misses overlap, which they do not when a row is read across twenty columns.
+fn fetch<'a>(slices: &Slices<'a>, rows: &[usize], values: &mut [Option<&'a [u8]>]) {
+    for (&row, value) in rows.iter().zip(values) {
+        *value = slices(row);
+        black_box(value.and_then(|value| value.first().copied()));
+    }
+}
+
 impl RowChunk for Part {
     fn write(&self, wanted: &dyn Fn(&[u8]) -> bool, read: &mut dyn FnMut(&Rows)) {
         let Incoming { columns, faults } = &*self.batch;
@@ -176,30 +187,41 @@ impl RowChunk for Part {
         let mut draft = Draft::new(&self.layout.columns, &order, self.layout.is_strict);
         let moves = readers.iter().find(|reader| matches!(reader.0, Role::Moves));
         let moves = moves.and_then(|reader| reader.2.as_ref());
-        for row in self.rows.clone() {
-            if moves.and_then(|slices| slices(row)).is_some_and(|value| !wanted(value)) {
-                draft.skip();
-                continue;
+        let is_wanted = |&row: &usize| moves.and_then(|slices| slices(row)).is_none_or(wanted);
+        let mut rows = Vec::with_capacity(BLOCK_ROWS);
+        let mut lent = vec![[None; BLOCK_ROWS]; readers.len()];
+        let mut next = self.rows.start;
+        while next < self.rows.end {
+            rows.clear();
+            rows.extend((next..self.rows.end).filter(is_wanted).take(BLOCK_ROWS));
+            for ((_, _, slices, _), values) in readers.iter().zip(&mut lent) {
+                slices.iter().for_each(|slices| fetch(slices, &rows, values));
             }
-            for (role, column, slices, cells) in &readers {
-                if let Some(slices) = slices {
-                    if let Some(value) = slices(row) {
+            for (at, &row) in rows.iter().enumerate() {
+                draft.skip(row - next);
+                next = row + 1;
+                for ((role, column, slices, cells), values) in readers.iter().zip(&lent) {
+                    if let Some(value) = values[at] {
                         draft.lend(role, value);
+                    } else if slices.is_none() {
+                        text.clear();
+                        let is_map = matches!(role, Role::Tags)
+                            && column.is_valid(row)
+                            && add_map(column, row, &mut draft).is_some();
+                        if !is_map && cells(row, &mut text) {
+                            draft.add(role, &text, false);
+                        }
                     }
-                    continue;
                 }
-                text.clear();
-                let is_map = matches!(role, Role::Tags)
-                    && column.is_valid(row)
-                    && add_map(column, row, &mut draft).is_some();
-                if !is_map && cells(row, &mut text) {
-                    draft.add(role, &text, false);
+                if let Ok(at) = faults.binary_search_by_key(&row, |fault| fault.0) {
+                    draft.fail(&faults[at].1);
                 }
+                draft.end(read);
             }
-            if let Ok(at) = faults.binary_search_by_key(&row, |fault| fault.0) {
-                draft.fail(&faults[at].1);
+            if rows.len() < BLOCK_ROWS {
+                draft.skip(self.rows.end - next);
+                break;
             }
-            draft.end(read);
         }
         draft.finish(read);
     }

@@ -154,7 +154,7 @@ impl<'a> Draft<'a> {
 
     /// Returns whether the column's own tag gives way to what is made of it.
     fn add_field(&mut self, tag: &str, column: &str, field: Field, value: &[u8]) -> bool {
-        self.fields.add(column, field, &decode(value))
+        self.fields.add(column, field, value)
             && matches!(tag, "White" | "Black" | "Opening" | "Variant" | "analysis")
     }
 
@@ -308,9 +308,9 @@ impl<'a> Draft<'a> {
         self.has_fen = false;
     }
 
-    /// Counts a row that is not to be read.
-    pub fn skip(&mut self) {
-        self.out.skip();
+    /// Counts rows that are not to be read.
+    pub fn skip(&mut self, count: usize) {
+        self.out.skip(count);
     }
 
     /// Hands over the last rows.

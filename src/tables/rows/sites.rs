@@ -111,9 +111,14 @@ impl Fields {
     }
 
     /// Takes the value of a column, and returns whether it said anything.
-    pub fn add(&mut self, column: &str, field: Field, value: &str) -> bool {
-        let count = self.found.len();
+    pub fn add(&mut self, column: &str, field: Field, value: &[u8]) -> bool {
         self.is_lichess |= column.starts_with("players");
+        (field != Field::Object || value.starts_with(b"{"))
+            && self.add_text(column, field, &decode(value))
+    }
+
+    fn add_text(&mut self, column: &str, field: Field, value: &str) -> bool {
+        let count = self.found.len();
         let fits = match field {
             Field::Analysis => {
                 value.contains('{') && (value.contains("eval") || value.contains("mate"))
@@ -125,7 +130,7 @@ impl Fields {
             let value = if is_name { value.trim() } else { without_zero_decimals(value.trim()) };
             self.text.push_str(value);
             self.found.push((field, self.text.len() - value.len()..self.text.len()));
-        } else if field == Field::Object && value.starts_with('{') {
+        } else if field == Field::Object {
             let mut key = String::with_capacity(32);
             push_key(&mut key, column);
             if self.add_members(&mut key, value).is_err() {
@@ -141,7 +146,7 @@ impl Fields {
             push_key(key, name);
             match Field::of_key(key).filter(|_| key.len() > length).zip(text_of(value)) {
                 Some((Field::Object, object)) => _ = self.add_members(key, &object),
-                Some((field, value)) => _ = self.add("", field, &value),
+                Some((field, value)) => _ = self.add_text("", field, &value),
                 None => {}
             }
             key.truncate(length);
