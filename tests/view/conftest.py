@@ -43,9 +43,13 @@ def send():
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The shell is the same engine with no windows or toolbars, and so is quicker.
+    names = ["chromium-headless-shell", "chromium", "chromium-browser"]
+    program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
-        unavailable("there is no chromium on PATH (on Debian: apt-get install chromium)")
+        unavailable(
+            "there is no chromium on PATH (on Debian: apt-get install chromium-headless-shell)"
+        )
     needed("playwright")
     from playwright.sync_api import sync_playwright
 
@@ -56,7 +60,9 @@ def browser():
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=offline)
+        browser = playwright.chromium.launch(
+            executable_path=program, args=["--disable-gpu", *offline]
+        )
         yield browser
         browser.close()
 
@@ -107,6 +113,8 @@ def server(browser, jupyter_home):
                     "root_dir": str(notebooks),
                     "allow_root": True,
                     "terminals_enabled": False,
+                    # Or each load of a page would start Node.js, to see if Lab needs rebuilding.
+                    "tornado_settings": {"page_config_data": {"buildCheck": False}},
                     "jpserver_extensions": {"jupyter_lsp": False},
                     # With the culling below, this ends a server whose test run was killed.
                     "shutdown_no_activity_timeout": 2 * PATIENCE,
