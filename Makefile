@@ -8,7 +8,7 @@ BENCH_PYTHON ?= $(shell for python in python3.13 $$HOME/.pyenv/versions/3.13*/bi
 unexport PYTHONDONTWRITEBYTECODE
 
 # For everyday work: a quick build, which the Rust tests share.
-# `BUILD=release` takes the wheel that `pip install .` builds.
+# `BUILD=edit` is an incremental one, and `BUILD=release` the wheel that `pip install .` builds.
 BUILD ?= dev
 INSTALLED := .venv/installed-$(BUILD)
 
