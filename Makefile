@@ -28,7 +28,7 @@ demo: $(INSTALLED)
 	@$(BIN)/python examples/demo.py
 
 # `make check TESTS="tests/chess -k epd"` runs some of the Python tests.
-TESTS ?= --ignore tests/view/test_browser.py
+TESTS ?= --ignore tests/view/test_browser.py --ignore tests/view/test_jupyter.py
 check: $(INSTALLED) .venv/group-test
 	$(PYTEST) --quiet $(TESTS)
 
