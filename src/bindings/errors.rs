@@ -108,12 +108,18 @@ fn os_error(error: io::Error, file: OsString) -> PyErr {
     }
 }
 
+const TABLE_ADVICE: &str =
+    ": read it with from_table(path, moves=...), or give --moves to convert or filter";
+
 impl Raise for ReadError {
     fn raised(self) -> PyErr {
         let message = self.to_string();
         match self {
             Self::Read { name, error } => os_error(error, name.into()),
             Self::Archive { .. } => private_error("ArchiveError", message),
+            Self::Format { wanted: "PGN", found, .. } if found.starts_with("Parquet") => {
+                PgnError::new_err(message + TABLE_ADVICE)
+            }
             Self::Format { wanted: "PGN", .. } => PgnError::new_err(message),
             Self::Format { .. } | Self::Malformed { .. } => PieceworksError::new_err(message),
             Self::PastLimit { .. } => LimitError::new_err(message),

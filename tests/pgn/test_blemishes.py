@@ -310,7 +310,7 @@ def test_other_text_is_named_and_never_read_as_games(data, name):
 
 def test_parquet_is_named():
     pq.write_table(pa.table({"a": [1]}), file := io.BytesIO())
-    with pytest.raises(PgnError, match="Parquet data, not PGN"):
+    with pytest.raises(PgnError, match="Parquet data, not PGN: read it with from_table"):
         read(file.getvalue())
 
 

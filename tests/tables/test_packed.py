@@ -193,6 +193,18 @@ def test_a_sound_checksum_does_not_excuse_an_illegal_move():
     assert sorted(str(game.moves[2]) for game in games) == sorted(["0000", *map(str, legal)])
 
 
+def test_csv_from_other_programs_is_read_or_explained(tmp_path):
+    games = [played(seed, plies=10 * seed) for seed in range(20)]
+    table, path = scan_games(games, columns="packed").to_arrow(), tmp_path / "games.csv"
+    source = duckdb.from_arrow(table)
+    source.select("hex(packed) as packed").to_csv(str(path))
+    assert lines(from_table(path, moves="packed")) == lines(games)
+    for write in (source.to_csv, table.to_pandas().to_csv):
+        write(str(path))
+        errors, _ = warned_by(lambda: columns(from_table(path, moves="packed"), "error")["error"])
+        assert len(errors) == 20 and all("save it as hexadecimal" in error for error in errors)
+
+
 def test_a_later_version_is_named():
     [value] = pack("1. e4 *")
     with pytest.raises(PgnError, match="later version"):

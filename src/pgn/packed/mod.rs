@@ -26,6 +26,8 @@ const HEAD_BYTES: usize = 24;
 pub enum Damage {
     #[error("is damaged, or is no packed game")]
     Bytes,
+    #[error("is text, and no packed game: keep the column binary, or save it as hexadecimal")]
+    Text,
     #[error("is damaged, or of a later version than this release reads")]
     Version,
     #[error("has a move that is illegal at ply {0}")]
@@ -65,6 +67,10 @@ impl<'a> Packed<'a> {
     pub fn read(bytes: &'a [u8]) -> Result<Self, Damage> {
         if bytes.len() > MAX_GAME_BYTES {
             return Err(Damage::TooLong);
+        }
+        // As pandas and DuckDB write bytes to CSV.
+        if bytes.starts_with(b"b'") || bytes.starts_with(b"b\"") || bytes.starts_with(b"\\x") {
+            return Err(Damage::Text);
         }
         let (head, rest) = bytes.split_first_chunk::<HEAD_BYTES>().ok_or(Damage::Bytes)?;
         let &[version, a, b, c, d, ref summary @ .., e, f, g, h] = head;

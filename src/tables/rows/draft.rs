@@ -263,11 +263,16 @@ impl<'a> Draft<'a> {
     pub fn end(&mut self, read: &mut dyn FnMut(&Rows)) {
         let has_moves = self.moves.is_some();
         let mut moves = self.moves.take().unwrap_or_default();
-        if let Some(bytes) = moves.strip_prefix(b"0x").and_then(|digits| hex::decode(digits).ok()) {
+        let is_named = is_named_packed(&self.columns.moves);
+        let digits = match &*moves {
+            [b'0', b'x', digits @ ..] => Some(digits),
+            digits @ [b'0', ..] if is_named => Some(digits),
+            _ => None,
+        };
+        if let Some(bytes) = digits.and_then(|digits| hex::decode(digits).ok()) {
             moves = bytes.into();
         }
-        let is_packed =
-            moves.first() == Some(&PACKED_VERSION) || is_named_packed(&self.columns.moves);
+        let is_packed = is_named || moves.first() == Some(&PACKED_VERSION);
         if is_packed && self.has_fen {
             self.fail("has a packed game, which has its start already: leave out fen=");
         }
